@@ -1,5 +1,3 @@
-import "./sdk_peers.ts";
-
 export {
   AgentCard,
   Extensions,

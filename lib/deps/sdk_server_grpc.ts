@@ -1,4 +1,5 @@
-import "./sdk_peers.ts";
+// An optional peer of the SDK, which is installed only if it is named.
+import "npm:@bufbuild/protobuf@2.17.0/wire";
 
 export { Metadata, Server, ServerCredentials, status } from "npm:@grpc/grpc-js@1.14.7";
 export type {
