@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import {
+  type AgentStyle,
+  spawnAgent,
+  type SpawnedAgent,
+  spawnJsSdkAgent,
+  styleFlags,
+} from "../agents/spawn.ts";
+
+const AGENTS = fileURLToPath(new URL("../agents", import.meta.url));
+const CACHE = fileURLToPath(new URL("../../.cache/interop", import.meta.url));
+
+/** What the Python agents share, besides their SDK. */
+const SERVER_PACKAGES = ["uvicorn==0.58.0", "starlette==1.11.2", "pydantic==2.14.4"];
+const GRPC_PACKAGES = ["grpcio==1.86.1", "protobuf==7.37.1", "sse-starlette==5.0.1"];
+
+async function run(command: string, ...args: string[]): Promise<void> {
+  const { success, stderr } = await new Deno.Command(command, { args }).output();
+  if (success) return;
+  throw new Error(`"${command} ${args.join(" ")}" failed:\n${new TextDecoder().decode(stderr)}`);
+}
+
+/** The interpreter of a virtual environment with these packages, made on first use. */
+async function pythonWith(packages: string[]): Promise<string> {
+  const key = createHash("sha256").update(packages.join()).digest("hex").slice(0, 12);
+  const venv = `${CACHE}/python-${key}`;
+  await Deno.mkdir(CACHE, { recursive: true });
+  // Test files may run side by side.
+  using lock = await Deno.create(`${venv}.lock`);
+  await lock.lock(true);
+  if (!existsSync(`${venv}/ready`)) {
+    await run("python3", "-m", "venv", "--clear", venv);
+    await run(`${venv}/bin/python`, "-m", "pip", "install", "--quiet", ...packages);
+    await Deno.writeTextFile(`${venv}/ready`, packages.join("\n"));
+  }
+  return `${venv}/bin/python`;
+}
+
+function pythonAgent(script: string, packages: string[]) {
+  return async (flags: string[] = []) =>
+    spawnAgent(await pythonWith([...packages, ...SERVER_PACKAGES]), [
+      `${AGENTS}/${script}`,
+      ...flags,
+    ]);
+}
+
+const pySdk = pythonAgent("py_sdk_agent.py", [
+  "a2a-sdk[http-server,grpc]==1.4.1",
+  ...GRPC_PACKAGES,
+]);
+const pySdk03 = pythonAgent("py_sdk_03_agent.py", [
+  "a2a-sdk[http-server,grpc]==0.3.26",
+  "fastapi==0.170.9",
+  ...GRPC_PACKAGES,
+]);
+const fasta2a = pythonAgent("fasta2a_agent.py", ["fasta2a==2.1.1"]);
+
+async function goSdk(): Promise<SpawnedAgent> {
+  const binary = `${CACHE}/go_sdk_agent`;
+  await run("go", "build", "-C", `${AGENTS}/go_sdk_agent`, "-buildvcs=false", "-o", binary, ".");
+  return spawnAgent(binary);
+}
+
+const STARTERS = {
+  "js-sdk": spawnJsSdkAgent,
+  "py-sdk": (style: AgentStyle) => pySdk(styleFlags(style)),
+  "py-sdk-0.3": () => pySdk03(),
+  "fasta2a": () => fasta2a(),
+  "go-sdk": goSdk,
+};
+
+/** An agent that others' code serves. */
+export type AgentName = keyof typeof STARTERS;
+
+/**
+ * Installs the agent under `.cache/` if need be, and starts it. Only `js-sdk` and `py-sdk` have
+ * styles; the rest always ask "Which pier?" and answer the reply with "You said: …".
+ */
+export function startAgent(name: AgentName, style: AgentStyle = {}): Promise<SpawnedAgent> {
+  return STARTERS[name](style);
+}
