@@ -1,0 +1,138 @@
+import { excerpt, members } from "../protocol/json.ts";
+import type { OperationName } from "../protocol/operations.ts";
+import { phaseOf, stateName } from "../protocol/states.ts";
+import type {
+  JsonObject,
+  Message,
+  StreamResponse,
+  Task,
+  TaskArtifactUpdateEvent,
+  TaskState,
+} from "../protocol/types.ts";
+import type { Report } from "./rules.ts";
+
+/** Checks that what an agent says fits what it was asked and what it has said before. */
+export class ConductCheck {
+  readonly #operation: OperationName;
+  readonly #params: JsonObject;
+  readonly #report: Report;
+  readonly #artifacts = new Set<string>();
+  #taskId: unknown;
+  #contextId: unknown;
+  #state?: TaskState;
+  #first?: keyof StreamResponse;
+
+  /** `params` are those of the request, in their 1.0 form. */
+  constructor(operation: OperationName, params: JsonObject, report: Report) {
+    this.#operation = operation;
+    this.#params = params;
+    this.#report = report;
+    const message = members(params.message);
+    this.#taskId = message.taskId ?? params.id;
+    this.#contextId = message.contextId;
+  }
+
+  /** Checks the decoded result of a call that does not stream. */
+  result(result: unknown): void {
+    if (this.#operation === "get_task" || this.#operation === "cancel_task") {
+      return this.#task(result as Task, "$", this.#params.historyLength);
+    }
+    if (this.#operation !== "send_message") return;
+    const { task, message } = result as StreamResponse;
+    const { historyLength, returnImmediately } = members(this.#params.configuration);
+    if (message) this.#reply(message);
+    if (!task) return;
+    this.#task(task, "$.task", historyLength);
+    if (!returnImmediately && phaseOf(task.status.state) === "running") {
+      const text = `A blocking send returned a task that is ${stateName(task.status.state)}`;
+      this.#report("send-blocking", "$.task.status.state", text);
+    }
+  }
+
+  /** Checks the next decoded event of a stream. */
+  event(event: StreamResponse): void {
+    const { task, message, statusUpdate, artifactUpdate } = event;
+    const update = statusUpdate ?? artifactUpdate;
+    if (!task && !message && !update) return;
+    const kind = update
+      ? statusUpdate ? "statusUpdate" : "artifactUpdate"
+      : task
+      ? "task"
+      : "message";
+    const state = (task ?? statusUpdate)?.status.state;
+    this.#order(kind, state);
+    if (update) this.#ids(update.taskId, update.contextId, `$.${kind}`);
+    if (artifactUpdate) this.#chunk(artifactUpdate);
+    if (message) this.#reply(message);
+    if (task) this.#task(task, "$.task");
+    for (const { artifactId } of task?.artifacts ?? []) this.#artifacts.add(artifactId);
+    this.#state = state ?? this.#state;
+  }
+
+  /** Checks a stream that the agent has closed without an error. */
+  closed(): void {
+    if (!this.#first) this.#report("stream-empty", "$", "The stream ended with no events");
+    else if (phaseOf(this.#state) === "running") {
+      const text = `The stream ended while the task was ${stateName(this.#state!)}`;
+      this.#report("stream-cut", "$", text);
+    }
+  }
+
+  #order(kind: keyof StreamResponse, state: TaskState | undefined): void {
+    if (!this.#first) {
+      this.#first = kind;
+      const lawful = kind === "task" ||
+        (kind === "message" && this.#operation === "send_streaming_message");
+      if (!lawful) {
+        this.#report("stream-first-event", "$", `The stream begins with ${kind}, not the Task`);
+      }
+    } else if (this.#first === "message" || kind === "message") {
+      this.#report("stream-message", "$", `The stream has ${kind} after ${this.#first}`);
+    }
+    // A final snapshot of the task is allowed (A2A §11.7), and a repeated state says nothing new.
+    if (phaseOf(this.#state) === "ended" && state !== this.#state) {
+      const what = state ? stateName(state) : kind;
+      const text = `The stream has ${what} after the task was ${stateName(this.#state!)}`;
+      this.#report("stream-after-end", "$", text);
+    }
+  }
+
+  #chunk({ artifact: { artifactId }, append }: TaskArtifactUpdateEvent): void {
+    if (this.#artifacts.has(artifactId)) return;
+    this.#artifacts.add(artifactId);
+    // On a task that had begun before this stream, the first chunk may have come earlier.
+    if (append && !members(this.#params.message).taskId && this.#params.id === undefined) {
+      const text = `The first chunk of artifact ${excerpt(artifactId)} has append set`;
+      this.#report("append-first", "$.artifactUpdate.append", text);
+    }
+  }
+
+  #reply(message: Message): void {
+    if (message.role === "ROLE_USER") {
+      this.#report("message-role", "$.message.role", "The agent's reply has the user's role");
+    }
+    this.#ids(message.taskId, message.contextId, "$.message");
+  }
+
+  #task(task: Task, path: string, historyLength?: unknown): void {
+    this.#ids(task.id, task.contextId, path);
+    const count = task.history?.length ?? 0;
+    if (typeof historyLength === "number" && historyLength >= 0 && count > historyLength) {
+      const text = `The history has ${count} messages, though historyLength was ${historyLength}`;
+      this.#report("history-length", `${path}.history`, text);
+    }
+  }
+
+  #ids(taskId: string | undefined, contextId: string | undefined, path: string): void {
+    this.#taskId ||= taskId;
+    this.#contextId ||= contextId;
+    if (taskId && taskId !== this.#taskId) this.#differs("task", taskId, this.#taskId, path);
+    if (contextId && contextId !== this.#contextId) {
+      this.#differs("context", contextId, this.#contextId, path);
+    }
+  }
+
+  #differs(what: string, given: string, wanted: unknown, path: string): void {
+    this.#report("ids-agree", path, `The ${what} id is ${excerpt(given)}, not ${excerpt(wanted)}`);
+  }
+}

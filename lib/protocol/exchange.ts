@@ -1,0 +1,89 @@
+import type { OperationName } from "./operations.ts";
+import type { Binding, Version } from "./types.ts";
+
+/** Something that an agent or its card does wrong. */
+export interface Finding {
+  /** The id of the rule, such as `field-required`. */
+  rule: string;
+  /** An `error` breaks a MUST of the specification. All else is a `warning`. */
+  level: "error" | "warning";
+  /** Where in the card, result or event, such as `$.skills[0].tags`. */
+  path: string;
+  /** What is wrong. */
+  message: string;
+  /** The section of the specification, such as `A2A §5.7`. */
+  spec: string;
+  /** How the agent's author can put it right. */
+  fix: string;
+  /** How often it occurred in the exchange. */
+  count: number;
+}
+
+/** An HTTP request. On gRPC the body is the message as JSON. */
+export interface WireRequest {
+  /** The HTTP verb. */
+  method: string;
+  /** The whole URL. */
+  url: string;
+  /** The headers, by their names in lower case. */
+  headers: Record<string, string>;
+  /** The body, if it has one. */
+  body?: string;
+}
+
+/** The head of an HTTP response and, unless it was a stream, its body. */
+export interface WireResponse {
+  /** The HTTP status. */
+  status: number;
+  /** The headers, by their names in lower case. */
+  headers: Record<string, string>;
+  /** Milliseconds from the start of the exchange until the head arrived. */
+  at: number;
+  /** The body. On gRPC it is the message, or the error status, as JSON. */
+  body?: string;
+  /** gRPC's trailers. */
+  trailers?: Record<string, string>;
+}
+
+/** One event of a stream. */
+export interface WireEvent {
+  /** Milliseconds from the start of the exchange until it arrived. */
+  at: number;
+  /** Its data. */
+  text: string;
+  /** Its SSE event name, if it had one. */
+  name?: string;
+}
+
+/** One request and its answer as they crossed the wire, with credentials masked. */
+export interface Exchange {
+  /** Its number in the traffic log, from 1. */
+  id: number;
+  /** What was asked. `push` is a request from the agent to us; `other` is no A2A call. */
+  operation: OperationName | "get_agent_card" | "push" | "other";
+  /** The binding, unless it is plain HTTP. */
+  binding?: Binding;
+  /** The version spoken. */
+  version?: Version;
+  /** When it began, in milliseconds since the epoch. */
+  startedAt: number;
+  /** How long it took in milliseconds; absent while it lasts. */
+  duration?: number;
+  /** The request. */
+  request: WireRequest;
+  /** The response, once its head has arrived. */
+  response?: WireResponse;
+  /** The events of a stream: the latest ones, if the log has dropped some. */
+  events: WireEvent[];
+  /** How many earlier events the log has dropped. */
+  droppedEvents: number;
+  /** Why it broke off, if it did. */
+  failure?: string;
+  /** What the checks found. */
+  findings: Finding[];
+}
+
+/** What makes two findings the same fault: the rule and the path, whatever the indexes in it. */
+export function faultOf({ rule, path }: Finding): string {
+  return `${rule} ${path.replace(/\[\d+\]/g, "[]")}`;
+}

@@ -1,0 +1,87 @@
+import { A2ashError } from "./error.ts";
+import type { JsonObject } from "./types.ts";
+
+/** How deeply JSON may nest. Deeper values would overflow the stack of whatever reads them. */
+export const MAX_DEPTH = 256;
+
+/** The keys and indexes that lead to a value. */
+export type Path = readonly (string | number)[];
+
+/** Whether a value is a JSON object, and so neither null nor an array. */
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The value if it is an object, and otherwise an empty one, so that its members can be read. */
+export function members(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+/** The value if it is an array, and otherwise an empty one. */
+export function elements(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** The JSON type of a value: `null`, `array`, `object`, `string`, `number` or `boolean`. */
+export function jsonType(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
+/**
+ * Parses JSON, or gives `undefined` for text that is not JSON.
+ *
+ * @throws {A2ashError} If the value nests deeper than {@linkcode MAX_DEPTH}.
+ */
+export function parseJson(text: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  if (text.length > 2 * MAX_DEPTH && nestsDeeper(value, MAX_DEPTH)) {
+    throw new A2ashError("limit", `Cannot read JSON nested deeper than ${MAX_DEPTH} levels`);
+  }
+  return value;
+}
+
+/** Whether objects and arrays nest more than `levels` deep in a value. */
+export function nestsDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (levels === 0) return true;
+  const children = Array.isArray(value) ? value : Object.values(value);
+  return children.some((child) => nestsDeeper(child, levels - 1));
+}
+
+/** Whether two JSON values are equal, whatever the order of their keys. */
+export function jsonEquals(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((item, index) => jsonEquals(item, b[index]));
+  }
+  if (!isObject(a) || !isObject(b)) return a === b;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => jsonEquals(a[key], b[key]));
+}
+
+/** Writes a path as `$.skills[0].tags`. */
+export function formatPath(path: Path): string {
+  return path.reduce<string>(
+    (text, key) =>
+      typeof key === "string" && /^[\w@-]+$/.test(key)
+        ? `${text}.${key}`
+        : `${text}[${JSON.stringify(key)}]`,
+    "$",
+  );
+}
+
+/** A value as JSON on one line, cut short enough for a message. */
+export function excerpt(value: unknown, length = 80): string {
+  const text = JSON.stringify(typeof value === "string" ? value.slice(0, length) : value) ??
+    "nothing";
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** `context_id` as `contextId`. */
+export function camelCase(name: string): string {
+  return name.replace(/_([a-z0-9]?)/g, (_, letter: string) => letter.toUpperCase());
+}

@@ -1,0 +1,92 @@
+/**
+ * The data model as data. One table for each dialect drives the checks, lenient decoding and the
+ * protobuf codec, so none of them lists fields of its own.
+ */
+
+/** A type with no parts. `struct` is any JSON object, and `value` any JSON at all. */
+export type Scalar = "string" | "bool" | "int" | "bytes" | "timestamp" | "struct" | "value" | "any";
+
+/**
+ * Whether a field has to be there. A `required` one must be present and not empty, a `present` one
+ * may be empty, and a message has exactly one of its `oneof` fields. `optional` is protobuf's word:
+ * the field's default value differs from its absence.
+ */
+export type Presence = "required" | "present" | "oneof" | "optional";
+
+/** A member of a message. */
+export interface Field {
+  name: string;
+  /** Its protobuf number, or 0 in a dialect that is not protobuf. */
+  number: number;
+  shape: Shape;
+  presence?: Presence;
+}
+
+/** An object with named fields. */
+export interface MessageShape {
+  kind: "message";
+  name: string;
+  fields: Map<string, Field>;
+  /** The fields that must be there. */
+  needed: Field[];
+  /** The fields of which exactly one must be there. */
+  choices: Field[];
+}
+
+/** A type of the data model. */
+export type Shape =
+  | MessageShape
+  | { kind: "scalar"; name: Scalar }
+  | { kind: "enum"; name: string; values: readonly string[] }
+  | { kind: "list" | "map"; name: string; of: Shape }
+  | { kind: "union"; name: string; tag: string; variants: Map<string, Shape> };
+
+/**
+ * A type as a table writes it:
+ *
+ * - a message: `{ parts: "5 Part[] required" }`, each field as number, type and presence;
+ * - an enum: its values, in the order of their numbers;
+ * - a union: `{ $tag: "kind", text: "TextPart" }`, each value of the tag with its type;
+ * - an alias: the name of another type. `T[]` is a list and `T{}` a map.
+ */
+export type Definition = Record<string, string> | readonly string[] | string;
+
+/** Gives a dialect's type by its name. */
+export type Model = (name: string) => Shape;
+
+/** Makes a model that links each type of a table when it is first asked for. */
+export function defineModel(table: Record<string, Definition>): Model {
+  const shapes = new Map<string, Shape>();
+
+  function link(name: string): Shape {
+    if (/(\[]|\{})$/.test(name)) {
+      return { kind: name.endsWith("]") ? "list" : "map", name, of: model(name.slice(0, -2)) };
+    }
+    if (/^[a-z]/.test(name)) return { kind: "scalar", name: name as Scalar };
+    const definition = table[name];
+    if (typeof definition === "string") return model(definition);
+    if (Array.isArray(definition)) return { kind: "enum", name, values: definition };
+    const { $tag: tag, ...entries } = definition as Record<string, string>;
+    if (tag) {
+      const variants = Object.entries(entries).map(([key, type]) => [key, model(type)] as const);
+      return { kind: "union", name, tag, variants: new Map(variants) };
+    }
+    const fields = Object.entries(entries).map(([key, text]): Field => {
+      const words = text.split(" ");
+      const number = /^\d/.test(text) ? Number(words.shift()) : 0;
+      return { name: key, number, shape: model(words[0]), presence: words[1] as Presence };
+    });
+    return {
+      kind: "message",
+      name,
+      fields: new Map(fields.map((field) => [field.name, field])),
+      needed: fields.filter(({ presence }) => presence === "required" || presence === "present"),
+      choices: fields.filter(({ presence }) => presence === "oneof"),
+    };
+  }
+
+  function model(name: string): Shape {
+    return shapes.get(name) ?? shapes.set(name, link(name)).get(name)!;
+  }
+  return model;
+}
