@@ -1,0 +1,178 @@
+/** A finished run as plain data. Every string in it has had its credentials masked. */
+
+import type { Exchange } from "../lib/protocol/exchange.ts";
+import type { Binding, Version } from "../lib/protocol/types.ts";
+
+/** How firmly a test's rule binds. */
+export type Level = "must" | "should" | "may";
+
+/**
+ * How a test or step ended. `error` means that the runner could not finish it, and `not-run` that
+ * the run stopped first.
+ */
+export type Outcome = "pass" | "fail" | "skip" | "error" | "not-run";
+
+/** A place in a scenario file. */
+export interface SourcePosition {
+  /** The path as it was given. */
+  file: string;
+  /** The line, from 1. */
+  line: number;
+  /** The column, from 1. */
+  column: number;
+  /** How many characters of the line are meant. */
+  length: number;
+  /** The whole line. */
+  text: string;
+}
+
+/** Why a test did not pass. */
+export interface Failure {
+  /** What went wrong, such as `got "failed": The timetable is offline`. */
+  message: string;
+  /** The step that failed. */
+  stepId?: string;
+  /** What was wanted, as JSON or in words. */
+  expected?: string;
+  /** What was there, as JSON or in words. */
+  actual?: string;
+  /** Where in the answer, such as `$.body.task.status.state`. */
+  path?: string;
+  /** The expectation that did not hold. */
+  position?: SourcePosition;
+  /** The next thing to try, or how to fix the agent. */
+  hint?: string;
+}
+
+/** How one step went. Steps after the first that does not pass are left out. */
+export interface StepResult {
+  /** Its id in the test. */
+  id: string;
+  /** How it ended. */
+  outcome: Outcome;
+  /** Milliseconds. */
+  duration: number;
+  /** Why it failed. */
+  failure?: Failure;
+}
+
+/**
+ * A test beside the baseline: a `known` failure does not fail the run, a `fixed` one has started to
+ * pass, and one that is `newly-skipped` has the outcome `fail`.
+ */
+export type BaselineStatus = "known" | "fixed" | "newly-skipped";
+
+/** How one test went on one binding. A passive rule that was broken is such an entry too. */
+export interface TestResult {
+  /** Unique in the run, and the same on every binding. A rule's is `rule/` and the rule's id. */
+  id: string;
+  /** Its name for people. */
+  name: string;
+  /** How firmly it binds. A rule of level `error` is a `must`, and a `warning` a `should`. */
+  level: Level;
+  /** The section of the specification that it checks. */
+  specRef?: string;
+  /** The suite that holds it. Rules are in the suite `rules`. */
+  suite: { id: string; name: string };
+  /** The ids of the requirements that it checks. */
+  requirements: string[];
+  /** Where it is written. A rule has no position. */
+  position?: SourcePosition;
+  /** How it ended. */
+  outcome: Outcome;
+  /** Whether it fails the run, given its level, `--strict` and the baseline. */
+  blocking: boolean;
+  /** Why it was skipped or not run. */
+  skipReason?: string;
+  /** Milliseconds. */
+  duration: number;
+  /** For a test with `trials`: how many ran, how many passed and how many had to. */
+  trials?: { run: number; passed: number; needed: number };
+  /** Set only where the baseline has something to say. */
+  baseline?: BaselineStatus;
+  /** For a rule's entry: the rule, and how often the traffic broke it. */
+  rule?: { id: string; count: number };
+  /** The steps that ran. */
+  steps: StepResult[];
+  /** Why it failed; for a rule, one example. */
+  failure?: Failure;
+  /** For a failure, the test's exchanges up to the one at fault, which is last. Otherwise none. */
+  exchanges: Exchange[];
+}
+
+/** How many entries ended each way. */
+export interface Counts {
+  /** All of them. */
+  total: number;
+  /** Outcome `pass`. */
+  passed: number;
+  /** Outcome `fail`, blocking or not. */
+  failed: number;
+  /** Outcome `skip`. */
+  skipped: number;
+  /** Outcome `error`. */
+  errors: number;
+  /** Outcome `not-run`. */
+  notRun: number;
+}
+
+/** The tests of one binding. A test that names only other bindings is not among them. */
+export interface BindingResult {
+  /** The binding. */
+  binding: Binding;
+  /** The version spoken. */
+  version: Version;
+  /** The interface's URL. */
+  url: string;
+  /** Milliseconds. */
+  duration: number;
+  /** The tests in the order of their files, then the rules that were broken. */
+  tests: TestResult[];
+  /** The tests, counted. */
+  counts: Counts;
+  /** How many messages were sent that could start work. */
+  messages: number;
+  /**
+   * Broken rules that only warn, as in `test` without `--strict`. They are neither among the tests
+   * nor counted.
+   */
+  warnings: TestResult[];
+}
+
+/** What a run shows. One that tested nothing, or was stopped, is `inconclusive`. */
+export type Verdict = "passed" | "failed" | "inconclusive";
+
+/** A finished run. */
+export interface RunResult {
+  /** Whether it was the built-in suite or the user's scenarios. */
+  kind: "conformance" | "scenarios";
+  /** The agent, as its card names it. */
+  agent: { name: string; version: string; url: string };
+  /** When it began, in ISO 8601. */
+  startedAt: string;
+  /** Milliseconds. */
+  duration: number;
+  /** What it shows. */
+  verdict: Verdict;
+  /** Why, in a phrase such as `2 MUST tests failed`. */
+  reason: string;
+  /** The tests of all bindings, counted. */
+  counts: Counts;
+  /** The ids of the requirements that a test passed or failed on, and of those that it skipped. */
+  requirements: { exercised: string[]; unexercised: string[] };
+  /** Each binding, in the order of the card. */
+  bindings: BindingResult[];
+}
+
+/** Counts entries by their outcomes. */
+export function countOutcomes(tests: readonly TestResult[]): Counts {
+  const count = (outcome: Outcome): number => tests.filter((t) => t.outcome === outcome).length;
+  return {
+    total: tests.length,
+    passed: count("pass"),
+    failed: count("fail"),
+    skipped: count("skip"),
+    errors: count("error"),
+    notRun: count("not-run"),
+  };
+}
