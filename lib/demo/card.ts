@@ -16,6 +16,9 @@ export const MEDIA_TYPES: string[] = [
   "video/*",
 ];
 
+/** The host of an agent that listens on every address. */
+export const ANY_ADDRESS: RegExp = /\b0\.0\.0\.0\b|\[::]/;
+
 /** Where the agent listens. */
 export interface Address {
   /** As it is written in a URL. */
@@ -61,6 +64,16 @@ export function publicCard(options: DemoOptions, { host, httpPort, grpcPort }: A
     defaultOutputModes: MEDIA_TYPES,
     skills: SKILLS,
   });
+}
+
+/** The card as one client needs it: an agent on every address names the `Host` that was asked. */
+export function cardAt(card: AgentCard, hostHeader: unknown): AgentCard {
+  const host = (hostHeader && URL.parse(`http://${hostHeader}`)?.hostname) || "localhost";
+  const supportedInterfaces = card.supportedInterfaces.map((entry) => ({
+    ...entry,
+    url: entry.url.replace(ANY_ADDRESS, () => `${host}`),
+  }));
+  return { ...card, supportedInterfaces };
 }
 
 /** The card for callers who have signed in. */

@@ -13,7 +13,7 @@ import {
   type UntypedServiceImplementation,
 } from "../deps/sdk_server_grpc.ts";
 import type { User } from "../deps/sdk_server.ts";
-import { MAX_REQUEST_BYTES, negotiatedVersion, type Service } from "./binding.ts";
+import { keepFirstScheme, MAX_REQUEST_BYTES, negotiatedVersion, type Service } from "./binding.ts";
 import { refusalOf, userOf } from "./callers.ts";
 
 const EXTENDED_CARD_METHODS = ["getExtendedAgentCard", "getAgentCard"];
@@ -29,6 +29,8 @@ function header({ metadata }: Pick<Call, "metadata">, name: string): string | un
 function guard(methods: object, { isGuarded }: Service): UntypedServiceImplementation {
   const wrap = (name: string, method: Method): Method => (call, respond) => {
     call.metadata.set("a2a-version", negotiatedVersion(header(call, "a2a-version")));
+    call.metadata.set("host", call.getHost());
+    keepFirstScheme(call.request);
     const refusal = isGuarded(EXTENDED_CARD_METHODS.includes(name)) &&
       refusalOf(header(call, "authorization"));
     if (!refusal) return method(call, respond);

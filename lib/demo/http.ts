@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { AgentCard } from "../deps/sdk_server.ts";
 import { negotiatedVersion, type Service } from "./binding.ts";
+import { cardAt } from "./card.ts";
 import { serveJsonRpc } from "./jsonrpc.ts";
 
 const CARD_PATH = "/.well-known/agent-card.json";
@@ -36,7 +37,11 @@ export function httpListener(service: Service): RequestListener {
     headers["a2a-version"] = negotiatedVersion(version?.toString());
 
     if ((method === "GET" || method === "HEAD") && (pathname === CARD_PATH || pathname === "/")) {
-      serveCard(await service.requestHandler.getAgentCard(), request, response);
+      serveCard(
+        cardAt(await service.requestHandler.getAgentCard(), headers.host),
+        request,
+        response,
+      );
     } else if (method === "POST" && pathname === "/") {
       await serveJsonRpc(service, request, response);
     } else {

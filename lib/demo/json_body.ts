@@ -5,7 +5,9 @@ import {
   ContentTypeNotSupportedError,
   JsonRpcRequestMalformedError,
 } from "../deps/sdk_server.ts";
+import { MAX_DEPTH, nestsDeeper } from "../protocol/json.ts";
 import { MAX_REQUEST_BYTES } from "./binding.ts";
+import { demand } from "./validation.ts";
 
 /** Reads a request's JSON, or `undefined` if it has no body. Throws the protocol's errors. */
 export async function readJson(request: IncomingMessage): Promise<unknown> {
@@ -26,14 +28,17 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   if (!/^application\/(a2a\+)?json\s*(;|$)/i.test(type)) {
     throw new ContentTypeNotSupportedError(`Cannot accept "${type}"; send application/json`);
   }
+  let json: unknown;
   try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)));
+    json = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)));
   } catch {
     throw new JsonRpcRequestMalformedError({
       message: "The request is not valid JSON in UTF-8",
       envelopeCode: A2A_ERROR_CODE.PARSE_ERROR,
     });
   }
+  demand(!nestsDeeper(json, MAX_DEPTH), `The request nests deeper than ${MAX_DEPTH} levels`);
+  return json;
 }
 
 /** Answers with JSON, as `application/json` unless the response has a type already. */

@@ -11,9 +11,10 @@ import {
   toJsonRpcError,
   validateVersion,
 } from "../deps/sdk_server.ts";
-import type { Service } from "./binding.ts";
+import { keepFirstScheme, type Service } from "./binding.ts";
 import { refusalOf, userOf } from "./callers.ts";
 import { readJson, writeJson } from "./json_body.ts";
+import { validateMessageJson } from "./validation.ts";
 
 const EXTENDED_CARD_METHODS = ["GetExtendedAgentCard", "agent/getAuthenticatedExtendedCard"];
 
@@ -52,6 +53,8 @@ export async function serveJsonRpc(
       });
     }
     validateVersion(requestedVersion, await requestHandler.getAgentCard(), "JSONRPC");
+    validateMessageJson(call.params, isLegacy ? "0.3-json" : "1.0");
+    keepFirstScheme(call.params);
 
     const context = defaultServerCallContextBuilder({
       headers,

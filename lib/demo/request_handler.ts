@@ -9,8 +9,10 @@ import {
   type ListTasksResponse,
   type Message,
   PushNotificationNotSupportedError,
+  type RequestHeaders,
   type SendMessageRequest,
   type ServerCallContext,
+  STATE_HEADERS_KEY,
   type StreamResponse,
   type SubscribeToTaskRequest,
   type Task,
@@ -19,7 +21,7 @@ import {
   TaskState,
   UnsupportedOperationError,
 } from "../deps/sdk_server.ts";
-import { extendedCard } from "./card.ts";
+import { cardAt, extendedCard } from "./card.ts";
 import { inputOf, skillFor } from "./skills.ts";
 import { intake, TaskRunner } from "./task_runner.ts";
 import { TaskStore } from "./task_store.ts";
@@ -54,7 +56,11 @@ export class RequestHandler extends DefaultRequestHandler {
 
   constructor(card: AgentCard, webhooks: Webhooks, closed: AbortSignal) {
     const store = new TaskStore();
-    super(card, store, intake, undefined, webhooks.store, webhooks, extendedCard(card), undefined, {
+    const extended = ({ state }: ServerCallContext): Promise<AgentCard> => {
+      const { host } = state.get(STATE_HEADERS_KEY) as RequestHeaders;
+      return Promise.resolve(cardAt(extendedCard(card), host));
+    };
+    super(card, store, intake, undefined, webhooks.store, webhooks, extended, undefined, {
       keepBusAliveStates: [],
     });
     this.#card = card;

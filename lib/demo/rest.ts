@@ -1,9 +1,11 @@
 import type { RequestListener, ServerResponse } from "node:http";
 import { toRestErrorBody } from "../deps/sdk_server.ts";
 import { express, restHandler } from "../deps/sdk_server_express.ts";
-import type { Service } from "./binding.ts";
+import { members } from "../protocol/json.ts";
+import { keepFirstScheme, type Service } from "./binding.ts";
 import { refusalOf, userOf } from "./callers.ts";
 import { readJson, writeJson } from "./json_body.ts";
+import { validateMessageJson } from "./validation.ts";
 
 /** As loose as express's own matching: any tenant, letter case or trailing slash. */
 const EXTENDED_CARD_PATH = /\/(extendedAgentCard|v1\/card)\/?$/i;
@@ -30,6 +32,11 @@ export function restListener({ requestHandler, requireAuth, isGuarded }: Service
     if (isForCard) response.setHeader("Cache-Control", "private, max-age=60");
     // Read here, the body escapes the 100 kB limit of the SDK's parser.
     request.body = await readJson(request);
+    if (request.headers["a2a-version"] === "1.0") validateMessageJson(request.body, "1.0");
+    keepFirstScheme(request.body);
+    // The SDK takes the tenant from the path alone, and logs any other that differs.
+    delete members(request.body).tenant;
+    request.url = request.url.replace(/(?<=[?&])tenant=[^&]*/g, "");
     next();
   });
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer as createHttpServer } from "node:http";
 import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
 import type { Service } from "./binding.ts";
-import { publicCard } from "./card.ts";
+import { ANY_ADDRESS, publicCard } from "./card.ts";
 import { httpListener } from "./http.ts";
 import type { DemoAgent, DemoOptions } from "./options.ts";
 import { RequestHandler } from "./request_handler.ts";
@@ -85,5 +85,6 @@ export async function startDemoAgent(options: DemoOptions = {}): Promise<DemoAge
     for (const socket of sockets) socket.destroy();
     await Promise.all([...stopped, webhooks.settled()]);
   }
-  return { url: `http://${host}:${httpPort}`, close, [Symbol.asyncDispose]: close };
+  const url = `http://${host.replace(ANY_ADDRESS, "localhost")}:${httpPort}`;
+  return { url, close, [Symbol.asyncDispose]: close };
 }

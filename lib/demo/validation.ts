@@ -4,6 +4,9 @@ import {
   RequestMalformedError,
   Role,
 } from "../deps/sdk_server.ts";
+import { ShapeCheck } from "../checks/shape.ts";
+import type { Dialect } from "../protocol/dialect.ts";
+import { members } from "../protocol/json.ts";
 import { MEDIA_TYPES } from "./card.ts";
 
 /** Throws an invalid-params error that states `rule` unless it `holds` (A2A §3.3.2). */
@@ -14,6 +17,15 @@ export function demand(holds: unknown, rule: string): asserts holds {
 /** Refuses a history length that is no count. */
 export function validateHistoryLength(length = 0): void {
   demand(Number.isInteger(length) && length >= 0, "historyLength must be an integer of 0 or more");
+}
+
+/** Refuses JSON that the SDK would quietly turn into a message, such as a number for a text. */
+export function validateMessageJson(params: unknown, dialect: Dialect): void {
+  const { message } = members(params);
+  if (message === undefined) return;
+  new ShapeCheck(dialect, (rule, _path, problem) => {
+    demand(rule !== "field-type" && rule !== "field-oneof", `Invalid message: ${problem}`);
+  }).run(message, "Message");
 }
 
 /** Refuses a message that lacks a required field (A2A §5.7) or has an unsupported media type. */
