@@ -1,0 +1,1 @@
+export * from "npm:valibot@1.6.0";
