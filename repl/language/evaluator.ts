@@ -1,0 +1,132 @@
+import { dirname, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import type { Interrupts } from "./interrupts.ts";
+import { rewrite } from "./rewrite.ts";
+import { parseTypeScript } from "./syntax.ts";
+import { type Kind, Variables } from "./variables.ts";
+
+/** Code, and the file that it came from, if any. */
+export interface Source {
+  text: string;
+  path?: string;
+}
+
+/** The value of a final expression, boxed so that a promise or a stream is not awaited unasked. */
+export type Outcome = { value: unknown } | undefined;
+
+/** How an {@linkcode Evaluator} runs code. */
+export interface EvaluatorOptions {
+  /** Keep top-level declarations for later inputs. */
+  persist?: boolean;
+  /** Lets Ctrl-C stop the code. */
+  interrupts?: Interrupts;
+}
+
+/** What rewritten code calls on. */
+interface Runtime {
+  meta: Partial<ImportMeta>;
+  epoch: number;
+  import(specifier: unknown, options?: ImportCallOptions): Promise<Record<string, unknown>>;
+  link(specifier: string, options: ImportCallOptions, bindings: string[][]): Promise<void>;
+  declare(kind: Kind, names: string[]): void;
+  hoist(names: string[]): void;
+  function(name: string, value: () => unknown): void;
+  callee(value: unknown, name: string): unknown;
+  check<T>(epoch?: number, value?: T): T | undefined;
+}
+
+/** Runs TypeScript with top-level await and imports, in a scope of its own. */
+export class Evaluator {
+  /** The user's variables, over the built-in names. */
+  readonly variables: Variables;
+  readonly #options: EvaluatorOptions;
+
+  constructor(builtins: object, options: EvaluatorOptions = {}) {
+    this.variables = new Variables(builtins);
+    this.#options = options;
+  }
+
+  /**
+   * Runs some code. Stack traces name it by {@linkcode urlOf}.
+   *
+   * @throws {ParseError} If it is not valid; or whatever it throws.
+   */
+  async evaluate(source: Source): Promise<Outcome> {
+    const { persist, interrupts } = this.#options;
+    const body = rewrite(parseTypeScript(source.text), { persist, interruptible: !!interrupts });
+    // Only sloppy code may use `with`, and only an indirect `eval` can make sloppy code here.
+    const compile = (0, eval)(
+      `(function () { with (this) return async function ($a2a) { "use strict"; ${body}\n} })` +
+        `\n//# sourceURL=${urlOf(source)}`,
+    );
+    const run = (): Promise<Outcome> => compile.call(this.variables.scope)(this.#runtime(source));
+    try {
+      return await (interrupts ? interrupts.race(run) : run());
+    } finally {
+      this.variables.rollBack();
+    }
+  }
+
+  #runtime(source: Source): Runtime {
+    const { variables } = this;
+    const { interrupts } = this.#options;
+    const url = urlOf(source);
+    const filename = source.path && resolve(source.path);
+    const runtime: Runtime = {
+      meta: {
+        url,
+        filename,
+        dirname: filename && dirname(filename),
+        main: true,
+        resolve: (specifier) => resolveSpecifier(specifier, url),
+      },
+      get epoch(): number {
+        return interrupts?.epoch ?? 0;
+      },
+      import: async (specifier, options) =>
+        await import(resolveSpecifier(String(specifier), url), options),
+      async link(specifier, options, bindings): Promise<void> {
+        const module = runtime.check(runtime.epoch, await runtime.import(specifier, options))!;
+        for (const [local, name] of bindings) {
+          // A missing name is an error only once it is used, since it may be a type.
+          variables.bind(local, () => name === "*" ? module : exported(module, name, specifier));
+        }
+      },
+      declare: (kind, names) => variables.declare(kind, names),
+      hoist: (names) => variables.hoist(names),
+      function: (name, value) =>
+        variables.set(name, Object.defineProperty(value, "name", { value: name })),
+      callee(value, name): unknown {
+        if (typeof value !== "function") throw new TypeError(`${name} is not a function`);
+        return value;
+      },
+      check(epoch, value) {
+        interrupts?.check(epoch ?? interrupts.epoch);
+        return value;
+      },
+    };
+    return runtime;
+  }
+}
+
+/** The URL of a source. Typed input stands in the working folder, so that it imports from there. */
+export function urlOf({ path = "$a2ash" }: Source): string {
+  return pathToFileURL(path).href;
+}
+
+function resolveSpecifier(specifier: string, base: string): string {
+  if (/^(\.{0,2}\/|\w+:)/.test(specifier)) return new URL(specifier, base).href;
+  try {
+    return import.meta.resolve(specifier);
+  } catch {
+    throw new A2ashError("usage", `Cannot import "${specifier}"`, {
+      hint: `write "npm:${specifier}" for a package, or "./${specifier}" for a file`,
+    });
+  }
+}
+
+function exported(module: Record<string, unknown>, name: string, specifier: string): unknown {
+  if (name in module) return module[name];
+  throw new SyntaxError(`The module "${specifier}" has no export named "${name}"`);
+}

@@ -1,0 +1,189 @@
+/**
+ * Turns a module into the body of an async function, keeping every line at its number. The body
+ * calls on a `Runtime` (see evaluator.ts) under the name `$a2a`.
+ */
+import type { AnyNode, ImportDeclaration, VariableDeclaration } from "../../lib/deps/acorn.ts";
+import type { Parsed } from "./syntax.ts";
+import { applyRules, boundNames, isFunction, isTopLevel, type Place, type Rule } from "./tree.ts";
+
+/** What the rewritten code must be able to do. */
+export interface RewriteOptions {
+  /** Keep top-level declarations in the scope object, for later inputs. */
+  persist?: boolean;
+  /** Stop when the user presses Ctrl-C. */
+  interruptible?: boolean;
+}
+
+const LOOP = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
+const ENDS_WITH_SEMICOLON = /^((Expression|Return|Throw)Statement|VariableDeclaration|PropertyDef)/;
+
+/** The function body for a program. It returns `{ value }` if it ends with an expression. */
+export function rewrite({ code, program }: Parsed, options: RewriteOptions): string {
+  const imports: string[] = [];
+  const hoisted: string[] = [];
+  const rules = [
+    semicolons,
+    moduleSyntax(code, imports),
+    ...options.persist ? [declarations(hoisted), bareCalls] : [],
+    finalValue(program.body.findLast(({ type }) => type !== "EmptyStatement")),
+    ...options.interruptible ? [checkpoints] : [],
+  ];
+  const body = applyRules(code, { node: program, outsideFunctions: true }, rules);
+  return [...imports, ...hoisted, body].join("");
+}
+
+/** Writes out the semicolons that were implied, so that a rewritten line never joins the next. */
+function semicolons(text: string, place: Place): string {
+  const implied = ENDS_WITH_SEMICOLON.test(place.node.type) && !text.endsWith(";");
+  return implied && !isLoopHead(place) ? `${text};` : text;
+}
+
+function isLoopHead({ node, parent }: Place): boolean {
+  return !!parent && LOOP.test(parent.node.type) && "body" in parent.node &&
+    parent.node.body !== node;
+}
+
+function lineBreaks(text: string): string {
+  return text.replace(/.+/g, "");
+}
+
+/** Imports become calls, made before all else. Exports are plain declarations. */
+function moduleSyntax(code: string, imports: string[]): Rule {
+  return (text, { node }) => {
+    switch (node.type) {
+      case "ImportDeclaration":
+        imports.push(importCall(node));
+        return `;${lineBreaks(text)}`;
+      case "ImportExpression":
+        return `$a2a.${text}`;
+      case "MetaProperty":
+        return node.meta.name === "import" ? `$a2a.meta${lineBreaks(text)}` : text;
+      case "ExportAllDeclaration":
+        return `;${lineBreaks(text)}`;
+      case "ExportNamedDeclaration":
+      case "ExportDefaultDeclaration": {
+        const { declaration } = node;
+        if (!declaration) return `;${lineBreaks(text)}`;
+        const [keywords] = /^export\s*(default\b)?/.exec(
+          code.slice(node.start, declaration.start),
+        )!;
+        const rest = lineBreaks(keywords) + text.slice(keywords.length);
+        const named = declaration.type.endsWith("Declaration") &&
+          Reflect.get(declaration, "id") !== null;
+        return named ? rest : `0,${rest};`;
+      }
+      default:
+        return text;
+    }
+  };
+}
+
+function importCall({ source, specifiers, attributes }: ImportDeclaration): string {
+  const nameOf = (node: AnyNode): unknown =>
+    "name" in node ? node.name : Reflect.get(node, "value");
+  const bindings = specifiers.map((each) => [
+    each.local.name,
+    "imported" in each ? nameOf(each.imported) : each.type.includes("Default") ? "default" : "*",
+  ]);
+  const options = {
+    with: Object.fromEntries(attributes.map(({ key, value }) => [nameOf(key), value.value])),
+  };
+  return `await $a2a.link(...${JSON.stringify([source.value, options, bindings])});`;
+}
+
+/** Top-level declarations become assignments to the scope object, which outlives the input. */
+function declarations(hoisted: string[]): Rule {
+  return (text, place) => {
+    const { node, parent } = place;
+    if (node.type === "VariableDeclaration" && isShared(place)) {
+      return variables(
+        text,
+        node,
+        isLoopHead(place) && parent?.node.type !== "ForStatement",
+        hoisted,
+      );
+    }
+    if (node.type === "VariableDeclarator" && parent && isShared(parent)) {
+      return node.init || kindOf(parent) === "var" ? text : `${text} = undefined`;
+    }
+    if (node.type === "ClassDeclaration" && node.id && isTopLevel(place)) {
+      return `$a2a.declare("let", ["${node.id.name}"]), ${node.id.name} = ${text};`;
+    }
+    // A function keeps its place and its hoisting under another name, so that its own name means
+    // whatever the scope holds when it is used.
+    const owner = parent?.node;
+    if (owner?.type === "FunctionDeclaration" && owner.id === node && isTopLevel(parent!)) {
+      hoisted.push(`$a2a.function("${owner.id.name}", ${text}$a2a);`);
+      return `${text}$a2a`;
+    }
+    return text;
+  };
+}
+
+function kindOf({ node }: Place): string {
+  return (node as VariableDeclaration).kind;
+}
+
+function isShared(place: Place): boolean {
+  return isTopLevel(place) || kindOf(place) === "var" && place.outsideFunctions;
+}
+
+function variables(
+  text: string,
+  { kind, declarations }: VariableDeclaration,
+  isTarget: boolean,
+  hoisted: string[],
+): string {
+  const names = declarations.flatMap(({ id }) => boundNames(id));
+  const list = JSON.stringify(names);
+  const assignments = text.replace(/^(await\s+)?\w+/, "");
+  if (kind === "var") {
+    hoisted.push(`$a2a.hoist(${list});`);
+    return isTarget ? assignments : `0,${assignments}`;
+  }
+  return `$a2a.declare("${kind}", ${list}),${assignments}`;
+}
+
+/** Inside `with (scope)`, `f()` would be given the scope as its `this`. */
+function bareCalls(text: string, { node, parent }: Place): string {
+  const call = parent?.node;
+  const isCallee = call?.type === "CallExpression" && call.callee === node && !call.optional ||
+    call?.type === "TaggedTemplateExpression" && call.tag === node;
+  if (!isCallee || node.type !== "Identifier" || node.name === "eval") return text;
+  return `$a2a.callee(${text}, "${node.name}")`;
+}
+
+function finalValue(last: AnyNode | undefined): Rule {
+  return (text, { node }) =>
+    node === last && node.type === "ExpressionStatement"
+      ? `return { value: (${text.slice(0, -1)}) };`
+      : text;
+}
+
+/**
+ * Code can be stopped only where it asks: on entering a function, at each turn of a loop and after
+ * each `await`. No `catch` holds the interruption back.
+ */
+function checkpoints(text: string, place: Place): string {
+  const { node } = place;
+  const owner = place.parent?.node;
+  if (node.type === "AwaitExpression") text = `$a2a.check($a2a.epoch, ${text})`;
+  if (notesEpoch(node) && owner?.type !== "LabeledStatement") {
+    text = `{const $a2aEpoch = $a2a.epoch; ${text}}`;
+  }
+  if (!owner || !("body" in owner) || owner.body !== node) return text;
+  if (LOOP.test(owner.type) || owner.type === "CatchClause") {
+    return `{$a2a.check($a2aEpoch); ${text}}`;
+  }
+  if (!isFunction(owner)) return text;
+  return node.type === "BlockStatement"
+    ? `{$a2a.check(); ${text.slice(1)}`
+    : `($a2a.check(), ${text})`;
+}
+
+/** Whether a statement has checkpoints that must know when it began: a loop or a `try`. */
+function notesEpoch(node: AnyNode): boolean {
+  return node.type === "LabeledStatement"
+    ? notesEpoch(node.body)
+    : LOOP.test(node.type) || node.type === "TryStatement";
+}

@@ -1,0 +1,102 @@
+import { stripTypeScriptTypes } from "node:module";
+import { parse, type Program, tokenizer } from "../../lib/deps/acorn.ts";
+import { messageOf } from "../../lib/protocol/error.ts";
+
+const OPTIONS = { ecmaVersion: "latest", sourceType: "module" } as const;
+const BRACKETS: Record<string, number> = {
+  "(": 1,
+  "[": 1,
+  "{": 1,
+  "${": 1,
+  ")": -1,
+  "]": -1,
+  "}": -1,
+};
+/** An operator or keyword that cannot end a statement. */
+const DANGLING = /^([-+*/%&|^<>=!?]*=|[-+*/%&|^?:,.]|=>|\?\.|&&|\|\||\?\?|\*\*|else|extends)$/;
+
+/** A program as JavaScript, with its syntax tree. */
+export interface Parsed {
+  code: string;
+  program: Program;
+}
+
+/** A syntax error, with its place in the source. */
+export class ParseError extends SyntaxError {
+  constructor(message: string, readonly line: number, readonly column: number) {
+    super(message);
+  }
+}
+
+/**
+ * Parses TypeScript. Text that could be an object or a block, such as `{ a: 1 }`, is an object.
+ *
+ * @throws {ParseError} If it is not valid.
+ */
+export function parseTypeScript(source: string): Parsed {
+  if (/^\s*\{[^]*\}\s*$/.test(source)) {
+    try {
+      return parseProgram(`(${source})`);
+    } catch {
+      // It is a block, or the error is better reported without the parentheses.
+    }
+  }
+  return parseProgram(source.replace(/^#!/, "//"));
+}
+
+function parseProgram(source: string): Parsed {
+  try {
+    const code = toJavaScript(source);
+    return { code, program: parse(code, OPTIONS) };
+  } catch (error) {
+    throw located(error);
+  }
+}
+
+function toJavaScript(source: string): string {
+  try {
+    return stripTypeScriptTypes(source);
+  } catch (error) {
+    // Enums and the like need code made for them, which moves lines. This mode also says where a
+    // syntax error is, but skips over some, which are then left for acorn to find.
+    const code = stripTypeScriptTypes(source, { mode: "transform" });
+    return messageOf(error).includes("InvalidSyntax") ? source : code;
+  }
+}
+
+/** Acorn ends its message with `(line:column)` from 0, and Deno with `file:line:column` from 1. */
+function located(error: unknown): ParseError {
+  const text = messageOf(error);
+  const [, line = 1, column = 1, acorn] = /(\d+):(\d+)(\))?\s*$/.exec(text) ?? [];
+  const message = text.split("\n", 1)[0].replace(/^SyntaxError: | \(\d+:\d+\)$/g, "");
+  return new ParseError(message, Number(line), Number(column) + (acorn ? 1 : 0));
+}
+
+/** Whether more lines could make valid code of text that is not valid yet. */
+export function isIncomplete(source: string): boolean {
+  try {
+    parseTypeScript(source);
+    return false;
+  } catch {
+    return endsEarly(source);
+  }
+}
+
+function endsEarly(source: string): boolean {
+  try {
+    let depth = 0;
+    let last = "";
+    for (const { type, start, end } of tokenizer(source, OPTIONS)) {
+      depth += BRACKETS[type.label] ?? 0;
+      if (depth < 0) return false;
+      last = source.slice(start, end);
+    }
+    if (depth > 0 || DANGLING.test(last)) return true;
+    parse(source, OPTIONS);
+    return false;
+  } catch (error) {
+    const { message, pos } = error as SyntaxError & { pos: number };
+    return pos === source.length ||
+      /^(Unterminated (template|comment)|Missing catch)/.test(message);
+  }
+}

@@ -1,0 +1,192 @@
+import { EventEmitter } from "node:events";
+import process from "node:process";
+import {
+  clearScreenDown,
+  createInterface,
+  cursorTo,
+  type Interface,
+  moveCursor,
+} from "node:readline";
+import type { Interrupts } from "../language/interrupts.ts";
+
+const CTRL_C = "\x03";
+const PASTE_START = "\x1b[200~";
+const PASTE_END = "\x1b[201~";
+/** The start of a paste, a line ending, one control key other than Escape, or a run of other keys. */
+// deno-lint-ignore no-control-regex
+const KEYS = /^(?:\x1b\[200~|\r\n|[\0-\x1a]|[^][^\0-\x1b]*)/;
+
+/** The words that could stand at the end of a line, and the part of the line that they replace. */
+export type Completions = [words: string[], typed: string];
+
+/** How to ask for a line. */
+export interface Question {
+  /** The prompt; asked for again after each of `keys`. */
+  prompt(): string;
+  /** Earlier inputs, oldest first. */
+  history?: readonly string[];
+  complete?(line: string): Completions;
+  /** What some control keys do, in place of their usual editing. */
+  keys?: Record<string, () => void>;
+}
+
+/** A line that was entered, or given up with Ctrl-C; `end` is Ctrl-D or a closed terminal. */
+export interface Answer {
+  kind: "line" | "interrupt" | "end";
+  text: string;
+}
+
+/** A line being edited. Readline's typings hide that these members can be set. */
+interface Edit {
+  readline: Interface & { line: string; cursor: number; prevRows: number };
+  input: EventEmitter;
+  question: Question;
+  finish(answer: Answer): void;
+}
+
+/** Reads lines from the terminal. What is typed between questions waits for the next one. */
+export class LineEditor implements Disposable {
+  readonly #output = process.stdout.isTTY ? process.stdout : process.stderr;
+  readonly #interrupts: Interrupts;
+  #worker?: Worker;
+  #edit?: Edit;
+  #typed = "";
+  #ended = false;
+
+  constructor(interrupts: Interrupts) {
+    this.#interrupts = interrupts;
+    interrupts.onPress = (): void => {
+      this.#typed = "";
+      if (this.#edit) this.#giveUp(this.#edit, "interrupt");
+      else interrupts.stop();
+    };
+    this.#setRaw(true);
+  }
+
+  /** Asks for a line. Pasted text is part of it, line breaks and all. */
+  read(question: Question): Promise<Answer> {
+    const { promise, resolve } = Promise.withResolvers<Answer>();
+    const input = Object.assign(new EventEmitter(), { pause(): void {}, resume(): void {} });
+    const readline = createInterface({
+      input: input as unknown as NodeJS.ReadableStream,
+      output: this.#output,
+      terminal: true,
+      prompt: question.prompt(),
+      history: question.history?.toReversed(),
+      historySize: Infinity,
+      completer: (line: string) => question.complete?.(line) ?? [[], line],
+    }) as Edit["readline"];
+    const finish = (answer: Answer): void => {
+      this.#edit = undefined;
+      readline.removeAllListeners("SIGTSTP").off("close", end).close();
+      resolve(answer);
+    };
+    const edit = { readline, input, question, finish };
+    const end = (): void => this.#giveUp(edit, "end");
+    readline.on("line", (text) => finish({ kind: "line", text })).on("close", end);
+    readline.on("SIGTSTP", () => this.printAbove(() => this.#suspend()));
+    this.#edit = edit;
+    readline.prompt();
+    this.#worker ??= this.#startWorker();
+    this.#feed();
+    return promise;
+  }
+
+  /** Lets something be printed without spoiling the line that is being typed. */
+  printAbove(print: () => void): void {
+    const edit = this.#edit;
+    if (!edit) return print();
+    moveCursor(this.#output, 0, -edit.readline.getCursorPos().rows);
+    cursorTo(this.#output, 0);
+    clearScreenDown(this.#output);
+    this.#edit = undefined;
+    try {
+      print();
+    } finally {
+      this.#edit = edit;
+      edit.readline.prevRows = 0;
+      edit.readline.prompt(true);
+    }
+  }
+
+  /** Empties the screen. */
+  clear(): void {
+    cursorTo(this.#output, 0, 0);
+    clearScreenDown(this.#output);
+  }
+
+  /** Gives the terminal back as it was. */
+  [Symbol.dispose](): void {
+    this.#worker?.terminate();
+    if (!this.#ended) this.#setRaw(false);
+  }
+
+  #startWorker(): Worker {
+    const worker = new Worker(import.meta.resolve("./keyboard_worker.ts"), { type: "module" });
+    worker.postMessage(this.#interrupts.presses);
+    worker.onmessage = ({ data }: MessageEvent<string | null>): void => {
+      if (data === CTRL_C) this.#interrupts.poll();
+      else if (data === null) this.#ended = true;
+      else this.#typed += data;
+      this.#feed();
+    };
+    return worker;
+  }
+
+  #feed(): void {
+    while (this.#edit && this.#typed) {
+      const edit = this.#edit;
+      const [keys] = KEYS.exec(this.#typed)!;
+      if (keys === PASTE_START) {
+        const end = this.#typed.indexOf(PASTE_END);
+        if (end === -1) break;
+        paste(edit, this.#typed.slice(PASTE_START.length, end));
+        this.#typed = this.#typed.slice(end + PASTE_END.length);
+      } else {
+        this.#typed = this.#typed.slice(keys.length);
+        press(edit, keys, this.#typed !== "");
+      }
+    }
+    if (this.#edit && this.#ended) this.#giveUp(this.#edit, "end");
+  }
+
+  #giveUp({ readline, finish }: Edit, kind: Answer["kind"]): void {
+    readline.write(null, { ctrl: true, name: "e" });
+    this.#output.write(kind === "interrupt" ? "^C\n" : "\n");
+    finish({ kind, text: readline.line });
+  }
+
+  #suspend(): void {
+    this.#setRaw(false);
+    Deno.kill(0, "SIGTSTP");
+    this.#setRaw(true);
+  }
+
+  #setRaw(raw: boolean): void {
+    Deno.stdin.setRaw(raw);
+    // Bracketed paste: the terminal marks pasted text, so that its line breaks run nothing.
+    if (process.env.TERM !== "dumb") this.#output.write(raw ? "\x1b[?2004h" : "\x1b[?2004l");
+  }
+}
+
+function press(edit: Edit, keys: string, moreFollow: boolean): void {
+  const { readline, input, question } = edit;
+  const action = question.keys && Object.hasOwn(question.keys, keys) && question.keys[keys];
+  if (action) {
+    action();
+    readline.setPrompt(question.prompt());
+    readline.prompt(true);
+  } else if (keys === "\t" && moreFollow && readline.line.trim() === "") {
+    paste(edit, keys); // Indentation, pasted into a terminal that does not mark pastes.
+  } else {
+    input.emit("data", keys === "\r\n" ? "\r" : keys);
+  }
+}
+
+function paste({ readline }: Edit, pasted: string): void {
+  const text = pasted.replace(/\r\n?/g, "\n").replace(/\n+$|[^\P{Cc}\n\t]/gu, "");
+  const { line, cursor } = readline;
+  readline.line = line.slice(0, cursor) + text + line.slice(cursor);
+  readline.cursor += text.length;
+  readline.prompt(true);
+}
