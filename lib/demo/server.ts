@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer as createHttpServer } from "node:http";
 import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
+import { A2ashError } from "../protocol/error.ts";
 import type { Service } from "./binding.ts";
 import { ANY_ADDRESS, publicCard } from "./card.ts";
 import { httpListener } from "./http.ts";
@@ -21,7 +22,11 @@ async function listen(server: Server, hostname: string, port: number): Promise<n
   } catch (cause) {
     const { code = "", message } = cause as Error & { code?: string };
     const reason = LISTEN_FAILURES[code] ?? message;
-    throw new Error(`Cannot listen on "${hostname}:${port}": ${reason}`, { cause });
+    const hint = "choose another address, or port 0 for any that is free";
+    throw new A2ashError("usage", `Cannot listen on "${hostname}:${port}": ${reason}`, {
+      cause,
+      hint,
+    });
   }
   return (server.address() as AddressInfo).port;
 }
@@ -44,13 +49,7 @@ function lazyGrpcListener(service: Service, closed: AbortSignal): (socket: Socke
 /**
  * Starts the demo agent in this process, on three bindings in A2A 1.0 and 0.3.
  *
- * @throws If it cannot listen on the address.
- *
- * @example
- * ```ts
- * await using demo = await startDemoAgent({ requireAuth: true });
- * console.log(demo.url);
- * ```
+ * @throws {A2ashError} If it cannot listen on the address.
  */
 export async function startDemoAgent(options: DemoOptions = {}): Promise<DemoAgent> {
   const { hostname = "127.0.0.1", port = 0, requireAuth = false, without = [] } = options;
