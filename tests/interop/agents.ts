@@ -74,6 +74,9 @@ const STARTERS = {
 /** An agent that others' code serves. */
 export type AgentName = keyof typeof STARTERS;
 
+/** Every such agent. */
+export const AGENT_NAMES = Object.keys(STARTERS) as AgentName[];
+
 /**
  * Installs the agent under `.cache/` if need be, and starts it. Only `js-sdk` and `py-sdk` have
  * styles; the rest always ask "Which pier?" and answer the reply with "You said: …".
