@@ -38,6 +38,8 @@ export interface Skill {
   start: string | ((input: Input) => Step[]);
   /** The steps after a message to the task while it waits. */
   resume?: (input: Input) => Step[];
+  /** Webhooks get its artifacts inside the task, rather than as artifact updates. */
+  pushesWholeTask?: boolean;
 }
 
 /** Steps that deliver `parts` as one artifact and complete the task. */

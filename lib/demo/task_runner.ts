@@ -136,6 +136,8 @@ export class TaskRunner {
     const results = new ResultManager(this.#store, context);
     await results.processEvent(event);
     this.#buses.getByTaskId(id, context)?.publish(event);
-    await this.#webhooks.send(responseOf(event), context, results.getCurrentTask());
+    const task = results.getCurrentTask()!;
+    const whole = event.kind === "artifactUpdate" && skillFor(task.history[0]).pushesWholeTask;
+    await this.#webhooks.send(responseOf(whole ? AgentEvent.task(task) : event), context, task);
   }
 }

@@ -83,5 +83,7 @@ export const TCK_SKILLS: Skill[] = Object.entries(BEHAVIOURS).map(([id, behaviou
   tags: ["tck"],
   examples: [id],
   trigger: new RegExp(`^${id}(\\s|$)`),
+  // ACTS expects a status in every notification.
+  pushesWholeTask: true,
   ...behaviour,
 }));
