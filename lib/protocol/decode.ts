@@ -4,7 +4,7 @@
  */
 import { type Dialect, MODELS } from "./dialect.ts";
 import { camelCase, isObject } from "./json.ts";
-import type { MessageShape, Scalar, Shape } from "./model.ts";
+import { blank, type MessageShape, type Scalar, type Shape } from "./model.ts";
 import { parseState } from "./states.ts";
 import type { JsonObject } from "./types.ts";
 import { UPGRADES } from "./upgrades.ts";
@@ -87,20 +87,4 @@ function withCamelCase(object: JsonObject): JsonObject {
     if (name === key || !Object.hasOwn(object, name)) copy[name] = object[key];
   }
   return copy;
-}
-
-/** What stands in for a required value that is missing. */
-function blank(shape: Shape): unknown {
-  switch (shape.kind) {
-    case "scalar":
-      return shape.name === "int" ? 0 : "";
-    case "enum":
-      return shape.values[0];
-    case "list":
-      return [];
-    case "message":
-      return Object.fromEntries(shape.needed.map((field) => [field.name, blank(field.shape)]));
-    default:
-      return {};
-  }
 }

@@ -4,7 +4,7 @@
  */
 
 /** A type with no parts. `struct` is any JSON object, and `value` any JSON at all. */
-export type Scalar = "string" | "bool" | "int" | "bytes" | "timestamp" | "struct" | "value" | "any";
+export type Scalar = "string" | "bool" | "int" | "bytes" | "timestamp" | "struct" | "value";
 
 /**
  * Whether a field has to be there. A `required` one must be present and not empty, a `present` one
@@ -89,4 +89,20 @@ export function defineModel(table: Record<string, Definition>): Model {
     return shapes.get(name) ?? shapes.set(name, link(name)).get(name)!;
   }
   return model;
+}
+
+/** What stands in for a required value that is missing. */
+export function blank(shape: Shape): unknown {
+  switch (shape.kind) {
+    case "scalar":
+      return shape.name === "int" ? 0 : "";
+    case "enum":
+      return shape.values[0];
+    case "list":
+      return [];
+    case "message":
+      return Object.fromEntries(shape.needed.map((field) => [field.name, blank(field.shape)]));
+    default:
+      return {};
+  }
 }

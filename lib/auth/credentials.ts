@@ -1,0 +1,156 @@
+import { A2ashError } from "../protocol/error.ts";
+import type { WireRequest } from "../protocol/exchange.ts";
+import type { AgentCard } from "../protocol/types.ts";
+import { hostKey, parseAddress } from "./hosts.ts";
+import { isSecretName, keepSecret } from "./secrets.ts";
+
+/** Gives a bearer token that is still good. `refused` is one that the agent has just turned down. */
+export type TokenSource = (refused?: string) => Promise<string>;
+
+/** Who the caller is. */
+export interface CredentialOptions {
+  /** A bearer token, or a function that gives the current one. */
+  bearer?: string | TokenSource;
+  /** `user:password`, for HTTP Basic. */
+  basic?: string;
+  /** An API key, sent in the header, query parameter or cookie that the card declares. */
+  apiKey?: string;
+  /** The whole value of the Authorization header. */
+  auth?: string;
+  /** The header that carries the API key or, if there is none, the bearer token. */
+  authHeader?: string;
+  /** More headers, or gRPC metadata, for every request. They are guarded like credentials. */
+  headers?: Record<string, string>;
+  /** Hosts that may be sent credentials, beside the one named. */
+  trustHosts?: string[];
+}
+
+/** Puts credentials on requests, and only on those to the hosts that the user named. */
+export class Credentials {
+  /** Whether there is anything to keep from other hosts. */
+  readonly any: boolean;
+  readonly #options: CredentialOptions;
+  readonly #named: URL[];
+  readonly #trusted: Set<string>;
+  readonly #headers: Record<string, string> = {};
+  #token?: string;
+
+  /**
+   * `named` are the URLs that the user gave.
+   *
+   * @throws {A2ashError} If a value cannot be sent in a header.
+   */
+  constructor(options: CredentialOptions & { cert?: string }, named: URL[]) {
+    const { bearer, basic, apiKey, auth, headers = {}, trustHosts = [] } = options;
+    this.#options = options;
+    this.#named = named;
+    this.#trusted = new Set(
+      trustHosts.map((host) => hostKey(parseAddress(host)?.hostname ?? host)),
+    );
+    for (const [name, value] of Object.entries(headers)) this.#set(name, value);
+    if (auth) this.#set("authorization", auth);
+    if (basic) {
+      if (!basic.includes(":")) {
+        throw new A2ashError("usage", "Cannot use the Basic credentials: write user:password");
+      }
+      keepSecret(basic.slice(basic.indexOf(":") + 1));
+      this.#set("authorization", `Basic ${new TextEncoder().encode(basic).toBase64()}`);
+    }
+    if (apiKey) keepSecret(headerValue("the API key", apiKey));
+    if (bearer && typeof bearer === "string") this.#useToken(bearer);
+    this.any = Boolean(bearer || apiKey || options.cert) || Object.keys(this.#headers).length > 0;
+  }
+
+  /** Whether the user named a URL's host, or said to trust it. */
+  trusts({ hostname }: URL): boolean {
+    const key = hostKey(hostname);
+    return this.#trusted.has(key) || this.#named.some((url) => hostKey(url.hostname) === key);
+  }
+
+  /** Why credentials may not go to a URL, if they may not. */
+  objection(url: URL): A2ashError | undefined {
+    const named = [...new Set(this.#named.map(({ hostname }) => hostname))].join(", ");
+    if (!this.trusts(url)) {
+      const message = `Cannot send credentials for ${named} to ${url.hostname}`;
+      const hint = `if both hosts are the agent's, pass --trust-host ${url.hostname}`;
+      return new A2ashError("unauthorized", message, { hint });
+    }
+    if (url.protocol === "http:" && this.#named.every(({ protocol }) => protocol === "https:")) {
+      const message = `Cannot send credentials for https://${named} unencrypted to ${url.origin}`;
+      const hint = `if it serves TLS too, pass --map-origin ${url.origin}=${this.#named[0].origin}`;
+      return new A2ashError("unauthorized", message, { hint });
+    }
+  }
+
+  /** The request with only those custom headers that hold no secret, if they may go to its URL. */
+  introduce(request: WireRequest): WireRequest {
+    if (this.objection(new URL(request.url))) return request;
+    const open = Object.entries(this.#options.headers ?? {})
+      .filter(([name]) => !isSecretName(name)).map(([name, value]) => [name.toLowerCase(), value]);
+    return { ...request, headers: { ...request.headers, ...Object.fromEntries(open) } };
+  }
+
+  /**
+   * The request with credentials. `card` says where an API key goes.
+   *
+   * @throws {A2ashError} If they may not go to its URL.
+   */
+  async sign(request: WireRequest, card?: AgentCard): Promise<WireRequest> {
+    if (!this.any) return request;
+    const url = new URL(request.url);
+    const objection = this.objection(url);
+    if (objection) throw objection;
+    const { bearer, authHeader } = this.#options;
+    if (typeof bearer === "function") this.#useToken(await bearer());
+    const headers = { ...request.headers, ...this.#headers };
+    const apiKey = this.#options.apiKey?.trim();
+    if (!apiKey) return { ...request, headers };
+
+    const declared = Object.values(card?.securitySchemes ?? {})
+      .find((scheme) => scheme.apiKeySecurityScheme?.name)?.apiKeySecurityScheme;
+    const name = authHeader ?? declared?.name ?? "X-API-Key";
+    const place = authHeader ? "header" : declared?.location.toLowerCase();
+    if (place === "cookie") {
+      headers.cookie = [headers.cookie, `${name}=${apiKey}`].filter(Boolean).join("; ");
+    } else if (place === "query" && headers["content-type"] !== "application/grpc") {
+      const pair = `${encodeURIComponent(name)}=${encodeURIComponent(apiKey)}`;
+      if (!url.searchParams.has(name)) url.search += (url.search ? "&" : "") + pair;
+    } else headers[headerName(name)] = apiKey;
+    return { ...request, url: url.href, headers };
+  }
+
+  /** Asks for a new token after a refusal, and tells whether there is one to try. */
+  async renew(): Promise<boolean> {
+    const { bearer } = this.#options;
+    const refused = this.#token;
+    if (typeof bearer === "function") this.#useToken(await bearer(refused));
+    return this.#token !== refused;
+  }
+
+  #useToken(token: string): void {
+    const { apiKey, authHeader } = this.#options;
+    const name = (!apiKey && authHeader) || "authorization";
+    this.#token = headerValue("the bearer token", token).replace(/^Bearer +/i, "");
+    keepSecret(this.#token);
+    this.#set(name, /^authorization$/i.test(name) ? `Bearer ${this.#token}` : this.#token);
+  }
+
+  #set(name: string, given: string): void {
+    const value = headerValue(`the header "${name}"`, given);
+    if (isSecretName(name)) keepSecret(value.replace(/^[a-z]+ +/i, ""));
+    this.#headers[headerName(name)] = value;
+  }
+}
+
+function headerName(name: string): string {
+  if (/^[\w!#$%&'*+.^`|~-]+$/.test(name)) return name.toLowerCase();
+  throw new A2ashError("usage", `Cannot use ${JSON.stringify(name)} as the name of a header`);
+}
+
+function headerValue(what: string, value: string): string {
+  if (/^[\t -~]*$/.test(value.trim())) return value.trim();
+  throw new A2ashError(
+    "usage",
+    `Cannot send ${what}: it has a line break or a non-ASCII character`,
+  );
+}

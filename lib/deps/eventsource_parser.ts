@@ -1,0 +1,1 @@
+export { createParser } from "npm:eventsource-parser@4.1.5";

@@ -1,0 +1,65 @@
+/** What HTTP and gRPC have in common: a request goes out, and a body or a series of events returns. */
+import type { Report } from "../checks/rules.ts";
+import { A2ashError } from "../protocol/error.ts";
+import type { WireRequest } from "../protocol/exchange.ts";
+import { formatSize } from "../protocol/units.ts";
+
+/** How to make and check TLS connections. Certificates and keys are PEM text. */
+export interface TlsOptions {
+  /** Certificate authorities to trust beside the usual ones. */
+  caCert?: string;
+  /** A client certificate. */
+  cert?: string;
+  /** The client certificate's private key. */
+  key?: string;
+  /** Accept any server certificate. */
+  insecure?: boolean;
+}
+
+/** A body or an event, with its JSON if the carrier has that already. */
+export interface Piece {
+  text: string;
+  name?: string;
+  json?: unknown;
+}
+
+/** What a carrier needs to know of one request. */
+export interface Carriage {
+  signal: AbortSignal;
+  /** The largest body or event, in bytes. */
+  maxSize: number;
+  /** Whether a stream is expected. */
+  streams: boolean;
+  report: Report;
+  /** Called as soon as the head of the response has arrived. */
+  onHead(status: number, headers: Record<string, string>): void;
+}
+
+/** A response that has been read whole, or whose events are still to be read. */
+export interface Incoming {
+  status: number;
+  headers: Record<string, string>;
+  body?: Piece;
+  /** The body before it was decoded. */
+  bytes?: Uint8Array;
+  /** The events, in the groups in which they arrive. */
+  events?: AsyncIterable<Piece[]> | Iterable<Piece[]>;
+  /** gRPC's trailers, once they have arrived. */
+  trailers?: Record<string, string>;
+  /** Hangs up, which ends `events`. */
+  close?(): void;
+}
+
+/** Sends requests over one kind of connection. */
+export interface Carrier {
+  send(request: WireRequest, carriage: Carriage): Promise<Incoming>;
+  /** Closes the connections that it keeps. */
+  close(): void;
+}
+
+/** The refusal of a body or event that is past the limit. */
+export function tooLarge(maxSize: number): A2ashError {
+  return new A2ashError("limit", `Cannot read a response larger than ${formatSize(maxSize)}`, {
+    hint: "raise the limit with --max-size",
+  });
+}

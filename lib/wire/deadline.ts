@@ -1,0 +1,93 @@
+import { A2ashError } from "../protocol/error.ts";
+import { formatDuration } from "../protocol/units.ts";
+
+/** The longest delay that a timer can hold. */
+const FOREVER = 2 ** 31 - 1;
+
+/** Options for a {@linkcode Deadline}. */
+export interface DeadlineOptions {
+  /** What is being waited for, to finish "Timed out after 30 s waiting for …". */
+  awaited: string;
+  /** Ends the wait early. */
+  signal?: AbortSignal;
+  /** Makes it a limit on silence, which {@linkcode Deadline.heard} starts anew. */
+  sliding?: boolean;
+  /** Holds the deadline while it runs, so that its owner can abort it. */
+  pending?: Set<Deadline>;
+}
+
+/** An abort signal that fires with a timeout error, or when its parent does. */
+export class Deadline implements Disposable {
+  readonly #controller = new AbortController();
+  readonly #ms: number;
+  readonly #options: DeadlineOptions;
+  readonly #follow = (): void => this.abort(this.#options.signal?.reason);
+  #since = performance.now();
+  #timer?: ReturnType<typeof setTimeout>;
+
+  /** Starts the clock. Dispose of the deadline to stop it. */
+  constructor(ms: number, options: DeadlineOptions) {
+    this.#ms = ms;
+    this.#options = options;
+    if (options.signal?.aborted) this.#follow();
+    options.signal?.addEventListener("abort", this.#follow);
+    options.pending?.add(this);
+    this.#arm();
+  }
+
+  /** Aborted once the time is up. */
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  /** The milliseconds that are left. */
+  get remaining(): number {
+    return this.#since + this.#ms - performance.now();
+  }
+
+  /** Notes a sign of life. */
+  heard(): void {
+    if (this.#options.sliding) this.#since = performance.now();
+  }
+
+  /** Ends the wait now. */
+  abort(reason?: unknown): void {
+    this.#controller.abort(reason);
+  }
+
+  /** Pauses, and throws the signal's reason if it fires first. */
+  sleep(ms: number): Promise<void> {
+    const { signal } = this;
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const stop = (): void => {
+        clearTimeout(timer);
+        reject(signal.reason);
+      };
+      const timer = setTimeout(() => {
+        signal.removeEventListener("abort", stop);
+        resolve();
+      }, ms);
+      signal.addEventListener("abort", stop, { once: true });
+    });
+  }
+
+  /** Stops the clock. */
+  [Symbol.dispose](): void {
+    clearTimeout(this.#timer);
+    this.#options.signal?.removeEventListener("abort", this.#follow);
+    this.#options.pending?.delete(this);
+  }
+
+  #arm(): void {
+    this.#timer = setTimeout(() => {
+      if (this.remaining > 1) return this.#arm();
+      const { awaited, sliding } = this.#options;
+      const time = formatDuration(this.#ms) + (sliding ? " of silence" : "");
+      const hint = "allow more time with --timeout";
+      this.abort(
+        new A2ashError("timeout", `Timed out after ${time} waiting for ${awaited}`, { hint }),
+      );
+    }, Math.min(this.remaining, FOREVER));
+  }
+}

@@ -1,0 +1,108 @@
+import { Buffer, isUtf8 } from "node:buffer";
+import { mediaType } from "../checks/inspection.ts";
+import type { WireRequest } from "../protocol/exchange.ts";
+import { parseJson } from "../protocol/json.ts";
+import {
+  type Carriage,
+  type Carrier,
+  type Incoming,
+  type Piece,
+  type TlsOptions,
+  tooLarge,
+} from "./carrier.ts";
+import { EventSplitter } from "./event_splitter.ts";
+
+/** The part of `fetch` that a2ash uses. Redirects are never followed. */
+export type Fetch = (
+  url: string,
+  init: Omit<WireRequest, "url"> & { signal?: AbortSignal },
+) => Promise<Response>;
+
+/** A `fetch` with its own connections. */
+export interface HttpClient {
+  fetch: Fetch;
+  close(): void;
+}
+
+const decoder = new TextDecoder();
+
+/** A client for the given TLS options. With none, it is Deno's own, which starts faster. */
+export async function createHttpClient(tls: TlsOptions): Promise<HttpClient> {
+  if (!tls.caCert && !tls.cert && !tls.insecure) {
+    return { fetch: (url, init) => fetch(url, { ...init, redirect: "manual" }), close() {} };
+  }
+  const { createTlsClient }: typeof import("./tls_client.ts") = await import(
+    import.meta.resolve("./tls_client.ts")
+  );
+  return createTlsClient(tls);
+}
+
+/** Carries JSON-RPC, HTTP+JSON and plain HTTP. */
+export async function createHttpCarrier(tls: TlsOptions): Promise<Carrier> {
+  const client = await createHttpClient(tls);
+  return {
+    close: client.close,
+    async send({ url, method, headers, body }, carriage) {
+      const response = await client.fetch(url, { method, headers, body, signal: carriage.signal });
+      return await receive(response, carriage);
+    },
+  };
+}
+
+async function receive(response: Response, carriage: Carriage): Promise<Incoming> {
+  const { status } = response;
+  const headers = Object.fromEntries(response.headers);
+  carriage.onHead(status, headers);
+  const type = mediaType(headers);
+  const expectsEvents = carriage.streams && response.ok;
+  const isDocument = /^application\/(.+\+)?json$|^text\/html$/.test(type);
+  if ((type === "text/event-stream" || (expectsEvents && !isDocument)) && response.body) {
+    const reader = response.body.getReader();
+    const close = (): void => void reader.cancel().catch(() => {});
+    return { status, headers, events: readEvents(reader, carriage), close };
+  }
+
+  const bytes = await readBody(response, carriage.maxSize);
+  const text = decoder.decode(bytes);
+  if (isDocument && text.includes("\uFFFD") && !isUtf8(bytes)) {
+    carriage.report("json-encoding", "$", "The body is not UTF-8");
+  }
+  if (expectsEvents && parseJson(text) === undefined) {
+    const splitter = new EventSplitter(carriage.maxSize, carriage.report);
+    const events = [...splitter.feed(text), ...splitter.end()];
+    if (events.length > 0) return { status, headers, events: [events] };
+  }
+  return { status, headers, bytes, body: { text } };
+}
+
+/**
+ * Reads a whole body.
+ *
+ * @throws {A2ashError} As soon as it is known to be larger than `maxSize`.
+ */
+export async function readBody(message: Request | Response, maxSize: number): Promise<Uint8Array> {
+  // A compressed body has no Content-Length here, so it is counted below as it expands.
+  const length = Number(message.headers.get("content-length") ?? NaN);
+  if (length <= maxSize) return await message.bytes();
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of message.body ?? []) {
+    if ((size += chunk.length) > maxSize || length > maxSize) throw tooLarge(maxSize);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+async function* readEvents(
+  reader: ReadableStreamDefaultReader<Uint8Array>,
+  { maxSize, report }: Carriage,
+): AsyncGenerator<Piece[]> {
+  const decoder = new TextDecoder();
+  const splitter = new EventSplitter(maxSize, report);
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    const events = splitter.feed(decoder.decode(next.value, { stream: true }));
+    if (events.length > 0) yield events;
+  }
+  const last = splitter.end();
+  if (last.length > 0) yield last;
+}

@@ -1,0 +1,221 @@
+import { type Call, Inspection } from "../checks/inspection.ts";
+import { type Report, reportTo } from "../checks/rules.ts";
+import { A2ashError, messageOf } from "../protocol/error.ts";
+import type { Exchange, WireRequest } from "../protocol/exchange.ts";
+import type { Frame } from "../protocol/frame.ts";
+import { OPERATIONS } from "../protocol/operations.ts";
+import { unwrap } from "./bindings.ts";
+import type { Carrier, Incoming, Piece, TlsOptions } from "./carrier.ts";
+import type { Deadline } from "./deadline.ts";
+import { createHttpCarrier } from "./http.ts";
+import { networkFailure } from "./network_failure.ts";
+import type { TrafficLog } from "./traffic.ts";
+
+/** The default limit on one response or event. */
+export const MAX_SIZE = 64 * 2 ** 20;
+const MAX_REDIRECTS = 10;
+
+/** How to send one request. */
+export interface Dispatch {
+  /** What it asks for; or, for plain HTTP that is not checked as A2A, what to log it as. */
+  call: Call | "get_agent_card" | "other";
+  deadline: Deadline;
+  /** Adds the credentials that may go to the request's URL. It runs again after each redirect. */
+  authorize?(request: WireRequest): WireRequest | Promise<WireRequest>;
+  /** Replaces the wire's limit on the size of the response. */
+  maxSize?: number;
+}
+
+/** An answer exactly as it came: nothing repaired, filled in or masked. */
+export interface Reply {
+  /** Its record in the traffic log, which gains findings as frames are read. */
+  exchange: Exchange;
+  /** The URL that answered, after any redirects. */
+  url: string;
+  /** The HTTP status; on gRPC, the one that stands for the status of a call that failed outright. */
+  status: number;
+  /** The headers, by their names in lower case. */
+  headers: Record<string, string>;
+  /** The body, unless the answer is a stream. */
+  body?: Frame;
+  /** The body before it was decoded. */
+  bytes?: Uint8Array;
+  /** The events of a stream in the groups in which they arrive, or else the body alone. */
+  frames: AsyncIterable<Frame[]> | Iterable<Frame[]>;
+  /** Hangs up, which ends `frames` quietly. Leaving a loop over them does the same. */
+  close(): void;
+}
+
+/** Options for a {@linkcode Wire}. */
+export interface WireOptions {
+  log: TrafficLog;
+  tls: TlsOptions;
+  maxSize: number;
+}
+
+/** Sends requests, logs each as an exchange, and runs the checks on what comes back. */
+export class Wire {
+  /** Where every exchange goes. */
+  readonly log: TrafficLog;
+  readonly #options: WireOptions;
+  readonly #carriers: Partial<Record<"http" | "grpc", Promise<Carrier>>> = {};
+  readonly #excused = new Set<unknown>();
+
+  /** Makes a wire. It connects when it is first used. */
+  constructor(options: WireOptions) {
+    this.log = options.log;
+    this.#options = options;
+  }
+
+  /**
+   * Sends a request. A call follows only those redirects that keep its body and its origin.
+   *
+   * @throws {A2ashError} If no answer comes, or it is past a limit. An error answer is a `Reply`.
+   */
+  async send(request: WireRequest, dispatch: Dispatch): Promise<Reply> {
+    const redirects: Reply[] = [];
+    while (true) {
+      const reply = await this.#exchange(await dispatch.authorize?.(request) ?? request, dispatch);
+      const target = isRedirect(reply) && URL.parse(reply.headers.location, request.url);
+      const isCall = typeof dispatch.call === "object";
+      const lawful = target && /^https?:$/.test(target.protocol) &&
+        (!isCall || (reply.status >= 307 && target.origin === new URL(request.url).origin));
+      if (!lawful) {
+        for (const { status, exchange } of isCall ? redirects : []) {
+          const text = `${exchange.request.url} answers ${status} and redirects the call`;
+          this.reporter(reply.exchange)("redirect", "$", text);
+        }
+        return reply;
+      }
+      reply.close();
+      if (redirects.push(reply) > MAX_REDIRECTS) {
+        const text = `Cannot follow ${redirects[0].exchange.request.url}: it redirects in a loop`;
+        throw new A2ashError("unreachable", text, { exchange: reply.exchange });
+      }
+      request = { ...request, url: target.href };
+    }
+  }
+
+  /** Reports findings on an exchange. */
+  reporter(exchange: Exchange): Report {
+    return reportTo((finding) => this.log.find(exchange, finding), exchange.version ?? "1.0");
+  }
+
+  /** Closes the connections that are kept alive. */
+  async close(): Promise<void> {
+    for (const kind of ["http", "grpc"] as const) {
+      const carrier = this.#carriers[kind];
+      delete this.#carriers[kind];
+      (await carrier)?.close();
+    }
+  }
+
+  #carrier(grpc: boolean): Promise<Carrier> {
+    const { tls } = this.#options;
+    if (!grpc) return this.#carriers.http ??= createHttpCarrier(tls);
+    return this.#carriers.grpc ??= import(import.meta.resolve("./grpc.ts"))
+      .then(({ GrpcCarrier }: typeof import("./grpc.ts")) => new GrpcCarrier(tls));
+  }
+
+  async #exchange(request: WireRequest, dispatch: Dispatch): Promise<Reply> {
+    const { log } = this;
+    const { deadline, maxSize = this.#options.maxSize } = dispatch;
+    const call = typeof dispatch.call === "object" ? dispatch.call : undefined;
+    const { binding, version } = call ?? {};
+    const carrier = await this.#carrier(binding === "grpc");
+    deadline.signal.throwIfAborted();
+    const operation = typeof dispatch.call === "string"
+      ? dispatch.call
+      : call?.operation ?? "other";
+    const exchange = log.begin({ operation, binding, version, request });
+    const report = this.reporter(exchange);
+    const inspection = call && new Inspection(call, report, this.#excused);
+
+    function fail(cause: unknown): unknown {
+      const error = deadline.signal.aborted
+        ? deadline.signal.reason
+        : networkFailure(cause, exchange.request.url, exchange.response !== undefined);
+      if (error instanceof A2ashError) error.exchange ??= exchange;
+      log.end(exchange, { failure: messageOf(error) });
+      return error;
+    }
+
+    try {
+      const incoming = await carrier.send(request, {
+        signal: deadline.signal,
+        maxSize,
+        streams: Boolean(call?.operation && OPERATIONS[call.operation].streams),
+        report,
+        onHead: (status, headers) => log.respond(exchange, status, headers),
+      });
+      const { status, headers, bytes, trailers } = incoming;
+      const checks = isRedirect(incoming) ? undefined : inspection;
+      checks?.head(status, headers, !incoming.body);
+      const read = (piece: Piece): Frame => {
+        const frame = unwrap(piece, binding, status);
+        checks?.frame(frame);
+        return frame;
+      };
+      const head = { exchange, url: request.url, status, headers };
+      if (!incoming.body) {
+        return { ...head, ...this.#stream(incoming, { exchange, deadline, read, fail, checks }) };
+      }
+      const body = read(incoming.body);
+      log.end(exchange, { body: body.text, trailers });
+      return {
+        ...head,
+        status: body.error?.status ?? status,
+        body,
+        bytes,
+        frames: [[body]],
+        close() {},
+      };
+    } catch (cause) {
+      throw fail(cause);
+    }
+  }
+
+  #stream(incoming: Incoming, reading: Reading): Pick<Reply, "frames" | "close"> {
+    const { log } = this;
+    const { exchange, deadline, read, fail, checks } = reading;
+    let closed = false;
+
+    function close(): void {
+      closed = true;
+      incoming.close?.();
+      log.end(exchange, { trailers: incoming.trailers });
+    }
+
+    async function* frames(): AsyncGenerator<Frame[]> {
+      try {
+        for await (const pieces of incoming.events!) {
+          if (closed) return;
+          deadline.heard();
+          log.stream(exchange, pieces);
+          yield pieces.map(read);
+        }
+        deadline.signal.throwIfAborted();
+        if (!closed) checks?.closed();
+      } catch (cause) {
+        if (!closed) throw fail(cause);
+      } finally {
+        close();
+      }
+    }
+    return { frames: frames(), close };
+  }
+}
+
+/** What is needed to read the events of one exchange. */
+interface Reading {
+  exchange: Exchange;
+  deadline: Deadline;
+  checks?: Inspection;
+  read(piece: Piece): Frame;
+  /** Ends the exchange as failed, and gives the error to throw. */
+  fail(cause: unknown): unknown;
+}
+
+function isRedirect({ status, headers }: Pick<Incoming, "status" | "headers">): boolean {
+  return [301, 302, 303, 307, 308].includes(status) && "location" in headers;
+}
