@@ -1,0 +1,271 @@
+import { decode } from "../protocol/decode.ts";
+import { BINDINGS, type Endpoint } from "../protocol/endpoint.ts";
+import { A2ashError } from "../protocol/error.ts";
+import type { Exchange, Finding } from "../protocol/exchange.ts";
+import {
+  findOperation,
+  OPERATION_NAMES,
+  type OperationName,
+  type OperationResults,
+  OPERATIONS,
+} from "../protocol/operations.ts";
+import type {
+  AgentCard,
+  JsonObject,
+  Message,
+  Task,
+  TaskPushNotificationConfig,
+} from "../protocol/types.ts";
+import type { TrafficLog } from "../wire/traffic.ts";
+import { Assembly } from "./assembly.ts";
+import { Connection } from "./connection.ts";
+import { send, type Sighting, stream, subscribe } from "./conversation.ts";
+import type { EventStream } from "./event_stream.ts";
+import { endpointsOf } from "./interfaces.ts";
+import type {
+  CallOptions,
+  GetTaskOptions,
+  InterfaceOptions,
+  ListTasksOptions,
+  SendOptions,
+  WaitOptions,
+} from "./options.ts";
+import { type Listing, listTasksParams, paged } from "./paging.ts";
+import type { Input } from "./parts.ts";
+import { Result } from "./result.ts";
+import { transcript } from "./transcript.ts";
+import { Turn } from "./turn.ts";
+
+/** A task's id, or something that has one. */
+export type TaskRef = string | Result | Task;
+
+/** A connected agent. Whichever binding and version it speaks, everything here is A2A 1.0. */
+export class Agent implements AsyncDisposable {
+  /** The interface in use, for requests that must go and come back unrepaired. */
+  readonly connection: Connection;
+  /** Its card, in the 1.0 form. With no card, only the name and the interface are filled in. */
+  readonly card: AgentCard;
+  readonly #watchers = new Set<(sighting: Sighting) => void>();
+  readonly #tell = (sighting: Sighting): void => this.#watchers.forEach((it) => it(sighting));
+
+  /** Agents are made by `connect`. */
+  constructor(connection: Connection) {
+    const { url, binding, version } = connection.endpoint;
+    const only = { url, protocolBinding: BINDINGS[binding].card, protocolVersion: version };
+    this.connection = connection;
+    this.card = connection.site.found?.card ??
+      decode({ name: new URL(url).host, supportedInterfaces: [only] }, "AgentCard", "1.0");
+  }
+
+  /** The URL, binding and version in use. */
+  get endpoint(): Endpoint {
+    return this.connection.endpoint;
+  }
+
+  /** Every interface on the card that a2ash can speak to. */
+  get endpoints(): Endpoint[] {
+    const { site: { found }, options } = this.connection;
+    return found && !options.endpoint ? endpointsOf(found, options) : [this.endpoint];
+  }
+
+  /** Whether streams are real, rather than made by polling. */
+  get canStream(): boolean {
+    return !this.connection.site.found || this.card.capabilities.streaming === true;
+  }
+
+  /** What is wrong with the card. */
+  get findings(): Finding[] {
+    return this.connection.site.found?.findings ?? [];
+  }
+
+  /** The latest exchanges, oldest first, with credentials masked. */
+  get traffic(): Exchange[] {
+    return this.log.exchanges;
+  }
+
+  /** The traffic log, to listen to or to share. */
+  get log(): TrafficLog {
+    return this.connection.site.wire.log;
+  }
+
+  /** Sends a message, and waits until its task has ended or needs input. */
+  send(input: Input, options: SendOptions = {}): Promise<Result> {
+    return send(this, this.#tell, input, options);
+  }
+
+  /** Sends a message and streams what follows. A stream that drops is resumed. */
+  stream(input: Input, options: SendOptions = {}): EventStream {
+    return stream(this, this.#tell, input, options);
+  }
+
+  /** Streams what happens to a task until it has ended or needs input. */
+  subscribe(task: TaskRef, options: CallOptions = {}): EventStream {
+    return subscribe(this, this.#tell, taskIdOf(task), options);
+  }
+
+  /** Reads a task as it stands. */
+  getTask(task: TaskRef, options: GetTaskOptions = {}): Promise<Result> {
+    const { historyLength } = options;
+    return this.#turn(
+      "get_task",
+      options,
+      (turn) => turn.call("get_task", { id: taskIdOf(task), historyLength }),
+    );
+  }
+
+  /** Polls a task until it has ended or needs input. */
+  async wait(task: TaskRef, options: WaitOptions = {}): Promise<Result> {
+    if (task instanceof Result && !task.task) return task;
+    const { historyLength } = options;
+    return await this.#turn("wait", options, async (turn) => {
+      if (task instanceof Result) turn.before = task.before;
+      const first = await turn.call("get_task", { id: taskIdOf(task), historyLength });
+      return await turn.settle(first, options);
+    });
+  }
+
+  /** Asks the agent to cancel a task. */
+  cancel(task: TaskRef, options: CallOptions = {}): Promise<Result> {
+    return this.#turn(
+      "cancel_task",
+      options,
+      (turn) => turn.call("cancel_task", { id: taskIdOf(task) }),
+    );
+  }
+
+  /** Lists tasks, the most recently updated first. */
+  listTasks(options: ListTasksOptions = {}): Listing<Task> {
+    return paged(async (pageToken) => {
+      const params = { ...listTasksParams(options), pageToken };
+      const { tasks, nextPageToken } = await this.call("list_tasks", params, options);
+      return { items: tasks, nextPageToken };
+    }, options.limit);
+  }
+
+  /** What was said in a conversation, oldest first. It takes a context's id, or a task in it. */
+  async history(context: TaskRef, options: CallOptions = {}): Promise<Message[]> {
+    const contextId = typeof context === "string" ? context : context.contextId;
+    // Agents differ in how much history a list carries by default.
+    const query = { ...options, contextId, includeArtifacts: true, historyLength: 2 ** 20 };
+    const listable = contextId && this.endpoint.version === "1.0";
+    const tasks = listable ? await this.listTasks(query) : [];
+    if (tasks.length > 0) return transcript(tasks);
+    const task = await this.call("get_task", { id: taskIdOf(context) }, options);
+    const elsewhere = listable && task.contextId && task.contextId !== contextId;
+    return elsewhere ? await this.history(task, options) : transcript([task]);
+  }
+
+  /** Registers a webhook for a task. */
+  async createPushConfig(
+    task: TaskRef,
+    config: TaskPushNotificationConfig,
+    options?: CallOptions,
+  ): Promise<TaskPushNotificationConfig> {
+    return await this.call("create_push_config", { ...config, taskId: taskIdOf(task) }, options);
+  }
+
+  /** Reads one of a task's webhooks. */
+  async getPushConfig(
+    task: TaskRef,
+    id: string,
+    options?: CallOptions,
+  ): Promise<TaskPushNotificationConfig> {
+    return await this.call("get_push_config", { taskId: taskIdOf(task), id }, options);
+  }
+
+  /** Lists a task's webhooks. */
+  listPushConfigs(task: TaskRef, options?: CallOptions): Listing<TaskPushNotificationConfig> {
+    return paged(async (pageToken) => {
+      const params = { taskId: taskIdOf(task), pageToken };
+      const { configs = [], nextPageToken } = await this.call("list_push_configs", params, options);
+      return { items: configs, nextPageToken };
+    });
+  }
+
+  /** Removes one of a task's webhooks. */
+  async deletePushConfig(task: TaskRef, id: string, options?: CallOptions): Promise<void> {
+    await this.call("delete_push_config", { taskId: taskIdOf(task), id }, options);
+  }
+
+  /** The fuller card that the agent shows to a caller with credentials. */
+  extendedCard(options?: CallOptions): Promise<AgentCard> {
+    return this.call("get_extended_agent_card", {}, options);
+  }
+
+  /**
+   * Makes one call, named as `get_task` or `GetTask`. Its params and result are the protocol's
+   * JSON; a streaming operation gives all its events.
+   *
+   * @throws {A2ashError} If the agent answers with an error or with nonsense.
+   */
+  call<Name extends OperationName>(
+    operation: Name,
+    params?: JsonObject,
+    options?: CallOptions,
+  ): Promise<OperationResults[Name]>;
+  /** Makes one call, by the name of its method. */
+  call(operation: string, params?: JsonObject, options?: CallOptions): Promise<unknown>;
+  async call(name: string, params: JsonObject = {}, options?: CallOptions): Promise<unknown> {
+    const operation = findOperation(name);
+    if (!operation) {
+      const hint = `the operations are ${OPERATION_NAMES.join(", ")}`;
+      throw new A2ashError("usage", `Cannot call "${name}": A2A has no such operation`, { hint });
+    }
+    using deadline = this.connection.deadline(operation, options);
+    const turn = new Turn(this, deadline);
+    if (!OPERATIONS[operation].streams) return await turn.call(operation, params);
+    return (await Array.fromAsync(turn.follow(operation, params, new Assembly()))).flat();
+  }
+
+  /** The same agent through another interface or as another caller, sharing the traffic log. */
+  using(options: InterfaceOptions): Agent {
+    const { site, options: own } = this.connection;
+    return new Agent(new Connection(site, { ...own, ...options }));
+  }
+
+  /** Tells a watcher of every result from now on. The function returned stops that. */
+  watch(watcher: (sighting: Sighting) => void): () => void {
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  /** Stops every call that is under way; each throws `reason`. The agent stays usable. */
+  abort(reason?: unknown): void {
+    this.connection.abort(reason);
+  }
+
+  /** Stops every call and closes the connections. Tasks go on running. */
+  async close(): Promise<void> {
+    this.abort();
+    await this.connection.site.wire.close();
+  }
+
+  /** Closes the agent at the end of an `await using` block. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #turn(
+    what: OperationName | "wait",
+    options: CallOptions,
+    read: (turn: Turn) => Promise<Task>,
+  ): Promise<Result> {
+    using deadline = this.connection.deadline(what, options);
+    const turn = new Turn(this, deadline);
+    const result = turn.result({ task: await read(turn) });
+    this.#tell({ result });
+    return result;
+  }
+}
+
+/**
+ * The id that a reference stands for.
+ *
+ * @throws {A2ashError} If there is none, as with a direct reply.
+ */
+export function taskIdOf(task: TaskRef): string {
+  const id = typeof task === "string" ? task : task instanceof Result ? task.taskId : task?.id;
+  if (id) return id;
+  const hint = task instanceof Promise ? "await it first" : "a direct reply has no task";
+  throw new A2ashError("usage", "Cannot tell which task is meant: there is no task id", { hint });
+}

@@ -1,0 +1,35 @@
+import { Agent } from "./agent.ts";
+import { Connection } from "./connection.ts";
+import type { ConnectOptions } from "./options.ts";
+import { locate, type Target } from "./site.ts";
+
+/**
+ * Finds an agent's card and chooses an interface. With `options.endpoint`, the target may be
+ * `undefined`, and no card is needed.
+ *
+ * @example
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { connect, startDemoAgent } from "../../mod.ts";
+ *
+ * await using demo = await startDemoAgent();
+ * await using agent = await connect(demo.url);
+ * const asked = await agent.send("book a ferry");
+ * assert.equal(asked.state, "input-required");
+ * assert.equal((await asked.reply("North")).state, "completed");
+ * ```
+ *
+ * @throws {A2ashError} If the agent cannot be reached, has no card, or offers no usable interface.
+ */
+export async function connect(
+  target: Target | undefined,
+  options: ConnectOptions = {},
+): Promise<Agent> {
+  const site = await locate(target, options);
+  try {
+    return new Agent(new Connection(site, site.options));
+  } catch (error) {
+    await site.wire.close();
+    throw error;
+  }
+}

@@ -1,0 +1,96 @@
+import { A2ashError } from "../protocol/error.ts";
+import type { StreamResponse } from "../protocol/types.ts";
+import type { Result } from "./result.ts";
+
+/** What feeds an {@linkcode EventStream}. */
+export interface EventSource {
+  /** The events, in the groups in which they arrive. */
+  batches: AsyncGenerator<StreamResponse[]>;
+  /** The result as it now stands, once there is one. */
+  current(): Result | undefined;
+}
+
+/** What a stream has carried so far. */
+export interface StreamStats {
+  /** Milliseconds from the start to the first event. */
+  firstEvent?: number;
+  /** How many events there were of each kind. */
+  counts: Record<keyof StreamResponse, number>;
+}
+
+/**
+ * The events of a task as they happen. Loop over it for the events, and await it for the `Result`;
+ * it starts on the first of those. Leaving the loop early hangs up and leaves the task running.
+ */
+export class EventStream implements AsyncIterable<StreamResponse>, PromiseLike<Result> {
+  /** What has been carried so far. */
+  readonly stats: StreamStats = {
+    counts: { task: 0, message: 0, statusUpdate: 0, artifactUpdate: 0 },
+  };
+  readonly #source: EventSource;
+  readonly #batches: AsyncGenerator<StreamResponse[]>;
+  #failure?: { error: unknown };
+  #result?: Promise<Result>;
+
+  /** Streams are made by an `Agent`. */
+  constructor(source: EventSource) {
+    this.#source = source;
+    this.#batches = this.#counted();
+  }
+
+  /** The result as it stands after the events so far. */
+  get current(): Result | undefined {
+    return this.#source.current();
+  }
+
+  /** The events in the groups in which they arrive, which is faster than one at a time. */
+  batches(): AsyncIterable<StreamResponse[]> {
+    return this.#batches;
+  }
+
+  /** The events, one at a time. */
+  async *[Symbol.asyncIterator](): AsyncGenerator<StreamResponse> {
+    for await (const batch of this.#batches) for (const event of batch) yield event;
+  }
+
+  /** Reads the rest of the stream, and gives its result. */
+  then<A = Result, B = never>(
+    onFulfilled?: ((result: Result) => A | PromiseLike<A>) | null,
+    onRejected?: ((error: unknown) => B | PromiseLike<B>) | null,
+  ): Promise<A | B> {
+    return (this.#result ??= this.#drain()).then(onFulfilled, onRejected);
+  }
+
+  /** Reads the rest of the stream, and handles its failure. */
+  catch<B>(onRejected: (error: unknown) => B | PromiseLike<B>): Promise<Result | B> {
+    return this.then(null, onRejected);
+  }
+
+  async #drain(): Promise<Result> {
+    for await (const _ of this.#batches);
+    if (this.#failure) throw this.#failure.error;
+    const result = this.current;
+    if (result) return result;
+    throw new A2ashError("usage", "Cannot give the result of a stream that was closed unread");
+  }
+
+  async *#counted(): AsyncGenerator<StreamResponse[]> {
+    const started = performance.now();
+    const { counts } = this.stats;
+    try {
+      for await (const batch of this.#source.batches) {
+        this.stats.firstEvent ??= performance.now() - started;
+        for (const event of batch) {
+          if (event.artifactUpdate) counts.artifactUpdate++;
+          else if (event.statusUpdate) counts.statusUpdate++;
+          else if (event.task) counts.task++;
+          else if (event.message) counts.message++;
+        }
+        yield batch;
+      }
+    } catch (error) {
+      this.#failure = { error };
+      throw error;
+    }
+  }
+}

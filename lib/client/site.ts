@@ -1,0 +1,90 @@
+import { Credentials } from "../auth/credentials.ts";
+import { isSecretName, keepSecret, MASKS } from "../auth/secrets.ts";
+import { A2ashError } from "../protocol/error.ts";
+import { parseDuration } from "../protocol/units.ts";
+import { Deadline } from "../wire/deadline.ts";
+import { TrafficLog } from "../wire/traffic.ts";
+import { MAX_SIZE, Wire } from "../wire/wire.ts";
+import { cardFromText, fetchCard, type FoundCard, readCard } from "./discovery.ts";
+import { endpointsOf, endpointUrl } from "./interfaces.ts";
+import type { ConnectOptions } from "./options.ts";
+
+/** The default limit on a call that makes the agent do no work. */
+export const CALL_TIMEOUT = 30_000;
+
+/** An agent's host, its URL, its card's URL, the path of a card file, or the card itself. */
+export type Target = string | URL | object;
+
+/** What is known of an agent before an interface is chosen. All its connections share it. */
+export interface Site {
+  wire: Wire;
+  /** Its card, unless only an endpoint was given. */
+  found?: FoundCard;
+  /** The URLs that the user gave, and so the hosts that may be sent credentials. */
+  named: URL[];
+  options: ConnectOptions;
+}
+
+/** Makes an empty traffic log that masks every credential in use. */
+export function createTrafficLog(): TrafficLog {
+  return new TrafficLog(MASKS);
+}
+
+/** Whether a target names a file rather than a host. */
+export function isCardFile(target: string | URL): boolean {
+  if (target instanceof URL) return target.protocol === "file:";
+  if (/^(\.{0,2}[\\/]|[a-z]:\\|file:)/i.test(target)) return true;
+  if (!/\.json$/i.test(target) || /:\/\/|:\d+\//.test(target)) return false;
+  return !/^(localhost|[\w-]+(\.[\w-]+)+)\//.test(target);
+}
+
+/**
+ * Finds an agent's card, without choosing an interface or calling it.
+ *
+ * @throws {A2ashError} If there is no card, or the options are wrong.
+ */
+export async function locate(target: Target | undefined, given: ConnectOptions): Promise<Site> {
+  if (!target && !given.endpoint) {
+    throw new A2ashError("usage", "Cannot connect: no agent is named");
+  }
+  const options = { ...given };
+  const { caCert, cert, key, insecure, log = createTrafficLog(), maxSize = MAX_SIZE } = options;
+  const wire = new Wire({ log, maxSize, tls: { caCert, cert, key, insecure } });
+  const addresses = [options.endpoint ?? [], Object.values(options.mapOrigin ?? {})].flat();
+  const named = addresses.map((address) => endpointUrl(address));
+  if (options.endpoint) options.endpoint = takeSecrets(options.endpoint, options);
+  if (!target) return { wire, named, options };
+
+  if (!(typeof target === "string" || target instanceof URL) || isCardFile(target)) {
+    const found = typeof target === "string" || target instanceof URL
+      ? await readCard(String(target).startsWith("file:") ? new URL(target) : target)
+      : cardFromText(JSON.stringify(target));
+    named.push(...endpointsOf(found, options).map(({ url }) => new URL(url)));
+    return { wire, found, named, options };
+  }
+
+  const url = endpointUrl(takeSecrets(String(target).trim(), options));
+  named.unshift(url);
+  using deadline = new Deadline(parseDuration(options.timeout ?? CALL_TIMEOUT), {
+    awaited: `the card of ${url.origin}`,
+    signal: options.signal,
+  });
+  try {
+    const credentials = new Credentials(options, named);
+    const version = options.version ?? "1.0";
+    const found = await fetchCard(url, { wire, credentials, deadline, version });
+    return { wire, found, named, options };
+  } catch (error) {
+    await wire.close();
+    throw error;
+  }
+}
+
+/** Moves `user:password@` from an address into the options, and masks keys in its query. */
+function takeSecrets(address: string, options: ConnectOptions): string {
+  const { username, password, searchParams } = endpointUrl(address);
+  for (const [name, value] of searchParams) if (isSecretName(name)) keepSecret(value);
+  if (!username && !password) return address;
+  options.basic ??= decodeURIComponent(`${username}:${password}`);
+  return address.replace(/[^/]*@/, "");
+}

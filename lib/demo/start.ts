@@ -1,0 +1,11 @@
+import type { DemoAgent, DemoOptions } from "./options.ts";
+
+/**
+ * Starts the demo agent in this process, on loopback. Its server is loaded on first use.
+ *
+ * @throws {A2ashError} If the port is in use.
+ */
+export async function startDemoAgent(options?: DemoOptions): Promise<DemoAgent> {
+  const server: typeof import("./server.ts") = await import(import.meta.resolve("./server.ts"));
+  return await server.startDemoAgent(options);
+}

@@ -1,0 +1,1 @@
+export { default as mime } from "npm:mime@4.1.2/lite";

@@ -1,0 +1,29 @@
+/**
+ * A client and test runner for agents that speak A2A.
+ *
+ * @example
+ * ```ts
+ * import { connect, startDemoAgent } from "./mod.ts";
+ *
+ * await using demo = await startDemoAgent();
+ * await using agent = await connect(demo.url);
+ * console.log((await agent.send("Good morning")).text);
+ * ```
+ *
+ * @module
+ */
+export { type CardReport, checkCard } from "./lib/checks/card.ts";
+export type { Agent, TaskRef } from "./lib/client/agent.ts";
+export { connect } from "./lib/client/connect.ts";
+export type { EventStream } from "./lib/client/event_stream.ts";
+export { file, type FileOptions } from "./lib/client/file_part.ts";
+export type * from "./lib/client/options.ts";
+export { data, type Input } from "./lib/client/parts.ts";
+export { type Delivery, listen, type ListenOptions, type Receiver } from "./lib/client/receiver.ts";
+export type { Result, ResultFile } from "./lib/client/result.ts";
+export type { DemoAgent, DemoOptions } from "./lib/demo/options.ts";
+export { startDemoAgent } from "./lib/demo/start.ts";
+export { A2ashError, type ErrorCode } from "./lib/protocol/error.ts";
+export type { Exchange, Finding } from "./lib/protocol/exchange.ts";
+export type { State } from "./lib/protocol/states.ts";
+export type * from "./lib/protocol/types.ts";
