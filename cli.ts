@@ -1,0 +1,29 @@
+#!/usr/bin/env -S deno run -A
+/** The `a2ash` command. */
+import { type CommandTable, runProgram } from "./lib/commands/program.ts";
+
+const at = (path: string): string => import.meta.resolve(`./${path}.ts`);
+
+const commands: CommandTable = {
+  "eval": ["Run a line of TypeScript with the REPL's scope", at("repl/eval_command")],
+  "run": ["Run a TypeScript file with the REPL's scope", at("repl/run_command")],
+  "chat": ["Talk to an agent, a message a line", at("repl/chat_command")],
+  "conformance": [
+    "Test an agent against the A2A specification",
+    at("conformance/conformance_command"),
+  ],
+  "test": ["Run your YAML scenarios", at("conformance/test_command")],
+  "init": ["Write a starter scenario from the card's skills", at("conformance/init_command")],
+  "connect": ["Diagnose each step of reaching an agent", at("lib/commands/connect")],
+  "card": ["Show or validate an agent card", at("lib/commands/card")],
+  "send": ["Send a message and print the answer", at("lib/commands/send")],
+  "task": ["Read, list, follow or cancel tasks", at("lib/commands/task")],
+  "listen": ["Receive push notifications", at("lib/commands/listen")],
+  "auth": ["Check credentials, log in or log out", at("lib/commands/auth")],
+  "agent": ["Manage saved agents", at("lib/commands/agent")],
+  "config": ["Show or change settings", at("lib/commands/config")],
+  "demo-server": ["Run the demo agent", at("lib/commands/demo_server")],
+  "completion": ["Print the completion script for a shell", at("lib/commands/completion")],
+};
+
+await runProgram({ version: "0.1.0", root: at("repl/repl_command"), commands }, Deno.args);

@@ -1,0 +1,42 @@
+import { A2ashError, type ErrorCode, messageOf } from "../protocol/error.ts";
+import { errorView, hintOf } from "../view/problem.ts";
+import { type OutputFormat, printData } from "./output.ts";
+import { stderr } from "./terminal.ts";
+
+/** The exit status for each kind of error. */
+export const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
+  agent: 1,
+  protocol: 1,
+  limit: 1,
+  usage: 2,
+  unreachable: 3,
+  unauthorized: 4,
+  timeout: 5,
+  task: 6,
+};
+
+/** The exit status after Ctrl-C, as shells report it. */
+export const INTERRUPTED = 130;
+
+/** The kind of anything that was thrown. A missing permission is a matter of flags. */
+function codeOf(error: unknown): ErrorCode | undefined {
+  if (error instanceof Deno.errors.NotCapable) return "usage";
+  return error instanceof A2ashError ? error.code : undefined;
+}
+
+/** The exit status for anything that was thrown. */
+export function exitCodeOf(error: unknown): number {
+  return EXIT_CODES[codeOf(error) ?? "agent"];
+}
+
+/** Prints a failure, as data too unless the format is text, and gives its exit status. */
+export async function fail(error: unknown, format: OutputFormat = "text"): Promise<number> {
+  stderr.line(errorView(error));
+  if (format !== "text") {
+    const { a2aCode = null, task } = error instanceof A2ashError ? error : {};
+    const code = codeOf(error) ?? "internal";
+    const failure = { code, message: messageOf(error), hint: hintOf(error) ?? null, a2aCode };
+    await printData({ error: failure, task }, format, { series: format === "json" });
+  }
+  return exitCodeOf(error);
+}

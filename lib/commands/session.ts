@@ -1,0 +1,135 @@
+import type { Agent } from "../client/agent.ts";
+import { connect } from "../client/connect.ts";
+import type { ConnectOptions } from "../client/options.ts";
+import { createTrafficLog } from "../client/site.ts";
+import type { Command } from "../deps/commander.ts";
+import { faultOf, type Finding } from "../protocol/exchange.ts";
+import { findingView } from "../view/problem.ts";
+import { paint, plain, shellWord } from "../view/text.ts";
+import type { TrafficLog } from "../wire/traffic.ts";
+import { fail, INTERRUPTED } from "./exit.ts";
+import type { OutputFormat } from "./output.ts";
+import { type LoadedSettings, loadSettings } from "./settings.ts";
+import { keyOf, type SettingName, type Settings } from "./shared_flags.ts";
+import { type Resolved, resolveTarget } from "./target.ts";
+import { stderr } from "./terminal.ts";
+
+/** How long a command has to tidy up after Ctrl-C. */
+const GRACE = 5000;
+/** The flags that a later command needs in order to reach the same agent; none is a credential. */
+const ROUTE_FLAGS: SettingName[] = ["endpoint", "transport", "a2aVersion", "mapOrigin", "tenant"];
+
+/** What one run of a command has: its settings, its traffic log, and what it must close. */
+export class Session {
+  readonly settings: Settings;
+  readonly sources: LoadedSettings["sources"];
+  /** The log that all of the session's agents share. */
+  readonly log: TrafficLog = createTrafficLog();
+  /** Closed, last first, when the command ends. */
+  readonly cleanup: AsyncDisposableStack = new AsyncDisposableStack();
+  /** Fires on Ctrl-C. */
+  readonly signal: AbortSignal;
+  /** Whether findings are printed as they are made. A command that reports them itself clears it. */
+  warnings = true;
+  /** The faults that have been shown. Clearing it lets them show again. */
+  readonly warned: Set<string> = new Set();
+
+  constructor({ settings, sources }: LoadedSettings, signal: AbortSignal) {
+    this.settings = settings;
+    this.sources = sources;
+    this.signal = signal;
+    this.log.on((notice) => notice.type === "finding" && this.warn([notice.finding]));
+  }
+
+  /** What `-o` asks for. */
+  get format(): OutputFormat {
+    return this.settings.output ?? "text";
+  }
+
+  /** Resolves an agent's name, by default that of `-a`, into what `connect` and `locate` take. */
+  async resolve(name: string | undefined = this.settings.agentCard): Promise<Resolved> {
+    const { target, options } = await resolveTarget(name, this.settings, this.cleanup);
+    return { target, options: { ...options, log: this.log, signal: this.signal } };
+  }
+
+  /** Connects to an agent, by default that of `-a`, until the command ends. */
+  async connect(name?: string, overrides?: ConnectOptions): Promise<Agent> {
+    const { target, options } = await this.resolve(name);
+    const agent = this.cleanup.use(await connect(target, { ...options, ...overrides }));
+    this.signal.addEventListener("abort", () => agent.abort(this.signal.reason));
+    this.signal.throwIfAborted();
+    this.warn(agent.findings);
+    if (this.warnings && agent.endpoint.version === "0.3") {
+      stderr.line(paint("dim", "note: speaking A2A 0.3; answers are shown in their 1.0 form"));
+    }
+    return agent;
+  }
+
+  /** Prints each fault that has not been shown yet. */
+  warn(findings: Finding[]): void {
+    for (const finding of this.warnings ? findings : []) {
+      if (this.warned.has(faultOf(finding))) continue;
+      this.warned.add(faultOf(finding));
+      stderr.line(findingView(finding));
+    }
+  }
+
+  /** A command to paste, with the flags that name this session's agent. */
+  commandLine(...words: string[]): string {
+    const flags = (["agentCard", ...ROUTE_FLAGS] as const)
+      .filter((name) => this.sources[name]?.startsWith("--"))
+      .flatMap((name) =>
+        [this.settings[name]].flat().flatMap((value) => [
+          name === "agentCard" ? "-a" : `--${keyOf(name)}`,
+          Array.isArray(value) ? value.join("=") : String(value),
+        ])
+      );
+    return plain(["a2ash", ...words, ...flags].map(shellWord).join(" "));
+  }
+}
+
+/** Options for {@linkcode runSession}. */
+export interface SessionOptions {
+  /** Leaves Ctrl-C to the body, as the REPL needs. */
+  ownsInterrupts?: boolean;
+}
+
+/**
+ * Runs the body of a command and sets the exit status: the number that it returns, or the one for
+ * the error that it throws, which is printed.
+ */
+export async function runSession(
+  command: Command,
+  body: (session: Session) => Promise<number | void>,
+  { ownsInterrupts }: SessionOptions = {},
+): Promise<void> {
+  const interrupt = new AbortController();
+  if (!ownsInterrupts) {
+    Deno.addSignalListener("SIGINT", () => {
+      if (interrupt.signal.aborted) Deno.exit(INTERRUPTED);
+      interrupt.abort();
+      setTimeout(() => Deno.exit(INTERRUPTED), GRACE);
+    });
+  }
+  const flags = command.optsWithGlobals();
+  let format: OutputFormat = flags.output === "json" ? "json" : "text";
+  try {
+    const session = new Session(await loadSettings(flags), interrupt.signal);
+    format = session.format;
+    await using cleanup = session.cleanup;
+    const { debug, har, trace, insecure } = session.settings;
+    if (insecure) {
+      stderr.line(`${paint("yellow", "warning:")} --insecure: TLS certificates are not verified`);
+    }
+    if (debug || har || trace) {
+      const { record }: typeof import("./recording.ts") = await import(
+        import.meta.resolve("./recording.ts")
+      );
+      cleanup.use(await record(session.log, session.settings));
+    }
+    Deno.exitCode = await body(session) ?? 0;
+  } catch (error) {
+    if (!interrupt.signal.aborted) Deno.exitCode = await fail(error, format);
+  }
+  if (interrupt.signal.aborted) Deno.exit(INTERRUPTED);
+}

@@ -1,0 +1,58 @@
+import type { ConnectOptions } from "../client/options.ts";
+import type { Target } from "../client/site.ts";
+import { startDemoAgent } from "../demo/start.ts";
+import { A2ashError } from "../protocol/error.ts";
+import { readText } from "../store/read.ts";
+import type { Settings } from "./shared_flags.ts";
+
+/** What the library needs to reach the agent that the user named. */
+export interface Resolved {
+  target?: Target;
+  options: ConnectOptions;
+}
+
+/**
+ * Resolves what the user typed for an agent. What must be stopped afterwards goes on `cleanup`.
+ *
+ * @throws {A2ashError} If no agent is named, or a file that the settings name cannot be read.
+ */
+export async function resolveTarget(
+  name: string | undefined,
+  settings: Settings,
+  cleanup: AsyncDisposableStack,
+): Promise<Resolved> {
+  if (!name?.trim() && !settings.endpoint) {
+    throw new A2ashError("usage", "Cannot tell which agent is meant: none is named", {
+      hint: "pass -a localhost:9999, or -a demo to try the demo agent",
+    });
+  }
+  const options = await connectOptions(settings);
+  return { target: name === "demo" ? cleanup.use(await startDemoAgent()).url : name, options };
+}
+
+/** The library's options for the settings. */
+export async function connectOptions(settings: Settings): Promise<ConnectOptions> {
+  const { endpoint, tenant, timeout, maxSize, insecure } = settings;
+  const { bearer, basic, apiKey, auth, authHeader } = settings;
+  const [caCert, cert, key] = await Promise.all(
+    [settings.caCert, settings.cert, settings.key].map((path) => path && readPem(path)),
+  );
+  if (key && !cert) throw new A2ashError("usage", "Cannot use --key without --cert");
+  return {
+    ...{ endpoint, tenant, timeout, maxSize, insecure, bearer, basic, apiKey, auth, authHeader },
+    // One file may hold both the certificate and its key.
+    ...{ caCert, cert, key: key ?? cert },
+    transport: settings.transport?.filter((binding) => binding !== "all"),
+    version: settings.a2aVersion,
+    mapOrigin: Object.fromEntries(settings.mapOrigin ?? []),
+    headers: Object.fromEntries(settings.svcParam ?? []),
+    extensions: settings.extension,
+    trustHosts: settings.trustHost,
+  };
+}
+
+async function readPem(path: string): Promise<string> {
+  const text = await readText(path);
+  if (text.includes("-----BEGIN ")) return text;
+  throw new A2ashError("usage", `Cannot read "${path}": it is not in PEM form`);
+}

@@ -1,0 +1,113 @@
+/** All printing goes through here, so that credentials are masked and pipes get no colour. */
+import { mask } from "../auth/secrets.ts";
+import { formatDuration } from "../protocol/units.ts";
+import { clip, oneLine, paint, plain, unpainted } from "../view/text.ts";
+
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const encoder = new TextEncoder();
+
+/** Something at the foot of the terminal, such as a prompt, that output must not spoil. */
+export interface Overlay {
+  hide(): void;
+  show(): void;
+}
+
+const overlays = new Set<Overlay>();
+/** Whether the answer has left the terminal's cursor in the middle of a line. */
+let midLine = false;
+
+/** Standard output or standard error. */
+class Channel {
+  /** Whether a person is looking at it. */
+  readonly isTerminal: boolean;
+  readonly #file: Pick<typeof Deno.stdout, "writeSync">;
+
+  constructor(file: typeof Deno.stdout) {
+    this.#file = file;
+    this.isTerminal = file.isTerminal();
+  }
+
+  /** Whether it shows colour. */
+  get colour(): boolean {
+    return this.isTerminal && !Deno.noColor;
+  }
+
+  /** Its width in columns. */
+  get width(): number {
+    return this.isTerminal ? Deno.consoleSize().columns || 80 : Infinity;
+  }
+
+  /** Prints a view on lines of its own. Any agent's text in it must have been made `plain`. */
+  line(view = ""): void {
+    const fresh = this.isTerminal && midLine ? "\n" : "";
+    this.#aboveOverlays(`${fresh}${this.colour ? view : unpainted(view)}\n`);
+  }
+
+  /** Prints an agent's own text: exactly to a pipe, and with its controls shown on a terminal. */
+  text(text: string): void {
+    if (text !== "") this.#aboveOverlays(this.isTerminal ? plain(text) : text);
+  }
+
+  /** Writes as is. When the reader has gone, as with `| head`, the process ends quietly. */
+  write(text: string): void {
+    const bytes = encoder.encode(mask(text));
+    try {
+      for (let sent = 0; sent < bytes.length;) sent += this.#file.writeSync(bytes.subarray(sent));
+    } catch (error) {
+      if (error instanceof Deno.errors.BrokenPipe) Deno.exit();
+      throw error;
+    }
+  }
+
+  #aboveOverlays(text: string): void {
+    if (!this.isTerminal) return this.write(text);
+    for (const overlay of overlays) overlay.hide();
+    this.write(text);
+    midLine = !text.endsWith("\n");
+    if (!midLine) { for (const overlay of overlays) overlay.show(); }
+  }
+}
+
+/** For the answer, and nothing else. */
+export const stdout: Channel = new Channel(Deno.stdout);
+/** For state, ids, progress, warnings and errors. */
+export const stderr: Channel = new Channel(Deno.stderr);
+
+/** Keeps an overlay below all output until it is disposed of. */
+export function keepBelow(overlay: Overlay): Disposable {
+  overlays.add(overlay);
+  return { [Symbol.dispose]: () => void overlays.delete(overlay) };
+}
+
+/** Shows a spinner, a label and the time elapsed while a wait lasts, on a terminal only. */
+export function spinner(label: () => string): Disposable {
+  if (!stderr.isTerminal) return { [Symbol.dispose]() {} };
+  const started = performance.now();
+  let [frame, shown] = [0, false];
+  const overlay = {
+    hide(): void {
+      if (shown) stderr.write("\r\x1b[K");
+      shown = false;
+    },
+    // The next tick draws it again, which spares a fast stream from flicker.
+    show(): void {},
+  };
+  const timer = setInterval(() => {
+    if (midLine || ++frame < 2) return;
+    const elapsed = formatDuration(Math.round((performance.now() - started) / 100) * 100);
+    const text = clip(
+      `${SPINNER[frame % 10]} ${elapsed} ${oneLine(mask(label()))}`,
+      stderr.width - 1,
+    );
+    stderr.write(`\r${stderr.colour ? paint("dim", text) : text}\x1b[K`);
+    shown = true;
+  }, 100);
+  overlays.add(overlay);
+  return {
+    [Symbol.dispose](): void {
+      clearInterval(timer);
+      overlay.hide();
+      overlays.delete(overlay);
+    },
+  };
+}
