@@ -132,7 +132,8 @@ export class Result {
   }
 }
 
-function toFile({ filename, mediaType, raw, url }: Part): ResultFile {
+/** The file that a part carries or points to. */
+export function toFile({ filename, mediaType, raw, url }: Part): ResultFile {
   return {
     ...filename && { filename },
     ...mediaType && { mediaType },

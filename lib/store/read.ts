@@ -26,3 +26,11 @@ export async function readText(path: string | URL): Promise<string> {
     );
   }
 }
+
+/** Like {@linkcode readText}, but gives `undefined` if there is no such file. */
+export function readTextIfAny(path: string): Promise<string | undefined> {
+  return readText(path).catch((error) => {
+    if (error.cause instanceof Deno.errors.NotFound) return undefined;
+    throw error;
+  });
+}

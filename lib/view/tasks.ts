@@ -1,0 +1,101 @@
+/** Tasks, conversations and events, for people. */
+import { toFile } from "../client/result.ts";
+import { stateName } from "../protocol/states.ts";
+import type { Message, Part, StreamResponse, Task, TaskStatus } from "../protocol/types.ts";
+import { fileLine, shortId, stateView } from "./result.ts";
+import { table } from "./table.ts";
+import { clip, columns, oneLine, paint, plain } from "./text.ts";
+
+/** How much of a text a one-line view shows when there is no width to fit. */
+const GIST = 200;
+const AGES = [[86_400, "d"], [3600, "h"], [60, "m"]] as const;
+const SPEAKERS: Record<string, string> = { ROLE_USER: "user", ROLE_AGENT: "agent" };
+
+/** Options for {@linkcode taskTable}. */
+export interface TaskTableOptions {
+  /** The width to fit. */
+  width?: number;
+  /** Whether to give tasks' ids in full, for where a prefix is not enough. */
+  wholeIds?: boolean;
+}
+
+/** Tasks, one a row: id, state, context, age, and what each is about. */
+export function taskTable(tasks: Task[], { width, wholeIds }: TaskTableOptions = {}): string {
+  const rows = tasks.map((task) => [
+    wholeIds ? oneLine(task.id) : shortId(task.id),
+    stateView(stateName(task.status.state)),
+    shortId(task.contextId ?? ""),
+    age(task.status.timestamp),
+    topic(task),
+  ]);
+  return table(rows, { head: ["TASK", "STATE", "CONTEXT", "AGE", "TEXT"], width });
+}
+
+/** The columns of {@linkcode taskTable} in full and between tabs, for `cut` and `awk`. */
+export function taskRecord(task: Task): string {
+  const { id, contextId = "", status: { state, timestamp = "" } } = task;
+  return [...[id, stateName(state), contextId, timestamp].map(oneLine), topic(task)].join("\t");
+}
+
+/** Messages under their speakers' names, with a line where each task begins. */
+export function transcriptView(messages: Message[]): string {
+  return messages.flatMap(({ taskId, role, parts }, index) => {
+    const speaker = paint(
+      role === "ROLE_USER" ? "cyan" : "green",
+      (SPEAKERS[role] ?? "?").padEnd(6),
+    );
+    const said = parts.map(partView).join("\n").trimEnd().replace(/\r?\n/g, "\n       ");
+    const begins = taskId && taskId !== messages[index - 1]?.taskId;
+    const heading = begins ? [paint("dim", `${index > 0 ? "\n" : ""}task ${oneLine(taskId)}`)] : [];
+    return [...heading, `${speaker} ${said}`];
+  }).join("\n");
+}
+
+/** A stream event or a push notification on one line: `3f2a9c1e status working · Reading`. */
+export function eventLine(event: StreamResponse, width = Infinity): string {
+  const { task, message, statusUpdate, artifactUpdate } = event;
+  const id = task?.id ?? (statusUpdate ?? artifactUpdate ?? message)?.taskId;
+  const [what, text] = describe(event);
+  const head = [id && paint("dim", shortId(id)), what].filter(Boolean).join(" ");
+  return text ? `${head} · ${clip(text, Math.max(12, width - columns(head) - 3))}` : head;
+}
+
+function describe(event: StreamResponse): [what: string, text: string] {
+  const { task, message, statusUpdate, artifactUpdate } = event;
+  const state = (status: TaskStatus): string => stateView(stateName(status.state));
+  if (task) return [`task ${state(task.status)}`, gist(answerParts(task))];
+  if (message) return ["message", gist(message.parts)];
+  if (statusUpdate) {
+    const { status } = statusUpdate;
+    return [`status ${state(status)}`, gist(status.message?.parts ?? [])];
+  }
+  if (!artifactUpdate) return ["unknown event", ""];
+  const { artifact: { name, artifactId, parts }, append, lastChunk } = artifactUpdate;
+  const kind = !append ? "artifact" : lastChunk ? "last chunk" : "chunk";
+  return [`${kind} ${name ? clip(oneLine(name), 24) : shortId(artifactId)}`, gist(parts)];
+}
+
+function partView(part: Part): string {
+  if (part.text !== undefined) return plain(part.text);
+  return plain("data" in part ? JSON.stringify(part.data) : fileLine(toFile(part)));
+}
+
+function gist(parts: Part[]): string {
+  const texts = parts.slice(0, GIST).map((part) => partView(part).slice(0, 4 * GIST));
+  return clip(oneLine(texts.join(" ")), GIST);
+}
+
+function answerParts({ artifacts = [], status }: Task): Part[] {
+  return [...artifacts.flatMap(({ parts }) => parts), ...status.message?.parts ?? []];
+}
+
+/** What the user asked, if the history tells, and otherwise what the agent said. */
+function topic(task: Task): string {
+  return gist(task.history?.find(({ role }) => role === "ROLE_USER")?.parts ?? answerParts(task));
+}
+
+function age(timestamp = ""): string {
+  const seconds = Math.max(0, (Date.now() - Date.parse(timestamp)) / 1000);
+  const [size, unit] = AGES.find(([size]) => seconds >= size) ?? [1, "s"];
+  return Number.isNaN(seconds) ? "" : `${Math.floor(seconds / size)}${unit}`;
+}
