@@ -84,6 +84,8 @@ export interface TestResult {
   blocking: boolean;
   /** Why it was skipped or not run. */
   skipReason?: string;
+  /** Set on a skip that is down to timing, such as a task that ended before it could be cancelled. */
+  race?: boolean;
   /** Milliseconds. */
   duration: number;
   /** For a test with `trials`: how many ran, how many passed and how many had to. */

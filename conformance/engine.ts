@@ -1,0 +1,13 @@
+/** What it takes to run tests, as one module that can be loaded late. */
+
+import { loadTexts } from "./loader/load.ts";
+import type { Test } from "./scenario.ts";
+import { SUITES } from "./suites/mod.ts";
+
+export { loadScenarios } from "./loader/load.ts";
+export { runTests } from "./run.ts";
+
+/** The tests of the built-in suite. */
+export function loadSuite(): Test[] {
+  return loadTexts(SUITES);
+}

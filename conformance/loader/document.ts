@@ -1,0 +1,135 @@
+/** One document of a scenario file, checked and turned into tests and recipes. */
+
+import { basename } from "node:path";
+import * as v from "../../lib/deps/valibot.ts";
+import { isObject, members } from "../../lib/protocol/json.ts";
+import { suggest } from "../../lib/view/suggest.ts";
+import { CAPABILITIES, RUNNER_ABILITIES } from "../preconditions.ts";
+import type { Library, Procedure, Recipe, Test } from "../scenario.ts";
+import { readAssertion } from "./expectations.ts";
+import type { Complain } from "./mistake.ts";
+import {
+  documentOf,
+  type Group,
+  recipeSchema,
+  type RecipeText,
+  singleTestSchema,
+  testSchema,
+} from "./schema.ts";
+import { validate } from "./schema_parts.ts";
+import { SHAPES } from "./shapes.ts";
+import type { Place, SourceDocument } from "./source.ts";
+import { readSteps } from "./steps.ts";
+
+/** Tests are validated one by one, since those for a later A2A may hold keys that are unknown. */
+const outline = documentOf(v.unknown(), v.unknown());
+const DOCUMENT_KEYS = ["suites", "tests", "include", "define_fixtures"];
+const SCENARIO_KEYS = [...DOCUMENT_KEYS, "steps", "send", "expect", "operation"];
+
+/** A test before it has met the other files. `id` is set only if it was written. */
+export type Draft = Omit<Test, "id" | "library"> & { id?: string };
+
+/** What a document holds. */
+export interface Contents extends Pick<Library, "fixtures"> {
+  variables: Record<string, unknown>;
+  includes: { path: string; place: Place }[];
+  tests: Draft[];
+}
+
+/** Whether a document found in a folder is meant as a scenario, and is not data that lies there. */
+export function isScenario({ value }: SourceDocument): boolean {
+  const maps = Array.isArray(value) ? value : [value];
+  return maps.some((map) => Object.keys(members(map)).some((key) => suggest(key, SCENARIO_KEYS)));
+}
+
+/** Orders versions by their numbers, so that 1.10 comes after 1.9 and 1.0.0 equals 1.0. */
+function compareVersions(a: unknown, b: string): number {
+  const [left, right] = [String(a), b].map((version) => version.split(".").map(Number));
+  const steps = [0, 1, 2].map((index) => (left[index] ?? 0) - (right[index] ?? 0));
+  return steps.find((step) => step !== 0) ?? 0;
+}
+
+function isForAnotherVersion(test: unknown): boolean {
+  const { min_spec_version: min = "1.0", max_spec_version: max = "1.0" } = members(test);
+  return compareVersions(min, "1.0") > 0 || compareVersions(max, "1.0") < 0;
+}
+
+/** Reads a document: ACTS, a `tests:` list, a bare list of tests, or one test. */
+export function readDocument({ value, place }: SourceDocument, complain: Complain): Contents {
+  const contents: Contents = { variables: {}, fixtures: new Map(), includes: [], tests: [] };
+  const stem = basename(place.file).replace(/(\.acts)?\.\w+$/, "");
+  const file = { id: place.file, name: place.file };
+
+  function addTest(written: unknown, at: Place, group: Group<unknown>, acts?: string): void {
+    if (isForAnotherVersion(written)) return;
+    const alone = written === value;
+    const text = validate(alone ? singleTestSchema : testSchema, written, at, complain);
+    if (!text) return;
+    const { id, trials = 1, min_passes: needed = 1, min_spec_version: min } = text;
+    if (needed > trials) {
+      complain(at.at("min_passes").position(), `${trials} trials cannot pass ${needed} times`);
+    }
+    checkNames(text.runner_requirements, RUNNER_ABILITIES, (i) => at.at("runner_requirements", i));
+    contents.tests.push({
+      ...text,
+      ...readProcedure(text, at),
+      name: text.name ?? id ?? (alone ? stem : `${stem} ${contents.tests.length + 1}`),
+      level: text.level ?? "must",
+      tags: [...group.tags ?? [], ...text.tags ?? []],
+      suite: { id: group.id ?? file.id, name: group.name ?? group.id ?? file.name },
+      legacy: min
+        ? compareVersions(min, "0.3") <= 0
+        : !acts || text.steps.some((step) => "send" in step),
+    });
+  }
+
+  function readProcedure(text: RecipeText, at: Place): Procedure {
+    const { capabilities = {}, card = {} } = text.preconditions ?? {};
+    const names = Object.keys(capabilities);
+    checkNames(names, CAPABILITIES, (i) => at.at("preconditions", "capabilities", names[i]));
+    readAssertion(card, SHAPES("AgentCard"), at.at("preconditions", "card"), { complain });
+    return { ...text, steps: readSteps(text, at, complain), place: at };
+  }
+
+  /** ACTS skips a test for a name that it does not know, so a misspelt one must be caught here. */
+  function checkNames(names: string[] = [], known: string[], at: (index: number) => Place): void {
+    names.forEach((name, index) => {
+      const near = !known.includes(name) && suggest(name, known);
+      if (!near) return;
+      complain(at(index).position("key"), `Unknown name "${name}"`, `did you mean "${near}"?`);
+    });
+  }
+
+  function readRecipe(written: unknown, at: Place): Recipe[] {
+    const text = validate(recipeSchema, written, at, complain);
+    return text ? [readProcedure(text, at)] : [];
+  }
+
+  if (Array.isArray(value)) {
+    value.forEach((test, index) => addTest(test, place.at(index), {}));
+    return contents;
+  }
+  const isDocument = isObject(value) && !("steps" in value) &&
+    Object.keys(value).some((key) => suggest(key, [...DOCUMENT_KEYS, "acts_version"]));
+  if (!isDocument) {
+    addTest(value, place, {});
+    return { ...contents, variables: members(members(value).variables) };
+  }
+
+  const document = validate(outline, value, place, complain);
+  if (!document) return contents;
+  const { acts_version: acts, variables = {}, include = [], suites = [] } = document;
+  for (const [name, recipes] of Object.entries(document.define_fixtures ?? {})) {
+    const at = place.at("define_fixtures", name);
+    contents.fixtures.set(name, recipes.flatMap((each, index) => readRecipe(each, at.at(index))));
+  }
+  document.tests?.forEach((test, i) => addTest(test, place.at("tests", i), document, acts));
+  suites.forEach((suite, s) => {
+    const group = { ...suite, tags: [...document.tags ?? [], ...suite.tags ?? []] };
+    suite.tests?.forEach((test, i) =>
+      addTest(test, place.at("suites", s, "tests", i), group, acts)
+    );
+  });
+  const includes = include.map((path, index) => ({ path, place: place.at("include", index) }));
+  return { ...contents, variables, includes };
+}

@@ -1,0 +1,49 @@
+/** Finding and reading scenario files. */
+
+import { join } from "node:path";
+import { formatSize } from "../../lib/protocol/units.ts";
+import { fileError, readText } from "../../lib/store/read.ts";
+
+const MAX_FILE_SIZE = 16 * 2 ** 20;
+
+/** A file's text, under the name that messages use and a key that is the same by any path. */
+export interface ScenarioFile {
+  name: string;
+  key: string;
+  text: string;
+}
+
+/**
+ * Reads one file.
+ *
+ * @throws {A2ashError} If it is missing or too large.
+ */
+export async function readScenarioFile(name: string): Promise<ScenarioFile> {
+  try {
+    const { size, isFile } = await Deno.stat(name);
+    if (size > MAX_FILE_SIZE) {
+      throw new Error(`it is larger than ${formatSize(MAX_FILE_SIZE)}, the limit for a scenario`);
+    }
+    // A pipe, such as /dev/stdin, has no real path.
+    const key = isFile ? await Deno.realPath(name) : name;
+    return { name, key, text: await readText(name) };
+  } catch (error) {
+    throw fileError("read", `"${name}"`, error);
+  }
+}
+
+/** The YAML and JSON files below a folder, in order; `undefined` if the path is no folder. */
+export async function filesBelow(path: string): Promise<string[] | undefined> {
+  const info = await Deno.stat(path).catch((error) =>
+    Promise.reject(fileError("read", `"${path}"`, error))
+  );
+  if (!info.isDirectory) return undefined;
+  const entries = await Array.fromAsync(Deno.readDir(path));
+  const found: string[][] = [];
+  for (const { name, isDirectory } of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
+    if (name.startsWith(".") || name === "node_modules") continue;
+    if (isDirectory) found.push(await filesBelow(join(path, name)) ?? []);
+    else if (/\.(ya?ml|json)$/i.test(name)) found.push([join(path, name)]);
+  }
+  return found.flat();
+}

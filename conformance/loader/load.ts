@@ -1,0 +1,170 @@
+/** From paths to tests: folders, includes, ids and fixtures. */
+
+import { dirname, isAbsolute, join } from "node:path";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import type { Library, Procedure, Test } from "../scenario.ts";
+import STANDARD_FIXTURES from "../suites/fixtures.acts.yaml" with { type: "text" };
+import { withEnvironment } from "../variables.ts";
+import { type Contents, isScenario, readDocument } from "./document.ts";
+import { filesBelow, readScenarioFile, type ScenarioFile } from "./files.ts";
+import { type Complain, hintFor, type Mistake, ScenarioError } from "./mistake.ts";
+import { parseSource } from "./source.ts";
+
+/** The tests of some files. */
+export interface Scenarios {
+  tests: Test[];
+  /** Files in the folders that hold no scenario, and that none includes. */
+  ignored: string[];
+}
+
+/** A file that has been read, with those that it includes. */
+interface Tree {
+  documents: Contents[];
+  included: Tree[];
+}
+
+/**
+ * Loads files, and every YAML and JSON file below folders.
+ *
+ * @throws {ScenarioError} With every mistake in them.
+ */
+export async function loadScenarios(paths: readonly string[]): Promise<Scenarios> {
+  const loader = new Loader();
+  const ignored: string[] = [];
+  for (const path of paths) {
+    const below = await filesBelow(path);
+    for (const name of below ?? [path]) {
+      const tree = await loader.add(await readScenarioFile(name), [], below !== undefined);
+      if (!tree) ignored.push(name);
+    }
+  }
+  return { tests: loader.finish(), ignored };
+}
+
+/** Loads texts, given by their names, as if one file included them all. */
+export function loadTexts(texts: Readonly<Record<string, string>>): Test[] {
+  const loader = new Loader();
+  loader.addTexts(texts);
+  return loader.finish();
+}
+
+class Loader {
+  readonly #mistakes: Mistake[] = [];
+  readonly #trees = new Map<string, Tree>();
+  /** The trees that no file includes, in the order in which they were given. */
+  readonly #roots = new Set<Tree>();
+  readonly #complain: Complain = (position, message, hint) =>
+    void this.#mistakes.push({ position, message, hint });
+
+  /** `chain` holds the files that lead here by `include`. */
+  async add(file: ScenarioFile, chain: ScenarioFile[], found = false): Promise<Tree | undefined> {
+    const known = this.#trees.get(file.key);
+    if (known) return known;
+    const sources = parseSource(file.name, file.text, this.#complain);
+    if (found && !sources.some(isScenario)) return undefined;
+    const documents = sources.map((source) => readDocument(source, this.#complain));
+    const tree: Tree = { documents, included: [] };
+    this.#trees.set(file.key, tree);
+    this.#roots.add(tree);
+    for (const { path, place } of documents.flatMap(({ includes }) => includes)) {
+      try {
+        const next = await readScenarioFile(
+          isAbsolute(path) ? path : join(dirname(file.name), path),
+        );
+        const trail = [...chain, file];
+        if (trail.some(({ key }) => key === next.key)) {
+          const names = [...trail, next].map(({ name }) => name).join(" → ");
+          throw new A2ashError("usage", `The includes form a cycle: ${names}`);
+        }
+        const included = (await this.add(next, trail))!;
+        tree.included.push(included);
+        this.#roots.delete(included);
+      } catch (error) {
+        if (!(error instanceof A2ashError)) throw error;
+        this.#complain(place.position(), error.message);
+      }
+    }
+    return tree;
+  }
+
+  addTexts(texts: Readonly<Record<string, string>>): void {
+    const documents = Object.entries(texts).flatMap(([name, text]) => this.#read(name, text));
+    this.#roots.add({ documents, included: [] });
+  }
+
+  finish(): Test[] {
+    const tests = new Map<string, Test>();
+    const emitted = new Set<Contents>();
+    let standard: Contents[] | undefined;
+    for (const root of this.#roots) {
+      const documents = [...flatten(root)];
+      const drafts = documents.filter((each) => !emitted.has(each)).flatMap(({ tests }) => tests);
+      documents.forEach((each) => emitted.add(each));
+      if (drafts.some((test) => fixturesOf(test).length > 0)) {
+        documents.unshift(...standard ??= this.#read("fixtures.acts.yaml", STANDARD_FIXTURES));
+      }
+      const library = libraryOf(documents);
+      const written = new Set<string>();
+      const repeats = new Map<string, number>();
+      for (const draft of drafts) {
+        const { id, name, place } = draft;
+        if (id && written.has(id)) {
+          this.#complain(place.at("id").position(), `Duplicate id "${id}"`);
+        }
+        if (id) written.add(id);
+        this.#checkFixtures(draft, library, []);
+        let unique = id ?? name;
+        if (tests.has(unique)) unique = `${place.file}: ${unique}`;
+        const repeat = repeats.set(unique, (repeats.get(unique) ?? 0) + 1).get(unique)!;
+        if (repeat > 1) unique = `${unique} (${repeat})`;
+        tests.set(unique, { ...draft, id: unique, library });
+      }
+    }
+    if (this.#mistakes.length > 0) throw new ScenarioError(inOrder(this.#mistakes));
+    return [...tests.values()];
+  }
+
+  #read(name: string, text: string): Contents[] {
+    return parseSource(name, text, this.#complain).map((doc) => readDocument(doc, this.#complain));
+  }
+
+  #checkFixtures(procedure: Procedure, library: Library, chain: string[]): void {
+    for (const { name, key, index } of fixturesOf(procedure)) {
+      const recipes = library.fixtures.get(name);
+      const place = procedure.place.at(key, index);
+      if (!recipes) {
+        const hint = hintFor(name, [...library.fixtures.keys()]);
+        this.#complain(place.position(), `Unknown fixture "${name}"`, hint);
+      } else if (chain.includes(name)) {
+        this.#complain(place.position(), `The fixture "${name}" needs itself`);
+      } else recipes.forEach((each) => this.#checkFixtures(each, library, [...chain, name]));
+    }
+  }
+}
+
+function fixturesOf(procedure: Procedure): { name: string; key: string; index: number }[] {
+  return (["fixtures", "fresh_fixtures"] as const)
+    .flatMap((key) => (procedure[key] ?? []).map((name, index) => ({ name, key, index })));
+}
+
+/** A tree's documents, each once, with those that are included before those that include them. */
+function flatten(tree: Tree, seen = new Set<Tree>()): Contents[] {
+  if (seen.has(tree)) return [];
+  seen.add(tree);
+  return [...tree.included.flatMap((each) => flatten(each, seen)), ...tree.documents];
+}
+
+function libraryOf(documents: Contents[]): Library {
+  const variables = documents.flatMap(({ variables }) => Object.entries(variables));
+  return {
+    variables: new Map(variables.map(([name, value]) => [name, withEnvironment(value)])),
+    fixtures: new Map(documents.flatMap(({ fixtures }) => [...fixtures])),
+  };
+}
+
+/** Mistakes by file and line, each once. */
+function inOrder(mistakes: Mistake[]): Mistake[] {
+  const distinct = new Map(mistakes.map((each) => [JSON.stringify(each), each]));
+  return [...Map.groupBy(distinct.values(), ({ position }) => position.file).values()]
+    .flatMap((some) => some.sort((a, b) => a.position.line - b.position.line));
+}

@@ -1,0 +1,126 @@
+/** What a scenario file may hold. The JSON Schema for editors is generated from this. */
+
+import * as v from "../../lib/deps/valibot.ts";
+import { bindingOf } from "../../lib/protocol/endpoint.ts";
+import {
+  dictionary,
+  flag,
+  listOf,
+  map,
+  option,
+  some,
+  text,
+  textThat,
+  whole,
+  word,
+} from "./schema_parts.ts";
+import { assertions, stepSchema } from "./step_schema.ts";
+
+const version = textThat((given) => /^\d+(\.\d+)*$/.test(given), "a version such as 1.0");
+const words = listOf(text);
+const bindings = listOf(word(["jsonrpc", "rest", "grpc"], bindingOf));
+
+const procedure = {
+  description: v.optional(text),
+  preconditions: option(
+    map({
+      description: v.optional(text),
+      capabilities: option(dictionary(flag), "Capabilities that the card must have, or lack"),
+      authentication: option(flag, "Whether the card must require authentication"),
+      skills: option(v.array(map({ id: text }), "a list"), "Skills that the card must list"),
+      transport: option(bindings, "Bindings that the card must list"),
+      extensions: option(words, "Extension URIs that the card must list"),
+      card: option(v.unknown(), "An assertion on the card"),
+    }),
+    "What the card must say, or the test is skipped",
+  ),
+  requires_behaviors: option(words, "The tck-* behaviours that the agent must have"),
+  fixtures: option(words, "Shared fixtures, which the test only reads"),
+  fresh_fixtures: option(words, "Fixtures made for this test alone, which it may change"),
+  steps: some(stepSchema),
+  assertions,
+};
+
+const test = {
+  ...procedure,
+  id: option(text, "Unique in the run"),
+  name: v.optional(text),
+  level: option(word(["must", "should", "may"]), "How firmly the test binds"),
+  spec_ref: option(text, "The section of the specification"),
+  requirements: option(words, "The ids of the requirements that it checks"),
+  origin: v.optional(v.unknown()),
+  tags: v.optional(words),
+  transport: option(bindings, "The only bindings that it applies to"),
+  runner_requirements: v.optional(words),
+  min_spec_version: v.optional(version),
+  max_spec_version: v.optional(version),
+  trials: option(whole(1), "How often to run it"),
+  min_passes: option(whole(1), "How many of the trials must pass; all, by default"),
+};
+
+/** One test. */
+export const testSchema = map(test);
+
+/** One way to make a fixture. */
+export const recipeSchema = map({
+  ...procedure,
+  provides: option(dictionary(v.unknown()), "The values that tests can refer to"),
+});
+
+const shared = {
+  $schema: v.optional(text),
+  variables: option(dictionary(v.unknown()), "Values for {{name}}"),
+};
+
+/** An ACTS document or a `tests:` list, with the schemas for what it holds. */
+export function documentOf<T, R>(
+  test: v.GenericSchema<unknown, T>,
+  recipe: v.GenericSchema<unknown, R>,
+): v.GenericSchema<unknown, ScenarioDocument<T, R>> {
+  const group = {
+    id: v.optional(text),
+    name: v.optional(text),
+    description: v.optional(text),
+    tags: v.optional(words),
+  };
+  return map({
+    ...shared,
+    ...group,
+    acts_version: v.optional(textThat((given) => /^1(\.\d+)*$/.test(given), "version 1.x")),
+    spec_version: v.optional(textThat((given) => /^[1-9]\d*(\.\d+)*$/.test(given), "1.0 or later")),
+    spec_ref: v.optional(text),
+    metadata: v.optional(dictionary(v.unknown())),
+    include: option(words, "Other files, relative to this one"),
+    define_fixtures: option(dictionary(some(recipe)), "For each fixture, the ways to make it"),
+    suites: v.optional(v.array(map({ ...group, tests: v.array(test, "a list") }), "a list")),
+    tests: v.optional(v.array(test, "a list")),
+  });
+}
+
+/** A list of tests with a name. */
+export interface Group<T> {
+  id?: string;
+  name?: string;
+  tags?: string[];
+  tests?: T[];
+}
+
+/** What the loader reads of a document. */
+export interface ScenarioDocument<T = unknown, R = unknown> extends Group<T> {
+  acts_version?: string;
+  variables?: Record<string, unknown>;
+  include?: string[];
+  define_fixtures?: Record<string, R[]>;
+  suites?: Group<T>[];
+}
+
+/** A file that is one test. */
+export const singleTestSchema = map({ ...test, ...shared });
+
+/** Any scenario document. */
+export const fileSchema = v.union([singleTestSchema, documentOf(testSchema, recipeSchema)]);
+
+/** A test as it was written. */
+export type TestText = v.InferOutput<typeof testSchema>;
+/** A recipe as it was written. */
+export type RecipeText = v.InferOutput<typeof recipeSchema>;

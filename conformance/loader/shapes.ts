@@ -1,0 +1,43 @@
+/** The data model, widened with what only scenarios can see: results, events and error names. */
+
+import { ERRORS } from "../../lib/protocol/errors.ts";
+import { defineModel, type Model } from "../../lib/protocol/model.ts";
+import { V1_TYPES } from "../../lib/protocol/model_v1.ts";
+import { parseState, stateName, STATES } from "../../lib/protocol/states.ts";
+
+const payloads = ["Task", "Message", "TaskStatusUpdateEvent", "TaskArtifactUpdateEvent"];
+
+/** Gives a type by its name. */
+export const SHAPES: Model = defineModel({
+  ...V1_TYPES,
+  Event: Object.assign({}, ...[...payloads, "StreamResponse"].map((name) => V1_TYPES[name]), {
+    status_update: "TaskStatusUpdateEvent",
+    artifact_update: "TaskArtifactUpdateEvent",
+  }),
+  ErrorName: Object.keys(ERRORS),
+  Error: { error_type: "ErrorName", code: "string", message: "string", details: "value" },
+  State: [...STATES.values().map(({ name }) => name), "message"],
+  Result: {
+    state: "State",
+    states: "State[]",
+    text: "string",
+    data: "value",
+    files: "File[]",
+    taskId: "string",
+    contextId: "string",
+    task: "Task",
+    message: "Message",
+    findings: "Finding[]",
+  },
+  File: { filename: "string", mediaType: "string", url: "string", size: "int", raw: "bytes" },
+  Finding: { rule: "string", level: "string", path: "string", message: "string", spec: "string" },
+});
+
+/** The value of an enum that a spelling means: `Completed`, `user`, `TaskNotFound`. */
+export function spell(text: string, name: string, values: readonly string[]): string | undefined {
+  const state = parseState(text);
+  if (state && name === "TaskState") return state;
+  if (state && name === "State") return stateName(state);
+  const bare = (word: string): string => word.toLowerCase().replace(/^role|error$|[^a-z]/g, "");
+  return values.find((value) => bare(value) === bare(text));
+}

@@ -1,0 +1,189 @@
+/** What the schema cannot say about steps: keys that exclude each other, and what assertions name. */
+
+import { isObject } from "../../lib/protocol/json.ts";
+import type { Shape } from "../../lib/protocol/model.ts";
+import { OPERATIONS } from "../../lib/protocol/operations.ts";
+import type { Step } from "../scenario.ts";
+import { referenceIn } from "../variables.ts";
+import { checkParams, readAssertion, type Reading, shapeAt } from "./expectations.ts";
+import type { Complain } from "./mistake.ts";
+import type { RecipeText } from "./schema.ts";
+import { SHAPES } from "./shapes.ts";
+import type { Place } from "./source.ts";
+import type { Expect, NamedAssertion, StepOf, StreamChecks } from "./step_schema.ts";
+
+const QUANTIFIERS = ["any", "all", "none"] as const;
+const CONTENTS = ["text", "data", "file", "url", "raw"];
+
+/** Checks a procedure's steps and assertions, gives each step an id and respells their enums. */
+export function readSteps(text: RecipeText, place: Place, complain: Complain): Step[] {
+  const reader = new StepReader(complain);
+  const steps = text.steps.map((written, index) => {
+    const step = { ...written, id: written.id ?? `step-${index + 1}` };
+    reader.step(step, place.at("steps", index));
+    return step;
+  });
+  text.assertions?.forEach((each, i) => reader.named(each, place.at("assertions", i)));
+  return steps;
+}
+
+class StepReader {
+  readonly #reading: Reading;
+  /** The type of each earlier step's response, where it is known. */
+  readonly #responses = new Map<string, Shape | undefined>();
+
+  constructor(complain: Complain) {
+    this.#reading = { complain };
+  }
+
+  step(step: Step, place: Place): void {
+    if (this.#responses.has(step.id)) this.#refuse(place.at("id"), `Duplicate step "${step.id}"`);
+    this.#responses.set(step.id, undefined);
+    if ("send" in step) this.#send(step, place);
+    if ("operation" in step || "raw" in step) this.#call(step, place);
+    if ("assertion" in step) this.named(step.assertion, place.at("assertion"));
+    if ("expect_webhook" in step) {
+      this.#events(step.expect_webhook, SHAPES("Event"), place.at("expect_webhook"));
+    }
+    if ("expect" in step && step.expect && Object.keys(step.expect).length === 0) {
+      this.#refuse(place.at("expect"), "An empty expectation checks nothing");
+    }
+    if ("expect_error" in step) this.#read(step, "expect_error", SHAPES("Error"), place);
+    if ("assertions" in step) {
+      step.assertions?.forEach((each, i) => this.named(each, place.at("assertions", i)));
+    }
+  }
+
+  named(named: NamedAssertion, place: Place): void {
+    const [, id, rest = ""] =
+      /^([^.]+)\.response(?:\.(.+))?$/.exec(referenceIn(named.source) ?? "") ??
+        [];
+    const source = shapeAt(this.#responses.get(id), rest, place.at("source"), this.#reading);
+    const shape = shapeAt(source, named.path ?? "", place.at("path"), this.#reading);
+    if (!["match", "stream", ...QUANTIFIERS].some((key) => key in named)) {
+      this.#refuse(place, "This assertion checks nothing", "add match, any, all, none or stream");
+    }
+    this.#read(named, "match", shape, place);
+    if (named.stream) this.#events(named.stream, SHAPES("Event"), place.at("stream"));
+    for (const name of QUANTIFIERS) {
+      const quantifier = named[name];
+      if (!quantifier) continue;
+      const each = shapeAt(shape, quantifier.path, place.at(name, "path"), this.#reading);
+      this.#read(quantifier, "match", each, place.at(name), { negated: name === "none" });
+    }
+  }
+
+  #send(step: StepOf<"send"> & Step, place: Place): void {
+    const result = SHAPES("Result");
+    this.#responses.set(step.id, result);
+    if (step.send.length === 0) this.#refuse(place.at("send"), "A message needs at least one part");
+    step.send.forEach((part, index) => {
+      if (!isObject(part) || CONTENTS.filter((key) => key in part).length === 1) return;
+      this.#refuse(place.at("send", index), `A part needs exactly one of ${CONTENTS.join(", ")}`);
+    });
+    this.#exclusive(step, "expect_error", ["expect", "capture"], place);
+    const strict = { ...this.#reading, strict: true };
+    const { within: _, ...checks } = step.expect ?? {};
+    if (Object.keys(checks).length > 0) {
+      Object.assign(step.expect!, readAssertion(checks, result, place.at("expect"), strict));
+    }
+    for (const [name, path] of Object.entries(step.capture ?? {})) {
+      shapeAt(result, path, place.at("capture", name), strict);
+    }
+  }
+
+  #call(step: (StepOf<"operation"> | StepOf<"raw">) & Step, place: Place): void {
+    const name = "operation" in step ? step.operation : undefined;
+    const operation = name && name !== "get_agent_card" ? OPERATIONS[name] : undefined;
+    const shape = name && SHAPES(operation?.response ?? "AgentCard");
+    // The events of a raw stream may be in JSON-RPC envelopes.
+    const event = name && SHAPES("Event");
+    this.#responses.set(step.id, shape);
+    this.#exclusive(step, "expect_error", ["expect_stream"], place);
+    if ("raw" in step) this.#exclusive(step.raw, "body", ["body_raw"], place.at("raw"));
+    else if (operation) {
+      const { complain } = this.#reading;
+      checkParams(step.params, SHAPES(operation.request), place.at("params"), complain);
+    }
+    if (operation?.streams) {
+      if ("repeat" in step) this.#refuse(place.at("repeat"), "A stream cannot be repeated");
+      if (step.expect?.body !== undefined) {
+        this.#refuse(place.at("expect", "body"), "A stream has no body", "write expect_stream");
+      }
+    } else if (name && step.expect_stream) {
+      this.#refuse(place.at("expect_stream"), `${name} does not stream`, "write expect");
+    }
+    if (step.expect_error && step.expect?.body !== undefined) {
+      this.#refuse(place.at("expect", "body"), "An error has no body to expect");
+    }
+    if (step.background && !step.expect_stream) {
+      this.#refuse(
+        place.at("background"),
+        "Only a step with expect_stream can be in the background",
+      );
+    }
+    if (step.expect) this.#answer(step.expect, shape, place.at("expect"));
+    step.skip_if?.forEach((excuse, index) => {
+      const here = place.at("skip_if", index);
+      if (Object.keys(excuse).every((key) => key === "reason" || key === "race")) {
+        this.#refuse(here, "This would always skip the test");
+      }
+      this.#answer(excuse, shape, here);
+      this.#read(excuse, "first_event", event, here);
+    });
+    if (!step.expect_stream) return;
+    const { streams = [] } = step.expect_stream;
+    const here = place.at("expect_stream");
+    this.#events(step.expect_stream, event, here);
+    this.#read(step.expect_stream, "until", event, here);
+    if (streams.length > 1 && step.capture) {
+      this.#refuse(place.at("capture"), "Cannot capture from several streams");
+    }
+    if (streams.length < 2 && step.expect_stream.same_events) {
+      this.#refuse(here.at("same_events"), "same_events needs at least two streams");
+    }
+    streams.forEach((each, index) => {
+      this.#events(each, event, here.at("streams", index));
+      this.#exclusive(each, "disconnect_after", ["max_count"], here.at("streams", index));
+    });
+  }
+
+  #answer(expect: Expect, body: Shape | undefined, place: Place): void {
+    this.#read(expect, "status", SHAPES("int"), place);
+    this.#read(expect, "headers", SHAPES("string{}"), place);
+    this.#read(expect, "body", body, place);
+    this.#read(expect, "error", SHAPES("Error"), place);
+    expect.any_of?.forEach((each, index) => this.#answer(each, body, place.at("any_of", index)));
+  }
+
+  #events(checks: StreamChecks, event: Shape | undefined, place: Place): void {
+    this.#read(checks, "each_event", event, place);
+    this.#read(checks, "final_event", event, place);
+    checks.events?.forEach((entry, i) => {
+      const { description: _, index: __, match: ___, ...assertion } = entry;
+      Object.assign(entry, readAssertion(assertion, event, place.at("events", i), this.#reading));
+    });
+  }
+
+  /** Reads the assertion under a key, if there is one, and puts it back respelt. */
+  #read<T extends object>(
+    holder: T,
+    key: keyof T & string,
+    shape: Shape | undefined,
+    place: Place,
+    how: Partial<Reading> = {},
+  ): void {
+    if (holder[key] === undefined) return;
+    const read = readAssertion(holder[key], shape, place.at(key), { ...this.#reading, ...how });
+    Object.assign(holder, { [key]: read });
+  }
+
+  #exclusive(holder: object, key: string, others: string[], place: Place): void {
+    const other = key in holder && others.find((name) => name in holder);
+    if (other) this.#refuse(place.at(other), `"${other}" cannot go with "${key}"`);
+  }
+
+  #refuse(place: Place, message: string, hint?: string): void {
+    this.#reading.complain(place.position("key"), message, hint);
+  }
+}

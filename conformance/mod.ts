@@ -1,0 +1,59 @@
+/** The runner as a library. The loader and the runner themselves load when they are first called. */
+
+import type { Agent } from "../lib/client/agent.ts";
+import type { RunOptions } from "./options.ts";
+import type { RunResult } from "./results.ts";
+
+export type { Baseline, BoundResult, RunOptions, Selection } from "./options.ts";
+export type {
+  BaselineStatus,
+  BindingResult,
+  Counts,
+  Failure,
+  Level,
+  Outcome,
+  RunResult,
+  SourcePosition,
+  StepResult,
+  TestResult,
+  Verdict,
+} from "./results.ts";
+
+function engine(): Promise<typeof import("./engine.ts")> {
+  return import(import.meta.resolve("./engine.ts"));
+}
+
+/**
+ * Runs the scenarios in files and folders against an agent. A failed test is in the result.
+ *
+ * @throws {A2ashError} If a file has a mistake, or the agent is unreachable or refuses the caller.
+ */
+export async function runScenarios(
+  agent: Agent,
+  paths: string | readonly string[],
+  options: RunOptions = {},
+): Promise<RunResult> {
+  const { loadScenarios, runTests } = await engine();
+  const { tests } = await loadScenarios([paths].flat());
+  return await runTests(agent, "scenarios", tests, options);
+}
+
+/**
+ * Runs the built-in conformance suite on every binding of an agent.
+ *
+ * @example
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { connect, runConformance, startDemoAgent } from "../mod.ts";
+ *
+ * await using demo = await startDemoAgent();
+ * await using agent = await connect(demo.url);
+ * assert.equal((await runConformance(agent, { tags: ["card"] })).verdict, "passed");
+ * ```
+ *
+ * @throws {A2ashError} If the agent is unreachable or refuses the caller.
+ */
+export async function runConformance(agent: Agent, options: RunOptions = {}): Promise<RunResult> {
+  const { loadSuite, runTests } = await engine();
+  return await runTests(agent, "conformance", loadSuite(), options);
+}

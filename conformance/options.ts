@@ -1,0 +1,62 @@
+import type { CredentialOptions } from "../lib/auth/credentials.ts";
+import type { Binding } from "../lib/protocol/types.ts";
+import type { Level, TestResult } from "./results.ts";
+
+/** How each test ended on each binding in a run that was accepted. */
+export type Baseline = Partial<Record<Binding, Record<string, "pass" | "fail" | "skip">>>;
+
+/** Which tests to run. A test must meet every option that is given, by any of its entries. */
+export interface Selection {
+  /** Parts of an id or a name, in any letter case, or `/regular expressions/`. */
+  filter?: string[];
+  /** Tags. */
+  tags?: string[];
+  /** Levels. */
+  levels?: Level[];
+  /** The `index`th of `count` equal shares, from 1. */
+  shard?: { index: number; count: number };
+}
+
+/** One test's result on one binding. */
+export interface BoundResult {
+  /** The binding. */
+  binding: Binding;
+  /** How it went. */
+  result: TestResult;
+}
+
+/** Options for `runScenarios` and `runConformance`. */
+export interface RunOptions extends Selection {
+  /** The bindings. By default scenarios use the agent's own, and conformance all on its card. */
+  transports?: Binding[] | "all";
+  /** Values for `{{name}}`, which replace those of the files. */
+  variables?: Record<string, unknown>;
+  /** The agent's `tck-*` behaviours. By default, the skills on its card. */
+  behaviors?: string[];
+  /** The text of the messages that the built-in suite and the standard fixtures send. */
+  prompt?: string;
+  /** Send nothing that could start work. */
+  readOnly?: boolean;
+  /** How many tests run at once. By default 8 scenarios, or the whole built-in suite. */
+  jobs?: number;
+  /** Stop at the first failure. */
+  failFast?: boolean;
+  /** Let every failure and every passive finding fail the run. */
+  strict?: boolean;
+  /** Known outcomes. `"accept"` takes every failure of this run as known. */
+  baseline?: Baseline | "accept";
+  /** The URL at which the agent can reach the webhook receiver. */
+  webhookUrl?: string;
+  /** The `host:port` on which the webhook receiver listens. */
+  webhookBind?: string;
+  /** A second caller, who must not see the first one's tasks. */
+  other?: CredentialOptions;
+  /** A caller who is known to the agent but lacks permission. */
+  limited?: CredentialOptions;
+  /** Stops the run. What it started is cancelled, and the rest is `not-run`. */
+  signal?: AbortSignal;
+  /** Told whenever a test ends on a binding. */
+  onProgress?(done: number, total: number): void;
+  /** Told of each test once it has ended on all its bindings, in the order of the files. */
+  onTest?(results: BoundResult[]): void;
+}

@@ -1,0 +1,122 @@
+/** What `test` and `conformance` do once they have their tests. */
+
+import { printData } from "../lib/commands/output.ts";
+import type { Session } from "../lib/commands/session.ts";
+import { stderr, stdout } from "../lib/commands/terminal.ts";
+import * as v from "../lib/deps/valibot.ts";
+import { A2ashError } from "../lib/protocol/error.ts";
+import { oneLine, paint, plain, shellWord } from "../lib/view/text.ts";
+import { readBaseline, renderBaseline } from "./baseline.ts";
+import { readChecked } from "./loader/checked_file.ts";
+import { text } from "./loader/schema_parts.ts";
+import type { Baseline } from "./options.ts";
+import { runAndPrint, showingMistakes } from "./printed_run.ts";
+import { planReports, publish, save } from "./publishing.ts";
+import type { RunResult } from "./results.ts";
+import { optionsOf, type RunFlags } from "./run_flags.ts";
+import type { Test } from "./scenario.ts";
+import { isWhole, selectTests } from "./selection.ts";
+import type { Rerun } from "./view.ts";
+import { waitFor } from "./wait_for.ts";
+
+const behaviorsSchema = v.looseObject({
+  behaviors: v.array(v.looseObject({ prefix: text }, "a map"), "a list"),
+}, "a map");
+
+/** What to run, and on which agent. */
+export interface Job {
+  kind: RunResult["kind"];
+  tests: Test[];
+  /** The agent, if it was named by an argument rather than by `-a`. */
+  agent?: string;
+  /** The files and folders that were named. */
+  paths?: string[];
+}
+
+/** Runs a job as the flags say, and gives the exit status. */
+export async function runCommand(session: Session, job: Job, flags: RunFlags): Promise<number> {
+  const { kind, tests } = job;
+  const { signal, format } = session;
+  const options = optionsOf(flags, session.settings);
+  const reports = planReports(flags.report ?? []);
+  if (flags.list) return await list(selectTests(tests, options), session);
+  const known = await showingMistakes(baselineOf(flags));
+  const declared = flags.behaviors &&
+    await showingMistakes(readChecked(flags.behaviors, behaviorsSchema));
+
+  session.warnings = false;
+  const agent = flags.waitFor
+    ? await waitFor((signal) => session.connect(job.agent, { signal }), flags.waitFor, signal)
+    : await session.connect(job.agent);
+  const run = await runAndPrint(agent, kind, tests, {
+    ...options,
+    signal,
+    behaviors: declared ? declared.behaviors.map(({ prefix }) => prefix) : undefined,
+    baseline: flags.updateBaseline ? "accept" : known,
+    channel: format === "text" ? stdout : stderr,
+    rerun: rerunner(session, job, flags),
+  });
+  await publish(run, reports, format);
+  if (flags.baseline && flags.updateBaseline && run.verdict !== "inconclusive") {
+    const how = { whole: isWhole(options), json: /\.json$/i.test(flags.baseline) };
+    await save(flags.baseline, renderBaseline(run, known ?? {}, how));
+    stderr.line(paint("dim", `The baseline is in ${plain(flags.baseline)}`));
+  }
+  return run.verdict === "passed" ? 0 : 1;
+}
+
+async function baselineOf({ baseline, updateBaseline }: RunFlags): Promise<Baseline | undefined> {
+  if (updateBaseline && !baseline) {
+    throw new A2ashError("usage", "Cannot use --update-baseline without --baseline FILE");
+  }
+  if (!baseline) return undefined;
+  const size = await Deno.stat(baseline).then(({ size }) => size, () => undefined);
+  if (size === undefined && !updateBaseline) {
+    const hint = "make it by adding --update-baseline";
+    throw new A2ashError("usage", `Cannot read the baseline "${baseline}": no such file`, { hint });
+  }
+  return size ? await readBaseline(baseline) : {};
+}
+
+async function list(tests: Test[], { format }: Session): Promise<number> {
+  if (format !== "text") {
+    const entries = tests.map(({ id, name, level, tags, spec_ref, requirements, transport }) => (
+      { id, name, level, tags, spec_ref, requirements, transport }
+    ));
+    await printData(entries, format);
+  } else {
+    for (const { id, name, level, spec_ref: section } of tests) {
+      const columns = [level.padEnd(6), id, id !== name && name, section && `(${section})`];
+      stdout.line(columns.flatMap((column) => column ? oneLine(column) : []).join("  "));
+    }
+  }
+  if (tests.length > 0) return 0;
+  stderr.line("No test is selected");
+  return 1;
+}
+
+function rerunner(session: Session, { kind, tests, agent, paths }: Job, flags: RunFlags): Rerun {
+  const byId = new Map(tests.map((test) => [test.id, test]));
+  const carried = [
+    ...(flags.var ?? []).flatMap(([name, value]) => [
+      "--var",
+      typeof value === "string" ? `${name}=${value}` : `${name}:=${JSON.stringify(value)}`,
+    ]),
+    ...flags.prompt === undefined ? [] : ["--prompt", flags.prompt],
+    ...flags.behaviors ? ["--behaviors", flags.behaviors] : [],
+  ];
+  return ({ binding, result }) => {
+    const test = byId.get(result.id);
+    if (!test) return undefined;
+    // A file alone would lack the variables and fixtures of one that includes it.
+    const alone = test.library.variables.size === 0 && test.library.fixtures.size === 0;
+    const subject = kind === "conformance"
+      ? ["conformance", ...agent ? [agent] : []]
+      : ["test", ...alone ? [test.place.file] : paths!];
+    const line = session.commandLine(...subject).replace(/ --transport \S+/g, "");
+    const chosen = session.settings.transport || kind === "conformance";
+    const words = [...chosen ? ["--transport", binding] : [], ...carried, "--filter"];
+    const filter = result.id.includes(`${test.place.file}: `) ? test.name : test.id;
+    return [line, ...[...words, filter, "--debug"].map(shellWord)].join(" ");
+  };
+}

@@ -1,0 +1,119 @@
+/** The answer to an operation or raw step, and the checks of `expect` and `expect_error`. */
+
+import type { WireError } from "../../lib/protocol/errors.ts";
+import { isObject } from "../../lib/protocol/json.ts";
+import type { Place } from "../loader/source.ts";
+import type { Expect, StepOf } from "../loader/step_schema.ts";
+import { COMBINATORS, matches } from "../matcher.ts";
+import { attempt, check, fail, shorten, show, skip } from "../step_end.ts";
+import { eventView } from "./events.ts";
+
+/** An error under the names that scenarios use. */
+export interface ErrorView {
+  error_type?: string;
+  code: string | number;
+  message: string;
+  details?: unknown;
+}
+
+/** What came back. Later steps can refer to each member, as in `{{step.events}}`. */
+export interface Answer {
+  status: number;
+  headers: Record<string, string>;
+  /** The result; for a stream, its first event. */
+  response: unknown;
+  error?: ErrorView;
+  /** The events, if it was a stream. */
+  events?: unknown[];
+  /** Whether it was the agent that ended the stream. */
+  closed?: boolean;
+}
+
+/** What a step expects of an answer. */
+export type Expectations = Pick<StepOf<"raw">, "expect" | "expect_error" | "skip_if">;
+
+/** An agent's error as scenarios see it. */
+export function errorView({ name, code, message, details }: WireError): ErrorView {
+  return { error_type: name, code, message, details };
+}
+
+/** `TaskNotFoundError (-32001): No such task`. */
+export function describeError({ error_type: name, code, message }: ErrorView): string {
+  return `${name ? `${name} (${code})` : `error ${code}`}: ${shorten(message)}`;
+}
+
+/** Whether a step allows for an error at all. */
+export function foreseesError({ expect, expect_error: error }: Expectations): boolean {
+  return Boolean(error ?? expect?.error ?? expect?.any_of);
+}
+
+/** Checks `expect_error`, which `place` points at. */
+export function checkError(
+  { error, response }: Pick<Answer, "error" | "response">,
+  expected: Expect["error"],
+  place: Place,
+): void {
+  if (!error) {
+    const more = { expected: show(expected), actual: show(response) };
+    fail(place, `got a result, not an error: ${show(response, 200)}`, more);
+  }
+  const end = attempt(() => check(error, expected, place, ["error"]));
+  if (!end) return;
+  if (/error_type|code/.test(end.failure.path!)) {
+    end.failure.message = `got ${describeError(error)}`;
+  }
+  throw end;
+}
+
+/** The headers under every spelling that an assertion uses for them. */
+export function checkHeaders(
+  headers: Record<string, string>,
+  assertion: unknown,
+  place: Place,
+): void {
+  const spelt = { ...headers };
+  (function respell(part: unknown): void {
+    if (Array.isArray(part)) return part.forEach(respell);
+    for (const [key, value] of Object.entries(isObject(part) ? part : {})) {
+      if (COMBINATORS.has(key)) respell(value);
+      else if (Object.hasOwn(headers, key.toLowerCase())) spelt[key] = headers[key.toLowerCase()];
+    }
+  })(assertion);
+  check(spelt, assertion, place, ["headers"]);
+}
+
+/** Checks one `expect`. Unless `tolerant`, an error that it does not mention breaks it. */
+function checkExpect(answer: Answer, expect: Expect, place: Place, tolerant: boolean): void {
+  const { status, error } = answer;
+  const foreseen = expect.error || expect.any_of ||
+    (status >= 300 && expect.status !== undefined && matches(status, expect.status));
+  if (error && !tolerant && !foreseen) {
+    fail(place, `got ${describeError(error)}`, { expected: "a result", actual: show(error) });
+  }
+  if (expect.error) checkError(answer, expect.error, place.at("error"));
+  check(status, expect.status, place.at("status"), ["status"]);
+  checkHeaders(answer.headers, expect.headers, place.at("headers"));
+  check(answer.response, expect.body, place.at("body"), ["body"]);
+  const ends = expect.any_of?.map((each) => attempt(() => checkExpect(answer, each, place, false)));
+  if (ends?.every(Boolean)) {
+    const actual = error ? describeError(error) : show(answer.response, 200);
+    fail(place.at("any_of"), `got ${actual}`, { expected: show(expect.any_of), actual });
+  }
+}
+
+/** Skips the test if the answer is one that `skip_if` names. */
+export function checkExcuses(answer: Answer, { skip_if = [] }: Expectations, place: Place): void {
+  for (const { reason, race, first_event: event, ...excuse } of skip_if) {
+    if (event !== undefined && !matches(eventView(answer.events?.[0]), event)) continue;
+    if (event !== undefined && !answer.events?.length) continue;
+    if (!attempt(() => checkExpect(answer, excuse, place, false))) skip(reason, race);
+  }
+}
+
+/** Checks an answer. The body of a `raw` step is the whole of it, so it may speak of an error. */
+export function checkAnswer(answer: Answer, step: Expectations, place: Place): void {
+  const { expect, expect_error: error } = step;
+  if (error) checkError(answer, error, place.at("expect_error"));
+  const tolerant = Boolean(error) || ("raw" in step && expect !== undefined);
+  checkExpect(answer, expect ?? {}, expect ? place.at("expect") : place, tolerant);
+}

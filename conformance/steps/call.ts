@@ -1,0 +1,211 @@
+/** Operation and raw steps: the exchange as it is, with nothing repaired. */
+
+import { refusal } from "../../lib/client/refusal.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import { isObject } from "../../lib/protocol/json.ts";
+import { OPERATIONS } from "../../lib/protocol/operations.ts";
+import { formatDuration } from "../../lib/protocol/units.ts";
+import { type Caller, callerFor } from "../callers.ts";
+import type { Place } from "../loader/source.ts";
+import type { ExpectStream, StepOf } from "../loader/step_schema.ts";
+import { valueAt } from "../paths.ts";
+import { attempt, fail, shorten, show, skip, StepEnd } from "../step_end.ts";
+import { meets, parseCondition } from "../until.ts";
+import { type Answer, checkAnswer, checkExcuses, foreseesError } from "./answer.ts";
+import type { Finish, StepContext } from "./context.ts";
+import { checkEvents, checkSameEvents } from "./events.ts";
+import { requestOf } from "./request.ts";
+import { type Reading, receive, type Received } from "./stream_reader.ts";
+
+type CallStep = StepOf<"operation" | "raw"> & { id: string };
+
+/** A stream in a test must end some time, however lively it is. */
+const STREAM_TIMEOUT = 300_000;
+const BACKOFF = {
+  none: () => 1,
+  linear: (n: number) => n,
+  exponential: (n: number) => 2 ** (n - 1),
+};
+
+/** Sends a step's request, and returns once every stream has its first event. */
+export async function runCall(
+  step: CallStep,
+  context: StepContext,
+  place: Place,
+): Promise<Finish | void> {
+  const call = new Call(step, context, place);
+  if (step.delay_ms) await context.lifetime.sleep(step.delay_ms);
+  return await call.begin();
+}
+
+class Call {
+  readonly #step: CallStep;
+  readonly #context: StepContext;
+  readonly #place: Place;
+  readonly #caller: Caller;
+  readonly #stream?: ExpectStream;
+
+  constructor(step: CallStep, context: StepContext, place: Place) {
+    this.#step = step;
+    this.#context = context;
+    this.#place = place;
+    this.#caller = callerFor(step, context.target);
+    this.#stream = step.expect_stream;
+  }
+
+  async begin(): Promise<Finish | void> {
+    const [step, context] = [this.#step, this.#context];
+    if ("repeat" in step && step.repeat) return await this.#poll(step.repeat);
+    const entries = this.#stream?.streams ?? [{}];
+    const firsts = entries.map(() => Promise.withResolvers<unknown>());
+    const send = this.#sender();
+    const all = Promise.all(
+      entries.map(({ disconnect_after: limit }, i) => send(limit, firsts[i].resolve)),
+    );
+    const finish = async (): Promise<void> => this.#check(await all);
+    if (!step.background) return finish;
+    const opened = Promise.all(firsts.map(({ promise }) => promise));
+    const openings = await Promise.race([opened, all.then(() => [undefined])]);
+    // A refusal must end the test now, before later steps act on a stream that never opened.
+    if (openings.includes(undefined)) {
+      return await finish();
+    }
+    const [response] = openings;
+    const excuses = context.expand(step.skip_if, this.#place.at("skip_if"));
+    const opening = { status: 200, headers: {}, response, events: [response] };
+    checkExcuses(opening, { skip_if: excuses?.filter((it) => "first_event" in it) }, this.#place);
+    context.capture(step, { response }, this.#place);
+    return finish;
+  }
+
+  async #poll(repeat: NonNullable<StepOf<"operation">["repeat"]>): Promise<void> {
+    const { max_attempts: attempts = 10, delay_ms: delay = 1000, backoff = "none" } = repeat;
+    const at = this.#place.at("repeat", "until");
+    const until = this.#context.expand(repeat.until, at);
+    const condition = parseCondition(until) ?? fail(at, `Cannot read the condition ${show(until)}`);
+    for (let count = 1;; count++) {
+      const last = await this.#sender()();
+      const met = meets(last.response, condition);
+      if (!met && count < attempts) {
+        await this.#context.lifetime.sleep(delay * BACKOFF[backoff](count));
+        continue;
+      }
+      const actual = show(valueAt(last.response, condition.path), 200);
+      const exhausted = (): never =>
+        fail(at, `still got ${actual} after ${count} attempts`, { expected: until, actual });
+      return this.#check([last], met ? undefined : exhausted);
+    }
+  }
+
+  /** Writes the request, and gives the function that sends it and reads the answer. */
+  #sender(): (limit?: number, onFirst?: (payload: unknown) => void) => Promise<Received> {
+    const [step, context, place] = [this.#step, this.#context, this.#place];
+    const { target, agent, sends, own } = this.#caller;
+    const { connection } = agent;
+    const { run } = target;
+    const { operation, message, send } = requestOf(step, this.#caller, context, place);
+    const declared = this.#stream?.timeout_ms;
+    const streams = this.#stream || (operation && OPERATIONS[operation].streams);
+    const timeout = declared ?? connection.options.timeout ?? (streams && STREAM_TIMEOUT);
+    const until = context.expand(this.#stream?.until, place.at("expect_stream", "until"));
+    // An id that the scenario wrote is its own affair: only a task that we begin is ours to cancel.
+    const opening = sends && !message.taskId ? message.messageId ?? Symbol() : undefined;
+    // The extended card may be guarded on an agent that needs no credentials for anything else.
+    const telling = own && operation && operation !== "get_extended_agent_card";
+
+    return async (limit, onFirst) => {
+      const reading: Reading = {
+        operation: "raw" in step ? undefined : operation,
+        limit,
+        until,
+        patient: declared !== undefined,
+        onPayload(payload) {
+          run.leftovers.saw(payload, opening);
+          onFirst?.(payload);
+        },
+      };
+      using stack = new DisposableStack();
+      try {
+        const reply = await run.paced(() => {
+          const options = { timeout: timeout || undefined, signal: context.lifetime.signal };
+          const clock = sends ? "send_message" : operation ?? "get_task";
+          const deadline = stack.use(connection.deadline(clock, options));
+          deadline.signal.throwIfAborted();
+          if (sends) target.spend();
+          if (opening) run.leftovers.sending(opening, agent);
+          return send(deadline);
+        });
+        const received = await receive(reply, reading);
+        const error = received.failure && operation &&
+          refusal(connection, operation, reply, received.failure);
+        if (telling) target.learn(sends, error, foreseesError(step) || "raw" in step);
+        return received;
+      } catch (error) {
+        if (telling) target.learn(sends, error);
+        if (declared === undefined || !(error instanceof A2ashError)) throw error;
+        if (error.code !== "timeout") throw error;
+        const at = place.at("expect_stream", "timeout_ms");
+        fail(at, `the stream was still open after ${formatDuration(declared)}`);
+      }
+    };
+  }
+
+  #check(all: Received[], more?: () => void): void {
+    const [step, context, place] = [this.#step, this.#context, this.#place];
+    const { id, expect, expect_error, skip_if } = step;
+    const { reply, failure: _, lingered: __, ...answer } = all[0];
+    const streams = all.map(({ events = [] }) => events);
+    const kept: Answer & { streams?: unknown } = answer.events ? { ...answer, streams } : answer;
+    // A failure shows the exchanges up to the one at fault, and in the background others came later.
+    context.exchanges.push(
+      ...context.exchanges.splice(context.exchanges.indexOf(reply.exchange), 1),
+    );
+    context.name(id, kept);
+    const missed = attempt(() => context.capture(step, kept, place));
+
+    const excuses = context.expand({ skip_if }, place);
+    for (const each of all) checkExcuses(each, excuses, place);
+    if (answer.status === 429 && this.#caller.target.run.kind === "conformance") {
+      skip("the agent is limiting the rate of requests", true);
+    }
+    const expected = { ...step, ...context.expand({ expect, expect_error }, place) };
+    for (const each of all) checkAnswer(each, expected, place);
+    if (!answer.error) this.#checkForm(all[0]);
+    more?.();
+    if (this.#stream) {
+      this.#checkStreams(all, context.expand(this.#stream, place.at("expect_stream")));
+    }
+    if (missed) throw missed;
+  }
+
+  /** Whatever a step expects, an operation must be answered with the right kind of thing. */
+  #checkForm({ reply: { body, headers }, response, events }: Received): void {
+    const step = this.#step;
+    const name = "raw" in step || step.operation === "get_agent_card" ? undefined : step.operation;
+    const streams = this.#stream || (name && OPERATIONS[name].streams);
+    const got = `${headers["content-type"] ?? "no content type"}, ${shorten(body?.text ?? "")}`;
+    if (streams && !events) fail(this.#place, `got no stream: ${got}`);
+    if (streams || !name || name === "delete_push_config") return;
+    if (events || !isObject(response)) fail(this.#place, `got no result: ${got}`);
+  }
+
+  #checkStreams(all: Received[], checks: ExpectStream): void {
+    const place = this.#place.at("expect_stream");
+    all.forEach(({ events = [], lingered }, index) => {
+      const entry = checks.streams?.[index];
+      const end = attempt(() => {
+        checkEvents(events, checks, place);
+        if (entry) checkEvents(events, entry, place.at("streams", index));
+        if (lingered && checks.until === undefined) {
+          fail(place, "the agent did not close the stream", { actual: show(events) });
+        }
+      });
+      if (!end) return;
+      const which = all.length > 1 ? `${entry?.description ?? `stream ${index + 1}`}: ` : "";
+      throw new StepEnd("fail", { ...end.failure, message: which + end.message });
+    });
+    if (!checks.same_events) return;
+    const whole = all.filter((_, index) => !checks.streams?.[index].disconnect_after);
+    checkSameEvents(whole.map(({ events = [] }) => events), place.at("same_events"));
+  }
+}

@@ -1,0 +1,110 @@
+/** Checks on a list of events, from a stream, a recording or a webhook. */
+
+import { isObject, jsonEquals, members } from "../../lib/protocol/json.ts";
+import { phaseOf } from "../../lib/protocol/states.ts";
+import type { TaskState } from "../../lib/protocol/types.ts";
+import { count } from "../../lib/view/text.ts";
+import type { Place } from "../loader/source.ts";
+import type { StreamChecks } from "../loader/step_schema.ts";
+import { matches } from "../matcher.ts";
+import { valueAt } from "../paths.ts";
+import { check, fail, show } from "../step_end.ts";
+
+/** Each kind of event on the wire, and as ACTS also spells it. */
+const KINDS = Object.entries({
+  task: "task",
+  message: "message",
+  statusUpdate: "status_update",
+  artifactUpdate: "artifact_update",
+});
+
+/** An event that can be addressed by its kind, in either spelling, or by its payload's fields. */
+export function eventView(event: unknown): unknown {
+  if (!isObject(event)) return event;
+  const [kind, alias] = KINDS.find(([kind]) => isObject(event[kind])) ?? [];
+  return kind ? { ...members(event[kind]), ...event, [alias!]: event[kind] } : event;
+}
+
+/** The state that an event or a task reports, in or out of a JSON-RPC envelope. */
+export function stateIn(event: unknown): TaskState | undefined {
+  return valueAt(eventView(members(event).result ?? event), ["status", "state"]) as TaskState;
+}
+
+/** The events in a few words each, such as `task SUBMITTED, artifactUpdate`. */
+function outline(events: readonly unknown[]): string {
+  const words = events.slice(0, 12).map((event) => {
+    const kind = Object.keys(members(members(event).result ?? event)).join("+");
+    return `${kind} ${String(stateIn(event) ?? "").replace("TASK_STATE_", "")}`.trim();
+  });
+  return events.length > words.length ? `${words.join(", ")}, …` : words.join(", ");
+}
+
+function counted(events: readonly unknown[]): string {
+  if (events.length === 0) return "no events";
+  return `${count(events.length, "event")}: ${outline(events)}`;
+}
+
+/** Whether more events could still satisfy checks that these do not. */
+export function awaitsMore(events: readonly unknown[], checks: StreamChecks): boolean {
+  return events.length < (checks.min_count ?? 0) ||
+    (checks.events ?? []).some(({ description: _, index, match, ...assertion }, position) =>
+      index === undefined && match === "any_position"
+        ? !events.some((event) => matches(eventView(event), assertion))
+        : events.length <= (index ?? position)
+    );
+}
+
+/** Checks events as `expect_stream` does. */
+export function checkEvents(events: readonly unknown[], checks: StreamChecks, place: Place): void {
+  const { min_count: min = 0, max_count: max = Infinity } = checks;
+
+  function refuse(at: Place, expected: string, message = `got ${counted(events)}`): never {
+    fail(at, message, { expected, actual: show(events), path: "$.events" });
+  }
+  function checkOne(index: number, assertion: unknown, at: Place): void {
+    if (index < 0 || index >= events.length) refuse(at, show(assertion));
+    check(eventView(events[index]), assertion, at, ["events", index]);
+  }
+
+  if (events.length < min) refuse(place.at("min_count"), `at least ${min} events`);
+  if (events.length > max) refuse(place.at("max_count"), `at most ${max} events`);
+  if (checks.ordering?.length && !isMonotonic(events)) {
+    refuse(place.at("ordering"), "no return to SUBMITTED, and no change once ended");
+  }
+  checks.events?.forEach(({ description: _, index, match, ...assertion }, position) => {
+    const at = place.at("events", position);
+    if (index !== undefined || match !== "any_position") checkOne(index ?? position, assertion, at);
+    else if (!events.some((event) => matches(eventView(event), assertion))) {
+      refuse(at, show(assertion), `no event matches; got ${counted(events)}`);
+    }
+  });
+  if (checks.each_event !== undefined) {
+    const indexes = events.length > 0 ? events.keys() : [0];
+    for (const index of indexes) checkOne(index, checks.each_event, place.at("each_event"));
+  }
+  if (checks.final_event !== undefined) {
+    checkOne(events.length - 1, checks.final_event, place.at("final_event"));
+  }
+}
+
+function isMonotonic(events: readonly unknown[]): boolean {
+  const states = events.map(stateIn).filter((state) => state !== undefined);
+  return states.slice(1).every((state, index) =>
+    state === states[index] ||
+    (state !== "TASK_STATE_SUBMITTED" && phaseOf(states[index]) !== "ended")
+  );
+}
+
+/**
+ * Checks that streams of one task carry the same updates. Each begins with a snapshot of its own
+ * moment, so one that joined later may lack the first updates, but nothing else.
+ */
+export function checkSameEvents(streams: readonly unknown[][], place: Place): void {
+  const [longest, ...others] = streams.map((events) => events.slice(1))
+    .sort((a, b) => b.length - a.length);
+  for (const updates of others) {
+    if (jsonEquals(updates, longest.slice(longest.length - updates.length))) continue;
+    const message = `one stream got ${counted(longest)}; another got ${counted(updates)}`;
+    fail(place, message, { expected: show(longest), actual: show(updates), path: "$.events" });
+  }
+}

@@ -1,0 +1,40 @@
+import { elements } from "../../lib/protocol/json.ts";
+import type { Place } from "../loader/source.ts";
+import type { NamedAssertion } from "../loader/step_schema.ts";
+import { matches } from "../matcher.ts";
+import { parsePath, reach, valueAt } from "../paths.ts";
+import { attempt, check, fail, show, skip } from "../step_end.ts";
+import { expand, type Scope } from "../variables.ts";
+import { checkEvents } from "./events.ts";
+
+/** Checks an entry of `assertions`, or an `assertion` step. */
+export function checkNamed(written: NamedAssertion, scope: Scope, place: Place): void {
+  const named = expand(written, scope, place);
+  const end = attempt(() => checkSource(named, place));
+  if (end && named.or_skip) skip(named.or_skip, named.race);
+  if (end) throw end;
+}
+
+function checkSource(named: NamedAssertion, place: Place): void {
+  const base = parsePath(named.path ?? "")!;
+  const value = valueAt(named.source, base);
+  check(value, named.match, place.at("match"), base);
+  if (named.stream) checkEvents(elements(value), named.stream, place.at("stream"));
+  for (const name of ["any", "all", "none"] as const) {
+    if (!named[name]) continue;
+    const { path, match } = named[name];
+    const at = place.at(name, "match");
+    const found = reach(value, parsePath(path)!);
+    if (found.length === 0 && name !== "none") {
+      fail(place.at(name, "path"), "got nothing at this path", { actual: show(value) });
+    }
+    const hit = found.find((each) => matches(each.value, match));
+    if (name === "all") found.forEach((each) => check(each.value, match, at, each.path));
+    else if (name === "none" && hit) {
+      fail(at, `got ${show(hit.value, 200)}`, { expected: "no match", actual: show(hit.value) });
+    } else if (name === "any" && !hit) {
+      const values = found.map((each) => each.value);
+      fail(at, `got only ${show(values, 200)}`, { expected: show(match), actual: show(values) });
+    }
+  }
+}

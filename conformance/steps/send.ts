@@ -1,0 +1,165 @@
+/** The short `send` step: a turn of a conversation, through the library's `Agent` and `Result`. */
+
+import { dirname, resolve } from "node:path";
+import { Agent } from "../../lib/client/agent.ts";
+import type { SendOptions } from "../../lib/client/options.ts";
+import { type Input, toMessage } from "../../lib/client/parts.ts";
+import type { Result } from "../../lib/client/result.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import { type State, stateName } from "../../lib/protocol/states.ts";
+import type { Part } from "../../lib/protocol/types.ts";
+import { formatDuration } from "../../lib/protocol/units.ts";
+import { type Caller, callerFor } from "../callers.ts";
+import type { Place } from "../loader/source.ts";
+import type { StepOf } from "../loader/step_schema.ts";
+import { matches } from "../matcher.ts";
+import { attempt, check, fail, shorten, show } from "../step_end.ts";
+import { checkError, errorView } from "./answer.ts";
+import type { StepContext } from "./context.ts";
+
+type SendStep = StepOf<"send"> & { id: string };
+
+/** A result, with the states through which it went. */
+interface Outcome {
+  result: Result;
+  states: State[];
+}
+
+const UNHAPPY: State[] = ["failed", "rejected", "canceled"];
+
+/** Sends a message, waits for its result and checks that. */
+export async function runSend(step: SendStep, context: StepContext, place: Place): Promise<void> {
+  const caller = callerFor(step, context.target);
+  if (step.delay_ms) await context.lifetime.sleep(step.delay_ms);
+  const expectedError = context.expand(step.expect_error, place.at("expect_error"));
+  let outcome: Outcome;
+  try {
+    outcome = await converse(step, caller, context, place);
+    if (caller.own) caller.target.learn(true);
+  } catch (error) {
+    if (caller.own) caller.target.learn(true, error, expectedError !== undefined);
+    if (!expectedError || !(error instanceof A2ashError) || !error.wire) throw error;
+    const answer = { error: errorView(error.wire), response: undefined };
+    context.name(step.id, answer);
+    return checkError(answer, expectedError, place.at("expect_error"));
+  }
+
+  const { result } = outcome;
+  const response = viewOf(outcome);
+  if (expectedError) checkError({ response: result }, expectedError, place.at("expect_error"));
+  const expect = context.expand(step.expect ?? {}, place.at("expect"));
+  checkResult(outcome, response, expect, step.expect ? place.at("expect") : place.at("send"));
+  context.last = result;
+  context.name("taskId", result.taskId);
+  context.name("contextId", result.contextId);
+  context.capture(step, { ...response, response }, place);
+}
+
+async function converse(
+  step: SendStep,
+  { agent, target }: Caller,
+  context: StepContext,
+  place: Place,
+): Promise<Outcome> {
+  const { run } = target;
+  const message = toMessage(await partsOf(context.expand(step.send, place.at("send")), place));
+  const options: SendOptions = {
+    after: step.new ? undefined : context.last,
+    metadata: context.expand(step.metadata, place.at("metadata")),
+    timeout: step.timeout,
+    signal: context.lifetime.signal,
+  };
+  // An agent of its own, so that what is sighted belongs to this step.
+  const watched = new Agent(agent.connection);
+  watched.watch(({ result }) => run.leftovers.saw(result.toJSON(), message.messageId));
+  const streams = step.stream ?? step.expect?.states !== undefined;
+  try {
+    return await run.paced(() => {
+      options.signal?.throwIfAborted();
+      target.spend();
+      run.leftovers.sending(message.messageId, agent);
+      return exchange(watched, message, options, streams);
+    });
+  } catch (error) {
+    if (error instanceof A2ashError && error.wire) run.leftovers.saw({}, message.messageId);
+    throw error;
+  }
+}
+
+async function exchange(
+  agent: Agent,
+  message: Input,
+  options: SendOptions,
+  streams: boolean,
+): Promise<Outcome> {
+  const states: State[] = [];
+  const pending = streams ? agent.stream(message, options) : agent.send(message, options);
+  for await (const { task, statusUpdate } of Symbol.asyncIterator in pending ? pending : []) {
+    const status = (task ?? statusUpdate)?.status;
+    if (status && stateName(status.state) !== states.at(-1)) states.push(stateName(status.state));
+  }
+  const result = await pending;
+  return { result, states: result.state === states.at(-1) ? states : [...states, result.state] };
+}
+
+async function partsOf(written: SendStep["send"], place: Place): Promise<Part[]> {
+  return await Promise.all(written.map(async (part): Promise<Part> => {
+    // A reference can stand for any JSON, which is then sent as it would be printed.
+    const asText = (value: unknown): string =>
+      typeof value === "string" ? value : JSON.stringify(value);
+    if (
+      typeof part !== "object" || !["file", "text", "data", "url", "raw"].some((k) => k in part)
+    ) {
+      return { text: asText(part) };
+    }
+    const { file: path, ...rest } = part;
+    if ("text" in rest) return { ...rest, text: asText(rest.text) };
+    if (path === undefined) return rest;
+    const { file }: typeof import("../../lib/client/file_part.ts") = await import(
+      import.meta.resolve("../../lib/client/file_part.ts")
+    );
+    const source = /^https?:\/\//.test(path) ? path : resolve(dirname(place.file), path);
+    return { ...file(source, rest), metadata: rest.metadata };
+  }));
+}
+
+/** A result as plain JSON, for the matcher. */
+function viewOf({ result, states }: Outcome): Record<string, unknown> {
+  const { state, text, data, taskId, contextId, task, message, findings } = result;
+  const files = result.files.map(({ bytes, ...rest }) =>
+    bytes ? { ...rest, size: bytes.length, raw: bytes.toBase64() } : rest
+  );
+  return { state, states, text, data, files, taskId, contextId, task, message, findings };
+}
+
+function checkResult(
+  { result, states: seen }: Outcome,
+  view: Record<string, unknown>,
+  { within, state, states, ...fields }: NonNullable<SendStep["expect"]>,
+  place: Place,
+): void {
+  const words = shorten(result.answer.statusText || result.text);
+  const got = `got "${result.state}"${words ? `: ${words}` : ""}`;
+  const wrong = attempt(() => check(result.state, state, place.at("state"), ["state"]));
+  if (wrong) fail(place, got, { ...wrong.failure, message: got });
+  // The words of a task that went wrong must not pass for its answer.
+  if (UNHAPPY.includes(result.state) && state === undefined && !states && !fields.task) {
+    fail(place, got, { hint: `if that is right, expect state: ${result.state}` });
+  }
+  if (!Array.isArray(states)) check(seen, states, place.at("states"), ["states"]);
+  else {
+    let next = 0;
+    const missing = states.findIndex((wanted) => {
+      next = seen.findIndex((each, index) => index >= next && matches(each, wanted)) + 1;
+      return next === 0;
+    });
+    if (missing >= 0) {
+      const more = { expected: show(states), actual: show(seen), path: "$.states" };
+      fail(place.at("states", missing), `got ${seen.join(", ")}`, more);
+    }
+  }
+  check(view, fields, place, []);
+  if (within !== undefined && result.duration > within) {
+    fail(place.at("within"), `took ${formatDuration(result.duration)}`);
+  }
+}

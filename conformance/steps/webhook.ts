@@ -1,0 +1,42 @@
+import { formatDuration } from "../../lib/protocol/units.ts";
+import { Deadline } from "../../lib/wire/deadline.ts";
+import type { Place } from "../loader/source.ts";
+import type { StepOf } from "../loader/step_schema.ts";
+import { attempt, check, fail } from "../step_end.ts";
+import { checkHeaders } from "./answer.ts";
+import type { StepContext } from "./context.ts";
+import { awaitsMore, checkEvents } from "./events.ts";
+
+/** Waits for a task's push notifications, counting those that came before the step. */
+export async function runWebhook(
+  step: StepOf<"expect_webhook"> & { id: string },
+  context: StepContext,
+  at: Place,
+): Promise<void> {
+  const place = at.at("expect_webhook");
+  const checks = { min_count: 1, ...context.expand(step.expect_webhook, place) };
+  const { task_id: taskId, timeout_ms: timeout = 10_000, final_event } = checks;
+  const { webhooks } = context.target.run;
+  const events = (): unknown[] => webhooks.about(taskId).map(({ json }) => json);
+  // Nothing closes a webhook, so its last event is the one that was waited for.
+  const incomplete = (): boolean =>
+    awaitsMore(events(), checks) ||
+    Boolean(attempt(() => checkEvents(events(), { final_event }, at)));
+
+  using deadline = new Deadline(timeout, { awaited: "a webhook", signal: context.lifetime.signal });
+  const over = new Promise((resolve) => deadline.signal.addEventListener("abort", resolve));
+  while (incomplete() && !deadline.signal.aborted) await Promise.race([webhooks.next(), over]);
+  context.lifetime.signal.throwIfAborted();
+
+  const deliveries = webhooks.about(taskId);
+  context.exchanges.push(...deliveries.map(({ exchange }) => exchange));
+  context.name(step.id, { response: events()[0], events: events() });
+  if (deliveries.length === 0 && incomplete()) {
+    fail(place, `got no notification for the task in ${formatDuration(timeout)}`);
+  }
+  checkEvents(events(), checks, place);
+  for (const { headers } of deliveries) {
+    checkHeaders(headers, checks.headers, place.at("headers"));
+    check(headers["x-a2a-notification-token"], checks.token, place.at("token"), ["token"]);
+  }
+}
