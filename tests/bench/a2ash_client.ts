@@ -1,0 +1,14 @@
+import { type Binding, connect } from "../../mod.ts";
+
+export async function open(url: string, transport: Binding, amount: number) {
+  const agent = await connect(url, { transport });
+  return {
+    send: () => agent.send("When?"),
+    async stream(text: string) {
+      const stream = agent.stream(text);
+      for await (const _ of stream);
+      return (await stream).text;
+    },
+    list: async () => (await agent.listTasks({ contextId: String(amount) })).length,
+  };
+}

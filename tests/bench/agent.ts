@@ -1,0 +1,90 @@
+/**
+ * An agent that does no work, so that the client is what is measured. The text of a message picks
+ * the answer: `chunks N`, `statuses N` or `bytes N` on a stream. ListTasks takes N as its context.
+ */
+import { Buffer } from "node:buffer";
+import { once } from "node:events";
+import { createServer, type ServerHttp2Stream } from "node:http2";
+import type { AddressInfo } from "node:net";
+import { MODELS } from "../../lib/protocol/dialect.ts";
+import { codecFor } from "../../lib/wire/protobuf.ts";
+import { cardFor, chunk, said, status, task } from "../agents/mock.ts";
+
+const DONE = { task: task("COMPLETED", "The ferry leaves at nine.") };
+
+/** The events of a stream, in blocks of many, each framed by `frame`. */
+function* blocks(text: string, frame: (event: unknown) => Uint8Array) {
+  const [kind, amount] = [text.split(" ")[0], Number(text.split(" ")[1])];
+  yield frame({ task: task("WORKING") });
+  yield frame(chunk(kind === "bytes" ? "x".repeat(amount) : ""));
+  const repeated = frame(
+    kind === "chunks" ? chunk("word ", true) : status("WORKING", said("Busy")),
+  );
+  const block = Buffer.concat(Array(200).fill(repeated));
+  for (let sent = 0; kind !== "bytes" && sent < amount; sent += 200) yield block;
+  yield frame(status("COMPLETED"));
+}
+
+function page({ contextId, pageToken, pageSize }: Record<string, string>) {
+  const [from, total] = [Number(pageToken ?? 0), Number(contextId)];
+  const to = Math.min(total, from + Number(pageSize));
+  const tasks = Array.from(
+    { length: to - from },
+    (_, n) => ({ ...task("COMPLETED"), id: `t-${from + n}` }),
+  );
+  return { tasks, nextPageToken: to < total ? String(to) : "", pageSize, totalSize: total };
+}
+
+function grpcFrame(event: unknown) {
+  const message = codecFor(MODELS["1.0"], "StreamResponse").encode(
+    JSON.parse(JSON.stringify(event)),
+  );
+  const framed = Buffer.concat([Buffer.alloc(5), message]);
+  framed.writeUInt32BE(message.length, 1);
+  return framed;
+}
+
+const grpcDone = grpcFrame(DONE);
+const grpc = createServer().on("stream", async (stream: ServerHttp2Stream, headers) => {
+  const body = Buffer.concat(
+    await Array.fromAsync<Buffer>(
+      stream.on("error", () => {}).iterator({ destroyOnReturn: false }),
+    ),
+  );
+  stream.respond({ "content-type": "application/grpc" }, { waitForTrailers: true });
+  stream.on("wantTrailers", () => stream.sendTrailers({ "grpc-status": "0" }));
+  if (!headers[":path"]!.includes("Streaming")) return stream.end(grpcDone);
+  for (const block of blocks(/(chunks|statuses|bytes) \d+/.exec(body.toString())![0], grpcFrame)) {
+    if (!stream.write(block)) await once(stream, "drain");
+  }
+  stream.end();
+}).listen(0, "127.0.0.1");
+await once(grpc, "listening");
+
+Deno.serve({
+  hostname: "127.0.0.1",
+  port: 0,
+  onListen: ({ port }) => console.log(`http://127.0.0.1:${port}`),
+}, async (request) => {
+  const { origin, pathname } = new URL(request.url);
+  if (request.method === "GET") {
+    const urls = {
+      "JSONRPC": origin,
+      "HTTP+JSON": origin,
+      "GRPC": `127.0.0.1:${(grpc.address() as AddressInfo).port}`,
+    };
+    const supportedInterfaces = Object.entries(urls).flatMap(([binding, url]) =>
+      cardFor(url, binding).supportedInterfaces
+    );
+    return Response.json({ ...cardFor(origin), supportedInterfaces });
+  }
+  const body = await request.json();
+  const { id, method = pathname, params = body } = body;
+  const wrap = (result: unknown) => body.jsonrpc ? { jsonrpc: "2.0", id, result } : result;
+  if (!/stream/i.test(method)) {
+    return Response.json(wrap(method === "ListTasks" ? page(params) : DONE));
+  }
+  const frame = (event: unknown) => Buffer.from(`data: ${JSON.stringify(wrap(event))}\n\n`);
+  const events = ReadableStream.from(blocks(params.message.parts[0].text, frame));
+  return new Response(events, { headers: { "content-type": "text/event-stream" } });
+});

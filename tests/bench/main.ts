@@ -1,0 +1,113 @@
+/**
+ * Runs each piece of work beside what it is compared with, turn about in fresh processes, and
+ * prints the medians and their ratio. Arguments pick the rows whose names contain them.
+ */
+import { fileURLToPath } from "node:url";
+import { table } from "../../lib/view/table.ts";
+import { unpainted } from "../../lib/view/text.ts";
+import { spawnAgent } from "../agents/spawn.ts";
+import { cleanEnv, CLI, tempDir } from "../cli.ts";
+
+const here = (name: string) => fileURLToPath(import.meta.resolve(`./${name}`));
+await using agent = await spawnAgent(Deno.execPath(), ["run", "-A", here("agent.ts")]);
+await using home = await tempDir();
+
+const cli = (...args: string[]) => [CLI, ...args, "-a", agent.url];
+const work = (
+  client: string,
+  transport: string,
+  kind: string,
+  amount: number,
+) => [here("work.ts"), client, agent.url, transport, kind, String(amount)];
+const floor = [here("plain_fetch.ts"), agent.url];
+const MIB = 2 ** 20;
+
+function scenarios(count: number) {
+  const path = `${home.path}/${count}.yaml`;
+  const test = (n: number) =>
+    `  - name: Test ${n}\n    steps:\n      - send: When?\n        expect: { state: completed, text: { contains: nine } }\n`;
+  Deno.writeTextFileSync(
+    path,
+    `tests:\n${Array.from({ length: count }, (_, n) => test(n)).join("")}`,
+  );
+  return cli("test", path);
+}
+
+type Row = [name: string, subject: string[], besideName: string, beside: string[], runs: number];
+const versusSdk = (name: string, kind: string, amount: number) =>
+  ["jsonrpc", "rest", "grpc"].map((
+    via,
+  ): Row => [
+    `${name}, ${via}`,
+    work("a2ash", via, kind, amount),
+    "JS SDK",
+    work("sdk", via, kind, amount),
+    5,
+  ]);
+const versusTenth = (
+  name: string,
+  of: (amount: number) => string[],
+  amount: number,
+): Row => [name, of(amount), "a tenth", of(amount / 10), 3];
+const library = (kind: string) => (amount: number) => work("a2ash", "jsonrpc", kind, amount);
+
+const ROWS: Row[] = [
+  ["one-shot send", cli("send", "When?"), "plain fetch", floor, 21],
+  ["one-shot card get", cli("card", "get"), "plain fetch", floor, 21],
+  ["one-shot eval", cli("eval", 'send("When?")'), "plain fetch", floor, 21],
+  ...versusSdk("200,000 chunks", "chunks", 200_000),
+  ["200,000 chunks, send --stream", cli("send", "--stream", "chunks 200000"), "JS SDK script", [
+    ...work("sdk", "jsonrpc", "chunks", 200_000),
+    "whole",
+  ], 5],
+  ["200,000 chunks, eval", cli("eval", '(await stream("chunks 200000")).text'), "JS SDK script", [
+    ...work("sdk", "jsonrpc", "chunks", 200_000),
+    "whole",
+  ], 5],
+  ...versusSdk("2,000 calls in sequence", "calls", 2000),
+  ...versusSdk("2,000 calls, 50 at once", "crowd", 2000),
+  versusTenth("one 50 MiB event", library("bytes"), 50 * MIB),
+  versusTenth("10,000 scenario tests", scenarios, 10_000),
+  versusTenth("listing 100,000 tasks", library("list"), 100_000),
+  versusTenth("1,000,000 status events", library("statuses"), 1_000_000),
+];
+
+/** The time that the script says its work took, or else the whole process's; and its peak memory. */
+async function measure(args: string[], probe = false) {
+  const started = performance.now();
+  const { success, stderr } = await new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", ...probe ? ["--preload", here("peak.ts")] : [], ...args],
+    env: cleanEnv(home.path),
+    stdout: "null",
+  }).output();
+  const whole = performance.now() - started;
+  const text = new TextDecoder().decode(stderr);
+  if (!success) throw new Error(`${args.join(" ")} failed:\n${text}`);
+  const figure = (name: string) => Number(new RegExp(`^${name} (.+)`, "m").exec(text)?.[1]);
+  return { ms: args.at(-1) === "whole" ? whole : figure("took") || whole, peak: figure("peak") };
+}
+
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const lines = [];
+for (const [name, subject, besideName, beside, runs] of ROWS) {
+  if (Deno.args.length > 0 && !Deno.args.some((word) => name.includes(word))) continue;
+  console.error(`${name}…`);
+  const probe = Deno.build.os === "linux";
+  const peaks = [(await measure(subject, probe)).peak, (await measure(beside, probe)).peak];
+  const times: number[][] = [[], []];
+  for (let run = 0; run < runs * 2; run++) {
+    times[run % 2].push((await measure(run % 2 ? beside : subject)).ms);
+  }
+  const [ours, theirs] = times.map(median);
+  const cell = (ms: number, peak: number) => `${ms.toFixed(0)} ms, ${(peak / 1e6).toFixed(0)} MB`;
+  lines.push([
+    name,
+    cell(ours, peaks[0]),
+    besideName,
+    cell(theirs, peaks[1]),
+    `${(ours / theirs).toFixed(2)}x`,
+  ]);
+}
+console.log(
+  unpainted(table(lines, { head: ["Work", "a2ash", "Beside", "Its figures", "Time ratio"] })),
+);

@@ -1,0 +1,33 @@
+/** Does one piece of work through one client, and prints how long the work alone took. */
+import assert from "node:assert/strict";
+
+const [client, url, transport, work, size] = Deno.args;
+const amount = Number(size);
+
+interface Client {
+  send(): Promise<unknown>;
+  /** Reads every event, and gives the answer's text. */
+  stream(text: string): Promise<string>;
+  list?(): Promise<number>;
+}
+
+const { open }: { open(url: string, transport: string, amount: number): Promise<Client> } =
+  await import(
+    import.meta.resolve(`./${client}_client.ts`)
+  );
+const agent = await open(url, transport, amount);
+await agent.send();
+
+const started = performance.now();
+if (work === "calls" || work === "crowd") {
+  const lanes = work === "crowd" ? 50 : 1;
+  await Promise.all(Array.from({ length: lanes }, async () => {
+    for (let call = 0; call < amount / lanes; call++) await agent.send();
+  }));
+} else if (work === "list") assert.equal(await agent.list!(), amount);
+else {
+  const { length } = await agent.stream(`${work} ${amount}`);
+  if (work !== "statuses") assert.equal(length, work === "chunks" ? amount * 5 : amount);
+}
+console.error(`took ${performance.now() - started}`);
+Deno.exit();
