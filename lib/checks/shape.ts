@@ -56,7 +56,10 @@ export class ShapeCheck {
     if (shape.kind === "enum") return this.#enum(value, shape.values);
     if (shape.kind === "list") {
       if (!Array.isArray(value)) return this.#wrongType(value, "an array");
-      return value.forEach((item, index) => this.#member(index, item, shape.of));
+      for (let index = 0; index < value.length; index++) {
+        this.#member(index, value[index], shape.of);
+      }
+      return;
     }
     if (!isObject(value)) return this.#wrongType(value, "an object");
     if (shape.kind === "message") return this.#message(value, shape);
@@ -120,7 +123,9 @@ export class ShapeCheck {
       else if (field.presence === "present" || field.presence === "required") needed++;
       if (field.presence === "required" && isEmpty(value)) {
         this.#fault("field-empty", "is required and must not be empty", key);
-      } else this.#member(key, value, field.shape);
+      } else if (!(field.isString && typeof value === "string")) {
+        this.#member(key, value, field.shape);
+      }
     }
     if (needed < shape.needed.length || !this.#plain) this.#missing(object, shape);
     if (shape.choices.length > 0 && chosen !== 1) this.#oneof(object, shape, chosen);

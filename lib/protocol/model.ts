@@ -20,6 +20,8 @@ export interface Field {
   number: number;
   shape: Shape;
   presence?: Presence;
+  /** Whether any string will do, as for most fields; it spares them a full check. */
+  isString: boolean;
 }
 
 /** An object with named fields. */
@@ -74,7 +76,8 @@ export function defineModel(table: Record<string, Definition>): Model {
     const fields = Object.entries(entries).map(([key, text]): Field => {
       const words = text.split(" ");
       const number = /^\d/.test(text) ? Number(words.shift()) : 0;
-      return { name: key, number, shape: model(words[0]), presence: words[1] as Presence };
+      const [type, presence] = words as [string, Presence?];
+      return { name: key, number, shape: model(type), presence, isString: type === "string" };
     });
     return {
       kind: "message",

@@ -20,7 +20,8 @@ const EVENT_KINDS = new Map<unknown, keyof StreamResponse>([
 
 /** The member of a response that a payload without its wrapper belongs in. */
 export function bareKind(object: JsonObject): keyof StreamResponse | undefined {
-  if (EVENT_KINDS.values().some((member) => isObject(object[member]))) return undefined;
+  const wrapped = object.artifactUpdate ?? object.statusUpdate ?? object.task ?? object.message;
+  if (isObject(wrapped)) return undefined;
   if (EVENT_KINDS.has(object.kind)) return EVENT_KINDS.get(object.kind);
   if (object.artifact) return "artifactUpdate";
   if (object.status && !object.id && (object.taskId || object.task_id)) return "statusUpdate";

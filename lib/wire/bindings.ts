@@ -86,16 +86,16 @@ function restRequest(
     delete rest[key];
     return pathSegment(ids[key] ?? "");
   });
-  const url = new URL(base);
-  url.pathname = url.pathname.replace(/\/$/, "") + (tenant ? `/${pathSegment(tenant)}` : "") + path;
+  const [, root, search = ""] = /^(.*?)\/?(?:\?(.*))?$/.exec(base)!;
+  const address = root + (tenant ? `/${pathSegment(tenant)}` : "") + path;
   if (method === "POST") {
     const body = rest.config ? variant ? whole : rest.config : rest;
-    return { method, url: url.href, body: JSON.stringify(body) };
+    return { method, url: search ? `${address}?${search}` : address, body: JSON.stringify(body) };
   }
   const query = Object.entries(rest).filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${encodeURIComponent(key)}=${encodeURIComponent(String(value))}`);
-  url.search = [url.search.slice(1), ...query].filter(Boolean).join("&");
-  return { method, url: url.href };
+  const pairs = [search, ...query].filter(Boolean).join("&");
+  return { method, url: pairs ? `${address}?${pairs}` : address };
 }
 
 function pathSegment(id: unknown): string {

@@ -64,6 +64,6 @@ export class EventSplitter {
     if (text.length * 3 > this.#maxSize && Buffer.byteLength(text) > this.#maxSize) {
       throw tooLarge(this.#maxSize);
     }
-    if (/\S/.test(text)) this.#events.push({ text, name });
+    if (text.trim() !== "") this.#events.push({ text, name });
   }
 }
