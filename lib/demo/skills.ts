@@ -77,9 +77,10 @@ const DEMO_SKILLS: Skill[] = [
   {
     id: "fail",
     name: "Fail",
-    description: "Starts a task that fails.",
+    description: 'Send "fail" to start a task that fails.',
     tags: ["demo", "failure"],
-    examples: ["fail"],
+    // Tools, such as `init`, take an example for something that works.
+    examples: [],
     trigger: /^fail$/i,
     start: () => [{ state: "FAILED", say: "The timetable is offline" }],
   },
