@@ -21,6 +21,8 @@ export interface EvaluatorOptions {
   persist?: boolean;
   /** Lets Ctrl-C stop the code. */
   interrupts?: Interrupts;
+  /** Told of each promise that code without `interrupts` starts and leaves running. */
+  onFloating?(promise: Promise<unknown>): void;
 }
 
 /** What rewritten code calls on. */
@@ -33,6 +35,7 @@ interface Runtime {
   hoist(names: string[]): void;
   function(name: string, value: () => unknown): void;
   callee(value: unknown, name: string): unknown;
+  float(value: unknown): void;
   check<T>(epoch?: number, value?: T): T | undefined;
 }
 
@@ -70,7 +73,7 @@ export class Evaluator {
 
   #runtime(source: Source): Runtime {
     const { variables } = this;
-    const { interrupts } = this.#options;
+    const { interrupts, onFloating } = this.#options;
     const url = urlOf(source);
     const filename = source.path && resolve(source.path);
     const runtime: Runtime = {
@@ -101,6 +104,7 @@ export class Evaluator {
         if (typeof value !== "function") throw new TypeError(`${name} is not a function`);
         return value;
       },
+      float: (value) => value instanceof Promise && onFloating?.(value),
       check(epoch, value) {
         interrupts?.check(epoch ?? interrupts.epoch);
         return value;

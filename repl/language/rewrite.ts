@@ -21,12 +21,13 @@ const ENDS_WITH_SEMICOLON = /^((Expression|Return|Throw)Statement|VariableDeclar
 export function rewrite({ code, program }: Parsed, options: RewriteOptions): string {
   const imports: string[] = [];
   const hoisted: string[] = [];
+  const last = program.body.findLast(({ type }) => type !== "EmptyStatement");
   const rules = [
     semicolons,
     moduleSyntax(code, imports),
     ...options.persist ? [declarations(hoisted), bareCalls] : [],
-    finalValue(program.body.findLast(({ type }) => type !== "EmptyStatement")),
-    ...options.interruptible ? [checkpoints] : [],
+    finalValue(last),
+    options.interruptible ? checkpoints : floatingCalls(last),
   ];
   const body = applyRules(code, { node: program, outsideFunctions: true }, rules);
   return [...imports, ...hoisted, body].join("");
@@ -153,10 +154,22 @@ function bareCalls(text: string, { node, parent }: Place): string {
   return `$a2a.callee(${text}, "${node.name}")`;
 }
 
+/** The final value is awaited by whoever shows it, so that a stream can be shown as it arrives. */
 function finalValue(last: AnyNode | undefined): Rule {
-  return (text, { node }) =>
-    node === last && node.type === "ExpressionStatement"
-      ? `return { value: (${text.slice(0, -1)}) };`
+  return (text, { node, parent }) => {
+    if (last?.type !== "ExpressionStatement") return text;
+    if (node === last) return `return { value: (${text.slice(0, -1)}) };`;
+    const isFinalAwait = parent?.node === last && node.type === "AwaitExpression";
+    return isFinalAwait ? `(${text.slice("await".length)})` : text;
+  };
+}
+
+/** Reports each call whose value is dropped, as in `main();`, so that a script can wait for it. */
+function floatingCalls(last: AnyNode | undefined): Rule {
+  return (text, { node, parent }) =>
+    node.type === "CallExpression" && parent?.node.type === "ExpressionStatement" &&
+      parent.node !== last
+      ? `$a2a.float(${text})`
       : text;
 }
 

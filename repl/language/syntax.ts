@@ -3,6 +3,8 @@ import { parse, type Program, tokenizer } from "../../lib/deps/acorn.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
 
 const OPTIONS = { ecmaVersion: "latest", sourceType: "module" } as const;
+/** Deno has this mode, though the latest typings of Node have dropped it. */
+const TRANSFORM: object = { mode: "transform" };
 const BRACKETS: Record<string, number> = {
   "(": 1,
   "[": 1,
@@ -59,7 +61,7 @@ function toJavaScript(source: string): string {
   } catch (error) {
     // Enums and the like need code made for them, which moves lines. This mode also says where a
     // syntax error is, but skips over some, which are then left for acorn to find.
-    const code = stripTypeScriptTypes(source, { mode: "transform" });
+    const code = stripTypeScriptTypes(source, TRANSFORM);
     return messageOf(error).includes("InvalidSyntax") ? source : code;
   }
 }
@@ -99,4 +101,13 @@ function endsEarly(source: string): boolean {
     return pos === source.length ||
       /^(Unterminated (template|comment)|Missing catch)/.test(message);
   }
+}
+
+/** Whether code uses a name, other than in a string or a comment. */
+export function mentions(source: string, name: string): boolean {
+  if (!source.includes(name)) return false;
+  const { code } = parseTypeScript(source);
+  return [...tokenizer(code, OPTIONS)].some(({ type, start, end }) =>
+    type.label === "name" && code.slice(start, end) === name
+  );
 }

@@ -7,6 +7,7 @@ import {
   type Interface,
   moveCursor,
 } from "node:readline";
+import { keepBelow, type Overlay } from "../../lib/commands/terminal.ts";
 import type { Interrupts } from "../language/interrupts.ts";
 
 const CTRL_C = "\x03";
@@ -61,6 +62,7 @@ export class LineEditor implements Disposable {
       else interrupts.stop();
     };
     this.#setRaw(true);
+    addEventListener("unload", () => this[Symbol.dispose]());
   }
 
   /** Asks for a line. Pasted text is part of it, line breaks and all. */
@@ -76,7 +78,10 @@ export class LineEditor implements Disposable {
       historySize: Infinity,
       completer: (line: string) => question.complete?.(line) ?? [[], line],
     }) as Edit["readline"];
+    const overlay = this.#overlayFor(readline);
+    const kept = keepBelow(overlay);
     const finish = (answer: Answer): void => {
+      kept[Symbol.dispose]();
       this.#edit = undefined;
       readline.removeAllListeners("SIGTSTP").off("close", end).close();
       resolve(answer);
@@ -84,7 +89,7 @@ export class LineEditor implements Disposable {
     const edit = { readline, input, question, finish };
     const end = (): void => this.#giveUp(edit, "end");
     readline.on("line", (text) => finish({ kind: "line", text })).on("close", end);
-    readline.on("SIGTSTP", () => this.printAbove(() => this.#suspend()));
+    readline.on("SIGTSTP", () => this.#suspend(overlay));
     this.#edit = edit;
     readline.prompt();
     this.#worker ??= this.#startWorker();
@@ -92,33 +97,11 @@ export class LineEditor implements Disposable {
     return promise;
   }
 
-  /** Lets something be printed without spoiling the line that is being typed. */
-  printAbove(print: () => void): void {
-    const edit = this.#edit;
-    if (!edit) return print();
-    moveCursor(this.#output, 0, -edit.readline.getCursorPos().rows);
-    cursorTo(this.#output, 0);
-    clearScreenDown(this.#output);
-    this.#edit = undefined;
-    try {
-      print();
-    } finally {
-      this.#edit = edit;
-      edit.readline.prevRows = 0;
-      edit.readline.prompt(true);
-    }
-  }
-
-  /** Empties the screen. */
-  clear(): void {
-    cursorTo(this.#output, 0, 0);
-    clearScreenDown(this.#output);
-  }
-
   /** Gives the terminal back as it was. */
   [Symbol.dispose](): void {
     this.#worker?.terminate();
     if (!this.#ended) this.#setRaw(false);
+    this.#ended = true;
   }
 
   #startWorker(): Worker {
@@ -147,7 +130,7 @@ export class LineEditor implements Disposable {
         press(edit, keys, this.#typed !== "");
       }
     }
-    if (this.#edit && this.#ended) this.#giveUp(this.#edit, "end");
+    if (this.#ended) this.#edit?.finish({ kind: "end", text: "" });
   }
 
   #giveUp({ readline, finish }: Edit, kind: Answer["kind"]): void {
@@ -156,10 +139,31 @@ export class LineEditor implements Disposable {
     finish({ kind, text: readline.line });
   }
 
-  #suspend(): void {
+  #suspend(overlay: Overlay): void {
+    overlay.hide();
     this.#setRaw(false);
     Deno.kill(0, "SIGTSTP");
     this.#setRaw(true);
+    overlay.show();
+  }
+
+  /** Takes the line off the screen while something is printed, and draws it again below. */
+  #overlayFor(readline: Edit["readline"]): Overlay {
+    let hidden = false;
+    return {
+      hide: (): void => {
+        if (hidden) return;
+        hidden = true;
+        moveCursor(this.#output, 0, -readline.getCursorPos().rows);
+        cursorTo(this.#output, 0);
+        clearScreenDown(this.#output);
+        readline.prevRows = 0;
+      },
+      show(): void {
+        hidden = false;
+        readline.prompt(true);
+      },
+    };
   }
 
   #setRaw(raw: boolean): void {

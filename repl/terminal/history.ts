@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { isSecretName, mask, MASKED } from "../../lib/auth/secrets.ts";
 
@@ -31,48 +32,68 @@ export function redact(input: string): string {
  */
 export class History {
   readonly #path: string;
+  readonly #onFailure: (error: unknown) => void;
   /** What this process has stored, and where. */
   readonly #stored = new Map<{ start: number; length: number }, string>();
+  #inputs?: string[];
+  #failed = false;
 
-  constructor(path: string) {
+  /** `onFailure` is told, once, if the file cannot be used; history then lasts for the session. */
+  constructor(path: string, onFailure: (error: unknown) => void) {
     this.#path = path;
+    this.#onFailure = onFailure;
   }
 
-  /** The latest inputs, oldest first. */
-  read(): string[] {
-    try {
-      using file = Deno.openSync(this.#path);
-      const tail = new Uint8Array(Math.min(file.statSync().size, TAIL_BYTES));
-      file.seekSync(-tail.length, Deno.SeekMode.End);
-      file.readSync(tail);
-      return new TextDecoder().decode(tail).split("\n").flatMap(parseRecord);
-    } catch (error) {
-      if (error instanceof Deno.errors.NotFound) return [];
-      throw error;
-    }
+  /** The latest inputs, oldest first. Those of this session are as they were typed. */
+  get inputs(): string[] {
+    return this.#inputs ??= this.#onFile(() => this.#read()) ?? [];
   }
 
   /** Stores an input. */
   add(input: string): void {
-    const text = redact(input);
+    if (this.inputs.at(-1) === input) return;
+    this.inputs.push(input);
+    this.#onFile(() => this.#append(redact(input)));
+  }
+
+  /** Replaces the stored inputs that hold something which has since been used as a credential. */
+  scrub(): void {
+    for (const [place, text] of [...this.#stored].filter(([, text]) => mask(text) !== text)) {
+      this.#stored.delete(place);
+      this.#onFile(() => {
+        using file = Deno.openSync(this.#path, { write: true });
+        file.seekSync(place.start + 1, Deno.SeekMode.Start);
+        file.writeSync(new TextEncoder().encode(" ".repeat(place.length - 1)));
+        this.#append(mask(text));
+      });
+    }
+  }
+
+  #onFile<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (!this.#failed) this.#onFailure(error);
+      this.#failed = true;
+    }
+  }
+
+  #read(): string[] {
+    if (!existsSync(this.#path)) return [];
+    using file = Deno.openSync(this.#path);
+    const tail = new Uint8Array(Math.min(file.statSync().size, TAIL_BYTES));
+    file.seekSync(-tail.length, Deno.SeekMode.End);
+    file.readSync(tail);
+    return new TextDecoder().decode(tail).split("\n").flatMap(parseRecord);
+  }
+
+  #append(text: string): void {
     // The line break comes first, to part this record from one that was cut short.
     const record = new TextEncoder().encode(`\n${JSON.stringify(text)}`);
     Deno.mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
     using file = Deno.openSync(this.#path, { append: true, create: true, mode: 0o600 });
     const length = file.writeSync(record);
     this.#stored.set({ start: file.seekSync(0, Deno.SeekMode.Current) - length, length }, text);
-  }
-
-  /** Replaces the stored inputs that hold something which has since been used as a credential. */
-  scrub(): void {
-    for (const [place, text] of [...this.#stored]) {
-      if (mask(text) === text) continue;
-      this.#stored.delete(place);
-      using file = Deno.openSync(this.#path, { write: true });
-      file.seekSync(place.start + 1, Deno.SeekMode.Start);
-      file.writeSync(new TextEncoder().encode(" ".repeat(place.length - 1)));
-      this.add(text);
-    }
   }
 }
 

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { keepSecret } from "../../lib/auth/secrets.ts";
 import { History } from "../../repl/terminal/history.ts";
 
+const open = (path: string) => new History(path, assert.ifError);
+
 async function withFile(test: (path: string) => unknown) {
   const folder = await Deno.makeTempDir();
   try {
@@ -18,8 +20,8 @@ Deno.test("history is private, and keeps multi-line inputs whole", () =>
       "if (a) {\n  b\n}",
       "getTask({ author: 'Ann', pageToken: '2' })",
     ];
-    for (const input of inputs) new History(path).add(input);
-    assert.deepEqual(new History(path).read(), inputs);
+    for (const input of inputs) open(path).add(input);
+    assert.deepEqual(open(path).inputs, inputs);
     assert.equal(Deno.statSync(path).mode! & 0o777, 0o600);
   }));
 
@@ -35,35 +37,35 @@ Deno.test("credentials that are typed as literals never reach the file", () =>
       `const h = "Bearer hunter2hunter2"`,
       `.connect example.com --bearer hunter2 --api-key=hunter2`,
     ];
-    for (const input of inputs) new History(path).add(input);
+    for (const input of inputs) open(path).add(input);
     assert.doesNotMatch(Deno.readTextFileSync(path), /hunter2/);
-    assert.equal(new History(path).read()[0], `connect(url, { bearer: "[masked]" })`);
+    assert.equal(open(path).inputs[0], `connect(url, { bearer: "[masked]" })`);
   }));
 
 Deno.test("a value that becomes a credential later is taken out of the file", () =>
   withFile((path) => {
-    const history = new History(path);
+    const history = open(path);
     history.add(`const t = "opens-the-gate"`);
-    new History(path).add("another process");
+    open(path).add("another process");
     keepSecret("opens-the-gate");
     history.scrub();
     assert.doesNotMatch(Deno.readTextFileSync(path), /opens-the-gate/);
-    assert.deepEqual(history.read(), ["another process", `const t = "[masked]"`]);
+    assert.deepEqual(open(path).inputs, ["another process", `const t = "[masked]"`]);
   }));
 
 Deno.test("two processes writing at once, after one that was cut short, lose nothing", () =>
   withFile(async (path) => {
-    new History(path).add("first");
+    open(path).add("first");
     Deno.writeTextFileSync(path, '\n"cut sho', { append: true });
     const script = `import { History } from "${
       import.meta.resolve("../../repl/terminal/history.ts")
     }";
-      const history = new History(Deno.args[0]);
+      const history = new History(Deno.args[0], console.error);
       for (let i = 0; i < 2000; i++) history.add(Deno.args[1] + i);`;
     await Promise.all(
       ["a", "b"].map((name) =>
         new Deno.Command(Deno.execPath(), { args: ["eval", script, path, name] }).output()
       ),
     );
-    assert.equal(new Set(new History(path).read()).size, 4001);
+    assert.equal(new Set(open(path).inputs).size, 4001);
   }));

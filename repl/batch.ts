@@ -1,0 +1,47 @@
+/** Running code with nobody at the keyboard: the first error ends it, and the exit status tells. */
+import { Result } from "../lib/client/result.ts";
+import { EXIT_CODES, exitCodeOf, fail } from "../lib/commands/exit.ts";
+import { stderr } from "../lib/commands/terminal.ts";
+import { failureView } from "./failure_view.ts";
+import { ParseError } from "./language/syntax.ts";
+import { LeftRunning } from "./left_running.ts";
+import { Shell } from "./shell.ts";
+import { onStrayError } from "./stray_errors.ts";
+import type { Workspace } from "./workspace.ts";
+
+/**
+ * Runs `body`, and then waits for the timers and calls that its code left running, as a program
+ * would. `body` gives the last value. With `persist`, declarations outlive each input.
+ */
+export async function runBatch(
+  workspace: Workspace,
+  body: (shell: Shell) => Promise<unknown>,
+  { persist = false } = {},
+): Promise<number> {
+  const { format, signal } = workspace.session;
+  const left = new LeftRunning();
+  const shell = new Shell(workspace, {
+    persist,
+    globals: left.timers,
+    onFloating: (it) => left.add(it),
+  });
+  const stray = Promise.withResolvers<never>();
+  onStrayError(stray.reject);
+  try {
+    const value = await Promise.race([body(shell), stray.promise]);
+    await Promise.race([left.finished(), stray.promise]);
+    return value instanceof Result && workspace.awaited.has(value) && isLost(value)
+      ? EXIT_CODES.task
+      : 0;
+  } catch (error) {
+    signal.throwIfAborted();
+    if (format === "text") stderr.line(failureView(error, shell.source));
+    else await fail(error, format);
+    return error instanceof ParseError ? EXIT_CODES.usage : exitCodeOf(error);
+  }
+}
+
+/** Whether a result's task ended without doing what was asked. */
+export function isLost({ state }: Result): boolean {
+  return state === "failed" || state === "rejected" || state === "canceled";
+}

@@ -1,0 +1,169 @@
+/** Chat, where a line is a message. */
+import { messageText } from "../lib/client/answer.ts";
+import { file } from "../lib/client/file_part.ts";
+import type { Result } from "../lib/client/result.ts";
+import { printAnswer, printStream } from "../lib/commands/live_answer.ts";
+import { printData } from "../lib/commands/output.ts";
+import { spinner, stderr, stdout } from "../lib/commands/terminal.ts";
+import { A2ashError } from "../lib/protocol/error.ts";
+import { phaseOf, stateName } from "../lib/protocol/states.ts";
+import type { Part, Task } from "../lib/protocol/types.ts";
+import { shortId, stateView, statusLine } from "../lib/view/result.ts";
+import { table } from "../lib/view/table.ts";
+import { oneLine, paint } from "../lib/view/text.ts";
+import { type Commands, paths } from "./commands/command.ts";
+import { DOT_COMMANDS } from "./commands/dot_commands.ts";
+import { topicsView, topicView } from "./commands/help.ts";
+import { expandId } from "./conversation.ts";
+import type { Workspace } from "./workspace.ts";
+
+const KEYS = "Ctrl+T switches between streaming and polling. Ctrl+L clears the screen.\n" +
+  "Ctrl-C stops a turn, or leaves. Begin with // to send a line that begins with /.";
+
+/** The state of a chat, beside the conversation that it shares with the REPL. */
+export class Chat {
+  /** Whether a turn is sent without waiting and then polled, rather than streamed. */
+  background: boolean;
+  /** The files that go with the next message. */
+  readonly attachments: Part[] = [];
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace, background = false) {
+    this.#workspace = workspace;
+    this.background = background;
+  }
+
+  /** The mode and the conversation, as in `stream 3f2a9c1e`. */
+  get label(): string {
+    const { contextId } = this.#workspace.conversation;
+    return `${this.background ? "background" : "stream"} ${contextId ? shortId(contextId) : "new"}`;
+  }
+
+  /** The slash commands. */
+  readonly commands: Commands = {
+    "/help": {
+      usage: "[NAME]",
+      about: "Show this list",
+      run: ([name]) =>
+        stdout.line(
+          name
+            ? topicView(name, this.commands)
+            : `${topicsView(this.commands, stdout.width)}\n${KEYS}`,
+        ),
+    },
+    "/tasks": {
+      ...DOT_COMMANDS[".tasks"],
+      about: "List this conversation's tasks, or all the agent's",
+    },
+    "/sessions": { about: "List the conversations", run: () => this.#listSessions() },
+    "/session": {
+      usage: "ID",
+      about: "Continue a conversation; the start of a listed id is enough",
+      choices: () => this.#contextIds(),
+      run: ([id]) => this.resume(expandId(id, this.#contextIds())),
+    },
+    "/new": {
+      about: "Begin a new conversation",
+      run: () => this.#workspace.conversation.turnTo(undefined),
+    },
+    "/attach": {
+      usage: "FILE",
+      about: "Send a file with the next message",
+      choices: paths,
+      run: ([path]) => {
+        this.attachments.push(file(path));
+        stderr.line(paint("dim", `${oneLine(path)} goes with the next message`));
+      },
+    },
+    "/cancel": {
+      about: "Cancel the latest task",
+      run: async () => {
+        const [agent, task] = this.#workspace.find(undefined);
+        stderr.line(statusLine(await agent.cancel(task)));
+      },
+    },
+    "/save": DOT_COMMANDS[".save"],
+    "/traffic": DOT_COMMANDS[".traffic"],
+    "/exit": { ...DOT_COMMANDS[".exit"], about: "Leave the chat" },
+  };
+
+  /** Sends a message in the active conversation, and prints the answer. */
+  async say(text: string): Promise<Result> {
+    const { agent, conversation: { latest: after, contextId }, session: { format }, awaited } =
+      this.#workspace;
+    const input = [text, ...this.attachments];
+    const stream = this.background ? undefined : agent.stream(input, { after, contextId });
+    let result: Result;
+    if (stream) result = await (format === "text" ? printStream(stream) : stream);
+    else {
+      using _ = spinner(() => "waiting for the agent");
+      result = await agent.send(input, {
+        after,
+        contextId,
+        configuration: { returnImmediately: true },
+      });
+      if (phaseOf(result.task?.status.state) === "running") {
+        awaited.add(result = await result.wait());
+      }
+    }
+    this.attachments.length = 0;
+    if (format !== "text") await printData(result, format, { series: true });
+    else if (!stream) printAnswer(result);
+    stderr.line(statusLine(result));
+    return result;
+  }
+
+  /** Turns to a conversation. If its latest task is waiting, the next message answers it. */
+  async resume(contextId: string): Promise<void> {
+    const { agent, conversation } = this.#workspace;
+    conversation.turnTo(contextId);
+    if (conversation.latest) return;
+    const tasks = await this.#listed(contextId);
+    if (phaseOf(tasks[0]?.status.state) !== "waiting") return;
+    const waiting = await agent.getTask(tasks[0]);
+    stderr.line(`${statusLine(waiting)}\n${oneLine(waiting.answer.words)}`);
+  }
+
+  #contextIds(): string[] {
+    const { contexts, tasks } = this.#workspace.conversation;
+    return [
+      ...contexts.keys(),
+      ...tasks.values().flatMap(({ contextId }) => contextId ? [contextId] : []),
+    ];
+  }
+
+  async #listSessions(): Promise<void> {
+    await this.#listed();
+    const { contexts, tasks, contextId: active } = this.#workspace.conversation;
+    const byContext = Map.groupBy(tasks.values(), ({ contextId }) => contextId);
+    const rows = [...new Set(this.#contextIds())].map((id) => {
+      const own = byContext.get(id) ?? [];
+      const state = own.length > 0 ? stateName(own.at(-1)!.status.state) : "message";
+      const words = contexts.get(id)?.text ?? messageText(own[0]?.history?.[0]);
+      return [
+        `${id === active ? "*" : " "} ${oneLine(id)}`,
+        stateView(state),
+        String(own.length),
+        oneLine(words),
+      ];
+    });
+    const head = ["  CONVERSATION", "STATE", "TASKS", "ABOUT"];
+    stdout.line(
+      rows.length > 0
+        ? table(rows, { head, width: stdout.width })
+        : paint("dim", "No conversations"),
+    );
+  }
+
+  /** The agent's latest tasks, which are then known here; none if it does not list them. */
+  async #listed(contextId?: string): Promise<Task[]> {
+    const { agent, conversation } = this.#workspace;
+    const listed = await agent.listTasks({ contextId, limit: 100 }).then(undefined, (error) => {
+      if (error instanceof A2ashError && error.code === "agent") return [];
+      throw error;
+    });
+    const tasks = listed.filter((task) => !contextId || task.contextId === contextId);
+    for (const task of tasks.toReversed()) conversation.note(task);
+    return tasks;
+  }
+}

@@ -1,0 +1,33 @@
+/** What code threw, with its place in the user's own source and no stack trace. */
+import { A2ashError, messageOf } from "../lib/protocol/error.ts";
+import { codeFrame } from "../lib/view/code_frame.ts";
+import { errorView } from "../lib/view/problem.ts";
+import { unpainted } from "../lib/view/text.ts";
+import { type Source, urlOf } from "./language/evaluator.ts";
+import { ParseError } from "./language/syntax.ts";
+
+/** The view of a failure. Its place is shown if it is a syntax error or lies in a file. */
+export function failureView(error: unknown, source?: Source): string {
+  const head = errorView(error instanceof A2ashError ? error : describe(error));
+  if (!source || !(error instanceof ParseError || source.path)) return head;
+  const line = error instanceof ParseError ? error.line : lineIn(error, source);
+  const text = source.text.split(/\r\n?|\n/)[line - 1];
+  if (text === undefined) return head;
+  // The rewrite keeps lines but not columns, so the mark for a failure at run time is the line.
+  const place = error instanceof ParseError
+    ? { column: error.column }
+    : { column: text.search(/\S|$/) + 1, length: text.trim().length };
+  return `${head}\n${codeFrame({ file: source.path ?? "input", line, source: text, ...place })}`;
+}
+
+function describe(error: unknown): string {
+  if (!(error instanceof Error)) return `Uncaught ${Deno.inspect(error)}`;
+  // Node's assertions colour their own differences, which would be shown as control characters.
+  const message = error.name === "AssertionError" ? unpainted(error.message) : messageOf(error);
+  return `${error.name === "Error" ? "" : `${error.name}: `}${message.trimEnd()}`;
+}
+
+function lineIn(error: unknown, source: Source): number {
+  const stack = error instanceof Error ? error.stack ?? "" : "";
+  return parseInt(stack.split(`${urlOf(source)}:`)[1]);
+}

@@ -1,0 +1,115 @@
+/** The REPL on a terminal. Nothing that code does or throws ends it. */
+import type { Delivery } from "../lib/client/receiver.ts";
+import { statePath } from "../lib/commands/folders.ts";
+import { stderr } from "../lib/commands/terminal.ts";
+import { A2ashError, messageOf } from "../lib/protocol/error.ts";
+import { eventLine } from "../lib/view/tasks.ts";
+import { paint, plain } from "../lib/view/text.ts";
+import { agentLine } from "./banner.ts";
+import { complete } from "./completer.ts";
+import { type ChatOptions, Dispatcher } from "./dispatcher.ts";
+import { failureView } from "./failure_view.ts";
+import { interruptionNote } from "./interruption.ts";
+import type { Source } from "./language/evaluator.ts";
+import { Interrupted, Interrupts } from "./language/interrupts.ts";
+import { Shell } from "./shell.ts";
+import { onStrayError } from "./stray_errors.ts";
+import { LineEditor, type Question } from "./terminal/editor.ts";
+import { History } from "./terminal/history.ts";
+import type { Workspace } from "./workspace.ts";
+
+const CTRL_T = "\x14";
+
+/** Reads and runs inputs until the user leaves. With `chat`, it is a chat and nothing else. */
+export async function start(workspace: Workspace, chat?: ChatOptions): Promise<number> {
+  const interrupts = new Interrupts();
+  const globals = { prompt: refuse, confirm: refuse, alert: refuse };
+  const shell = new Shell(workspace, { persist: true, interrupts, onDelivery, globals });
+  const dispatcher = new Dispatcher(shell, interrupts);
+  const { buffer } = dispatcher;
+  const histories = { code: openHistory("history"), chat: openHistory("chat_history") };
+  onStrayError((error) => report(error));
+  stderr.line(agentLine(workspace.agent, chat ? "/help for help" : ".help for help"));
+  if (chat) await dispatcher.enterChat(chat);
+
+  using editor = new LineEditor(interrupts);
+  while (!dispatcher.exited) {
+    const history = histories[dispatcher.chat ? "chat" : "code"];
+    const { kind, text } = await editor.read(question(dispatcher, history.inputs));
+    if (kind === "line") {
+      for (const input of buffer.add(dispatcher.chat ? [text] : text.split("\n"))) {
+        history.add(input);
+        const succeeded = await attempt(input, dispatcher, interrupts);
+        histories.code.scrub();
+        if (!succeeded || dispatcher.exited) break;
+      }
+    } else if (buffer.flush() !== "" || text !== "") continue;
+    else if (kind === "end" || dispatcher.chat) dispatcher.leave();
+    else stderr.line(paint("dim", "To leave, press Ctrl-D or type .exit"));
+  }
+  return 0;
+}
+
+function question(dispatcher: Dispatcher, history: readonly string[]): Question {
+  const { chat, buffer } = dispatcher;
+  function prompt(): string {
+    const label = chat ? `${chat.label}>` : buffer.isOpen ? " ..." : "a2a>";
+    return `${stderr.colour ? paint("cyan", label) : label} `;
+  }
+  const keys = chat && { [CTRL_T]: (): void => void (chat.background = !chat.background) };
+  return { prompt, history, keys, complete: (line) => complete(line, dispatcher) };
+}
+
+/** Runs an input until it ends or Ctrl-C stops it, and tells whether it succeeded. */
+async function attempt(
+  input: string,
+  dispatcher: Dispatcher,
+  interrupts: Interrupts,
+): Promise<boolean> {
+  const { workspace, shell } = dispatcher;
+  const { signal } = interrupts;
+  const since = workspace.agent.traffic.at(-1)?.id ?? 0;
+  const abort = (): void => workspace.abort(signal.reason);
+  signal.addEventListener("abort", abort);
+  const running = dispatcher.run(input);
+  try {
+    await interrupts.race(() => running);
+    signal.throwIfAborted();
+    return true;
+  } catch (error) {
+    if (signal.aborted) stderr.line(await interruptionNote(running, since, dispatcher));
+    else report(error, shell.source);
+    return false;
+  } finally {
+    signal.removeEventListener("abort", abort);
+  }
+}
+
+function report(error: unknown, source?: Source): void {
+  if (error instanceof Interrupted) return;
+  stderr.line(failureView(error, source));
+  const id = error instanceof A2ashError && error.exchange?.id;
+  if (id) stderr.line(paint("dim", `  see: .traffic ${id}`));
+}
+
+function onDelivery({ event }: Delivery): void {
+  stderr.line(`${paint("magenta", "push")} ${eventLine(event, stderr.width - "push ".length)}`);
+}
+
+function refuse(): never {
+  throw new A2ashError(
+    "usage",
+    "Cannot ask for input here, since the REPL is reading the terminal",
+    {
+      hint: "put the code in a file, and use a2ash run",
+    },
+  );
+}
+
+function openHistory(name: string): History {
+  return new History(
+    statePath(name),
+    (error) =>
+      stderr.line(`${paint("yellow", "warning:")} history is not kept: ${plain(messageOf(error))}`),
+  );
+}
