@@ -27,3 +27,4 @@ export { A2ashError, type ErrorCode } from "./lib/protocol/error.ts";
 export type { Exchange, Finding } from "./lib/protocol/exchange.ts";
 export type { State } from "./lib/protocol/states.ts";
 export type * from "./lib/protocol/types.ts";
+export * from "./conformance/mod.ts";

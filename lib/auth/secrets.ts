@@ -9,16 +9,25 @@ const SECRET_NAME =
   /authorization|cookie|(?<!page_?)token|secret|passw|credential|api-?key|(^|[-_])(key|auth|sig)$/i;
 
 const secrets = new Set<string>();
-/** Every form in which a secret may be written, longest first. */
-let forms: string[] = [];
+/** Finds the secrets that are long enough, the longest first. It is made when next needed. */
+let finder: RegExp | undefined;
 
 /** Makes {@linkcode mask} hide a value from now on. */
 export function keepSecret(secret: string): void {
   if (secret === "" || secrets.has(secret)) return;
   secrets.add(secret);
-  if (secret.length < MIN_LENGTH) return;
-  const escaped = [JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed())];
-  forms = [...new Set([...forms, secret, ...escaped])].sort((a, b) => b.length - a.length);
+  finder = undefined;
+}
+
+/** A pattern for a secret however JSON or a URL escapes it, as an agent that echoes it may do. */
+function pattern(secret: string): string {
+  return secret.toWellFormed().replace(/[^a-z\d]/giu, (character) => {
+    const hex = character.charCodeAt(0).toString(16).padStart(2, "0");
+    const coded = [`\\u${hex.padStart(4, "0")}`, `%${hex}`]
+      .flatMap((form) => [form, form.replace(/[a-f]/g, (digit) => digit.toUpperCase())]);
+    const forms = new Set([`\\${character}`, ...coded, encodeURIComponent(character), character]);
+    return `(?:${[...forms].map(RegExp.escape).join("|")})`;
+  });
 }
 
 /** Whether a header, query parameter or setting with this name is likely to hold a credential. */
@@ -28,8 +37,13 @@ export function isSecretName(name: string): boolean {
 
 /** The text with every known credential hidden. */
 export function mask(text: string): string {
-  for (const form of forms) if (text.includes(form)) text = text.replaceAll(form, MASKED);
-  return text;
+  if (secrets.size === 0) return text;
+  finder ??= new RegExp(
+    [...secrets].filter(({ length }) => length >= MIN_LENGTH).sort((a, b) => b.length - a.length)
+      .map(pattern).join("|") || "(?!)",
+    "g",
+  );
+  return text.replace(finder, MASKED);
 }
 
 function maskValue(name: string, value: string): string {

@@ -110,16 +110,17 @@ export class ShapeCheck {
       this.#plain = false;
       return;
     }
-    let [needed, chosen] = [0, 0];
+    let needed = 0;
+    let chosen = 0;
     for (const key in object) {
       const value = object[key];
       const field = shape.fields.get(key) ?? this.#miscased(key, shape);
       if (!field) continue;
-      if (value === null && field.shape.name !== "value") {
+      if (value === null) {
         this.#plain = false;
         continue;
       }
-      if (field.presence === "oneof") chosen += value === null && chosen > 0 ? 0 : 1;
+      if (field.presence === "oneof") chosen++;
       else if (field.presence === "present" || field.presence === "required") needed++;
       if (field.presence === "required" && isEmpty(value)) {
         this.#fault("field-empty", "is required and must not be empty", key);
@@ -153,6 +154,8 @@ export class ShapeCheck {
   }
 
   #oneof(object: JsonObject, shape: MessageShape, chosen: number): void {
+    // In a data part that has nothing else, null is the value.
+    if (chosen === 0 && shape.name === "Part" && object.data === null) return;
     const names = shape.choices.map(({ name }) => name).join(", ");
     const member = shape.name === "SecurityScheme" && schemeMember(object);
     const fix = member ? `Write { "${member}": { … } }, with no "type"` : undefined;

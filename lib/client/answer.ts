@@ -39,7 +39,8 @@ export function answerOf({ task, message }: SendMessageResponse, before?: Task):
   const asks = phaseOf(task?.status.state) === "waiting";
   const said = [asks || texts.length === 0 ? statusText : "", messageText(message)];
   let words = [...new Set(said)].filter((text) => text && !texts.includes(text)).join("\n");
-  if (task?.status.state === "TASK_STATE_COMPLETED" && artifacts.length === 0 && !status) {
+  const completed = task?.status.state === "TASK_STATE_COMPLETED";
+  if (task && (asks || completed) && artifacts.length === 0 && !status) {
     words ||= lastWords(task, earlier);
   }
 

@@ -41,10 +41,22 @@ export interface CardSearch {
   version: Version;
 }
 
-/** Reads the text of a card. */
-export function cardFromText(text: string, json: unknown = parseJson(text)): FoundCard {
+/**
+ * Reads the text of a card. `url` is where it was served.
+ *
+ * @throws {SyntaxError} If it is not JSON.
+ */
+export function cardFromText(text: string, url?: URL): FoundCard {
+  const json: unknown = parseJson(text) ?? JSON.parse(text);
   const card = decode<AgentCard>(json, "AgentCard", "1.0");
-  return { card, json, text, findings: checkCard(json).findings };
+  const { findings } = checkCard(json);
+  const exposed = url?.protocol === "https:" &&
+    card.supportedInterfaces.find((entry) => entry.url.startsWith("http:"));
+  if (exposed) {
+    const message = `The card is served over TLS, but names the unencrypted ${exposed.url}`;
+    reportTo((finding) => findings.push(finding), "1.0")("card-url", "$", message);
+  }
+  return { card, json, text, findings, url };
 }
 
 /**
@@ -55,8 +67,7 @@ export function cardFromText(text: string, json: unknown = parseJson(text)): Fou
 export async function readCard(path: string | URL): Promise<FoundCard> {
   try {
     if ((await Deno.stat(path)).size > MAX_CARD_SIZE) throw cardTooLarge(path);
-    const text = await readText(path);
-    return cardFromText(text, parseJson(text) ?? JSON.parse(text));
+    return cardFromText(await readText(path));
   } catch (cause) {
     throw fileError("read", `the card "${path}"`, cause);
   }
@@ -78,11 +89,7 @@ export async function fetchCard(target: URL, search: CardSearch): Promise<FoundC
     const reply = await get(url, search);
     const { json, text = "" } = reply.body ?? {};
     if (reply.status === 200 && isObject(json)) {
-      const found = {
-        ...cardFromText(text, json),
-        url: new URL(reply.url),
-        exchange: reply.exchange,
-      };
+      const found = { ...cardFromText(text, new URL(reply.url)), exchange: reply.exchange };
       if (found.card.supportedInterfaces.length > 0) return logged(found, target, beyond, search);
       if (url.pathname.endsWith(".json") || json.skills) doubtful ??= found;
     }

@@ -26,7 +26,7 @@ export async function download(
   for (const file of files) {
     try {
       const bytes = file.bytes ?? await fetchFile(connection, file.url ?? "", options);
-      paths.push(await save(dir, safeName(file), bytes));
+      paths.push(save(dir, safeName(file), bytes));
     } catch (error) {
       if (!(error instanceof A2ashError)) throw error;
       failures.push(error);
@@ -78,13 +78,13 @@ function safeName({ filename, url, mediaType }: ResultFile): string {
   return [...name].slice(0, 50).join("") + ext.slice(0, 12);
 }
 
-async function save(dir: string, filename: string, bytes: Uint8Array): Promise<string> {
+function save(dir: string, filename: string, bytes: Uint8Array): string {
   const { name, ext } = parse(filename);
   try {
-    await Deno.mkdir(dir, { recursive: true });
+    Deno.mkdirSync(dir, { recursive: true });
     for (let copy = 1;; copy++) {
       const path = join(dir, copy === 1 ? filename : `${name}-${copy}${ext}`);
-      if (await writeNew(path, bytes)) return path;
+      if (writeNew(path, bytes)) return path;
     }
   } catch (cause) {
     throw fileError("write", `"${join(dir, filename)}"`, cause);

@@ -39,10 +39,14 @@ export interface InterfaceOptions extends CredentialOptions {
   extensions?: string[];
   /** The default limit on each call. */
   timeout?: Duration;
+  /** A fixed time between polls of a task. By default it grows from 25 ms to 2 s. */
+  pollInterval?: Duration;
 }
 
 /** Options for `connect`. */
 export interface ConnectOptions extends InterfaceOptions, TlsOptions {
+  /** Where a card that is given as a file or a value came from. It then counts as served there. */
+  cardSource?: string;
   /** Stops the search for the card. */
   signal?: AbortSignal;
   /** The limit on one response or event, in bytes. The default is 64 MiB. */

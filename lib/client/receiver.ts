@@ -22,6 +22,8 @@ const MAX_BACKLOG = 10_000;
 export interface ListenOptions extends CallOptions {
   /** The agent whose traffic log and version to use. */
   agent?: Agent;
+  /** The traffic log to use when there is no agent. */
+  log?: TrafficLog;
   /** A task of that agent to register for at once. */
   task?: TaskRef;
   /** The address at which the agent reaches the receiver, such as a tunnel's. */
@@ -100,7 +102,7 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
       authentication: { scheme: "Bearer", credentials: token },
     };
     this.#options = options;
-    this.#log = options.agent?.log ?? createTrafficLog();
+    this.#log = options.agent?.log ?? options.log ?? createTrafficLog();
   }
 
   /** The URL that agents are given. */

@@ -59,7 +59,8 @@ export async function locate(target: Target | undefined, given: ConnectOptions):
     const found = typeof target === "string" || target instanceof URL
       ? await readCard(String(target).startsWith("file:") ? new URL(target) : target)
       : cardFromText(JSON.stringify(target));
-    named.push(...endpointsOf(found, options).map(({ url }) => new URL(url)));
+    if (options.cardSource) named.unshift(found.url = endpointUrl(options.cardSource));
+    else named.push(...endpointsOf(found, options).map(({ url }) => new URL(url)));
     return { wire, found, named, options };
   }
 

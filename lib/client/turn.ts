@@ -65,7 +65,7 @@ export class Turn {
 
   /** Polls a task, giving each reading, until it has ended or needs input. */
   async *poll(task: Task, options: WaitOptions = {}): AsyncGenerator<Task> {
-    const { historyLength, pollInterval } = options;
+    const { historyLength, pollInterval = this.#agent.connection.options.pollInterval } = options;
     for (let pause = FIRST_POLL; phaseOf(task.status.state) === "running";) {
       await this.#deadline.sleep(pollInterval === undefined ? pause : parseDuration(pollInterval));
       pause = Math.min(pause * 1.5, SLOWEST_POLL);

@@ -104,7 +104,9 @@ export function conclude(session: Session, result: Result, stream?: EventStream)
   const next = (label: string, ...words: string[]): void =>
     stderr.line(paint("dim", `${label}: ${session.commandLine(...words)}`));
   if (result.files.length > 0 && taskId) next("To save the files", "task", "download", taskId);
-  if (phase === "waiting") next("To answer", "send", "TEXT", "--task-id", taskId);
+  // Some agents keep the conversation by its context alone.
+  const context = result.contextId ? ["--context-id", result.contextId] : [];
+  if (phase === "waiting") next("To answer", "send", "TEXT", "--task-id", taskId, ...context);
   if (phase === "running") next("To wait for it", "task", "get", taskId, "--wait");
   if (phase === undefined) {
     throw new A2ashError(

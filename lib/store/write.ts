@@ -1,4 +1,7 @@
-/** Writes that are whole or absent, whenever the process is killed. */
+/**
+ * Writes that are whole or absent, whenever the process is killed. They are synchronous, so that
+ * they can also run as the process exits.
+ */
 
 /** Options for writing a file. */
 export interface WriteOptions {
@@ -6,28 +9,22 @@ export interface WriteOptions {
   secret?: boolean;
 }
 
+type Content = string | Uint8Array;
+
 /** Creates a file or replaces its content. A link is followed, and the file keeps its mode. */
-export async function writeAtomic(
-  path: string,
-  content: string | Uint8Array,
-  options: WriteOptions = {},
-): Promise<void> {
-  const target = await Deno.realPath(path).catch(() => path);
-  const existing = await Deno.stat(target).catch(() => undefined);
+export function writeAtomic(path: string, content: Content, options: WriteOptions = {}): void {
+  const existing = statIfAny(path);
   // A device or a pipe, such as /dev/stdout, must be written to rather than replaced.
-  if (existing && !existing.isFile) return await Deno.writeFile(path, bytesOf(content));
+  if (existing && !existing.isFile) return Deno.writeFileSync(path, bytesOf(content));
+  const target = existing ? Deno.realPathSync(path) : path;
   const mode = options.secret ? 0o600 : existing?.mode ?? undefined;
-  await staged(target, content, mode, (draft) => Deno.rename(draft, target));
+  staged(target, content, mode, Deno.renameSync);
 }
 
 /** Creates a file unless the name is taken, and tells whether it did. */
-export async function writeNew(
-  path: string,
-  content: string | Uint8Array,
-  options: WriteOptions = {},
-): Promise<boolean> {
+export function writeNew(path: string, content: Content, options: WriteOptions = {}): boolean {
   try {
-    await staged(path, content, options.secret ? 0o600 : undefined, (it) => Deno.link(it, path));
+    staged(path, content, options.secret ? 0o600 : undefined, Deno.linkSync);
     return true;
   } catch (error) {
     if (error instanceof Deno.errors.AlreadyExists) return false;
@@ -35,21 +32,30 @@ export async function writeNew(
   }
 }
 
-async function staged(
+function staged(
   path: string,
-  content: string | Uint8Array,
+  content: Content,
   mode: number | undefined,
-  publish: (draft: string) => Promise<void>,
-): Promise<void> {
+  publish: (draft: string, path: string) => void,
+): void {
   const draft = `${path}.${crypto.randomUUID().slice(0, 8)}.tmp`;
   try {
-    await Deno.writeFile(draft, bytesOf(content), { createNew: true, mode });
-    await publish(draft);
+    Deno.writeFileSync(draft, bytesOf(content), { createNew: true, mode });
+    publish(draft, path);
   } finally {
-    await Deno.remove(draft).catch(() => {});
+    if (statIfAny(draft)) Deno.removeSync(draft);
   }
 }
 
-function bytesOf(content: string | Uint8Array): Uint8Array {
+function statIfAny(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw error;
+  }
+}
+
+function bytesOf(content: Content): Uint8Array {
   return typeof content === "string" ? new TextEncoder().encode(content) : content;
 }

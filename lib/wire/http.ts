@@ -81,8 +81,11 @@ async function receive(response: Response, carriage: Carriage): Promise<Incoming
  * @throws {A2ashError} As soon as it is known to be larger than `maxSize`.
  */
 export async function readBody(message: Request | Response, maxSize: number): Promise<Uint8Array> {
-  // A compressed body has no Content-Length here, so it is counted below as it expands.
-  const length = Number(message.headers.get("content-length") ?? NaN);
+  // A compressed body's Content-Length says nothing of its size, so it is counted as it expands.
+  const { headers } = message;
+  const length = headers.has("content-encoding")
+    ? NaN
+    : Number(headers.get("content-length") ?? NaN);
   if (length <= maxSize) return await message.bytes();
   const chunks: Uint8Array[] = [];
   let size = 0;
