@@ -1,0 +1,85 @@
+/** JUnit XML: a suite for each binding, red exactly when the run is not passed. */
+import { type Content, type Markup, markup } from "../../lib/view/markup.ts";
+import type { BindingResult, RunResult, TestResult } from "../results.ts";
+import { testsWithVerdict } from "./inconclusive.ts";
+import { failureText, remarksOn, runName, summaryLine, verdictLine } from "./summary.ts";
+
+/** The run as JUnit XML. */
+export function junitReport(run: RunResult): string {
+  const all = run.bindings.flatMap((binding) => testsWithVerdict(run, binding));
+  return markup`<?xml version="1.0" encoding="UTF-8"?>
+    <testsuites name="${runName(run)}" ${totals(all, run.duration)}>
+    ${run.bindings.map((binding) => suite(run, binding))}</testsuites>
+  `.source;
+}
+
+function suite(run: RunResult, result: BindingResult): Markup {
+  const { binding, version, url, duration, counts, warnings } = result;
+  const tests = testsWithVerdict(run, result);
+  const properties = Object.entries({
+    agent: run.agent.name,
+    url,
+    a2a_version: version,
+    verdict: run.verdict,
+    passed: counts.passed,
+    failed: counts.failed,
+    errors: counts.errors,
+    skipped: counts.skipped,
+    not_run: counts.notRun,
+  }).map(([name, value]) => markup`<property name="${name}" value="${value}"/>\n`);
+  const output = [
+    verdictLine(run),
+    summaryLine(counts),
+    ...warnings.map((warning) => `\nwarning: ${failureText(warning)}`),
+  ];
+  const started = run.startedAt.replace(/(\.\d+)?Z$/, "");
+  return markup`<testsuite name="${binding}" ${totals(tests, duration)} timestamp="${started}">
+    <properties>
+    ${properties}</properties>
+    ${tests.map((test) => testCase(test, binding))}<system-out>${output.join("\n")}</system-out>
+    </testsuite>
+  `;
+}
+
+function testCase(test: TestResult, binding: string): Markup {
+  const { id, name, suite, duration } = test;
+  // CI systems tell tests apart by class and name, and only the id is sure to be unique.
+  const title = id === name ? name : `${id}: ${name}`;
+  const names = markup`name="${title}" classname="${binding}.${suite.id}"`;
+  return markup`<testcase ${names} time="${seconds(duration)}">${outcome(test)}</testcase>\n`;
+}
+
+/** JUnit has no failure that leaves a build green, so one that does is a skip, as in pytest. */
+function elementOf({ outcome, blocking }: TestResult): "failure" | "error" | "skipped" | undefined {
+  if (blocking) return outcome === "error" ? "error" : "failure";
+  return outcome === "pass" ? undefined : "skipped";
+}
+
+function outcome(test: TestResult): Content {
+  const { level, failure, skipReason = "", baseline } = test;
+  const element = elementOf(test);
+  if (!element) {
+    const remarks = remarksOn(test).join("; ");
+    return remarks && markup`<system-out>${remarks}</system-out>`;
+  }
+  if (test.outcome === "skip") return markup`<skipped message="${skipReason}"/>`;
+  if (test.outcome === "not-run") return markup`<skipped message="Not run: ${skipReason}"/>`;
+  const excuse = baseline === "known"
+    ? "Known failure"
+    : `Failed, but only a ${level.toUpperCase()}`;
+  const attributes = test.blocking
+    ? markup`message="${failure?.message}" type="${level}"`
+    : markup`message="${excuse}: ${failure?.message}"`;
+  return markup`<${element} ${attributes}>${failureText(test)}</${element}>`;
+}
+
+function totals(tests: TestResult[], duration: number): Markup {
+  const [failures, errors, skipped] = ["failure", "error", "skipped"]
+    .map((element) => tests.filter((test) => elementOf(test) === element).length);
+  const unpassed = markup`failures="${failures}" errors="${errors}" skipped="${skipped}"`;
+  return markup`tests="${tests.length}" ${unpassed} time="${seconds(duration)}"`;
+}
+
+function seconds(ms: number): string {
+  return (ms / 1000).toFixed(3);
+}

@@ -1,0 +1,93 @@
+/** GitHub's Markdown, for a job summary or a comment on a pull request. */
+import { BINDINGS } from "../../lib/protocol/endpoint.ts";
+import { formatDuration } from "../../lib/protocol/units.ts";
+import { safeText } from "../../lib/view/markup.ts";
+import { count } from "../../lib/view/text.ts";
+import type { Counts, RunResult } from "../results.ts";
+import {
+  type Cells,
+  coverageLine,
+  failuresOf,
+  failureText,
+  remarksOn,
+  rowsOf,
+  runName,
+  type Standing,
+  standingOf,
+  summaryLine,
+  verdictLine,
+} from "./summary.ts";
+
+const VERDICT_MARKS = { passed: "✅", failed: "❌", inconclusive: "⚠️" } as const;
+const STANDINGS: Record<Standing, string> = {
+  "failed": "❌ failed",
+  "tolerated": "⚠️ failed",
+  "passed": "✅ passed",
+  "skipped": "skipped",
+  "not-run": "not run",
+};
+
+/** The verdict, the counts, each failure, and then every test, folded. */
+export function markdownReport(run: RunResult): string {
+  const { agent, bindings, counts, duration, verdict } = run;
+  const failures = failuresOf(run);
+  const rows = rowsOf(run);
+  const labels = bindings.map(({ binding }) => BINDINGS[binding].label);
+  const facts = [`${summaryLine(counts)} in ${formatDuration(duration)}`, coverageLine(run)];
+  return [
+    `# ${VERDICT_MARKS[verdict]} ${text(verdictLine(run))}`,
+    `${runName(run)} · ${text(`${agent.name} ${agent.version} · ${agent.url}`)}`,
+    facts.filter(Boolean).join(" · "),
+    table(
+      ["Binding", "Passed", "Failed", "Errors", "Skipped", "Not run"],
+      bindings.map(({ counts }, index) => [labels[index], ...countCells(counts)]),
+    ),
+    ...failures.length > 0 ? ["## Failures", ...failures.map(failure)] : [],
+    `<details><summary>${count(rows.length, "test")}</summary>`,
+    table(["Test", "Level", ...labels, "Notes"], rows.map((cells) => row(run, cells))),
+    "</details>\n",
+  ].join("\n\n");
+}
+
+function countCells({ passed, failed, errors, skipped, notRun }: Counts): string[] {
+  return [passed, failed, errors, skipped, notRun].map(String);
+}
+
+function failure(cells: Cells): string {
+  const [{ result }] = cells;
+  const labels = cells.map(({ binding }) => BINDINGS[binding].label).join(", ");
+  return [
+    `### ${result.blocking ? "❌" : "⚠️"} ${text(result.name)}`,
+    `${result.level.toUpperCase()} · ${text(result.id)} · ${labels}`,
+    fenced(failureText(result)),
+  ].join("\n\n");
+}
+
+function row({ bindings }: RunResult, cells: Cells): string[] {
+  const [{ result: { name, level } }] = cells;
+  const standings = bindings.map(({ binding }) => {
+    const cell = cells.find((each) => each.binding === binding);
+    return cell ? STANDINGS[standingOf(cell.result)] : "";
+  });
+  const notes = cells.flatMap(({ result }) => [result.skipReason ?? [], remarksOn(result)].flat());
+  return [text(name), level.toUpperCase(), ...standings, text([...new Set(notes)].join("; "))];
+}
+
+function table(head: string[], rows: string[][]): string {
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`)
+    .join("\n");
+}
+
+/** Links, mentions and emoji are found after escapes are read, so a word joiner breaks them up. */
+function text(words: string): string {
+  return safeText(words).replace(/\s+/g, " ")
+    .replace(/[\\`*_[\]<>&|~$#]/g, "\\$&")
+    .replace(/[@#:](?=\S)|www(?=\.)/gi, "$&&#8288;");
+}
+
+function fenced(words: string): string {
+  const safe = safeText(words);
+  const longest = safe.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}text\n${safe}\n${fence}`;
+}

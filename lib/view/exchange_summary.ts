@@ -1,0 +1,109 @@
+/** What an exchange asked and got, in a few words. Each text is masked, plain and on one line. */
+import { mask } from "../auth/secrets.ts";
+import { decode } from "../protocol/decode.ts";
+import { dialectOf } from "../protocol/dialect.ts";
+import type { Exchange, WireEvent } from "../protocol/exchange.ts";
+import type { Frame } from "../protocol/frame.ts";
+import { members } from "../protocol/json.ts";
+import { OPERATIONS } from "../protocol/operations.ts";
+import type { StreamResponse } from "../protocol/types.ts";
+import { unwrap } from "../wire/bindings.ts";
+import { eventLine } from "./tasks.ts";
+import { clip, count, oneLine, unpainted } from "./text.ts";
+
+const WIDTH = 120;
+/** The results that are worth describing, and the member that makes each an event. */
+const DESCRIBED: Record<string, (result: unknown) => unknown> = {
+  SendMessageResponse: (result) => result,
+  StreamResponse: (result) => result,
+  Task: (task) => ({ task }),
+};
+
+/** A few words on an answer or an event. */
+export interface Gist {
+  text: string;
+  /** Whether it reports an error, or broke off. */
+  failed: boolean;
+}
+
+/** `SendMessage`, as the wire spells it; for a request that is no A2A call, its verb and path. */
+export function callName({ operation, binding, version = "1.0", request }: Exchange): string {
+  if (operation === "push") return "Push notification";
+  if (operation === "get_agent_card") return "Agent card";
+  if (operation === "other") {
+    return short(`${request.method} ${URL.parse(request.url)?.pathname ?? request.url}`);
+  }
+  const spellings = OPERATIONS[operation][version] ?? OPERATIONS[operation]["1.0"];
+  return spellings[binding === "jsonrpc" ? "jsonrpc" : "grpc"];
+}
+
+/** How many events a stream carried, those that the log dropped included. */
+export function eventCount({ events, droppedEvents }: Exchange): number {
+  return events.length + droppedEvents;
+}
+
+/** What a request said: the words of a message, a notification, or the path of a card. */
+export function requestGist(exchange: Exchange): string {
+  const { operation, request: { body = "", url } } = exchange;
+  if (operation === "push") return describe(read({ text: body }, exchange), exchange).text;
+  if (operation === "get_agent_card") return short(URL.parse(url)?.pathname ?? url);
+  const json = members(read({ text: body }, exchange).json);
+  const { message } = members(json.params ?? json);
+  return message ? eventText({ message }, exchange).replace(/^(\S+ )?message( · )?/, "") : "";
+}
+
+/** How an exchange ended, or that it has not. */
+export function outcomeGist(exchange: Exchange): Gist {
+  const { operation, response, failure, duration } = exchange;
+  const events = eventCount(exchange) > 0 ? count(eventCount(exchange), "event") : "";
+  const gist = (failed: boolean, ...facts: string[]): Gist => ({
+    text: facts.filter(Boolean).join(" · "),
+    failed,
+  });
+  if (failure) return gist(true, events, short(failure));
+  if (duration === undefined || !response) return gist(false, events, "still open");
+  const last = exchange.events.at(-1) ?? { text: response.body ?? "" };
+  const { status, headers } = response;
+  if (status >= 300 && status < 400) return gist(false, short(headers.location ?? ""));
+  const frame = read(last, exchange, status);
+  if (frame.error) return gist(true, events, errorText(frame));
+  const type = Object.hasOwn(OPERATIONS, operation)
+    ? OPERATIONS[operation as keyof typeof OPERATIONS].response
+    : "";
+  const event = frame.result === undefined ? undefined : DESCRIBED[type]?.(frame.result);
+  return gist(false, events, event ? eventText(event, exchange) : "");
+}
+
+/** What one event of a stream says. */
+export function eventGist(event: WireEvent, exchange: Exchange): Gist {
+  return describe(read(event, exchange), exchange);
+}
+
+function describe(frame: Frame, exchange: Exchange): Gist {
+  if (frame.error) return { text: errorText(frame), failed: true };
+  if (frame.json === undefined) return { text: short(`not JSON: ${frame.text}`), failed: true };
+  return { text: eventText(frame.result, exchange), failed: false };
+}
+
+function read({ text, name }: Omit<WireEvent, "at">, { binding }: Exchange, status = 200): Frame {
+  try {
+    return unwrap({ text: mask(text), name }, binding, status);
+  } catch {
+    // JSON that nests past the limit is still to be shown.
+    return { text, json: undefined };
+  }
+}
+
+function errorText({ error }: Frame): string {
+  const { name, code, status, message } = error!;
+  return short([name ?? (code === status ? "" : code), message].filter(Boolean).join(": "));
+}
+
+function eventText(event: unknown, { binding = "jsonrpc", version = "1.0" }: Exchange): string {
+  const dialect = dialectOf({ binding, version });
+  return unpainted(eventLine(decode<StreamResponse>(event, "StreamResponse", dialect), WIDTH));
+}
+
+function short(text: string): string {
+  return clip(oneLine(mask(text).slice(0, 8 * WIDTH)), WIDTH);
+}

@@ -1,0 +1,27 @@
+/**
+ * JSON laid out on lines, or any other text as it is. Only white space changes: long numbers,
+ * escapes and repeated keys stay as they crossed the wire.
+ *
+ * The trace page runs this function's source, so it must use nothing outside itself.
+ */
+export function indentJson(text: string): string {
+  try {
+    JSON.parse(text);
+  } catch {
+    return text;
+  }
+  let depth = 0;
+  // Without a limit, deep nesting would grow quadratically.
+  const newline = (change: number): string => `\n${"  ".repeat(Math.min(depth += change, 32))}`;
+  const pieces: string[] = [];
+  let inString = false;
+  for (const [token] of text.matchAll(/\\.|[[{]\s*[\]}]|\s+|[^\s"\\[\]{},:]+|./gs)) {
+    if (token === '"') inString = !inString;
+    if (inString) pieces.push(token);
+    else if (token === "{" || token === "[") pieces.push(token + newline(1));
+    else if (token === "}" || token === "]") pieces.push(newline(-1) + token);
+    else if (token === ",") pieces.push(token + newline(0));
+    else pieces.push(token === ":" ? ": " : token.replace(/\s+/, ""));
+  }
+  return pieces.join("");
+}

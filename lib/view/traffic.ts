@@ -1,0 +1,138 @@
+/** The traffic log as terminal text. */
+import { mask } from "../auth/secrets.ts";
+import type { Exchange, WireEvent } from "../protocol/exchange.ts";
+import { formatDuration, formatSize } from "../protocol/units.ts";
+import { TRAFFIC_CAP, type TrafficLog, type TrafficNotice } from "../wire/traffic.ts";
+import { callName, outcomeGist } from "./exchange_summary.ts";
+import { indentJson } from "./indent_json.ts";
+import { findingView } from "./problem.ts";
+import { table } from "./table.ts";
+import { count, oneLine, paint, plain } from "./text.ts";
+
+/** What a view needs of a traffic log. */
+export type Traffic = Pick<TrafficLog, "exchanges" | "dropped">;
+
+/** What the log has dropped, as a sentence, if it has dropped anything. */
+export function droppedNote({ exchanges, dropped }: Traffic): string | undefined {
+  const events = exchanges.reduce((sum, { droppedEvents }) => sum + droppedEvents, 0);
+  const lost = [
+    dropped && count(dropped, "earlier exchange"),
+    events && count(events, "earlier event"),
+  ].filter(Boolean).join(" and ");
+  if (lost) return `The log keeps the latest ${formatSize(TRAFFIC_CAP)} and has dropped ${lost}.`;
+}
+
+/** The exchanges, one a row, fitted to a width. */
+export function trafficTable(traffic: Traffic, { width }: { width?: number } = {}): string {
+  if (traffic.exchanges.length === 0) return paint("dim", "No traffic yet.");
+  const rows = traffic.exchanges.map((exchange) => {
+    const { id, binding = "http", response, duration, findings } = exchange;
+    const { text, failed } = outcomeGist(exchange);
+    const found = findings.length > 0 && paint("yellow", count(findings.length, "finding"));
+    return [
+      String(id),
+      callName(exchange),
+      binding,
+      String(response?.status ?? "-"),
+      duration === undefined ? "-" : formatDuration(duration),
+      [found, text && failed ? paint("red", text) : text].filter(Boolean).join(" · "),
+    ];
+  });
+  const note = droppedNote(traffic);
+  return table(rows, { head: ["#", "CALL", "VIA", "HTTP", "TIME", "RESULT"], width }) +
+    (note ? `\n${paint("yellow", note)}` : "");
+}
+
+/** One exchange in full, with its findings. */
+export function exchangeView(exchange: Exchange): string {
+  const { id, binding, version, duration, response, events, droppedEvents, findings } = exchange;
+  const facts = [
+    binding,
+    version && `A2A ${version}`,
+    duration === undefined ? "still open" : formatDuration(duration),
+  ];
+  const dropped = `[the log dropped ${count(droppedEvents, "earlier event")}]`;
+  return [
+    paint("bold", `#${id} ${callName(exchange)}`) +
+    paint("dim", ["", ...facts.filter(Boolean)].join(" · ")),
+    ...requestLines(exchange, indentJson),
+    ...headLines(exchange),
+    ...droppedEvents > 0 ? [paint("yellow", dropped)] : [],
+    ...events.flatMap(eventLines),
+    ...marked("<", indentJson(response?.body ?? "")),
+    ...endLines(exchange),
+    ...findings.map((finding) => {
+      const times = finding.count > 1 ? `, ${finding.count} times` : "";
+      return `${findingView(finding)}\n${
+        paint("dim", `     at: ${oneLine(finding.path)}${times}`)
+      }`;
+    }),
+  ].join("\n");
+}
+
+/** What has just happened on the wire. Each line names its exchange, since they may overlap. */
+export function noticeView(notice: TrafficNotice): string {
+  const prefix = paint("dim", `#${notice.exchange.id} `);
+  return noticeLines(notice).map((line) => prefix + line).join("\n");
+}
+
+function noticeLines(notice: TrafficNotice): string[] {
+  const { exchange } = notice;
+  switch (notice.type) {
+    case "request":
+      return requestLines(exchange, (body) => body);
+    case "response":
+      return headLines(exchange);
+    case "events":
+      return notice.events.flatMap(eventLines);
+    case "finding":
+      return marked("!", oneLine(`${notice.finding.rule} at ${notice.finding.path}`));
+    case "end":
+      return [
+        ...marked("<", exchange.response?.body),
+        ...endLines(exchange),
+        paint("dim", `* ended after ${formatDuration(exchange.duration!)}`),
+      ];
+  }
+}
+
+function requestLines({ request }: Exchange, layOut: (body: string) => string): string[] {
+  return [
+    `${paint("dim", ">")} ${paint("cyan", oneLine(`${request.method} ${request.url}`))}`,
+    ...headerLines(">", request.headers),
+    ...marked(">", layOut(request.body ?? "")),
+  ];
+}
+
+function headLines({ response }: Exchange): string[] {
+  if (!response) return [];
+  const { status, at, headers } = response;
+  const code = paint(status < 400 ? "green" : "red", String(status));
+  return [
+    `${paint("dim", "<")} ${code} ${paint("dim", `after ${formatDuration(at)}`)}`,
+    ...headerLines("<", headers),
+  ];
+}
+
+function eventLines({ at, name, text }: WireEvent): string[] {
+  return marked(`< +${formatDuration(at)}`, name ? `event: ${name}\n${text}` : text);
+}
+
+function endLines({ response, failure }: Exchange): string[] {
+  return [
+    ...headerLines("< trailer", response?.trailers ?? {}),
+    ...failure ? [paint("red", `* ${oneLine(failure)}`)] : [],
+  ];
+}
+
+function headerLines(mark: string, headers: Record<string, string>): string[] {
+  return Object.entries(headers)
+    .map(([name, value]) => `${paint("dim", `${mark} ${oneLine(name)}:`)} ${oneLine(mask(value))}`);
+}
+
+/** Every line has the mark, so that an agent's text cannot pass for ours. */
+function marked(mark: string, text = ""): string[] {
+  if (text === "") return [];
+  const margin = paint("dim", mark);
+  return plain(mask(text)).trimEnd().split(/\r?\n/).map((line) => `${margin} ${line}`);
+}
