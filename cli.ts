@@ -1,5 +1,6 @@
 #!/usr/bin/env -S deno run -A
 /** The `a2ash` command. */
+import project from "./deno.json" with { type: "json" };
 import { type CommandTable, runProgram } from "./lib/commands/program.ts";
 
 const at = (path: string): string => import.meta.resolve(`./${path}.ts`);
@@ -26,4 +27,4 @@ const commands: CommandTable = {
   "completion": ["Print the completion script for a shell", at("lib/commands/completion")],
 };
 
-await runProgram({ version: "0.1.0", root: at("repl/repl_command"), commands }, Deno.args);
+await runProgram({ version: project.version, root: at("repl/repl_command"), commands }, Deno.args);

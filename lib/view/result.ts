@@ -21,7 +21,9 @@ export function stateView(state: State): string {
 
 /** The start of a long id, which is enough to tell it from others. */
 export function shortId(id: string): string {
-  return oneLine(id.length > 16 ? id.slice(0, 8) : id);
+  // A version 7 UUID begins with its time, which tasks of the same minute share.
+  const length = /^.{8}-.{4}-7/.test(id) ? 18 : 8;
+  return oneLine(id.length > 16 ? id.slice(0, length) : id);
 }
 
 /** Options for {@linkcode statusLine}. */

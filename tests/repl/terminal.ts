@@ -6,7 +6,7 @@ const CLI = fileURLToPath(import.meta.resolve("../../cli.ts"));
 const O_RDWR = 2;
 const O_NOCTTY = Deno.build.os === "darwin" ? 0x20000 : 0x100;
 /** How long to wait for output before a test fails with the screen. */
-const PATIENCE = 60_000;
+const PATIENCE = 10_000;
 
 const { symbols: libc } = Deno.dlopen(Deno.build.os === "darwin" ? "libc.dylib" : "libc.so.6", {
   posix_openpt: { parameters: ["i32"], result: "i32" },
@@ -64,9 +64,13 @@ export class Terminal implements AsyncDisposable {
   readonly #child: Deno.ChildProcess;
   readonly #emulator: InstanceType<typeof xterm.Terminal>;
   readonly #reading: Promise<void>;
-  #onOutput = () => {};
+  readonly #waiters = new Set<() => void>();
 
-  constructor(home: Home, args: string[], { columns = 80, env = {} } = {}) {
+  constructor(
+    home: Home,
+    args: string[],
+    { columns = 80, env = {}, command = [Deno.execPath(), "run", "-A", CLI] } = {},
+  ) {
     libc.grantpt(this.#master);
     libc.unlockpt(this.#master);
     const device = Deno.UnsafePointerView.getCString(libc.ptsname(this.#master)!);
@@ -74,7 +78,7 @@ export class Terminal implements AsyncDisposable {
     this.#emulator = new xterm.Terminal({ cols: columns, rows: 40, allowProposedApi: true });
     this.#child = new Deno.Command("sh", {
       ...home.command(env),
-      args: ["-c", script, "sh", Deno.execPath(), "run", "-A", CLI, ...args],
+      args: ["-c", script, "sh", ...command, ...args],
       detached: true,
     }).spawn();
     this.#child.ref();
@@ -109,12 +113,13 @@ export class Terminal implements AsyncDisposable {
       () => reject(new Error(`No ${pattern} in:\n${this.screen}`)),
       PATIENCE,
     );
-    this.#onOutput = () => {
+    const check = () => {
       const match = this.screen.slice(from).match(pattern);
       if (match) resolve(match);
     };
-    this.#onOutput();
-    return await promise.finally(() => clearTimeout(timer));
+    this.#waiters.add(check);
+    check();
+    return await promise.finally(() => (clearTimeout(timer), this.#waiters.delete(check)));
   }
 
   /** Types keys at an empty prompt, then Enter, and gives the rows up to the next prompt. */
@@ -132,7 +137,7 @@ export class Terminal implements AsyncDisposable {
       const text = decoder.decode(buffer.subarray(0, Number(size)), { stream: true });
       this.raw += text;
       await new Promise<void>((resolve) => this.#emulator.write(text, resolve));
-      this.#onOutput();
+      this.#waiters.forEach((check) => check());
     }
   }
 
