@@ -1,7 +1,6 @@
 import { plain } from "../lib/view/text.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { completeName } from "./language/completion.ts";
-import { loadClient } from "./scope.ts";
 import type { Completions } from "./terminal/editor.ts";
 
 /** The open string at the end of a line, where a task's id is expected or has been begun. */
@@ -28,7 +27,5 @@ function candidates(line: string, dispatcher: Dispatcher): [Iterable<string>, st
   }
   const [, id] = TASK_ID.exec(line) ?? [];
   if (id !== undefined) return [workspace.taskIds, id];
-  // It is there for the next Tab.
-  if (/\bclient\.\w*$/.test(line)) loadClient(workspace.agent);
   return completeName(line, shell.evaluator.variables.scope);
 }

@@ -29,5 +29,5 @@ function describe(error: unknown): string {
 
 function lineIn(error: unknown, source: Source): number {
   const stack = error instanceof Error ? error.stack ?? "" : "";
-  return parseInt(stack.split(`${urlOf(source)}:`)[1]);
+  return parseInt(stack.split(`${urlOf(source)}, <anonymous>:`)[1]);
 }

@@ -18,6 +18,13 @@ const MIN_ID_LENGTH = 8;
 const MAX_COMMENT = 500;
 /** How deeply the shape of data is described. */
 const SHAPE_DEPTH = 3;
+/** Block scalars lose the blanks of a line that has nothing else. */
+const YAML_OPTIONS = {
+  lineWidth: 0,
+  blockQuote: false,
+  doubleQuotedAsJSON: true,
+  compat: "yaml-1.1",
+};
 
 interface Step {
   fields: JsonObject;
@@ -209,7 +216,7 @@ function stepText({ fields, captures, text = "" }: Step, index: number): string 
 
 function yaml(value: JsonObject): string {
   // The library leaves these controls raw, though always in double quotes, where escapes work.
-  return stringify(value, { lineWidth: 0, compat: "yaml-1.1" }).replace(/[\x7f-\x9f]/g, plain);
+  return stringify(value, YAML_OPTIONS).replace(/[\x7f-\x9f]/g, plain);
 }
 
 /** Text in double quotes on one line, with nothing in it that a terminal or YAML would obey. */

@@ -1,6 +1,7 @@
 /** Thrown into the code and the calls that Ctrl-C stops. */
 export class Interrupted extends Error {
   override readonly name = "Interrupted";
+  override readonly message = "Stopped by Ctrl-C";
 }
 
 /**

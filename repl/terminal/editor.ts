@@ -1,4 +1,4 @@
-import { EventEmitter } from "node:events";
+import { EventEmitter, once } from "node:events";
 import process from "node:process";
 import {
   clearScreenDown,
@@ -45,23 +45,34 @@ interface Edit {
   finish(answer: Answer): void;
 }
 
+/** Starts the keyboard's worker. It must load before any prompt: Deno wipes the line as it loads. */
+export async function startKeyboard(): Promise<Worker> {
+  const worker = new Worker(import.meta.resolve("./keyboard_worker.ts"), { type: "module" });
+  await once(worker, "message");
+  return worker;
+}
+
 /** Reads lines from the terminal. What is typed between questions waits for the next one. */
 export class LineEditor implements Disposable {
   readonly #output = process.stdout.isTTY ? process.stdout : process.stderr;
   readonly #interrupts: Interrupts;
-  #worker?: Worker;
+  readonly #keyboard: Worker;
   #edit?: Edit;
   #typed = "";
   #ended = false;
 
-  constructor(interrupts: Interrupts) {
+  /** Takes over the terminal, with a worker from {@linkcode startKeyboard}. */
+  constructor(keyboard: Worker, interrupts: Interrupts) {
+    this.#keyboard = keyboard;
     this.#interrupts = interrupts;
     interrupts.onPress = (): void => {
       this.#typed = "";
-      if (this.#edit) this.#giveUp(this.#edit, "interrupt");
+      if (this.#edit) this.#giveUp(this.#edit);
       else interrupts.stop();
     };
     this.#setRaw(true);
+    keyboard.onmessage = ({ data }): void => this.#receive(data);
+    keyboard.postMessage(interrupts.presses);
     addEventListener("unload", () => this[Symbol.dispose]());
   }
 
@@ -86,34 +97,30 @@ export class LineEditor implements Disposable {
       readline.removeAllListeners("SIGTSTP").off("close", end).close();
       resolve(answer);
     };
-    const edit = { readline, input, question, finish };
-    const end = (): void => this.#giveUp(edit, "end");
+    const end = (): void => {
+      this.#output.write("\n");
+      finish({ kind: "end", text: "" });
+    };
     readline.on("line", (text) => finish({ kind: "line", text })).on("close", end);
     readline.on("SIGTSTP", () => this.#suspend(overlay));
-    this.#edit = edit;
+    this.#edit = { readline, input, question, finish };
     readline.prompt();
-    this.#worker ??= this.#startWorker();
     this.#feed();
     return promise;
   }
 
   /** Gives the terminal back as it was. */
   [Symbol.dispose](): void {
-    this.#worker?.terminate();
+    this.#keyboard.terminate();
     if (!this.#ended) this.#setRaw(false);
     this.#ended = true;
   }
 
-  #startWorker(): Worker {
-    const worker = new Worker(import.meta.resolve("./keyboard_worker.ts"), { type: "module" });
-    worker.postMessage(this.#interrupts.presses);
-    worker.onmessage = ({ data }: MessageEvent<string | null>): void => {
-      if (data === CTRL_C) this.#interrupts.poll();
-      else if (data === null) this.#ended = true;
-      else this.#typed += data;
-      this.#feed();
-    };
-    return worker;
+  #receive(keys: string | null): void {
+    if (keys === CTRL_C) this.#interrupts.poll();
+    else if (keys === null) this.#ended = true;
+    else this.#typed += keys;
+    this.#feed();
   }
 
   #feed(): void {
@@ -133,10 +140,10 @@ export class LineEditor implements Disposable {
     if (this.#ended) this.#edit?.finish({ kind: "end", text: "" });
   }
 
-  #giveUp({ readline, finish }: Edit, kind: Answer["kind"]): void {
+  #giveUp({ readline, finish }: Edit): void {
     readline.write(null, { ctrl: true, name: "e" });
-    this.#output.write(kind === "interrupt" ? "^C\n" : "\n");
-    finish({ kind, text: readline.line });
+    this.#output.write("^C\n");
+    finish({ kind: "interrupt", text: readline.line });
   }
 
   #suspend(overlay: Overlay): void {

@@ -3,7 +3,8 @@
  * in a loop. The terminal stays in raw mode: a real SIGINT would also reach `npx` and any other
  * parent process.
  *
- * It is sent the shared count of presses, and posts text, `CTRL_C`, and `null` at the end.
+ * It says that it is ready, is sent the shared count of presses, and then posts text, each `CTRL_C`
+ * alone, and `null` at the end.
  */
 const CTRL_C = "\x03";
 /** So many presses, unheeded for a second, end the process: a regular expression has run away. */
@@ -23,6 +24,7 @@ port.onmessage = async ({ data: presses }: MessageEvent<Int32Array>): Promise<vo
     port.postMessage(null);
   }
 };
+port.postMessage("ready");
 
 function press(presses: Int32Array): void {
   Atomics.add(presses, 0, 1);
