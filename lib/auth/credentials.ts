@@ -29,7 +29,7 @@ export interface CredentialOptions {
 export class Credentials {
   /** Whether there is anything to keep from other hosts. */
   readonly any: boolean;
-  readonly #options: CredentialOptions;
+  readonly #options: CredentialOptions & { cert?: string };
   readonly #named: URL[];
   readonly #trusted: Set<string>;
   readonly #headers: Record<string, string> = {};
@@ -75,16 +75,25 @@ export class Credentials {
       const hint = `if both hosts are the agent's, pass --trust-host ${url.hostname}`;
       return new A2ashError("unauthorized", message, { hint });
     }
-    if (url.protocol === "http:" && this.#named.every(({ protocol }) => protocol === "https:")) {
-      const message = `Cannot send credentials for https://${named} unencrypted to ${url.origin}`;
-      const hint = `if it serves TLS too, pass --map-origin ${url.origin}=${this.#named[0].origin}`;
+    const own = this.#named.filter(({ hostname }) => hostKey(hostname) === hostKey(url.hostname));
+    const homes = own.length > 0 ? own : this.#named;
+    if (url.protocol === "http:" && homes.every(({ protocol }) => protocol === "https:")) {
+      const home = homes[0].origin;
+      const message = `Cannot send credentials for ${home} unencrypted to ${url.origin}`;
+      const hint = `if it serves TLS too, pass --map-origin ${url.origin}=${home}`;
       return new A2ashError("unauthorized", message, { hint });
     }
   }
 
-  /** The request with only those custom headers that hold no secret, if they may go to its URL. */
+  /**
+   * The request with only those custom headers that hold no secret, if they may go to its URL.
+   *
+   * @throws {A2ashError} If the handshake would show a client certificate to another host.
+   */
   introduce(request: WireRequest): WireRequest {
-    if (this.objection(new URL(request.url))) return request;
+    const objection = this.objection(new URL(request.url));
+    if (objection && this.#options.cert && request.url.startsWith("https:")) throw objection;
+    if (objection) return request;
     const open = Object.entries(this.#options.headers ?? {})
       .filter(([name]) => !isSecretName(name)).map(([name, value]) => [name.toLowerCase(), value]);
     return { ...request, headers: { ...request.headers, ...Object.fromEntries(open) } };

@@ -5,8 +5,8 @@ import { errorInfo, type WireError } from "../protocol/errors.ts";
 import type { Frame } from "../protocol/frame.ts";
 import { excerpt } from "../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../protocol/operations.ts";
-import type { SecurityScheme } from "../protocol/types.ts";
 import type { Reply } from "../wire/wire.ts";
+import { authenticationHint } from "./auth_hint.ts";
 import type { Connection } from "./connection.ts";
 
 const HINTS: Record<string, string> = {
@@ -35,7 +35,7 @@ export function refusal(
   if (wire.status === 401 || wire.status === 403) {
     const challenge = headers["www-authenticate"] ? ` (${headers["www-authenticate"]})` : "";
     const message = `${method} was refused: ${wire.status} from ${url}${challenge}: ${words}`;
-    const hint = authenticationHint(connection, wire.status);
+    const hint = authenticationHint(connection, wire.status, headers["www-authenticate"]);
     return new A2ashError("unauthorized", message, { wire, exchange, hint });
   }
   const source = connection.options.endpoint ? url : `the endpoint the card advertises: ${url}`;
@@ -80,44 +80,4 @@ function hintFor(wire: WireError, operation: OperationName, reply: Reply): strin
   return binding === "rest" && version === "1.0"
     ? "if its routes are under /v1, add that with --endpoint, or try --a2a-version 0.3"
     : "this may be no A2A endpoint: name the right one with --endpoint URL";
-}
-
-/** What a security scheme asks for, and the flag or command that gives it. */
-export function describeScheme(scheme: SecurityScheme): { wants: string; how: string } {
-  const { apiKeySecurityScheme: key, httpAuthSecurityScheme: http } = scheme;
-  if (key) return { wants: `an API key in the ${key.location} ${key.name}`, how: "--api-key KEY" };
-  if (/^bearer$/i.test(http?.scheme ?? "")) {
-    return { wants: "a bearer token", how: "--bearer TOKEN" };
-  }
-  if (/^basic$/i.test(http?.scheme ?? "")) {
-    return { wants: "HTTP Basic", how: "--basic USER:PASSWORD" };
-  }
-  if (http) return { wants: `HTTP ${http.scheme}`, how: `--auth "${http.scheme} …"` };
-  if (scheme.oauth2SecurityScheme) return { wants: "an OAuth 2 token", how: "auth login" };
-  if (scheme.openIdConnectSecurityScheme) {
-    return { wants: "an OpenID Connect login", how: "auth login" };
-  }
-  if (scheme.mtlsSecurityScheme) {
-    return { wants: "a client certificate", how: "--cert FILE --key FILE" };
-  }
-  return { wants: "a scheme that A2A does not define", how: "--auth VALUE" };
-}
-
-function authenticationHint({ credentials, site }: Connection, status: number): string {
-  const lead = !credentials.any
-    ? "no credentials were sent"
-    : status === 403
-    ? "these credentials lack a permission"
-    : "these credentials were not accepted";
-  const agent = site.named[0].href.replace(/\/?(\?.*)?$/, "");
-  const ways = Object.values(site.found?.card.securitySchemes ?? {}).map(describeScheme).map((
-    { wants, how },
-  ) =>
-    `${wants}: a2ash ${
-      how.startsWith("-") ? `auth verify -a ${agent} ${how}` : `${how} -a ${agent}`
-    }`
-  );
-  return ways.length > 0
-    ? `${lead}; the card wants ${ways.join("; or ")}`
-    : `${lead}; the card names no scheme, so try a2ash auth verify -a ${agent} --bearer TOKEN`;
 }

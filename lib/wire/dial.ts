@@ -1,71 +1,114 @@
+/** Opens sockets for gRPC, and for the TLS options that Deno's own client cannot honour. */
 import { Buffer } from "node:buffer";
 import { once } from "node:events";
-import { request } from "node:http";
 import { connect as connectTcp, isIP, type Socket } from "node:net";
-import { connect as connectTls, rootCertificates } from "node:tls";
-import { getProxyForUrl } from "../deps/proxy_from_env.ts";
+import { connect as connectTls, getCACertificates, type TLSSocket } from "node:tls";
+import { A2ashError, messageOf } from "../protocol/error.ts";
 import type { TlsOptions } from "./carrier.ts";
+import { proxyFor } from "./proxy.ts";
 
 /** Options for {@linkcode dial}. */
 export interface DialOptions extends TlsOptions {
   /** The protocol to ask for in the TLS handshake. */
   alpn: "h2" | "http/1.1";
+  /** Whether a host may be shown the client certificate. By default any may. */
+  identifiesTo?(url: URL): boolean;
   signal?: AbortSignal;
 }
 
 /** Opens a socket to a URL's host, with TLS for `https:`, through the environment's proxy. */
 export async function dial(url: URL, options: DialOptions): Promise<Socket> {
-  const secure = url.protocol === "https:";
-  const host = bareHost(url);
-  const port = Number(url.port || (secure ? 443 : 80));
-  const proxy = getProxyForUrl(url.href);
-  const socket = proxy
-    ? await tunnel(new URL(proxy), `${url.hostname}:${port}`, options.signal)
-    : await opened(connectTcp({ host, port, noDelay: true }), "connect", options.signal);
-  if (!secure) return socket;
-  const { caCert, cert, key, insecure, alpn, signal } = options;
-  const tls = connectTls({
-    socket,
-    host,
-    servername: isIP(host) ? undefined : host,
-    ALPNProtocols: [alpn],
-    ca: caCert ? [...rootCertificates, caCert] : undefined,
-    cert,
-    key,
-    rejectUnauthorized: !insecure,
-  });
-  return await opened(tls, "secureConnect", signal);
+  const proxy = proxyFor(url);
+  const first = await openTcp(proxy ?? url, options.signal);
+  const socket = proxy ? await tunnel(first, proxy, url, options) : first;
+  return url.protocol === "https:" ? await secure(socket, url, options) : socket;
 }
 
-async function opened(socket: Socket, event: string, signal?: AbortSignal): Promise<Socket> {
+/** Connects straight to a URL's host. */
+export function openTcp(url: URL, signal?: AbortSignal): Promise<Socket> {
+  const socket = connectTcp({ host: bareHost(url), port: portOf(url), noDelay: true });
+  return until(socket, "connect", signal).then(() => socket);
+}
+
+/** Makes the TLS handshake with a URL's host over an open socket. */
+export async function secure(socket: Socket, url: URL, options: DialOptions): Promise<TLSSocket> {
+  const { caCert, cert, key, insecure, alpn, identifiesTo = () => true, signal } = options;
+  const host = bareHost(url);
+  let tls: TLSSocket;
   try {
-    await once(socket, event, { signal });
-    return socket;
-  } catch (error) {
+    tls = connectTls({
+      socket,
+      host,
+      servername: isIP(host) ? undefined : host,
+      ALPNProtocols: [alpn],
+      ca: caCert ? [...getCACertificates(), caCert] : undefined,
+      ...identifiesTo(url) && { cert, key },
+      rejectUnauthorized: !insecure,
+    });
+  } catch (cause) {
     socket.destroy();
+    throw new A2ashError("usage", `Cannot use the certificate and key: ${messageOf(cause)}`, {
+      hint: "check that --cert and --key belong together, and that the key has no password",
+    });
+  }
+  await until(tls, "secureConnect", signal);
+  return tls;
+}
+
+/** Asks the proxy at the other end of a socket for a way through to a URL's host. */
+export async function tunnel(
+  open: Socket,
+  proxy: URL,
+  url: URL,
+  { caCert, insecure, signal }: DialOptions,
+): Promise<Socket> {
+  if (!/^https?:$/.test(proxy.protocol)) {
+    open.destroy();
+    const message = `Cannot use the ${proxy.protocol}// proxy for gRPC or with TLS options`;
+    throw new A2ashError("usage", message, { hint: "use an HTTP proxy, or set NO_PROXY" });
+  }
+  const socket = proxy.protocol === "https:"
+    ? await secure(open, proxy, { caCert, insecure, signal, alpn: "http/1.1" })
+    : open;
+  const authority = `${url.hostname}:${portOf(url)}`;
+  const login = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`));
+  const proof = proxy.username && `Proxy-Authorization: Basic ${login.toString("base64")}\r\n`;
+  socket.write(`CONNECT ${authority} HTTP/1.1\r\nHost: ${authority}\r\n${proof}\r\n`);
+  const head = await readHead(socket, signal);
+  const status = /^HTTP\/1\.[01] (\d+)/.exec(head)?.[1];
+  if (status === "200") return socket;
+  socket.destroy();
+  throw new Error(`unsuccessful tunnel (${status ?? "not HTTP"})`);
+}
+
+/** Reads up to the first blank line, and leaves what follows it for the next reader. */
+async function readHead(socket: Socket, signal?: AbortSignal): Promise<string> {
+  let head = "";
+  while (!head.endsWith("\r\n\r\n") && head.length < 2 ** 14) {
+    const byte: Buffer | null = socket.read(1);
+    if (byte) head += byte.toString("latin1");
+    else await until(socket, "readable", signal);
+  }
+  return head;
+}
+
+async function until(socket: Socket, event: string, signal?: AbortSignal): Promise<void> {
+  const closed = (): boolean => socket.emit("error", new Error("the connection was closed"));
+  try {
+    await once(socket.once("close", closed), event, { signal });
+  } catch (error) {
+    socket.on("error", () => {}).destroy();
     throw error;
+  } finally {
+    socket.off("close", closed);
   }
 }
 
-async function tunnel(proxy: URL, authority: string, signal?: AbortSignal): Promise<Socket> {
-  const login = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`));
-  const connect = request({
-    method: "CONNECT",
-    host: bareHost(proxy),
-    port: proxy.port || 80,
-    path: authority,
-    headers: {
-      host: authority,
-      ...proxy.username && { "proxy-authorization": `Basic ${login.toString("base64")}` },
-    },
-    signal,
-  }).end();
-  const [response, socket] = await once(connect, "connect");
-  if (response.statusCode === 200) return socket;
-  socket.destroy();
-  throw new Error(`the proxy ${proxy.host} answered ${response.statusCode} to CONNECT`);
+/** A URL's host name, without the brackets of an IPv6 address. */
+export function bareHost(url: URL): string {
+  return url.hostname.replace(/^\[|]$/g, "");
 }
 
-function bareHost(url: URL): string {
-  return url.hostname.replace(/^\[|]$/g, "");
+function portOf(url: URL): number {
+  return Number(url.port || (url.protocol === "https:" ? 443 : 80));
 }

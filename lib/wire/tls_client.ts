@@ -30,11 +30,15 @@ export function createTlsClient(tls: TlsOptions): HttpClient {
   return {
     async fetch(href, { method, headers, body, signal }) {
       const url = new URL(href);
+      // Many proxies tunnel only to TLS ports, and Deno's client knows to ask them another way.
+      if (url.protocol === "http:") {
+        return await fetch(url, { method, headers, body, signal, redirect: "manual" });
+      }
       const outgoing = request({
         agent: agentFor(url),
         method,
         path: url.pathname + url.search,
-        headers: { host: url.host, ...headers },
+        headers: { host: url.host, accept: "*/*", "user-agent": navigator.userAgent, ...headers },
         signal,
       }).on("error", () => {}).end(body);
       const [incoming] = await once(outgoing, "response", { signal }) as [IncomingMessage];

@@ -1,0 +1,63 @@
+import { diagnose, type Step } from "../client/diagnosis.ts";
+import type { Command } from "../deps/commander.ts";
+import { formatDuration } from "../protocol/units.ts";
+import { oneLine, paint, plain, type Style } from "../view/text.ts";
+import { exitCodeOf } from "./exit.ts";
+import { examples } from "./flags.ts";
+import { printData } from "./output.ts";
+import { runSession, type Session } from "./session.ts";
+import { stdout } from "./terminal.ts";
+
+const MARKS: Record<Step["status"], [word: string, style: Style]> = {
+  ok: ["ok", "green"],
+  warning: ["warn", "yellow"],
+  failed: ["FAIL", "red"],
+  skipped: ["skip", "dim"],
+};
+
+/** Declares `connect`. */
+export function define(command: Command): void {
+  command
+    .argument("[agent]", "the agent, in place of -a")
+    .action((name?: string) => runSession(command, (session) => run(session, name)));
+  examples(command, "connect demo", "connect agent.example.com --bearer TOKEN -o json");
+}
+
+async function run(session: Session, name?: string): Promise<number> {
+  const { target, options } = await session.resolve(name);
+  const steps: Step[] = [];
+  await diagnose(target, options, (step) => {
+    steps.push(step);
+    if (session.format === "text") stdout.line(stepView(step));
+  });
+  const error = steps.find((step) => step.error)?.error;
+  if (session.format !== "text") {
+    const report = { ok: !error, steps: steps.map(stepData), error: errorData(error) };
+    await printData(report, session.format);
+  }
+  return error ? exitCodeOf(error) : 0;
+}
+
+function errorData(error: Step["error"]): object | undefined {
+  if (!error) return undefined;
+  const { code, message, hint = null, a2aCode = null } = error;
+  return { code, message, hint, a2aCode };
+}
+
+function stepData({ duration, error, ...step }: Step): object {
+  return { ...step, durationMs: Math.round(duration * 10) / 10, error: errorData(error) };
+}
+
+function stepView({ step, status, detail, duration, error }: Step): string {
+  const [word, style] = MARKS[status];
+  const time = status === "skipped" ? "" : formatDuration(duration);
+  const head = `${paint(style, word.padEnd(4))}  ${step.padEnd(9)} ${
+    paint("dim", time.padStart(7))
+  }`;
+  const lines = [
+    oneLine(detail),
+    ...plain(error?.message ?? "").split("\n"),
+    error?.hint && `${paint("cyan", "hint:")} ${oneLine(error.hint)}`,
+  ];
+  return `${head}  ${lines.filter(Boolean).join(`\n${" ".repeat(25)}`)}`;
+}

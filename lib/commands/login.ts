@@ -1,0 +1,205 @@
+/** `auth login` and `auth logout`. */
+import { GRANTS } from "../auth/grants.ts";
+import { hostKey, isInternal } from "../auth/hosts.ts";
+import {
+  chooseFlow,
+  flowsOfCard,
+  flowsOfIssuer,
+  PROVIDER_URLS,
+  unpinnedUrl,
+  type Vet,
+} from "../auth/provider.ts";
+import { describeWay, waysIn } from "../auth/schemes.ts";
+import { keepSecret } from "../auth/secrets.ts";
+import type { Route } from "../auth/third_party.ts";
+import {
+  canRenew,
+  type Flow,
+  type Login,
+  type Provider,
+  readLogins,
+  type Registration,
+  updateLogins,
+} from "../auth/token_store.ts";
+import { isAddress } from "../client/address.ts";
+import { endpointsOf, endpointUrl, isOutOfReach } from "../client/interfaces.ts";
+import { locate } from "../client/site.ts";
+import { A2ashError } from "../protocol/error.ts";
+import { oneLine, paint } from "../view/text.ts";
+import { printData } from "./output.ts";
+import type { Session } from "./session.ts";
+import { findLogin, keyOfUrls, loginKey, loginsPath, routeOf } from "./stored_login.ts";
+import type { Resolved } from "./target.ts";
+import { stderr, stdout } from "./terminal.ts";
+
+/** The flags of `auth login`. */
+export interface LoginFlags {
+  issuer?: string;
+  tokenUrl?: string;
+  clientId?: string;
+  clientSecret?: string;
+  scope?: string[];
+  audience?: string;
+  flow?: Flow;
+  redirectUri?: string;
+  browser: boolean;
+}
+
+const NAME_IT = "name the identity provider with --issuer URL or --token-url URL";
+/** What opens a page on each system. */
+const OPENERS: Record<string, string[]> = {
+  darwin: ["open"],
+  windows: ["rundll32", "url.dll,FileProtocolHandler"],
+};
+
+/** The flows on offer, and how to check the URLs of the one that is chosen. */
+interface Offer {
+  flows: Provider[];
+  vet: Vet;
+  cardKey?: string;
+}
+
+/** Gets a token for an agent and stores it. What the flags leave out is as in the last login. */
+export async function logIn(session: Session, agent: Resolved, flags: LoginFlags): Promise<void> {
+  const logins = await readLogins(loginsPath());
+  const key = await findLogin(logins, agent) ?? await loginKey(agent);
+  const route = { ...routeOf(agent.options), signal: session.signal };
+  const offer = flags.issuer || flags.tokenUrl
+    ? await offerOfFlags(flags, route)
+    : await offerOfCard(agent, route);
+  const registration = register(offer, flags, logins.get(key));
+  const { flow, tokenUrl, clientId, scope } = registration;
+  const facts = [flow, `client ${clientId}`, scope && `scope ${scope}`].filter(Boolean).join(" · ");
+  stderr.line(`Identity provider: ${oneLine(tokenUrl)} ${paint("dim", `(${oneLine(facts)})`)}`);
+
+  const tokens = await GRANTS[flow]({
+    registration,
+    route,
+    redirectUri: flags.redirectUri,
+    prompt(url, code) {
+      stderr.line(`To log in, open ${oneLine(url)}`);
+      if (code) stderr.line(`The code is ${paint("bold", oneLine(code))}`);
+      if (flags.browser && stderr.isTerminal) openInBrowser(url);
+    },
+  });
+  const login = await updateLogins(loginsPath(), (stored) => {
+    const cardKey = offer.cardKey ?? stored.get(key)?.cardKey;
+    return stored.set(key, { ...registration, ...tokens, cardKey }).get(key)!;
+  });
+  const renews = canRenew(login);
+  if (session.format !== "text") {
+    return await printData({ agent: key, tokenUrl, flow, clientId, scope, renews }, session.format);
+  }
+  const outlook = renews ? "it is renewed as needed" : "log in again when it expires";
+  stdout.line(`Logged in to ${oneLine(key)}. The token is stored; ${outlook}.`);
+}
+
+/** Forgets an agent's login. */
+export async function logOut(session: Session, agent: Resolved): Promise<void> {
+  const logins = await readLogins(loginsPath());
+  const stored = await findLogin(logins, agent);
+  const key = stored ?? await loginKey(agent);
+  const removed = stored !== undefined &&
+    await updateLogins(loginsPath(), (all) => all.delete(key));
+  if (session.format !== "text") return await printData({ agent: key, removed }, session.format);
+  stdout.line(`${removed ? "Logged out of" : "There was no login for"} ${oneLine(key)}.`);
+  if (!removed && logins.size > 0) {
+    stderr.line(paint("dim", `There are logins for ${oneLine([...logins.keys()].join(", "))}`));
+  }
+}
+
+function register({ flows, vet }: Offer, flags: LoginFlags, earlier?: Login): Registration {
+  const same = (flags.clientId ?? earlier?.clientId) === earlier?.clientId ? earlier : undefined;
+  const secret = flags.clientSecret || same?.clientSecret;
+  keepSecret(secret ?? "");
+  const usual = flows.find(({ flow }) => flow === same?.flow)?.flow;
+  const provider = { ...chooseFlow(flows, flags.flow ?? usual, Boolean(secret)) };
+  for (const name of PROVIDER_URLS) provider[name] &&= vet(provider[name]);
+
+  const stray = earlier && unpinnedUrl(provider, earlier);
+  if (stray && !flags.issuer && !flags.tokenUrl) {
+    const change = `the card now names ${stray}, but the login is pinned to ${earlier.tokenUrl}`;
+    throw new A2ashError("unauthorized", `Cannot log in: ${change}`, {
+      hint: "if the change is expected, run a2ash auth logout and log in again",
+    });
+  }
+  const kept = stray ? undefined : same;
+  const clientId = flags.clientId || kept?.clientId;
+  if (!clientId) {
+    throw new A2ashError("usage", `Cannot log in at ${provider.tokenUrl}: no client is named`, {
+      hint: "pass the id that this identity provider gave you as --client-id",
+    });
+  }
+  return {
+    ...provider,
+    clientId,
+    clientSecret: flags.clientSecret || kept?.clientSecret,
+    scope: flags.scope?.join(" ") ?? kept?.scope ?? provider.scope,
+    audience: flags.audience ?? kept?.audience,
+  };
+}
+
+async function offerOfFlags({ issuer, tokenUrl }: LoginFlags, route: Route): Promise<Offer> {
+  const [base, token] = [issuer, tokenUrl].map((given) => given ? endpointUrl(given) : undefined);
+  const flows: Provider[] = base
+    ? await flowsOfIssuer(base, route)
+    : [{ flow: "client-credentials", tokenUrl: "" }];
+  const typed = [base, token].map((url) => url?.origin);
+  return {
+    flows: flows.map((flow) => ({ ...flow, tokenUrl: token?.href ?? flow.tokenUrl })),
+    vet: (url) => typed.includes(URL.parse(url)?.origin ?? "") ? url : vetted(url, base, {}),
+  };
+}
+
+async function offerOfCard({ target, options }: Resolved, route: Route): Promise<Offer> {
+  const site = await locate(target || options.endpoint, options).catch((error) => {
+    if (error instanceof A2ashError && error.exchange?.response) error.hint = NAME_IT;
+    throw error;
+  });
+  await site.wire.close();
+  const found = site.found!;
+  const vet: Vet = (url) => vetted(url, found.url, options);
+  const flows = await flowsOfCard(found.card, vet, route);
+  if (flows.length === 0) {
+    const ways = waysIn(found.card).map((way) =>
+      `${describeWay(way)} (${way.map((it) => it.flags ?? "in no usable flow").join(", ")})`
+    );
+    const wants = ways.length > 0 ? `wants ${ways.join(", or ")}` : "names no security scheme";
+    throw new A2ashError("usage", `Cannot tell where to log in: the card ${wants}`, {
+      hint: NAME_IT,
+    });
+  }
+  // A saved copy of the card shares the login, if all its interfaces could be sent the token anyway.
+  const urls = endpointsOf(found).map(({ url }) => new URL(url));
+  const { hostname, protocol } = site.named[0] ?? {};
+  const shared = isAddress(target) &&
+    urls.every((url) => hostKey(url.hostname) === hostKey(hostname) && url.protocol === protocol);
+  return { flows, vet, cardKey: shared ? keyOfUrls(urls) : undefined };
+}
+
+/** A provider's URL that `source` names, unless a secret would be at risk there. */
+function vetted(given: string, source: URL | undefined, options: Resolved["options"]): string {
+  const url = URL.parse(given, source);
+  const unencrypted = url?.protocol === "http:" &&
+    (source?.protocol === "https:" || !isInternal(url.hostname));
+  const problem = !url || !/^https?:$/.test(url.protocol)
+    ? "it is no HTTP URL"
+    : unencrypted
+    ? "it is not encrypted"
+    : isOutOfReach(url, source, options) && `${source?.host} names a host inside a private network`;
+  if (!problem) return url!.href;
+  throw new A2ashError("unauthorized", `Cannot log in at ${given}: ${problem}`, {
+    hint: `if you trust it, ${NAME_IT}`,
+  });
+}
+
+function openInBrowser(url: string): void {
+  if (!/^https?:\/\//.test(url)) return;
+  const [program, ...args] = OPENERS[Deno.build.os] ?? ["xdg-open"];
+  try {
+    const silent = { stdin: "null", stdout: "null", stderr: "null" } as const;
+    new Deno.Command(program, { args: [...args, url], ...silent }).spawn().unref();
+  } catch {
+    // The URL has been printed.
+  }
+}
