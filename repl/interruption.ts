@@ -18,8 +18,8 @@ export async function interruptionNote(
   await Promise.race([work.catch(() => {}), new Promise((done) => setTimeout(done, GRACE))]);
   const { agent, conversation } = workspace;
   const made = agent.traffic.filter(({ id }) => id > since);
-  const cutOff = made.findLast(({ operation, failure, events }) =>
-    operation.startsWith("send") && failure && events.length === 0
+  const cutOff = made.findLast(({ operation, response, events }) =>
+    operation.startsWith("send") && response?.body === undefined && events.length === 0
   );
   const head = paint("yellow", "Interrupted.");
   if (cutOff && !await sightTaskOf(cutOff, agent)) {
