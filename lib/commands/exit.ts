@@ -1,3 +1,4 @@
+import { mask } from "../auth/secrets.ts";
 import { A2ashError, type ErrorCode, messageOf } from "../protocol/error.ts";
 import { errorView, hintOf } from "../view/problem.ts";
 import { type OutputFormat, printData } from "./output.ts";
@@ -29,8 +30,19 @@ export function exitCodeOf(error: unknown): number {
   return EXIT_CODES[codeOf(error) ?? "agent"];
 }
 
+/** Other tools send `TOKEN`, but it may be meant for any service, so it is only pointed out. */
+function mentionToken(error: A2ashError): void {
+  const refused = (error.wire?.status ?? error.exchange?.response?.status) === 401;
+  const token = refused && Deno.env.get("TOKEN");
+  // One that is masked is in use already.
+  if (!token || mask(token) !== token) return;
+  const advice = 'TOKEN is set but is never sent; if it is for this agent, add --bearer "$TOKEN"';
+  error.hint = error.hint ? `${error.hint}\n       ${advice}` : advice;
+}
+
 /** Prints a failure, as data too unless the format is text, and gives its exit status. */
 export async function fail(error: unknown, format: OutputFormat = "text"): Promise<number> {
+  if (error instanceof A2ashError) mentionToken(error);
   stderr.line(errorView(error));
   if (format !== "text") {
     const { a2aCode = null, task } = error instanceof A2ashError ? error : {};

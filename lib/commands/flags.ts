@@ -12,6 +12,12 @@ export function wholeNumber(text: string): number {
   throw new InvalidArgumentError("Write a whole number.");
 }
 
+/** Reads an id. An empty variable in a script must not pass for "any" or "a new one". */
+export function id(text: string): string {
+  if (text.trim()) return text;
+  throw new InvalidArgumentError("An id cannot be empty.");
+}
+
 /** Ends a command's help with examples, each given without the leading `a2ash`. */
 export function examples(command: Command, ...lines: string[]): Command {
   return command.addHelpText(

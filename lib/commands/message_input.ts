@@ -2,7 +2,13 @@
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import { excerpt, isObject, parseJson } from "../protocol/json.ts";
 import type { JsonObject, Part } from "../protocol/types.ts";
-import { readText } from "../store/read.ts";
+import { formatSize } from "../protocol/units.ts";
+import { fileError, readText } from "../store/read.ts";
+import { readBody } from "../wire/http.ts";
+
+const MAX_STDIN = 256 * 2 ** 20;
+
+let stdinTaken = false;
 
 /** One of the flags that add a part, with the `--media-type` that followed it. */
 export interface PartFlag {
@@ -22,12 +28,18 @@ export async function readPart({ kind, value, mediaType }: PartFlag): Promise<Pa
   const { file }: typeof import("../client/file_part.ts") = await import(
     import.meta.resolve("../client/file_part.ts")
   );
-  return file(value === "-" ? await stdin().bytes() : value, { mediaType });
+  return file(value === "-" ? await stdinBytes() : value, { mediaType });
 }
 
 /** All of standard input as text, without the line end that `echo` adds. */
 export async function stdinText(): Promise<string> {
-  return (await stdin().text()).replace(/\r?\n$/, "");
+  const bytes = await stdinBytes();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r?\n$/, "");
+  } catch {
+    const hint = "to send it as it is, use --file-part -";
+    throw new A2ashError("usage", "Cannot read standard input: it is not UTF-8 text", { hint });
+  }
 }
 
 /**
@@ -59,7 +71,14 @@ async function readJson(value: string, flag: string): Promise<unknown> {
   }
 }
 
-function stdin(): Response {
-  if (!Deno.stdin.readable.locked) return new Response(Deno.stdin.readable);
-  throw new A2ashError("usage", 'Cannot read standard input twice: give "-" only once');
+async function stdinBytes(): Promise<Uint8Array> {
+  if (stdinTaken) {
+    throw new A2ashError("usage", 'Cannot read standard input twice: give "-" only once');
+  }
+  stdinTaken = true;
+  return await readBody(new Response(Deno.stdin.readable), MAX_STDIN).catch((cause) => {
+    if (!(cause instanceof A2ashError)) throw fileError("read", "standard input", cause);
+    const message = `Cannot read standard input: it is larger than ${formatSize(MAX_STDIN)}`;
+    throw new A2ashError("limit", message, { hint: "send a URL instead, with --file-part" });
+  });
 }

@@ -7,35 +7,50 @@ import { excerpt } from "../protocol/json.ts";
 import { phaseOf } from "../protocol/states.ts";
 import { statusLine } from "../view/result.ts";
 import { oneLine, paint } from "../view/text.ts";
+import { advise, announced, type Subject } from "./announcement.ts";
 import { EXIT_CODES } from "./exit.ts";
 import { printAnswer, printStream } from "./live_answer.ts";
 import { printData } from "./output.ts";
 import type { Session } from "./session.ts";
 import { spinner, stderr, stdout } from "./terminal.ts";
 
+/** Options for reporting on a task. */
+export interface ReportOptions extends Subject {
+  /** Prints a result in place of its answer or, as data, its response. */
+  print?(result: Result): Promise<void>;
+  /** Whether to print a stream's events rather than its answer. */
+  raw?: boolean;
+}
+
 /** Waits for a result and prints it. Gives the exit status. */
 export async function reportResult(
   session: Session,
   agent: Agent,
   start: () => Promise<Result>,
-  asData: (result: Result) => unknown = (result) => result,
+  options: ReportOptions,
 ): Promise<number> {
-  const result = await announced(session, agent, async () => {
+  const { format } = session;
+  async function wait(): Promise<Result> {
     using _ = spinner(() => "waiting for the agent");
     return await start();
-  }).catch((error) => {
-    const partial = error instanceof A2ashError && session.format === "text" && error.task;
-    if (partial && phaseOf(partial.status.state) === "running") {
-      const origin = { agent, exchanges: [], findings: [], duration: 0 };
-      printAnswer(
-        new Result({ task: { ...partial, status: { state: partial.status.state } } }, origin),
-      );
-    }
-    throw error;
+  }
+  const result = await announced(session, agent, options, async () => {
+    const result = await wait().catch((error) => {
+      if (error instanceof A2ashError && format === "text") printPartial(error, agent);
+      throw error;
+    });
+    if (options.print) await options.print(result);
+    else if (format === "text") printAnswer(result);
+    else await printData(result, format);
+    return result;
   });
-  if (session.format === "text") printAnswer(result);
-  else await printData(asData(result), session.format);
   return conclude(session, result);
+}
+
+function printPartial({ task }: A2ashError, agent: Agent): void {
+  if (!task || phaseOf(task.status.state) !== "running") return;
+  const origin = { agent, exchanges: [], findings: [], duration: 0 };
+  printAnswer(new Result({ task: { ...task, status: { state: task.status.state } } }, origin));
 }
 
 /** Prints a stream as it arrives: its answer or, if `raw`, its events. Gives the exit status. */
@@ -43,14 +58,14 @@ export async function reportStream(
   session: Session,
   agent: Agent,
   stream: EventStream,
-  raw = false,
+  options: ReportOptions,
 ): Promise<number> {
   const { format } = session;
   if (!agent.canStream) {
     stderr.line(paint("dim", "note: the agent does not stream, so it is polled"));
   }
-  const result = await announced(session, agent, async () => {
-    if (format === "text" && !raw) return await printStream(stream);
+  const result = await announced(session, agent, options, async () => {
+    if (format === "text" && !options.raw) return await printStream(stream);
     for await (const batch of stream.batches()) {
       if (format !== "yaml") {
         stdout.text(batch.map((event) => `${JSON.stringify(event)}\n`).join(""));
@@ -59,36 +74,6 @@ export async function reportStream(
     return await stream;
   });
   return conclude(session, result, stream);
-}
-
-/** Runs a wait, naming its task as soon as that is known, so that no ending can lose the id. */
-async function announced(
-  session: Session,
-  agent: Agent,
-  wait: () => Promise<Result>,
-): Promise<Result> {
-  let running: string | undefined;
-  const stop = agent.watch(({ result: { taskId, task }, request }) => {
-    if (running || request || !taskId || phaseOf(task?.status.state) === "ended") return;
-    running = taskId;
-    stderr.line(paint("dim", `task ${oneLine(taskId)}`));
-  });
-  try {
-    return await wait();
-  } catch (error) {
-    const cutShort = session.signal.aborted ||
-      (error instanceof A2ashError && error.code === "timeout");
-    const words = running ? ["get", running, "--wait"] : ["list"];
-    if (cutShort) {
-      stderr.line(`The task may still be running: ${session.commandLine("task", ...words)}`);
-    }
-    if (cutShort && running) {
-      stderr.line(`To cancel it: ${session.commandLine("task", "cancel", running)}`);
-    }
-    throw error;
-  } finally {
-    stop();
-  }
 }
 
 /** Prints a result's state and the command that carries on from it. Gives the exit status. */
@@ -101,8 +86,7 @@ export function conclude(session: Session, result: Result, stream?: EventStream)
   if (answer.statusText && (!text.includes(answer.statusText) || (lost && !stdout.isTerminal))) {
     stderr.line(oneLine(answer.statusText));
   }
-  const next = (label: string, ...words: string[]): void =>
-    stderr.line(paint("dim", `${label}: ${session.commandLine(...words)}`));
+  const next = (label: string, ...words: string[]): void => advise(session, [label, words]);
   if (result.files.length > 0 && taskId) next("To save the files", "task", "download", taskId);
   // Some agents keep the conversation by its context alone.
   const context = result.contextId ? ["--context-id", result.contextId] : [];

@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from "../deps/commander.ts";
 import { A2ashError } from "../protocol/error.ts";
+import { operands, respellCommand, respellFlags } from "./arguments.ts";
 import { fail } from "./exit.ts";
 import { collect } from "./flags.ts";
 import { SHARED_FLAGS, type SharedFlag } from "./shared_flags.ts";
@@ -7,7 +8,7 @@ import { stderr, stdout } from "./terminal.ts";
 
 /** A module that declares a command: its arguments, flags, examples and action. */
 export interface CommandModule {
-  define(command: Command): void;
+  define(command: Command, spec: ProgramSpec): void;
 }
 
 /** Each command's summary, and the URL of its module. */
@@ -21,10 +22,10 @@ export interface ProgramSpec {
   commands: CommandTable;
 }
 
-/** Builds the command tree. To start quickly, it loads only the commands that `wanted` picks. */
+/** Builds the command tree. To start quickly, it loads only the command that is wanted. */
 export async function buildProgram(
   spec: ProgramSpec,
-  wanted: (name: string) => boolean,
+  wanted: string,
 ): Promise<Command> {
   const program = new Command("a2ash")
     .description("A shell and test runner for agents that speak A2A")
@@ -40,46 +41,51 @@ export async function buildProgram(
       getErrHasColors: () => false,
       outputError() {},
     });
-  for (const { usage, help, repeats } of Object.values<SharedFlag>(SHARED_FLAGS)) {
+  for (const { usage, help, repeats, local } of Object.values<SharedFlag>(SHARED_FLAGS)) {
+    if (local) continue;
     const option = new Option(usage, help);
     program.addOption(repeats ? option.argParser(collect) : option);
   }
-  const modules = Object.entries(spec.commands).map(([name, [summary, module]]) => {
+  for (const [name, [summary, module]] of Object.entries(spec.commands)) {
     const command = program.command(name).description(summary);
-    return wanted(name) ? declare(command, module) : undefined;
-  });
-  await Promise.all(modules);
+    if (name === wanted) await declare(command, module, spec);
+  }
   return program;
 }
 
-async function declare(command: Command, url: string): Promise<void> {
+async function declare(command: Command, url: string, spec: ProgramSpec): Promise<void> {
   const module: CommandModule = await import(url);
-  module.define(command);
+  module.define(command, spec);
 }
 
 /** Runs the command that the arguments name, and sets the exit status. */
-export async function runProgram(spec: ProgramSpec, args: string[]): Promise<void> {
+export async function runProgram(spec: ProgramSpec, given: string[]): Promise<void> {
+  let args = await respellCommand(given);
+  const [name = ""] = operands(args);
+  const isCommand = Object.hasOwn(spec.commands, name);
   try {
-    const name = firstOperand(args);
-    const subject = name === "help" ? firstOperand(args.filter((arg) => arg !== name)) : name;
-    const program = await buildProgram(spec, (each) => each === subject);
-    if (!Object.hasOwn(spec.commands, subject ?? "")) await declare(program, spec.root);
+    const program = await buildProgram(spec, name);
+    if (!isCommand) await declare(program, spec.root, spec);
+    args = respellFlags(program, args);
     await program.helpCommand(true).parseAsync(args, { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
-    const json = /(^| )(-o ?|--output[ =])json( |$)/.test(args.join(" "));
-    Deno.exitCode = await fail(
-      error instanceof CommanderError ? misuse(error) : error,
-      json ? "json" : "text",
-    );
+    const json = args.some((arg) => /^(-o|--output=)json$/.test(arg));
+    const explained = error instanceof CommanderError
+      ? !isCommand && await mistypedCommand(name, spec) || misuse(error)
+      : error;
+    Deno.exitCode = await fail(explained, json ? "json" : "text");
   }
 }
 
-/** The first argument that is neither a shared flag nor the value of one. */
-export function firstOperand(args: string[]): string | undefined {
-  const valued = Object.values<SharedFlag>(SHARED_FLAGS)
-    .flatMap(({ usage }) => usage.includes("<") ? usage.split(" <")[0].split(", ") : []);
-  return args.find((arg, index) => !arg.startsWith("-") && !valued.includes(args[index - 1]));
+/** With a mistyped command, its flags are unknown too, but they are not the mistake. */
+async function mistypedCommand(word: string, spec: ProgramSpec): Promise<A2ashError | undefined> {
+  const { suggest }: typeof import("../view/suggest.ts") = await import(
+    import.meta.resolve("../view/suggest.ts")
+  );
+  const meant = suggest(word, Object.keys(spec.commands));
+  if (!meant) return undefined;
+  return new A2ashError("usage", `Unknown command "${word}"`, { hint: `did you mean "${meant}"?` });
 }
 
 function misuse({ code, message }: CommanderError): A2ashError {

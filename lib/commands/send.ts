@@ -1,27 +1,28 @@
 import type { SendOptions } from "../client/options.ts";
-import type { Input } from "../client/parts.ts";
+import { toMessage } from "../client/parts.ts";
 import { type Command, InvalidArgumentError, Option } from "../deps/commander.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { elements, members } from "../protocol/json.ts";
-import type { Part } from "../protocol/types.ts";
-import { examples, wholeNumber } from "./flags.ts";
+import type { Message, Part } from "../protocol/types.ts";
+import { examples, id } from "./flags.ts";
 import { type PartFlag, readObject, readPart, stdinText } from "./message_input.ts";
 import { reportResult, reportStream } from "./outcome.ts";
 import { runSession } from "./session.ts";
+import { type Settings, SHARED_FLAGS } from "./shared_flags.ts";
 
 interface SendFlags {
   metadata?: string;
   requestPayload?: string;
   taskId?: string;
   contextId?: string;
-  history?: number;
-  async?: boolean;
+  wait?: boolean;
   stream?: boolean;
   raw?: boolean;
 }
 
 /** Declares `send`. */
 export function define(command: Command): void {
+  const { history, async } = SHARED_FLAGS;
   const parts: PartFlag[] = [];
   const add = (kind: PartFlag["kind"]) => (value: string): void => void parts.push({ kind, value });
   function typeLastPart(mediaType: string): void {
@@ -39,21 +40,25 @@ export function define(command: Command): void {
     .option("--media-type <type>", "the media type of the part before it", typeLastPart)
     .option("--metadata <json>", "metadata for the request")
     .option("--request-payload <json|path|->", "a whole SendMessageRequest, or its message")
-    .option("--task-id <id>", "continue this task")
-    .option("--context-id <id>", "continue this conversation")
-    .option("--history <n>", "include at most this many messages of history", wholeNumber)
-    .addOption(
-      new Option("--async", "return at once, without waiting").conflicts(["stream", "raw"]),
-    )
+    .option("--task-id <id>", "continue this task", id)
+    .option("--context-id <id>", "continue this conversation", id)
+    .option(history.usage, history.help)
+    .addOption(new Option(async.usage, async.help).conflicts(["stream", "raw", "wait"]))
+    .option("--wait", "wait for the task, even if the async setting is on")
     .option("--stream", "print the answer as it arrives")
     .option("--raw", "stream, and print each event as a line of JSON")
     .action((words: string[], flags: SendFlags) =>
       runSession(command, async (session) => {
-        const [input, options] = await compose(words, parts, flags);
-        const agent = await session.connect();
+        const { settings, signal } = session;
+        const composing = compose(words, parts, flags, settings);
+        const { message, tenant, options } = await unlessAborted(composing, signal);
+        const agent = await session.connect(undefined, tenant ? { tenant } : {});
         return flags.stream || flags.raw
-          ? await reportStream(session, agent, agent.stream(input, options), flags.raw)
-          : await reportResult(session, agent, () => agent.send(input, options));
+          ? await reportStream(session, agent, agent.stream(message, options), {
+            raw: flags.raw,
+            message,
+          })
+          : await reportResult(session, agent, () => agent.send(message, options), { message });
       })
     );
   examples(
@@ -64,11 +69,21 @@ export function define(command: Command): void {
   );
 }
 
+/** A read of standard input or of a named pipe cannot be stopped, so it is left behind. */
+function unlessAborted<T>(reading: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    reading.then(resolve, reject);
+    signal.addEventListener("abort", () => reject(signal.reason));
+    signal.throwIfAborted();
+  });
+}
+
 async function compose(
   words: string[],
   partFlags: PartFlag[],
   flags: SendFlags,
-): Promise<[Input, SendOptions]> {
+  settings: Settings,
+): Promise<{ message: Message; tenant?: string; options: SendOptions }> {
   const payload = flags.requestPayload
     ? await readObject(flags.requestPayload, "--request-payload")
     : {};
@@ -85,23 +100,23 @@ async function compose(
       hint: "give the text as an argument or on standard input, or add a part with --file-part",
     });
   }
-  for (const name of ["taskId", "contextId"] as const) {
-    // An empty variable in a script must not start a new conversation unnoticed.
-    if (flags[name] === "") throw new A2ashError("usage", `Cannot continue with an empty ${name}`);
-  }
 
-  const metadata = flags.metadata ? await readObject(flags.metadata, "--metadata") : undefined;
+  const { taskId, contextId, wait, stream, raw } = flags;
+  const metadata = flags.metadata && await readObject(flags.metadata, "--metadata");
   const configuration = {
     ...members(request.configuration),
-    ...flags.async && { returnImmediately: true },
-    ...flags.history !== undefined && { historyLength: flags.history },
+    ...settings.async && !wait && !stream && !raw && { returnImmediately: true },
+    ...settings.history !== undefined && { historyLength: settings.history },
   };
-  return [{ ...members(message), parts }, {
-    taskId: flags.taskId,
-    contextId: flags.contextId,
-    metadata: metadata || request.metadata
-      ? { ...members(request.metadata), ...metadata }
-      : undefined,
-    configuration: Object.keys(configuration).length > 0 ? configuration : undefined,
-  }];
+  return {
+    message: toMessage({ ...members(message), ...taskId && { taskId }, parts }),
+    tenant: settings.tenant ?? request.tenant as string | undefined,
+    options: {
+      contextId,
+      metadata: metadata || request.metadata
+        ? { ...members(request.metadata), ...members(metadata) }
+        : undefined,
+      configuration: Object.keys(configuration).length > 0 ? configuration : undefined,
+    },
+  };
 }

@@ -9,7 +9,7 @@ import { paint, plain, shellWord } from "../view/text.ts";
 import type { TrafficLog } from "../wire/traffic.ts";
 import { fail, INTERRUPTED } from "./exit.ts";
 import type { OutputFormat } from "./output.ts";
-import { type LoadedSettings, loadSettings } from "./settings.ts";
+import { type LoadedSettings, loadSettings, settingsFor } from "./settings.ts";
 import { keyOf, type SettingName, type Settings } from "./shared_flags.ts";
 import { type Resolved, resolveTarget } from "./target.ts";
 import { stderr } from "./terminal.ts";
@@ -17,12 +17,22 @@ import { stderr } from "./terminal.ts";
 /** How long a command has to tidy up after Ctrl-C. */
 const GRACE = 5000;
 /** The flags that a later command needs in order to reach the same agent; none is a credential. */
-const ROUTE_FLAGS: SettingName[] = ["endpoint", "transport", "a2aVersion", "mapOrigin", "tenant"];
+const ROUTE_FLAGS: SettingName[] = [
+  "endpoint",
+  "transport",
+  "a2aVersion",
+  "mapOrigin",
+  "tenant",
+  "caCert",
+  "agentsDir",
+  "config",
+];
 
 /** What one run of a command has: its settings, its traffic log, and what it must close. */
 export class Session {
   readonly settings: Settings;
   readonly sources: LoadedSettings["sources"];
+  readonly written: LoadedSettings["written"];
   /** The log that all of the session's agents share. */
   readonly log: TrafficLog = createTrafficLog();
   /** Closed, last first, when the command ends. */
@@ -33,10 +43,13 @@ export class Session {
   warnings = true;
   /** The faults that have been shown. Clearing it lets them show again. */
   readonly warned: Set<string> = new Set();
+  readonly #loaded: LoadedSettings;
 
-  constructor({ settings, sources }: LoadedSettings, signal: AbortSignal) {
-    this.settings = settings;
-    this.sources = sources;
+  constructor(loaded: LoadedSettings, signal: AbortSignal) {
+    this.#loaded = loaded;
+    this.settings = settingsFor(loaded, loaded.settings.agentCard);
+    this.sources = loaded.sources;
+    this.written = loaded.written;
     this.signal = signal;
     this.log.on((notice) => notice.type === "finding" && this.warn([notice.finding]));
   }
@@ -48,7 +61,8 @@ export class Session {
 
   /** Resolves an agent's name, by default that of `-a`, into what `connect` and `locate` take. */
   async resolve(name: string | undefined = this.settings.agentCard): Promise<Resolved> {
-    const { target, options } = await resolveTarget(name, this.settings, this.cleanup);
+    const settings = settingsFor(this.#loaded, name);
+    const { target, options } = await resolveTarget(name, settings, this.cleanup, this.sources);
     return { target, options: { ...options, log: this.log, signal: this.signal } };
   }
 
@@ -79,10 +93,9 @@ export class Session {
     const flags = (["agentCard", ...ROUTE_FLAGS] as const)
       .filter((name) => this.sources[name]?.startsWith("--"))
       .flatMap((name) =>
-        [this.settings[name]].flat().flatMap((value) => [
-          name === "agentCard" ? "-a" : `--${keyOf(name)}`,
-          Array.isArray(value) ? value.join("=") : String(value),
-        ])
+        this.written[name]!.flatMap((
+          text,
+        ) => [name === "agentCard" ? "-a" : `--${keyOf(name)}`, text])
       );
     return plain(["a2ash", ...words, ...flags].map(shellWord).join(" "));
   }

@@ -1,7 +1,11 @@
+import { parseAddress } from "../auth/hosts.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import type { JsonObject } from "../protocol/types.ts";
+import type { ConfigEntries } from "./config_file.ts";
+import { configPath } from "./folders.ts";
 import {
   keyOf,
+  SETTING_NAMES,
   type SettingName,
   type Settings,
   SHARED_FLAGS,
@@ -9,37 +13,116 @@ import {
   variableOf,
 } from "./shared_flags.ts";
 
+/** Each of these fills the Authorization header, so one in a higher layer hides the others. */
+const RIVALS: SettingName[] = ["bearer", "basic", "auth"];
+/** The settings that can prove who the caller is. */
+export const CREDENTIALS: SettingName[] = [...RIVALS, "apiKey", "svcParam", "cert", "key"];
+/** What a config file that names an agent says about that agent alone. */
+const PER_AGENT: SettingName[] = [
+  ...CREDENTIALS,
+  ...["authHeader", "endpoint", "tenant", "mapOrigin", "trustHost", "insecure"] as const,
+];
+
+/** The flag, the variable or the file and line that gave each value. */
+export type Sources = Partial<Record<SettingName, string>>;
+
 /** The settings in force, and where each came from. */
 export interface LoadedSettings {
   settings: Settings;
-  /** The flag, the variable or the file that gave each value. */
-  sources: Partial<Record<SettingName, string>>;
+  sources: Sources;
+  /** Each value as it was written. */
+  written: Partial<Record<SettingName, string[]>>;
+  /** What the config file says, whether or not it is in force. */
+  file: ConfigEntries;
 }
 
 /**
- * Takes each setting from its flag, or else from its variable.
+ * Takes each setting from its flag, or else from its variable, or else from the config file.
  *
  * @throws {A2ashError} If a value is wrong; the message names its source.
  */
-export function loadSettings(flags: JsonObject): Promise<LoadedSettings> {
-  const settings: JsonObject = {};
-  const sources: LoadedSettings["sources"] = {};
-  for (const name of Object.keys(SHARED_FLAGS) as SettingName[]) {
-    const flag: SharedFlag = SHARED_FLAGS[name];
-    const layers: [string, unknown][] = [
-      [`--${keyOf(name)}`, flags[name]],
-      [variableOf(name), Deno.env.get(variableOf(name)) || undefined],
-    ];
-    const [source, given] = layers.find(([, value]) => value !== undefined) ?? [];
-    if (source === undefined) continue;
-    try {
-      const values = [given].flat().map((value) => flag.parse(String(value)));
-      settings[name] = flag.repeats ? values : values.at(-1);
-      sources[name] = source;
-    } catch (cause) {
-      const hint = cause instanceof A2ashError ? cause.hint : undefined;
-      throw new A2ashError("usage", `${source}: ${messageOf(cause)}`, { hint, cause });
-    }
+export async function loadSettings(flags: JsonObject): Promise<LoadedSettings> {
+  const file = await readFileIfAny(flags);
+  const layersOf = (name: SettingName): [string | undefined, unknown][] => [
+    [`--${keyOf(name)}`, flags[name]],
+    [variableOf(name), Deno.env.get(variableOf(name)) || undefined],
+    [file[name]?.source, file[name]?.values],
+  ];
+  const topOf = (names: SettingName[]): number =>
+    [0, 1, 2].findIndex((layer) => names.some((name) => layersOf(name)[layer][1] !== undefined));
+
+  const loaded: LoadedSettings = { settings: {}, sources: {}, written: {}, file };
+  for (const name of SETTING_NAMES) {
+    const [source, given] = layersOf(name)[topOf(RIVALS.includes(name) ? RIVALS : [name])] ?? [];
+    if (source === undefined || given === undefined) continue;
+    const written = [given].flat().map(String);
+    Object.assign(loaded.settings, { [name]: parseSetting(name, written, source) });
+    loaded.sources[name] = source;
+    loaded.written[name] = written;
   }
-  return Promise.resolve({ settings, sources });
+  // An endpoint that is given needs no card, and the file's may be another agent's.
+  if (isFromFile(loaded, "agentCard") && leavesFile(loaded)) delete loaded.settings.agentCard;
+  return loaded;
+}
+
+/**
+ * A setting's value.
+ *
+ * @throws {A2ashError} If it is wrong; the message names its source.
+ */
+export function parseSetting(name: SettingName, written: string[], source: string): unknown {
+  const { parse, repeats }: SharedFlag = SHARED_FLAGS[name];
+  try {
+    if (!repeats && written.length !== 1) throw new Error("Cannot use a list: give one value");
+    return repeats ? written.map((text) => parse(text)) : parse(written[0]);
+  } catch (cause) {
+    const hint = cause instanceof A2ashError ? cause.hint : undefined;
+    throw new A2ashError("usage", `${source}: ${messageOf(cause)}`, { hint, cause });
+  }
+}
+
+/** The settings for an agent, without what the config file says of another one. */
+export function settingsFor(loaded: LoadedSettings, agent: string | undefined): Settings {
+  const own = addressesIn(loaded.file);
+  const isOwn = !leavesFile(loaded) &&
+    (agent === undefined || own.some((address) => identity(address) === identity(agent)));
+  if (own.length === 0 || isOwn) return loaded.settings;
+  const settings = { ...loaded.settings };
+  for (const name of PER_AGENT) if (isFromFile(loaded, name)) delete settings[name];
+  return settings;
+}
+
+/** The config file to use, and whether the user named it. */
+export function configFileOf(flags: JsonObject): { path: string; named: boolean } {
+  const named = flags.config ?? (Deno.env.get(variableOf("config")) || undefined);
+  return { path: String(named ?? configPath("config.yaml")), named: named !== undefined };
+}
+
+async function readFileIfAny(flags: JsonObject): Promise<ConfigEntries> {
+  const { path, named } = configFileOf(flags);
+  if (!named && !await Deno.lstat(path).catch(() => false)) return {};
+  const { readConfig }: typeof import("./config_file.ts") = await import(
+    import.meta.resolve("./config_file.ts")
+  );
+  return await readConfig(path);
+}
+
+function isFromFile({ file, sources }: LoadedSettings, name: SettingName): boolean {
+  return name in file && file[name]?.source === sources[name];
+}
+
+function addressesIn({ agentCard, endpoint }: ConfigEntries): string[] {
+  return [...agentCard?.values ?? [], ...endpoint?.values ?? []];
+}
+
+/** Whether the endpoint is on a server that the config file does not name. */
+function leavesFile({ file, settings: { endpoint } }: LoadedSettings): boolean {
+  const origin = (address: string): string => parseAddress(address)?.origin ?? address;
+  return endpoint !== undefined && !addressesIn(file).map(origin).includes(origin(endpoint));
+}
+
+/** The same text for a host, its URL and its card's URL. */
+function identity(agent: string): string {
+  const url = /^[./\\]/.test(agent) ? undefined : parseAddress(agent);
+  return url ? url.origin + url.pathname.replace(/\/(\.well-known\/[^/]*)?$/, "") : agent;
 }

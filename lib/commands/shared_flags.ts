@@ -1,8 +1,9 @@
-/** The flags that every command takes. Each is also a variable and a key of the config file. */
+/** The flags that commands share. Each is also a variable and a key of the config file. */
 import { bindingOf, versionOf } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
 import type { Binding, Version } from "../protocol/types.ts";
 import { parseDuration, parseSize } from "../protocol/units.ts";
+import { wholeNumber } from "./flags.ts";
 import type { OutputFormat } from "./output.ts";
 
 /** A shared flag. */
@@ -16,6 +17,8 @@ export interface SharedFlag<T = unknown> {
   repeats?: true;
   /** Whether its value must never be shown. */
   secret?: true;
+  /** Whether only some commands take it, which then declare it themselves. */
+  local?: true;
 }
 
 function flag<T>(usage: string, help: string, parse: (text: string) => T): SharedFlag<T> {
@@ -24,6 +27,10 @@ function flag<T>(usage: string, help: string, parse: (text: string) => T): Share
 
 function list<T>(base: SharedFlag<T>): SharedFlag<T> & { repeats: true } {
   return { ...base, help: `${base.help} (repeatable)`, repeats: true };
+}
+
+function local<T>(base: SharedFlag<T>): SharedFlag<T> {
+  return { ...base, local: true };
 }
 
 function secret(usage: string, help: string): SharedFlag<string> {
@@ -96,6 +103,11 @@ export const SHARED_FLAGS = {
   key: flag("--key <file>", "the client certificate's key (PEM)", String),
   insecure: flag("--insecure", "do not verify TLS certificates", yesOrNo),
   timeout: flag("--timeout <duration>", "the limit on each call, such as 30s or 2m", parseDuration),
+  pollInterval: flag(
+    "--poll-interval <duration>",
+    "the time between polls of a task",
+    parseDuration,
+  ),
   maxSize: flag(
     "--max-size <size>",
     "the limit on a response or event (default: 64MiB)",
@@ -107,6 +119,11 @@ export const SHARED_FLAGS = {
   trace: flag("--trace <file>", "save the traffic as an HTML sequence diagram", String),
   agentsDir: flag("--agents-dir <dir>", "the folder of saved agents", String),
   config: flag("--config <file>", "the config file to use", String),
+  history: local(
+    flag("--history <n>", "include at most this many messages of history", wholeNumber),
+  ),
+  async: local(flag("--async", "return at once, without waiting", yesOrNo)),
+  background: local(flag("--background", "poll each task rather than stream it", yesOrNo)),
 } as const;
 
 type Flags = typeof SHARED_FLAGS;
@@ -120,6 +137,9 @@ export type Settings = {
     ? ReturnType<Flags[Name]["parse"]>[]
     : ReturnType<Flags[Name]["parse"]>;
 };
+
+/** The names of the shared flags, in the order in which help shows them. */
+export const SETTING_NAMES = Object.keys(SHARED_FLAGS) as SettingName[];
 
 /** `agentCard` as `agent-card`: the flag without its dashes, and the key in the config file. */
 export function keyOf(name: SettingName): string {

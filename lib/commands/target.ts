@@ -3,7 +3,9 @@ import type { Target } from "../client/site.ts";
 import { startDemoAgent } from "../demo/start.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { readText } from "../store/read.ts";
+import type { Sources } from "./settings.ts";
 import type { Settings } from "./shared_flags.ts";
+import { withStoredLogin } from "./stored_login.ts";
 
 /** What the library needs to reach the agent that the user named. */
 export interface Resolved {
@@ -20,26 +22,47 @@ export async function resolveTarget(
   name: string | undefined,
   settings: Settings,
   cleanup: AsyncDisposableStack,
+  sources: Sources = {},
 ): Promise<Resolved> {
   if (!name?.trim() && !settings.endpoint) {
     throw new A2ashError("usage", "Cannot tell which agent is meant: none is named", {
       hint: "pass -a localhost:9999, or -a demo to try the demo agent",
     });
   }
-  const options = await connectOptions(settings);
-  return { target: name === "demo" ? cleanup.use(await startDemoAgent()).url : name, options };
+  if (name === "demo") {
+    const options = await connectOptions(settings);
+    return { target: cleanup.use(await startDemoAgent()).url, options };
+  }
+  if (name && mayBeSavedName(name)) {
+    const { chooseSaved }: typeof import("./saved_target.ts") = await import(
+      import.meta.resolve("./saved_target.ts")
+    );
+    const saved = await chooseSaved(name, settings, sources);
+    if (saved) {
+      const options = { ...await connectOptions(saved.settings), cardSource: saved.source };
+      const resolved = { target: saved.path, options };
+      return saved.vouched ? await withStoredLogin(resolved) : resolved;
+    }
+  }
+  return await withStoredLogin({ target: name, options: await connectOptions(settings) });
+}
+
+/** Whether a saved agent may go by a name. None can stand in for the demo, an address or a file. */
+export function mayBeSavedName(name: string): boolean {
+  return /^sha256:/i.test(name) || !/[.:/\\@]|^\s*(localhost|demo|\d*)\s*$/i.test(name);
 }
 
 /** The library's options for the settings. */
 export async function connectOptions(settings: Settings): Promise<ConnectOptions> {
-  const { endpoint, tenant, timeout, maxSize, insecure } = settings;
+  const { endpoint, tenant, timeout, pollInterval, maxSize, insecure } = settings;
   const { bearer, basic, apiKey, auth, authHeader } = settings;
   const [caCert, cert, key] = await Promise.all(
     [settings.caCert, settings.cert, settings.key].map((path) => path && readPem(path)),
   );
   if (key && !cert) throw new A2ashError("usage", "Cannot use --key without --cert");
   return {
-    ...{ endpoint, tenant, timeout, maxSize, insecure, bearer, basic, apiKey, auth, authHeader },
+    ...{ endpoint, tenant, timeout, pollInterval, maxSize, insecure },
+    ...{ bearer, basic, apiKey, auth, authHeader },
     // One file may hold both the certificate and its key.
     ...{ caCert, cert, key: key ?? cert },
     transport: settings.transport?.filter((binding) => binding !== "all"),

@@ -48,9 +48,14 @@ class Channel {
     if (text !== "") this.#aboveOverlays(this.isTerminal ? plain(text) : text);
   }
 
-  /** Writes as is. When the reader has gone, as with `| head`, the process ends quietly. */
+  /** Writes as is, but for credentials. */
   write(text: string): void {
-    const bytes = encoder.encode(mask(text));
+    this.reveal(mask(text));
+  }
+
+  /** Writes credentials and all. When the reader has gone, as with `| head`, the process ends. */
+  reveal(text: string): void {
+    const bytes = encoder.encode(text);
     try {
       for (let sent = 0; sent < bytes.length;) sent += this.#file.writeSync(bytes.subarray(sent));
     } catch (error) {

@@ -1,5 +1,7 @@
 export {
+  Document,
   isAlias,
+  isCollection,
   isMap,
   isNode,
   isPair,
@@ -8,7 +10,8 @@ export {
   LineCounter,
   parse,
   parseAllDocuments,
+  parseDocument,
   stringify,
   visit,
 } from "npm:yaml@2.9.1";
-export type { Document, Node } from "npm:yaml@2.9.1";
+export type { Alias, Node, Pair } from "npm:yaml@2.9.1";

@@ -22,7 +22,11 @@ export async function updateFile(
   using _ = await lock(path, options).catch(failed);
   const before = await readTextIfAny(path);
   const after = await change(before);
-  if (after !== (before ?? "")) await writeAtomic(path, after, options).catch(failed);
+  try {
+    if (after !== (before ?? "")) writeAtomic(path, after, options);
+  } catch (cause) {
+    failed(cause);
+  }
 }
 
 /** The lock is on a file of its own, since a write replaces the other. It ends with its process. */

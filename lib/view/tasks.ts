@@ -8,6 +8,8 @@ import { clip, columns, oneLine, paint, plain } from "./text.ts";
 
 /** How much of a text a one-line view shows when there is no width to fit. */
 const GIST = 200;
+/** The width that a table needs for two whole ids and some text. */
+const TWO_IDS = 120;
 const AGES = [[86_400, "d"], [3600, "h"], [60, "m"]] as const;
 const SPEAKERS: Record<string, string> = { ROLE_USER: "user", ROLE_AGENT: "agent" };
 
@@ -15,20 +17,25 @@ const SPEAKERS: Record<string, string> = { ROLE_USER: "user", ROLE_AGENT: "agent
 export interface TaskTableOptions {
   /** The width to fit. */
   width?: number;
-  /** Whether to give tasks' ids in full, for where a prefix is not enough. */
+  /** Whether to give ids in full, for where a prefix is not enough. */
   wholeIds?: boolean;
 }
 
 /** Tasks, one a row: id, state, context, age, and what each is about. */
-export function taskTable(tasks: Task[], { width, wholeIds }: TaskTableOptions = {}): string {
+export function taskTable(
+  tasks: Task[],
+  { width = Infinity, wholeIds }: TaskTableOptions = {},
+): string {
+  const idView = wholeIds ? oneLine : shortId;
+  const context = <T>(cell: T): T[] => wholeIds && width < TWO_IDS ? [] : [cell];
   const rows = tasks.map((task) => [
-    wholeIds ? oneLine(task.id) : shortId(task.id),
+    idView(task.id),
     stateView(stateName(task.status.state)),
-    shortId(task.contextId ?? ""),
+    ...context(idView(task.contextId ?? "")),
     age(task.status.timestamp),
     topic(task),
   ]);
-  return table(rows, { head: ["TASK", "STATE", "CONTEXT", "AGE", "TEXT"], width });
+  return table(rows, { head: ["TASK", "STATE", ...context("CONTEXT"), "AGE", "TEXT"], width });
 }
 
 /** The columns of {@linkcode taskTable} in full and between tabs, for `cut` and `awk`. */

@@ -1,0 +1,115 @@
+import type { Agent } from "../client/agent.ts";
+import type { ListTasksOptions } from "../client/options.ts";
+import { listTasksParams, paged } from "../client/paging.ts";
+import { transcript } from "../client/transcript.ts";
+import { type Command, InvalidArgumentError } from "../deps/commander.ts";
+import { stateName } from "../protocol/states.ts";
+import type { JsonObject, ListTasksResponse, Task } from "../protocol/types.ts";
+import { parseDuration } from "../protocol/units.ts";
+import { stateView } from "../view/result.ts";
+import { taskRecord, taskTable, transcriptView } from "../view/tasks.ts";
+import { count, oneLine, paint } from "../view/text.ts";
+import { examples, id, wholeNumber } from "./flags.ts";
+import { printData } from "./output.ts";
+import { runSession, type Session } from "./session.ts";
+import { SHARED_FLAGS } from "./shared_flags.ts";
+import { stderr, stdout } from "./terminal.ts";
+
+/** Agents differ in how much history a list carries by default. */
+const WHOLE_HISTORY = 2 ** 20;
+
+interface ListFlags extends Pick<ListTasksOptions, "state" | "contextId" | "since"> {
+  limit: number;
+  offset: number;
+  pageToken?: string;
+  includeHistory?: boolean;
+  includeArtifacts?: boolean;
+  history?: string;
+}
+
+/** Declares `task list`. */
+export function defineList(command: Command): void {
+  command.description("List tasks, the latest first")
+    .option("--state <state>", "only tasks in this state, such as input-required", id)
+    .option("--context-id <id>", "only this conversation's tasks", id)
+    .option("--since <time>", "only tasks that changed since a date, or in a time such as 2h", time)
+    .option("--limit <n>", "the most tasks to list; 0 lists them all", wholeNumber, 50)
+    .option("--offset <n>", "skip this many tasks", wholeNumber, 0)
+    .option("--page-token <token>", "go on from a nextPageToken")
+    .option("--include-history", "include each task's messages")
+    .option(SHARED_FLAGS.history.usage, SHARED_FLAGS.history.help)
+    .option("--include-artifacts", "include each task's artifacts")
+    .action((flags: ListFlags) => runSession(command, (session) => list(session, flags)));
+  examples(
+    command,
+    "task list -a localhost:9999",
+    "task list -a localhost:9999 --state input-required --since 2h -o json",
+  );
+}
+
+function time(text: string): Date {
+  const date = /^\d{4}-\d\d-\d\d/.test(text)
+    ? new Date(text)
+    : /^(\d+(\.\d+)?[smhd])+$/.test(text) && new Date(Date.now() - parseDuration(text));
+  if (date && date.toJSON()) return date;
+  throw new InvalidArgumentError("Write it like 2026-01-31, 2026-01-31T09:00:00Z or 2h.");
+}
+
+async function list(session: Session, flags: ListFlags): Promise<void> {
+  const { format, settings } = session;
+  const { offset, includeArtifacts } = flags;
+  const withHistory = flags.includeHistory || flags.history !== undefined;
+  const brief = format === "text" && !withHistory && !includeArtifacts;
+  // The table says what each task is about, which it takes from any history that comes.
+  const historyLength = withHistory ? settings.history ?? WHOLE_HISTORY : brief ? undefined : 0;
+  const end = offset + (flags.limit || Infinity);
+  const params = listTasksParams({ ...flags, historyLength, limit: end });
+  const { response, more } = await read(await session.connect(), params, end, flags.pageToken);
+
+  const tasks = response.tasks.slice(offset).map((task): Task =>
+    brief ? task : {
+      ...task,
+      history: withHistory ? task.history : undefined,
+      artifacts: includeArtifacts ? task.artifacts : undefined,
+    }
+  );
+  if (format !== "text") await printData({ ...response, tasks, pageSize: tasks.length }, format);
+  else if (tasks.length === 0) stderr.line("No tasks");
+  else if (!brief) stdout.line(tasks.map(inFull).join("\n\n"));
+  else if (!stdout.isTerminal) stdout.line(tasks.map(taskRecord).join("\n"));
+  else stdout.line(taskTable(tasks, { width: stdout.width, wholeIds: true }));
+  if (!more) return;
+  const total = response.totalSize > end ? ` of ${response.totalSize}` : "";
+  const shown = `${count(tasks.length, "task")}${total} shown`;
+  stderr.line(paint("dim", `${shown}; there are more: add --offset ${end}, or --limit 0 for all`));
+}
+
+/** The first `limit` tasks as one page, however many pages the agent gives them in. */
+async function read(
+  agent: Agent,
+  params: JsonObject,
+  limit: number,
+  firstToken?: string,
+): Promise<{ response: ListTasksResponse; more: boolean }> {
+  let [received, nextPageToken, totalSize] = [0, "", 0];
+  const tasks = await paged(async (pageToken = firstToken) => {
+    const page = await agent.call("list_tasks", { ...params, pageToken });
+    received += page.tasks.length;
+    nextPageToken = page.nextPageToken;
+    totalSize = Math.max(totalSize, page.totalSize);
+    return { items: page.tasks, nextPageToken };
+  }, limit);
+  const cut = received > tasks.length;
+  // The token of a page that was cut short would skip the rest of that page.
+  const response = { tasks, nextPageToken: cut ? "" : nextPageToken, pageSize: 0, totalSize };
+  return { response, more: cut || nextPageToken !== "" };
+}
+
+function inFull(task: Task): string {
+  const { id, contextId = "none", status } = task;
+  const head = `task ${oneLine(id)} · ${stateView(stateName(status.state))} · context ${
+    oneLine(contextId)
+  }`;
+  const messages = transcript([task]).map((message) => ({ ...message, taskId: undefined }));
+  return `${head}\n${transcriptView(messages)}`.trimEnd();
+}
