@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { globSync } from "node:fs";
+import { join, relative } from "node:path";
+
+const ROOT = join(import.meta.dirname!, "..");
+const LIBRARY = [
+  "deps",
+  "protocol",
+  "store",
+  "checks",
+  "wire",
+  "auth",
+  "client",
+  "demo",
+  "view",
+  "commands",
+];
+/** Each part may import only itself and those before it. */
+const LAYERS = [
+  ...LIBRARY.map((name) => `lib/${name}/`),
+  "conformance/",
+  "mod.ts",
+  "repl/",
+  "cli.ts",
+];
+const layerOf = (path: string) => LAYERS.findIndex((layer) => path.startsWith(layer));
+
+const sources = globSync(["{cli,mod}.ts", "{lib,repl,conformance}/**/*.ts"], { cwd: ROOT })
+  .map((path) => ({
+    path,
+    code: Deno.readTextFileSync(join(ROOT, path)).replace(/\/\*\*[^]*?\*\//g, ""),
+  }));
+const offenders = (pattern: RegExp, allowed: RegExp) =>
+  sources.filter(({ path, code }) => pattern.test(code) && !allowed.test(path)).map(({ path }) =>
+    path
+  );
+
+Deno.test("imports point one way", () => {
+  const imports = sources.flatMap(({ path, code }) =>
+    [...code.matchAll(/"(\.\.?\/[^"]+\.ts)"/g)].map((
+      [, to],
+    ) => [path, relative(ROOT, join(ROOT, path, "..", to))])
+  );
+  assert.ok(imports.length > sources.length);
+  assert.deepEqual(
+    imports.filter(([from, to]) => layerOf(to) < 0 || layerOf(to) > layerOf(from)),
+    [],
+  );
+});
+
+Deno.test("packages are named in lib/deps alone", () => {
+  assert.deepEqual(offenders(/(from|import) "npm:/, /^lib\/deps\//), []);
+});
+
+Deno.test("no import() is literal, since without a lockfile Deno would resolve it at start-up", () => {
+  assert.deepEqual(offenders(/(await|return|=>|=) import\("/, /^$/), []);
+});
+
+Deno.test("only commands and the REPL print, read the arguments or exit", () => {
+  const allowed = /^(cli\.ts|repl\/|lib\/commands\/|conformance\/.*command)/;
+  assert.deepEqual(offenders(/console\.\w+\(|Deno\.(args|exit|stdout|stderr)/, allowed), []);
+});
