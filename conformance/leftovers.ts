@@ -1,9 +1,8 @@
 import type { Agent } from "../lib/client/agent.ts";
 import { pLimit } from "../lib/deps/p_limit.ts";
-import { members } from "../lib/protocol/json.ts";
 import { type Phase, phaseOf } from "../lib/protocol/states.ts";
 import type { TaskState } from "../lib/protocol/types.ts";
-import { eventView, stateIn } from "./steps/events.ts";
+import { stateIn, taskIdIn } from "./steps/events.ts";
 
 const TIMEOUT = { timeout: 5000 };
 
@@ -20,11 +19,10 @@ export class Leftovers {
 
   /** Notes a result or an event. A task is ours only if it answers a message that was noted. */
   saw(payload: unknown, messageId?: unknown): void {
-    const { id, taskId = id } = members(eventView(members(payload).result ?? payload));
-    const state = stateIn(payload);
+    const [taskId, state] = [taskIdIn(payload), stateIn(payload)];
     const agent = messageId === undefined ? undefined : this.#unanswered.get(messageId);
     this.#unanswered.delete(messageId);
-    if (typeof taskId !== "string" || !state) return;
+    if (!taskId || !state) return;
     const known = this.#tasks.get(taskId) ?? (agent && { agent });
     if (known) this.#tasks.set(taskId, { ...known, state });
   }

@@ -5,13 +5,15 @@ import type { Session } from "../lib/commands/session.ts";
 import { stderr, stdout } from "../lib/commands/terminal.ts";
 import * as v from "../lib/deps/valibot.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
+import { checkWritable, saveFile } from "../lib/store/output_file.ts";
 import { oneLine, paint, plain, shellWord } from "../lib/view/text.ts";
 import { readBaseline, renderBaseline } from "./baseline.ts";
 import { readChecked } from "./loader/checked_file.ts";
 import { text } from "./loader/schema_parts.ts";
 import type { Baseline } from "./options.ts";
 import { runAndPrint, showingMistakes } from "./printed_run.ts";
-import { planReports, publish, save } from "./publishing.ts";
+import { actsReports } from "./reports/acts.ts";
+import { annotations } from "./reports/annotations.ts";
 import type { RunResult } from "./results.ts";
 import { optionsOf, type RunFlags } from "./run_flags.ts";
 import type { Test } from "./scenario.ts";
@@ -38,8 +40,14 @@ export async function runCommand(session: Session, job: Job, flags: RunFlags): P
   const { kind, tests } = job;
   const { signal, format } = session;
   const options = optionsOf(flags, session.settings);
-  const reports = planReports(flags.report ?? []);
-  if (flags.list) return await list(selectTests(tests, options), session);
+  const selected = selectTests(tests, options);
+  if (flags.list) return await list(selected, session);
+  const reports = await Promise.all((flags.report ?? []).map(async ([format, path]) => {
+    const { prepareReport }: typeof import("./reports/formats.ts") = await import(
+      import.meta.resolve("./reports/formats.ts")
+    );
+    return await prepareReport(format, path);
+  }));
   const known = await showingMistakes(baselineOf(flags));
   const declared = flags.behaviors &&
     await showingMistakes(readChecked(flags.behaviors, behaviorsSchema));
@@ -48,18 +56,21 @@ export async function runCommand(session: Session, job: Job, flags: RunFlags): P
   const agent = flags.waitFor
     ? await waitFor((signal) => session.connect(job.agent, { signal }), flags.waitFor, signal)
     : await session.connect(job.agent);
+  const channel = format === "text" ? stdout : stderr;
   const run = await runAndPrint(agent, kind, tests, {
     ...options,
     signal,
     behaviors: declared ? declared.behaviors.map(({ prefix }) => prefix) : undefined,
     baseline: flags.updateBaseline ? "accept" : known,
-    channel: format === "text" ? stdout : stderr,
+    channel,
     rerun: rerunner(session, job, flags),
   });
-  await publish(run, reports, format);
+  if (Deno.env.get("GITHUB_ACTIONS") === "true") channel.write(annotations(run));
+  if (format !== "text") await printData(actsReports(run), format);
+  for (const write of reports) await write(run);
   if (flags.baseline && flags.updateBaseline && run.verdict !== "inconclusive") {
     const how = { whole: isWhole(options), json: /\.json$/i.test(flags.baseline) };
-    await save(flags.baseline, renderBaseline(run, known ?? {}, how));
+    await saveFile(flags.baseline, renderBaseline(run, known ?? {}, how));
     stderr.line(paint("dim", `The baseline is in ${plain(flags.baseline)}`));
   }
   return run.verdict === "passed" ? 0 : 1;
@@ -71,7 +82,8 @@ async function baselineOf({ baseline, updateBaseline }: RunFlags): Promise<Basel
   }
   if (!baseline) return undefined;
   const size = await Deno.stat(baseline).then(({ size }) => size, () => undefined);
-  if (size === undefined && !updateBaseline) {
+  if (updateBaseline) await checkWritable(baseline);
+  else if (size === undefined) {
     const hint = "make it by adding --update-baseline";
     throw new A2ashError("usage", `Cannot read the baseline "${baseline}": no such file`, { hint });
   }

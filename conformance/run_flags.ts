@@ -26,7 +26,7 @@ export interface RunFlags extends
   baseline?: string;
   updateBaseline?: boolean;
   behaviors?: string;
-  report?: string[];
+  report?: [format: string, path: string][];
   webhookBind?: string;
   otherBearer?: string;
   otherApiKey?: string;
@@ -51,6 +51,11 @@ function variable(text: string, earlier: [string, unknown][] = []): [string, unk
   const [, name, typed, value] = /^([\w.-]+)(:?)=(.*)$/s.exec(text) ?? refuse("Write NAME=VALUE.");
   if (isSecretName(name)) keepSecret(value);
   return [...earlier, [name, typed ? parseJson(value) ?? refuse("Write JSON after :=.") : value]];
+}
+
+function report(text: string, earlier: [string, string][] = []): [string, string][] {
+  const [, format, path] = /^(\w+)=(.+)$/s.exec(text) ?? refuse("Write it like junit=results.xml.");
+  return [...earlier, [format, path]];
 }
 
 function shard(text: string): Selection["shard"] {
@@ -87,7 +92,7 @@ export function defineRunFlags(command: Command): Command {
     .option("--wait-for <duration>", "wait this long for an agent that is starting", duration)
     .option("--baseline <file>", "known outcomes, which do not fail the run")
     .option("--update-baseline", "write this run's outcomes to the baseline")
-    .option("--report <format=path>", "write junit, acts, markdown or html (repeatable)", collect)
+    .option("--report <format=path>", "write junit, acts, markdown or html (repeatable)", report)
     .option("--prompt <text>", "the text of the messages that fixtures and the suite send")
     .option("--read-only", "send nothing that could start work")
     .option("--behaviors <file>", "the agent's tck-* behaviours; by default, its skills")

@@ -1,13 +1,14 @@
 /** Results and mistakes as terminal text. */
 
 import type { Exchange } from "../lib/protocol/exchange.ts";
-import { OPERATIONS } from "../lib/protocol/operations.ts";
 import { formatDuration } from "../lib/protocol/units.ts";
 import { codeFrame } from "../lib/view/code_frame.ts";
+import { callName } from "../lib/view/exchange_summary.ts";
 import { clip, count, oneLine, paint, type Style } from "../lib/view/text.ts";
 import type { Mistake } from "./loader/mistake.ts";
 import type { BoundResult } from "./options.ts";
-import type { Counts, RunResult, SourcePosition, TestResult } from "./results.ts";
+import { coverageLine, summaryLine, verdictLine } from "./reports/summary.ts";
+import type { RunResult, SourcePosition, TestResult } from "./results.ts";
 
 type Note = [name: string, text: string];
 
@@ -34,9 +35,10 @@ function labelOf({ outcome, blocking, baseline, level }: TestResult): [string, S
   return [outcome.toUpperCase(), "red"];
 }
 
-function describeExchange({ operation, request, binding, version, duration }: Exchange): string {
-  const known = operation in OPERATIONS && OPERATIONS[operation as keyof typeof OPERATIONS];
-  const method = known && binding === "jsonrpc" ? ` ${known[version ?? "1.0"]?.jsonrpc}` : "";
+function describeExchange(exchange: Exchange): string {
+  const { operation, request, binding, duration } = exchange;
+  // Only on JSON-RPC does the URL not say which call it was.
+  const method = binding === "jsonrpc" && operation !== "other" ? ` ${callName(exchange)}` : "";
   const time = duration === undefined ? "" : `, ${formatDuration(duration)}`;
   return `${request.method} ${request.url}${method}${time}`;
 }
@@ -99,24 +101,17 @@ export function skipsView({ bindings }: RunResult): string[] {
   });
 }
 
-function countsView({ passed, failed, errors, skipped, notRun }: Counts): string {
-  const unfinished = errors > 0 ? `, ${count(errors, "error")}` : "";
-  return `${passed} passed, ${failed} failed${unfinished}, ${skipped} skipped, ${notRun} not run`;
-}
-
 /** The last lines of a run. */
 export function summaryView(run: RunResult): string {
-  const { kind, bindings, counts, duration, verdict, reason } = run;
-  const { exercised, unexercised } = run.requirements;
-  const total = exercised.length + unexercised.length;
+  const { kind, bindings, counts, duration, verdict } = run;
   const each = bindings.map(({ binding, counts, messages }) => {
     const sent = kind === "conformance" ? ` · ${count(messages, "message")} sent` : "";
-    return `${binding.padEnd(8)} ${countsView(counts)}${sent}`;
+    return `${binding.padEnd(8)} ${summaryLine(counts)}${sent}`;
   });
   return [
     ...bindings.length > 1 || kind === "conformance" ? each.map((line) => paint("dim", line)) : [],
-    ...total > 0 ? [`${exercised.length} of ${count(total, "requirement")} exercised`] : [],
-    `${countsView(counts)} in ${formatDuration(duration)}`,
-    paint(["bold", VERDICT_STYLES[verdict]], `${verdict.toUpperCase()}: ${oneLine(reason)}`),
+    ...[coverageLine(run) ?? []].flat(),
+    `${summaryLine(counts)} in ${formatDuration(duration)}`,
+    paint(["bold", VERDICT_STYLES[verdict]], oneLine(verdictLine(run))),
   ].join("\n");
 }

@@ -1,8 +1,9 @@
 /** Finding and reading scenario files. */
 
-import { join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { fileError, readText } from "../../lib/store/read.ts";
+import type { Place } from "./source.ts";
 
 const MAX_FILE_SIZE = 16 * 2 ** 20;
 
@@ -46,4 +47,18 @@ export async function filesBelow(path: string): Promise<string[] | undefined> {
     else if (/\.(ya?ml|json)$/i.test(name)) found.push([join(path, name)]);
   }
   return found.flat();
+}
+
+/** What a path that is written in a scenario stands for. A URL stands for itself. */
+export function besideScenario(path: string, { file }: Place): string {
+  return isAbsolute(path) || path.includes("://") ? path : join(dirname(file), path);
+}
+
+/** Why a file that a scenario attaches cannot be read, if it cannot. */
+export function whyUnreadable(path: string): string | undefined {
+  try {
+    if (!path.includes("://")) Deno.statSync(path);
+  } catch (error) {
+    return fileError("read", `"${path}"`, error).message;
+  }
 }

@@ -1,12 +1,11 @@
 /** From paths to tests: folders, includes, ids and fixtures. */
 
-import { dirname, isAbsolute, join } from "node:path";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Library, Procedure, Test } from "../scenario.ts";
 import STANDARD_FIXTURES from "../suites/fixtures.acts.yaml" with { type: "text" };
 import { withEnvironment } from "../variables.ts";
 import { type Contents, isScenario, readDocument } from "./document.ts";
-import { filesBelow, readScenarioFile, type ScenarioFile } from "./files.ts";
+import { besideScenario, filesBelow, readScenarioFile, type ScenarioFile } from "./files.ts";
 import { type Complain, hintFor, type Mistake, ScenarioError } from "./mistake.ts";
 import { parseSource } from "./source.ts";
 
@@ -68,9 +67,7 @@ class Loader {
     this.#roots.add(tree);
     for (const { path, place } of documents.flatMap(({ includes }) => includes)) {
       try {
-        const next = await readScenarioFile(
-          isAbsolute(path) ? path : join(dirname(file.name), path),
-        );
+        const next = await readScenarioFile(besideScenario(path, place));
         const trail = [...chain, file];
         if (trail.some(({ key }) => key === next.key)) {
           const names = [...trail, next].map(({ name }) => name).join(" → ");

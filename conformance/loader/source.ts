@@ -1,6 +1,8 @@
 /** YAML or JSON text as values that remember where they were written. */
 
+import { mask } from "../../lib/auth/secrets.ts";
 import {
+  type Alias,
   type Document,
   isAlias,
   isMap,
@@ -21,10 +23,16 @@ import type { Complain } from "./mistake.ts";
 /** How many values a document may hold once its aliases are expanded. */
 const MAX_VALUES = 4_000_000;
 
+const TOO_DEEP = `it nests deeper than ${MAX_DEPTH} levels`;
+const QUOTE_IT = 'a value that begins with {{ needs quotes: "{{name}}"';
+
 /** Keys under which an unquoted `1.0` or `true` means the text as it was typed. */
-const TEXT_KEYS = new Set(["send", "id", "name", "text", "headers", "tags", "task_id", "token"]);
-/** Keys under which values are the user's JSON, and so keep their types. */
-const JSON_KEYS = new Set(["body", "data", "params", "metadata", "variables", "match", "provides"]);
+const TEXT_KEY = /^(send|id|name|text|headers|tags|task_id|token)$/;
+const VERSION_KEY = /^(acts_|(min_|max_)?spec_|a2a[_-]|protocol)version$/i;
+/** Keys under which values are any JSON, and so keep their types. */
+const JSON_KEY =
+  /^(body|(meta)?data|params|variables|provides|source|match|details|until|events|\w+_(event|payload|parsed))$/;
+const TYPED_OPERATOR = /^(exists|absent|[gl]te?|count.*)$/;
 
 /** The address of a value in a file. */
 export interface Place {
@@ -48,11 +56,13 @@ export function parseSource(file: string, text: string, complain: Complain): Sou
   const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
 
   function span(start: number, end: number): SourcePosition {
-    const { line, col: column } = lineCounter.linePos(start);
+    const { line, col } = lineCounter.linePos(start);
     const { lineStarts } = lineCounter;
     const whole = text.slice(lineStarts[line - 1], lineStarts[line]).trimEnd();
-    const length = Math.max(1, Math.min(end - start, whole.length - column + 1));
-    return { file, line, column, length, text: whole };
+    // Masking changes lengths, so the marks are measured after it.
+    const [before, through] = [0, end - start].map((n) => mask(whole.slice(0, col - 1 + n)).length);
+    const length = Math.max(1, through - before);
+    return { file, line, column: before + 1, length, text: mask(whole) };
   }
 
   function placeIn(document: Document, path: Path): Place {
@@ -72,11 +82,18 @@ export function parseSource(file: string, text: string, complain: Complain): Sou
     const [error] = [...document.errors, ...document.warnings];
     if (error) {
       const message = error.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : error.message;
-      complain(span(...error.pos), `Cannot parse the file: ${message}`);
+      const position = span(...error.pos);
+      const hint = /[:-] \{\{/.test(position.text) ? QUOTE_IT : undefined;
+      complain(position, `Cannot parse the file: ${message}`, hint);
       return [];
     }
     try {
-      keepText(document, complain, span);
+      linkAliases(document);
+      const unquoted = keepText(document);
+      for (const { range } of unquoted) {
+        complain(span(range![0] - 1, range![1] + 1), "Cannot use a map as a key", QUOTE_IT);
+      }
+      if (unquoted.length > 0) return [];
       const value: unknown = document.toJS({ maxAliasCount: -1 });
       countValues(value, MAX_DEPTH, MAX_VALUES);
       return value === null ? [] : [{ value, place }];
@@ -87,8 +104,6 @@ export function parseSource(file: string, text: string, complain: Complain): Sou
   });
 }
 
-const TOO_DEEP = `it nests deeper than ${MAX_DEPTH} levels`;
-
 /** Walks a value as if its aliases were expanded, and gives how many more values are allowed. */
 function countValues(value: unknown, depth: number, allowed: number): number {
   if (allowed === 0) throw new Error(`its aliases expand to more than ${MAX_VALUES} values`);
@@ -98,29 +113,40 @@ function countValues(value: unknown, depth: number, allowed: number): number {
     .reduce<number>((left, each) => countValues(each, depth - 1, left), allowed - 1);
 }
 
-/** Undoes YAML's guesses where text was plainly meant, and rejects the one it cannot undo. */
-function keepText(
-  document: Document,
-  complain: Complain,
-  span: (start: number, end: number) => SourcePosition,
-): void {
+/** An alias searches the whole document for its anchor each time, which is quadratic in all. */
+function linkAliases(document: Document): void {
+  const anchors = new Map<string, Exclude<Node, Alias>>();
+  visit(document, {
+    Value: (_, node) => void (node.anchor && anchors.set(node.anchor, node)),
+    Alias(_, alias) {
+      const target = anchors.get(alias.source);
+      const resolve = alias.resolve.bind(alias);
+      alias.resolve = (_, context) =>
+        target && context
+          ? resolve(document, Object.assign(context, { aliasResolveCache: [target] }))
+          : target;
+    },
+  });
+}
+
+/** Undoes YAML's guesses where text was plainly meant. Gives any `{{name}}` that it took for a map. */
+function keepText(document: Document): Node[] {
+  const unquoted: Node[] = [];
   visit(document, {
     Pair(_, { key }) {
-      if (!isMap(key) && !isSeq(key)) return;
-      const position = span(key.range![0] - 1, key.range![1] + 1);
-      complain(position, "A value that begins with {{ needs quotes", 'write "{{name}}"');
-      return visit.REMOVE;
+      if (isMap(key)) unquoted.push(key);
     },
     Scalar(role, node, ancestors) {
       if (role === "key" || !["number", "boolean"].includes(typeof node.value)) return;
-      const keys = ancestors.filter(isPair).map(({ key }) => String(key));
+      const all = ancestors.filter(isPair).map(({ key }) => String(key));
+      const keys = all[0] === "define_fixtures" ? all.slice(2) : all;
       const last = keys.at(-1) ?? "";
-      const isVersion = /^(acts_|(min_|max_)?spec_|a2a[_-]|protocol)version$/i.test(last);
-      const isText = keys.some((key) => TEXT_KEYS.has(key)) &&
-        !keys.some((key) => JSON_KEYS.has(key)) && !/^(exists|absent|[gl]te?|count.*)$/.test(last);
-      if (isVersion || isText) node.value = node.source;
+      const isText = keys.some((key) => TEXT_KEY.test(key)) &&
+        !keys.some((key) => JSON_KEY.test(key)) && !TYPED_OPERATOR.test(last);
+      if (isText || VERSION_KEY.test(last)) node.value = node.source;
     },
   });
+  return unquoted;
 }
 
 function findNode(document: Document, path: Path, part?: "key"): Node | undefined {

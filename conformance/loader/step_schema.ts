@@ -5,6 +5,8 @@ import { bindingOf } from "../../lib/protocol/endpoint.ts";
 import { members } from "../../lib/protocol/json.ts";
 import { findOperation, OPERATION_NAMES } from "../../lib/protocol/operations.ts";
 import { suggest } from "../../lib/view/suggest.ts";
+import { COMBINATORS } from "../matcher.ts";
+import { OPERATORS } from "../operators.ts";
 import { parsePath } from "../paths.ts";
 import { parseCondition } from "../until.ts";
 import {
@@ -22,7 +24,15 @@ import {
 } from "./schema_parts.ts";
 
 /** Assertions are open-ended, so `expectations.ts` checks them against the data model instead. */
-const assertion = v.unknown();
+const assertion = v.lazy((input) => input === undefined ? operatorHints : v.unknown());
+/** Only the JSON Schema sees this: it lets an editor offer the operators. */
+const operatorHints = v.union([
+  v.looseObject(Object.fromEntries(
+    [...OPERATORS, ...COMBINATORS]
+      .map(([name, { takes }]) => [name, option(v.unknown(), `Takes ${takes}`)]),
+  )),
+  v.unknown(),
+]);
 const anyMap = dictionary(v.unknown());
 const path = textThat(parsePath, "a path such as task.artifacts[0].name");
 const operation = word(
@@ -55,6 +65,7 @@ const expectStream = map({
   ...streamChecks,
   timeout_ms: option(whole(1), "How long the whole stream may last"),
   until: option(assertion, "Hang up at the first event that matches"),
+  grace_ms: option(whole(1), "After until, read on until the stream closes or is silent this long"),
   streams: option(
     some(map({
       ...streamChecks,
@@ -206,6 +217,7 @@ const KINDS = {
     expect_webhook: map({
       ...eventChecks,
       task_id: text,
+      url: option(assertion, "Count only deliveries to a URL that matches"),
       timeout_ms: option(whole(1), "How long to wait"),
       token: option(assertion, "The X-A2A-Notification-Token of every delivery"),
       headers: option(anyMap, "The headers of every delivery"),

@@ -1,11 +1,11 @@
 /** What the schema cannot say about steps: keys that exclude each other, and what assertions name. */
 
-import { isObject } from "../../lib/protocol/json.ts";
 import type { Shape } from "../../lib/protocol/model.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
 import type { Step } from "../scenario.ts";
-import { referenceIn } from "../variables.ts";
+import { hasReference, referenceIn } from "../variables.ts";
 import { checkParams, readAssertion, type Reading, shapeAt } from "./expectations.ts";
+import { besideScenario, whyUnreadable } from "./files.ts";
 import type { Complain } from "./mistake.ts";
 import type { RecipeText } from "./schema.ts";
 import { SHAPES } from "./shapes.ts";
@@ -78,8 +78,13 @@ class StepReader {
     this.#responses.set(step.id, result);
     if (step.send.length === 0) this.#refuse(place.at("send"), "A message needs at least one part");
     step.send.forEach((part, index) => {
-      if (!isObject(part) || CONTENTS.filter((key) => key in part).length === 1) return;
-      this.#refuse(place.at("send", index), `A part needs exactly one of ${CONTENTS.join(", ")}`);
+      if (typeof part === "string") return;
+      if (CONTENTS.filter((key) => key in part).length !== 1) {
+        this.#refuse(place.at("send", index), `A part needs exactly one of ${CONTENTS.join(", ")}`);
+      } else if (part.file && !hasReference(part.file)) {
+        const problem = whyUnreadable(besideScenario(part.file, place));
+        if (problem) this.#reading.complain(place.at("send", index, "file").position(), problem);
+      }
     });
     this.#exclusive(step, "expect_error", ["expect", "capture"], place);
     const strict = { ...this.#reading, strict: true };

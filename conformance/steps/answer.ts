@@ -27,6 +27,10 @@ export interface Answer {
   events?: unknown[];
   /** Whether it was the agent that ended the stream. */
   closed?: boolean;
+  /** Milliseconds from the request to the body or the first event. */
+  elapsed?: number;
+  /** Milliseconds from the first event to the last. */
+  spread?: number;
 }
 
 /** What a step expects of an answer. */
@@ -54,7 +58,10 @@ export function checkError(
   place: Place,
 ): void {
   if (!error) {
-    const more = { expected: show(expected), actual: show(response) };
+    const more = {
+      expected: `an error${Object.keys(expected ?? {}).length ? ` like ${show(expected)}` : ""}`,
+      actual: show(response),
+    };
     fail(place, `got a result, not an error: ${show(response, 200)}`, more);
   }
   const end = attempt(() => check(error, expected, place, ["error"]));

@@ -16,6 +16,7 @@ import type { Finish, StepContext } from "./context.ts";
 import { checkEvents, checkSameEvents } from "./events.ts";
 import { requestOf } from "./request.ts";
 import { type Reading, receive, type Received } from "./stream_reader.ts";
+import { Watchdog } from "./watchdog.ts";
 
 type CallStep = StepOf<"operation" | "raw"> & { id: string };
 
@@ -118,7 +119,7 @@ class Call {
         operation: "raw" in step ? undefined : operation,
         limit,
         until,
-        patient: declared !== undefined,
+        grace: this.#stream?.grace_ms,
         onPayload(payload) {
           run.leftovers.saw(payload, opening);
           onFirst?.(payload);
@@ -132,6 +133,9 @@ class Call {
           const deadline = stack.use(connection.deadline(clock, options));
           deadline.signal.throwIfAborted();
           if (sends) target.spend();
+          if (streams && declared === undefined) {
+            reading.watchdog = stack.use(new Watchdog(agent, deadline, !sends));
+          }
           if (opening) run.leftovers.sending(opening, agent);
           return send(deadline);
         });

@@ -12,7 +12,8 @@ import { expand, type Scope } from "../variables.ts";
 /** The rest of a step, which waits until the others have run if the step is in the background. */
 export type Finish = () => Promise<void>;
 
-const PROMPT = "Hello. This is an automated test of the protocol; please reply briefly.";
+/** It ends in characters of two, three and four bytes, so that a wrong encoding shows. */
+const PROMPT = "Hello. This is an automated test of the protocol; please reply briefly. [é✓𝄞]";
 
 /** What the steps of one run of a test share. */
 export class StepContext {
@@ -43,6 +44,7 @@ export class StepContext {
       prompt: PROMPT,
       card: endpoint.version === "1.0" && found ? found.json : agent.card,
       transport: endpoint.binding,
+      interfaceUrl: endpoint.url,
       // A raw step's path takes the tenant as its first segment, and its params as a member.
       tenant: endpoint.tenant ?? "",
       insufficientAuthToken: "itk-insufficient-token",

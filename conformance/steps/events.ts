@@ -30,6 +30,12 @@ export function stateIn(event: unknown): TaskState | undefined {
   return valueAt(eventView(members(event).result ?? event), ["status", "state"]) as TaskState;
 }
 
+/** The id of the task that an event or a task is about. */
+export function taskIdIn(event: unknown): string | undefined {
+  const { id, taskId = id } = members(eventView(members(event).result ?? event));
+  return typeof taskId === "string" ? taskId : undefined;
+}
+
 /** The events in a few words each, such as `task SUBMITTED, artifactUpdate`. */
 function outline(events: readonly unknown[]): string {
   const words = events.slice(0, 12).map((event) => {

@@ -1,6 +1,5 @@
 /** The short `send` step: a turn of a conversation, through the library's `Agent` and `Result`. */
 
-import { dirname, resolve } from "node:path";
 import { Agent } from "../../lib/client/agent.ts";
 import type { SendOptions } from "../../lib/client/options.ts";
 import { type Input, toMessage } from "../../lib/client/parts.ts";
@@ -10,6 +9,7 @@ import { type State, stateName } from "../../lib/protocol/states.ts";
 import type { Part } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { type Caller, callerFor } from "../callers.ts";
+import { besideScenario } from "../loader/files.ts";
 import type { Place } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
 import { matches } from "../matcher.ts";
@@ -62,7 +62,8 @@ async function converse(
   place: Place,
 ): Promise<Outcome> {
   const { run } = target;
-  const message = toMessage(await partsOf(context.expand(step.send, place.at("send")), place));
+  const parts = step.send.map((part, index) => partOf(part, context, place.at("send", index)));
+  const message = toMessage(await Promise.all(parts));
   const options: SendOptions = {
     after: step.new ? undefined : context.last,
     metadata: context.expand(step.metadata, place.at("metadata")),
@@ -102,25 +103,22 @@ async function exchange(
   return { result, states: result.state === states.at(-1) ? states : [...states, result.state] };
 }
 
-async function partsOf(written: SendStep["send"], place: Place): Promise<Part[]> {
-  return await Promise.all(written.map(async (part): Promise<Part> => {
-    // A reference can stand for any JSON, which is then sent as it would be printed.
-    const asText = (value: unknown): string =>
-      typeof value === "string" ? value : JSON.stringify(value);
-    if (
-      typeof part !== "object" || !["file", "text", "data", "url", "raw"].some((k) => k in part)
-    ) {
-      return { text: asText(part) };
-    }
-    const { file: path, ...rest } = part;
-    if ("text" in rest) return { ...rest, text: asText(rest.text) };
-    if (path === undefined) return rest;
-    const { file }: typeof import("../../lib/client/file_part.ts") = await import(
-      import.meta.resolve("../../lib/client/file_part.ts")
-    );
-    const source = /^https?:\/\//.test(path) ? path : resolve(dirname(place.file), path);
-    return { ...file(source, rest), metadata: rest.metadata };
-  }));
+async function partOf(
+  written: SendStep["send"][number],
+  context: StepContext,
+  place: Place,
+): Promise<Part> {
+  const expanded = context.expand(typeof written === "string" ? { text: written } : written, place);
+  const { file: path, text, ...part } = expanded;
+  // A reference can stand for any JSON, which as text is sent as it would be printed.
+  if (text !== undefined) {
+    return { ...part, text: typeof text === "string" ? text : JSON.stringify(text) };
+  }
+  if (path === undefined) return part;
+  const { file }: typeof import("../../lib/client/file_part.ts") = await import(
+    import.meta.resolve("../../lib/client/file_part.ts")
+  );
+  return { ...file(besideScenario(String(path), place), part), metadata: part.metadata };
 }
 
 /** A result as plain JSON, for the matcher. */

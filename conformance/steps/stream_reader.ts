@@ -4,17 +4,14 @@ import { decode } from "../../lib/protocol/decode.ts";
 import { dialectOf } from "../../lib/protocol/dialect.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Frame } from "../../lib/protocol/frame.ts";
-import { isObject, members } from "../../lib/protocol/json.ts";
+import { isObject } from "../../lib/protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../lib/protocol/operations.ts";
-import { phaseOf } from "../../lib/protocol/states.ts";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { MAX_SIZE, type Reply } from "../../lib/wire/wire.ts";
 import { matches } from "../matcher.ts";
 import { type Answer, errorView } from "./answer.ts";
-import { eventView, stateIn } from "./events.ts";
-
-/** How long a silent stream gets to close once its task has ended, or has stopped to wait. */
-const [AFTER_END, AFTER_QUESTION] = [3000, 30_000];
+import { eventView } from "./events.ts";
+import type { Watchdog } from "./watchdog.ts";
 
 /** How to read a reply. */
 export interface Reading {
@@ -24,8 +21,10 @@ export interface Reading {
   limit?: number;
   /** Hang up at an event that matches this assertion. */
   until?: unknown;
-  /** Wait for as long as the deadline allows, whatever the task's state. */
-  patient?: boolean;
+  /** After `until`, read on until the stream has been silent for this many milliseconds. */
+  grace?: number;
+  /** Gives up on a stream that has stalled. Without one, only the deadline does. */
+  watchdog?: Watchdog;
   /** Told of the body, or of each event. */
   onPayload(payload: unknown): void;
 }
@@ -47,20 +46,14 @@ function payloadOf(frame: Frame, { exchange }: Reply, operation?: OperationName)
   return decode(frame.result, OPERATIONS[operation].response, dialectOf({ binding, version }));
 }
 
-function patienceAfter(event: unknown, before: number | undefined): number | undefined {
-  const phase = phaseOf(stateIn(event));
-  if (phase === "ended" || members(members(event).result ?? event).message) return AFTER_END;
-  return phase === "waiting" ? AFTER_QUESTION : phase ? undefined : before;
-}
-
 /** Reads a reply to its end. */
 export async function receive(reply: Reply, reading: Reading): Promise<Received> {
-  const { operation, limit, until, patient, onPayload } = reading;
-  const { status, headers, body } = reply;
+  const { operation, limit, until, grace, watchdog, onPayload } = reading;
+  const { status, headers, body, exchange } = reply;
   const received: Received = { reply, status, headers, response: undefined };
   const events: unknown[] = [];
 
-  function take(frame: Frame): void {
+  function take(frame: Frame): unknown {
     if (frame.error) {
       received.failure ??= frame;
       received.error ??= errorView(frame.error);
@@ -68,8 +61,12 @@ export async function receive(reply: Reply, reading: Reading): Promise<Received>
     }
     const payload = payloadOf(frame, reply, operation);
     if (!frame.error || !operation) events.push(payload);
+    const at = performance.timeOrigin + performance.now() - exchange.startedAt;
     received.response = events[0];
+    received.elapsed ??= Math.round(at);
+    if (!body) received.spread = Math.round(at) - received.elapsed;
     onPayload(payload);
+    return payload;
   }
 
   if (body) {
@@ -77,28 +74,26 @@ export async function receive(reply: Reply, reading: Reading): Promise<Received>
     return received;
   }
   Object.assign(received, { events, closed: false });
+  let [size, matched] = [0, false];
   let timer: ReturnType<typeof setTimeout> | undefined;
-  let patience: number | undefined;
-  let size = 0;
+  function giveUp(): void {
+    received.lingered = true;
+    reply.close();
+  }
   try {
+    watchdog?.watch(giveUp);
     for await (const frames of reply.frames) {
-      clearTimeout(timer);
       for (const frame of frames) {
         if ((size += frame.text.length) > MAX_SIZE) {
           throw new A2ashError("limit", `Cannot keep a stream of over ${formatSize(MAX_SIZE)}`);
         }
-        take(frame);
-        const event = events.at(-1);
-        if (frame.error) patience = AFTER_END;
-        else if (events.length === limit) return received;
-        else if (until !== undefined && matches(eventView(event), until)) return received;
-        else patience = patienceAfter(event, patience);
+        const event = take(frame);
+        watchdog?.heard(event, frame.error !== undefined);
+        matched ||= until !== undefined && !frame.error && matches(eventView(event), until);
+        if (events.length === limit || (matched && !grace)) return received;
       }
-      if (patience === undefined || patient) continue;
-      timer = setTimeout(() => {
-        received.lingered = true;
-        reply.close();
-      }, patience);
+      clearTimeout(timer);
+      if (matched) timer = setTimeout(giveUp, grace);
     }
     return { ...received, closed: !received.lingered };
   } finally {

@@ -1,7 +1,9 @@
+import type { Delivery } from "../../lib/client/receiver.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { Deadline } from "../../lib/wire/deadline.ts";
 import type { Place } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
+import { matches } from "../matcher.ts";
 import { attempt, check, fail } from "../step_end.ts";
 import { checkHeaders } from "./answer.ts";
 import type { StepContext } from "./context.ts";
@@ -17,7 +19,10 @@ export async function runWebhook(
   const checks = { min_count: 1, ...context.expand(step.expect_webhook, place) };
   const { task_id: taskId, timeout_ms: timeout = 10_000, final_event } = checks;
   const { webhooks } = context.target.run;
-  const events = (): unknown[] => webhooks.about(taskId).map(({ json }) => json);
+  const urlOf = ({ exchange }: Delivery): string => exchange.request.url;
+  const wanted = (): Delivery[] =>
+    webhooks.about(taskId).filter((delivery) => matches(urlOf(delivery), checks.url ?? {}));
+  const events = (): unknown[] => wanted().map(({ json }) => json);
   // Nothing closes a webhook, so its last event is the one that was waited for.
   const incomplete = (): boolean =>
     awaitsMore(events(), checks) ||
@@ -28,9 +33,14 @@ export async function runWebhook(
   while (incomplete() && !deadline.signal.aborted) await Promise.race([webhooks.next(), over]);
   context.lifetime.signal.throwIfAborted();
 
-  const deliveries = webhooks.about(taskId);
+  const deliveries = wanted();
   context.exchanges.push(...deliveries.map(({ exchange }) => exchange));
-  context.name(step.id, { response: events()[0], events: events() });
+  context.name(step.id, {
+    response: events()[0],
+    events: events(),
+    headers: deliveries[0]?.headers,
+    urls: webhooks.about(taskId).map(urlOf),
+  });
   if (deliveries.length === 0 && incomplete()) {
     fail(place, `got no notification for the task in ${formatDuration(timeout)}`);
   }

@@ -1,0 +1,49 @@
+import { dirname, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { mask } from "../lib/auth/secrets.ts";
+import { examples } from "../lib/commands/flags.ts";
+import { runSession } from "../lib/commands/session.ts";
+import { stderr, stdout } from "../lib/commands/terminal.ts";
+import type { Command } from "../lib/deps/commander.ts";
+import { A2ashError } from "../lib/protocol/error.ts";
+import { fileError } from "../lib/store/read.ts";
+import { writeAtomic, writeNew } from "../lib/store/write.ts";
+import { count, plain } from "../lib/view/text.ts";
+import { starterFor } from "./starter.ts";
+
+/** Where an editor finds the JSON Schema from a file in this folder. */
+function schemaFrom(folder: string): string {
+  const url = import.meta.resolve("./scenario.schema.json");
+  return url.startsWith("file:") ? relative(folder, fileURLToPath(url)) : url;
+}
+
+async function create(path: string, text: string, force?: boolean): Promise<void> {
+  try {
+    await Deno.mkdir(dirname(path), { recursive: true });
+    if (force) return await writeAtomic(path, text);
+    if (await writeNew(path, text)) return;
+  } catch (error) {
+    throw fileError("write", `"${path}"`, error);
+  }
+  throw new A2ashError("usage", `Cannot write "${path}": it exists`, {
+    hint: "name another file, or replace it with --force",
+  });
+}
+
+/** Declares `init`. */
+export function define(command: Command): void {
+  command
+    .argument("[file]", 'the file to write, or "-" to print it', "scenarios.yaml")
+    .option("--force", "replace the file if it exists")
+    .action((path: string, { force }: { force?: boolean }) =>
+      runSession(command, async (session) => {
+        const { card } = await session.connect();
+        const { text, tests } = starterFor(card, schemaFrom(dirname(path)));
+        if (path === "-") return stdout.text(text);
+        await create(path, mask(text), force);
+        stderr.line(`Wrote ${count(tests, "test")} to ${plain(path)}. To run them:`);
+        stderr.line(`  ${session.commandLine("test", path)}`);
+      })
+    );
+  examples(command, "init -a localhost:9999", "init flows/smoke.yaml -a demo");
+}

@@ -1,0 +1,83 @@
+import type { Agent } from "../../lib/client/agent.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import { members } from "../../lib/protocol/json.ts";
+import { phaseOf } from "../../lib/protocol/states.ts";
+import type { TaskState } from "../../lib/protocol/types.ts";
+import { formatDuration } from "../../lib/protocol/units.ts";
+import type { Deadline } from "../../lib/wire/deadline.ts";
+import { stateIn, taskIdIn } from "./events.ts";
+
+/** How many milliseconds of silence a stream is allowed. */
+const SILENCE = {
+  /** Once its task has ended. */
+  ended: 3000,
+  /** Once its task waits for the client. */
+  waiting: 30_000,
+  /** Before the first event of a subscription, which takes no thinking. */
+  opening: 10_000,
+  /** Before the task is read, and again once that has shown the stream to be behind. */
+  doubt: 2000,
+};
+
+/** Tells a stream that has stalled from one whose agent is thinking, so that no test waits in vain. */
+export class Watchdog implements Disposable {
+  readonly #agent: Agent;
+  readonly #deadline: Deadline;
+  #giveUp: () => void;
+  #timer?: ReturnType<typeof setTimeout>;
+  #since = 0;
+  #taskId?: string;
+  #state?: TaskState;
+  #over = false;
+
+  /** Starts as the request is sent. */
+  constructor(agent: Agent, deadline: Deadline, subscribes: boolean) {
+    this.#agent = agent;
+    this.#deadline = deadline;
+    this.#giveUp = () => {
+      const message = `The subscription got no answer in ${formatDuration(SILENCE.opening)}`;
+      deadline.abort(new A2ashError("protocol", message));
+    };
+    if (subscribes) this.#after(SILENCE.opening, () => this.#giveUp());
+  }
+
+  /** Sets how to hang up, now that the stream is open. */
+  watch(giveUp: () => void): void {
+    this.#giveUp = giveUp;
+  }
+
+  /** Notes an event, or an error. */
+  heard(event: unknown, failed: boolean): void {
+    this.#since = performance.now();
+    this.#taskId ??= taskIdIn(event);
+    this.#state = stateIn(event) ?? this.#state;
+    const direct = !this.#state && members(members(event).result ?? event).message !== undefined;
+    this.#over ||= failed || direct || phaseOf(this.#state) === "ended";
+    if (this.#over) this.#after(SILENCE.ended, () => this.#giveUp());
+    else this.#after(SILENCE.doubt, () => this.#doubt());
+  }
+
+  [Symbol.dispose](): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  async #doubt(): Promise<void> {
+    const [timer, id, { signal }] = [this.#timer, this.#taskId, this.#deadline];
+    const task = id === undefined
+      ? undefined
+      : await this.#agent.call("get_task", { id, historyLength: 0 }, { signal }).catch(() => {});
+    if (timer !== this.#timer) return;
+    const state = task?.status.state ?? this.#state;
+    const behind = state !== this.#state && phaseOf(state) !== "running";
+    const silent = performance.now() - this.#since;
+    if (phaseOf(state) === "waiting" && silent > SILENCE.waiting) this.#giveUp();
+    else if (behind) this.#after(SILENCE.doubt, () => this.#giveUp());
+    else this.#after(Math.max(SILENCE.doubt, silent / 4), () => this.#doubt());
+  }
+
+  #after(ms: number, action: () => unknown): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, ms);
+  }
+}

@@ -1,0 +1,26 @@
+/** Runs the official ACTS corpus, if ACTS_CORPUS names the folder that holds it. */
+import assert from "node:assert/strict";
+import { runScenarios } from "../../conformance/mod.ts";
+import { connect, type DemoOptions, startDemoAgent } from "../../mod.ts";
+
+const corpus = Deno.env.get("ACTS_CORPUS");
+
+Deno.test("the demo agent passes all of the corpus that applies", { ignore: !corpus }, async () => {
+  const configurations: DemoOptions[] = [
+    {},
+    { requireAuth: true },
+    { without: ["streaming", "pushNotifications", "extendedAgentCard"] },
+  ];
+  const runs = await Promise.all(configurations.map(async (options) => {
+    await using demo = await startDemoAgent(options);
+    await using agent = await connect(demo.url, { bearer: "itk-valid-token" });
+    // Its raw steps carry no credentials, so most of it cannot pass on an agent that wants them.
+    const filter = options.requireAuth ? ["SEC-AUTH"] : [];
+    return await runScenarios(agent, corpus!, { transports: "all", filter, jobs: 32 });
+  }));
+  const results = runs.flatMap(({ bindings }) => bindings).flatMap(({ tests }) => tests);
+  assert.deepEqual(results.filter(({ failure }) => failure).map(({ id }) => id), []);
+  const passed = new Set(results.filter(({ outcome }) => outcome === "pass").map(({ id }) => id));
+  const never = results.filter(({ id }) => !passed.has(id) && !id.startsWith("CLIENT-"));
+  assert.deepEqual(never.map(({ id }) => id), []);
+});

@@ -1,0 +1,281 @@
+import assert from "node:assert/strict";
+import { loadTexts } from "../../conformance/loader/load.ts";
+import { runConformance, type RunResult } from "../../conformance/mod.ts";
+import { runTests } from "../../conformance/run.ts";
+import { connect, startDemoAgent } from "../../mod.ts";
+import { answer, cardFor, rpcError, said, type Seen, serveAgent, task } from "../agents/mock.ts";
+import { run, runOne } from "./scenario_files.ts";
+
+const outcomes = ({ bindings }: RunResult) => bindings[0].tests.map(({ outcome }) => outcome);
+const calls = ({ requests }: { requests: Seen[] }, method: string) =>
+  requests.filter(({ body }) => body.method === method).map(({ body }) => body.params);
+const echo = (seen: Seen) =>
+  answer(seen, { message: said(seen.body.params.message.parts[0].text) });
+const says = (id: string, text: string, more = "") =>
+  `- { id: ${id}, ${more} steps: [{ send: ok, expect: { text: ${text} } }] }\n`;
+const suite = (yaml: string) => loadTexts({ "suite.yaml": yaml });
+const SEND =
+  "{ operation: send_message, params: { message: { role: ROLE_USER, parts: [{ text: x }] } } }";
+
+/** An agent whose every message makes a new task in one state. */
+function taskAgent(state: string) {
+  let made = 0;
+  return serveAgent((seen) => {
+    const { method, params } = seen.body;
+    if (method !== "SendMessage") return answer(seen, { ...task(state), id: params.id });
+    return answer(seen, { task: { ...task(state), id: `t-${++made}` } });
+  });
+}
+
+Deno.test("readers share a fixture, and a test that changes it gets its own", async () => {
+  await using mock = taskAgent("INPUT_REQUIRED");
+  await using agent = await connect(mock.url);
+  const uses = (key: string, id: string) =>
+    `- { ${key}: [waiting], steps: [{ assertion: { source: "{{waiting.id}}", match: ${id} } }] }\n`;
+  const yaml = uses("fixtures", "t-1").repeat(3) + uses("fresh_fixtures", "t-2");
+  assert.equal((await run(agent, yaml, { prompt: "Ahoy" })).counts.passed, 4);
+  assert.deepEqual(calls(mock, "SendMessage").map((it) => it.message.parts[0].text), [
+    "Ahoy",
+    "Ahoy",
+  ]);
+});
+
+Deno.test("a fixture that the agent will not give is tried once, and skips with the reason", async () => {
+  await using mock = serveAgent(echo);
+  await using agent = await connect(mock.url);
+  const result = await run(
+    agent,
+    "- { fresh_fixtures: [finished], steps: [{ send: x }] }\n".repeat(4),
+  );
+  assert.deepEqual([result.counts.skipped, result.verdict], [4, "inconclusive"]);
+  assert.match(result.bindings[0].tests[3].skipReason!, /direct messages/);
+  assert.equal(calls(mock, "SendMessage").length, 1);
+});
+
+Deno.test("conformance sends at most 20 messages, raw ones included, and none if read-only", async () => {
+  await using mock = serveAgent((seen) => answer(seen, { message: said("ok") }));
+  await using agent = await connect(mock.url);
+  const raw = "{ raw: { method: POST, path: /, body: { method: SendMessage } } }";
+  const tests = suite(`- steps: [${SEND}]\n- steps: [${raw}]\n`.repeat(15));
+  const { counts } = await runTests(agent, "conformance", tests, {});
+  assert.deepEqual([calls(mock, "SendMessage").length, counts.skipped], [20, 10]);
+  await runTests(agent, "conformance", tests, { readOnly: true });
+  assert.equal(calls(mock, "SendMessage").length, 20);
+});
+
+Deno.test("conformance cancels the tasks that it left, and no others", async () => {
+  await using mock = taskAgent("INPUT_REQUIRED");
+  await using agent = await connect(mock.url);
+  const foreign = SEND.replace("role:", "taskId: theirs, role:");
+  const steps = `steps: [${SEND}, { operation: get_task, params: { id: theirs } }, ${foreign}]`;
+  await runTests(agent, "conformance", suite(steps), {});
+  assert.deepEqual(calls(mock, "CancelTask"), [{ id: "t-1" }]);
+});
+
+Deno.test("an interrupted run finds and cancels the task of a send that never answered", async () => {
+  const stop = new AbortController();
+  let sent: unknown;
+  await using mock = serveAgent((seen) => {
+    const { method, params } = seen.body;
+    if (method === "SendMessage") {
+      sent = params.message;
+      stop.abort();
+      return new Promise(() => {});
+    }
+    const theirs = {
+      ...task("WORKING"),
+      id: "theirs",
+      history: [{ ...said("x"), role: "ROLE_USER" }],
+    };
+    return answer(seen, { tasks: [theirs, { ...task("WORKING"), history: [sent] }] });
+  });
+  await using agent = await connect(mock.url);
+  const result = await run(agent, says("a", "ok") + says("b", "ok"), {
+    signal: stop.signal,
+    jobs: 1,
+  });
+  assert.deepEqual([result.verdict, result.counts.notRun], ["inconclusive", 2]);
+  assert.deepEqual(calls(mock, "CancelTask"), [{ id: "t-1" }]);
+});
+
+Deno.test("tests run at once up to --jobs, and results keep the order of the files", async () => {
+  const held: (() => void)[] = [];
+  let most = 0;
+  await using mock = serveAgent(async (seen) => {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    most = Math.max(most, held.push(resolve));
+    if (held.length === 30) setTimeout(() => held.splice(0).reverse().forEach((go) => go()), 20);
+    await promise;
+    return echo(seen);
+  });
+  await using agent = await connect(mock.url);
+  const ids = Array.from({ length: 60 }, (_, index) => `t${index}`);
+  const told: string[] = [];
+  const result = await run(agent, ids.map((id) => says(id, "ok")).join(""), {
+    jobs: 30,
+    onTest: ([{ result }]) => told.push(result.id),
+  });
+  assert.deepEqual([most, result.counts.passed, told], [30, 60, ids]);
+});
+
+Deno.test("selection, shards and --fail-fast", async () => {
+  await using mock = serveAgent(echo);
+  await using agent = await connect(mock.url);
+  const yaml = says("one", "ok", "tags: [a],") + says("two", "no", "level: may,") +
+    says("three", "ok");
+  const ids = async (options: object) =>
+    (await run(agent, yaml, options)).bindings[0].tests.map(({ id }) => id).join();
+  assert.equal(await ids({ filter: ["T"] }), "two,three");
+  assert.equal(await ids({ filter: ["/e$/"] }), "one,three");
+  assert.equal(await ids({ tags: ["a"] }), "one");
+  assert.equal(await ids({ levels: ["may"] }), "two");
+  assert.equal(await ids({ shard: { index: 1, count: 2 } }), "one,three");
+  assert.equal(await ids({ shard: { index: 2, count: 2 } }), "two");
+  assert.equal((await run(agent, yaml, { filter: ["none"] })).verdict, "inconclusive");
+  const stopped = await run(agent, yaml, { failFast: true, jobs: 1 });
+  assert.deepEqual([outcomes(stopped), stopped.verdict], [["pass", "fail", "not-run"], "failed"]);
+});
+
+Deno.test("trials report the pass rate, and min_passes decides", async () => {
+  let turn = 0;
+  await using mock = serveAgent((seen) =>
+    answer(seen, { message: said(turn++ % 2 ? "no" : "ok") })
+  );
+  await using agent = await connect(mock.url);
+  const enough = await runOne(agent, says("a", "ok", "trials: 4, min_passes: 2,"));
+  assert.deepEqual([enough.outcome, enough.trials], ["pass", { run: 4, passed: 2, needed: 2 }]);
+  assert.equal((await runOne(agent, says("a", "ok", "trials: 4, min_passes: 3,"))).outcome, "fail");
+  assert.equal((await runOne(agent, says("a", "ok", "trials: 2,"))).outcome, "fail");
+});
+
+Deno.test("a baseline excuses known failures, and fails a new skip unless it is a race", async () => {
+  await using mock = serveAgent(echo);
+  await using agent = await connect(mock.url);
+  const skips = (id: string, race: boolean) =>
+    `- { id: ${id}, steps: [{ assertion: { source: 1, match: 2, or_skip: no, race: ${race} } }] }\n`;
+  const yaml = says("known", "no") + says("fixed", "ok") + skips("raced", true) +
+    skips("gone", false);
+  const jsonrpc = { known: "fail", fixed: "fail", raced: "pass", gone: "pass" } as const;
+  const result = await run(agent, yaml, { baseline: { jsonrpc } });
+  assert.deepEqual(
+    result.bindings[0].tests.map(({ baseline, blocking }) => [baseline, blocking]),
+    [["known", false], ["fixed", false], [undefined, false], ["newly-skipped", true]],
+  );
+  const accepted = await run(agent, yaml, { baseline: { jsonrpc: { ...jsonrpc, gone: "skip" } } });
+  assert.equal(accepted.verdict, "passed");
+});
+
+Deno.test("a broken rule is one entry with a count: a warning in test, a MUST in conformance", async () => {
+  await using mock = serveAgent((seen) =>
+    seen.body.method === "GetTask"
+      ? rpcError(seen, -32001, "No such task")
+      : answer(seen, { message: { ...said("ok"), messageId: undefined } })
+  );
+  await using agent = await connect(mock.url);
+  const yaml = says("a", "ok") + says("b", "ok") + says("c", "ok");
+  const lenient = await run(agent, yaml);
+  assert.equal(lenient.verdict, "passed");
+  assert.deepEqual(lenient.bindings[0].warnings.map(({ rule }) => rule), [
+    { id: "field-required", count: 3 },
+  ]);
+  assert.equal((await run(agent, yaml, { strict: true })).verdict, "failed");
+  assert.equal(
+    (await runTests(agent, "conformance", suite(yaml), {})).reason,
+    "1 MUST test failed",
+  );
+});
+
+Deno.test("only a MUST fails conformance, unless it is strict", async () => {
+  await using mock = serveAgent(echo);
+  await using agent = await connect(mock.url);
+  const tests = suite(
+    says("a", "no", "level: should, requirements: [r1],") +
+      says("b", "ok", "requires_behaviors: [tck-x], requirements: [r2],"),
+  );
+  const result = await runTests(agent, "conformance", tests, {});
+  assert.equal(result.verdict, "passed");
+  assert.deepEqual(result.requirements, { exercised: ["r1"], unexercised: ["r2"] });
+  assert.equal((await runTests(agent, "conformance", tests, { strict: true })).verdict, "failed");
+});
+
+Deno.test("an agent that accepts no message is inconclusive, though nothing failed", async () => {
+  await using mock = serveAgent((seen) => rpcError(seen, -32603, "Out of credit"));
+  await using agent = await connect(mock.url);
+  const tests = suite(
+    `- { fixtures: [reply], steps: [${SEND}] }\n- steps: [{ operation: get_agent_card }]`,
+  );
+  const { verdict, reason } = await runTests(agent, "conformance", tests, {});
+  assert.equal(verdict, "inconclusive");
+  assert.match(reason, /no message was accepted.*Out of credit/);
+  assert.equal((await runTests(agent, "conformance", tests, { readOnly: true })).verdict, "passed");
+});
+
+Deno.test("an agent that speaks only 0.3 has its traffic checked, and is inconclusive", async () => {
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url, { version: "0.3" });
+  const { verdict, counts, bindings } = await runConformance(agent);
+  assert.deepEqual([verdict, counts.failed], ["inconclusive", 0]);
+  assert.ok(bindings.every(({ version, messages }) => version === "0.3" && messages > 0));
+});
+
+Deno.test("refused credentials stop the run, even if only messages are guarded", async () => {
+  await using demo = await startDemoAgent({ requireAuth: true });
+  await using guarded = await connect(demo.url, { bearer: "wrong-token" });
+  await assert.rejects(runConformance(guarded), { code: "unauthorized" });
+  await assert.rejects(run(guarded, says("a", "ok")), { code: "unauthorized" });
+  await using mock = serveAgent((seen) =>
+    seen.body.method === "GetTask"
+      ? rpcError(seen, -32001, "No")
+      : new Response("", { status: 401 })
+  );
+  await using agent = await connect(mock.url);
+  await assert.rejects(runConformance(agent), { code: "unauthorized" });
+});
+
+Deno.test("a dead interface is one failure, and an agent with no other is unreachable", async () => {
+  const gone = serveAgent(echo);
+  await gone[Symbol.asyncDispose]();
+  await using mock = serveAgent(echo, (origin) => ({
+    ...cardFor(origin),
+    supportedInterfaces: [origin, gone.url]
+      .flatMap((url, index) => cardFor(url, index ? "HTTP+JSON" : "JSONRPC").supportedInterfaces),
+  }));
+  await using agent = await connect(mock.url);
+  const { counts, verdict } = await runTests(agent, "conformance", suite(says("a", "ok")), {});
+  assert.deepEqual([counts.passed, counts.notRun, counts.errors, verdict], [1, 1, 1, "failed"]);
+  await assert.rejects(run(agent, says("a", "ok"), { transports: ["rest"] }), {
+    code: "unreachable",
+  });
+});
+
+Deno.test("a step can go over another binding, and skips if the run has none", async () => {
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url);
+  const yaml = "steps: [{ send: hi, transport: other, expect: { text: wrong } }]";
+  const { bindings } = await run(agent, yaml, { transports: "all" });
+  assert.deepEqual(bindings.map(({ tests }) => tests[0].exchanges[0].binding), [
+    "rest",
+    "grpc",
+    "jsonrpc",
+  ]);
+  assert.equal((await runOne(agent, yaml)).outcome, "skip");
+});
+
+Deno.test("delivery tests skip for an agent off loopback, before anything is sent", async () => {
+  await using agent = await connect(cardFor("https://agent.invalid/"));
+  const yaml = `steps: [{ send: "{{webhookUrl}}" }, { expect_webhook: { task_id: t } }]`;
+  assert.match((await runOne(agent, yaml)).skipReason!, /--webhook-url/);
+  assert.deepEqual(agent.traffic, []);
+});
+
+Deno.test("a credential that the agent echoes is in no result, even in part", async () => {
+  const token = "s3cret-".repeat(8);
+  await using mock = serveAgent((seen) =>
+    answer(seen, { message: said(`${"x".repeat(170)} ${seen.headers.get("authorization")}`) })
+  );
+  await using agent = await connect(mock.url, { bearer: token });
+  const yaml = says("a", "ok") + "- steps: [{ send: x, expect: { state: failed } }]";
+  const result = await run(agent, yaml);
+  assert.equal(result.counts.failed, 2);
+  assert.doesNotMatch(JSON.stringify(result), /s3cret/);
+});
