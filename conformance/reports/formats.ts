@@ -27,7 +27,7 @@ export const REPORT_FORMATS: Readonly<Record<string, (run: RunResult) => string>
 export async function prepareReport(
   format: string,
   path: string,
-): Promise<(run: RunResult) => Promise<void>> {
+): Promise<(run: RunResult) => void> {
   const names = Object.keys(REPORT_FORMATS);
   const name = names.find((each) => each === format.toLowerCase());
   if (!name) {
@@ -41,9 +41,9 @@ export async function prepareReport(
   const folder = name === "acts" && await Deno.stat(path).then((it) => it.isDirectory, () => false);
   await checkWritable(folder ? `${path}/acts-report.json` : path);
   if (!folder) return (run) => saveFile(path, REPORT_FORMATS[name](run));
-  return async (run) => {
+  return (run) => {
     for (const report of actsReports(run)) {
-      await saveFile(`${path}/${actsFileName(run, report.transport)}`, maskedJson(report));
+      saveFile(`${path}/${actsFileName(run, report.transport)}`, maskedJson(report));
     }
   };
 }

@@ -20,4 +20,5 @@ function filter() {
 document.querySelector(".filters").addEventListener("input", filter);
 // A toggle does not bubble, so it is caught on its way down.
 document.addEventListener("toggle", ({ target }) => colour(target), true);
+for (const open of document.querySelectorAll("[open]")) colour(open);
 filter();

@@ -1,5 +1,5 @@
 /** JUnit XML: a suite for each binding, red exactly when the run is not passed. */
-import { type Content, type Markup, markup } from "../../lib/view/markup.ts";
+import { type Content, Markup, markup } from "../../lib/view/markup.ts";
 import type { BindingResult, RunResult, TestResult } from "../results.ts";
 import { testsWithVerdict } from "./inconclusive.ts";
 import { failureText, remarksOn, runName, summaryLine, verdictLine } from "./summary.ts";
@@ -70,7 +70,8 @@ function outcome(test: TestResult): Content {
   const attributes = test.blocking
     ? markup`message="${failure?.message}" type="${level}"`
     : markup`message="${excuse}: ${failure?.message}"`;
-  return markup`<${element} ${attributes}>${failureText(test)}</${element}>`;
+  const tag = new Markup(element);
+  return markup`<${tag} ${attributes}>${failureText(test)}</${tag}>`;
 }
 
 function totals(tests: TestResult[], duration: number): Markup {

@@ -36,7 +36,7 @@ export function markdownReport(run: RunResult): string {
   const facts = [`${summaryLine(counts)} in ${formatDuration(duration)}`, coverageLine(run)];
   return [
     `# ${VERDICT_MARKS[verdict]} ${text(verdictLine(run))}`,
-    `${runName(run)} · ${text(`${agent.name} ${agent.version} · ${agent.url}`)}`,
+    `${runName(run)} · ${text(`${agent.name} ${agent.version}`)} · ${code(agent.url)}`,
     facts.filter(Boolean).join(" · "),
     table(
       ["Binding", "Passed", "Failed", "Errors", "Skipped", "Not run"],
@@ -85,9 +85,17 @@ function text(words: string): string {
     .replace(/[@#:](?=\S)|www(?=\.)/gi, "$&&#8288;");
 }
 
+function code(words: string): string {
+  const fence = fenceFor(words, 1);
+  return `${fence} ${safeText(words).replace(/\s+/g, " ")} ${fence}`;
+}
+
 function fenced(words: string): string {
-  const safe = safeText(words);
-  const longest = safe.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}text\n${safe}\n${fence}`;
+  const fence = fenceFor(words, 3);
+  return `${fence}text\n${safeText(words)}\n${fence}`;
+}
+
+function fenceFor(words: string, least: number): string {
+  const runs = words.matchAll(/`+/g);
+  return "`".repeat(runs.reduce((most, [run]) => Math.max(most, run.length + 1), least));
 }

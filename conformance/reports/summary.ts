@@ -54,12 +54,12 @@ export function rowsOf({ bindings }: RunResult): Cells[] {
   return grouped(cells, ({ id }) => id);
 }
 
-/** Cells that went the same way, together. Their messages may differ in a UUID. */
+/** Cells that went the same way, together. Their messages may differ in ids and quoted objects. */
 export function alike(cells: Cell[]): Cells[] {
   return grouped(cells, (result) => {
     const { id, outcome, blocking, baseline, skipReason, failure, trials } = result;
     const { position, stepId, path, message } = failure ?? {};
-    const words = message?.replace(/\b[\da-f]{8}-[\da-f-]{27}\b/gi, "");
+    const words = message?.replace(/\{".*|\b[\da-f]{8}-[\da-f-]*/gis, "");
     const facts = [
       id,
       outcome,

@@ -1,11 +1,13 @@
 /** `--debug`, `--har` and `--trace`. */
+import { resolve } from "node:path";
 import { A2ashError } from "../protocol/error.ts";
 import { checkWritable, saveFile } from "../store/output_file.ts";
 import { harFile } from "../view/har.ts";
 import { tracePage } from "../view/html/trace.ts";
+import { errorView } from "../view/problem.ts";
 import { noticeView, type Traffic } from "../view/traffic.ts";
 import type { TrafficLog } from "../wire/traffic.ts";
-import { fail } from "./exit.ts";
+import { exitCodeOf } from "./exit.ts";
 import type { Settings } from "./shared_flags.ts";
 import { stderr } from "./terminal.ts";
 
@@ -17,8 +19,8 @@ import { stderr } from "./terminal.ts";
 export async function record(
   log: TrafficLog,
   { debug, har, trace }: Pick<Settings, "debug" | "har" | "trace">,
-): Promise<AsyncDisposable> {
-  if (har && har === trace) {
+): Promise<Disposable> {
+  if (har && trace && resolve(har) === resolve(trace)) {
     throw new A2ashError("usage", `Cannot write both --har and --trace to "${har}"`);
   }
   const files = ([[har, harFile], [trace, tracePage]] as const)
@@ -26,27 +28,24 @@ export async function record(
   for (const { path } of files) await checkWritable(path);
 
   /** Reports a failure itself, so that it hides neither the other file nor the command's error. */
-  function save(): Promise<unknown> {
+  function save(): void {
     removeEventListener("unload", save);
-    return Promise.all(
-      files.map(({ path, render }) =>
-        saveFile(path, render(log)).catch(async (error) => {
-          const status = await fail(error);
-          Deno.exitCode ||= status;
-        })
-      ),
-    );
+    for (const { path, render } of files) {
+      try {
+        saveFile(path, render(log));
+      } catch (error) {
+        stderr.line(errorView(error));
+        Deno.exitCode ||= exitCodeOf(error);
+      }
+    }
   }
 
+  const recording = new DisposableStack();
   // A closed pipe or a second Ctrl-C ends the process without disposing of anything.
   addEventListener("unload", save);
-  const stop = debug ? log.on((notice) => stderr.line(noticeView(notice))) : undefined;
-  return {
-    async [Symbol.asyncDispose](): Promise<void> {
-      stop?.();
-      await save();
-    },
-  };
+  recording.defer(save);
+  if (debug) recording.defer(log.on((notice) => stderr.line(noticeView(notice))));
+  return recording;
 }
 
 /**
@@ -54,6 +53,6 @@ export async function record(
  *
  * @throws {A2ashError} If the file cannot be written.
  */
-export function saveTraffic(traffic: Traffic, path: string): Promise<void> {
-  return saveFile(path, /\.har$/i.test(path) ? harFile(traffic) : tracePage(traffic));
+export function saveTraffic(traffic: Traffic, path: string): void {
+  saveFile(path, /\.har$/i.test(path) ? harFile(traffic) : tracePage(traffic));
 }

@@ -27,9 +27,9 @@ export async function checkWritable(path: string): Promise<void> {
  *
  * @throws {A2ashError} If it cannot be written.
  */
-export async function saveFile(path: string, content: string): Promise<void> {
+export function saveFile(path: string, content: string): void {
   try {
-    await writeAtomic(path, content);
+    writeAtomic(path, content);
   } catch (cause) {
     throw fileError("write", `"${path}"`, cause);
   }

@@ -8,6 +8,7 @@ import { members } from "../protocol/json.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { StreamResponse } from "../protocol/types.ts";
 import { unwrap } from "../wire/bindings.ts";
+import { shortId } from "./result.ts";
 import { eventLine } from "./tasks.ts";
 import { clip, count, oneLine, unpainted } from "./text.ts";
 
@@ -42,14 +43,15 @@ export function eventCount({ events, droppedEvents }: Exchange): number {
   return events.length + droppedEvents;
 }
 
-/** What a request said: the words of a message, a notification, or the path of a card. */
+/** What a request said: a message's words, a task's id, a notification, or a card's path. */
 export function requestGist(exchange: Exchange): string {
   const { operation, request: { body = "", url } } = exchange;
   if (operation === "push") return describe(read({ text: body }, exchange), exchange).text;
   if (operation === "get_agent_card") return short(URL.parse(url)?.pathname ?? url);
   const json = members(read({ text: body }, exchange).json);
-  const { message } = members(json.params ?? json);
-  return message ? eventText({ message }, exchange).replace(/^(\S+ )?message( · )?/, "") : "";
+  const { message, taskId, id = taskId } = members(json.jsonrpc ? json.params : json);
+  if (message) return eventText({ message }, exchange).replace(/^message( · )?/, "");
+  return typeof id === "string" ? shortId(mask(id)) : "";
 }
 
 /** How an exchange ended, or that it has not. */
@@ -72,6 +74,11 @@ export function outcomeGist(exchange: Exchange): Gist {
     : "";
   const event = frame.result === undefined ? undefined : DESCRIBED[type]?.(frame.result);
   return gist(false, events, event ? eventText(event, exchange) : "");
+}
+
+/** gRPC's trailers, unless an error came in the head alone, where they are shown already. */
+export function trailersOf({ response }: Exchange): Record<string, string> | undefined {
+  return response?.headers["grpc-status"] ? undefined : response?.trailers;
 }
 
 /** What one event of a stream says. */
@@ -100,8 +107,12 @@ function errorText({ error }: Frame): string {
 }
 
 function eventText(event: unknown, { binding = "jsonrpc", version = "1.0" }: Exchange): string {
-  const dialect = dialectOf({ binding, version });
-  return unpainted(eventLine(decode<StreamResponse>(event, "StreamResponse", dialect), WIDTH));
+  const decoded = decode<StreamResponse>(event, "StreamResponse", dialectOf({ binding, version }));
+  // The task's id would take up the room of what happened.
+  for (const member of Object.values(decoded)) {
+    Object.assign(members(member), { id: "", taskId: "" });
+  }
+  return unpainted(eventLine(decoded, WIDTH));
 }
 
 function short(text: string): string {

@@ -3,11 +3,14 @@ import { mask } from "../auth/secrets.ts";
 import type { Exchange, WireEvent } from "../protocol/exchange.ts";
 import { formatDuration, formatSize } from "../protocol/units.ts";
 import { TRAFFIC_CAP, type TrafficLog, type TrafficNotice } from "../wire/traffic.ts";
-import { callName, outcomeGist } from "./exchange_summary.ts";
+import { callName, outcomeGist, requestGist, trailersOf } from "./exchange_summary.ts";
 import { indentJson } from "./indent_json.ts";
 import { findingView } from "./problem.ts";
 import { table } from "./table.ts";
-import { count, oneLine, paint, plain } from "./text.ts";
+import { clip, count, oneLine, paint, plain } from "./text.ts";
+
+/** From this width on, a table has room for the longest names of calls. */
+const WIDE = 110;
 
 /** What a view needs of a traffic log. */
 export type Traffic = Pick<TrafficLog, "exchanges" | "dropped">;
@@ -23,15 +26,16 @@ export function droppedNote({ exchanges, dropped }: Traffic): string | undefined
 }
 
 /** The exchanges, one a row, fitted to a width. */
-export function trafficTable(traffic: Traffic, { width }: { width?: number } = {}): string {
+export function trafficTable(traffic: Traffic, { width = Infinity } = {}): string {
   if (traffic.exchanges.length === 0) return paint("dim", "No traffic yet.");
   const rows = traffic.exchanges.map((exchange) => {
     const { id, binding = "http", response, duration, findings } = exchange;
-    const { text, failed } = outcomeGist(exchange);
+    const { text: outcome, failed } = outcomeGist(exchange);
+    const text = exchange.operation === "push" && !failed ? requestGist(exchange) : outcome;
     const found = findings.length > 0 && paint("yellow", count(findings.length, "finding"));
     return [
       String(id),
-      callName(exchange),
+      clip(callName(exchange), width < WIDE ? 20 : 40),
       binding,
       String(response?.status ?? "-"),
       duration === undefined ? "-" : formatDuration(duration),
@@ -118,9 +122,10 @@ function eventLines({ at, name, text }: WireEvent): string[] {
   return marked(`< +${formatDuration(at)}`, name ? `event: ${name}\n${text}` : text);
 }
 
-function endLines({ response, failure }: Exchange): string[] {
+function endLines(exchange: Exchange): string[] {
+  const { failure } = exchange;
   return [
-    ...headerLines("< trailer", response?.trailers ?? {}),
+    ...headerLines("< trailer", trailersOf(exchange) ?? {}),
     ...failure ? [paint("red", `* ${oneLine(failure)}`)] : [],
   ];
 }

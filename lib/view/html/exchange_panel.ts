@@ -2,7 +2,7 @@
 import { mask } from "../../auth/secrets.ts";
 import type { Exchange, Finding, WireEvent } from "../../protocol/exchange.ts";
 import { formatDuration, formatSize } from "../../protocol/units.ts";
-import { eventCount, eventGist } from "../exchange_summary.ts";
+import { eventCount, eventGist, trailersOf } from "../exchange_summary.ts";
 import { indentJson } from "../indent_json.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import { count } from "../text.ts";
@@ -39,6 +39,7 @@ export function exchangePanel(exchange: Exchange, { listEvents = true } = {}): M
     markup`<p class="muted">${count(eventCount(exchange), "event")}${
       droppedEvents > 0 && `, of which the log dropped the first ${droppedEvents}`
     }</p>`;
+  const trailers = trailersOf(exchange);
   const head = response
     ? markup`<b class="${response.status < 400 ? "good" : "bad"}">${response.status}</b>
       <span class="muted">after ${formatDuration(response.at)}</span>`
@@ -56,7 +57,7 @@ export function exchangePanel(exchange: Exchange, { listEvents = true } = {}): M
         <p class="start">${head}</p>
         ${headerList(response?.headers)}${codeBlock(response?.body)}
         ${events}${listEvents && eventList(exchange)}
-        ${response?.trailers && markup`<h4>Trailers</h4>${headerList(response.trailers)}`}
+        ${trailers && markup`<h4>Trailers</h4>${headerList(trailers)}`}
         ${failure && markup`<p class="note bad">${failure}</p>`}
       </section>
     </div>

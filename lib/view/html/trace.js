@@ -92,6 +92,9 @@ function select(index) {
 function describe(arrow) {
   if (!arrow) return [element("p", "muted", all.length ? "Nothing matches." : "No traffic.")];
   const exchange = document.getElementById(`exchange-${arrow.id}`).content.cloneNode(true);
+  // The side that the arrow stands for comes first.
+  const sides = exchange.querySelector(".sides");
+  if (arrow.kind === "reply") sides.prepend(sides.lastElementChild);
   if (arrow.kind !== "event") return [exchange];
   const time = element("span", "muted", `at ${(arrow.at / 1000).toFixed(3)} s`);
   return [
