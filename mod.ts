@@ -12,19 +12,33 @@
  *
  * @module
  */
+export type { CredentialOptions, TokenSource } from "./lib/auth/credentials.ts";
 export { type CardReport, checkCard } from "./lib/checks/card.ts";
 export type { Agent, TaskRef } from "./lib/client/agent.ts";
 export { connect } from "./lib/client/connect.ts";
 export type { EventStream } from "./lib/client/event_stream.ts";
 export { file, type FileOptions } from "./lib/client/file_part.ts";
 export type * from "./lib/client/options.ts";
+export type { Listing } from "./lib/client/paging.ts";
 export { data, type Input } from "./lib/client/parts.ts";
 export { type Delivery, listen, type ListenOptions, type Receiver } from "./lib/client/receiver.ts";
 export type { Result, ResultFile } from "./lib/client/result.ts";
+export type { Target } from "./lib/client/site.ts";
 export type { DemoAgent, DemoOptions } from "./lib/demo/options.ts";
 export { startDemoAgent } from "./lib/demo/start.ts";
-export { A2ashError, type ErrorCode } from "./lib/protocol/error.ts";
-export type { Exchange, Finding } from "./lib/protocol/exchange.ts";
+export type { Endpoint } from "./lib/protocol/endpoint.ts";
+export { A2ashError, type A2ashErrorOptions, type ErrorCode } from "./lib/protocol/error.ts";
+export type { WireError } from "./lib/protocol/errors.ts";
+export type {
+  Exchange,
+  Finding,
+  WireEvent,
+  WireRequest,
+  WireResponse,
+} from "./lib/protocol/exchange.ts";
+export type { OperationName, OperationResults } from "./lib/protocol/operations.ts";
 export type { State } from "./lib/protocol/states.ts";
 export type * from "./lib/protocol/types.ts";
+export type { Duration } from "./lib/protocol/units.ts";
+export type { TlsOptions } from "./lib/wire/carrier.ts";
 export * from "./conformance/mod.ts";

@@ -3,7 +3,11 @@ import { jsonEquals } from "../protocol/json.ts";
 import { phaseOf } from "../protocol/states.ts";
 import type { Artifact, Message, Part, SendMessageResponse, Task } from "../protocol/types.ts";
 
-/** What one turn said. */
+/**
+ * What one turn said.
+ *
+ * @internal
+ */
 export interface Answer {
   /** The artifacts that it added or changed, each with its new parts only. */
   artifacts: Artifact[];

@@ -34,7 +34,11 @@ export interface OpenOptions extends RequestOptions {
   variant?: boolean;
 }
 
-/** One interface of an agent, as one caller sees it. It repairs nothing and retries nothing. */
+/**
+ * One interface of an agent, as one caller sees it. It repairs nothing and retries nothing.
+ *
+ * @internal
+ */
 export class Connection {
   /** What is shared with other connections to the agent. */
   readonly site: Site;

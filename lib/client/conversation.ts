@@ -10,7 +10,11 @@ import { type Input, toMessage } from "./parts.ts";
 import type { Result } from "./result.ts";
 import { Turn, withTask } from "./turn.ts";
 
-/** A result that an agent has just given, whoever asked for it. */
+/**
+ * A result that an agent has just given, whoever asked for it.
+ *
+ * @internal
+ */
 export interface Sighting {
   /** The result. A task that is being waited for is sighted at once, and again when it settles. */
   result: Result;

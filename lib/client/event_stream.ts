@@ -10,7 +10,11 @@ export interface EventSource {
   current(): Result | undefined;
 }
 
-/** What a stream has carried so far. */
+/**
+ * What a stream has carried so far.
+ *
+ * @internal
+ */
 export interface StreamStats {
   /** Milliseconds from the start to the first event. */
   firstEvent?: number;

@@ -30,7 +30,11 @@ export interface Masks {
   headers(headers: Record<string, string>): Record<string, string>;
 }
 
-/** The latest exchanges, up to 32 MiB of them, with credentials masked. */
+/**
+ * The latest exchanges, up to 32 MiB of them, with credentials masked.
+ *
+ * @internal
+ */
 export class TrafficLog {
   /** The exchanges that are kept, oldest first. */
   readonly exchanges: Exchange[] = [];
