@@ -30,9 +30,7 @@ export async function runBatch(
   try {
     const value = await Promise.race([body(shell), stray.promise]);
     await Promise.race([left.finished(), stray.promise]);
-    return value instanceof Result && workspace.awaited.has(value) && isLost(value)
-      ? EXIT_CODES.task
-      : 0;
+    return isLost(value) && workspace.awaited.has(value) ? EXIT_CODES.task : Deno.exitCode;
   } catch (error) {
     signal.throwIfAborted();
     if (format === "text") stderr.line(failureView(error, shell.source));
@@ -41,7 +39,7 @@ export async function runBatch(
   }
 }
 
-/** Whether a result's task ended without doing what was asked. */
-export function isLost({ state }: Result): boolean {
-  return state === "failed" || state === "rejected" || state === "canceled";
+/** Whether a value is the result of a task that ended without doing what was asked. */
+export function isLost(value: unknown): value is Result {
+  return value instanceof Result && ["failed", "rejected", "canceled"].includes(value.state);
 }

@@ -28,9 +28,9 @@ export class Chat {
   readonly attachments: Part[] = [];
   readonly #workspace: Workspace;
 
-  constructor(workspace: Workspace, background = false) {
+  constructor(workspace: Workspace) {
     this.#workspace = workspace;
-    this.background = background;
+    this.background = workspace.session.settings.background ?? false;
   }
 
   /** The mode and the conversation, as in `stream 3f2a9c1e`. */
@@ -139,7 +139,7 @@ export class Chat {
     const rows = [...new Set(this.#contextIds())].map((id) => {
       const own = byContext.get(id) ?? [];
       const state = own.length > 0 ? stateName(own.at(-1)!.status.state) : "message";
-      const words = contexts.get(id)?.text ?? messageText(own[0]?.history?.[0]);
+      const words = messageText(own[0]?.history?.[0]) || (contexts.get(id)?.text ?? "");
       return [
         `${id === active ? "*" : " "} ${oneLine(id)}`,
         stateView(state),

@@ -5,7 +5,7 @@ import { A2ashError } from "../lib/protocol/error.ts";
 import type { SendMessageRequest, Task } from "../lib/protocol/types.ts";
 import { oneLine } from "../lib/view/text.ts";
 
-/** How many tasks are remembered, the latest first. */
+/** How many tasks and contexts are remembered. */
 const MAX_TASKS = 1000;
 
 /** Something that was done, with how it came out. */
@@ -25,9 +25,9 @@ export class Conversation {
   contextId?: string;
   /** The id of the task that was last heard of. */
   latestTaskId?: string;
-  /** The tasks that have been seen, each as it last stood, the latest last. */
+  /** The tasks that have been seen, each as it last stood, the newest last. */
   readonly tasks: Map<string, Task> = new Map();
-  /** The latest result in each context, the latest last. */
+  /** The latest result in each context, the newest last. */
   readonly contexts: Map<string, Result> = new Map();
   /** What `.save` writes. */
   readonly deeds: Deed[] = [];
@@ -43,7 +43,7 @@ export class Conversation {
     const { task, contextId, agent } = result;
     this.latest = result;
     this.contextId = contextId;
-    if (contextId) keepLatest(this.contexts, contextId, result);
+    if (contextId) remember(this.contexts, contextId, result);
     if (task) this.note(task);
     this.latestTaskId = task?.id ?? this.latestTaskId;
     if (!this.#records) return;
@@ -66,7 +66,7 @@ export class Conversation {
 
   /** Remembers a task, so that a prefix of its id is enough. */
   note(task: Task): void {
-    keepLatest(this.tasks, task.id, task);
+    remember(this.tasks, task.id, task);
   }
 }
 
@@ -76,8 +76,7 @@ function lastOperation({ traffic }: Agent): string | undefined {
   )?.operation;
 }
 
-function keepLatest<T>(map: Map<string, T>, key: string, value: T): void {
-  map.delete(key);
+function remember<T>(map: Map<string, T>, key: string, value: T): void {
   if (map.set(key, value).size > MAX_TASKS) map.delete(map.keys().next().value!);
 }
 

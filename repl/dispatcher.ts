@@ -8,7 +8,6 @@ import type { Workspace } from "./workspace.ts";
 
 /** How `a2ash chat` begins. */
 export interface ChatOptions {
-  background?: boolean;
   contextId?: string;
 }
 
@@ -62,7 +61,7 @@ export class Dispatcher {
   async enterChat(options?: ChatOptions): Promise<void> {
     const { Chat }: typeof import("./chat.ts") = await import(import.meta.resolve("./chat.ts"));
     this.#chatOnly = options !== undefined;
-    this.chat = new Chat(this.workspace, options?.background);
+    this.chat = new Chat(this.workspace);
     if (options?.contextId) await this.chat.resume(options.contextId);
   }
 

@@ -1,14 +1,17 @@
 /** What code threw, with its place in the user's own source and no stack trace. */
 import { A2ashError, messageOf } from "../lib/protocol/error.ts";
+import { stateName } from "../lib/protocol/states.ts";
 import { codeFrame } from "../lib/view/code_frame.ts";
 import { errorView } from "../lib/view/problem.ts";
-import { unpainted } from "../lib/view/text.ts";
-import { type Source, urlOf } from "./language/evaluator.ts";
+import { oneLine, paint, unpainted } from "../lib/view/text.ts";
+import { EVALUATED, type Source, urlOf } from "./language/evaluator.ts";
 import { ParseError } from "./language/syntax.ts";
 
 /** The view of a failure. Its place is shown if it is a syntax error or lies in a file. */
 export function failureView(error: unknown, source?: Source): string {
-  const head = errorView(error instanceof A2ashError ? error : describe(error));
+  const head = error instanceof A2ashError
+    ? errorView(error) + taskNote(error)
+    : errorView(describe(error));
   if (!source || !(error instanceof ParseError || source.path)) return head;
   const line = error instanceof ParseError ? error.line : lineIn(error, source);
   const text = source.text.split(/\r\n?|\n/)[line - 1];
@@ -20,6 +23,12 @@ export function failureView(error: unknown, source?: Source): string {
   return `${head}\n${codeFrame({ file: source.path ?? "input", line, source: text, ...place })}`;
 }
 
+function taskNote({ task }: A2ashError): string {
+  return task
+    ? paint("dim", `\n task: ${oneLine(task.id)}, last seen ${stateName(task.status.state)}`)
+    : "";
+}
+
 function describe(error: unknown): string {
   if (!(error instanceof Error)) return `Uncaught ${Deno.inspect(error)}`;
   // Node's assertions colour their own differences, which would be shown as control characters.
@@ -29,5 +38,5 @@ function describe(error: unknown): string {
 
 function lineIn(error: unknown, source: Source): number {
   const stack = error instanceof Error ? error.stack ?? "" : "";
-  return parseInt(stack.split(`${urlOf(source)}, <anonymous>:`)[1]);
+  return parseInt(stack.split(urlOf(source) + EVALUATED)[1]);
 }

@@ -3,6 +3,8 @@ import type { Delivery } from "../lib/client/receiver.ts";
 import { statePath } from "../lib/commands/folders.ts";
 import { stderr } from "../lib/commands/terminal.ts";
 import { A2ashError, messageOf } from "../lib/protocol/error.ts";
+import { errorView } from "../lib/view/problem.ts";
+import { suggest } from "../lib/view/suggest.ts";
 import { eventLine } from "../lib/view/tasks.ts";
 import { paint, plain } from "../lib/view/text.ts";
 import { agentLine } from "./banner.ts";
@@ -10,7 +12,6 @@ import { complete } from "./completer.ts";
 import { type ChatOptions, Dispatcher } from "./dispatcher.ts";
 import { failureView } from "./failure_view.ts";
 import { interruptionNote } from "./interruption.ts";
-import type { Source } from "./language/evaluator.ts";
 import { Interrupted, Interrupts } from "./language/interrupts.ts";
 import { Shell } from "./shell.ts";
 import { onStrayError } from "./stray_errors.ts";
@@ -79,18 +80,27 @@ async function attempt(
     return true;
   } catch (error) {
     if (signal.aborted) stderr.line(await interruptionNote(running, since, dispatcher));
-    else report(error, shell.source);
+    else report(error, shell);
     return false;
   } finally {
     signal.removeEventListener("abort", abort);
   }
 }
 
-function report(error: unknown, source?: Source): void {
-  if (error instanceof Interrupted) return;
-  stderr.line(failureView(error, source));
-  const id = error instanceof A2ashError && error.exchange?.id;
-  if (id) stderr.line(paint("dim", `  see: .traffic ${id}`));
+function report(error: unknown, shell?: Shell): void {
+  try {
+    if (error instanceof Interrupted) return;
+    stderr.line(failureView(error, shell?.source));
+    const id = error instanceof A2ashError && error.exchange?.id;
+    if (id) stderr.line(paint("dim", `  see: .traffic ${id}`));
+    const [, name] =
+      error instanceof ReferenceError && /^(\S+) is not defined/.exec(error.message) || [];
+    const meant = name && shell &&
+      suggest(name, [...Object.keys(shell.scope), ...Object.keys(shell.evaluator.variables.scope)]);
+    if (meant) stderr.line(`${paint("cyan", " hint:")} did you mean ${meant}?`);
+  } catch {
+    stderr.line(errorView("Something was thrown that cannot be shown"));
+  }
 }
 
 function onDelivery({ event }: Delivery): void {

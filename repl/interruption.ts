@@ -13,16 +13,19 @@ const GRACE = 1000;
 export async function interruptionNote(
   work: Promise<unknown>,
   since: number,
-  { workspace, chat }: Dispatcher,
+  { workspace, chat, shell }: Dispatcher,
 ): Promise<string> {
   await Promise.race([work.catch(() => {}), new Promise((done) => setTimeout(done, GRACE))]);
   const { agent, conversation } = workspace;
-  const made = agent.traffic.filter(({ id }) => id > since);
+  // A command that is stopped cancels its own tasks.
+  const made = chat || shell.source ? agent.traffic.filter(({ id }) => id > since) : [];
   const cutOff = made.findLast(({ operation, response, events }) =>
     operation.startsWith("send") && response?.body === undefined && events.length === 0
   );
   const head = paint("yellow", "Interrupted.");
   if (cutOff && !await sightTaskOf(cutOff, agent)) {
+    // A bare cancel() must not fall on the task before it.
+    conversation.latestTaskId = undefined;
     const next = chat
       ? "/tasks all lists the agent's tasks"
       : "find it with .tasks all, and stop it with cancel(id)";

@@ -1,4 +1,4 @@
-import { runBatch } from "./batch.ts";
+import { isLost, runBatch } from "./batch.ts";
 import { type ChatOptions, Dispatcher } from "./dispatcher.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -11,7 +11,9 @@ export async function start(opening: Promise<Workspace>, chat?: ChatOptions): Pr
     let last: unknown;
     for await (const lines of stdinLines()) {
       for (const input of buffer.add(lines)) {
-        last = await dispatcher.run(input) ?? last;
+        const value = await dispatcher.run(input);
+        // Code can look into a task that failed, but in a chat nothing else would tell of it.
+        if (!(chat && isLost(last))) last = value;
         if (dispatcher.exited) return last;
       }
     }
@@ -21,11 +23,15 @@ export async function start(opening: Promise<Workspace>, chat?: ChatOptions): Pr
 
 /** The lines of standard input, in the groups in which they arrive. */
 async function* stdinLines(): AsyncGenerator<string[]> {
+  // A large buffer, since a line that begins with a dot must arrive with the line that it continues.
+  const buffer = new Uint8Array(2 ** 20);
+  const decoder = new TextDecoder();
   let rest = "";
-  for await (const chunk of Deno.stdin.readable.pipeThrough(new TextDecoderStream())) {
-    const end = chunk.lastIndexOf("\n") + 1;
-    if (end > 0) yield (rest + chunk.slice(0, end)).split(/\r?\n/).slice(0, -1);
-    rest = (end > 0 ? "" : rest) + chunk.slice(end);
+  for (let size; (size = await Deno.stdin.read(buffer)) !== null;) {
+    const lines = decoder.decode(buffer.subarray(0, size), { stream: true }).split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop()!;
+    yield lines.map((line) => line.replace(/\r$/, ""));
   }
-  if (rest) yield [rest];
+  yield [rest];
 }

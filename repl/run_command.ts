@@ -1,5 +1,6 @@
 import { examples } from "../lib/commands/flags.ts";
 import type { Command } from "../lib/deps/commander.ts";
+import { A2ashError } from "../lib/protocol/error.ts";
 import { readText } from "../lib/store/read.ts";
 import { runBatch } from "./batch.ts";
 import { launch, withWebhookFlags } from "./launch.ts";
@@ -12,6 +13,7 @@ export function define(command: Command): void {
     .action((path: string, flags: WorkspaceOptions) =>
       launch(command, async (session) => {
         const text = await readText(path);
+        if (text.trim() === "") throw new A2ashError("usage", `Cannot run "${path}": it is empty`);
         const workspace = await Workspace.open(session, flags);
         return await runBatch(workspace, (shell) => shell.run({ text, path }));
       })

@@ -31,7 +31,7 @@ export class Shell {
     this.evaluator = new Evaluator(this.scope, options);
     this.#options = options;
     workspace.session.cleanup.use(this.evaluator.variables);
-    guardUnawaited(() => this.source?.text ?? "", [Promise.prototype, EventStream.prototype]);
+    guardUnawaited(Promise.prototype, EventStream.prototype);
     if (stdout.isTerminal || stderr.isTerminal) guardConsole();
     // The user's own line must still be on the stack below the library's.
     Error.stackTraceLimit = 50;
@@ -58,7 +58,9 @@ export class Shell {
     if (value === undefined || source.path) return value;
     this.scope._ = value;
     // A task that has been listed can be named by the start of its id.
-    if (isTaskList(value)) value.forEach((task) => this.workspace.conversation.note(task));
+    if (isTaskList(value)) {
+      value.toReversed().forEach((task) => this.workspace.conversation.note(task));
+    }
     if (!live) await show(value, format, interrupts !== undefined);
     return value;
   }

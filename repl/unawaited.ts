@@ -1,4 +1,5 @@
 import { A2ashError } from "../lib/protocol/error.ts";
+import { EVALUATED } from "./language/evaluator.ts";
 
 /** What people read from a result or an agent when they have forgotten to await it. */
 const NAMES = [
@@ -23,17 +24,16 @@ const NAMES = [
 ];
 
 /**
- * Makes it an error, with a hint, to read one of those names from a promise, where it would
- * otherwise be a silent `undefined`. Only the names that `code()` spells out are refused, so that a
- * package which probes a promise is left alone.
+ * Makes it an error, with a hint, for the user's code to read one of those names from a promise,
+ * where it would be a silent `undefined`. A package that probes a promise is left alone.
  */
-export function guardUnawaited(code: () => string, prototypes: object[]): void {
+export function guardUnawaited(...prototypes: object[]): void {
   for (const name of NAMES) {
-    const spelt = new RegExp(`\\.${name}\\b`);
     const descriptor = {
       configurable: true,
       get(): undefined {
-        if (!spelt.test(code())) return;
+        const [, , reader = ""] = new Error().stack!.split("\n");
+        if (!reader.includes(EVALUATED)) return;
         throw new A2ashError("usage", `Cannot read "${name}" of a promise`, {
           hint: `await it first, as in (await promise).${name}`,
         });

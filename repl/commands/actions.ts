@@ -115,16 +115,15 @@ export async function traffic(args: string[], { workspace }: Dispatcher): Promis
 }
 
 /** Writes the conversation as a scenario. */
-export async function save(args: string[], { workspace }: Dispatcher): Promise<void> {
-  const [given, ...rest] = args.filter((arg) => arg !== "--force");
-  if (!given || rest.length > 0) throw misuse(".save", DOT_COMMANDS);
+export async function save([given, force]: string[], { workspace }: Dispatcher): Promise<void> {
+  if (force && force !== "--force") throw misuse(".save", DOT_COMMANDS);
   const path = /\.ya?ml$/i.test(given) ? given : `${given}.yaml`;
   const { scenarioOf }: typeof import("../recorder.ts") = await import(
     import.meta.resolve("../recorder.ts")
   );
   const { text, steps } = scenarioOf(workspace.conversation.deeds);
   try {
-    if (args.includes("--force")) await writeAtomic(path, text);
+    if (force) await writeAtomic(path, text);
     else if (!await writeNew(path, text)) throw taken(path);
   } catch (cause) {
     throw fileError("write", `"${path}"`, cause);

@@ -32,10 +32,7 @@ export async function runCommand(
   commands: Commands,
   dispatcher: Dispatcher,
 ): Promise<unknown> {
-  const [typed, ...args] = Array.from(
-    line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g),
-    ([word, double, single]) => double ?? single ?? word.replace(/^~(?=\/)/, homeFolder),
-  );
+  const [typed, ...given] = wordsOf(line);
   const name = typed.toLowerCase();
   if (!Object.hasOwn(commands, name)) {
     const meant = suggest(name, Object.keys(commands));
@@ -44,12 +41,31 @@ export async function runCommand(
     });
   }
   const { usage = "", run } = commands[name];
+  const args = usage.startsWith("FILE") ? asOnePath(given) : given;
   const words = usage.match(/\S+/g) ?? [];
   const needed = words.filter((word) => !word.startsWith("[")).length;
   if (args.length < needed || (args.length > words.length && !usage.includes("…"))) {
     throw misuse(name, commands);
   }
   return await run(args, dispatcher);
+}
+
+/** A line's words as a shell would read them: with quotes, escaped blanks and `~/`. */
+function wordsOf(line: string): string[] {
+  return Array.from(
+    line.matchAll(/"([^"]*)"|'([^']*)'|(?:\\ |\S)+/g),
+    ([word, double, single]) =>
+      double ?? single ?? word.replace(/^~(?=\/)/, homeFolder).replaceAll("\\ ", " "),
+  );
+}
+
+/** Where only one path is taken, its blanks need no quotes. Flags come after it. */
+function asOnePath(words: string[]): string[] {
+  const { path = [], flags = [] } = Object.groupBy(
+    words,
+    (word) => word.startsWith("--") ? "flags" : "path",
+  );
+  return path.length > 0 ? [path.join(" "), ...flags] : [];
 }
 
 /** The error for arguments that a command does not take. */

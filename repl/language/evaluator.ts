@@ -6,6 +6,9 @@ import { rewrite } from "./rewrite.ts";
 import { parseTypeScript } from "./syntax.ts";
 import { type Kind, Variables } from "./variables.ts";
 
+/** What stands between the URL and the line, in a stack frame of evaluated code. */
+export const EVALUATED = ", <anonymous>:";
+
 /** Code, and the file that it came from, if any. */
 export interface Source {
   text: string;

@@ -29,7 +29,7 @@ export class InputBuffer {
         continue;
       }
       this.#lines.push(line);
-      if (this.#mayEndBefore(lines[index + 1]) && !isIncomplete(this.#lines.join("\n"))) {
+      if (this.#mayEndBefore(nextCode(lines, index)) && !isIncomplete(this.#lines.join("\n"))) {
         yield this.flush();
       }
     }
@@ -43,4 +43,10 @@ export class InputBuffer {
   #mayEndBefore(next: string | undefined): boolean {
     return next === undefined || this.#isCommand(next) || this.#eager && !CARRIES_ON.test(next);
   }
+}
+
+/** The first line after an index that is neither blank nor a comment. */
+function nextCode(lines: readonly string[], index: number): string | undefined {
+  while (/^\s*(\/\/|$)/.test(lines[++index] ?? "end"));
+  return lines[index];
 }

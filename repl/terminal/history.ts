@@ -6,7 +6,7 @@ import { isSecretName, mask, MASKED } from "../../lib/auth/secrets.ts";
 const TAIL_BYTES = 256 * 1024;
 /** A name that is given a string, as in `bearer: "…"`, `token = "…"` or `set("cookie", "…")`. */
 const NAMED_STRING =
-  /(?<![\w-])(([\w-]+)["']?\s*(?::\s*string\s*)?[:=,]\s*)(["'`])(?:\\.|(?!\3)[^\\])*\3/g;
+  /(?<![\w-])(([\w-]+)["']?\s*(?::\s*string\s*)?[:=,]\s*)(["'`])(?:\\.|(?!\3)[^\\])*(?:\3|$)/g;
 /** What follows `Bearer`, and the password in a URL. */
 const UNNAMED = /(\b(?:Bearer|Basic) )[\w.~+/=-]{8,}|(\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
 const PARAMETER = /([?&]|--)([\w-]+)([= ])[^\s&"'`]+/g;

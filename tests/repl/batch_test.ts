@@ -70,8 +70,8 @@ if (import.meta.main) main()`;
 
 Deno.test("piped input prints values only, and stops at the first error", async () => {
   using home = new Home();
-  home.write("setup.ts", 'export const pier: string = "North"');
-  const input = `.load setup.ts
+  home.write("my setup.ts", 'export const pier: string = "North"');
+  const input = `.load my setup.ts
 const r = await send("book a ferry")
 r.state
 r.reply(pier)
@@ -219,8 +219,8 @@ Deno.test("piped chat carries the context, attaches files and resumes a waiting 
     "--background",
     "--context-id",
     asked.contextId,
-  ], "North\nfail\n");
-  assert.match(resumed.stdout, /^Booked seat 14A from North[^]*offline\n$/);
+  ], "North\nfail\nhello\n");
+  assert.match(resumed.stdout, /^Booked seat 14A from North[^]*offline\nHello/);
   assert.equal(resumed.code, 6);
 });
 

@@ -142,11 +142,16 @@ Deno.test("input is incomplete only while more lines could finish it", () => {
 });
 
 Deno.test("lines are gathered into inputs", () => {
-  const lines = ["a", "  .b()", "if (a) {", "}", "else b", "", ".card", "`", ".card", "`"];
+  const lines = ["a", "// c", "  .b()", "if (a) {", "}", "else b", "", ".card", "`", ".card", "`"];
   const gather = (
     eager: boolean,
   ) => [...new InputBuffer((line) => line === ".card", { eager }).add(lines)];
-  assert.deepEqual(gather(true), ["a\n  .b()", "if (a) {\n}\nelse b", ".card", "`\n.card\n`"]);
+  assert.deepEqual(gather(true), [
+    "a\n// c\n  .b()",
+    "if (a) {\n}\nelse b",
+    ".card",
+    "`\n.card\n`",
+  ]);
   assert.deepEqual(gather(false), [lines.slice(0, 6).join("\n"), ".card", "`\n.card\n`"]);
 });
 

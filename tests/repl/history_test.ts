@@ -32,6 +32,7 @@ Deno.test("credentials that are typed as literals never reach the file", () =>
       `connect(url, {apiKey:'a\\'hunter2', basic: \`me:hunter2\`, auth: "X hunter2"})`,
       `connect(url, { headers: { "X-Api-Key": "hunter2" } })`,
       `connect("https://me:hunter2@example.com/?api_key=hunter2")`,
+      `connect(url, { bearer: "hunter2 })`,
       `const accessToken: string = "hunter2"`,
       `headers.set("Cookie", "hunter2")`,
       `const h = "Bearer hunter2hunter2"`,

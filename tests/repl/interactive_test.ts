@@ -78,10 +78,14 @@ Deno.test("no error, rejection or timer ends the REPL", async () => {
   assert.match(await terminal.enter("let = = 1"), /SyntaxError[^]*\^/);
   assert.match(await terminal.enter("(function f() { f() })()"), /RangeError/);
   assert.match(await terminal.enter("throw { get message() { throw 1 } }"), /Uncaught/);
+  assert.match(await terminal.enter("throw Object.assign(new Error(), { message: 5 })"), /^error/);
+  assert.match(await terminal.enter('sned("hi")'), /did you mean send\?/);
   assert.match(await terminal.enter('getTask("nope")'), /TaskNotFound[^]*see: \.traffic 2/);
   assert.doesNotMatch(await terminal.enter("assert.deepEqual({ a: 1 }, { a: 2 })"), /\\x1b/);
   await terminal.enter('void Promise.reject(new Error("late" + 1)), void setTimeout(() => late2)');
   await terminal.shows(/error: late1[^]*late2 is not defined/);
+  await terminal.enter("process.nextTick(() => late3), void setImmediate(() => late4)");
+  await terminal.shows(/late3 is not defined[^]*late4 is not defined/);
   assert.equal(await terminal.enter("1 + 1"), "2");
   assert.doesNotMatch(terminal.screen, /^\s+at /m);
 });

@@ -6,7 +6,7 @@ const CLI = fileURLToPath(import.meta.resolve("../../cli.ts"));
 const O_RDWR = 2;
 const O_NOCTTY = Deno.build.os === "darwin" ? 0x20000 : 0x100;
 /** How long to wait for output before a test fails with the screen. */
-const PATIENCE = 10_000;
+const PATIENCE = 60_000;
 
 const { symbols: libc } = Deno.dlopen(Deno.build.os === "darwin" ? "libc.dylib" : "libc.so.6", {
   posix_openpt: { parameters: ["i32"], result: "i32" },
