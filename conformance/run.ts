@@ -38,6 +38,7 @@ export async function runTests(
     run.targets.set(binding, target);
     run.tested.push(target);
   }
+  if (options.webhookUrl || options.webhookBind) await run.webhooks.open();
   if (kind === "conformance") await Promise.all(run.tested.map(probe));
   checkAccess(run);
   const results = await runAll(tests, run);

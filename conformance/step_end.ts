@@ -1,7 +1,9 @@
 import { mask } from "../lib/auth/secrets.ts";
 import { formatPath, members, type Path } from "../lib/protocol/json.ts";
+import { suggest } from "../lib/view/suggest.ts";
 import type { Place } from "./loader/source.ts";
 import { type Mismatch, mismatch } from "./matcher.ts";
+import { OPERATORS } from "./operators.ts";
 import type { Failure } from "./results.ts";
 
 /** The longest `expected` or `actual` that a result keeps, and the longest in a message. */
@@ -54,7 +56,11 @@ function describe({ actual, expected, path }: Mismatch): string {
 export function check(actual: unknown, assertion: unknown, place: Place, path: Path): void {
   const found = assertion === undefined ? undefined : mismatch(actual, assertion, path);
   if (!found) return;
+  // In the agent's own JSON any key may be a field, so only now is a misspelt operator likely.
+  const key = String(found.path.at(-1));
+  const near = found.actual === undefined && key.length > 4 && suggest(key, OPERATORS.keys());
   fail(place.at(...found.at), describe(found), {
+    ...near && near !== key && { hint: `did you mean the operator "${near}"?` },
     expected: show(found.expected),
     actual: show(found.actual),
     path: formatPath(found.path),

@@ -1,11 +1,21 @@
-import { isLoopback } from "../lib/auth/hosts.ts";
+import { isLoopback, parseAddress } from "../lib/auth/hosts.ts";
 import type { Agent } from "../lib/client/agent.ts";
 import { type Delivery, listen, type Receiver } from "../lib/client/receiver.ts";
+import { A2ashError } from "../lib/protocol/error.ts";
 import type { RunOptions } from "./options.ts";
 import { skip } from "./step_end.ts";
 
 /** For configs that are only stored. The name is reserved, so no delivery can reach a stranger. */
 const NOWHERE = "https://webhook.invalid/a2ash";
+
+/** On a random port nothing sent to a given URL would arrive, and the agent would be blamed. */
+function bindFor(webhookUrl: string): string {
+  const url = parseAddress(webhookUrl);
+  if (url?.port && url.protocol === "http:" && isLoopback(url.hostname)) return url.host;
+  throw new A2ashError("usage", "Cannot tell where to listen for --webhook-url", {
+    hint: "name the address that it leads to, as in --webhook-bind 0.0.0.0:8080",
+  });
+}
 
 /** A run's webhook receiver, started when a test first needs it. */
 export class Webhooks {
@@ -33,7 +43,7 @@ export class Webhooks {
   /** Starts listening, unless nothing could arrive. */
   async open(): Promise<void> {
     if (!this.#reachable) return;
-    const { webhookUrl, webhookBind } = this.#options;
+    const { webhookUrl, webhookBind = webhookUrl && bindFor(webhookUrl) } = this.#options;
     const onDelivery = (delivery: Delivery): void => {
       const earlier = this.#deliveries.get(delivery.taskId) ?? [];
       earlier.push(delivery);

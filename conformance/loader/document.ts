@@ -16,7 +16,7 @@ import {
   singleTestSchema,
   testSchema,
 } from "./schema.ts";
-import { validate } from "./schema_parts.ts";
+import { salvage, validate } from "./schema_parts.ts";
 import { SHAPES } from "./shapes.ts";
 import type { Place, SourceDocument } from "./source.ts";
 import { readSteps } from "./steps.ts";
@@ -64,7 +64,7 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
     if (isForAnotherVersion(written)) return;
     const alone = written === value;
     const text = validate(alone ? singleTestSchema : testSchema, written, at, complain);
-    if (!text) return;
+    if (!text) return findMisspellings(written, at);
     const { id, trials = 1, min_passes: needed = 1, min_spec_version: min } = text;
     if (needed > trials) {
       complain(at.at("min_passes").position(), `${trials} trials cannot pass ${needed} times`);
@@ -81,6 +81,12 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
         ? compareVersions(min, "0.3") <= 0
         : !acts || text.steps.some((step) => "send" in step),
     });
+  }
+
+  /** In a test that is already known to be wrong, other complaints would only echo the first. */
+  function findMisspellings(written: unknown, at: Place): void {
+    const rest = salvage(testSchema, written);
+    if (rest) readSteps(rest, at, (...said) => said[1].startsWith("Unknown") && complain(...said));
   }
 
   function readProcedure(text: RecipeText, at: Place): Procedure {

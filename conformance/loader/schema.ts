@@ -64,6 +64,7 @@ export const testSchema = map(test);
 /** One way to make a fixture. */
 export const recipeSchema = map({
   ...procedure,
+  steps: v.optional(v.array(stepSchema, "a list"), []),
   provides: option(dictionary(v.unknown()), "The values that tests can refer to"),
 });
 

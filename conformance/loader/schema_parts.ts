@@ -116,3 +116,14 @@ export function validate<T>(
     }
   }
 }
+
+/** What is left of a value without the keys that are wrong, if that much is valid. */
+export function salvage<T>(schema: Schema<T>, value: unknown): T | undefined {
+  const copy = structuredClone(value);
+  for (const { path } of v.safeParse(schema, copy).issues ?? []) {
+    const last = path?.at(-1);
+    if (last?.type === "object") delete last.input[last.key];
+  }
+  const { success, output } = v.safeParse(schema, copy);
+  return success ? output : undefined;
+}

@@ -51,7 +51,9 @@ export interface SourceDocument {
 }
 
 /** Parses every document of a file. Those that are empty or have a syntax error are left out. */
-export function parseSource(file: string, text: string, complain: Complain): SourceDocument[] {
+export function parseSource(file: string, content: string, complain: Complain): SourceDocument[] {
+  // YAML counts a lone carriage return as a line break, and the parser does not.
+  const text = content.replace(/\r(?!\n)/g, "\n");
   const lineCounter = new LineCounter();
   const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
 

@@ -46,11 +46,6 @@ export function describeError({ error_type: name, code, message }: ErrorView): s
   return `${name ? `${name} (${code})` : `error ${code}`}: ${shorten(message)}`;
 }
 
-/** Whether a step allows for an error at all. */
-export function foreseesError({ expect, expect_error: error }: Expectations): boolean {
-  return Boolean(error ?? expect?.error ?? expect?.any_of);
-}
-
 /** Checks `expect_error`, which `place` points at. */
 export function checkError(
   { error, response }: Pick<Answer, "error" | "response">,

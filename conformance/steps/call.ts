@@ -11,7 +11,7 @@ import type { ExpectStream, StepOf } from "../loader/step_schema.ts";
 import { valueAt } from "../paths.ts";
 import { attempt, fail, shorten, show, skip, StepEnd } from "../step_end.ts";
 import { meets, parseCondition } from "../until.ts";
-import { type Answer, checkAnswer, checkExcuses, foreseesError } from "./answer.ts";
+import { type Answer, checkAnswer, checkExcuses } from "./answer.ts";
 import type { Finish, StepContext } from "./context.ts";
 import { checkEvents, checkSameEvents } from "./events.ts";
 import { requestOf } from "./request.ts";
@@ -142,7 +142,8 @@ class Call {
         const received = await receive(reply, reading);
         const error = received.failure && operation &&
           refusal(connection, operation, reply, received.failure);
-        if (telling) target.learn(sends, error, foreseesError(step) || "raw" in step);
+        const foreseen = Boolean(step.expect_error ?? step.expect?.error) || "raw" in step;
+        if (telling) target.learn(sends, error, foreseen);
         return received;
       } catch (error) {
         if (telling) target.learn(sends, error);

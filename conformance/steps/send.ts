@@ -38,6 +38,10 @@ export async function runSend(step: SendStep, context: StepContext, place: Place
     if (caller.own) caller.target.learn(true);
   } catch (error) {
     if (caller.own) caller.target.learn(true, error, expectedError !== undefined);
+    const [limit, at] = limitOf(step, caller, place);
+    if (limit && error instanceof A2ashError && error.code === "timeout") {
+      fail(at, `got no answer in ${formatDuration(limit)}`);
+    }
     if (!expectedError || !(error instanceof A2ashError) || !error.wire) throw error;
     const answer = { error: errorView(error.wire), response: undefined };
     context.name(step.id, answer);
@@ -55,19 +59,29 @@ export async function runSend(step: SendStep, context: StepContext, place: Place
   context.capture(step, { ...response, response }, place);
 }
 
+/** The step's own time limit. Well past `within` the test is lost, so there is no need to wait on. */
+function limitOf(step: SendStep, { agent }: Caller, place: Place): [number | undefined, Place] {
+  const within = agent.connection.options.timeout === undefined ? step.expect?.within : undefined;
+  if (step.timeout !== undefined || within === undefined) {
+    return [step.timeout, place.at("timeout")];
+  }
+  return [2 * within + 1000, place.at("expect", "within")];
+}
+
 async function converse(
   step: SendStep,
-  { agent, target }: Caller,
+  caller: Caller,
   context: StepContext,
   place: Place,
 ): Promise<Outcome> {
+  const { agent, target } = caller;
   const { run } = target;
   const parts = step.send.map((part, index) => partOf(part, context, place.at("send", index)));
   const message = toMessage(await Promise.all(parts));
   const options: SendOptions = {
     after: step.new ? undefined : context.last,
     metadata: context.expand(step.metadata, place.at("metadata")),
-    timeout: step.timeout,
+    timeout: limitOf(step, caller, place)[0],
     signal: context.lifetime.signal,
   };
   // An agent of its own, so that what is sighted belongs to this step.

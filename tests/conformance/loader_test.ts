@@ -96,9 +96,9 @@ Deno.test("each mistake is shown once, at its place, with what to do", () => {
 });
 
 Deno.test("every mistake in a file is reported, in the order of the lines", () => {
-  const yaml = "- nmae: a\n  levle: may\n  steps: [{ send: x }]\n- " + send("{ state: don }");
+  const yaml = `- nmae: a\n  levle: may\n  ${send("{ state: don }")}\n- ${send("{ state: don }")}`;
   const places = mistakesIn(yaml).map(({ position }) => [position.line, position.column]);
-  assert.deepEqual(places, [[1, 3], [2, 3], [4, 40]]);
+  assert.deepEqual(places, [[1, 3], [2, 3], [3, 40], [4, 40]]);
 });
 
 Deno.test("values mean what was typed: 1.0, 042, Completed", () => {
@@ -128,6 +128,7 @@ Deno.test("tests for a later A2A are left out, whatever keys they have", () => {
 Deno.test("a folder gives its scenarios in order, however they were saved", async () => {
   await using dir = await folderWith({
     "a.YML": "\uFEFFname: bom\r\nsteps:\r\n  - send: hi\r\n",
+    "a2.yaml": "name: cr\rsteps:\r  - send: hi\r",
     "b.json": JSON.stringify({ name: "json", steps: [{ send: "hi" }] }, null, "\t"),
     "c/d.yaml": "---\nname: one\nsteps: [{ send: a }]\n---\nname: one\nsteps: [{ send: b }]\n---\n",
     "data.json": '{ "pages": 3 }',
@@ -135,8 +136,8 @@ Deno.test("a folder gives its scenarios in order, however they were saved", asyn
     "notes.txt": "steps: 1",
   });
   const { tests, ignored } = await loadScenarios([dir.path]);
-  assert.deepEqual(tests.map(({ name }) => name), ["bom", "json", "one", "one"]);
-  assert.equal(new Set(tests.map(({ id }) => id)).size, 4);
+  assert.deepEqual(tests.map(({ name }) => name), ["bom", "cr", "json", "one", "one"]);
+  assert.equal(new Set(tests.map(({ id }) => id)).size, 5);
   assert.deepEqual(ignored, [join(dir.path, "data.json")]);
   await assert.rejects(loadScenarios([join(dir.path, "data.json")]), /Unknown key "pages"/);
 });

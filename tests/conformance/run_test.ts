@@ -40,6 +40,16 @@ Deno.test("readers share a fixture, and a test that changes it gets its own", as
   ]);
 });
 
+Deno.test("a file can define a fixture, even one with no steps", async () => {
+  await using mock = serveAgent(echo);
+  await using agent = await connect(mock.url);
+  const test = `{ fixtures: [tag], steps: [{ send: "{{tag.id}}" }] }`;
+  const fixture = `define_fixtures: { tag: [{ provides: { id: "{{$uuid}}" } }] }`;
+  await run(agent, `${fixture}\ntests: [${test}, ${test}]`);
+  const [one, two] = calls(mock, "SendMessage").map(({ message }) => message.parts[0].text);
+  assert.deepEqual([one.length, one], [36, two]);
+});
+
 Deno.test("a fixture that the agent will not give is tried once, and skips with the reason", async () => {
   await using mock = serveAgent(echo);
   await using agent = await connect(mock.url);
@@ -265,6 +275,7 @@ Deno.test("delivery tests skip for an agent off loopback, before anything is sen
   await using agent = await connect(cardFor("https://agent.invalid/"));
   const yaml = `steps: [{ send: "{{webhookUrl}}" }, { expect_webhook: { task_id: t } }]`;
   assert.match((await runOne(agent, yaml)).skipReason!, /--webhook-url/);
+  await assert.rejects(run(agent, yaml, { webhookUrl: "https://hook.invalid" }), /where to listen/);
   assert.deepEqual(agent.traffic, []);
 });
 

@@ -28,6 +28,7 @@ const CHECKS: [steps: string, right: string, wrong: string][] = [
   ["{ send: [a, { data: { n: 1 } }], expect: { data: { n: % } } }", "1", "'1'"],
   ["{ send: file, expect: { files: [{ size: { gt: % } }] } }", "0", "99999"],
   ["{ send: slow 0.05, expect: { within: % } }", "5m", "1ms"],
+  ["{ send: slow 0.2, timeout: % }", "5m", "20ms"],
   ["{ send: hi, capture: { a: % } }", "text", "data.seat"],
   ["{ send: fail, expect: { state: % } }", "failed", "completed"],
   [
