@@ -42,7 +42,7 @@ export class FindingTally {
 export function ruleEntry(rule: string): TestResult {
   return {
     id: `rule/${rule}`,
-    name: `All traffic keeps the rule ${rule}`,
+    name: `Passive check ${rule}`,
     level: "must",
     suite: { id: "rules", name: "Passive checks" },
     requirements: [],

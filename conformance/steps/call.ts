@@ -109,8 +109,10 @@ class Call {
     const streams = this.#stream || (operation && OPERATIONS[operation].streams);
     const timeout = declared ?? connection.options.timeout ?? (streams && STREAM_TIMEOUT);
     const until = context.expand(this.#stream?.until, place.at("expect_stream", "until"));
-    // An id that the scenario wrote is its own affair: only a task that we begin is ours to cancel.
-    const opening = sends && !message.taskId ? message.messageId ?? Symbol() : undefined;
+    // A scenario may name a task that is not ours to cancel. The built-in suite never does, and an
+    // agent may wrongly begin a task for an id that the suite made up.
+    const ours = sends && (!message.taskId || run.kind === "conformance");
+    const opening = ours ? message.messageId ?? Symbol() : undefined;
     // The extended card may be guarded on an agent that needs no credentials for anything else.
     const telling = own && operation && operation !== "get_extended_agent_card";
 

@@ -73,13 +73,21 @@ Deno.test("conformance sends at most 20 messages, raw ones included, and none if
   assert.equal(calls(mock, "SendMessage").length, 20);
 });
 
-Deno.test("conformance cancels the tasks that it left, and no others", async () => {
-  await using mock = taskAgent("INPUT_REQUIRED");
-  await using agent = await connect(mock.url);
-  const foreign = SEND.replace("role:", "taskId: theirs, role:");
-  const steps = `steps: [${SEND}, { operation: get_task, params: { id: theirs } }, ${foreign}]`;
-  await runTests(agent, "conformance", suite(steps), {});
-  assert.deepEqual(calls(mock, "CancelTask"), [{ id: "t-1" }]);
+Deno.test("a run cancels the tasks that it left, and no others", async () => {
+  const steps = `steps: [${SEND}, { operation: get_task, params: { id: theirs } }]`;
+  const cases = [
+    ["conformance", "INPUT_REQUIRED", steps, [{ id: "t-1" }]],
+    ["conformance", "COMPLETED", steps, []],
+    ["scenarios", "WORKING", steps, [{ id: "t-1" }]],
+    ["scenarios", "INPUT_REQUIRED", steps, []],
+    ["scenarios", "WORKING", steps.replace("role:", "taskId: theirs, role:"), []],
+  ] as const;
+  for (const [kind, state, yaml, cancelled] of cases) {
+    await using mock = taskAgent(state);
+    await using agent = await connect(mock.url);
+    await runTests(agent, kind, suite(yaml), {});
+    assert.deepEqual(calls(mock, "CancelTask"), cancelled, `${kind} ${state}`);
+  }
 });
 
 Deno.test("an interrupted run finds and cancels the task of a send that never answered", async () => {
