@@ -1,5 +1,6 @@
 /** Finds the command among the arguments, and puts them in a2ash's own spelling. */
 import type { Command, Option } from "../deps/commander.ts";
+import { A2ashError } from "../protocol/error.ts";
 import { COMMAND_ALIASES, FLAG_ALIASES } from "./aliases.ts";
 import { SHARED_FLAGS, type SharedFlag } from "./shared_flags.ts";
 
@@ -64,14 +65,21 @@ export async function respellCommand(args: string[]): Promise<string[]> {
   return isToken ? replacing(2, "auth", "verify", `--bearer=${second}`) : args;
 }
 
-/** The arguments with their flags in a2ash's spelling. Values are left as they are. */
+/**
+ * The arguments with their flags in a2ash's spelling. Values are left as they are.
+ *
+ * @throws {A2ashError} If a switch is given a value.
+ */
 export function respellFlags(program: Command, args: string[]): string[] {
   const command = commandOf(program, args);
   const [respelt, rest] = [[] as string[], [...args]];
   while (rest.length > 0 && rest[0] !== "--") {
     const arg = rest.shift()!;
-    const [, flag = "", attached] = /^(--[^=]+|-\w$)(.*)/s.exec(arg) ?? [];
+    const [, flag = "", attached] = /^(--[^=]+|-\w(?==|$))(.*)/s.exec(arg) ?? [];
     const option = optionOf(command, flag) ?? optionOf(command, FLAG_ALIASES[flag] ?? "");
+    if (option?.isBoolean() && attached) {
+      throw new A2ashError("usage", `Cannot give ${flag} a value: write it alone, or leave it out`);
+    }
     // Joined to its flag, a value such as "-a list" cannot be taken for a shared flag.
     const value = option?.required && !attached && rest.length > 0 ? `=${rest.shift()}` : attached;
     respelt.push(option?.long ? option.long + value : arg);

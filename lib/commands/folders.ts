@@ -15,3 +15,8 @@ export function statePath(name: string): string {
   const base = Deno.env.get("XDG_STATE_HOME") || join(homeFolder(), ".local", "state");
   return join(base, "a2ash", name);
 }
+
+/** The path of the file of logins. */
+export function loginsPath(): string {
+  return statePath("logins.json");
+}

@@ -28,7 +28,8 @@ import { A2ashError } from "../protocol/error.ts";
 import { oneLine, paint } from "../view/text.ts";
 import { printData } from "./output.ts";
 import type { Session } from "./session.ts";
-import { findLogin, keyOfUrls, loginKey, loginsPath, routeOf } from "./stored_login.ts";
+import { loginsPath } from "./folders.ts";
+import { findLogin, keyOfUrls, loginKey, routeOf } from "./stored_login.ts";
 import type { Resolved } from "./target.ts";
 import { stderr, stdout } from "./terminal.ts";
 

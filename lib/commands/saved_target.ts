@@ -15,8 +15,6 @@ export interface SavedTarget {
   /** The URL that its card came from, if that is known. */
   source?: string;
   settings: Settings;
-  /** Whether it may be sent credentials that were not typed for it. */
-  vouched: boolean;
 }
 
 /**
@@ -38,9 +36,7 @@ export async function chooseSaved(
   const chosen = { path: resolve(file.path), source: file.content.source, settings };
   const trusted = (settings.trustHost ?? []).map((it) => hostKey(parseAddress(it)?.hostname ?? it));
   const hosts = hostsOf(file.content).filter((host) => !trusted.includes(hostKey(host)));
-  if (!file.stray || (hosts.length === 0 && trusted.length > 0)) {
-    return { ...chosen, vouched: true };
-  }
+  if (!file.stray || (hosts.length === 0 && trusted.length > 0)) return chosen;
 
   const remedy = hosts.map((host) => `--trust-host ${host}`).join(" ");
   const typed = CREDENTIALS.filter((each) => sources[each]?.startsWith("--"));
@@ -50,10 +46,14 @@ export async function chooseSaved(
     throw new A2ashError("unauthorized", message, { hint: `if it is the agent, pass ${remedy}` });
   }
   const kept = { ...settings };
-  for (const each of CREDENTIALS) if (!typed.includes(each)) delete kept[each];
-  const note = `note: using ${file.path}, which gets no stored credentials without ${remedy}`;
-  stderr.line(paint("dim", oneLine(note)));
-  return { ...chosen, settings: kept, vouched: false };
+  const withheld = CREDENTIALS.filter((each) => settings[each] && !typed.includes(each));
+  for (const each of withheld) delete kept[each];
+  const caveat = withheld.length > 0
+    ? `, which is not sent your credentials without ${remedy}`
+    : "";
+  stderr.line(paint("dim", oneLine(`note: using ${file.path}${caveat}`)));
+  // Its word on where it came from would get it the login of the agent there.
+  return { path: chosen.path, settings: kept };
 }
 
 /** The error for a name that no saved agent has. */

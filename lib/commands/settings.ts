@@ -43,17 +43,18 @@ export interface LoadedSettings {
  */
 export async function loadSettings(flags: JsonObject): Promise<LoadedSettings> {
   const file = await readFileIfAny(flags);
-  const layersOf = (name: SettingName): [string | undefined, unknown][] => [
+  const layersOf = (name: SettingName): [source: string | undefined, given: unknown][] => [
     [`--${keyOf(name)}`, flags[name]],
     [variableOf(name), Deno.env.get(variableOf(name)) || undefined],
     [file[name]?.source, file[name]?.values],
   ];
-  const topOf = (names: SettingName[]): number =>
-    [0, 1, 2].findIndex((layer) => names.some((name) => layersOf(name)[layer][1] !== undefined));
+  const isSet = ([, given]: unknown[]): boolean => given !== undefined;
+  const rivalLayer = [0, 1, 2].find((layer) => RIVALS.some((name) => isSet(layersOf(name)[layer])));
 
   const loaded: LoadedSettings = { settings: {}, sources: {}, written: {}, file };
   for (const name of SETTING_NAMES) {
-    const [source, given] = layersOf(name)[topOf(RIVALS.includes(name) ? RIVALS : [name])] ?? [];
+    const [source, given] = layersOf(name)
+      .find((entry, layer) => RIVALS.includes(name) ? layer === rivalLayer : isSet(entry)) ?? [];
     if (source === undefined || given === undefined) continue;
     const written = [given].flat().map(String);
     Object.assign(loaded.settings, { [name]: parseSetting(name, written, source) });

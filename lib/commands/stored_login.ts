@@ -7,13 +7,8 @@ import { endpointUrl } from "../client/interfaces.ts";
 import type { ConnectOptions } from "../client/options.ts";
 import { locate } from "../client/site.ts";
 import { parseDuration } from "../protocol/units.ts";
-import { statePath } from "./folders.ts";
+import { loginsPath } from "./folders.ts";
 import type { Resolved } from "./target.ts";
-
-/** The path of the file of logins. */
-export function loginsPath(): string {
-  return statePath("logins.json");
-}
 
 /** The key for an agent at these URLs: the origin and path of each, however it was spelled. */
 export function keyOfUrls(urls: URL[]): string {
@@ -29,8 +24,8 @@ export function keyOfUrls(urls: URL[]): string {
  * sent the token: so a card file cannot get at a login by listing its URL beside one of its own.
  */
 export async function loginKey({ target, options }: Resolved): Promise<string> {
-  const { endpoint } = options;
-  const card = target && !isAddress(target) ? await locate(target, {}) : undefined;
+  const { endpoint, cardSource } = options;
+  const card = target && !isAddress(target) ? await locate(target, { cardSource }) : undefined;
   const typed = [isAddress(target) ? String(target).trim() : [], endpoint ?? []].flat();
   return keyOfUrls([...card?.named ?? [], ...typed.map((address) => endpointUrl(address))]);
 }

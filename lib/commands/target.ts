@@ -3,9 +3,10 @@ import type { Target } from "../client/site.ts";
 import { startDemoAgent } from "../demo/start.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { readText } from "../store/read.ts";
+import { loginsPath } from "./folders.ts";
+import type { SavedTarget } from "./saved_target.ts";
 import type { Sources } from "./settings.ts";
 import type { Settings } from "./shared_flags.ts";
-import { withStoredLogin } from "./stored_login.ts";
 
 /** What the library needs to reach the agent that the user named. */
 export interface Resolved {
@@ -33,18 +34,25 @@ export async function resolveTarget(
     const options = await connectOptions(settings);
     return { target: cleanup.use(await startDemoAgent()).url, options };
   }
-  if (name && mayBeSavedName(name)) {
-    const { chooseSaved }: typeof import("./saved_target.ts") = await import(
-      import.meta.resolve("./saved_target.ts")
-    );
-    const saved = await chooseSaved(name, settings, sources);
-    if (saved) {
-      const options = { ...await connectOptions(saved.settings), cardSource: saved.source };
-      const resolved = { target: saved.path, options };
-      return saved.vouched ? await withStoredLogin(resolved) : resolved;
-    }
-  }
-  return await withStoredLogin({ target: name, options: await connectOptions(settings) });
+  const saved = name && mayBeSavedName(name) ? await findSaved(name, settings, sources) : undefined;
+  const options = await connectOptions(saved?.settings ?? settings);
+  const agent = { target: saved?.path ?? name, options: { ...options, cardSource: saved?.source } };
+  if (!await Deno.lstat(loginsPath()).catch(() => false)) return agent;
+  const { withStoredLogin }: typeof import("./stored_login.ts") = await import(
+    import.meta.resolve("./stored_login.ts")
+  );
+  return await withStoredLogin(agent);
+}
+
+async function findSaved(
+  name: string,
+  settings: Settings,
+  sources: Sources,
+): Promise<SavedTarget | undefined> {
+  const { chooseSaved }: typeof import("./saved_target.ts") = await import(
+    import.meta.resolve("./saved_target.ts")
+  );
+  return await chooseSaved(name, settings, sources);
 }
 
 /** Whether a saved agent may go by a name. None can stand in for the demo, an address or a file. */

@@ -25,7 +25,9 @@ export function define(task: Command): void {
   ): Command {
     const command = task.command(name).description(summary)
       .argument(`<${noun}-id>`, `the ${noun}'s id`, id)
-      .action((given, flags) => runSession(command, (session) => run(session, given, flags)));
+      .action((given, flags) =>
+        runSession(command, (session) => run(session, given, flags).catch(explainDemo(session)))
+      );
     return examples(command, `task ${name} ${noun.toUpperCase()}_ID -a localhost:9999`);
   }
 
@@ -47,6 +49,15 @@ export function define(task: Command): void {
     .option("--dir <dir>", "the folder to save them in", ".");
   definePushConfig(task.command("push-config"));
   examples(task, "task list -a localhost:9999", "task get TASK_ID --wait -a localhost:9999");
+}
+
+function explainDemo({ settings }: Session): (error: unknown) => never {
+  return (error) => {
+    if (settings.agentCard === "demo" && error instanceof A2ashError && error.code === "agent") {
+      error.hint = "each -a demo starts with no tasks; to keep them, run a2ash demo-server";
+    }
+    throw error;
+  };
 }
 
 async function get(session: Session, taskId: string, flags: { wait?: boolean }): Promise<number> {
