@@ -15,15 +15,14 @@ import { interruptionNote } from "./interruption.ts";
 import { Interrupted, Interrupts } from "./language/interrupts.ts";
 import { Shell } from "./shell.ts";
 import { onStrayError } from "./stray_errors.ts";
-import { LineEditor, type Question, startKeyboard } from "./terminal/editor.ts";
+import { LineEditor, type Question } from "./terminal/editor.ts";
 import { History } from "./terminal/history.ts";
 import type { Workspace } from "./workspace.ts";
 
 const CTRL_T = "\x14";
 
 /** Reads and runs inputs until the user leaves. With `chat`, it is a chat and nothing else. */
-export async function start(opening: Promise<Workspace>, chat?: ChatOptions): Promise<number> {
-  const [workspace, keyboard] = await Promise.all([opening, startKeyboard()]);
+export async function start(workspace: Workspace, chat?: ChatOptions): Promise<number> {
   const interrupts = new Interrupts();
   const globals = { prompt: refuse, confirm: refuse, alert: refuse };
   const shell = new Shell(workspace, { persist: true, interrupts, onDelivery, globals });
@@ -34,7 +33,7 @@ export async function start(opening: Promise<Workspace>, chat?: ChatOptions): Pr
   stderr.line(agentLine(workspace.agent, chat ? "/help for help" : ".help for help"));
   if (chat) await dispatcher.enterChat(chat);
 
-  using editor = new LineEditor(keyboard, interrupts);
+  using editor = new LineEditor(interrupts);
   while (!dispatcher.exited) {
     const history = histories[dispatcher.chat ? "chat" : "code"];
     const { kind, text } = await editor.read(question(dispatcher, history.inputs));

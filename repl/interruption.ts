@@ -29,7 +29,7 @@ export async function interruptionNote(
     const next = chat
       ? "/tasks all lists the agent's tasks"
       : "find it with .tasks all, and stop it with cancel(id)";
-    return `${head} The task may still be running: ${next}.`;
+    return `${head} The task may still be running:\n${next}.`;
   }
   const task = made.length > 0 ? conversation.latest?.task : undefined;
   if (!task || phaseOf(task.status.state) !== "running") return head;

@@ -35,8 +35,9 @@ export async function converse(
   options: WorkspaceOptions,
   chat?: ChatOptions,
 ): Promise<number> {
-  const { start }: typeof import("./piped.ts") = await import(
-    import.meta.resolve(Deno.stdin.isTerminal() ? "./interactive.ts" : "./piped.ts")
-  );
-  return await start(Workspace.open(session, { ...options, records: true }), chat);
+  const [workspace, { start }]: [Workspace, typeof import("./piped.ts")] = await Promise.all([
+    Workspace.open(session, { ...options, records: true }),
+    import(import.meta.resolve(Deno.stdin.isTerminal() ? "./interactive.ts" : "./piped.ts")),
+  ]);
+  return await start(workspace, chat);
 }

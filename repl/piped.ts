@@ -3,8 +3,8 @@ import { type ChatOptions, Dispatcher } from "./dispatcher.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Runs what is piped in as if it were typed, up to the first error, and gives the exit status. */
-export async function start(opening: Promise<Workspace>, chat?: ChatOptions): Promise<number> {
-  return await runBatch(await opening, async (shell) => {
+export function start(workspace: Workspace, chat?: ChatOptions): Promise<number> {
+  return runBatch(workspace, async (shell) => {
     const dispatcher = new Dispatcher(shell);
     const { buffer } = dispatcher;
     if (chat) await dispatcher.enterChat(chat);

@@ -9,8 +9,8 @@ import {
 } from "node:readline";
 import { keepBelow, type Overlay } from "../../lib/commands/terminal.ts";
 import type { Interrupts } from "../language/interrupts.ts";
+import { CTRL_C, readKeys } from "./keys.ts";
 
-const CTRL_C = "\x03";
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
 /** The start of a paste, a line ending, one control key other than Escape, or a run of other keys. */
@@ -45,25 +45,16 @@ interface Edit {
   finish(answer: Answer): void;
 }
 
-/** Starts the keyboard's worker. It must load before any prompt: Deno wipes the line as it loads. */
-export async function startKeyboard(): Promise<Worker> {
-  const worker = new Worker(import.meta.resolve("./keyboard_worker.ts"), { type: "module" });
-  await once(worker, "message");
-  return worker;
-}
-
 /** Reads lines from the terminal. What is typed between questions waits for the next one. */
 export class LineEditor implements Disposable {
   readonly #output = process.stdout.isTTY ? process.stdout : process.stderr;
   readonly #interrupts: Interrupts;
-  readonly #keyboard: Worker;
+  #keyboard?: Worker;
   #edit?: Edit;
   #typed = "";
   #ended = false;
 
-  /** Takes over the terminal, with a worker from {@linkcode startKeyboard}. */
-  constructor(keyboard: Worker, interrupts: Interrupts) {
-    this.#keyboard = keyboard;
+  constructor(interrupts: Interrupts) {
     this.#interrupts = interrupts;
     interrupts.onPress = (): void => {
       this.#typed = "";
@@ -71,13 +62,27 @@ export class LineEditor implements Disposable {
       else interrupts.stop();
     };
     this.#setRaw(true);
-    keyboard.onmessage = ({ data }): void => this.#receive(data);
-    keyboard.postMessage(interrupts.presses);
     addEventListener("unload", () => this[Symbol.dispose]());
   }
 
   /** Asks for a line. Pasted text is part of it, line breaks and all. */
-  read(question: Question): Promise<Answer> {
+  async read(question: Question): Promise<Answer> {
+    const answer = this.#ask(question);
+    if (this.#keyboard) return await answer;
+    // No code runs before the first line, so the first prompt need not wait for the worker.
+    while (this.#edit) this.#receive(await readKeys(this.#interrupts.presses));
+    await this.#startKeyboard();
+    return await answer;
+  }
+
+  /** Gives the terminal back as it was. */
+  [Symbol.dispose](): void {
+    this.#keyboard?.terminate();
+    if (!this.#ended) this.#setRaw(false);
+    this.#ended = true;
+  }
+
+  #ask(question: Question): Promise<Answer> {
     const { promise, resolve } = Promise.withResolvers<Answer>();
     const input = Object.assign(new EventEmitter(), { pause(): void {}, resume(): void {} });
     const readline = createInterface({
@@ -109,18 +114,21 @@ export class LineEditor implements Disposable {
     return promise;
   }
 
-  /** Gives the terminal back as it was. */
-  [Symbol.dispose](): void {
-    this.#keyboard.terminate();
-    if (!this.#ended) this.#setRaw(false);
-    this.#ended = true;
+  async #startKeyboard(): Promise<void> {
+    const worker = new Worker(import.meta.resolve("./keyboard_worker.ts"), { type: "module" });
+    this.#keyboard = worker;
+    await once(worker, "message");
+    worker.onmessage = ({ data }): void => this.#receive(data);
+    worker.postMessage(this.#interrupts.presses);
   }
 
-  #receive(keys: string | null): void {
-    if (keys === CTRL_C) this.#interrupts.poll();
-    else if (keys === null) this.#ended = true;
-    else this.#typed += keys;
-    this.#feed();
+  #receive(keys: string[] | null): void {
+    this.#ended ||= keys === null;
+    for (const each of keys ?? [""]) {
+      if (each === CTRL_C) this.#interrupts.poll();
+      else this.#typed += each;
+      this.#feed();
+    }
   }
 
   #feed(): void {

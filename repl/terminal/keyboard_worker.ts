@@ -3,32 +3,25 @@
  * in a loop. The terminal stays in raw mode: a real SIGINT would also reach `npx` and any other
  * parent process.
  *
- * It says that it is ready, is sent the shared count of presses, and then posts text, each `CTRL_C`
- * alone, and `null` at the end.
+ * It says that it is ready, is sent the shared count of presses, and then posts what it reads.
  */
-const CTRL_C = "\x03";
-/** So many presses, unheeded for a second, end the process: a regular expression has run away. */
+import { CTRL_C, readKeys } from "./keys.ts";
+
+/** So many presses, unheeded for a second, end the process: it is in code with no checkpoints. */
 const PRESSES_TO_QUIT = 3;
 
 const port = self as unknown as Worker;
 
 port.onmessage = async ({ data: presses }: MessageEvent<Int32Array>): Promise<void> => {
-  try {
-    for await (const chunk of Deno.stdin.readable.pipeThrough(new TextDecoderStream())) {
-      for (const text of chunk.split(new RegExp(`(${CTRL_C})`))) {
-        if (text === CTRL_C) press(presses);
-        if (text) port.postMessage(text);
-      }
-    }
-  } finally {
-    port.postMessage(null);
+  for (let keys; (keys = await readKeys(presses));) {
+    // One message each, so that a line has begun to run before a Ctrl-C behind it is seen.
+    for (const each of keys) port.postMessage([each]);
+    if (keys.includes(CTRL_C)) setTimeout(quitIfStuck, 1000, presses);
   }
+  port.postMessage(null);
 };
 port.postMessage("ready");
 
-function press(presses: Int32Array): void {
-  Atomics.add(presses, 0, 1);
-  setTimeout(() => {
-    if (Atomics.load(presses, 0) >= PRESSES_TO_QUIT) Deno.kill(Deno.pid, "SIGTERM");
-  }, 1000);
+function quitIfStuck(presses: Int32Array): void {
+  if (Atomics.load(presses, 0) >= PRESSES_TO_QUIT) Deno.kill(Deno.pid, "SIGTERM");
 }

@@ -1,0 +1,18 @@
+/** The key that stops things. */
+export const CTRL_C = "\x03";
+
+const AROUND_CTRL_C = new RegExp(`(${CTRL_C})`);
+const buffer = new Uint8Array(2 ** 16);
+const decoder = new TextDecoder();
+
+/**
+ * Reads the terminal once, and gives what was typed with each Ctrl-C on its own; or `null` if the
+ * terminal has gone. Each Ctrl-C is counted in `presses` at once.
+ */
+export async function readKeys(presses: Int32Array): Promise<string[] | null> {
+  const size = await Deno.stdin.read(buffer).catch(() => null);
+  if (size === null) return null;
+  const keys = decoder.decode(buffer.subarray(0, size), { stream: true }).split(AROUND_CTRL_C);
+  Atomics.add(presses, 0, keys.filter((each) => each === CTRL_C).length);
+  return keys;
+}
