@@ -88,6 +88,8 @@ function readEntry(
     if (!operator || isOpen(shape)) {
       return readAssertion(argument, fieldOf(shape, key, place, reading), place, reading);
     }
+    // In ACTS, `type: { absent: true }` is about a field that happens to be called type.
+    if (!reading.strict && shape?.kind === "message" && isObject(argument)) return argument;
     reading.complain(place.position(), `"${key}" takes ${operator.takes}`);
   } else if (key === "not") {
     return readAssertion(argument, shape, place, { ...reading, negated: !reading.negated });

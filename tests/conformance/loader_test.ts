@@ -95,6 +95,12 @@ Deno.test("each mistake is shown once, at its place, with what to do", () => {
   }
 });
 
+Deno.test("an ACTS step may ask that fields of other versions and spellings are absent", () => {
+  for (const field of ["kind", "type", "context_id", "sessionId"]) {
+    assert.deepEqual(mistakesIn(get(`expect: { body: { ${field}: { absent: true } } }`)), []);
+  }
+});
+
 Deno.test("every mistake in a file is reported, in the order of the lines", () => {
   const yaml = `- nmae: a\n  levle: may\n  ${send("{ state: don }")}\n- ${send("{ state: don }")}`;
   const places = mistakesIn(yaml).map(({ position }) => [position.line, position.column]);
