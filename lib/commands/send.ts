@@ -4,6 +4,7 @@ import { type Command, InvalidArgumentError, Option } from "../deps/commander.ts
 import { A2ashError } from "../protocol/error.ts";
 import { elements, members } from "../protocol/json.ts";
 import type { Message, Part } from "../protocol/types.ts";
+import { abortable } from "../wire/abortable.ts";
 import { examples, id } from "./flags.ts";
 import { type PartFlag, readObject, readPart, stdinText } from "./message_input.ts";
 import { reportResult, reportStream } from "./outcome.ts";
@@ -50,8 +51,9 @@ export function define(command: Command): void {
     .action((words: string[], flags: SendFlags) =>
       runSession(command, async (session) => {
         const { settings, signal } = session;
+        // Ctrl-C cannot stop a read of standard input or of a named pipe.
         const composing = compose(words, parts, flags, settings);
-        const { message, tenant, options } = await unlessAborted(composing, signal);
+        const { message, tenant, options } = await abortable(composing, signal);
         const agent = await session.connect(undefined, tenant ? { tenant } : {});
         return flags.stream || flags.raw
           ? await reportStream(session, agent, agent.stream(message, options), {
@@ -67,15 +69,6 @@ export function define(command: Command): void {
     "send -a demo --stream story",
     `send -a demo "Check this" --data-part '{"pages": 3}' -o json`,
   );
-}
-
-/** A read of standard input or of a named pipe cannot be stopped, so it is left behind. */
-function unlessAborted<T>(reading: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    reading.then(resolve, reject);
-    signal.addEventListener("abort", () => reject(signal.reason));
-    signal.throwIfAborted();
-  });
 }
 
 async function compose(

@@ -5,6 +5,7 @@ import { A2ashError, messageOf } from "../protocol/error.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
 import { parseJson } from "../protocol/json.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
+import { abortable } from "./abortable.ts";
 import { identifyRpc } from "./bindings.ts";
 import {
   type Carriage,
@@ -181,13 +182,4 @@ function decode(bytes: Uint8Array, codec: Codec): Piece {
 
 function flatten(headers: object): Record<string, string> {
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, String(value)]));
-}
-
-function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort, { once: true });
-    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }
