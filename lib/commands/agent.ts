@@ -81,7 +81,7 @@ async function save(session: Session, given: string, { name, force }: AddFlags):
   const { found, named, wire } = await locate(target, options);
   await wire.close();
   if (!found?.card.supportedInterfaces.length) {
-    throw new A2ashError("protocol", `Cannot save "${given}": its card names no A2A endpoint`);
+    throw new A2ashError("unreachable", `Cannot save "${given}": its card names no A2A endpoint`);
   }
   const slug = slugOf((name ?? found.card.name).slice(0, 60));
   if (!mayBeSavedName(slug)) {

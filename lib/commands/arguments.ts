@@ -82,7 +82,9 @@ export function respellFlags(program: Command, args: string[]): string[] {
     }
     // Joined to its flag, a value such as "-a list" cannot be taken for a shared flag.
     const value = option?.required && !attached && rest.length > 0 ? `=${rest.shift()}` : attached;
-    respelt.push(option?.long ? option.long + value : arg);
+    if (option?.long) respelt.push(option.long + value);
+    // The error for an unknown flag must not quote its value, which may be a credential.
+    else respelt.push(...attached ? [flag, attached.slice(1)] : [arg]);
   }
   return [...respelt, ...rest];
 }

@@ -2,7 +2,8 @@ import { join } from "node:path";
 
 /** The user's home folder, from the environment, since asking the system needs `--allow-sys`. */
 export function homeFolder(): string {
-  return Deno.env.get("HOME") || Deno.env.get("USERPROFILE") || ".";
+  // Never the working folder, whose files would then count as the user's own settings.
+  return Deno.env.get("HOME") || Deno.env.get("USERPROFILE") || "/";
 }
 
 /** The path of a file among a2ash's settings. */

@@ -92,7 +92,5 @@ function misuse({ code, message }: CommanderError): A2ashError {
   const [problem, suggestion] = message.replace(/^error: /, "").split("\n");
   const text = code === "commander.help" ? "name one of the commands above" : problem;
   const hint = suggestion?.replace(/^\(D(.*)\)$/, "d$1") ?? "add --help to see the usage";
-  // A mistyped flag may have a credential after its equals sign.
-  const safe = text.replace(/(?<=^unknown option '[^=]*)=.*'/, "'");
-  return new A2ashError("usage", safe[0].toUpperCase() + safe.slice(1), { hint });
+  return new A2ashError("usage", text[0].toUpperCase() + text.slice(1), { hint });
 }

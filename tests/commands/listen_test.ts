@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { connect, startDemoAgent } from "../../mod.ts";
+import { serve, status } from "../agents/mock.ts";
+import { a2ash } from "../cli.ts";
+import { start } from "./running.ts";
+
+Deno.test("listen prints a task's notifications until it ends, and removes its webhook", async () => {
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url);
+  const asked = await agent.send("book a ferry");
+  await using listening = await start(["listen", asked.taskId!, "-a", demo.url]);
+  await listening.until("stderr", /Listening/);
+  await asked.reply("North");
+  const { code, stdout } = await listening.end();
+  assert.equal(code, 0);
+  assert.match(stdout, /artifact .*North.*\n.* status completed/);
+  assert.deepEqual(await agent.listPushConfigs(asked), []);
+});
+
+Deno.test("listen with no task gives a URL and a token that work", async () => {
+  await using listening = await start(["listen", "-o", "json"]);
+  const { url, token } = JSON.parse((await listening.until("stdout", /.*\n/))[0]);
+  async function push(proof: string) {
+    const headers = { authorization: `Bearer ${proof}` };
+    const body = JSON.stringify(status("WORKING"));
+    const response = await fetch(url, { method: "POST", headers, body });
+    await response.body?.cancel();
+    return response.status;
+  }
+  assert.deepEqual([await push("wrong"), await push(token)], [401, 200]);
+  await listening.until("stdout", /WORKING.*\n/);
+  listening.child.kill("SIGINT");
+  const { code, stdout } = await listening.end();
+  assert.equal(code, 130);
+  assert.deepEqual(stdout.trim().split("\n").slice(1), [JSON.stringify(status("WORKING"))]);
+});
+
+Deno.test("listen names the tunnel, and stops at --timeout", async () => {
+  const tunnel = ["--webhook-url", "https://tunnel.example/in", "--timeout", "1ms"];
+  const { code, stdout } = await a2ash(["listen", ...tunnel]);
+  assert.equal(code, 5);
+  assert.match(stdout, /^url +https:\/\/tunnel\.example\/in\/[\w-]+\ntoken +[\w-]+\n$/);
+});
+
+Deno.test("listen fails on a port that is taken, or an agent that does not push", async () => {
+  await using taken = serve(() => undefined);
+  const busy = await a2ash(["listen", "--webhook-bind", new URL(taken.url).port]);
+  assert.equal(busy.code, 2);
+  assert.match(busy.stderr, /Cannot listen on/);
+  await using demo = await startDemoAgent({ without: ["pushNotifications"] });
+  const refused = await a2ash(["listen", "t-1", "-a", demo.url]);
+  assert.equal(refused.code, 1);
+  assert.match(refused.stderr, /PushNotificationNotSupported/);
+});
