@@ -3,7 +3,7 @@ import { Result } from "../lib/client/result.ts";
 import { EXIT_CODES, exitCodeOf, fail } from "../lib/commands/exit.ts";
 import { stderr } from "../lib/commands/terminal.ts";
 import { failureView } from "./failure_view.ts";
-import { ParseError } from "./language/syntax.ts";
+import { ParseError } from "./language/parser.ts";
 import { LeftRunning } from "./left_running.ts";
 import { Shell } from "./shell.ts";
 import { onStrayError } from "./stray_errors.ts";

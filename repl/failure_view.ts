@@ -5,7 +5,7 @@ import { codeFrame } from "../lib/view/code_frame.ts";
 import { errorView } from "../lib/view/problem.ts";
 import { oneLine, paint, unpainted } from "../lib/view/text.ts";
 import { EVALUATED, type Source, urlOf } from "./language/evaluator.ts";
-import { ParseError } from "./language/syntax.ts";
+import { ParseError } from "./language/parser.ts";
 
 /** The view of a failure. Its place is shown if it is a syntax error or lies in a file. */
 export function failureView(error: unknown, source?: Source): string {

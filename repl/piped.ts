@@ -10,7 +10,7 @@ export function start(workspace: Workspace, chat?: ChatOptions): Promise<number>
     if (chat) await dispatcher.enterChat(chat);
     let last: unknown;
     for await (const lines of stdinLines()) {
-      for (const input of buffer.add(lines)) {
+      for await (const input of buffer.add(lines)) {
         const value = await dispatcher.run(input);
         // Code can look into a task that failed, but in a chat nothing else would tell of it.
         if (!(chat && isLost(last))) last = value;

@@ -5,7 +5,7 @@ import type { Result } from "../lib/client/result.ts";
 import { stringify } from "../lib/deps/yaml.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import { isObject, jsonEquals, jsonType } from "../lib/protocol/json.ts";
-import { phaseOf } from "../lib/protocol/states.ts";
+import { phaseOf, STATES } from "../lib/protocol/states.ts";
 import type { JsonObject, Part, SendMessageRequest } from "../lib/protocol/types.ts";
 import { clip, oneLine, plain } from "../lib/view/text.ts";
 import type { Deed } from "./conversation.ts";
@@ -93,7 +93,8 @@ class Recording {
         params: this.#portable({ id: taskId }),
         expect: { status: 200 },
       });
-      this.#poll(result);
+      // Some agents answer a cancel with the state that the task is about to leave.
+      if (phaseOf(result.task?.status.state) === "ended") this.#poll(result);
     } else if (this.#states.get(taskId) !== state) this.#poll(result);
     if (taskId) this.#states.set(taskId, state);
   }
@@ -143,10 +144,16 @@ class Recording {
   #poll(result: Result): void {
     if (!result.task || isRunning(result)) return;
     const { id, status: { state } } = result.task;
+    const stops = new Set([state, ...STATES.keys().filter((each) => phaseOf(each) === "ended")]);
     this.#step({
       operation: "get_task",
       params: this.#portable({ id }),
-      repeat: { until: `status.state == ${state}`, delay_ms: 500, max_attempts: 120 },
+      repeat: {
+        until: `status.state in [${[...stops].join(", ")}]`,
+        delay_ms: 500,
+        max_attempts: 600,
+      },
+      expect: { body: { status: { state } } },
     });
   }
 

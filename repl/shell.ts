@@ -4,7 +4,7 @@ import type { ListenOptions } from "../lib/client/receiver.ts";
 import { spinner, stderr, stdout } from "../lib/commands/terminal.ts";
 import { isLive, isTaskList, show, showStream } from "./display.ts";
 import { Evaluator, type EvaluatorOptions, type Source } from "./language/evaluator.ts";
-import { mentions } from "./language/syntax.ts";
+import { loadParser } from "./language/parser.ts";
 import { createScope, loadClient, type Scope } from "./scope.ts";
 import { guardUnawaited } from "./unawaited.ts";
 import type { Workspace } from "./workspace.ts";
@@ -43,7 +43,7 @@ export class Shell {
     const { interrupts } = this.#options;
     const signal = interrupts?.signal;
     this.source = source;
-    this.#needsClient ||= mentions(source.text, "client");
+    this.#needsClient ||= (await loadParser()).mentions(source.text, "client");
     if (this.#needsClient) await loadClient(this.workspace.agent);
     signal?.throwIfAborted();
 

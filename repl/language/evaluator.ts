@@ -2,8 +2,7 @@ import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Interrupts } from "./interrupts.ts";
-import { rewrite } from "./rewrite.ts";
-import { parseTypeScript } from "./syntax.ts";
+import { loadParser } from "./parser.ts";
 import { type Kind, Variables } from "./variables.ts";
 
 /** What stands between the URL and the line, in a stack frame of evaluated code. */
@@ -60,6 +59,9 @@ export class Evaluator {
    */
   async evaluate(source: Source): Promise<Outcome> {
     const { persist, interrupts } = this.#options;
+    const signal = interrupts?.signal;
+    const { parseTypeScript, rewrite } = await loadParser();
+    signal?.throwIfAborted();
     const body = rewrite(parseTypeScript(source.text), { persist, interruptible: !!interrupts });
     // Only sloppy code may use `with`, and only an indirect `eval` can make sloppy code here.
     const compile = (0, eval)(

@@ -1,4 +1,4 @@
-import { isIncomplete } from "./syntax.ts";
+import { loadParser } from "./parser.ts";
 
 /** The start of a line that carries on from the line before, though that could have ended. */
 const CARRIES_ON = /^\s*([.?:]|&&|\|\||[+*%|&] |(else|catch|finally)\b)/;
@@ -21,7 +21,7 @@ export class InputBuffer {
   }
 
   /** Adds lines that arrived together, and gives the inputs that they complete. */
-  *add(lines: readonly string[]): Generator<string> {
+  async *add(lines: readonly string[]): AsyncGenerator<string> {
     for (const [index, line] of lines.entries()) {
       if (!this.isOpen && line.trim() === "") continue;
       if (!this.isOpen && this.#isCommand(line)) {
@@ -29,6 +29,7 @@ export class InputBuffer {
         continue;
       }
       this.#lines.push(line);
+      const { isIncomplete } = await loadParser();
       if (this.#mayEndBefore(nextCode(lines, index)) && !isIncomplete(this.#lines.join("\n"))) {
         yield this.flush();
       }

@@ -1,6 +1,7 @@
 import { stripTypeScriptTypes } from "node:module";
 import { parse, type Program, tokenizer } from "../../lib/deps/acorn.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
+import { ParseError } from "./parser.ts";
 
 const OPTIONS = { ecmaVersion: "latest", sourceType: "module" } as const;
 /** Deno has this mode, though the latest typings of Node have dropped it. */
@@ -21,13 +22,6 @@ const DANGLING = /^([-+*/%&|^<>=!?]*=|[-+*/%&|^?:,.]|=>|\?\.|&&|\|\||\?\?|\*\*|e
 export interface Parsed {
   code: string;
   program: Program;
-}
-
-/** A syntax error, with its place in the source. */
-export class ParseError extends SyntaxError {
-  constructor(message: string, readonly line: number, readonly column: number) {
-    super(message);
-  }
 }
 
 /**

@@ -236,3 +236,22 @@ Deno.test("nothing is overwritten unasked", async () => {
     assert.match(home.read(name), /Echo: hi/);
   }
 });
+
+Deno.test("a script iterates over the pushes to a receiver that a send names", async () => {
+  using home = new Home();
+  const code = `const hook = await listen(null)
+    await send("hi", { configuration: { taskPushNotificationConfig: hook.config } })
+    for await (const { event } of hook) {
+      if (event.statusUpdate?.status.state === "TASK_STATE_COMPLETED") break
+    }
+    traffic.at(-1).operation`;
+  assert.equal((await home.run(["eval", "-a", "demo", code])).stdout, "push\n");
+});
+
+Deno.test("piped tests that do not pass end the input", async () => {
+  using home = new Home();
+  home.write("wrong.yaml", "steps: [{ send: hi, expect: { state: failed } }]");
+  const { code, stdout } = await home.run(["demo"], ".conformance card\n.test wrong.yaml\n6 * 7e6");
+  assert.equal(code, 1);
+  assert.match(stdout, /PASSED[^]*FAILED.*\n$/);
+});

@@ -96,8 +96,10 @@ Deno.test("a press stops loops, recursion and code after an await, whatever catc
 
 Deno.test("code that was stopped while it waited does not carry on", async () => {
   const gate = Promise.withResolvers<void>();
-  const { run, interrupts } = session({ gate: gate.promise });
-  const running = run("var sent = false; await gate; sent = true");
+  const begun = Promise.withResolvers<void>();
+  const { run, interrupts } = session({ gate: gate.promise, begun: begun.resolve });
+  const running = run("var sent = false; begun(); await gate; sent = true");
+  await begun.promise;
   interrupts.stop();
   await assert.rejects(running, { name: "Interrupted" });
   gate.resolve();
@@ -141,18 +143,17 @@ Deno.test("input is incomplete only while more lines could finish it", () => {
   assert.deepEqual(closed.filter(isIncomplete), []);
 });
 
-Deno.test("lines are gathered into inputs", () => {
+Deno.test("lines are gathered into inputs", async () => {
   const lines = ["a", "// c", "  .b()", "if (a) {", "}", "else b", "", ".card", "`", ".card", "`"];
-  const gather = (
-    eager: boolean,
-  ) => [...new InputBuffer((line) => line === ".card", { eager }).add(lines)];
-  assert.deepEqual(gather(true), [
+  const gather = (eager: boolean) =>
+    Array.fromAsync(new InputBuffer((line) => line === ".card", { eager }).add(lines));
+  assert.deepEqual(await gather(true), [
     "a\n// c\n  .b()",
     "if (a) {\n}\nelse b",
     ".card",
     "`\n.card\n`",
   ]);
-  assert.deepEqual(gather(false), [lines.slice(0, 6).join("\n"), ".card", "`\n.card\n`"]);
+  assert.deepEqual(await gather(false), [lines.slice(0, 6).join("\n"), ".card", "`\n.card\n`"]);
 });
 
 Deno.test("names complete from live objects, without calling anything", () => {
