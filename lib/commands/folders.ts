@@ -1,4 +1,4 @@
-import { join } from "node:path";
+/** Where files are kept. Every command needs this, so it does without `node:path` to start sooner. */
 
 /** The user's home folder, from the environment, since asking the system needs `--allow-sys`. */
 export function homeFolder(): string {
@@ -8,13 +8,12 @@ export function homeFolder(): string {
 
 /** The path of a file among a2ash's settings. */
 export function configPath(name: string): string {
-  return join(Deno.env.get("XDG_CONFIG_HOME") || join(homeFolder(), ".config"), "a2ash", name);
+  return `${Deno.env.get("XDG_CONFIG_HOME") || `${homeFolder()}/.config`}/a2ash/${name}`;
 }
 
 /** The path of a file that a2ash keeps for itself, such as the REPL's history. */
 export function statePath(name: string): string {
-  const base = Deno.env.get("XDG_STATE_HOME") || join(homeFolder(), ".local", "state");
-  return join(base, "a2ash", name);
+  return `${Deno.env.get("XDG_STATE_HOME") || `${homeFolder()}/.local/state`}/a2ash/${name}`;
 }
 
 /** The path of the file of logins. */
