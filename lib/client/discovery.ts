@@ -156,7 +156,8 @@ function refused({ status, headers, exchange }: Reply, credentials: Credentials)
   const challenge = headers["www-authenticate"] ? ` (${headers["www-authenticate"]})` : "";
   const advice = credentials.any ? "check the credentials" : "pass credentials";
   const message = `Cannot get the card: ${status} from ${exchange.request.url}${challenge}`;
-  const hint = `${advice} or check the path; use --bearer, --api-key or a2ash auth login`;
+  const hint = `${advice} or check the path; use --bearer, --api-key, --basic, ` +
+    "or a2ash auth login --issuer URL --client-id ID";
   return new A2ashError("unauthorized", message, { hint, exchange });
 }
 

@@ -49,9 +49,10 @@ export async function locate(target: Target | undefined, given: ConnectOptions):
   }
   const options = { ...given };
   const { caCert, cert, key, insecure, log = createTrafficLog(), maxSize = MAX_SIZE } = options;
-  const wire = new Wire({ log, maxSize, tls: { caCert, cert, key, insecure } });
   const addresses = [options.endpoint ?? [], Object.values(options.mapOrigin ?? {})].flat();
   const named = addresses.map((address) => endpointUrl(address));
+  const identifiesTo = (url: URL): boolean => new Credentials(options, named).trusts(url);
+  const wire = new Wire({ log, maxSize, tls: { caCert, cert, key, insecure }, identifiesTo });
   if (options.endpoint) options.endpoint = takeSecrets(options.endpoint, options);
   if (!target) return { wire, named, options };
 

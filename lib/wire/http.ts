@@ -15,7 +15,10 @@ import { EventSplitter } from "./event_splitter.ts";
 /** The part of `fetch` that a2ash uses. Redirects are never followed. */
 export type Fetch = (
   url: string,
-  init: Omit<WireRequest, "url"> & { signal?: AbortSignal },
+  init: Omit<WireRequest, "url" | "body"> & {
+    body?: string | Uint8Array<ArrayBuffer>;
+    signal?: AbortSignal;
+  },
 ) => Promise<Response>;
 
 /** A `fetch` with its own connections. */
@@ -43,7 +46,10 @@ export async function createHttpCarrier(tls: TlsOptions): Promise<Carrier> {
   return {
     close: client.close,
     async send({ url, method, headers, body }, carriage) {
-      const response = await client.fetch(url, { method, headers, body, signal: carriage.signal });
+      // For a string, fetch would add a content type that the request does not have.
+      const sent = body === undefined || "content-type" in headers ? body : Buffer.from(body);
+      const { signal } = carriage;
+      const response = await client.fetch(url, { method, headers, body: sent, signal });
       return await receive(response, carriage);
     },
   };

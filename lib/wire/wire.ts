@@ -50,6 +50,8 @@ export interface Reply {
 export interface WireOptions {
   log: TrafficLog;
   tls: TlsOptions;
+  /** Whether a host may be shown the client certificate. */
+  identifiesTo(url: URL): boolean;
   maxSize: number;
 }
 
@@ -111,7 +113,7 @@ export class Wire {
   }
 
   #carrier(grpc: boolean): Promise<Carrier> {
-    const { tls } = this.#options;
+    const tls = { ...this.#options.tls, identifiesTo: this.#options.identifiesTo };
     if (!grpc) return this.#carriers.http ??= createHttpCarrier(tls);
     return this.#carriers.grpc ??= import(import.meta.resolve("./grpc.ts"))
       .then(({ GrpcCarrier }: typeof import("./grpc.ts")) => new GrpcCarrier(tls));

@@ -1,1 +1,0 @@
-export { getProxyForUrl } from "npm:proxy-from-env@2.1.0";
