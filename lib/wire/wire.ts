@@ -51,7 +51,7 @@ export interface WireOptions {
   log: TrafficLog;
   tls: TlsOptions;
   /** Whether a host may be shown the client certificate. */
-  identifiesTo(url: URL): boolean;
+  identifiesTo?(url: URL): boolean;
   maxSize: number;
 }
 
