@@ -41,10 +41,7 @@ export interface Tokens {
 }
 
 /** One agent's entry. */
-export interface Login extends Registration, Tokens {
-  /** The key under which a copy of the agent's card finds this login. */
-  cardKey?: string;
-}
+export type Login = Registration & Tokens;
 
 /** The logins by their agents' keys. */
 export type Logins = Map<string, Login>;

@@ -8,6 +8,7 @@ import { parseDuration } from "../protocol/units.ts";
 import { Deadline } from "../wire/deadline.ts";
 import { bareHost, openTcp, secure, tunnel } from "../wire/dial.ts";
 import { networkFailure } from "../wire/network_failure.ts";
+import { checkPem } from "../wire/pem.ts";
 import { proxyFor } from "../wire/proxy.ts";
 import { checkAccess, isRefusal, probe } from "./access.ts";
 import { isAddress } from "./address.ts";
@@ -58,6 +59,7 @@ export async function diagnose(
     return told.status !== "failed";
   };
 
+  checkPem(options);
   const address = isAddress(target) ? String(target).trim() : options.endpoint;
   if (address && !await reachHost(endpointUrl(address), options, run)) return;
   let site: Site | undefined;
@@ -94,7 +96,6 @@ async function reachHost(url: URL, options: ConnectOptions, run: Run): Promise<b
         throw signal.aborted ? signal.reason : networkFailure(error, url.origin, false);
       });
     });
-  const dialling = (signal: AbortSignal) => ({ ...options, alpn: "http/1.1" as const, signal });
 
   try {
     const connected = await timed("dns", hop.hostname + whose, async () => {
@@ -115,11 +116,11 @@ async function reachHost(url: URL, options: ConnectOptions, run: Run): Promise<b
       return await run("tls", "", () => Promise.resolve({ status: "skipped", detail }));
     }
     const through = !proxy || await timed("proxy", proxy.host, async (signal) => {
-      socket = await tunnel(socket!, proxy, url, dialling(signal));
+      socket = await tunnel(socket!, proxy, url, { ...options, signal });
       return `a tunnel to ${url.host}`;
     });
     return through && await timed("tls", url.host, async (signal) => {
-      const tls = socket = await secure(socket!, url, dialling(signal));
+      const tls = socket = await secure(socket!, url, { ...options, signal });
       return describeTls(tls.on("error", () => {}), options);
     });
   } finally {

@@ -1,6 +1,6 @@
 /** `auth login` and `auth logout`. */
 import { GRANTS } from "../auth/grants.ts";
-import { hostKey, isInternal } from "../auth/hosts.ts";
+import { isInternal } from "../auth/hosts.ts";
 import {
   chooseFlow,
   flowsOfCard,
@@ -21,15 +21,14 @@ import {
   type Registration,
   updateLogins,
 } from "../auth/token_store.ts";
-import { isAddress } from "../client/address.ts";
-import { endpointsOf, endpointUrl, isOutOfReach } from "../client/interfaces.ts";
-import { locate } from "../client/site.ts";
+import { endpointUrl, isOutOfReach } from "../client/interfaces.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { oneLine, paint } from "../view/text.ts";
+import { findCard } from "./card.ts";
 import { printData } from "./output.ts";
 import type { Session } from "./session.ts";
 import { loginsPath } from "./folders.ts";
-import { findLogin, keyOfUrls, loginKey, routeOf } from "./stored_login.ts";
+import { loginKey, routeOf } from "./stored_login.ts";
 import type { Resolved } from "./target.ts";
 import { stderr, stdout } from "./terminal.ts";
 
@@ -57,13 +56,12 @@ const OPENERS: Record<string, string[]> = {
 interface Offer {
   flows: Provider[];
   vet: Vet;
-  cardKey?: string;
 }
 
 /** Gets a token for an agent and stores it. What the flags leave out is as in the last login. */
 export async function logIn(session: Session, agent: Resolved, flags: LoginFlags): Promise<void> {
   const logins = await readLogins(loginsPath());
-  const key = await findLogin(logins, agent) ?? await loginKey(agent);
+  const key = await loginKey(agent);
   const route = { ...routeOf(agent.options), signal: session.signal };
   const offer = flags.issuer || flags.tokenUrl
     ? await offerOfFlags(flags, route)
@@ -83,10 +81,8 @@ export async function logIn(session: Session, agent: Resolved, flags: LoginFlags
       if (flags.browser && stderr.isTerminal) openInBrowser(url);
     },
   });
-  const login = await updateLogins(loginsPath(), (stored) => {
-    const cardKey = offer.cardKey ?? stored.get(key)?.cardKey;
-    return stored.set(key, { ...registration, ...tokens, cardKey }).get(key)!;
-  });
+  const login = { ...registration, ...tokens };
+  await updateLogins(loginsPath(), (stored) => stored.set(key, login));
   const renews = canRenew(login);
   if (session.format !== "text") {
     return await printData({ agent: key, tokenUrl, flow, clientId, scope, renews }, session.format);
@@ -98,10 +94,8 @@ export async function logIn(session: Session, agent: Resolved, flags: LoginFlags
 /** Forgets an agent's login. */
 export async function logOut(session: Session, agent: Resolved): Promise<void> {
   const logins = await readLogins(loginsPath());
-  const stored = await findLogin(logins, agent);
-  const key = stored ?? await loginKey(agent);
-  const removed = stored !== undefined &&
-    await updateLogins(loginsPath(), (all) => all.delete(key));
+  const key = await loginKey(agent);
+  const removed = logins.has(key) && await updateLogins(loginsPath(), (all) => all.delete(key));
   if (session.format !== "text") return await printData({ agent: key, removed }, session.format);
   stdout.line(`${removed ? "Logged out of" : "There was no login for"} ${oneLine(key)}.`);
   if (!removed && logins.size > 0) {
@@ -152,14 +146,12 @@ async function offerOfFlags({ issuer, tokenUrl }: LoginFlags, route: Route): Pro
   };
 }
 
-async function offerOfCard({ target, options }: Resolved, route: Route): Promise<Offer> {
-  const site = await locate(target || options.endpoint, options).catch((error) => {
+async function offerOfCard(agent: Resolved, route: Route): Promise<Offer> {
+  const found = await findCard(agent).catch((error) => {
     if (error instanceof A2ashError && error.exchange?.response) error.hint = NAME_IT;
     throw error;
   });
-  await site.wire.close();
-  const found = site.found!;
-  const vet: Vet = (url) => vetted(url, found.url, options);
+  const vet: Vet = (url) => vetted(url, found.url, agent.options);
   const flows = await flowsOfCard(found.card, vet, route);
   if (flows.length === 0) {
     const ways = waysIn(found.card).map((way) =>
@@ -170,12 +162,7 @@ async function offerOfCard({ target, options }: Resolved, route: Route): Promise
       hint: NAME_IT,
     });
   }
-  // A saved copy of the card shares the login, if all its interfaces could be sent the token anyway.
-  const urls = endpointsOf(found).map(({ url }) => new URL(url));
-  const { hostname, protocol } = site.named[0] ?? {};
-  const shared = isAddress(target) &&
-    urls.every((url) => hostKey(url.hostname) === hostKey(hostname) && url.protocol === protocol);
-  return { flows, vet, cardKey: shared ? keyOfUrls(urls) : undefined };
+  return { flows, vet };
 }
 
 /** A provider's URL that `source` names, unless a secret would be at risk there. */

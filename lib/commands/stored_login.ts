@@ -1,7 +1,7 @@
 /** Which stored login belongs to the agent that the user named. */
 import { hostKey } from "../auth/hosts.ts";
 import type { Route } from "../auth/third_party.ts";
-import { type Logins, readLogins, storedToken } from "../auth/token_store.ts";
+import { readLogins, storedToken } from "../auth/token_store.ts";
 import { isAddress } from "../client/address.ts";
 import { endpointUrl } from "../client/interfaces.ts";
 import type { ConnectOptions } from "../client/options.ts";
@@ -10,33 +10,21 @@ import { parseDuration } from "../protocol/units.ts";
 import { loginsPath } from "./folders.ts";
 import type { Resolved } from "./target.ts";
 
-/** The key for an agent at these URLs: the origin and path of each, however it was spelled. */
-export function keyOfUrls(urls: URL[]): string {
-  const keys = urls.map(({ protocol, hostname, port, pathname }) =>
-    `${protocol}//${hostKey(hostname)}${port && `:${port}`}` +
-    pathname.replace(/(\/\.well-known\/agent(-card)?\.json|\/+)$/, "")
-  );
-  return [...new Set(keys)].join(" ");
-}
-
 /**
  * The key of an agent's login. It holds every URL that the agent was named by, since each may be
  * sent the token: so a card file cannot get at a login by listing its URL beside one of its own.
  */
 export async function loginKey({ target, options }: Resolved): Promise<string> {
   const { endpoint, cardSource } = options;
-  const card = target && !isAddress(target) ? await locate(target, { cardSource }) : undefined;
-  const typed = [isAddress(target) ? String(target).trim() : [], endpoint ?? []].flat();
-  return keyOfUrls([...card?.named ?? [], ...typed.map((address) => endpointUrl(address))]);
+  const address = cardSource ?? (isAddress(target) ? String(target).trim() : undefined);
+  const card = target && !address ? await locate(target, {}) : undefined;
+  const typed = [address, endpoint].flatMap((given) => given ? [endpointUrl(given)] : []);
+  return [...new Set([...card?.named ?? [], ...typed].map(originAndPath))].join(" ");
 }
 
-/** The key under which an agent's login is stored, if it has one. */
-export async function findLogin(logins: Logins, agent: Resolved): Promise<string | undefined> {
-  if (logins.size === 0) return undefined;
-  const key = await loginKey(agent);
-  if (logins.has(key)) return key;
-  if (isAddress(agent.target) || agent.options.endpoint) return undefined;
-  return [...logins].find(([, { cardKey }]) => cardKey === key)?.[0];
+function originAndPath({ protocol, hostname, port, pathname }: URL): string {
+  const path = pathname.replace(/(\/\.well-known\/agent(-card)?\.json|\/+)$/, "");
+  return `${protocol}//${hostKey(hostname)}${port && `:${port}`}${path}`;
 }
 
 /** How to reach an identity provider. The client certificate is for the agent, and stays behind. */
@@ -55,8 +43,9 @@ export async function withStoredLogin(agent: Resolved): Promise<Resolved> {
   if (bearer || basic || auth || overridden) return agent;
   const path = loginsPath();
   const logins = await readLogins(path);
-  const key = await findLogin(logins, agent);
-  if (key === undefined) return agent;
+  // Whatever is wrong with the agent's name or card is for the command to report.
+  const key = logins.size > 0 ? await loginKey(agent).catch(() => "") : "";
+  if (!logins.has(key)) return agent;
   const source = storedToken(path, key, logins.get(key)!, routeOf(agent.options));
   return { ...agent, options: { ...agent.options, bearer: source } };
 }

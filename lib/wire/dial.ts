@@ -3,14 +3,15 @@ import { Buffer } from "node:buffer";
 import { once } from "node:events";
 import { connect as connectTcp, isIP, type Socket } from "node:net";
 import { connect as connectTls, getCACertificates, type TLSSocket } from "node:tls";
-import { A2ashError, messageOf } from "../protocol/error.ts";
+import { A2ashError } from "../protocol/error.ts";
 import type { TlsOptions } from "./carrier.ts";
+import { checkPem } from "./pem.ts";
 import { proxyFor } from "./proxy.ts";
 
 /** Options for {@linkcode dial}. */
 export interface DialOptions extends TlsOptions {
-  /** The protocol to ask for in the TLS handshake. */
-  alpn: "h2" | "http/1.1";
+  /** The protocol to ask for in the TLS handshake. By default either will do. */
+  alpn?: "h2" | "http/1.1";
   /** Whether a host may be shown the client certificate. By default any may. */
   identifiesTo?(url: URL): boolean;
   signal?: AbortSignal;
@@ -18,6 +19,7 @@ export interface DialOptions extends TlsOptions {
 
 /** Opens a socket to a URL's host, with TLS for `https:`, through the environment's proxy. */
 export async function dial(url: URL, options: DialOptions): Promise<Socket> {
+  checkPem(options);
   const proxy = proxyFor(url);
   const first = await openTcp(proxy ?? url, options.signal);
   const socket = proxy ? await tunnel(first, proxy, url, options) : first;
@@ -34,25 +36,33 @@ export function openTcp(url: URL, signal?: AbortSignal): Promise<Socket> {
 export async function secure(socket: Socket, url: URL, options: DialOptions): Promise<TLSSocket> {
   const { caCert, cert, key, insecure, alpn, identifiesTo = () => true, signal } = options;
   const host = bareHost(url);
-  let tls: TLSSocket;
-  try {
-    tls = connectTls({
-      socket,
-      host,
-      servername: isIP(host) ? undefined : host,
-      ALPNProtocols: [alpn],
-      ca: caCert ? [...getCACertificates(), caCert] : undefined,
-      ...identifiesTo(url) && { cert, key },
-      rejectUnauthorized: !insecure,
-    });
-  } catch (cause) {
-    socket.destroy();
-    throw new A2ashError("usage", `Cannot use the certificate and key: ${messageOf(cause)}`, {
-      hint: "check that --cert and --key belong together, and that the key has no password",
-    });
-  }
-  await until(tls, "secureConnect", signal);
+  const tls = connectTls({
+    socket,
+    host,
+    servername: isIP(host) ? undefined : host,
+    ALPNProtocols: alpn ? [alpn] : ["h2", "http/1.1"],
+    ca: caCert ? [...getCACertificates(), caCert] : undefined,
+    ...cert && identifiesTo(url) && { cert, key },
+    rejectUnauthorized: !insecure,
+  });
+  await until(tls, "secureConnect", signal).catch(async (cause) => {
+    const vague = cause?.code === "UNABLE_TO_VERIFY_LEAF_SIGNATURE" && !insecure;
+    const fault = vague && await faultOfDates(url, signal).catch(() => {});
+    throw fault ? new Error(`the certificate is ${fault}`, { cause }) : cause;
+  });
   return tls;
+}
+
+/**
+ * The runtime reports a certificate that is out of date as one that it cannot verify, and shows it
+ * only on a connection that is not verified. Nothing is sent on that one.
+ */
+async function faultOfDates(url: URL, signal?: AbortSignal): Promise<string | undefined> {
+  const socket = await dial(url, { insecure: true, signal }) as TLSSocket;
+  const { valid_from: from, valid_to: to } = socket.getPeerCertificate();
+  socket.on("error", () => {}).destroy();
+  if (Date.parse(to) < Date.now()) return "expired";
+  if (Date.parse(from) > Date.now()) return "not valid yet";
 }
 
 /** Asks the proxy at the other end of a socket for a way through to a URL's host. */

@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { connect, startDemoAgent } from "../../mod.ts";
+import { serve } from "../agents/mock.ts";
+import { authority, certificate, client, HOSTS, server } from "./certificates.ts";
+import { behindTls, BINDINGS, terminator } from "./servers.ts";
+
+const trusting = { caCert: authority.cert };
+const identified = { ...trusting, cert: client.cert, key: client.key };
+const mutual = { ...server, ca: authority.cert, requestCert: true, rejectUnauthorized: true };
+/** As `openssl req -x509 -subj /CN=localhost` makes it: an authority, with no alternative names. */
+const homemade = certificate("localhost", { authority: true });
+const expired = certificate("localhost", { issuer: authority, hosts: HOSTS, expired: true });
+const misnamed = certificate("alerts", { issuer: authority, hosts: ["expired-alerts.test"] });
+const both = (client.key + client.cert).replaceAll("\n", "\r\n");
+
+const WORKING = {
+  "a private authority": [server, trusting],
+  "a bundle of authorities": [server, { caCert: `# Ours\n${homemade.cert}${authority.cert}` }],
+  "a self-signed certificate that is trusted": [homemade, { caCert: homemade.cert }],
+  "a bad certificate, when insecure": [expired, { insecure: true }],
+  "mutual TLS": [mutual, identified],
+  "a certificate and key in one CRLF file": [mutual, { ...trusting, cert: both, key: both }],
+} as const;
+
+for (const [name, [tls, options]] of Object.entries(WORKING)) {
+  Deno.test(`every binding works with ${name}`, async () => {
+    await using demo = await startDemoAgent();
+    await using gateway = await behindTls(demo.url, tls);
+    for (const transport of BINDINGS) {
+      await using agent = await connect(gateway.url, { ...options, transport });
+      assert.match(agent.endpoint.url, /^https:/);
+      assert.equal((await agent.send("Ahoy")).text, "Echo: Ahoy");
+      assert.equal((await agent.stream("Ahoy")).text, "Echo: Ahoy");
+    }
+  });
+}
+
+const FAILING = {
+  "an unknown authority": [server, {}, "unreachable", /certificate is not trusted/],
+  "another authority": [server, { caCert: homemade.cert }, "unreachable", /is not trusted/],
+  "a self-signed certificate": [homemade, {}, "unreachable", /self-signed/],
+  "an expired certificate": [expired, trusting, "unreachable", /has expired/],
+  "another host's certificate": [misnamed, trusting, "unreachable", /for another host name/],
+  "a missing client certificate": [mutual, trusting, "unauthorized", /wants a client certificate/],
+  "another certificate's key": [mutual, { ...identified, key: server.key }, "usage", /not the key/],
+  "a missing key": [mutual, { ...identified, key: client.cert }, "usage", /no private key/],
+  "a key in place of an authority": [server, { caCert: server.key }, "usage", /no certificate/],
+} as const;
+
+for (const [name, [tls, options, code, message]] of Object.entries(FAILING)) {
+  Deno.test(`every binding names ${name} as the cause`, async () => {
+    await using behind = serve(() => undefined);
+    using door = await terminator(tls, () => new URL(behind.url).host);
+    const endpoint = `https://${door.host.replace("127.0.0.1", "localhost")}`;
+    for (const transport of BINDINGS) {
+      await using agent = await connect(undefined, { ...options, endpoint, transport });
+      await assert.rejects(agent.getTask("t-1"), { code, message });
+    }
+    assert.deepEqual(behind.requests, []);
+  });
+}
+
+Deno.test("https to a port that has no TLS says so on every binding", async () => {
+  await using demo = await startDemoAgent();
+  for (const transport of BINDINGS) {
+    const endpoint = demo.url.replace("http:", "https:");
+    await using agent = await connect(undefined, { endpoint, transport });
+    await assert.rejects(agent.getTask("t-1"), { message: /does not speak TLS/ });
+  }
+});
