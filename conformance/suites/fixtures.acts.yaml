@@ -33,6 +33,25 @@ define_fixtures:
 
   # A task that has ended or waits for its client.
   settled:
+    - fixtures: [reply]
+      steps:
+        - &is-task
+          assertion:
+            source: "{{reply.response}}"
+            match: { task: { id: { type: string } } }
+            or_skip: the agent answers with direct messages, not tasks
+        - &read
+          id: made
+          operation: get_task
+          params: { id: "{{reply.response.task.id}}" }
+          expect:
+            body: {
+              status: {
+                state: { not: &active { one_of: [TASK_STATE_SUBMITTED, TASK_STATE_WORKING] } },
+              },
+            }
+          capture: &identify-task { id: id, contextId: contextId, task: $ }
+      provides: &made { id: "{{made.id}}", contextId: "{{made.contextId}}", task: "{{made.task}}" }
     - requires_behaviors: [tck-complete-task]
       steps:
         - id: made
@@ -40,16 +59,16 @@ define_fixtures:
           params:
             message: { role: ROLE_USER, parts: [{ text: tck-complete-task }] }
           capture: &identify { id: task.id, contextId: task.contextId, task: task }
-      provides: &made { id: "{{made.id}}", contextId: "{{made.contextId}}", task: "{{made.task}}" }
+      provides: *made
     - fixtures: [reply]
       steps:
+        - *is-task
         - assertion:
-            source: "{{reply.response}}"
-            match: { task: { id: { type: string } } }
-            or_skip: the agent answers with direct messages, not tasks
-        - id: made
-          operation: get_task
-          params: { id: "{{reply.response.task.id}}" }
+            source: "{{reply.response.task}}"
+            match: { status: { state: *active } }
+            or_skip: GetTask does not give the task as the send did
+        - { operation: get_task, params: { id: "{{reply.response.task.id}}" } }
+        - <<: *read
           repeat: &until-settled
             until: >-
               status.state in [TASK_STATE_COMPLETED, TASK_STATE_FAILED, TASK_STATE_CANCELED,
@@ -57,7 +76,6 @@ define_fixtures:
             delay_ms: 20
             backoff: linear
             max_attempts: 100
-          capture: &identify-task { id: id, contextId: contextId, task: $ }
       provides: *made
 
   # A task that has ended. If the agent only ever asks questions, it is one that was cancelled.
@@ -129,7 +147,7 @@ define_fixtures:
               body:
                 task:
                   status:
-                    state: { not: { one_of: [TASK_STATE_SUBMITTED, TASK_STATE_WORKING] } }
+                    state: { not: *active }
           capture: *identify
       provides: *made
 

@@ -5,10 +5,18 @@ suites:
     name: Sending messages
     tags: [messages]
     tests:
+      # The passive rules judge every field of the reply, which is what most of these ids stand for.
       - id: send-result
         name: SendMessage returns a Task or a Message
         spec_ref: A2A §3.1.1
-        requirements: [send-result]
+        requirements: [
+          send-result,
+          data-model,
+          camel-case,
+          enum-names,
+          required-fields,
+          required-arrays,
+        ]
         min_spec_version: "0.3"
         fixtures: [reply]
         steps:
@@ -19,14 +27,319 @@ suites:
                   - { task: { type: object }, message: { absent: true } }
                   - { message: { type: object }, task: { absent: true } }
 
-      - id: send-context-id
-        name: A new task comes with a context id
-        spec_ref: A2A §3.4.1
+      - id: send-accepted
+        name: A message that the agent streams an answer to is also accepted by SendMessage
+        spec_ref: A2A §3.1.1
+        requirements: [send-result]
+        fixtures: [attempt, streamed]
+        steps:
+          - assertion:
+              source: "{{streamed.answer}}"
+              match: { error: { absent: true } }
+              or_skip: the agent refused the streamed message
+          - assertion: { source: "{{attempt.answer}}", match: { error: { absent: true } } }
+
+      - id: send-blocks
+        name: A blocking send returns a task that has ended or waits
+        spec_ref: A2A §3.2.2
+        requirements: [send-blocks]
+        fixtures: [reply, second]
+        steps:
+          - &is-task
+            assertion:
+              source: "{{reply.response}}"
+              match: { task: { type: object } }
+              or_skip: the agent answers with direct messages, not tasks
+          - assertion:
+              source: ["{{reply}}", "{{second.answer}}"]
+              all: { path: "[*].response.task.status.state", match: "{{SETTLED}}" }
+
+      - id: send-blocks-when-told
+        name: So does a send with returnImmediately set to false
+        spec_ref: A2A §3.2.2
+        requirements: [send-blocks]
+        fixtures: [third]
+        steps:
+          - assertion:
+              source: "{{third.answer}}"
+              none: { path: response.task.status.state, match: "{{ACTIVE}}" }
+
+      - id: send-latest
+        name: A blocking send returns the state and all the artifacts that GetTask does
+        spec_ref: A2A §3.2.2
+        requirements: [send-latest]
+        fixtures: [reply, settled]
+        steps:
+          - *is-task
+          - assertion:
+              source: "{{reply.response.task}}"
+              match: { status: { state: "{{STILL}}" } }
+              or_skip: the task may have changed since
+          - assertion:
+              source: "{{reply.response.task}}"
+              match: { status: { state: "{{settled.task.status.state}}" } }
+          - assertion:
+              source: "{{reply.response.task.artifacts[*].parts}}"
+              match: { equals: "{{settled.task.artifacts[*].parts}}" }
+          - assertion:
+              source: "{{reply.response.task.artifacts[*].artifactId}}"
+              match: { equals: "{{settled.task.artifacts[*].artifactId}}" }
+          - assertion:
+              source: "{{reply.response.task.status.message.parts[*]}}"
+              match: { equals: "{{settled.task.status.message.parts[*]}}" }
+
+      - id: send-immediately-found
+        name: A send with returnImmediately is accepted, and GetTask finds its task
+        spec_ref: A2A §3.2.2
+        requirements: [send-immediately]
+        fixtures: [hasty]
+        steps:
+          - assertion: { source: "{{hasty.answer}}", match: { error: { absent: true } } }
+          - assertion:
+              source: "{{hasty.answer.response}}"
+              match: { task: { type: object } }
+              or_skip: the agent answered with a direct message
+          - { operation: get_task, params: { id: "{{hasty.answer.response.task.id}}" } }
+
+      # An agent that makes its task only when the work is done may lawfully return a finished one,
+      # so this fails only if the stream shows that the task is made early.
+      - id: send-immediately
+        name: A send with returnImmediately does not wait for the work
+        spec_ref: A2A §3.2.2
+        requirements: [send-immediately]
+        fixtures: [started, slow, streamed]
+        steps:
+          - assertion:
+              source: "{{streamed.answer}}"
+              match: { spread: { gte: "{{SLOW}}" } }
+              or_skip: the agent makes its task only when the work is done
+              race: true
+          - assertion:
+              source: "{{started}}"
+              match:
+                not: { elapsed: { gte: "{{SLOW}}" }, task: { status: { state: "{{SETTLED}}" } } }
+
+      - id: send-history-length
+        name: A send returns no more history than was asked for
+        spec_ref: A2A §3.2.4
+        requirements: [history-length]
+        fixtures: [second, third]
+        steps:
+          - assertion:
+              source: "{{second.answer}}"
+              none: { path: response.task.history, match: { count_gte: 1 } }
+          - assertion:
+              source: "{{third.answer}}"
+              none: { path: response.task.history, match: { count_gte: 2 } }
+
+      - id: send-unicode
+        name: Text that comes back is still UTF-8
+        spec_ref: A2A §14.1.1
+        requirements: [utf-8]
+        fixtures: [reply]
+        steps:
+          - assertion:
+              source: "The reply {{reply.response}}"
+              match: "{{QUOTED}}"
+              or_skip: the reply does not quote the standard prompt
+          - assertion:
+              source: "The reply {{reply.response}}"
+              match: { not: "{{MANGLED}}" }
+
+      - id: send-history-faithful
+        name: Our message keeps its id and its role in the history
+        spec_ref: A2A §4.1.4, §4.1.5
+        requirements: [data-model]
+        fixtures: [chosen, own]
+        steps:
+          - assertion:
+              source: "{{own.answer}}"
+              match: { response: { task: { history: { count_gte: 1 } } } }
+              or_skip: the reply has no history
+          - assertion:
+              source: "{{own.answer.response.task}}"
+              none:
+                path: history[*]
+                match:
+                  any_of:
+                    - { messageId: "{{chosen.messageId}}", role: ROLE_AGENT }
+                    - role: ROLE_USER
+                      parts: [{ text: "{{prompt}}" }]
+                      messageId: { not: "{{chosen.messageId}}" }
+
+      - id: send-unknown-fields
+        name: Unknown fields in a request are ignored
+        level: should
+        spec_ref: A2A §5.7
+        requirements: [unknown-fields-ignored]
+        transport: [jsonrpc, rest]
+        fixtures: [second]
+        steps:
+          - assertion: { source: "{{second.answer}}", match: { error: { absent: true } } }
+
+      - id: send-artifacts
+        name: A completed task gives its results as artifacts
+        level: should
+        spec_ref: A2A §3.7
+        requirements: [results-as-artifacts]
+        fixtures: [ended]
+        steps:
+          - assertion:
+              source: "{{ended.task.status.state}}"
+              match: TASK_STATE_COMPLETED
+              or_skip: no task completed
+          - assertion: { source: "{{ended.task}}", match: { artifacts: { count_gte: 1 } } }
+
+  - id: ids
+    name: Task, context and message ids
+    tags: [messages, ids]
+    tests:
+      - id: id-task
+        name: A new task has an id of its own
+        spec_ref: A2A §3.4.2
+        requirements: [task-id-present, task-ids-unique]
+        fixtures: [reply, second, own]
+        steps:
+          - *is-task
+          - assertion: { source: "{{reply.response.task}}", match: { id: { matches: . } } }
+          - assertion:
+              source: &replies ["{{reply}}", "{{second.answer}}", "{{own.answer}}"]
+              path: "[*].response.task.id"
+              match: { unique: true }
+
+      - id: id-message
+        name: Each direct reply has a message id of its own
+        spec_ref: A2A §4.1.4
+        requirements: [data-model]
+        fixtures: [reply, second, own, chosen]
+        steps:
+          - assertion:
+              source: "{{reply.response}}"
+              match: { message: { type: object } }
+              or_skip: the agent answers with tasks, not direct messages
+          - assertion:
+              source: *replies
+              path: "[*].response.message.messageId"
+              match: { unique: true, not: { contains: "{{chosen.messageId}}" } }
+
+      - id: id-context
+        name: The reply to a first message names its context
+        spec_ref: A2A §3.4.1, §4.1.4
         requirements: [context-generated]
+        fixtures: [reply]
+        steps:
+          - assertion:
+              source: "{{reply.response}}"
+              match:
+                any_of:
+                  - task: { contextId: { matches: . } }
+                  - message: { contextId: { matches: . } }
+
+      - id: id-context-new
+        name: Two first messages get different contexts
+        level: should
+        spec_ref: A2A §3.4.1
+        fixtures: [conversation, streamed]
+        steps:
+          - assertion:
+              source: "{{streamed.answer}}"
+              none: &same-context { path: response.task.contextId, match: "{{conversation.id}}" }
+          - assertion:
+              source: "{{streamed.answer}}"
+              none: { <<: *same-context, path: response.message.contextId }
+
+      - id: id-context-kept
+        name: A message in an earlier context stays in it, or is refused
+        spec_ref: A2A §3.4.1
+        requirements: [context-kept]
+        fixtures: [conversation, second]
+        steps:
+          - assertion:
+              source: "{{second.answer}}"
+              match:
+                any_of:
+                  - error: { exists: true }
+                  - response: { task: { contextId: "{{conversation.id}}" } }
+                  - response: { message: { contextId: "{{conversation.id}}" } }
+
+      - id: id-context-chosen
+        name: A context id that the client chose is kept or refused, never replaced
+        spec_ref: A2A §3.4.1
+        requirements: [context-kept]
+        fixtures: [chosen, own]
+        steps:
+          - assertion:
+              source: "{{own.answer}}"
+              match:
+                any_of:
+                  - error: { exists: true }
+                  - response: { task: { contextId: "{{chosen.contextId}}" } }
+                  - response: { message: { contextId: "{{chosen.contextId}}" } }
+
+      - id: id-context-inferred
+        name: An answer that names only its task continues that task, in its context
+        spec_ref: A2A §3.4.3
+        requirements: [context-inferred]
+        fixtures: [asked, answered]
+        steps:
+          - assertion: { source: "{{answered.answer}}", match: { error: { absent: true } } }
+          - assertion:
+              source: "{{answered.answer.response}}"
+              match:
+                any_of:
+                  - task: { id: "{{asked.task.id}}", contextId: "{{asked.task.contextId}}" }
+                  - message: { contextId: "{{asked.task.contextId}}" }
+
+      - id: id-context-mismatch
+        name: A message whose context is not its task's is refused
+        spec_ref: A2A §3.4.3
+        requirements: [context-mismatch]
+        fixtures: [mismatched]
+        steps:
+          - assertion: { source: "{{mismatched.answer}}", match: { error: { exists: true } } }
+
+  - id: turns
+    name: Questions and answers
+    tags: [messages]
+    tests:
+      - id: answer-latest
+        name: A blocking answer returns the state and all the artifacts that GetTask does
+        spec_ref: A2A §3.2.2
+        requirements: [send-blocks, send-latest]
+        fixtures: [answered, changed]
+        steps:
+          - assertion:
+              source: "{{answered.answer}}"
+              match: {
+                response: { task: { status: { state: { not: TASK_STATE_AUTH_REQUIRED } } } },
+              }
+              or_skip: the task may have changed since
+          - assertion:
+              source: "{{answered.answer.response.task}}"
+              match: { status: { state: "{{changed.task.status.state}}" } }
+          - assertion:
+              source: "{{answered.answer.response.task.artifacts[*].parts}}"
+              match: { equals: "{{changed.task.artifacts[*].parts}}" }
+
+      - id: auth-required-explained
+        name: A task that needs authorisation says what for
+        spec_ref: A2A §7.6.1
+        requirements: [auth-required-explained]
+        preconditions: { capabilities: { extensions: false } }
         fixtures: [settled]
         steps:
-          - assertion: { source: "{{settled.task}}", match: { contextId: { matches: . } } }
+          - assertion:
+              source: "{{settled.task.status.state}}"
+              match: TASK_STATE_AUTH_REQUIRED
+              or_skip: the agent did not ask for authorisation
+          - assertion:
+              source: "{{settled.task.status}}"
+              match: { message: { parts: { count_gte: 1 } } }
 
+  - id: refusals
+    name: Messages that must be refused
+    tags: [messages, errors]
+    tests:
       - id: send-unknown-task
         name: A message to an unknown task gets TaskNotFoundError
         spec_ref: A2A §3.4.2
@@ -37,44 +350,86 @@ suites:
               message: { role: ROLE_USER, taskId: "{{$uuid}}", parts: [{ text: "{{prompt}}" }] }
             expect_error: { error_type: TaskNotFoundError }
 
-      - id: send-finished-task
+      - id: send-ended-task
         name: A message to a task that has ended gets UnsupportedOperationError
         spec_ref: A2A §3.1.1
         requirements: [errors-appropriate]
-        fresh_fixtures: [finished]
+        fixtures: [spent]
         steps:
           - operation: send_message
             params:
               message:
                 role: ROLE_USER
-                taskId: "{{finished.id}}"
+                taskId: "{{spent.task.id}}"
                 parts: [{ text: "{{prompt}}" }]
             expect_error: { error_type: UnsupportedOperationError }
 
-      - id: send-infers-context
-        name: A message that names only its task stays in that task's context
-        spec_ref: A2A §3.4.3
-        requirements: [context-inferred]
-        fresh_fixtures: [waiting]
-        steps:
-          - operation: send_message
-            params:
-              message: {
-                role: ROLE_USER,
-                taskId: "{{waiting.id}}",
-                parts: [{ text: "{{prompt}}" }],
-              }
-            expect:
-              body:
-                one_of:
-                  - task: { id: "{{waiting.id}}", contextId: "{{waiting.contextId}}" }
-                  - message: { contextId: "{{waiting.contextId}}" }
-
       - id: send-no-parts
         name: A message with no parts is refused
-        spec_ref: A2A §3.3.2
+        spec_ref: A2A §3.3.2, §5.7
         requirements: [input-validated]
+        fixtures: [incomplete]
         steps:
+          - assertion: { source: "{{incomplete.answer}}", match: { error: { exists: true } } }
+
+      - id: send-no-id
+        name: A message with no id is refused
+        level: should
+        spec_ref: A2A §5.7
+        requirements: [incomplete-refused]
+        fixtures: [anonymous]
+        steps:
+          - assertion: { source: "{{anonymous.answer}}", match: { error: { exists: true } } }
+
+      - id: send-no-role
+        name: A message with no role is refused
+        level: should
+        spec_ref: A2A §5.7
+        requirements: [incomplete-refused]
+        fixtures: [roleless]
+        steps:
+          - assertion: { source: "{{roleless.answer}}", match: { error: { exists: true } } }
+
+      - id: send-invalid-code
+        name: An incomplete message that is refused gets a validation error
+        spec_ref: A2A §3.3.2, §9.5
+        requirements: [errors-appropriate]
+        fixtures: [reply, incomplete, anonymous, roleless]
+        steps:
+          - assertion:
+              source: ["{{incomplete.answer}}", "{{anonymous.answer}}", "{{roleless.answer}}"]
+              none: { path: "[*].error", match: { code: { not: "{{INVALID}}" } } }
+
+      - id: send-invalid-named
+        name: The refusal of a message with no parts names the parts
+        level: should
+        spec_ref: A2A §3.3.2
+        requirements: [errors-actionable, validation-names-field]
+        fixtures: [incomplete]
+        steps:
+          - assertion:
+              source: "{{incomplete.answer}}"
+              match: { error: { exists: true } }
+              or_skip: the message was accepted
+          - assertion: {
+              source: "The error {{incomplete.answer.error}}",
+              match: { icontains: part },
+            }
+
+      - id: send-media-type
+        name: A media type that the card does not list gets ContentTypeNotSupportedError
+        level: should
+        spec_ref: A2A §3.1.1, §13.4
+        requirements: [media-type-refused]
+        steps:
+          - assertion:
+              source: "The card {{card}}"
+              match: { not: { matches: "\"(\\*|application)/\\*\"" } }
+              or_skip: the card accepts any media type
           - operation: send_message
-            params: { message: { role: ROLE_USER, parts: [] } }
-            expect_error: {}
+            params:
+              message:
+                role: ROLE_USER
+                parts: [{ raw: AAEC, mediaType: application/x-no-such-type }]
+              configuration: { returnImmediately: true }
+            expect_error: { error_type: ContentTypeNotSupportedError }

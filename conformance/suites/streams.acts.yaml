@@ -2,96 +2,264 @@ acts_version: "1.0"
 spec_version: "1.0"
 suites:
   - id: streams
-    name: Streams
+    name: Streamed sends
     tags: [streams]
     tests:
-      - id: stream-first-event
-        name: A stream begins with the Task, or holds one Message
+      - id: stream-established
+        name: A message that SendMessage accepts gets a stream when streaming is declared
         spec_ref: A2A §3.1.2
-        requirements: [stream-established, stream-begins-with-task, stream-order]
+        requirements: [stream-established]
         min_spec_version: "0.3"
-        fixtures: [stream]
+        fixtures: [reply, streamed]
+        steps:
+          - assertion: { source: "{{streamed.answer}}", match: { error: { absent: true } } }
+          - assertion:
+              source: "{{streamed.answer}}"
+              match: { status: 200, events: { count_gte: 1 } }
+
+      - id: stream-first-event
+        name: A stream begins with the Task or a Message
+        spec_ref: A2A §3.1.2
+        requirements: [stream-begins-with-task]
+        fixtures: [streamed]
         steps:
           - assertion:
-              source: "{{stream.events}}"
+              source: "{{streamed.answer}}"
+              match: { events: { count_gte: 1 } }
+              or_skip: there was no stream
+          - assertion:
+              source: "{{streamed.answer.events}}"
               stream:
-                ordering: monotonic_state
                 events: [{ one_of: [{ task: { type: object } }, { message: { type: object } }] }]
+
+      - id: stream-message
+        name: A stream of a Message holds just that, and closes
+        spec_ref: A2A §3.1.2
+        requirements: [stream-message-only]
+        fixtures: [streamed]
+        steps:
+          - assertion:
+              source: "{{streamed.answer}}"
+              match: { events: [{ message: { type: object } }] }
+              or_skip: the stream was not a direct message
+          - assertion:
+              source: "{{streamed.answer}}"
+              match: { events: { count: 1 }, closed: true }
+
+      - id: stream-order
+        name: A task's events come in the order of their states and timestamps
+        spec_ref: A2A §3.5.2
+        requirements: [stream-order]
+        fixtures: [task-events]
+        steps:
+          - assertion: { source: "{{task-events.events}}", stream: { ordering: monotonic_state } }
+          - assertion:
+              source: "{{task-events.events[*].statusUpdate.status.timestamp}}"
+              match: { ascending: true }
+
+      - id: stream-no-repeats
+        name: After the Task come updates, and the task ends once
+        spec_ref: A2A §3.1.2, §11.7
+        requirements: [stream-begins-with-task, stream-closes]
+        fixtures: [task-events]
+        steps:
+          # The one snapshot that may follow is the final one.
+          - assertion:
+              source: "{{task-events.events[*].task.status.state}}"
+              match: { any_of: [{ count: 1 }, { count: 2, items: [{}, "{{SETTLED}}"] }] }
+          - assertion:
+              source: "The states {{task-events.events[*].statusUpdate.status.state}}"
+              match: { not: { matches: "(COMPLETED|FAILED|CANCELED|REJECTED)\"," } }
+
+      - id: stream-complete
+        name: A stream lasts until its task has ended or waits
+        spec_ref: A2A §3.1.2, §11.7
+        requirements: [stream-closes, stream-order]
+        fixtures: [task-events]
+        steps:
+          - assertion:
+              source: "{{task-events.events}}"
+              stream: { final_event: { status: { state: "{{SETTLED}}" } } }
+
+      - id: stream-stored
+        name: GetTask then gives the state that the stream ended in
+        spec_ref: A2A §3.1.3
+        fixtures: [task-events, read-back]
+        steps:
+          - assertion:
+              source: "{{task-events.events}}"
+              stream: { final_event: { statusUpdate: { status: { state: "{{STILL}}" } } } }
+              or_skip: the stream did not end in an update that leaves the task at rest
+          - assertion: { source: "{{read-back.answer}}", match: { error: { absent: true } } }
+          - assertion:
+              source: "{{read-back.answer.response}}"
+              match:
+                contextId: "{{task-events.events[-1].statusUpdate.contextId}}"
+                status: { state: "{{task-events.events[-1].statusUpdate.status.state}}" }
+
+      - id: stream-unicode
+        name: Text that is streamed back is still UTF-8
+        spec_ref: A2A §14.1.1
+        requirements: [utf-8]
+        fixtures: [streamed]
+        steps:
+          - assertion:
+              source: "The events {{streamed.answer}}"
+              match: "{{QUOTED}}"
+              or_skip: the stream does not quote the standard prompt
+          - assertion: { source: "The events {{streamed.answer}}", match: { not: "{{MANGLED}}" } }
 
       - id: stream-closes
         name: A stream closes once its task has ended
         spec_ref: A2A §3.1.2
         requirements: [stream-closes]
-        fixtures: [stream]
+        fixtures: [task-stream]
         steps:
           - assertion:
-              source: "{{stream.events}}"
-              stream:
-                final_event:
-                  status:
-                    state: {
-                      not: { one_of: [TASK_STATE_INPUT_REQUIRED, TASK_STATE_AUTH_REQUIRED] },
-                    }
-              or_skip: the streamed task stopped to ask for input
-          - assertion: { source: "{{stream.closed}}", match: true }
+              source: "{{task-stream.task.status.state}}"
+              match: "{{ENDED}}"
+              or_skip: the streamed task stopped to wait
+          - assertion: { source: "{{task-stream}}", match: { closed: true } }
 
-      - id: subscribe-broadcast
-        name: Every subscriber gets the Task and then the same events
-        spec_ref: A2A §3.5.2
-        requirements: [subscribe-begins-with-task, streams-broadcast, streams-same-events]
-        preconditions: { capabilities: { streaming: true } }
-        fixtures: [running]
+      - id: stream-closes-waiting
+        name: A stream closes once its task waits for input
+        level: should
+        spec_ref: A2A §11.7
+        fixtures: [task-stream]
         steps:
-          - operation: subscribe_to_task
-            params: { id: "{{running.id}}" }
-            skip_if:
-              - reason: the task ended before it could be subscribed to
-                race: true
-                error: { error_type: UnsupportedOperationError }
+          - assertion:
+              source: "{{task-stream.task.status.state}}"
+              match: TASK_STATE_INPUT_REQUIRED
+              or_skip: the agent did not ask for input
+          - assertion: { source: "{{task-stream}}", match: { closed: true } }
+
+      - id: stream-artifacts
+        name: A stream carries the artifacts that GetTask then gives
+        spec_ref: A2A §3.1.2, §3.5.2
+        requirements: [streams-broadcast]
+        fixtures: [task-stream]
+        steps:
+          - assertion:
+              source: "{{task-stream.task.artifacts[*].artifactId}}"
+              match:
+                items:
+                  any_of:
+                    - one_of: "{{task-stream.events[*].artifactUpdate.artifact.artifactId}}"
+                    - one_of: "{{task-stream.events[*].task.artifacts[*].artifactId}}"
+          - assertion:
+              source: "{{task-stream.events[*].artifactUpdate.artifact.artifactId}}"
+              match: { items: { one_of: "{{task-stream.task.artifacts[*].artifactId}}" } }
+
+      - id: stream-content
+        name: An artifact that is streamed whole has the parts that GetTask gives
+        spec_ref: A2A §4.2.2
+        requirements: [data-model]
+        fixtures: [task-stream]
+        steps:
+          - assertion:
+              source: "{{task-stream.events[*].artifactUpdate}}"
+              match: { count_gte: 1, unique: artifact.artifactId }
+              or_skip: no artifact was streamed, or one came in chunks
+          - assertion:
+              source: "{{task-stream.events[*].artifactUpdate.artifact.parts}}"
+              match: { items: { one_of: "{{task-stream.task.artifacts[*].parts}}" } }
+
+      # Two streams at different times must both arrive in one piece, so that a stall of our own
+      # is not taken for the agent's.
+      - id: stream-live
+        name: Events are sent as they happen, not held back until the end
+        spec_ref: A2A §3.1.2
+        requirements: [stream-immediate]
+        fixtures: [slow, streamed, started, joined]
+        steps:
+          - assertion:
+              source: ["{{streamed.answer}}", "{{joined.answer}}"]
+              match:
+                not:
+                  - {
+                      elapsed: { gte: "{{SLOW}}" },
+                      spread: { lte: 20 },
+                      events: [&active { task: { status: { state: "{{ACTIVE}}" } } }],
+                    }
+                  - { elapsed: { gte: "{{SLOW}}" }, events: [*active] }
+
+      - id: stream-answer
+        name: A streamed answer to a question continues its task to the next stop
+        spec_ref: A2A §3.1.2, §3.4.3
+        requirements: [stream-closes, context-inferred]
+        fixtures: [task-stream]
+        steps:
+          - assertion:
+              source: "{{task-stream.task.status.state}}"
+              match: TASK_STATE_INPUT_REQUIRED
+              or_skip: the agent did not ask for input
+          - id: answer
+            operation: send_streaming_message
+            params:
+              message:
+                role: ROLE_USER
+                taskId: "{{task-stream.task.id}}"
+                contextId: "{{task-stream.task.contextId}}"
+                parts: [{ text: "{{prompt}}" }]
+            skip_if: {
+              reason: the answer got a direct message,
+              first_event: { message: { type: object } },
+            }
             expect_stream:
-              events: [{ task: { id: "{{running.id}}" } }]
-              until:
-                status: { state: { one_of: [TASK_STATE_INPUT_REQUIRED, TASK_STATE_AUTH_REQUIRED] } }
-              streams: [{}, {}]
-              same_events: true
+              until: { statusUpdate: { status: { state: "{{WAITING}}" } } }
+              each_event:
+                any_of: [{ id: "{{task-stream.task.id}}" }, { taskId: "{{task-stream.task.id}}" }]
+              final_event: { status: { state: "{{SETTLED}}" } }
+          - assertion:
+              source: {
+                closed: "{{answer.closed}}",
+                states: "{{answer.events[*].statusUpdate.status.state}}",
+              }
+              match: { any_of: [{ closed: true }, { states: { items: { not: "{{ENDED}}" } } }] }
+          - id: after
+            operation: get_task
+            params: { id: "{{task-stream.task.id}}" }
+          - assertion:
+              source: "{{after.response.artifacts[*].artifactId}}"
+              match:
+                items:
+                  any_of:
+                    - one_of: "{{answer.events[*].artifactUpdate.artifact.artifactId}}"
+                    - one_of: "{{answer.events[*].task.artifacts[*].artifactId}}"
+                    - one_of: "{{task-stream.task.artifacts[*].artifactId}}"
+
+      - id: stream-unknown-task
+        name: A streamed message to an unknown task gets TaskNotFoundError
+        spec_ref: A2A §3.1.2, §3.4.2
+        requirements: [send-unknown-task]
+        preconditions: &streaming { capabilities: { streaming: true } }
+        steps:
+          - operation: send_streaming_message
+            params:
+              message: { role: ROLE_USER, taskId: "{{$uuid}}", parts: [{ text: "{{prompt}}" }] }
+            expect_error: { error_type: TaskNotFoundError }
+
+      - id: stream-ended-task
+        name: A streamed message to a task that has ended gets UnsupportedOperationError
+        spec_ref: A2A §3.1.2
+        requirements: [errors-appropriate]
+        preconditions: *streaming
+        fixtures: [spent]
+        steps:
+          - operation: send_streaming_message
+            params:
+              message:
+                role: ROLE_USER
+                taskId: "{{spent.task.id}}"
+                parts: [{ text: "{{prompt}}" }]
+            expect_error: { error_type: UnsupportedOperationError }
 
       - id: stream-undeclared
-        name: Streaming that is not declared gets UnsupportedOperationError
+        name: A streamed send gets UnsupportedOperationError unless streaming is declared
         spec_ref: A2A §3.3.4
         requirements: [streaming-undeclared]
         preconditions: { capabilities: { streaming: false } }
         steps:
           - operation: send_streaming_message
-            params:
-              message: { role: ROLE_USER, parts: [{ text: "{{prompt}}" }] }
+            params: { message: { role: ROLE_USER, parts: [{ text: "{{prompt}}" }] } }
             expect_error: { error_type: UnsupportedOperationError }
-
-  - id: push
-    name: Push notifications
-    tags: [push]
-    tests:
-      - id: push-delivery
-        name: A webhook is called with its configured credentials
-        spec_ref: A2A §4.3.3
-        requirements: [push-delivered, push-credentials]
-        preconditions: { capabilities: { pushNotifications: true } }
-        fresh_fixtures: [waiting]
-        steps:
-          - operation: create_push_config
-            params:
-              taskId: "{{waiting.id}}"
-              url: "{{webhookUrl}}"
-              authentication: { scheme: Bearer, credentials: webhook-proof }
-            skip_if:
-              - { reason: the agent refuses the webhook's URL, error: { code: -32602 } }
-              - { reason: the agent refuses the webhook's URL, status: 400 }
-          - operation: send_message
-            params:
-              message: {
-                role: ROLE_USER,
-                taskId: "{{waiting.id}}",
-                parts: [{ text: "{{prompt}}" }],
-              }
-          - expect_webhook:
-              task_id: "{{waiting.id}}"
-              headers: { Authorization: Bearer webhook-proof }

@@ -1,89 +1,239 @@
 acts_version: "1.0"
 spec_version: "1.0"
 suites:
-  - id: tasks
-    name: Reading, listing and cancelling tasks
+  - id: get
+    name: Reading tasks
     tags: [tasks]
     tests:
+      - id: get-task
+        name: GetTask finds the task that a send made
+        spec_ref: A2A §3.1.3
+        requirements: [data-model, timestamps-utc]
+        fixtures: [reply]
+        steps:
+          - assertion:
+              source: "{{reply.response}}"
+              match: { task: { id: { matches: . }, contextId: { matches: . } } }
+              or_skip: the agent answers with direct messages, not tasks
+          - operation: get_task
+            params: { id: "{{reply.response.task.id}}" }
+            expect:
+              status: 200
+              body:
+                id: "{{reply.response.task.id}}"
+                contextId: "{{reply.response.task.contextId}}"
+
+      - id: get-ended
+        name: A task that has ended stays as it ended
+        spec_ref: A2A §3.1.3, §4.1.3
+        requirements: [send-latest]
+        fixtures: [reply]
+        steps:
+          - assertion:
+              source: "{{reply.response}}"
+              match: { task: { status: { state: "{{STILL}}" } } }
+              or_skip: the reply was not a task at rest
+          - operation: get_task
+            params: { id: "{{reply.response.task.id}}" }
+            expect: { body: { status: { state: "{{reply.response.task.status.state}}" } } }
+
       - id: get-unknown
         name: GetTask of an unknown id gets TaskNotFoundError
-        spec_ref: A2A §3.1.3
-        requirements: [not-found]
+        spec_ref: A2A §3.1.3, §5.4
+        requirements: [not-found, error-codes, error-shape, error-details]
         steps:
           - operation: get_task
             params: { id: "{{$uuid}}" }
-            expect_error: { error_type: TaskNotFoundError }
+            expect_error: { error_type: TaskNotFoundError, message: { matches: \S } }
 
       - id: get-history-length
         name: GetTask returns no more history than was asked for
         spec_ref: A2A §3.2.4
         requirements: [history-length]
+        fixtures: [ended]
+        steps:
+          - operation: get_task
+            params: { id: "{{ended.task.id}}", historyLength: 0 }
+            expect: { body: { history: { not: { count_gte: 1 } } } }
+          - operation: get_task
+            params: { id: "{{ended.task.id}}", historyLength: 1 }
+            expect: { body: { history: { not: { count_gte: 2 } } } }
+
+      - id: get-history-recent
+        name: A history that is cut short keeps the most recent message
+        spec_ref: A2A §3.2.4
+        requirements: [history-length]
+        fixtures: [ended]
+        steps:
+          - id: whole
+            operation: get_task
+            params: { id: "{{ended.task.id}}", historyLength: 100 }
+            skip_if:
+              reason: the task's history has fewer than two messages
+              body: { history: { not: { count_gte: 2 } } }
+          - id: last
+            operation: get_task
+            params: { id: "{{ended.task.id}}", historyLength: 1 }
+          - assertion:
+              source: "{{last.response.history[*].messageId}}"
+              match: { items: { equals: "{{whole.response.history[-1].messageId}}" } }
+
+      - id: get-history-omitted
+        name: With historyLength 0 the history is left out
+        level: should
+        spec_ref: A2A §3.2.4
+        requirements: [history-omitted]
         fixtures: [settled]
         steps:
           - operation: get_task
-            params: { id: "{{settled.id}}", historyLength: 1 }
-            expect: { body: { history: { any_of: [{ absent: true }, { count_lte: 1 }] } } }
+            params: { id: "{{settled.id}}", historyLength: 0 }
+            expect: { body: { history: { absent: true } } }
 
-      - id: list-order
-        name: ListTasks gives a context's tasks, the latest first
-        spec_ref: A2A §3.1.4
-        requirements: [list-order, task-ids-unique]
-        fixtures: [context]
+      - id: get-history-negative
+        name: A negative historyLength is refused
+        level: should
+        spec_ref: A2A §3.2.4, §3.3.2
+        fixtures: [settled]
         steps:
-          - operation: list_tasks
-            params: { contextId: "{{context.id}}" }
-            skip_if:
-              - reason: the agent's tasks have no timestamps
-                body: { tasks: [{ status: { timestamp: { absent: true } } }] }
-            expect:
-              body: { tasks: { count: 3, unique: id, descending: status.timestamp } }
+          - operation: get_task
+            params: { id: "{{settled.id}}", historyLength: -5 }
+            expect_error: { code: "{{INVALID}}" }
 
-      - id: list-paging
-        name: ListTasks pages with a cursor, and the last page has an empty one
-        spec_ref: A2A §3.1.4
-        requirements: [list-cursor, list-last-page]
-        fixtures: [context]
-        steps:
-          - id: first
-            operation: list_tasks
-            params: { contextId: "{{context.id}}", pageSize: 2 }
-            expect: { body: { tasks: { count: 2 }, nextPageToken: { matches: . } } }
-          - operation: list_tasks
-            params:
-              contextId: "{{context.id}}"
-              pageSize: 2
-              pageToken: "{{first.response.nextPageToken}}"
-            expect:
-              body:
-                nextPageToken: ""
-                tasks:
-                  count: 1
-                  items: { id: { not: { one_of: "{{first.response.tasks[*].id}}" } } }
-
-      - id: cancel-finished
-        name: Cancelling a completed task gets TaskNotCancelableError
-        spec_ref: A2A §3.1.5
-        requirements: [errors-appropriate]
-        fixtures: [finished]
+      - id: get-milliseconds
+        name: Timestamps have milliseconds
+        level: should
+        spec_ref: A2A §5.6.1
+        requirements: [timestamps-milliseconds]
+        fixtures: [trio]
         steps:
           - assertion:
-              source: "{{finished.task.status.state}}"
+              source: "{{trio.tasks[*].status.timestamp}}"
+              match: { count: 3 }
+              or_skip: the agent's tasks have no timestamps
+          - assertion:
+              source: "{{trio.tasks}}"
+              any: { path: "[*].status.timestamp", match: { matches: "\\.\\d{3}" } }
+
+  - id: cancel
+    name: Cancelling tasks
+    tags: [tasks, cancel]
+    tests:
+      - id: cancel-task
+        name: CancelTask returns the task, or says that it cannot be cancelled
+        spec_ref: A2A §3.1.5
+        requirements: [errors-appropriate]
+        fixtures: [doomed, canceled]
+        steps:
+          - assertion:
+              source: "{{canceled.answer}}"
+              match:
+                any_of:
+                  - response: { id: "{{doomed.task.id}}" }
+                  - error:
+                      error_type: { one_of: [TaskNotCancelableError, UnsupportedOperationError] }
+
+      - id: cancel-sticks
+        name: A task stays in the state in which CancelTask ended it
+        spec_ref: A2A §3.1.5
+        fixtures: [canceled]
+        steps:
+          - assertion:
+              source: "{{canceled.answer}}"
+              match: { response: { status: { state: "{{ENDED}}" } } }
+              or_skip: CancelTask did not end the task
+              race: true
+          - assertion:
+              source: "{{canceled.after}}"
+              match:
+                any_of:
+                  - response: { status: { state: "{{canceled.answer.response.status.state}}" } }
+                  - error: { error_type: TaskNotFoundError }
+
+      # A cancellation may take effect later, and a running task may finish first. But one status
+      # cannot have two states, and a task that waits has no race to win.
+      - id: cancel-state
+        name: CancelTask reports the task's updated state
+        spec_ref: A2A §3.1.5
+        fixtures: [doomed, canceled]
+        steps:
+          - assertion:
+              source: ["{{canceled.answer}}", "{{canceled.after}}"]
+              match: { items: { response: { status: { timestamp: { matches: "\\.\\d*[1-9]" } } } } }
+              or_skip: the task was not cancelled, or has no precise timestamp
+              race: true
+          - assertion:
+              source: "{{canceled.after.response.status}}"
+              match:
+                any_of:
+                  - state: "{{canceled.answer.response.status.state}}"
+                  - state: { not: TASK_STATE_CANCELED }
+                  - timestamp: { not: "{{canceled.answer.response.status.timestamp}}" }
+
+      - id: cancel-waiting
+        name: A waiting task whose cancellation is accepted gets cancelled
+        spec_ref: A2A §3.1.5
+        fixtures: [asks, doomed, canceled]
+        steps:
+          - assertion:
+              source: "{{canceled.answer}}"
+              match: { error: { absent: true } }
+              or_skip: the agent refused to cancel the task
+          - operation: get_task
+            params: { id: "{{doomed.task.id}}" }
+            skip_if: { reason: the task was purged, error: { error_type: TaskNotFoundError } }
+            repeat:
+              until: status.state == TASK_STATE_CANCELED
+              delay_ms: 20
+              backoff: exponential
+              max_attempts: 9
+
+      - id: cancel-at-once
+        name: A cancellation that is accepted shows in the task that is returned
+        level: should
+        spec_ref: A2A §3.1.5
+        fixtures: [canceled]
+        steps:
+          - assertion:
+              source: "{{canceled.answer}}"
+              none: { path: response.status.state, match: { not: "{{ENDED}}" } }
+
+      - id: cancel-twice
+        name: Cancelling twice has the same effect as once
+        spec_ref: A2A §3.3.1
+        requirements: [errors-appropriate]
+        fixtures: [canceled]
+        steps:
+          - assertion:
+              source: "{{canceled.answer}}"
+              match: { response: { status: { state: TASK_STATE_CANCELED } } }
+              or_skip: CancelTask did not cancel the task
+              race: true
+          - assertion:
+              source: "{{canceled.again}}"
+              match:
+                any_of:
+                  - response: { status: { state: TASK_STATE_CANCELED } }
+                  - error: { error_type: { one_of: [TaskNotCancelableError, TaskNotFoundError] } }
+
+      - id: cancel-ended
+        name: Cancelling a task that has ended gets TaskNotCancelableError
+        spec_ref: A2A §3.1.5, §5.4
+        requirements: [errors-appropriate, error-codes]
+        fixtures: [ended]
+        steps:
+          - assertion:
+              source: "{{ended.task.status.state}}"
               match: { not: TASK_STATE_CANCELED }
               or_skip: the only task that ended was cancelled
           - operation: cancel_task
-            params: { id: "{{finished.id}}" }
+            params: { id: "{{ended.task.id}}" }
             expect_error: { error_type: TaskNotCancelableError }
 
-      - id: cancel-running
-        name: Cancelling a running task returns that task
+      - id: cancel-unknown
+        name: Cancelling an unknown task gets TaskNotFoundError
         spec_ref: A2A §3.1.5
-        requirements: [cancel-returns-task]
-        fresh_fixtures: [running]
+        requirements: [not-found]
         steps:
           - operation: cancel_task
-            params: { id: "{{running.id}}" }
-            skip_if:
-              - reason: the task could no longer be cancelled
-                race: true
-                error: { error_type: TaskNotCancelableError }
-            expect: { body: { id: "{{running.id}}" } }
+            params: { id: "{{$uuid}}" }
+            expect_error: { error_type: TaskNotFoundError }

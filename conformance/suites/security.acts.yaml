@@ -1,0 +1,165 @@
+acts_version: "1.0"
+spec_version: "1.0"
+suites:
+  - id: authentication
+    name: Authentication
+    tags: [security]
+    tests:
+      - id: auth-rejected
+        name: A call with no credentials or wrong ones is rejected
+        spec_ref: A2A §3.3.2, §7.4
+        requirements: [credentials-rejected]
+        fixtures: [strangers, settled]
+        steps:
+          - &read
+            operation: get_task
+            credentials: none
+            params: { id: "{{settled.id}}" }
+            expect_error: {}
+          - { <<: *read, credentials: invalid }
+
+      - id: auth-send
+        name: A message with no credentials is rejected
+        spec_ref: A2A §7.4
+        requirements: [credentials-rejected]
+        fixtures: [strangers]
+        steps:
+          - operation: send_message
+            credentials: none
+            params:
+              message: { role: ROLE_USER, parts: [{ text: "{{prompt}}" }] }
+              configuration: { returnImmediately: true }
+            expect_error: {}
+
+      - id: auth-list
+        name: A stranger cannot list tasks
+        spec_ref: A2A §7.4, §13.1
+        requirements: [credentials-rejected]
+        fixtures: [strangers]
+        steps:
+          - &list
+            operation: list_tasks
+            credentials: none
+            params: { contextId: "{{$uuid}}" }
+            expect_error: {}
+          - { <<: *list, credentials: invalid }
+
+      - id: auth-status
+        name: A rejection has the binding's code for it
+        level: should
+        spec_ref: A2A §7.4
+        requirements: [auth-codes]
+        fixtures: [strangers]
+        steps:
+          - assertion:
+              source: "{{strangers}}"
+              match: { none: { status: 401 }, invalid: { status: 401 } }
+
+      - id: auth-challenge
+        name: A rejection names the scheme in WWW-Authenticate
+        level: should
+        spec_ref: A2A §3.3.2, §7.4
+        requirements: [auth-challenge]
+        transport: [jsonrpc, rest]
+        fixtures: [strangers]
+        steps:
+          - assertion:
+              source: "{{strangers.none.headers}}"
+              match: { www-authenticate: { matches: . } }
+
+      - id: auth-bindings
+        name: Another binding rejects a stranger too
+        spec_ref: A2A §5.1
+        requirements: [bindings-same-auth]
+        fixtures: [strangers]
+        steps:
+          - { <<: *list, transport: other }
+
+      - id: auth-permission
+        name: A caller who lacks permission gets an authorisation error
+        spec_ref: A2A §3.3.2
+        requirements: [permission-denied]
+        fixtures: [strangers, settled]
+        steps:
+          - operation: cancel_task
+            credentials: limited
+            params: { id: "{{settled.id}}" }
+            expect:
+              any_of:
+                - status: { one_of: [401, 403] }
+                - error: { error_type: { any_of: [TaskNotFoundError, { absent: true }] } }
+
+  - id: isolation
+    name: Isolation between callers
+    tags: [security]
+    tests:
+      - id: isolation-get
+        name: Another caller's task looks like one that does not exist
+        spec_ref: A2A §3.3.2, §13.1
+        requirements: [tasks-scoped, existence-hidden, missing-and-forbidden-alike]
+        fixtures: [strangers, settled]
+        steps:
+          - id: unknown
+            operation: get_task
+            credentials: other
+            params: { id: "{{$uuid}}" }
+            expect_error: {}
+          - operation: get_task
+            credentials: other
+            params: &ours { id: "{{settled.id}}" }
+            expect_error: { code: "{{unknown.error.code}}" }
+
+      - id: isolation-list
+        name: Another caller's list does not hold our tasks
+        spec_ref: A2A §3.1.4, §13.1
+        requirements: [list-scoped]
+        fixtures: [strangers, settled, listable]
+        steps:
+          - operation: list_tasks
+            credentials: other
+            params: { contextId: "{{settled.contextId}}" }
+            expect: { any_of: [{ error: {} }, { body: { tasks: { not: { count_gte: 1 } } } }] }
+          - operation: list_tasks
+            credentials: other
+            params: { historyLength: 0 }
+            expect: { body: { tasks: { items: { id: { not: "{{settled.id}}" } } } } }
+
+      - id: isolation-cancel
+        name: Another caller cannot cancel our task
+        spec_ref: A2A §13.1
+        requirements: [tasks-scoped]
+        fixtures: [strangers, settled]
+        steps:
+          - operation: cancel_task
+            credentials: other
+            params: *ours
+            expect: &hidden
+              any_of: [{ error: { error_type: TaskNotFoundError } }, { status: 403 }]
+
+      - id: isolation-subscribe
+        name: Another caller cannot subscribe to our task
+        spec_ref: A2A §13.1
+        requirements: [tasks-scoped]
+        preconditions: { capabilities: { streaming: true } }
+        fixtures: [strangers, settled]
+        steps:
+          - operation: subscribe_to_task
+            credentials: other
+            params: *ours
+            expect: *hidden
+            expect_stream: { until: { type: object } }
+
+      - id: isolation-push
+        name: Another caller cannot read our task's webhooks
+        spec_ref: A2A §13.1
+        requirements: [tasks-scoped]
+        fixtures: [strangers, config]
+        steps:
+          - operation: get_push_config
+            credentials: other
+            params: { taskId: "{{config.taskId}}", id: "{{config.id}}" }
+            expect: *hidden
+          - operation: list_push_configs
+            credentials: other
+            params: { taskId: "{{config.taskId}}" }
+            expect: *hidden
