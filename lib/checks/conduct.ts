@@ -8,6 +8,7 @@ import type {
   Task,
   TaskArtifactUpdateEvent,
   TaskState,
+  TaskStatus,
 } from "../protocol/types.ts";
 import type { Report } from "./rules.ts";
 
@@ -62,6 +63,7 @@ export class ConductCheck {
     const state = (task ?? statusUpdate)?.status.state;
     this.#order(kind, state);
     if (update) this.#ids(update.taskId, update.contextId, `$.${kind}`);
+    if (statusUpdate) this.#status(statusUpdate.status, "$.statusUpdate");
     if (artifactUpdate) this.#chunk(artifactUpdate);
     if (message) this.#reply(message);
     if (task) this.#task(task, "$.task");
@@ -107,15 +109,29 @@ export class ConductCheck {
     }
   }
 
-  #reply(message: Message): void {
+  #reply(message: Message, path = "$.message"): void {
     if (message.role === "ROLE_USER") {
-      this.#report("message-role", "$.message.role", "The agent's reply has the user's role");
+      this.#report("message-role", `${path}.role`, "The agent's reply has the user's role");
     }
-    this.#ids(message.taskId, message.contextId, "$.message");
+    this.#ids(message.taskId, message.contextId, path);
+  }
+
+  #status({ state, message }: TaskStatus, path: string): void {
+    // The status of a task that is under way may hold the message that set it going.
+    if (message && phaseOf(state) !== "running") this.#reply(message, `${path}.status.message`);
   }
 
   #task(task: Task, path: string, historyLength?: unknown): void {
     this.#ids(task.id, task.contextId, path);
+    this.#status(task.status, path);
+    const seen = new Set<string>();
+    const twice = task.artifacts?.find(({ artifactId: id }) =>
+      id && seen.size === seen.add(id).size
+    );
+    if (twice) {
+      const text = `Two artifacts have the id ${excerpt(twice.artifactId)}`;
+      this.#report("artifact-id", `${path}.artifacts`, text);
+    }
     const count = task.history?.length ?? 0;
     if (typeof historyLength === "number" && historyLength >= 0 && count > historyLength) {
       const text = `The history has ${count} messages, though historyLength was ${historyLength}`;

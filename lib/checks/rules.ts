@@ -59,6 +59,7 @@ export const RULES = {
   // Tasks and streams
   "ids-agree": error("3.4", "6.1", "Use the ids of the task and context that the call is about"),
   "message-role": error("4.1.5", "6.4", "Send the agent's own messages with the agent's role"),
+  "artifact-id": error("4.1.7", NEW, "Give each of a task's artifacts its own id"),
   "history-length": error("3.2.4", NEW, "Return at most historyLength messages"),
   // §3.2.2 says that a send waits, and §3.1.1 that it returns at once.
   "send-blocking": warning("3.2.2", NEW, "Answer once the task has ended or needs input"),

@@ -170,5 +170,6 @@ export class ShapeCheck {
 }
 
 function isEmpty(value: unknown): boolean {
-  return value === "" || (Array.isArray(value) && value.length === 0);
+  return value === "" || value === "ROLE_UNSPECIFIED" ||
+    (Array.isArray(value) && value.length === 0);
 }
