@@ -21,8 +21,9 @@ export const INTERRUPTED = 130;
 
 /** The kind of anything that was thrown. A missing permission is a matter of flags. */
 function codeOf(error: unknown): ErrorCode | undefined {
-  if (error instanceof Deno.errors.NotCapable) return "usage";
-  return error instanceof A2ashError ? error.code : undefined;
+  if (error instanceof A2ashError) return error.code;
+  // A module that may not be read is a TypeError, so it is the words that tell.
+  return /run again with the --allow-/.test(messageOf(error)) ? "usage" : undefined;
 }
 
 /** The exit status for anything that was thrown. */

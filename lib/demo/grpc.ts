@@ -44,8 +44,8 @@ function guard(methods: object, { isGuarded }: Service): UntypedServiceImplement
   return Object.fromEntries(Object.entries(methods).map(([name, run]) => [name, wrap(name, run)]));
 }
 
-/** Serves gRPC in both versions on the connections that it is handed, until `closed`. */
-export function grpcListener(service: Service, closed: AbortSignal): (socket: Socket) => void {
+/** Serves gRPC in both versions on the connections that it is handed. Closing those stops it. */
+export function grpcListener(service: Service): (socket: Socket) => void {
   const options = {
     requestHandler: service.requestHandler,
     userBuilder: (call: Pick<Call, "metadata">): Promise<User> =>
@@ -64,7 +64,6 @@ export function grpcListener(service: Service, closed: AbortSignal): (socket: So
   });
   server.addService(A2AService, guard(grpcService(options), service));
   server.addService(LegacyA2AService, guard({ ...legacy, getTask }, service));
-  closed.addEventListener("abort", () => server.forceShutdown());
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
   return (socket) => injector.injectConnection(socket);
 }

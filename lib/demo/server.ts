@@ -32,13 +32,13 @@ async function listen(server: Server, hostname: string, port: number): Promise<n
 }
 
 /** Accepts gRPC connections, and loads gRPC itself only when the first one comes. */
-function lazyGrpcListener(service: Service, closed: AbortSignal): (socket: Socket) => void {
+function lazyGrpcListener(service: Service): (socket: Socket) => void {
   let loading: Promise<(socket: Socket) => void> | undefined;
   async function load(): Promise<(socket: Socket) => void> {
     const { grpcListener }: typeof import("./grpc.ts") = await import(
       import.meta.resolve("./grpc.ts")
     );
-    return grpcListener(service, closed);
+    return grpcListener(service);
   }
   return async (socket) => {
     const accept = await (loading ??= load());
@@ -76,7 +76,7 @@ export async function startDemoAgent(options: DemoOptions = {}): Promise<DemoAge
     });
   }
   http.on("request", httpListener(service));
-  grpc.on("connection", lazyGrpcListener(service, closing.signal));
+  grpc.on("connection", lazyGrpcListener(service));
 
   async function close(): Promise<void> {
     closing.abort();

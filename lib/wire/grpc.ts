@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } from "node:http2";
+import type { Socket } from "node:net";
 import { dialectOf, MODELS } from "../protocol/dialect.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
@@ -26,6 +27,7 @@ const PREFIX = 5;
 export class GrpcCarrier implements Carrier {
   readonly #tls: TlsOptions;
   readonly #closed = new AbortController();
+  readonly #sockets = new Set<Socket>();
   readonly #sessions = new Map<string, Promise<ClientHttp2Session>>();
 
   constructor(tls: TlsOptions) {
@@ -59,7 +61,8 @@ export class GrpcCarrier implements Carrier {
 
   close(): void {
     this.#closed.abort();
-    for (const session of this.#sessions.values()) session.then((open) => open.destroy(), () => {});
+    // Dropped without GOAWAY, which can abort an agent that runs on Deno 2.9, inside nghttp2.
+    for (const socket of this.#sockets) socket.destroy();
   }
 
   #session(url: URL): Promise<ClientHttp2Session> {
@@ -71,7 +74,7 @@ export class GrpcCarrier implements Carrier {
     const opening = dial(url, { ...this.#tls, alpn: "h2", signal: this.#closed.signal })
       .then((socket) => {
         // A call's deadline keeps the process alive; an idle connection must not.
-        socket.unref();
+        this.#sockets.add(socket.unref().once("close", () => this.#sockets.delete(socket)));
         const settings = { initialWindowSize: 2 ** 22 };
         const session = connect(url.origin, { createConnection: () => socket, settings });
         session.once("connect", () => session.setLocalWindowSize(settings.initialWindowSize));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { connect, startDemoAgent } from "../../mod.ts";
+import { connect, runConformance, startDemoAgent } from "../../mod.ts";
+import { spawnAgent } from "../agents/spawn.ts";
 
 const CLI = fileURLToPath(import.meta.resolve("../../cli.ts"));
 
@@ -49,5 +50,20 @@ Deno.test("demo-server names what is wrong with its flags and exits 2", async ()
     const { code, stderr } = await demoServer(...flags).output();
     assert.equal(code, 2);
     assert.match(new TextDecoder().decode(stderr), cause);
+  }
+});
+
+Deno.test("demo-server outlives one conformance run after another", async () => {
+  await using server = await spawnAgent(Deno.execPath(), [
+    "run",
+    "-A",
+    CLI,
+    "demo-server",
+    "--port",
+    "0",
+  ]);
+  for (let run = 0; run < 5; run++) {
+    await using agent = await connect(server.url);
+    assert.equal((await runConformance(agent)).verdict, "passed");
   }
 });
