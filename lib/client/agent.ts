@@ -21,6 +21,7 @@ import { Assembly } from "./assembly.ts";
 import { Connection } from "./connection.ts";
 import { send, type Sighting, stream, subscribe } from "./conversation.ts";
 import type { EventStream } from "./event_stream.ts";
+import { follow } from "./follow.ts";
 import { endpointsOf } from "./interfaces.ts";
 import type {
   CallOptions,
@@ -214,7 +215,7 @@ export class Agent implements AsyncDisposable {
     using deadline = this.connection.deadline(operation, options);
     const turn = new Turn(this, deadline);
     if (!OPERATIONS[operation].streams) return await turn.call(operation, params);
-    return (await Array.fromAsync(turn.follow(operation, params, new Assembly()))).flat();
+    return (await Array.fromAsync(follow(turn, operation, params, new Assembly()))).flat();
   }
 
   /** The same agent through another interface or as another caller, sharing the traffic log. */

@@ -5,6 +5,7 @@ import type { JsonObject, SendMessageRequest, StreamResponse, Task } from "../pr
 import type { Agent } from "./agent.ts";
 import { Assembly } from "./assembly.ts";
 import { EventStream } from "./event_stream.ts";
+import { follow, imitate } from "./follow.ts";
 import type { CallOptions, SendOptions } from "./options.ts";
 import { type Input, toMessage } from "./parts.ts";
 import type { Result } from "./result.ts";
@@ -88,8 +89,8 @@ function watch(
       return task || message ? turn.result({ task, message }) : undefined;
     };
     const source = agent.canStream
-      ? turn.follow(operation, params, assembly)
-      : turn.imitate(request ? "send_message" : "get_task", params, assembly);
+      ? follow(turn, operation, params, assembly)
+      : imitate(turn, request ? "send_message" : "get_task", params, assembly);
     let sighted = false;
     try {
       for await (const batch of source) {

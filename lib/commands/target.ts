@@ -61,7 +61,7 @@ export function mayBeSavedName(name: string): boolean {
 }
 
 /** The library's options for the settings. */
-export async function connectOptions(settings: Settings): Promise<ConnectOptions> {
+async function connectOptions(settings: Settings): Promise<ConnectOptions> {
   const { endpoint, tenant, timeout, pollInterval, maxSize, insecure } = settings;
   const { bearer, basic, apiKey, auth, authHeader } = settings;
   const [caCert, cert, key] = await Promise.all(

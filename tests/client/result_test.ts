@@ -142,3 +142,14 @@ Deno.test("assembly joins each artifact's chunks since its last replacement", ()
     { seed: 1 },
   );
 });
+
+Deno.test("a streamed reply that drops after the old question is followed up", async () => {
+  await using server = serveAgent((seen) => {
+    if (seen.body.method === "SendMessage") return answer(seen, { task: asking("Pier?", "m-1") });
+    if (seen.body.method === "GetTask") return answer(seen, task("COMPLETED", "Booked"));
+    if (seen.body.method === "SubscribeToTask") return rpcError(seen, -32004, "It has ended");
+    return events(seen, [{ task: asking("Pier?", "m-1") }], "reset");
+  });
+  await using agent = await connect(server.url);
+  assert.equal((await agent.stream("North", { after: await agent.send("Book") })).text, "Booked");
+});
