@@ -19,6 +19,8 @@ export interface Attempt {
   route: Route;
   /** Where the browser comes back to. Port 0 picks a free one. */
   redirectUri?: string;
+  /** How long the user has, in milliseconds. */
+  patience?: number;
   /** Asks the user to open a page, and to check or enter a code there. */
   prompt(url: string, code?: string): void;
 }
@@ -50,7 +52,8 @@ function clientCredentials(registration: Registration, route: Route): Promise<To
   return grant(registration, route, { grant_type: "client_credentials", ...wanted(registration) });
 }
 
-async function deviceCode({ registration, route, prompt }: Attempt): Promise<Tokens> {
+async function deviceCode(attempt: Attempt): Promise<Tokens> {
+  const { registration, route, prompt } = attempt;
   const url = registration.deviceUrl!;
   const server = { issuer: url, device_authorization_endpoint: url };
   const client = { client_id: registration.clientId };
@@ -67,7 +70,7 @@ async function deviceCode({ registration, route, prompt }: Attempt): Promise<Tok
   );
   prompt(offer.verification_uri_complete ?? offer.verification_uri, offer.user_code);
 
-  using deadline = patience(route, offer.expires_in * 1000);
+  using deadline = waitForUser(attempt, offer.expires_in * 1000);
   for (let pause = offer.interval ? offer.interval * 1000 : POLL_INTERVAL;;) {
     await deadline.sleep(pause);
     try {
@@ -86,7 +89,7 @@ async function deviceCode({ registration, route, prompt }: Attempt): Promise<Tok
 async function authorizationCode(attempt: Attempt): Promise<Tokens> {
   const { registration, route } = attempt;
   const [verifier, state] = [oauth.generateRandomCodeVerifier(), oauth.generateRandomState()];
-  using deadline = patience(route);
+  using deadline = waitForUser(attempt);
   await using callback = listenForBrowser(attempt.redirectUri ?? REDIRECT_URI, state, deadline);
   const page = new URL(registration.authorizationUrl!);
   const query = {
@@ -117,8 +120,8 @@ async function authorizationCode(attempt: Attempt): Promise<Tokens> {
   });
 }
 
-function patience({ timeout, signal }: Route, ms = PATIENCE): Deadline {
-  return new Deadline(timeout ?? ms, { awaited: "the login", signal });
+function waitForUser({ patience, route: { signal } }: Attempt, ms = PATIENCE): Deadline {
+  return new Deadline(patience ?? ms, { awaited: "the login", signal });
 }
 
 interface Callback extends AsyncDisposable {

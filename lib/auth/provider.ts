@@ -86,7 +86,10 @@ async function discover(url: string, route: Route): Promise<Provider[]> {
   };
   const personal = ["openid", "offline_access"]
     .filter((scope) => elements(metadata.scopes_supported).includes(scope)).join(" ");
-  return FLOWS.filter(([, , start]) => endpoints[start])
+  const grants = elements(metadata.grant_types_supported ?? ["client_credentials"]);
+  return FLOWS.filter(([flow, , start]) =>
+    endpoints[start] && (flow !== "client-credentials" || grants.includes("client_credentials"))
+  )
     .map(([flow]) => ({
       ...endpoints,
       flow,
@@ -110,12 +113,15 @@ export function chooseFlow(
   const [chosen] = usable.flatMap((flow) => offered.filter((each) => each.flow === flow));
   if (chosen) return chosen;
   const names = [...new Set(offered.map(({ flow }) => flow))];
-  if (!asked || names.includes(asked)) {
+  if (
+    names.includes("client-credentials") && (asked ?? "client-credentials") === "client-credentials"
+  ) {
     throw new A2ashError("usage", "Cannot log in with client credentials: there is no secret", {
       hint: "pass --client-secret, or set A2ACLI_CLIENT_SECRET",
     });
   }
-  throw new A2ashError("usage", `Cannot log in with ${asked}: there is only ${names.join(", ")}`, {
+  const others = names.length > 0 ? `only ${names.join(", ")}` : "none that a2ash knows";
+  throw new A2ashError("usage", `Cannot log in with ${asked ?? "any flow"}: there is ${others}`, {
     hint: "pick one of those with --flow, or name the identity provider with --issuer",
   });
 }

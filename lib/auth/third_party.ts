@@ -14,6 +14,8 @@ const TIMEOUT = 30_000;
 
 /** How to reach a third party. */
 export interface Route extends TlsOptions {
+  /** Whether a host may be shown the client certificate. By default none may. */
+  identifiesTo?(url: URL): boolean;
   /** The limit on each request, in milliseconds. */
   timeout?: number;
   signal?: AbortSignal;
@@ -28,7 +30,8 @@ export interface Route extends TlsOptions {
 export async function ask({ url, ...request }: WireRequest, route: Route): Promise<Response> {
   using deadline = new Deadline(route.timeout ?? TIMEOUT, { awaited: url, signal: route.signal });
   const { caCert, cert, key, insecure } = route;
-  const client = await createHttpClient({ caCert, cert, key, insecure });
+  const identity = route.identifiesTo?.(new URL(url)) && { cert, key };
+  const client = await createHttpClient({ caCert, insecure, ...identity });
   try {
     const response = await client.fetch(url, { ...request, signal: deadline.signal });
     const bytes = await readBody(response, MAX_SIZE);

@@ -30,6 +30,8 @@ export interface Registration extends Provider {
   clientId: string;
   clientSecret?: string;
   audience?: string;
+  /** Who named the provider. */
+  namedBy?: "card" | "user";
 }
 
 /** What an identity provider has granted. */

@@ -1,14 +1,14 @@
 /** The texts that a card's signature may have been made over. Signers disagree, so there are three. */
 import { MODELS } from "../protocol/dialect.ts";
-import { formatPath, isObject, type Path } from "../protocol/json.ts";
+import { formatPath, isObject, members, type Path } from "../protocol/json.ts";
 import type { Shape } from "../protocol/model.ts";
 import type { JsonObject } from "../protocol/types.ts";
 
 /** A card as one kind of signer writes it down. */
 export interface SignedForm {
   /**
-   * `specification` is A2A §8.4.1. `sdk` is what the JavaScript and Python SDKs sign: only the
-   * fields of 1.0, with nothing empty. `as-written` leaves the card as it is.
+   * `specification` is A2A §8.4.1. `sdk` is what the JavaScript and Python SDKs sign: no
+   * unknown fields, and nothing empty. `as-written` leaves the card as it is.
    */
   name: "specification" | "sdk" | "as-written";
   text: string;
@@ -16,24 +16,44 @@ export interface SignedForm {
   unsigned: string[];
 }
 
-/** The forms of a card, without its signatures. Only a 1.0 card has the SDKs' form. */
+/** The forms of a card, without its signatures. */
 export function signedForms({ signatures: _, ...card }: JsonObject): SignedForm[] {
   const shape = MODELS["1.0"]("AgentCard");
   const forms: SignedForm[] = [
     { name: "specification", text: canonical(withoutDefaults(card, shape, [])), unsigned: [] },
     { name: "as-written", text: canonical(card), unsigned: [] },
   ];
-  if (!card.supportedInterfaces) return forms;
   const unsigned: string[] = [];
-  const known = withoutDefaults(card, shape, [], unsigned);
+  const legacy = !card.supportedInterfaces;
+  const known = legacy ? withoutLegacyDefaults(card) : withoutDefaults(card, shape, [], unsigned);
   // A requirement that names no scope is all empty lists, yet it says something.
-  for (const key of ["securityRequirements", "securitySchemes"]) {
+  for (const key of [legacy ? "security" : "securityRequirements", "securitySchemes"]) {
     for (const [name, item] of Object.entries(card[key] ?? {})) {
       if (withoutEmpties(item) !== undefined) continue;
       unsigned.push(formatPath([key, Array.isArray(card[key]) ? Number(name) : name]));
     }
   }
-  return [...forms, { name: "sdk", text: canonical(withoutEmpties(known) ?? {}), unsigned }];
+  const text = canonical(withoutEmpties(known) ?? {});
+  return [...forms, { name: "sdk", text: legacy ? asAscii(text) : text, unsigned }];
+}
+
+/** Of the 0.3 SDKs only Python's signs. It drops its models' defaults, and writes only ASCII. */
+function withoutLegacyDefaults(card: JsonObject): JsonObject {
+  const schemes = Object.entries(members(card.securitySchemes))
+    .map(([name, scheme]) => [name, { ...members(scheme), type: null }]);
+  return {
+    ...card,
+    ...card.preferredTransport === "JSONRPC" && { preferredTransport: null },
+    ...card.protocolVersion === "0.3.0" && { protocolVersion: null },
+    securitySchemes: Object.fromEntries(schemes),
+  };
+}
+
+function asAscii(text: string): string {
+  return text.replace(
+    /[^ -~]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** RFC 8785: JSON as JavaScript writes it, with keys in the order of their UTF-16 code units. */

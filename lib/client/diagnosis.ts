@@ -1,19 +1,12 @@
 /** Reaches an agent one step at a time, to tell which step fails. It starts no task. */
-import { lookup } from "node:dns/promises";
-import { isIP, type Socket } from "node:net";
-import type { TLSSocket } from "node:tls";
 import { bindingOf, BINDINGS, type Endpoint } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
-import { parseDuration } from "../protocol/units.ts";
-import { Deadline } from "../wire/deadline.ts";
-import { bareHost, openTcp, secure, tunnel } from "../wire/dial.ts";
-import { networkFailure } from "../wire/network_failure.ts";
 import { checkPem } from "../wire/pem.ts";
-import { proxyFor } from "../wire/proxy.ts";
 import { checkAccess, isRefusal, probe } from "./access.ts";
 import { isAddress } from "./address.ts";
 import { Agent } from "./agent.ts";
 import { Connection } from "./connection.ts";
+import { reachHost } from "./host_diagnosis.ts";
 import { chooseEndpoint, endpointsOf, endpointUrl } from "./interfaces.ts";
 import type { ConnectOptions } from "./options.ts";
 import { locate, type Site, type Target } from "./site.ts";
@@ -33,9 +26,13 @@ export interface Step {
 }
 
 /** What a step that did not fail has to say: its detail, and its status if that is not `ok`. */
-type Outcome = string | Pick<Step, "status" | "detail">;
+export type Outcome = string | Pick<Step, "status" | "detail">;
 /** Runs a step, reports it, and tells whether it went through. */
-type Run = (step: Step["step"], subject: string, work: () => Promise<Outcome>) => Promise<boolean>;
+export type Run = (
+  step: Step["step"],
+  subject: string,
+  work: () => Promise<Outcome>,
+) => Promise<boolean>;
 
 /**
  * Takes every step that the ones before it allow, and tells `report` of each as it ends.
@@ -70,72 +67,6 @@ export async function diagnose(
   } finally {
     await site.wire.close();
   }
-}
-
-/** Behind a proxy, the name that is looked up and the port that is dialled are the proxy's. */
-async function reachHost(url: URL, options: ConnectOptions, run: Run): Promise<boolean> {
-  const proxy = proxyFor(url);
-  const [hop, whose] = proxy ? [proxy, " (the proxy)"] : [url, ""];
-  const tunnels = proxy?.protocol.startsWith("http");
-  let socket: Socket | undefined;
-
-  const timed = (
-    step: Step["step"],
-    subject: string,
-    work: (signal: AbortSignal) => Promise<Outcome>,
-  ): Promise<boolean> =>
-    run(step, subject, async () => {
-      const awaited = `${step.toUpperCase()} with ${subject}`;
-      using deadline = new Deadline(parseDuration(options.timeout!), {
-        awaited,
-        signal: options.signal,
-      });
-      const { signal } = deadline;
-      const late = new Promise<never>((_, reject) => signal.onabort = () => reject(signal.reason));
-      return await Promise.race([work(signal), late]).catch((error) => {
-        throw signal.aborted ? signal.reason : networkFailure(error, url.origin, false);
-      });
-    });
-
-  try {
-    const connected = await timed("dns", hop.hostname + whose, async () => {
-      if (isIP(bareHost(hop))) {
-        return { status: "skipped", detail: `${hop.hostname}${whose} is an address` };
-      }
-      const found = await lookup(hop.hostname, { all: true });
-      return `${hop.hostname}${whose} is ${found.map(({ address }) => address).join(", ")}`;
-    }) && await timed("tcp", hop.host + whose, async (signal) => {
-      socket = (await openTcp(hop, signal)).on("error", () => {});
-      return `${socket.remoteAddress} port ${socket.remotePort}${whose}`;
-    });
-    if (!connected) return false;
-    if (url.protocol === "http:" || (proxy && !tunnels)) {
-      const detail = url.protocol === "http:"
-        ? "the URL is http://"
-        : "the proxy is not an HTTP one";
-      return await run("tls", "", () => Promise.resolve({ status: "skipped", detail }));
-    }
-    const through = !proxy || await timed("proxy", proxy.host, async (signal) => {
-      socket = await tunnel(socket!, proxy, url, { ...options, signal });
-      return `a tunnel to ${url.host}`;
-    });
-    return through && await timed("tls", url.host, async (signal) => {
-      const tls = socket = await secure(socket!, url, { ...options, signal });
-      return describeTls(tls.on("error", () => {}), options);
-    });
-  } finally {
-    socket?.destroy();
-  }
-}
-
-function describeTls(socket: TLSSocket, { insecure }: ConnectOptions): Outcome {
-  const { issuer, valid_to: until } = socket.getPeerCertificate();
-  const detail = [
-    socket.getProtocol(),
-    issuer?.CN && `issued by ${issuer.CN}`,
-    Date.parse(until) && `expires ${new Date(until).toISOString().slice(0, 10)}`,
-  ].filter(Boolean).join(", ");
-  return insecure ? { status: "warning", detail: `${detail}, not verified` } : detail;
 }
 
 function describeCard({ found }: Site): Outcome {

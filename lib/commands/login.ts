@@ -56,17 +56,21 @@ const OPENERS: Record<string, string[]> = {
 interface Offer {
   flows: Provider[];
   vet: Vet;
+  namedBy: Registration["namedBy"];
 }
 
 /** Gets a token for an agent and stores it. What the flags leave out is as in the last login. */
 export async function logIn(session: Session, agent: Resolved, flags: LoginFlags): Promise<void> {
   const logins = await readLogins(loginsPath());
   const key = await loginKey(agent);
-  const route = { ...routeOf(agent.options), signal: session.signal };
-  const offer = flags.issuer || flags.tokenUrl
+  const route = { ...routeOf(agent.options, key), signal: session.signal };
+  const earlier = logins.get(key);
+  const offer: Offer = flags.issuer || flags.tokenUrl
     ? await offerOfFlags(flags, route)
+    : earlier?.namedBy === "user"
+    ? { flows: [earlier], vet: String, namedBy: "user" }
     : await offerOfCard(agent, route);
-  const registration = register(offer, flags, logins.get(key));
+  const registration = register(offer, flags, earlier);
   const { flow, tokenUrl, clientId, scope } = registration;
   const facts = [flow, `client ${clientId}`, scope && `scope ${scope}`].filter(Boolean).join(" · ");
   stderr.line(`Identity provider: ${oneLine(tokenUrl)} ${paint("dim", `(${oneLine(facts)})`)}`);
@@ -75,6 +79,8 @@ export async function logIn(session: Session, agent: Resolved, flags: LoginFlags
     registration,
     route,
     redirectUri: flags.redirectUri,
+    // A timeout that is set for every call was not meant for a person.
+    patience: session.sources.timeout?.startsWith("--") ? route.timeout : undefined,
     prompt(url, code) {
       stderr.line(`To log in, open ${oneLine(url)}`);
       if (code) stderr.line(`The code is ${paint("bold", oneLine(code))}`);
@@ -103,7 +109,11 @@ export async function logOut(session: Session, agent: Resolved): Promise<void> {
   }
 }
 
-function register({ flows, vet }: Offer, flags: LoginFlags, earlier?: Login): Registration {
+function register(
+  { flows, vet, namedBy }: Offer,
+  flags: LoginFlags,
+  earlier?: Login,
+): Registration {
   const same = (flags.clientId ?? earlier?.clientId) === earlier?.clientId ? earlier : undefined;
   const secret = flags.clientSecret || same?.clientSecret;
   keepSecret(secret ?? "");
@@ -112,7 +122,7 @@ function register({ flows, vet }: Offer, flags: LoginFlags, earlier?: Login): Re
   for (const name of PROVIDER_URLS) provider[name] &&= vet(provider[name]);
 
   const stray = earlier && unpinnedUrl(provider, earlier);
-  if (stray && !flags.issuer && !flags.tokenUrl) {
+  if (stray && namedBy === "card") {
     const change = `the card now names ${stray}, but the login is pinned to ${earlier.tokenUrl}`;
     throw new A2ashError("unauthorized", `Cannot log in: ${change}`, {
       hint: "if the change is expected, run a2ash auth logout and log in again",
@@ -127,9 +137,10 @@ function register({ flows, vet }: Offer, flags: LoginFlags, earlier?: Login): Re
   }
   return {
     ...provider,
+    namedBy,
     clientId,
     clientSecret: flags.clientSecret || kept?.clientSecret,
-    scope: flags.scope?.join(" ") ?? kept?.scope ?? provider.scope,
+    scope: flags.scope?.join(" ") ?? (kept?.flow === provider.flow ? kept : provider).scope,
     audience: flags.audience ?? kept?.audience,
   };
 }
@@ -143,6 +154,7 @@ async function offerOfFlags({ issuer, tokenUrl }: LoginFlags, route: Route): Pro
   return {
     flows: flows.map((flow) => ({ ...flow, tokenUrl: token?.href ?? flow.tokenUrl })),
     vet: (url) => typed.includes(URL.parse(url)?.origin ?? "") ? url : vetted(url, base, {}),
+    namedBy: "user",
   };
 }
 
@@ -162,7 +174,7 @@ async function offerOfCard(agent: Resolved, route: Route): Promise<Offer> {
       hint: NAME_IT,
     });
   }
-  return { flows, vet };
+  return { flows, vet, namedBy: "card" };
 }
 
 /** A provider's URL that `source` names, unless a secret would be at risk there. */

@@ -1,4 +1,5 @@
 /** Which stored login belongs to the agent that the user named. */
+import { Credentials } from "../auth/credentials.ts";
 import { hostKey } from "../auth/hosts.ts";
 import type { Route } from "../auth/third_party.ts";
 import { readLogins, storedToken } from "../auth/token_store.ts";
@@ -27,9 +28,15 @@ function originAndPath({ protocol, hostname, port, pathname }: URL): string {
   return `${protocol}//${hostKey(hostname)}${port && `:${port}`}${path}`;
 }
 
-/** How to reach an identity provider. The client certificate is for the agent, and stays behind. */
-export function routeOf({ caCert, insecure, timeout }: ConnectOptions): Route {
-  return { caCert, insecure, timeout: timeout === undefined ? undefined : parseDuration(timeout) };
+/** How to reach a third party. Given an agent's key, its own hosts get the client certificate. */
+export function routeOf(options: ConnectOptions, agentKey?: string): Route {
+  const { caCert, cert, key, insecure, timeout, trustHosts } = options;
+  const named = agentKey?.split(" ").map((url) => new URL(url));
+  return {
+    ...{ caCert, cert, key, insecure },
+    identifiesTo: named && ((url) => new Credentials({ trustHosts }, named).trusts(url)),
+    timeout: timeout === undefined ? undefined : parseDuration(timeout),
+  };
 }
 
 /**
@@ -46,6 +53,6 @@ export async function withStoredLogin(agent: Resolved): Promise<Resolved> {
   // Whatever is wrong with the agent's name or card is for the command to report.
   const key = logins.size > 0 ? await loginKey(agent).catch(() => "") : "";
   if (!logins.has(key)) return agent;
-  const source = storedToken(path, key, logins.get(key)!, routeOf(agent.options));
+  const source = storedToken(path, key, logins.get(key)!, routeOf(agent.options, key));
   return { ...agent, options: { ...agent.options, bearer: source } };
 }

@@ -60,7 +60,7 @@ export async function secure(socket: Socket, url: URL, options: DialOptions): Pr
 async function faultOfDates(url: URL, signal?: AbortSignal): Promise<string | undefined> {
   const socket = await dial(url, { insecure: true, signal }) as TLSSocket;
   const { valid_from: from, valid_to: to } = socket.getPeerCertificate();
-  socket.on("error", () => {}).destroy();
+  socket.destroy();
   if (Date.parse(to) < Date.now()) return "expired";
   if (Date.parse(from) > Date.now()) return "not valid yet";
 }
@@ -103,11 +103,14 @@ async function readHead(socket: Socket, signal?: AbortSignal): Promise<string> {
 }
 
 async function until(socket: Socket, event: string, signal?: AbortSignal): Promise<void> {
+  // An error may come before the socket has its next owner, who then finds it in `errored`.
+  socket.on("error", () => {});
   const closed = (): boolean => socket.emit("error", new Error("the connection was closed"));
   try {
     await once(socket.once("close", closed), event, { signal });
+    if (socket.errored) throw socket.errored;
   } catch (error) {
-    socket.on("error", () => {}).destroy();
+    socket.destroy();
     throw error;
   } finally {
     socket.off("close", closed);

@@ -115,14 +115,14 @@ function causesAt(url: URL | null, answered: boolean): Cause[] {
   const hops = HOP_CAUSES.map(([pattern, cause, hint]): Cause =>
     proxy ? [pattern, `at the proxy ${proxy.host}, ${cause}`, BYPASS] : [pattern, cause, hint]
   );
-  // Some servers hang up without a word on the wrong scheme, or on a client that they do not know.
+  // A server may hang up without a word on the wrong scheme, or on a client that it does not know.
   const suspect = url?.protocol === "https:"
-    ? "the client certificate (--cert)"
-    : "the URL's scheme and --transport";
+    ? "it may want a client certificate that it trusts (--cert, --key)"
+    : "check the URL's scheme, and --transport";
   const hint = "look at the agent's log; what was sent may have reached it";
   return [...hops, ...CAUSES, [
     LOST,
     "the connection was lost",
-    answered ? hint : `${hint}. If this happens every time, check ${suspect}`,
+    answered ? hint : `${hint}. If this happens every time, ${suspect}`,
   ]];
 }

@@ -2,13 +2,18 @@
  * HTTP over `node:http`, for TLS options that Deno's own client cannot honour: it cannot skip
  * verification, and it rejects the certificates that `openssl req -x509` makes by default.
  */
-import { once } from "node:events";
 import { Agent, type IncomingMessage, request } from "node:http";
 import type { Socket } from "node:net";
 import { Readable } from "node:stream";
 import type { TlsOptions } from "./carrier.ts";
 import { dial } from "./dial.ts";
 import type { HttpClient } from "./http.ts";
+
+/** What a request tells the connection that is opened for it. */
+interface Opening {
+  /** TLS 1.3 refuses a client just after the handshake, when no request may be listening yet. */
+  fail(error: unknown): void;
+}
 
 /** A client that keeps its connections to each origin alive. */
 export function createTlsClient(tls: TlsOptions): HttpClient {
@@ -18,9 +23,14 @@ export function createTlsClient(tls: TlsOptions): HttpClient {
   function agentFor(url: URL): Agent {
     if (agents.has(url.origin)) return agents.get(url.origin)!;
     const agent = Object.assign(new Agent({ keepAlive: true }), {
-      createConnection(_: unknown, done: (error: unknown, socket?: Socket) => void): void {
+      createConnection({ fail }: Opening, done: (error: unknown, socket?: Socket) => void): void {
         dial(url, { ...tls, alpn: "http/1.1", signal: closed.signal })
-          .then((socket) => done(null, socket), done);
+          .then((socket) => {
+            const closed = (): void =>
+              fail(socket.errored ?? new Error("the connection was closed"));
+            if (socket.destroyed || socket.readableEnded) closed();
+            done(null, socket.once("error", fail).once("close", closed));
+          }, done);
       },
     });
     agents.set(url.origin, agent);
@@ -34,14 +44,18 @@ export function createTlsClient(tls: TlsOptions): HttpClient {
       if (url.protocol === "http:") {
         return await fetch(url, { method, headers, body, signal, redirect: "manual" });
       }
-      const outgoing = request({
+      const { promise: answered, resolve, reject: fail } = Promise.withResolvers<IncomingMessage>();
+      const opening: Opening = { fail };
+      request({
+        ...opening,
         agent: agentFor(url),
         method,
         path: url.pathname + url.search,
         headers: { host: url.host, accept: "*/*", "user-agent": navigator.userAgent, ...headers },
         signal,
-      }).on("error", () => {}).end(body);
-      const [incoming] = await once(outgoing, "response", { signal }) as [IncomingMessage];
+      }, resolve).on("error", fail).end(body);
+      signal?.addEventListener("abort", fail);
+      const incoming = await answered.finally(() => signal?.removeEventListener("abort", fail));
       const status = incoming.statusCode!;
       const empty = [204, 205, 304].includes(status);
       if (empty) incoming.resume();

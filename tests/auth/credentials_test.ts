@@ -43,7 +43,7 @@ for (const [kind, options, security, header, value] of KINDS) {
         message: /for 127\.0\.0\.1 to 127\.0\.0\.2/,
         hint: /--trust-host 127\.0\.0\.2/,
       });
-      assert.deepEqual(far.calls, []);
+      assert.equal(far.calls.length, 0);
 
       await assert.rejects(misled.using({ trustHosts: ["127.0.0.2"] }).getTask("t-1"), notFound);
       assert.equal(far.calls.pop()!.headers[header], value);

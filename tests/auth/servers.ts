@@ -1,6 +1,6 @@
 /** TLS terminators, a proxy and recording agents, all on loopback. */
 import { once } from "node:events";
-import { createServer as createHttp2Server } from "node:http2";
+import { createServer as createHttp2Server, type ServerHttp2Stream } from "node:http2";
 import { type AddressInfo, connect, createServer, type Server, type Socket } from "node:net";
 import { createServer as createTlsServer, type TlsOptions } from "node:tls";
 import { cardFor, rpcError, serve } from "../agents/mock.ts";
@@ -70,7 +70,7 @@ export async function recorder(host = "127.0.0.1") {
       ? rpcError(seen, -32001, "Task not found")
       : Response.json({ error: { code: 404, message: "Task not found" } }, { status: 404 });
   }, host));
-  const h2 = createHttp2Server().on("stream", (stream, headers) => {
+  const h2 = createHttp2Server().on("stream", (stream: ServerHttp2Stream, headers) => {
     calls.push({ headers, query: "" });
     const status = { "grpc-status": "5", "grpc-message": "Task not found" };
     stream.on("error", () => {})

@@ -41,7 +41,6 @@ const FAILING = {
   "a self-signed certificate": [homemade, {}, "unreachable", /self-signed/],
   "an expired certificate": [expired, trusting, "unreachable", /has expired/],
   "another host's certificate": [misnamed, trusting, "unreachable", /for another host name/],
-  "a missing client certificate": [mutual, trusting, "unauthorized", /wants a client certificate/],
   "another certificate's key": [mutual, { ...identified, key: server.key }, "usage", /not the key/],
   "a missing key": [mutual, { ...identified, key: client.cert }, "usage", /no private key/],
   "a key in place of an authority": [server, { caCert: server.key }, "usage", /no certificate/],
@@ -66,5 +65,23 @@ Deno.test("https to a port that has no TLS says so on every binding", async () =
     const endpoint = demo.url.replace("http:", "https:");
     await using agent = await connect(undefined, { endpoint, transport });
     await assert.rejects(agent.getTask("t-1"), { message: /does not speak TLS/ });
+  }
+});
+
+Deno.test("every binding points to a client certificate that is missing or not trusted", async () => {
+  using door = await terminator(mutual, () => "");
+  const endpoint = `https://${door.host}`;
+  for (const identity of [{}, { cert: homemade.cert, key: homemade.key }]) {
+    for (const transport of BINDINGS) {
+      await using agent = await connect(undefined, {
+        ...trusting,
+        ...identity,
+        endpoint,
+        transport,
+      });
+      // The server's alert can be lost when it hangs up, and then only the hint can say so.
+      const { message, hint } = await agent.getTask("t-1").catch((error) => error);
+      assert.match(`${message} ${hint}`, /client certificate.*--cert/);
+    }
   }
 });

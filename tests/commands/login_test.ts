@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { cardFor, serveAgent } from "../agents/mock.ts";
+import { authority, client, server } from "../auth/certificates.ts";
 import {
   browse,
   CLIENT_SECRET,
@@ -7,6 +8,7 @@ import {
   type IdentityProvider,
   identityProvider,
 } from "../auth/identity_provider.ts";
+import { terminator } from "../auth/servers.ts";
 import { a2ash, spawnCli, tempDir } from "../cli.ts";
 
 const ROBOT = ["--client-id", "robot", "--client-secret", CLIENT_SECRET];
@@ -125,6 +127,8 @@ Deno.test("behind a gateway that guards the card, flags name the provider", asyn
     assert.equal((await send()).stdout, "robot: ferry\n");
   }
 
+  assert.equal((await run("auth", "login", agent.url)).code, 0, "the provider is remembered");
+
   const wrong = await run("auth", "login", agent.url, "--issuer", idp.url, "--client-secret", "no");
   assert.equal(wrong.code, 4);
   assert.match(wrong.stderr, /invalid_client.*\n.*check --client-id and --client-secret/);
@@ -193,5 +197,43 @@ Deno.test("login says what is missing", async () => {
     const { code, stderr } = await world.run("auth", "login", ...args);
     assert.equal(code, 2);
     assert.match(stderr, message);
+  }
+});
+
+Deno.test("a provider behind the agent's mutual TLS is shown the client certificate", async () => {
+  await using world = await setUp();
+  const { home, idp, agent, run } = world;
+  const tls = { ...server, ca: authority.cert, requestCert: true, rejectUnauthorized: true };
+  await Deno.writeTextFile(`${home}/ca.pem`, authority.cert);
+  await Deno.writeTextFile(`${home}/me.pem`, client.cert + client.key);
+  for (const [host, admitted] of [["127.0.0.1", true], ["127.0.0.2", false]] as const) {
+    using door = await terminator(tls, () => new URL(idp.url).host, host);
+    const flags = [
+      "--token-url",
+      `https://${door.host}/token`,
+      "--ca-cert",
+      "ca.pem",
+      "--cert",
+      "me.pem",
+    ];
+    const { code, stderr } = await run("auth", "login", agent.url, ...flags, ...ROBOT);
+    assert.equal(code === 0, admitted, stderr);
+  }
+});
+
+Deno.test("a login that nobody finishes times out, or ends quietly on Ctrl-C", async () => {
+  await using world = await setUp(openId);
+  for (const flow of ["device-code", "authorization-code"]) {
+    const args = ["auth", "login", world.agent.url, "--client-id", "person", "--flow", flow];
+    const child = spawnCli(args, { home: world.home });
+    await child.stdin.close();
+    let stderr = "";
+    for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
+      if (text.includes("To log in")) child.kill("SIGINT");
+      stderr += text;
+    }
+    assert.deepEqual([(await child.status).code, await child.stdout.text()], [130, ""]);
+    assert.doesNotMatch(stderr, /error/);
+    assert.equal((await world.run(...args, "--timeout", "500ms")).code, 5);
   }
 });
