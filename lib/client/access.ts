@@ -28,8 +28,9 @@ export function isRefusal(error: unknown): error is A2ashError {
  * @throws {A2ashError} If the answer is a refusal, or does not come from an A2A agent.
  */
 export async function probe(agent: Agent): Promise<void> {
+  const { signal } = agent.connection.site.options;
   try {
-    await agent.call("get_task", { id: crypto.randomUUID() });
+    await agent.call("get_task", { id: crypto.randomUUID() }, { signal });
   } catch (error) {
     const { wire, code, exchange } = error instanceof A2ashError ? error : {};
     if (code !== "agent" || !wire) throw error;
@@ -49,10 +50,11 @@ export async function probe(agent: Agent): Promise<void> {
  */
 export async function checkAccess(agent: Agent): Promise<Access> {
   const { credentials, site } = agent.connection;
+  const { signal } = site.options;
   await probe(agent);
   if (!credentials.any) return { verdict: "open", detail: "the agent answers without credentials" };
   const extendedCard = agent.card.capabilities.extendedAgentCard
-    ? await agent.extendedCard().catch((error) =>
+    ? await agent.extendedCard({ signal }).catch((error) =>
       isRefusal(error) ? Promise.reject(error) : undefined
     )
     : undefined;
@@ -65,16 +67,16 @@ export async function checkAccess(agent: Agent): Promise<Access> {
   const refuses = (call: Promise<unknown>): Promise<boolean> => call.then(() => false, shutOut);
   const guarded = await refuses(probe(stranger))
     ? "a call"
-    : extendedCard && await refuses(stranger.extendedCard()) && "its extended card";
+    : extendedCard && await refuses(stranger.extendedCard({ signal })) && "its extended card";
   return guarded
     ? { verdict: "accepted", detail: `without them, the agent refuses ${guarded}`, extendedCard }
     : { verdict: "unchecked", detail: "the agent answers without them too", extendedCard };
 }
 
 function withoutCredentials({ connection: { site, endpoint }, log }: Agent): Agent {
-  const { caCert, insecure, maxSize = MAX_SIZE, timeout, extensions } = site.options;
+  const { caCert, insecure, maxSize = MAX_SIZE, timeout, extensions, signal } = site.options;
   const wire = new Wire({ log, maxSize, tls: { caCert, insecure } });
   const { url, binding: transport, version, tenant } = endpoint;
-  const options = { endpoint: url, transport, version, tenant, timeout, extensions };
+  const options = { endpoint: url, transport, version, tenant, timeout, extensions, signal };
   return new Agent(new Connection({ ...site, wire, options }, options));
 }

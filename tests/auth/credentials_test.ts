@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { connect, type ConnectOptions } from "../../mod.ts";
-import { cardFor, serve, serveAgent } from "../agents/mock.ts";
+import { answer, cardFor, said, serve, serveAgent } from "../agents/mock.ts";
+import { tempDir } from "../cli.ts";
 import { authority, client, server } from "./certificates.ts";
 import { BINDINGS, cardAt, recorder, terminator } from "./servers.ts";
 
@@ -159,4 +160,19 @@ Deno.test("with no card, a 401's challenge decides the advice", async () => {
   await assert.rejects(agent.send("Ahoy"), {
     hint: /auth verify -e http:\S+ --basic USER:PASSWORD/,
   });
+});
+
+Deno.test("a file on another host is fetched without the client certificate", async () => {
+  await using dir = await tempDir();
+  await using files = serve(() => new Response("times"));
+  const tls = { ...server, ca: authority.cert, requestCert: true, rejectUnauthorized: true };
+  const options = { caCert: authority.cert, cert: client.cert, key: client.key };
+  for (const [host, outcome] of [["127.0.0.1", "fulfilled"], ["127.0.0.2", "rejected"]]) {
+    using door = await terminator(tls, () => new URL(files.url).host, host);
+    const parts = [{ url: `https://${door.host}/times.txt` }];
+    await using own = serveAgent((seen) => answer(seen, { message: { ...said(""), parts } }));
+    await using agent = await connect(own.url, options);
+    const [{ status }] = await Promise.allSettled([(await agent.send("Ahoy")).download(dir.path)]);
+    assert.deepEqual([status, files.requests.length], [outcome, 1]);
+  }
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { connect, startDemoAgent } from "../../mod.ts";
-import { serve } from "../agents/mock.ts";
+import { events, serve, status } from "../agents/mock.ts";
 import { authority, certificate, client, HOSTS, server } from "./certificates.ts";
 import { behindTls, BINDINGS, terminator } from "./servers.ts";
 
@@ -83,5 +83,17 @@ Deno.test("every binding points to a client certificate that is missing or not t
       const { message, hint } = await agent.getTask("t-1").catch((error) => error);
       assert.match(`${message} ${hint}`, /client certificate.*--cert/);
     }
+  }
+});
+
+Deno.test("silence times out, before the handshake or in the middle of a stream", async () => {
+  using mute = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  await using slow = serve((seen) => events(seen, [status("WORKING")], "hang"));
+  using door = await terminator(server, () => new URL(slow.url).host);
+  for (const host of [`127.0.0.1:${mute.addr.port}`, door.host]) {
+    await using agent = await connect(undefined, { ...trusting, endpoint: `https://${host}` });
+    await assert.rejects(async () => await agent.stream("Ahoy", { timeout: 300 }), {
+      code: "timeout",
+    });
   }
 });
