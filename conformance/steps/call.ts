@@ -22,6 +22,7 @@ type CallStep = StepOf<"operation" | "raw"> & { id: string };
 
 /** A stream in a test must end some time, however lively it is. */
 const STREAM_TIMEOUT = 300_000;
+const LATE_REFUSAL = 1000;
 const BACKOFF = {
   none: () => 1,
   linear: (n: number) => n,
@@ -108,7 +109,13 @@ class Call {
     const declared = this.#stream?.timeout_ms;
     const streams = this.#stream || (operation && OPERATIONS[operation].streams);
     const timeout = declared ?? connection.options.timeout ?? (streams && STREAM_TIMEOUT);
-    const until = context.expand(this.#stream?.until, place.at("expect_stream", "until"));
+    // A stream that should have been refused gets only a moment to end in an error after all.
+    const { until, grace_ms: grace } = step.expect_error
+      ? { until: {}, grace_ms: LATE_REFUSAL }
+      : context.expand(
+        { until: this.#stream?.until, grace_ms: this.#stream?.grace_ms },
+        place.at("expect_stream"),
+      );
     // A scenario may name a task that is not ours to cancel. The built-in suite never does, and an
     // agent may wrongly begin a task for an id that the suite made up.
     const ours = sends && (!message.taskId || run.kind === "conformance");
@@ -121,7 +128,7 @@ class Call {
         operation: "raw" in step ? undefined : operation,
         limit,
         until,
-        grace: this.#stream?.grace_ms,
+        grace,
         onPayload(payload) {
           run.leftovers.saw(payload, opening);
           onFirst?.(payload);

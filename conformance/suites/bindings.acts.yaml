@@ -48,7 +48,7 @@ suites:
             expect_error: { error_type: { not: VersionNotSupportedError } }
 
       - id: version-missing
-        name: A request with no version is not served as 1.0
+        name: A request with no version, or with 0.3, is not served as 1.0
         spec_ref: A2A §3.6.2
         requirements: [version-empty]
         transport: *http
@@ -59,10 +59,12 @@ suites:
                 path: supportedInterfaces[*]
                 match: { url: "{{interfaceUrl}}", protocolVersion: { starts_with: "0.3" } }
               or_skip: the interface's URL also serves 0.3
-          - operation: get_task
+          - &unversioned
+            operation: list_tasks
             headers: { A2A-Version: null }
-            params: *unknown
-            expect_error: { error_type: { not: TaskNotFoundError } }
+            params: { contextId: "{{$uuid}}" }
+            expect: { any_of: [{ error: {} }, { body: { totalSize: { absent: true } } }] }
+          - { <<: *unversioned, headers: { A2A-Version: "0.3" } }
 
       - id: version-legacy
         name: Where 0.3 is declared, a request with that version or none is served as 0.3
@@ -147,7 +149,7 @@ suites:
             expect: { body: { error: { code: { one_of: [-32600, -32602] } } } }
 
       - id: jsonrpc-invalid-request
-        name: The code of that refusal is -32600
+        name: JSON that is not a valid request gets -32600
         spec_ref: A2A §9.5
         requirements: [errors-appropriate]
         transport: *jsonrpc
@@ -228,7 +230,7 @@ suites:
         steps: *error-info
 
       - id: rest-bad-json
-        name: A body that is not JSON is the client's error, not the server's
+        name: A body that is not JSON gets a 4xx status
         spec_ref: A2A §3.3.2, §11.6
         requirements: [input-validated]
         transport: *rest

@@ -180,7 +180,7 @@ suites:
             expect: { body: { tasks: { count_gte: 1 } } }
 
       - id: list-after-inclusive
-        name: That filter includes a task that changed at the very time
+        name: A list filtered by time includes a task that changed at that very time
         level: should
         spec_ref: A2A §3.1.4
         fixtures: [listed]

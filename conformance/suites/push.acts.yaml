@@ -227,7 +227,7 @@ suites:
           - expect_webhook: &inline { task_id: "{{notified.id}}" }
 
       - id: push-inline-credentials
-        name: That webhook gets its credentials too
+        name: A webhook that comes with a message gets its credentials
         spec_ref: A2A §4.3.3, §13.2
         requirements: [push-credentials]
         fixtures: [notified]

@@ -69,7 +69,7 @@ suites:
               match: { any_of: [{ count: 1 }, { count: 2, items: [{}, "{{SETTLED}}"] }] }
           - assertion:
               source: "The states {{task-events.events[*].statusUpdate.status.state}}"
-              match: { not: { matches: "(COMPLETED|FAILED|CANCELED|REJECTED)\"," } }
+              match: "{{ENDS_ONCE}}"
 
       - id: stream-complete
         name: A stream lasts until its task has ended or waits
@@ -82,7 +82,7 @@ suites:
               stream: { final_event: { status: { state: "{{SETTLED}}" } } }
 
       - id: stream-stored
-        name: GetTask then gives the state that the stream ended in
+        name: GetTask gives the state that a stream ended in
         spec_ref: A2A §3.1.3
         fixtures: [task-events, read-back]
         steps:
@@ -209,7 +209,11 @@ suites:
               until: { statusUpdate: { status: { state: "{{WAITING}}" } } }
               each_event:
                 any_of: [{ id: "{{task-stream.task.id}}" }, { taskId: "{{task-stream.task.id}}" }]
+              ordering: monotonic_state
               final_event: { status: { state: "{{SETTLED}}" } }
+          - assertion:
+              source: "The states {{answer.events[*].statusUpdate.status.state}}"
+              match: "{{ENDS_ONCE}}"
           - assertion:
               source: {
                 closed: "{{answer.closed}}",
@@ -227,6 +231,35 @@ suites:
                     - one_of: "{{answer.events[*].artifactUpdate.artifact.artifactId}}"
                     - one_of: "{{answer.events[*].task.artifacts[*].artifactId}}"
                     - one_of: "{{task-stream.task.artifacts[*].artifactId}}"
+
+      - id: stream-hang-up
+        name: Hanging up on a stream does not cancel its task
+        spec_ref: A2A §3.5.2
+        requirements: [streams-independent]
+        fixtures: [slow, task-events]
+        steps:
+          - id: send
+            operation: send_streaming_message
+            params: { message: { role: ROLE_USER, parts: [{ text: "{{prompt}}" }] } }
+            skip_if: {
+              reason: the stream was not a task's,
+              first_event: { task: { absent: true } },
+            }
+            expect_stream: { until: { type: object } }
+            capture: { id: task.id }
+          - operation: get_task
+            params: { id: "{{send.id}}" }
+            repeat:
+              until: >-
+                status.state in [TASK_STATE_COMPLETED, TASK_STATE_FAILED, TASK_STATE_CANCELED,
+                TASK_STATE_REJECTED, TASK_STATE_INPUT_REQUIRED, TASK_STATE_AUTH_REQUIRED]
+              delay_ms: 100
+              max_attempts: 30
+            skip_if:
+              reason: the task was still running after three seconds
+              race: true
+              body: { status: { state: "{{ACTIVE}}" } }
+            expect: { body: { status: { state: { not: TASK_STATE_CANCELED } } } }
 
       - id: stream-unknown-task
         name: A streamed message to an unknown task gets TaskNotFoundError

@@ -22,17 +22,21 @@ suites:
               match: { events: [{ task: { id: "{{joined.task.id}}" } }] }
 
       - id: subscribe-current
-        name: That Task has the current state
+        name: A subscription's first Task has the current state
         spec_ref: A2A §3.1.6
         requirements: [subscribe-begins-with-task]
-        fixtures: [asked, joined]
+        fixtures: [joined]
         steps:
           - assertion:
+              source: "{{joined.before.status.state}}"
+              match: "{{joined.task.status.state}}"
+              or_skip: the task changed while it was being subscribed to
+              race: true
+          - assertion:
               source: "{{joined.answer}}"
-              none: {
-                path: response.task.status.state,
-                match: { not: "{{asked.task.status.state}}" },
-              }
+              none:
+                path: response.task.status.state
+                match: { not: "{{joined.task.status.state}}" }
 
       - id: subscribe-broadcast
         name: Each subscriber follows the task to its next stop, though another has left
@@ -46,6 +50,9 @@ suites:
                 ordering: monotonic_state
                 final_event: { status: { state: "{{watched.task.status.state}}" } }
           - assertion: { source: "{{watched.streams[1]}}", stream: *to-the-stop }
+          - assertion:
+              source: "The states {{watched.streams[0][*].statusUpdate.status.state}}"
+              match: "{{ENDS_ONCE}}"
           - assertion: {
               source: "{{watched.task.status.state}}",
               match: { not: TASK_STATE_CANCELED },
@@ -70,14 +77,19 @@ suites:
                         - one_of: "{{watched.streams[1][*].task.artifacts[*].artifactId}}"
 
       - id: subscribe-same-events
-        name: Subscribers who joined before a change get the same events in the same order
+        name: Subscribers get the same events in the same order
         spec_ref: A2A §3.5.2
         requirements: [streams-same-events]
-        fixtures: [asked, watched]
+        fixtures: [open, watched]
         steps:
+          # Those of a running task joined at different moments, so only their ends must agree.
           - assertion:
-              source: "{{watched.streams[0]}}"
-              match: { equals: "{{watched.streams[1]}}" }
+              source: "{{watched.streams[0][-1]}}"
+              match: { equals: "{{watched.streams[1][-1]}}" }
+          - assertion:
+              source: { state: "{{open.task.status.state}}", events: "{{watched.streams[0]}}" }
+              match:
+                any_of: [{ state: "{{ACTIVE}}" }, { events: { equals: "{{watched.streams[1]}}" } }]
 
       - id: subscribe-closes
         name: A subscription closes once its task has ended

@@ -134,7 +134,7 @@ export class ShapeCheck {
 
   /** The field that a snake_case key means. The fault is reported, and its value still checked. */
   #miscased(key: string, shape: MessageShape): Field | undefined {
-    const field = key.includes("_") ? shape.fields.get(camelCase(key)) : undefined;
+    const field = /_./.test(key) ? shape.fields.get(camelCase(key)) : undefined;
     if (field) this.#fault("field-casing", `must be written "${field.name}"`, key);
     return field;
   }

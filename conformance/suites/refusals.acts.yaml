@@ -1,0 +1,100 @@
+acts_version: "1.0"
+spec_version: "1.0"
+suites:
+  - id: refusals
+    name: Messages that must be refused
+    tags: [messages, errors]
+    tests:
+      - id: send-unknown-task
+        name: A message to an unknown task gets TaskNotFoundError
+        spec_ref: A2A §3.4.2
+        requirements: [send-unknown-task]
+        steps:
+          - operation: send_message
+            params:
+              message: { role: ROLE_USER, taskId: "{{$uuid}}", parts: [{ text: "{{prompt}}" }] }
+            expect_error: { error_type: TaskNotFoundError }
+
+      - id: send-ended-task
+        name: A message to a task that has ended gets UnsupportedOperationError
+        spec_ref: A2A §3.1.1
+        requirements: [errors-appropriate]
+        fixtures: [spent]
+        steps:
+          - operation: send_message
+            params:
+              message:
+                role: ROLE_USER
+                taskId: "{{spent.task.id}}"
+                parts: [{ text: "{{prompt}}" }]
+            expect_error: { error_type: UnsupportedOperationError }
+
+      - id: send-no-parts
+        name: A message with no parts is refused
+        spec_ref: A2A §3.3.2, §5.7
+        requirements: [input-validated]
+        fixtures: [incomplete]
+        steps:
+          - assertion: { source: "{{incomplete.answer}}", match: { error: { exists: true } } }
+
+      - id: send-no-id
+        name: A message with no id is refused
+        level: should
+        spec_ref: A2A §5.7
+        requirements: [incomplete-refused]
+        fixtures: [anonymous]
+        steps:
+          - assertion: { source: "{{anonymous.answer}}", match: { error: { exists: true } } }
+
+      - id: send-no-role
+        name: A message with no role is refused
+        level: should
+        spec_ref: A2A §5.7
+        requirements: [incomplete-refused]
+        fixtures: [roleless]
+        steps:
+          - assertion: { source: "{{roleless.answer}}", match: { error: { exists: true } } }
+
+      - id: send-invalid-code
+        name: An incomplete message that is refused gets a validation error
+        spec_ref: A2A §3.3.2, §9.5
+        requirements: [errors-appropriate]
+        fixtures: [reply, incomplete, anonymous, roleless]
+        steps:
+          - assertion:
+              source: ["{{incomplete.answer}}", "{{anonymous.answer}}", "{{roleless.answer}}"]
+              none: { path: "[*].error", match: { code: { not: "{{INVALID}}" } } }
+
+      - id: send-invalid-named
+        name: The refusal of a message with no parts names the parts
+        level: should
+        spec_ref: A2A §3.3.2
+        requirements: [errors-actionable, validation-names-field]
+        fixtures: [incomplete]
+        steps:
+          - assertion:
+              source: "{{incomplete.answer}}"
+              match: { error: { exists: true } }
+              or_skip: the message was accepted
+          - assertion: {
+              source: "The error {{incomplete.answer.error}}",
+              match: { icontains: part },
+            }
+
+      - id: send-media-type
+        name: A media type that the card does not list gets ContentTypeNotSupportedError
+        level: should
+        spec_ref: A2A §3.1.1, §13.4
+        requirements: [media-type-refused]
+        steps:
+          - assertion:
+              source: "The card {{card}}"
+              match: { not: { matches: "\"(\\*|application)/\\*\"" } }
+              or_skip: the card accepts any media type
+          - operation: send_message
+            params:
+              message:
+                role: ROLE_USER
+                parts: [{ raw: AAEC, mediaType: application/x-no-such-type }]
+              configuration: { returnImmediately: true }
+            expect_error: { error_type: ContentTypeNotSupportedError }

@@ -1,0 +1,139 @@
+// What the built-in suite does to an agent, as a proxy in front of it sees it.
+import assert from "node:assert/strict";
+import { connect, runConformance, type RunOptions, startDemoAgent } from "../../../mod.ts";
+import { a2ash, spawnCli, tempDir } from "../../cli.ts";
+import { type Setup, SETUPS } from "./fault.ts";
+import { type Call, startProxy, type Tampering } from "./proxy.ts";
+
+const isSend = ({ operation }: Call) => operation?.startsWith("send_");
+
+/** Runs the whole suite on one binding, and gives the result with the calls that it made. */
+async function watch(setup: Setup, options: RunOptions = {}, fault?: Tampering) {
+  await using demo = await startDemoAgent(setup.demo);
+  await using proxy = startProxy(demo.url, fault);
+  await using agent = await connect(proxy.url, setup.connect);
+  const run = await runConformance(agent, { transports: ["jsonrpc"], ...setup.run, ...options });
+  const failed = run.bindings[0].tests.filter(({ blocking }) => blocking).map(({ id }) => id);
+  return { run, failed, calls: proxy.calls };
+}
+
+/** The states of all the tasks that an agent has. */
+async function statesAt(url: string) {
+  await using agent = await connect(url);
+  const { tasks } = await agent.call("list_tasks", { pageSize: 100 });
+  return tasks.map(({ status }) => status.state);
+}
+
+Deno.test("at most 20 messages reach the agent, and the run counts them", async () => {
+  const asking = { ...SETUPS.guarded, run: { ...SETUPS.guarded.run, ...SETUPS.question.run } };
+  for (const setup of [SETUPS.message, SETUPS.extended, SETUPS.guarded, asking]) {
+    for (const binding of ["jsonrpc", "rest"] as const) {
+      const { run, calls } = await watch(setup, { transports: [binding] });
+      const sent = calls.filter(isSend).length;
+      assert.ok(sent >= 10 && sent <= 20, `${sent} messages`);
+      assert.equal(run.bindings[0].messages, sent);
+    }
+  }
+});
+
+Deno.test("a read-only run sends no message, and still tests the rest", async () => {
+  const { run, calls } = await watch(SETUPS.task, { readOnly: true });
+  assert.deepEqual(calls.filter(isSend), []);
+  assert.equal(run.verdict, "passed");
+  assert.ok(run.counts.passed > 30);
+});
+
+Deno.test("the prompt is the only text that is sent", async () => {
+  const { calls } = await watch({}, { prompt: "Good {{morning}}" });
+  const parts = calls.filter(isSend).flatMap(({ params }) => params.message.parts);
+  assert.deepEqual(new Set(parts.flatMap(({ text }) => text ?? [])), new Set(["Good {{morning}}"]));
+});
+
+Deno.test("it names no task but its own, and leaves none open", async () => {
+  await using demo = await startDemoAgent();
+  await using owner = await connect(demo.url);
+  const theirs = await owner.send("book a ferry");
+  await using proxy = startProxy(demo.url);
+  await using agent = await connect(proxy.url);
+  await runConformance(agent, { ...SETUPS.question.run, transports: ["jsonrpc", "rest"] });
+  const said = JSON.stringify(proxy.calls);
+  assert.ok(!said.includes(theirs.taskId!) && !said.includes(theirs.contextId!));
+  assert.equal((await owner.getTask(theirs)).state, "input-required");
+  const open = (await statesAt(demo.url)).filter((state) => !/COMPLETED|CANCELED/.test(state));
+  assert.deepEqual(open, ["TASK_STATE_INPUT_REQUIRED"]);
+});
+
+Deno.test("its webhooks are its own receiver or a reserved name", async () => {
+  for (const setup of [SETUPS.question, SETUPS.bare]) {
+    const { calls } = await watch(setup);
+    const hosts = calls
+      .map(({ params }) =>
+        URL.parse((params.configuration?.taskPushNotificationConfig ?? params).url)
+      )
+      .flatMap((url) => url?.host ?? []);
+    assert.equal(new Set(hosts).size, 1);
+    assert.match(hosts[0], /^127\.0\.0\.1:\d+$|\.invalid$/);
+  }
+});
+
+Deno.test("Ctrl-C cancels the tasks that are running", async () => {
+  await using demo = await startDemoAgent();
+  const { promise: working, resolve } = Promise.withResolvers<void>();
+  await using proxy = startProxy(demo.url, { result: (event) => event.task && resolve() });
+  await using home = await tempDir();
+  const args = ["conformance", proxy.url, "--transport", "jsonrpc", "--prompt", "slow"];
+  const child = spawnCli(args, { home: home.path });
+  await child.stdin.close();
+  await working;
+  child.kill("SIGINT");
+  assert.notEqual((await child.output()).code, 0);
+  assert.deepEqual(new Set(await statesAt(demo.url)), new Set(["TASK_STATE_CANCELED"]));
+});
+
+Deno.test("an agent is blamed for accepting a malformed message, not for echoing it", async () => {
+  const { failed } = await watch(SETUPS.task, {}, {
+    on: "send_message",
+    request({ params: { message } }) {
+      if (message.messageId && message.role && message.parts.length > 0) return;
+      const status = { state: "TASK_STATE_COMPLETED" };
+      return { result: { task: { id: "echo", contextId: "echo", status, history: [message] } } };
+    },
+  });
+  assert.deepEqual(failed, ["send-no-parts"]);
+});
+
+Deno.test("what an agent may lawfully refuse fails nothing", async () => {
+  const no = (code: number) => ({ error: { code, message: "No" } });
+  const refusals: Record<string, Tampering["request"]> = {
+    "a context": ({ params }) => params.message?.contextId && !params.message.taskId && no(-32602),
+    "a webhook": ({ params }) =>
+      (params.url ?? params.configuration?.taskPushNotificationConfig) && no(-32602),
+    "a cancellation": async ({ operation, ask, params }) =>
+      operation === "cancel_task" && (await ask("GetTask", params)).result && no(-32002),
+  };
+  for (const [what, request] of Object.entries(refusals)) {
+    for (const setup of [SETUPS.task, SETUPS.question]) {
+      const { run, failed } = await watch(setup, {}, { request });
+      assert.deepEqual([what, failed, run.verdict], [what, [], "passed"]);
+    }
+  }
+});
+
+Deno.test("the command exits 1 on a fault or a 0.3 agent, and 4 on refused credentials", async () => {
+  await using demo = await startDemoAgent();
+  await using guarded = await startDemoAgent({ requireAuth: true });
+  await using faulty = startProxy(demo.url, { envelope: (json) => delete json.jsonrpc });
+  await using old = startProxy(demo.url, {
+    card: (card) => card.supportedInterfaces.splice(0, 3),
+  });
+  const cases = [
+    [faulty.url, 1, /jsonrpc-version/],
+    [old.url, 1, /INCONCLUSIVE.*0\.3/],
+    [guarded.url, 4, /401/],
+  ] as const;
+  await Promise.all(cases.map(async ([url, status, words]) => {
+    const { code, stdout, stderr } = await a2ash(["conformance", url, "--bearer", "wrong-token"]);
+    assert.equal(code, status, stdout + stderr);
+    assert.match(stdout + stderr, words);
+  }));
+});

@@ -1,0 +1,89 @@
+import { setTimeout } from "node:timers/promises";
+import { accepting, type Faults, ignoring, recoding, refusing } from "./fault.ts";
+
+const setup = "question";
+const CONFIG = { id: "made-up", url: "https://example.invalid/" };
+const deleted = new Set();
+
+export const PUSH_FAULTS: Faults = {
+  "declared push is refused": {
+    catches: "push-create",
+    on: "create_push_config",
+    ...refusing(-32003),
+  },
+  "a new config has no id": {
+    catches: "push-create",
+    on: "create_push_config",
+    result: (it) => delete it.id,
+  },
+  "a config is not stored": {
+    catches: "push-get push-list",
+    on: "create_push_config",
+    request: ({ params }) => ({ result: { id: "made-up", ...params } }),
+  },
+  "a config is read back with another URL": {
+    catches: "push-get",
+    on: "get_push_config",
+    result: (it) => it.url = CONFIG.url,
+  },
+  "unknown configs are made up": {
+    catches: "push-get-unknown",
+    on: "get_push_config",
+    ...accepting(CONFIG),
+  },
+  "a list has only the first config": {
+    catches: "push-list",
+    on: "list_push_configs",
+    result: (it) => it.configs.length = 1,
+  },
+  "deleting does nothing": {
+    catches: "push-delete push-after-delete",
+    setup,
+    on: "delete_push_config",
+    request: () => ({ result: {} }),
+    // The test looks at the deleted webhook once the others have heard, so they hear last.
+    webhook: ({ url }) => url.endsWith("/deleted") || setTimeout(200),
+  },
+  "deleting twice fails": {
+    catches: "push-delete-twice",
+    on: "delete_push_config",
+    request: ({ params }) =>
+      deleted.size === deleted.add(params.id).size && refusing(-32001).request(),
+  },
+  "any URL is accepted": {
+    catches: "push-bad-url",
+    on: "create_push_config",
+    ...accepting(CONFIG),
+  },
+  "undeclared push gets the wrong error": {
+    catches: "push-undeclared",
+    setup: "bare",
+    ...recoding(-32003, -32004),
+  },
+
+  "only the first webhook is called": {
+    catches: "push-delivered",
+    setup,
+    webhook: ({ url }) => !url.endsWith("/second"),
+  },
+  "a webhook is not told of the end": {
+    catches: "push-final-state",
+    setup,
+    webhook: ({ body }) => !JSON.stringify(body).includes("COMPLETED"),
+  },
+  "webhooks get no credentials": {
+    catches: "push-credentials push-inline-credentials",
+    setup: "slow",
+    webhook: ({ headers }) => headers.delete("authorization"),
+  },
+  "a webhook in a message is ignored": {
+    catches: "push-inline",
+    setup: "slow",
+    ...ignoring("configuration", "taskPushNotificationConfig"),
+  },
+  "notifications are plain JSON": {
+    catches: "push-media-type",
+    setup: "slow",
+    webhook: ({ headers }) => headers.set("content-type", "application/json"),
+  },
+};
