@@ -48,6 +48,12 @@ export class Credentials {
       trustHosts.map((host) => hostKey(parseAddress(host)?.hostname ?? host)),
     );
     for (const [name, value] of Object.entries(headers)) this.#set(name, value);
+    if ([auth, basic, (apiKey || !options.authHeader) && bearer].filter(Boolean).length > 1) {
+      const message = "Cannot send more than one of --bearer, --basic and --auth";
+      throw new A2ashError("usage", message, {
+        hint: "each of them fills the Authorization header",
+      });
+    }
     if (auth) this.#set("authorization", auth);
     if (basic) {
       if (!basic.includes(":")) {

@@ -30,3 +30,12 @@ Deno.test("a credential that the agent echoes is masked in the log, however it i
   ]);
   assert.match(response!.body!, /"\[masked] \[masked] \[masked]"/);
 });
+
+Deno.test("two credentials for one header are refused, rather than one being dropped", async () => {
+  const options = { endpoint: "localhost:9", bearer: "the-token", basic: "user:password" };
+  await assert.rejects(connect(undefined, options), {
+    code: "usage",
+    message: /--bearer, --basic/,
+  });
+  await (await connect(undefined, { ...options, authHeader: "X-Token" })).close();
+});
