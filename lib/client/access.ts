@@ -78,5 +78,5 @@ function withoutCredentials({ connection: { site, endpoint }, log }: Agent): Age
   const wire = new Wire({ log, maxSize, tls: { caCert, insecure } });
   const { url, binding: transport, version, tenant } = endpoint;
   const options = { endpoint: url, transport, version, tenant, timeout, extensions, signal };
-  return new Agent(new Connection({ ...site, wire, options }, options));
+  return new Agent(new Connection({ ...site, wire, options, pending: new Set() }, options));
 }

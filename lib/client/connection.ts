@@ -51,7 +51,6 @@ export class Connection {
   /** Whether the version was asked for, or has been seen to work. */
   versionSettled: boolean;
   readonly #extensions: string;
-  readonly #pending = new Set<Deadline>();
 
   /**
    * Chooses an interface.
@@ -79,7 +78,7 @@ export class Connection {
       awaited: what === "wait" ? "the task" : OPERATIONS[what]["1.0"].jsonrpc,
       signal: options.signal,
       sliding: streams && timeout === undefined,
-      pending: this.#pending,
+      pending: this.site.pending,
     });
   }
 
@@ -102,9 +101,9 @@ export class Connection {
     return await this.#send({ request: written, call }, options);
   }
 
-  /** Stops every call that is under way. */
+  /** Stops every call to the agent that is under way, on any of its connections. */
   abort(reason?: unknown): void {
-    for (const deadline of this.#pending) deadline.abort(reason);
+    for (const deadline of this.site.pending) deadline.abort(reason);
   }
 
   #send({ request, call }: Prepared, options: RequestOptions): Promise<Reply> {

@@ -23,6 +23,8 @@ export interface Site {
   /** The URLs that the user gave, and so the hosts that may be sent credentials. */
   named: URL[];
   options: ConnectOptions;
+  /** The calls that are under way. */
+  pending: Set<Deadline>;
 }
 
 /** Makes an empty traffic log that masks every credential in use. */
@@ -54,7 +56,8 @@ export async function locate(target: Target | undefined, given: ConnectOptions):
   const identifiesTo = (url: URL): boolean => new Credentials(options, named).trusts(url);
   const wire = new Wire({ log, maxSize, tls: { caCert, cert, key, insecure }, identifiesTo });
   if (options.endpoint) options.endpoint = takeSecrets(options.endpoint, options);
-  if (!target) return { wire, named, options };
+  const site: Site = { wire, named, options, pending: new Set() };
+  if (!target) return site;
 
   if (!(typeof target === "string" || target instanceof URL) || isCardFile(target)) {
     const found = typeof target === "string" || target instanceof URL
@@ -62,7 +65,7 @@ export async function locate(target: Target | undefined, given: ConnectOptions):
       : cardFromText(JSON.stringify(target));
     if (options.cardSource) named.unshift(found.url = endpointUrl(options.cardSource));
     else named.push(...endpointsOf(found, options).map(({ url }) => new URL(url)));
-    return { wire, found, named, options };
+    return { ...site, found };
   }
 
   const url = endpointUrl(takeSecrets(String(target).trim(), options));
@@ -75,7 +78,7 @@ export async function locate(target: Target | undefined, given: ConnectOptions):
     const credentials = new Credentials(options, named);
     const version = options.version ?? "1.0";
     const found = await fetchCard(url, { wire, credentials, deadline, version });
-    return { wire, found, named, options };
+    return { ...site, found };
   } catch (error) {
     await wire.close();
     throw error;

@@ -208,3 +208,13 @@ Deno.test("chat shares the REPL's conversation, switches modes, and is stopped a
   await terminal.shows(/a2a>$/);
   assert.equal(await terminal.enter('(await reply("hi")).contextId.slice(0, 8)'), context);
 });
+
+Deno.test("Ctrl-C hangs up on a call of an agent made with using()", async () => {
+  using home = new Home();
+  await using terminal = new Terminal(home, ["demo"]);
+  const stopped = terminal.enter('agent.using({ transport: "rest" }).send("slow")');
+  await terminal.shows(/waiting for the agent.*$/);
+  terminal.type(CTRL_C);
+  await stopped;
+  assert.match(await terminal.enter(".traffic"), /SendMessage +rest .*Stopped by Ctrl-C/);
+});
