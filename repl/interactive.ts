@@ -38,7 +38,8 @@ export async function start(workspace: Workspace, chat?: ChatOptions): Promise<n
     const history = histories[dispatcher.chat ? "chat" : "code"];
     const { kind, text } = await editor.read(question(dispatcher, history.inputs));
     if (kind === "line") {
-      for await (const input of buffer.add(dispatcher.chat ? [text] : text.split("\n"))) {
+      const lines = dispatcher.chat ? [text] : text.split("\n");
+      for await (const input of buffer.add(lines, editor.linesAhead)) {
         history.add(input);
         const succeeded = await attempt(input, dispatcher, interrupts);
         histories.code.scrub();

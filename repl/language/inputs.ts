@@ -7,7 +7,9 @@ const CARRIES_ON = /^\s*([.?:]|&&|\|\||[+*%|&] |(else|catch|finally)\b)/;
 export class InputBuffer {
   readonly #isCommand: (line: string) => boolean;
   readonly #eager: boolean;
-  #lines: string[] = [];
+  readonly #lines: string[] = [];
+  /** How many lines the open code is known to need. Parsing it after each would be quadratic. */
+  #needed = 0;
 
   /** Unless it is `eager`, code that arrives together stays together, as a pasted program must. */
   constructor(isCommand: (line: string) => boolean, { eager = false } = {}) {
@@ -20,34 +22,43 @@ export class InputBuffer {
     return this.#lines.length > 0;
   }
 
-  /** Adds lines that arrived together, and gives the inputs that they complete. */
-  async *add(lines: readonly string[]): AsyncGenerator<string> {
+  /**
+   * Adds lines that arrived together, and gives the inputs that they complete. `ahead` are lines
+   * that are waiting to be added, as the rest of a paste is in a terminal that does not mark it.
+   */
+  async *add(lines: readonly string[], ahead: readonly string[] = []): AsyncGenerator<string> {
+    const known = [...lines, ...ahead];
     for (const [index, line] of lines.entries()) {
       if (!this.isOpen && line.trim() === "") continue;
       if (!this.isOpen && this.#isCommand(line)) {
         yield line.trim();
         continue;
       }
-      this.#lines.push(line);
-      const { isIncomplete } = await loadParser();
-      if (this.#mayEndBefore(nextCode(lines, index)) && !isIncomplete(this.#lines.join("\n"))) {
-        yield this.flush();
-      }
+      const length = this.#lines.push(line);
+      if (length < this.#needed) continue;
+      const next = nextCode(known, index);
+      if (!this.#mayEndBefore(known[next], next < lines.length)) continue;
+      const { closingLine, isIncomplete } = await loadParser();
+      const code = this.#lines.join("\n");
+      if (!isIncomplete(code)) yield this.flush();
+      else this.#needed = closingLine(code, lines.slice(index + 1, index + 1 + 4 * length));
     }
   }
 
   /** Gives up waiting, and gives the code so far. */
   flush(): string {
+    this.#needed = 0;
     return this.#lines.splice(0).join("\n");
   }
 
-  #mayEndBefore(next: string | undefined): boolean {
-    return next === undefined || this.#isCommand(next) || this.#eager && !CARRIES_ON.test(next);
+  #mayEndBefore(next: string | undefined, together: boolean): boolean {
+    if (next === undefined || this.#isCommand(next)) return true;
+    return (this.#eager || !together) && !CARRIES_ON.test(next);
   }
 }
 
-/** The first line after an index that is neither blank nor a comment. */
-function nextCode(lines: readonly string[], index: number): string | undefined {
+/** The index of the next line that is neither blank nor a comment. */
+function nextCode(lines: readonly string[], index: number): number {
   while (/^\s*(\/\/|$)/.test(lines[++index] ?? "end"));
-  return lines[index];
+  return index;
 }

@@ -37,7 +37,8 @@ export function parseTypeScript(source: string): Parsed {
       // It is a block, or the error is better reported without the parentheses.
     }
   }
-  return parseProgram(source.replace(/^#!/, "//"));
+  // A `const enum` would be compiled away, and be unknown to the next input.
+  return parseProgram(source.replace(/^#!/, "//").replace(/^const(?= +enum )/, "     "));
 }
 
 function parseProgram(source: string): Parsed {
@@ -95,6 +96,26 @@ function endsEarly(source: string): boolean {
     return pos === source.length ||
       /^(Unterminated (template|comment)|Missing catch)/.test(message);
   }
+}
+
+/**
+ * The line, from 1, that unfinished code must reach to close its brackets and templates, as far as
+ * the lines that follow tell.
+ */
+export function closingLine(source: string, following: readonly string[]): number {
+  // The last line ends a template that is still open, which would otherwise give no token.
+  const tokens = tokenizer([source, ...following, "`"].join("\n"), { ...OPTIONS, locations: true });
+  let [depth, line] = [0, 0];
+  try {
+    for (const { type, start, loc } of tokens) {
+      if (depth <= 0 && start > source.length) break;
+      depth += BRACKETS[type.label] ?? 0;
+      line = loc!.end.line;
+    }
+  } catch {
+    // What was read before the fault still holds.
+  }
+  return line;
 }
 
 /** Whether code uses a name, other than in a string or a comment. */

@@ -10,6 +10,7 @@ import {
 import { keepBelow, type Overlay } from "../../lib/commands/terminal.ts";
 import type { Interrupts } from "../language/interrupts.ts";
 import { CTRL_C, readKeys } from "./keys.ts";
+import { CTRL_R, HistorySearch } from "./search.ts";
 
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
@@ -42,6 +43,7 @@ interface Edit {
   readline: Interface & { line: string; cursor: number; prevRows: number };
   input: EventEmitter;
   question: Question;
+  search?: HistorySearch;
   finish(answer: Answer): void;
 }
 
@@ -63,6 +65,11 @@ export class LineEditor implements Disposable {
     };
     this.#setRaw(true);
     addEventListener("unload", () => this[Symbol.dispose]());
+  }
+
+  /** The first lines of what is waiting for later questions, short of a command that is half typed. */
+  get linesAhead(): string[] {
+    return this.#typed.slice(0, 4096).replace(/^\.\w*\t?$/m, "").split(/\r\n?|\n/);
   }
 
   /** Asks for a line. Pasted text is part of it, line breaks and all. */
@@ -138,6 +145,7 @@ export class LineEditor implements Disposable {
       if (keys === PASTE_START) {
         const end = this.#typed.indexOf(PASTE_END);
         if (end === -1) break;
+        endSearch(edit);
         paste(edit, this.#typed.slice(PASTE_START.length, end));
         this.#typed = this.#typed.slice(end + PASTE_END.length);
       } else {
@@ -190,6 +198,16 @@ export class LineEditor implements Disposable {
 
 function press(edit: Edit, keys: string, moreFollow: boolean): void {
   const { readline, input, question } = edit;
+  if (keys === CTRL_R) edit.search ??= new HistorySearch(question.history ?? [], readline.line);
+  const { search } = edit;
+  if (search) {
+    const goesOn = search.press(keys);
+    readline.line = search.line;
+    readline.cursor = search.line.length;
+    readline.setPrompt(search.prompt);
+    if (goesOn) return readline.prompt(true);
+    endSearch(edit);
+  }
   const action = question.keys && Object.hasOwn(question.keys, keys) && question.keys[keys];
   if (action) {
     action();
@@ -200,6 +218,14 @@ function press(edit: Edit, keys: string, moreFollow: boolean): void {
   } else {
     input.emit("data", keys === "\r\n" ? "\r" : keys);
   }
+}
+
+/** Leaves what a search has found on the line, to be edited or entered. */
+function endSearch(edit: Edit): void {
+  if (!edit.search) return;
+  edit.search = undefined;
+  edit.readline.setPrompt(edit.question.prompt());
+  edit.readline.prompt(true);
 }
 
 function paste({ readline }: Edit, pasted: string): void {

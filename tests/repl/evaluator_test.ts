@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { completeName } from "../../repl/language/completion.ts";
 import { Evaluator } from "../../repl/language/evaluator.ts";
 import { InputBuffer } from "../../repl/language/inputs.ts";
@@ -154,6 +155,26 @@ Deno.test("lines are gathered into inputs", async () => {
     "`\n.card\n`",
   ]);
   assert.deepEqual(await gather(false), [lines.slice(0, 6).join("\n"), ".card", "`\n.card\n`"]);
+});
+
+Deno.test("code is gathered alike whether its lines come at once or one by one", async () => {
+  const pieces = ["[", "]", "{", "}", "f(", ")", "`", "${", "1,", "a", "/*", "*/", "'", "", "/[/"];
+  const gather = async (groups: string[][]) => {
+    const buffer = new InputBuffer((line) => line === "a", { eager: true });
+    const inputs = [];
+    for (const lines of groups) inputs.push(...await Array.fromAsync(buffer.add(lines)));
+    return [...inputs, buffer.flush()];
+  };
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.constantFrom(...pieces), { size: "medium" }), async (lines) => {
+      assert.deepEqual(await gather([lines]), await gather(lines.map((line) => [line])));
+    }),
+    { seed: 20270102, numRuns: 300 },
+  );
+  for (const [open, close] of ["[]", "``"]) {
+    const long = [open, ...Array(20_000).fill("{ a: 1 },"), close];
+    assert.deepEqual(await gather([[...long, "2"]]), [long.join("\n"), "2", ""]);
+  }
 });
 
 Deno.test("names complete from live objects, without calling anything", () => {

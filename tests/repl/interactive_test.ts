@@ -218,3 +218,28 @@ Deno.test("Ctrl-C hangs up on a call of an agent made with using()", async () =>
   await stopped;
   assert.match(await terminal.enter(".traffic"), /SendMessage +rest .*Stopped by Ctrl-C/);
 });
+
+Deno.test("code pasted into a terminal that does not mark pastes runs as it was written", async () => {
+  using home = new Home();
+  await using terminal = new Terminal(home, ["demo"]);
+  await terminal.enter("const enum Pier { North = 7 }");
+  terminal.type(
+    "const all = [1, 2]\r\t.map((n) => n * Pier.North)\r.join()\r" +
+      "if (!all) {\r}\relse {\r\tconsole.log(all)\r}\r.tasks\r",
+  );
+  await terminal.shows(/\n7,14\na2a> \.tasks\nNo tasks\na2a>$/);
+});
+
+Deno.test("Ctrl-R searches the history", async () => {
+  using home = new Home();
+  await using terminal = new Terminal(home, ["demo"]);
+  for (const code of ['"北 pier" + 1', '"南 pier" + 2', "3"]) await terminal.enter(code);
+  terminal.type("\x12pierz");
+  await terminal.shows(/\(no match "pierz"\).*$/);
+  terminal.type("\x7f");
+  await terminal.shows(/\(search "pier"\) "南 pier" \+ 2$/);
+  terminal.type("\x12\r");
+  await terminal.shows(/a2a> "北 pier" \+ 1\n北 pier1\na2a>$/);
+  assert.equal(await terminal.enter(`\x12南${LEFT}4`), "南 pier42");
+  assert.equal(await terminal.enter("5\x12pier\x07 + 1"), "6");
+});
