@@ -32,7 +32,7 @@ export class Shell {
     this.#options = options;
     workspace.session.cleanup.use(this.evaluator.variables);
     guardUnawaited(Promise.prototype, EventStream.prototype);
-    if (stdout.isTerminal || stderr.isTerminal) guardConsole();
+    guardConsole();
     // The user's own line must still be on the stack below the library's.
     Error.stackTraceLimit = 50;
   }
@@ -71,7 +71,7 @@ export class Shell {
   }
 }
 
-/** Sends `console` through the channels, which show control characters and spare the prompt. */
+/** Sends `console` through the channels: they mask credentials, show controls, spare the prompt. */
 function guardConsole(): void {
   const sink = (channel: typeof stdout): NodeJS.WritableStream =>
     ({ write: (text: string) => channel.text(text) }) as unknown as NodeJS.WritableStream;

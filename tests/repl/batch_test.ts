@@ -255,3 +255,10 @@ Deno.test("piped tests that do not pass end the input", async () => {
   assert.equal(code, 1);
   assert.match(stdout, /PASSED[^]*FAILED.*\n$/);
 });
+
+Deno.test("console masks credentials when the output is a pipe", async () => {
+  using home = new Home();
+  const code = "const { options } = agent.connection; console.log(options); console.error(options)";
+  const { stdout, stderr } = await home.run(["eval", "-a", "demo", "--bearer", "opens-it-1", code]);
+  for (const output of [stdout, stderr]) assert.match(output, /bearer: '\[masked]'/);
+});
