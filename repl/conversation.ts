@@ -2,6 +2,7 @@ import type { Agent } from "../lib/client/agent.ts";
 import type { Sighting } from "../lib/client/conversation.ts";
 import type { Result } from "../lib/client/result.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
+import type { Exchange } from "../lib/protocol/exchange.ts";
 import type { SendMessageRequest, Task } from "../lib/protocol/types.ts";
 import { oneLine } from "../lib/view/text.ts";
 
@@ -31,11 +32,28 @@ export class Conversation {
   readonly contexts: Map<string, Result> = new Map();
   /** What `.save` writes. */
   readonly deeds: Deed[] = [];
+  /** The number of each exchange that carried a message, whatever came of it. */
+  readonly #sent: number[] = [];
   readonly #records: boolean;
 
   /** Unless it `records`, it keeps no deeds, so that a long script does not fill memory. */
   constructor(records: boolean) {
     this.#records = records;
+  }
+
+  /** The numbers of the exchanges with a message that led to no deed, as when it was refused. */
+  get leftOut(): number[] {
+    const kept = new Set(
+      this.deeds.flatMap(({ request, result }) => request ? result.exchanges : []).map(({ id }) =>
+        id
+      ),
+    );
+    return this.#sent.filter((id) => !kept.has(id));
+  }
+
+  /** Takes note of a request as it goes out. */
+  overhear({ id, operation }: Exchange): void {
+    if (this.#records && operation.startsWith("send")) this.#sent.push(id);
   }
 
   /** Takes note of a result. */
@@ -61,7 +79,7 @@ export class Conversation {
   /** Begins afresh. The ids that have been seen stay known. */
   forget(): void {
     this.turnTo(undefined);
-    this.deeds.length = 0;
+    this.deeds.length = this.#sent.length = 0;
   }
 
   /** Remembers a task, so that a prefix of its id is enough. */
@@ -88,11 +106,7 @@ function remember<T>(map: Map<string, T>, key: string, value: T): void {
 export function expandId(typed: string, known: Iterable<string>): string {
   const ids = [...new Set(known)].filter((id) => typed !== "" && id.startsWith(typed));
   if (ids.length < 2 || ids.includes(typed)) return ids.length === 1 ? ids[0] : typed;
-  throw new A2ashError(
-    "usage",
-    `Cannot tell which is meant: ${ids.length} ids begin with "${typed}"`,
-    {
-      hint: `type more of one of ${ids.slice(-5).map(oneLine).join(", ")}`,
-    },
-  );
+  throw new A2ashError("usage", `Cannot choose: ${ids.length} ids begin with "${typed}"`, {
+    hint: `type more of one of ${ids.slice(-5).map(oneLine).join(", ")}`,
+  });
 }

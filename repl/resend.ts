@@ -7,6 +7,7 @@ import type { Exchange, WireRequest } from "../lib/protocol/exchange.ts";
 import { isObject, members, parseJson } from "../lib/protocol/json.ts";
 import type { Binding } from "../lib/protocol/types.ts";
 import type { TrafficLog } from "../lib/wire/traffic.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** An exchange, or its number. */
 export type ExchangeRef = Exchange | number;
@@ -43,13 +44,13 @@ export function draftOf(log: TrafficLog, exchange?: ExchangeRef): Draft {
  * @throws {A2ashError} If no answer comes.
  */
 export async function resend(
-  agents: Agent[],
+  workspace: Workspace,
   given?: Draft | ExchangeRef,
   options?: CallOptions,
 ): Promise<Exchange> {
   const draft = isObject(given) && "url" in given
     ? given as Draft
-    : draftOf(agents[0].log, given as ExchangeRef);
+    : draftOf(workspace.agent.log, given as ExchangeRef);
   const url = new URL(draft.url);
   const headers = Object.entries(draft.headers ?? {});
   const credentials = JSON.stringify([headers, draft.url]).includes(MASKED);
@@ -68,14 +69,14 @@ export async function resend(
     });
   }
 
-  const { connection } = agentFor(agents, url, bindingOf(draft));
+  const { connection } = onBinding(workspace.agentAt(url) ?? workspace.agent, bindingFor(draft));
   using deadline = connection.deadline("send_message", options);
   const reply = await connection.request(request, { deadline, credentials });
   for await (const _ of reply.frames);
   return reply.exchange;
 }
 
-function bindingOf({ headers, body }: Draft): Binding {
+function bindingFor({ headers, body }: Draft): Binding {
   if (headers?.["content-type"] === "application/grpc") return "grpc";
   const isRpc = typeof body === "string"
     ? body.includes('"jsonrpc"')
@@ -83,10 +84,7 @@ function bindingOf({ headers, body }: Draft): Binding {
   return isRpc ? "jsonrpc" : "rest";
 }
 
-function agentFor(agents: Agent[], { origin }: URL, binding: Binding): Agent {
-  const agent =
-    agents.find(({ endpoints }) => endpoints.some(({ url }) => new URL(url).origin === origin)) ??
-      agents[0];
+function onBinding(agent: Agent, binding: Binding): Agent {
   const switches = agent.endpoint.binding !== binding &&
     agent.endpoints.some((each) => each.binding === binding);
   return switches ? agent.using({ transport: binding }) : agent;

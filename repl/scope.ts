@@ -77,10 +77,12 @@ export function createScope(workspace: Workspace, { onDelivery }: ListenOptions 
       return workspace.agent;
     },
     set agent(agent: unknown) {
-      if (agent instanceof Agent) workspace.agent = agent;
-      else {throw new A2ashError("usage", "Cannot use that as the agent", {
+      if (!(agent instanceof Agent)) {
+        throw new A2ashError("usage", "Cannot use that as the agent", {
           hint: 'write agent = await connect("localhost:9999")',
-        });}
+        });
+      }
+      workspace.agent = agent;
     },
     get card(): AgentCard {
       return workspace.agent.card;
@@ -126,7 +128,7 @@ export function createScope(workspace: Workspace, { onDelivery }: ListenOptions 
       return workspace.session.cleanup.use(await listen(settings));
     },
     request: (exchange) => draftOf(workspace.agent.log, exchange),
-    resend: (request, options) => resend(workspace.agents, request, options),
+    resend: (request, options) => resend(workspace, request, options),
     connect: (target, options) => workspace.connect(target, options),
     file,
     data,
@@ -137,11 +139,6 @@ export function createScope(workspace: Workspace, { onDelivery }: ListenOptions 
 
 function latest({ conversation }: Workspace): Result {
   if (conversation.latest) return conversation.latest;
-  throw new A2ashError(
-    "usage",
-    "Cannot tell which conversation is meant: there has been none yet",
-    {
-      hint: 'begin one with send("…")',
-    },
-  );
+  const message = "Cannot tell which conversation is meant: there has been none yet";
+  throw new A2ashError("usage", message, { hint: 'begin one with send("…")' });
 }

@@ -30,6 +30,7 @@ export class Workspace {
   /** How each agent was reached, so that it can be reached again. */
   readonly #reconnect = new Map<Site, () => Promise<Agent>>();
   #agent!: Agent;
+  #aside = false;
 
   private constructor(session: Session, options: WorkspaceOptions) {
     this.session = session;
@@ -40,6 +41,9 @@ export class Workspace {
   static async open(session: Session, options: WorkspaceOptions): Promise<Workspace> {
     const workspace = new Workspace(session, options);
     workspace.agent = await workspace.#open(() => session.connect(options.name));
+    session.log.on(({ type, exchange }) => {
+      if (type === "request" && !workspace.#aside) workspace.conversation.overhear(exchange);
+    });
     return workspace;
   }
 
@@ -51,11 +55,6 @@ export class Workspace {
   set agent(agent: Agent) {
     this.#adopt(agent);
     this.#agent = agent;
-  }
-
-  /** Every open agent, the current one first. */
-  get agents(): Agent[] {
-    return [...new Set([this.#agent, ...this.#agents])];
   }
 
   /** What has passed with the current agent. */
@@ -113,8 +112,28 @@ export class Workspace {
       ];
     }
     const id = typeof task === "string" ? task : task.id;
-    const owner = this.agents.find((agent) => this.conversationOf(agent).tasks.has(id));
+    const owner = [this.#agent, ...this.#agents].find((agent) =>
+      this.conversationOf(agent).tasks.has(id)
+    );
     return [owner ?? this.#agent, task];
+  }
+
+  /** The open agent that serves a URL's origin; the current one if several do. */
+  agentAt(url: string | URL): Agent | undefined {
+    const { origin } = new URL(url);
+    return [this.#agent, ...this.#agents].find(({ endpoints }) =>
+      endpoints.some((each) => new URL(each.url).origin === origin)
+    );
+  }
+
+  /** Does work, such as a test run, that is no part of the conversation and reports its own faults. */
+  async aside<T>(work: (agent: Agent) => Promise<T>): Promise<T> {
+    [this.#aside, this.session.warnings] = [true, false];
+    try {
+      return await work(this.#agent.using({}));
+    } finally {
+      [this.#aside, this.session.warnings] = [false, true];
+    }
   }
 
   /** Stops every call that is under way. */

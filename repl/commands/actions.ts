@@ -5,13 +5,13 @@ import { bindingOf, describeEndpoint } from "../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { phaseOf } from "../../lib/protocol/states.ts";
 import type { Task } from "../../lib/protocol/types.ts";
-import { fileError, readText } from "../../lib/store/read.ts";
-import { writeAtomic, writeNew } from "../../lib/store/write.ts";
+import { saveFile } from "../../lib/store/output_file.ts";
+import { readText } from "../../lib/store/read.ts";
 import { cardView } from "../../lib/view/card.ts";
 import { findingView } from "../../lib/view/problem.ts";
 import { table } from "../../lib/view/table.ts";
 import { taskTable } from "../../lib/view/tasks.ts";
-import { count, oneLine, paint, plain, shellWord } from "../../lib/view/text.ts";
+import { clip, count, oneLine, paint, plain, shellWord } from "../../lib/view/text.ts";
 import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
 import { agentLine } from "../banner.ts";
 import type { Dispatcher } from "../dispatcher.ts";
@@ -95,15 +95,14 @@ function refreshed(
 
 /** Shows the traffic log or one exchange, or saves the log. */
 export async function traffic(args: string[], { workspace }: Dispatcher): Promise<void> {
-  const { agent, agents, session } = workspace;
-  const { log } = agent;
+  const { log, settings } = workspace.session;
   const [subject, form] = /^-*curl$/.test(args[0]) ? ["last", ...args] : args;
   if (subject === undefined) return stdout.line(trafficTable(log, { width: stdout.width }));
   if (/\.(html?|har)$/i.test(subject) && (form ?? "--force") === "--force") {
     const { saveTraffic }: typeof import("../../lib/commands/recording.ts") = await import(
       import.meta.resolve("../../lib/commands/recording.ts")
     );
-    if (!form && await Deno.lstat(subject).catch(() => false)) throw taken(subject);
+    if (!form) await refuseExisting(subject);
     await saveTraffic(log, subject);
     return stderr.line(`Saved ${count(log.exchanges.length, "exchange")} to ${plain(subject)}`);
   }
@@ -111,7 +110,8 @@ export async function traffic(args: string[], { workspace }: Dispatcher): Promis
     throw misuse(".traffic", DOT_COMMANDS);
   }
   const exchange = findExchange(log, subject === "last" ? undefined : Number(subject));
-  stdout.line(form ? curlCommand(exchange, agents, session.settings) : exchangeView(exchange));
+  const owner = workspace.agentAt(exchange.request.url);
+  stdout.line(form ? curlCommand(exchange, owner, settings) : exchangeView(exchange));
 }
 
 /** Writes the conversation as a scenario. */
@@ -121,19 +121,23 @@ export async function save([given, force]: string[], { workspace }: Dispatcher):
   const { scenarioOf }: typeof import("../recorder.ts") = await import(
     import.meta.resolve("../recorder.ts")
   );
-  const { text, steps } = scenarioOf(workspace.conversation.deeds);
-  try {
-    if (force) await writeAtomic(path, text);
-    else if (!await writeNew(path, text)) throw taken(path);
-  } catch (cause) {
-    throw fileError("write", `"${path}"`, cause);
-  }
+  const { deeds, leftOut } = workspace.conversation;
+  const { text, steps } = scenarioOf(deeds);
+  if (!force) await refuseExisting(path);
+  saveFile(path, text);
   const replay = paint("dim", plain(`· replay it with .test ${shellWord(path)}`));
   stderr.line(`Saved ${count(steps, "step")} to ${plain(path)} ${replay}`);
+  if (leftOut.length === 0) return;
+  stderr.line(
+    `${paint("yellow", "warning:")} it leaves out ${count(leftOut.length, "message")} ` +
+      "(refused, stopped, or not sent through the helpers)\n" +
+      paint("dim", `    see: .traffic ${clip(leftOut.join(", "), 60)}`),
+  );
 }
 
-function taken(path: string): A2ashError {
-  return new A2ashError("usage", `Cannot write "${path}": it exists already`, {
+async function refuseExisting(path: string): Promise<void> {
+  if (!await Deno.lstat(path).catch(() => false)) return;
+  throw new A2ashError("usage", `Cannot write "${path}": it exists already`, {
     hint: "choose another name, or add --force to replace it",
   });
 }
@@ -160,18 +164,12 @@ async function runTests(
     import(import.meta.resolve("../../conformance/printed_run.ts")),
     import(import.meta.resolve("../../conformance/engine.ts")),
   ]);
-  const { agent, session, options: { webhookUrl, webhookBind } } = workspace;
+  const { webhookUrl, webhookBind } = workspace.options;
   const tests = files ? await loadAndPrint(files) : loadSuite();
-  session.warnings = false;
   const options = { signal, filter, webhookUrl, webhookBind };
-  // An agent of its own, so that the tests' turns stay out of the conversation.
-  const { verdict } = await runAndPrint(
-    agent.using({}),
-    files ? "scenarios" : "conformance",
-    tests,
-    options,
-  )
-    .finally(() => session.warnings = true);
+  const { verdict } = await workspace.aside((agent) =>
+    runAndPrint(agent, files ? "scenarios" : "conformance", tests, options)
+  );
   if (verdict !== "passed" && !interactive) throw new A2ashError("agent", "The tests did not pass");
 }
 

@@ -16,7 +16,7 @@ const AUTOMATIC = /^(host|content-length|connection|accept-encoding|transfer-enc
  */
 export function curlCommand(
   { binding, request }: Exchange,
-  agents: Agent[],
+  owner: Agent | undefined,
   settings: Settings,
 ): string {
   if (binding === "grpc") {
@@ -26,7 +26,6 @@ export function curlCommand(
   }
   const { method, url, headers, body } = request;
   const variables = new Set<string>();
-  const owner = agents.find(({ endpoint }) => new URL(endpoint.url).origin === new URL(url).origin);
   function variable(name: string): string {
     variables.add(name);
     return `"$${name}"`;

@@ -7,7 +7,7 @@ import { NAMES, topicsView, topicView } from "./help.ts";
 type Actions = typeof import("./actions.ts");
 
 /** Runs one of the actions. */
-export function action(name: keyof Actions): Command["run"] {
+function action(name: keyof Actions): Command["run"] {
   return async (args, dispatcher) => {
     const actions: Actions = await import(import.meta.resolve("./actions.ts"));
     return await actions[name](args, dispatcher);

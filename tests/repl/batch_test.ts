@@ -262,3 +262,24 @@ Deno.test("console masks credentials when the output is a pipe", async () => {
   const { stdout, stderr } = await home.run(["eval", "-a", "demo", "--bearer", "opens-it-1", code]);
   for (const output of [stdout, stderr]) assert.match(output, /bearer: '\[masked]'/);
 });
+
+Deno.test(".save names the messages that it leaves out", async () => {
+  using home = new Home();
+  await using agent = startSloppyAgent();
+  const lines = [
+    'void await send("book")',
+    ".save whole.yaml",
+    ".test whole.yaml",
+    'void await reply("break").catch(() => {})',
+    'void await reply("North")',
+    'void await agent.using({}).send("book")',
+    ".save partial.yaml",
+    ".new",
+    'void await send("book")',
+    ".save fresh.yaml",
+  ];
+  const { stderr } = await home.run([agent.url], lines.join("\n"));
+  assert.match(stderr, /partial\.yaml\nwarning: it leaves out 2 messages .*\n.*\.traffic 4, 6\n/);
+  assert.match(stderr, /Saved 1 step to fresh/);
+  assert.equal(stderr.match(/leaves out/g)!.length, 1);
+});
