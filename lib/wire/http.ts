@@ -65,6 +65,9 @@ async function receive(response: Response, carriage: Carriage): Promise<Incoming
   if ((type === "text/event-stream" || (expectsEvents && !isDocument)) && response.body) {
     const reader = response.body.getReader();
     const close = (): void => void reader.cancel().catch(() => {});
+    // Deno's fetch forgets its signal once the Response is collected, and a read then never ends.
+    if (carriage.signal.aborted) close();
+    carriage.signal.addEventListener("abort", close, { once: true });
     return { status, headers, events: readEvents(reader, carriage), close };
   }
 
