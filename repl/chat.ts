@@ -15,6 +15,7 @@ import { type Commands, paths } from "./commands/command.ts";
 import { DOT_COMMANDS } from "./commands/dot_commands.ts";
 import { topicsView, topicView } from "./commands/help.ts";
 import { expandId } from "./conversation.ts";
+import { summaryOf, unsaidStatus } from "./display.ts";
 import type { Workspace } from "./workspace.ts";
 
 const KEYS = "Ctrl+T switches between streaming and polling. Ctrl+L clears the screen.\n" +
@@ -97,11 +98,10 @@ export class Chat {
     if (stream) result = await (format === "text" ? printStream(stream) : stream);
     else {
       using _ = spinner(() => "waiting for the agent");
-      result = await agent.send(input, {
-        after,
-        contextId,
-        configuration: { returnImmediately: true },
-      });
+      // Asked to return at once, an agent may give a waiting task as it was, with no answer yet.
+      const answers = phaseOf(after?.task?.status.state) === "waiting";
+      const configuration = answers ? undefined : { returnImmediately: true };
+      result = await agent.send(input, { after, contextId, configuration });
       if (phaseOf(result.task?.status.state) === "running") {
         awaited.add(result = await result.wait());
       }
@@ -109,7 +109,7 @@ export class Chat {
     this.attachments.length = 0;
     if (format !== "text") await printData(result, format, { series: true });
     else if (!stream) printAnswer(result);
-    stderr.line(statusLine(result));
+    stderr.line([summaryOf(result, { mark: "/" }), ...unsaidStatus(result)].join("\n"));
     return result;
   }
 

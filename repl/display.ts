@@ -7,8 +7,8 @@ import { type OutputFormat, printData } from "../lib/commands/output.ts";
 import { stdout } from "../lib/commands/terminal.ts";
 import { isObject, members } from "../lib/protocol/json.ts";
 import type { JsonObject, Task } from "../lib/protocol/types.ts";
-import { statusLine } from "../lib/view/result.ts";
-import { count, paint } from "../lib/view/text.ts";
+import { statusLine, type StatusOptions } from "../lib/view/result.ts";
+import { count, oneLine, paint } from "../lib/view/text.ts";
 
 /** Whether values are printed for a person. */
 function isForPeople(format: OutputFormat): boolean {
@@ -32,20 +32,28 @@ export function isListOf(value: unknown, test: (item: JsonObject) => boolean): b
 }
 
 /** A result's status line, and where its findings can be read again. */
-export function summaryOf(result: Result, stream?: EventStream): string {
+export function summaryOf(
+  result: Result,
+  { stats, mark = "." }: Pick<StatusOptions, "stats"> & { mark?: string } = {},
+): string {
   const { findings, agent } = result;
   const exchange = findings.length > 0 &&
     agent.traffic.findLast((each) => each.findings.includes(findings[0]));
   const more = exchange
-    ? paint("yellow", ` · ${count(findings.length, "finding")} in .traffic ${exchange.id}`)
+    ? paint("yellow", ` · ${count(findings.length, "finding")} in ${mark}traffic ${exchange.id}`)
     : "";
-  return statusLine(result, { stats: stream?.stats }) + more;
+  return statusLine(result, { stats }) + more;
+}
+
+/** The status message as a line, if it is no part of the answer: why a task failed half-way. */
+export function unsaidStatus({ text, answer: { statusText } }: Result): string[] {
+  return text.includes(statusText) ? [] : [paint("dim", oneLine(statusText))];
 }
 
 /** Prints a stream as it arrives, and then its summary. */
 export async function showStream(stream: EventStream): Promise<Result> {
   const result = await printStream(stream);
-  stdout.line(summaryOf(result, stream));
+  stdout.line([summaryOf(result, stream), ...unsaidStatus(result)].join("\n"));
   return result;
 }
 

@@ -12,7 +12,7 @@ import { taskTable, transcriptView } from "../lib/view/tasks.ts";
 import { oneLine, paint, plain, unpainted } from "../lib/view/text.ts";
 import { exchangeView } from "../lib/view/traffic.ts";
 import { agentLine } from "./banner.ts";
-import { isListOf, isTaskList, summaryOf } from "./display.ts";
+import { isListOf, isTaskList, summaryOf, unsaidStatus } from "./display.ts";
 
 /** How much of one value is shown when it may be shortened. */
 const [MAX_LINES, MAX_CHARACTERS] = [100, 8000];
@@ -50,10 +50,8 @@ function isExchange(value: unknown): value is Exchange {
 }
 
 function resultView(result: Result): string {
-  const { text, answer: { statusText } } = result;
-  const lines = [text.replace(/\n$/, ""), ...attachmentLines(result)].filter(Boolean).map(plain);
-  const note = text.includes(statusText) ? [] : [paint("dim", oneLine(statusText))];
-  return [summaryOf(result), ...lines, ...note].join("\n");
+  const lines = [result.text.replace(/\n$/, ""), ...attachmentLines(result)].filter(Boolean);
+  return [summaryOf(result), ...lines.map(plain), ...unsaidStatus(result)].join("\n");
 }
 
 function inspected(value: unknown, width: number, brief: boolean): string {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { startDemoAgent } from "../../mod.ts";
+import { spawnJsSdkAgent } from "../agents/spawn.ts";
 import { ESCAPES, startSloppyAgent } from "./sloppy_agent.ts";
 import { Home } from "./terminal.ts";
 
@@ -282,4 +283,11 @@ Deno.test(".save names the messages that it leaves out", async () => {
   assert.match(stderr, /partial\.yaml\nwarning: it leaves out 2 messages .*\n.*\.traffic 4, 6\n/);
   assert.match(stderr, /Saved 1 step to fresh/);
   assert.equal(stderr.match(/leaves out/g)!.length, 1);
+});
+
+Deno.test("a chat in the background gets the answer to its reply", async () => {
+  using home = new Home();
+  await using agent = await spawnJsSdkAgent({ style: "question", delay: 50 });
+  const { stdout } = await home.run(["chat", agent.url, "--background"], "book\nNorth\n");
+  assert.equal(stdout, "Which pier?\nYou said: North\n");
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { serveAgent } from "../agents/mock.ts";
 import { startSloppyAgent } from "./sloppy_agent.ts";
 import { Home, Terminal } from "./terminal.ts";
 
@@ -242,4 +243,25 @@ Deno.test("Ctrl-R searches the history", async () => {
   await terminal.shows(/a2a> "北 pier" \+ 1\n北 pier1\na2a>$/);
   assert.equal(await terminal.enter(`\x12南${LEFT}4`), "南 pier42");
   assert.equal(await terminal.enter("5\x12pier\x07 + 1"), "6");
+});
+
+Deno.test("a stream that fails half-way says why, in the REPL and in chat", async () => {
+  using home = new Home();
+  const message = { messageId: "m", role: "ROLE_AGENT", parts: [{ text: "Out of fuel" }] };
+  const artifacts = [{ artifactId: "a", parts: [{ text: "We set out" }] }];
+  const task = {
+    id: "t",
+    contextId: "c",
+    artifacts,
+    status: { state: "TASK_STATE_FAILED", message },
+  };
+  await using agent = serveAgent(({ body: { id } }) =>
+    new Response(`data: ${JSON.stringify({ jsonrpc: "2.0", id, result: { task } })}\n\n`, {
+      headers: { "content-type": "text/event-stream" },
+    })
+  );
+  await using terminal = new Terminal(home, [agent.url], { columns: 160 });
+  assert.match(await terminal.enter('stream("go")'), /We set out\nfailed .*\nOut of fuel$/);
+  await terminal.enter(".chat");
+  assert.match(await terminal.enter("go"), /We set out\nfailed .*\nOut of fuel$/);
 });
