@@ -26,7 +26,11 @@ export async function runBatch(
     onFloating: (it) => left.add(it),
   });
   const stray = Promise.withResolvers<never>();
-  onStrayError(stray.reject);
+  onStrayError((error) => {
+    // It may come from any of the piped inputs, so the latest is not to blame.
+    if (persist) shell.source = undefined;
+    stray.reject(error);
+  });
   try {
     const value = await Promise.race([body(shell), stray.promise]);
     await Promise.race([left.finished(), stray.promise]);

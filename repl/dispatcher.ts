@@ -50,11 +50,14 @@ export class Dispatcher {
   async run(input: string): Promise<unknown> {
     const { chat, shell } = this;
     shell.source = undefined;
+    if (chat && this.interactive) input = input.replace(/^\.(exit|help)$/, "/$1");
     // In chat, a line such as `/etc/hosts is missing` is a message.
     if ((chat ? /^\/[a-z]+(\s|$)/i : /^\s*\.[a-z]/i).test(input)) {
       return void await runCommand(input, this.commands, this);
     }
-    return await (chat ? chat.say(input.replace(/^\/\//, "/")) : shell.run({ text: input }));
+    if (chat) return await chat.say(input.replace(/^\/\//, "/"));
+    const firstLine = this.interactive ? undefined : this.buffer.firstLine;
+    return await shell.run({ text: input, firstLine });
   }
 
   /** Makes lines messages. With `options`, there is no REPL to go back to. */

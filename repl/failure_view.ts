@@ -7,20 +7,24 @@ import { oneLine, paint, unpainted } from "../lib/view/text.ts";
 import { EVALUATED, type Source, urlOf } from "./language/evaluator.ts";
 import { ParseError } from "./language/parser.ts";
 
-/** The view of a failure. Its place is shown if it is a syntax error or lies in a file. */
+const MAX_CAUSES = 5;
+
+/** The view of a failure. Its place is shown if it is a syntax error or was not typed. */
 export function failureView(error: unknown, source?: Source): string {
   const head = error instanceof A2ashError
     ? errorView(error) + taskNote(error)
     : errorView(describe(error));
-  if (!source || !(error instanceof ParseError || source.path)) return head;
-  const line = error instanceof ParseError ? error.line : lineIn(error, source);
+  if (!source || !(error instanceof ParseError || source.path || source.firstLine)) return head;
+  // Piped inputs share one name in a stack, so the place is the start of the one that failed.
+  const line = error instanceof ParseError ? error.line : source.path ? lineIn(error, source) : 1;
   const text = source.text.split(/\r\n?|\n/)[line - 1];
   if (text === undefined) return head;
   // The rewrite keeps lines but not columns, so the mark for a failure at run time is the line.
   const place = error instanceof ParseError
     ? { column: error.column }
     : { column: text.search(/\S|$/) + 1, length: text.trim().length };
-  return `${head}\n${codeFrame({ file: source.path ?? "input", line, source: text, ...place })}`;
+  const { path: file = "input", firstLine = 1 } = source;
+  return `${head}\n${codeFrame({ file, line: firstLine - 1 + line, source: text, ...place })}`;
 }
 
 function taskNote({ task }: A2ashError): string {
@@ -33,7 +37,10 @@ function describe(error: unknown): string {
   if (!(error instanceof Error)) return `Uncaught ${Deno.inspect(error)}`;
   // Node's assertions colour their own differences, which would be shown as control characters.
   const message = error.name === "AssertionError" ? unpainted(error.message) : messageOf(error);
-  return `${error.name === "Error" ? "" : `${error.name}: `}${message.trimEnd()}`;
+  const causes = [error.cause ?? [], error instanceof AggregateError ? error.errors : []].flat();
+  return [`${error.name === "Error" ? "" : `${error.name}: `}${message.trimEnd()}`]
+    .concat(causes.slice(0, MAX_CAUSES).map((cause) => `cause: ${oneLine(messageOf(cause))}`))
+    .join("\n");
 }
 
 function lineIn(error: unknown, source: Source): number {

@@ -8,6 +8,7 @@ import { suggest } from "../lib/view/suggest.ts";
 import { eventLine } from "../lib/view/tasks.ts";
 import { paint, plain } from "../lib/view/text.ts";
 import { agentLine } from "./banner.ts";
+import { DOT_COMMANDS } from "./commands/dot_commands.ts";
 import { complete } from "./completer.ts";
 import { type ChatOptions, Dispatcher } from "./dispatcher.ts";
 import { failureView } from "./failure_view.ts";
@@ -77,6 +78,10 @@ async function attempt(
   try {
     await interrupts.race(() => running);
     signal.throwIfAborted();
+    // Unlike an assignment, a declaration makes a variable that only hides the built-in name.
+    if (/^(const|let|var|(await )?using) +agent\b/m.test(shell.source?.text ?? "")) {
+      stderr.line(paint("dim", "note: send() and the like keep their agent until .connect agent"));
+    }
     return true;
   } catch (error) {
     if (signal.aborted) stderr.line(await interruptionNote(running, since, dispatcher));
@@ -93,13 +98,25 @@ function report(error: unknown, shell?: Shell): void {
     stderr.line(failureView(error, shell?.source));
     const id = error instanceof A2ashError && error.exchange?.id;
     if (id) stderr.line(paint("dim", `  see: .traffic ${id}`));
-    const [, name] =
-      error instanceof ReferenceError && /^(\S+) is not defined/.exec(error.message) || [];
-    const meant = name && shell &&
-      suggest(name, [...Object.keys(shell.scope), ...Object.keys(shell.evaluator.variables.scope)]);
-    if (meant) stderr.line(`${paint("cyan", " hint:")} did you mean ${meant}?`);
+    const hint = error instanceof Error && shell && hintFor(error, shell);
+    if (hint) stderr.line(`${paint("cyan", " hint:")} ${hint}`);
   } catch {
     stderr.line(errorView("Something was thrown that cannot be shown"));
+  }
+}
+
+/** What to try after a name that is unknown, or that no longer means what `.help` says. */
+function hintFor(
+  { message }: Error,
+  { scope, evaluator: { variables } }: Shell,
+): string | undefined {
+  const [, name, fault] = /^(\w+) is not (defined|a function)$/.exec(message) ?? [];
+  if (fault === "defined") {
+    const meant = suggest(name, [scope, variables.scope, DOT_COMMANDS].flatMap(Object.keys));
+    return meant && `did you mean ${meant}?`;
+  }
+  if (name && Object.hasOwn(scope, name) && Object.hasOwn(variables.scope, name)) {
+    return `your variable ${name} hides the built-in one`;
   }
 }
 
@@ -108,13 +125,9 @@ function onDelivery({ event }: Delivery): void {
 }
 
 function refuse(): never {
-  throw new A2ashError(
-    "usage",
-    "Cannot ask for input here, since the REPL is reading the terminal",
-    {
-      hint: "put the code in a file, and use a2ash run",
-    },
-  );
+  throw new A2ashError("usage", "Cannot ask for input here: the REPL is reading the terminal", {
+    hint: "put the code in a file, and use a2ash run",
+  });
 }
 
 function openHistory(name: string): History {

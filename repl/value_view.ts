@@ -10,7 +10,7 @@ import { formatSize } from "../lib/protocol/units.ts";
 import { attachmentLines } from "../lib/view/result.ts";
 import { taskTable, transcriptView } from "../lib/view/tasks.ts";
 import { oneLine, paint, plain, unpainted } from "../lib/view/text.ts";
-import { exchangeView } from "../lib/view/traffic.ts";
+import { exchangeView, trafficTable } from "../lib/view/traffic.ts";
 import { agentLine } from "./banner.ts";
 import { isListOf, isTaskList, summaryOf, unsaidStatus } from "./display.ts";
 
@@ -38,6 +38,9 @@ function viewOf(value: unknown, width: number, brief: boolean): string {
   if (value instanceof Receiver) return `Listening for push notifications at ${oneLine(value.url)}`;
   if (isTaskList(value)) return taskTable(value, { width });
   if (isListOf(value, isMessage)) return transcriptView(value as Message[]);
+  if (isListOf(value, isExchange)) {
+    return trafficTable({ exchanges: value as Exchange[], dropped: 0 }, { width });
+  }
   return isExchange(value) ? exchangeView(value) : inspected(value, width, brief);
 }
 

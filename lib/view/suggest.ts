@@ -5,7 +5,8 @@ export function suggest(word: string, choices: Iterable<string>): string | undef
   const bare = (text: string): string => text.toLowerCase().replace(/[-_]/g, "");
   const letters = (text: string): string => [...text].sort().join("");
   const typed = bare(word);
-  let [best, least] = [undefined as string | undefined, typed.length < 6 ? 2 : 3];
+  const allowed = typed.length < 6 ? 1 : 2;
+  let [best, least] = [undefined as string | undefined, Math.min(typed.length, allowed + 1)];
   for (const choice of choices) {
     const edits = distance(typed, bare(choice));
     // Two swapped letters are one slip.

@@ -12,6 +12,8 @@ export const EVALUATED = ", <anonymous>:";
 export interface Source {
   text: string;
   path?: string;
+  /** Where it begins in standard input, if it was piped in. */
+  firstLine?: number;
 }
 
 /** The value of a final expression, boxed so that a promise or a stream is not awaited unasked. */

@@ -5,6 +5,9 @@ const CARRIES_ON = /^\s*([.?:]|&&|\|\||[+*%|&] |(else|catch|finally)\b)/;
 
 /** Takes lines of code and commands as they come, and gives them back as whole inputs. */
 export class InputBuffer {
+  /** The number, from 1, of the line on which the latest input began. */
+  firstLine = 0;
+  #lineCount = 0;
   readonly #isCommand: (line: string) => boolean;
   readonly #eager: boolean;
   readonly #lines: string[] = [];
@@ -29,7 +32,9 @@ export class InputBuffer {
   async *add(lines: readonly string[], ahead: readonly string[] = []): AsyncGenerator<string> {
     const known = [...lines, ...ahead];
     for (const [index, line] of lines.entries()) {
+      this.#lineCount++;
       if (!this.isOpen && line.trim() === "") continue;
+      if (!this.isOpen) this.firstLine = this.#lineCount;
       if (!this.isOpen && this.#isCommand(line)) {
         yield line.trim();
         continue;

@@ -84,7 +84,7 @@ missing
 "not reached"`;
   const { code, stdout, stderr } = await home.run(["demo"], input, { NO_COLOR: "1" });
   assert.deepEqual([code, stdout], [1, "input-required\n14A\n1\n2\n"]);
-  assert.equal(stderr, "error: ReferenceError: missing is not defined\n");
+  assert.match(stderr, /^error: ReferenceError: missing is not defined\n +--> input:9:1\n/);
 });
 
 Deno.test("piped input never falls back to the demo, and a slip is not taken for a host", async () => {
@@ -290,4 +290,15 @@ Deno.test("a chat in the background gets the answer to its reply", async () => {
   await using agent = await spawnJsSdkAgent({ style: "question", delay: 50 });
   const { stdout } = await home.run(["chat", agent.url, "--background"], "book\nNorth\n");
   assert.equal(stdout, "Which pier?\nYou said: North\n");
+});
+
+Deno.test("a failure in piped input is shown at its line, with its cause", async () => {
+  using home = new Home();
+  const start = "const list = [\n  1,\n]\n\n.new\n";
+  const thrown = await home.run(["demo"], `${start}throw new Error("a", { cause: "b" })\n1`);
+  assert.match(thrown.stderr, /^error: a\ncause: b\n +--> input:6:1\n.*\n 6 \| throw/);
+  const mistyped = await home.run(["demo"], `${start}[\n  1 1\n]`);
+  assert.match(mistyped.stderr, /input:7:5\n.*\n 7 \| +1 1/);
+  const late = await home.run(["demo"], "void setTimeout(() => late, 50)\n1");
+  assert.equal(late.stderr, "error: ReferenceError: late is not defined\n");
 });

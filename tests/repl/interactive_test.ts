@@ -265,3 +265,16 @@ Deno.test("a stream that fails half-way says why, in the REPL and in chat", asyn
   await terminal.enter(".chat");
   assert.match(await terminal.enter("go"), /We set out\nfailed .*\nOut of fuel$/);
 });
+
+Deno.test("habits from elsewhere get a hint", async () => {
+  using home = new Home();
+  await using terminal = new Terminal(home, ["demo"]);
+  assert.match(await terminal.enter("exit"), /did you mean \.exit\?$/);
+  assert.match(await terminal.enter("x"), /x is not defined$/);
+  assert.match(await terminal.enter("const data = 1; data(2)"), /your variable data hides/);
+  assert.match(await terminal.enter('const agent = await connect("demo")'), /\.connect agent$/);
+  assert.match(await terminal.enter("traffic"), /^# +CALL.*\n1 +Agent card.*\n2 +Agent card.*$/);
+  await terminal.enter(".chat");
+  assert.equal(await terminal.enter(".exit"), "");
+  await terminal.shows(/a2a>$/);
+});
