@@ -5,8 +5,7 @@ import { stderr } from "../lib/commands/terminal.ts";
 import { failureView } from "./failure_view.ts";
 import { ParseError } from "./language/parser.ts";
 import { LeftRunning } from "./left_running.ts";
-import { Shell } from "./shell.ts";
-import { onStrayError } from "./stray_errors.ts";
+import { onStrayError, Shell } from "./shell.ts";
 import type { Workspace } from "./workspace.ts";
 
 /**

@@ -5,10 +5,11 @@ import type { Result } from "../lib/client/result.ts";
 import { printStream } from "../lib/commands/live_answer.ts";
 import { type OutputFormat, printData } from "../lib/commands/output.ts";
 import { stdout } from "../lib/commands/terminal.ts";
+import { describeEndpoint } from "../lib/protocol/endpoint.ts";
 import { isObject, members } from "../lib/protocol/json.ts";
 import type { JsonObject, Task } from "../lib/protocol/types.ts";
 import { statusLine, type StatusOptions } from "../lib/view/result.ts";
-import { count, oneLine, paint } from "../lib/view/text.ts";
+import { clip, count, oneLine, paint } from "../lib/view/text.ts";
 
 /** Whether values are printed for a person. */
 function isForPeople(format: OutputFormat): boolean {
@@ -29,6 +30,12 @@ export function isTaskList(value: unknown): value is Task[] {
 export function isListOf(value: unknown, test: (item: JsonObject) => boolean): boolean {
   return Array.isArray(value) && value.length > 0 &&
     value.every((item) => isObject(item) && test(item));
+}
+
+/** `Demo Agent · JSON-RPC · A2A 1.0`, and then any other facts. */
+export function agentLine({ card, endpoint }: Agent, ...more: string[]): string {
+  const facts = [describeEndpoint(endpoint), ...more.map(oneLine)];
+  return paint("bold", clip(oneLine(card.name), 60)) + paint("dim", ` · ${facts.join(" · ")}`);
 }
 
 /** A result's status line, and where its findings can be read again. */

@@ -71,6 +71,18 @@ export class Shell {
   }
 }
 
+/** Takes over the errors that nothing catches, which would end the process with a stack trace. */
+export function onStrayError(handle: (error: unknown) => void): void {
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    handle(event.reason);
+  });
+  addEventListener("error", (event) => {
+    event.preventDefault();
+    handle(event.error);
+  });
+}
+
 /** Sends `console` through the channels: they mask credentials, show controls, spare the prompt. */
 function guardConsole(): void {
   const sink = (channel: typeof stdout): NodeJS.WritableStream =>

@@ -11,8 +11,7 @@ import { attachmentLines } from "../lib/view/result.ts";
 import { taskTable, transcriptView } from "../lib/view/tasks.ts";
 import { oneLine, paint, plain, unpainted } from "../lib/view/text.ts";
 import { exchangeView, trafficTable } from "../lib/view/traffic.ts";
-import { agentLine } from "./banner.ts";
-import { isListOf, isTaskList, summaryOf, unsaidStatus } from "./display.ts";
+import { agentLine, isListOf, isTaskList, summaryOf, unsaidStatus } from "./display.ts";
 
 /** How much of one value is shown when it may be shortened. */
 const [MAX_LINES, MAX_CHARACTERS] = [100, 8000];

@@ -7,7 +7,7 @@ import {
   type RunResult,
   type TestResult,
 } from "../results.ts";
-import { testsWithVerdict } from "./inconclusive.ts";
+import { testsWithVerdict } from "./summary.ts";
 
 /** The report on one binding. */
 export type ActsReport = JsonObject & { transport: Binding };

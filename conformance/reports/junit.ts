@@ -1,8 +1,14 @@
 /** JUnit XML: a suite for each binding, red exactly when the run is not passed. */
 import { type Content, Markup, markup } from "../../lib/view/markup.ts";
 import type { BindingResult, RunResult, TestResult } from "../results.ts";
-import { testsWithVerdict } from "./inconclusive.ts";
-import { failureText, remarksOn, runName, summaryLine, verdictLine } from "./summary.ts";
+import {
+  failureText,
+  remarksOn,
+  runName,
+  summaryLine,
+  testsWithVerdict,
+  verdictLine,
+} from "./summary.ts";
 
 /** The run as JUnit XML. */
 export function junitReport(run: RunResult): string {

@@ -3,7 +3,7 @@ import { formatDuration } from "../../lib/protocol/units.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
 import { callName, outcomeGist } from "../../lib/view/exchange_summary.ts";
 import { count } from "../../lib/view/text.ts";
-import type { Counts, RunResult, TestResult } from "../results.ts";
+import type { BindingResult, Counts, RunResult, TestResult } from "../results.ts";
 
 /** How an entry is shown. A failure that does not fail the run is `tolerated`. */
 export type Standing = "failed" | "tolerated" | "passed" | "skipped" | "not-run";
@@ -46,6 +46,27 @@ export function standingOf({ outcome, blocking }: TestResult): Standing {
   return ({ "pass": "passed", "skip": "skipped", "not-run": "not-run" } as const)[outcome];
 }
 
+/**
+ * A binding's tests, for a format that has no verdict of its own. Readers of JUnit and ACTS take a
+ * report with no failure for a pass, so an inconclusive run gains an entry in error.
+ */
+export function testsWithVerdict(run: RunResult, { tests }: BindingResult): TestResult[] {
+  if (run.verdict !== "inconclusive") return tests;
+  return [...tests, {
+    id: "run/conclusive",
+    name: "The run is conclusive",
+    level: "must",
+    suite: { id: "run", name: "The run" },
+    requirements: [],
+    outcome: "error",
+    blocking: true,
+    duration: 0,
+    steps: [],
+    failure: { message: `The run is inconclusive: ${run.reason}` },
+    exchanges: [],
+  }];
+}
+
 /** Every entry across its bindings, rules that only warn included. */
 export function rowsOf({ bindings }: RunResult): Cells[] {
   const cells = bindings.flatMap(({ binding, tests, warnings }) =>
@@ -60,19 +81,8 @@ export function alike(cells: Cell[]): Cells[] {
     const { id, outcome, blocking, baseline, skipReason, failure, trials } = result;
     const { position, stepId, path, message } = failure ?? {};
     const words = message?.replace(/\{".*|\b[\da-f]{8}-[\da-f-]*/gis, "");
-    const facts = [
-      id,
-      outcome,
-      blocking,
-      baseline,
-      skipReason,
-      trials,
-      position,
-      stepId,
-      path,
-      words,
-    ];
-    return JSON.stringify(facts);
+    const standing = [id, outcome, blocking, baseline, skipReason, trials];
+    return JSON.stringify([standing, position, stepId, path, words]);
   });
 }
 

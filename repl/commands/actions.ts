@@ -13,8 +13,8 @@ import { table } from "../../lib/view/table.ts";
 import { taskTable } from "../../lib/view/tasks.ts";
 import { clip, count, oneLine, paint, plain, shellWord } from "../../lib/view/text.ts";
 import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
-import { agentLine } from "../banner.ts";
 import type { Dispatcher } from "../dispatcher.ts";
+import { agentLine } from "../display.ts";
 import { findExchange } from "../resend.ts";
 import type { Workspace } from "../workspace.ts";
 import { misuse } from "./command.ts";
@@ -103,7 +103,7 @@ export async function traffic(args: string[], { workspace }: Dispatcher): Promis
       import.meta.resolve("../../lib/commands/recording.ts")
     );
     if (!form) await refuseExisting(subject);
-    await saveTraffic(log, subject);
+    saveTraffic(log, subject);
     return stderr.line(`Saved ${count(log.exchanges.length, "exchange")} to ${plain(subject)}`);
   }
   if (!/^(\d+|last)$/.test(subject) || !/^-*curl$/.test(form ?? "curl")) {
