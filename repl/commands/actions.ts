@@ -117,6 +117,9 @@ export async function traffic(args: string[], { workspace }: Dispatcher): Promis
 /** Writes the conversation as a scenario. */
 export async function save([given, force]: string[], { workspace }: Dispatcher): Promise<void> {
   if (force && force !== "--force") throw misuse(".save", DOT_COMMANDS);
+  if (/(^|\/)\.*$/.test(given)) {
+    throw new A2ashError("usage", `Cannot write "${given}": it names a folder, not a file`);
+  }
   const path = /\.ya?ml$/i.test(given) ? given : `${given}.yaml`;
   const { scenarioOf }: typeof import("../recorder.ts") = await import(
     import.meta.resolve("../recorder.ts")

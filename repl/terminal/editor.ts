@@ -9,7 +9,7 @@ import {
 } from "node:readline";
 import { keepBelow, type Overlay } from "../../lib/commands/terminal.ts";
 import type { Interrupts } from "../language/interrupts.ts";
-import { CTRL_C, readKeys } from "./keys.ts";
+import { CTRL_C, MARK_PASTES, readKeys } from "./keys.ts";
 import { CTRL_R, HistorySearch } from "./search.ts";
 
 const PASTE_START = "\x1b[200~";
@@ -191,8 +191,7 @@ export class LineEditor implements Disposable {
 
   #setRaw(raw: boolean): void {
     Deno.stdin.setRaw(raw);
-    // Bracketed paste: the terminal marks pasted text, so that its line breaks run nothing.
-    if (process.env.TERM !== "dumb") this.#output.write(raw ? "\x1b[?2004h" : "\x1b[?2004l");
+    if (process.env.TERM !== "dumb") this.#output.write(MARK_PASTES[raw ? "on" : "off"]);
   }
 }
 

@@ -5,7 +5,7 @@
  *
  * It says that it is ready, is sent the shared count of presses, and then posts what it reads.
  */
-import { CTRL_C, readKeys } from "./keys.ts";
+import { CTRL_C, MARK_PASTES, readKeys } from "./keys.ts";
 
 /** So many presses, unheeded for a second, end the process: it is in code with no checkpoints. */
 const PRESSES_TO_QUIT = 3;
@@ -23,5 +23,12 @@ port.onmessage = async ({ data: presses }: MessageEvent<Int32Array>): Promise<vo
 port.postMessage("ready");
 
 function quitIfStuck(presses: Int32Array): void {
-  if (Atomics.load(presses, 0) >= PRESSES_TO_QUIT) Deno.kill(Deno.pid, "SIGTERM");
+  if (Atomics.load(presses, 0) < PRESSES_TO_QUIT) return;
+  try {
+    // Only the thread that made the terminal raw can have Deno undo that.
+    Deno.stderr.writeSync(new TextEncoder().encode(MARK_PASTES.off));
+    new Deno.Command("stty", { args: ["sane"], stdin: "inherit" }).outputSync();
+  } finally {
+    Deno.kill(Deno.pid, "SIGTERM");
+  }
 }

@@ -1,5 +1,7 @@
 /** The key that stops things. */
 export const CTRL_C = "\x03";
+/** Bracketed paste: the terminal marks pasted text, so that its line breaks run nothing. */
+export const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" } as const;
 
 const AROUND_CTRL_C = new RegExp(`(${CTRL_C})`);
 const buffer = new Uint8Array(2 ** 16);

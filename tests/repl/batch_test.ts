@@ -278,10 +278,11 @@ Deno.test(".save names the messages that it leaves out", async () => {
     ".new",
     'void await send("book")',
     ".save fresh.yaml",
+    ".save ./",
   ];
   const { stderr } = await home.run([agent.url], lines.join("\n"));
   assert.match(stderr, /partial\.yaml\nwarning: it leaves out 2 messages .*\n.*\.traffic 4, 6\n/);
-  assert.match(stderr, /Saved 1 step to fresh/);
+  assert.match(stderr, /Saved 1 step to fresh.*\nerror: .*names a folder/);
   assert.equal(stderr.match(/leaves out/g)!.length, 1);
 });
 

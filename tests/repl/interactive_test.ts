@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
 import { serveAgent } from "../agents/mock.ts";
 import { startSloppyAgent } from "./sloppy_agent.ts";
 import { Home, Terminal } from "./terminal.ts";
@@ -277,4 +278,17 @@ Deno.test("habits from elsewhere get a hint", async () => {
   await terminal.enter(".chat");
   assert.equal(await terminal.enter(".exit"), "");
   await terminal.shows(/a2a>$/);
+});
+
+Deno.test("code that cannot be stopped ends the process, and the terminal is given back", async () => {
+  using home = new Home();
+  const cli = fileURLToPath(import.meta.resolve("../../cli.ts"));
+  const command = ["sh", "-c", '"$@"; stty -a', "sh", Deno.execPath(), "run", "-A", cli];
+  await using terminal = new Terminal(home, ["demo"], { command });
+  await terminal.shows(/a2a>$/);
+  terminal.type('console.log(6 * 7); eval("for (;;);")\r');
+  await terminal.shows(/^42$/m);
+  terminal.type(CTRL_C.repeat(3));
+  assert.equal((await terminal.shows(/-?icanon/))[0], "icanon");
+  assert.ok(terminal.raw.includes("\x1b[?2004l"));
 });
