@@ -2,6 +2,7 @@ import { loadParser } from "./parser.ts";
 
 /** The start of a line that carries on from the line before, though that could have ended. */
 const CARRIES_ON = /^\s*([.?:]|&&|\|\||[+*%|&] |(else|catch|finally)\b)/;
+const NO_CODE = /^\s*(\/\/|$)/;
 
 /** Takes lines of code and commands as they come, and gives them back as whole inputs. */
 export class InputBuffer {
@@ -33,11 +34,11 @@ export class InputBuffer {
     const known = [...lines, ...ahead];
     for (const [index, line] of lines.entries()) {
       this.#lineCount++;
-      if (!this.isOpen && line.trim() === "") continue;
-      if (!this.isOpen) this.firstLine = this.#lineCount;
-      if (!this.isOpen && this.#isCommand(line)) {
-        yield line.trim();
-        continue;
+      if (!this.isOpen) {
+        this.firstLine = this.#lineCount;
+        const isCommand = line.trim() !== "" && this.#isCommand(line);
+        if (isCommand) yield line.trim();
+        if (isCommand || NO_CODE.test(line)) continue;
       }
       const length = this.#lines.push(line);
       if (length < this.#needed) continue;
@@ -64,6 +65,6 @@ export class InputBuffer {
 
 /** The index of the next line that is neither blank nor a comment. */
 function nextCode(lines: readonly string[], index: number): number {
-  while (/^\s*(\/\/|$)/.test(lines[++index] ?? "end"));
+  while (NO_CODE.test(lines[++index] ?? "end"));
   return index;
 }

@@ -99,13 +99,19 @@ function endsEarly(source: string): boolean {
 }
 
 /**
- * The line, from 1, that unfinished code must reach to close its brackets and templates, as far as
- * the lines that follow tell.
+ * The line, from 1, that unfinished code must reach to close its brackets, templates and comments,
+ * as far as the lines that follow tell.
  */
 export function closingLine(source: string, following: readonly string[]): number {
-  // The last line ends a template that is still open, which would otherwise give no token.
-  const tokens = tokenizer([source, ...following, "`"].join("\n"), { ...OPTIONS, locations: true });
   let [depth, line] = [0, 0];
+  // The last line ends a comment or a template that is still open, so that it is read.
+  const tokens = tokenizer([source, ...following, "*/`"].join("\n"), {
+    ...OPTIONS,
+    locations: true,
+    onComment(_block, _text, start, _end, _from, to): void {
+      if (start < source.length) line = to!.line;
+    },
+  });
   try {
     for (const { type, start, loc } of tokens) {
       if (depth <= 0 && start > source.length) break;

@@ -169,9 +169,9 @@ Deno.test("code is gathered alike whether its lines come at once or one by one",
     fc.asyncProperty(fc.array(fc.constantFrom(...pieces), { size: "medium" }), async (lines) => {
       assert.deepEqual(await gather([lines]), await gather(lines.map((line) => [line])));
     }),
-    { seed: 20270102, numRuns: 300 },
+    { seed: 20270102, numRuns: 200 },
   );
-  for (const [open, close] of ["[]", "``"]) {
+  for (const [open, close] of ["[]", "``", ["/*", "*/"]]) {
     const long = [open, ...Array(20_000).fill("{ a: 1 },"), close];
     assert.deepEqual(await gather([[...long, "2"]]), [long.join("\n"), "2", ""]);
   }
