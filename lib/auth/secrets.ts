@@ -6,7 +6,7 @@ export const MASKED = "[masked]";
 /** A shorter secret is masked only where it is a whole value, or it would garble ordinary text. */
 const MIN_LENGTH = 6;
 const SECRET_NAME =
-  /authorization|cookie|(?<!page_?)token|secret|passw|credential|api-?key|(^|[-_])(key|auth|sig)$/i;
+  /authorization|cookie|(?<!page_?)token|secret|passw|credential|api-?key|(^|[-_])(key|auth|sig|signature|jwt)$|^code$/i;
 
 const secrets = new Set<string>();
 /** Finds the secrets that are long enough, the longest first. It is made when next needed. */
@@ -21,6 +21,8 @@ export function keepSecret(secret: string): void {
 
 /** A pattern for a secret however JSON or a URL escapes it, as an agent that echoes it may do. */
 function pattern(secret: string): string {
+  // Digits within a longer number are no credential, and masking them would spoil JSON.
+  if (/^\d+$/.test(secret)) return `(?<![\\d.])${secret}(?![\\d])`;
   return secret.toWellFormed().replace(/[^a-z\d]/giu, (character) => {
     const hex = character.charCodeAt(0).toString(16).padStart(2, "0");
     const coded = [`\\u${hex.padStart(4, "0")}`, `%${hex}`]
@@ -56,7 +58,7 @@ function maskValue(name: string, value: string): string {
 export const MASKS: Masks = {
   text: mask,
   url: (url) =>
-    mask(url).replace(
+    mask(url).replace(/(?<=^(\w+:\/\/)?)[^/?]+(?=@)/, MASKED).replace(
       /(?<=[?&])([^=&]+)=([^&]*)/g,
       (_, name, value) => `${name}=${maskValue(name, value)}`,
     ),

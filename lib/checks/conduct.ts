@@ -99,7 +99,11 @@ export class ConductCheck {
     }
   }
 
-  #chunk({ artifact: { artifactId }, append }: TaskArtifactUpdateEvent): void {
+  #chunk({ artifact: { artifactId, parts }, append, lastChunk }: TaskArtifactUpdateEvent): void {
+    if (lastChunk && parts.length === 1 && parts[0].text === "") {
+      const text = `The last chunk of artifact ${excerpt(artifactId)} is empty`;
+      this.#report("chunk-empty", "$.artifactUpdate.artifact.parts", text);
+    }
     if (this.#artifacts.has(artifactId)) return;
     this.#artifacts.add(artifactId);
     // On a task that had begun before this stream, the first chunk may have come earlier.

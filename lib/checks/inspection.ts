@@ -75,7 +75,8 @@ export class Inspection {
       this.#failed = true;
       if (isFromInfrastructure(frame.error.status) && !enveloped) return;
       // Without an operation, or a JSON body, the request may never have reached the agent.
-      if (!enveloped && (!operation || (this.#status === 404 && frame.json === undefined))) return;
+      const noRoute = this.#status === 404 && (binding === "jsonrpc" || frame.json === undefined);
+      if (!enveloped && (!operation || noRoute)) return;
     } else if (operation === "delete_push_config" && binding !== "jsonrpc") return;
     else if (!operation && !enveloped) return;
 

@@ -33,6 +33,7 @@ export const RULES = {
   "enum-value": error("5.5", "6.3", "Use the value's name as this version spells it"),
   "timestamp-format": error("5.6.1", NEW, "Write UTC, as in 2027-01-02T10:30:00.000Z"),
   "timestamp-unclear": warning("5.6.1", "6.2", "Write ISO 8601 with a time zone"),
+  "file-encoding": warning("4.1.6", "6.6.1", "Put the file's own bytes in fileWithBytes"),
   "version-shape": error("3.6.2", "6", "Answer in the shapes of the version that was asked for"),
   "response-wrapper": error("9.4.1", "7", "Wrap the result of a send or an event, and no other"),
 
@@ -71,6 +72,7 @@ export const RULES = {
   "stream-after-end": error("3.1.2", "6.1", "Send nothing new once the task has ended"),
   "stream-cut": warning("11.7", "7.2", "Keep the stream open until the task ends or needs input"),
   "append-first": warning("4.2.2", "7.2.3", "Send an artifact's first chunk without append"),
+  "chunk-empty": warning("4.2.2", "7.2.3", "Set lastChunk on the last chunk that has content"),
   "push-credentials": error("4.3.3", NEW, "Send the config's authentication in Authorization"),
 
   // Cards

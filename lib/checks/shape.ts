@@ -3,7 +3,7 @@ import { camelCase, excerpt, formatPath, isObject, jsonType } from "../protocol/
 import type { Field, MessageShape, Scalar, Shape } from "../protocol/model.ts";
 import { parseState } from "../protocol/states.ts";
 import type { JsonObject } from "../protocol/types.ts";
-import { schemeMember } from "../protocol/upgrades.ts";
+import { innerBase64, schemeMember } from "../protocol/upgrades.ts";
 import type { Report, RuleId } from "./rules.ts";
 
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d:\d\d)$/;
@@ -88,6 +88,8 @@ export class ShapeCheck {
     if (typeof value !== "string") return this.#wrongType(value, "a string");
     if (type === "bytes" && NOT_BASE64.test(value)) {
       this.#fault("field-type", `must be base64, not ${excerpt(value, 40)}`);
+    } else if (type === "bytes" && this.#dialect === "0.3-proto" && innerBase64(value)) {
+      this.#fault("file-encoding", "is base64 twice over, and has been decoded twice");
     } else if (type === "timestamp") {
       const zoned = TIMESTAMP.test(value) && !Number.isNaN(Date.parse(value));
       if (this.#dialect === "1.0" && !(zoned && value.endsWith("Z"))) {

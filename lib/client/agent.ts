@@ -34,7 +34,7 @@ import type {
 import { type Listing, listTasksParams, paged } from "./paging.ts";
 import type { Input } from "./parts.ts";
 import { Result } from "./result.ts";
-import { transcript } from "./transcript.ts";
+import { historyOf } from "./transcript.ts";
 import { Turn } from "./turn.ts";
 
 /** A task's id, or something that has one. */
@@ -145,15 +145,9 @@ export class Agent implements AsyncDisposable {
 
   /** What was said in a conversation, oldest first. It takes a context's id, or a task in it. */
   async history(context: TaskRef, options: CallOptions = {}): Promise<Message[]> {
-    const contextId = typeof context === "string" ? context : context.contextId;
-    // Agents differ in how much history a list carries by default.
-    const query = { ...options, contextId, includeArtifacts: true, historyLength: 2 ** 20 };
-    const listable = contextId && this.endpoint.version === "1.0";
-    const tasks = listable ? await this.listTasks(query) : [];
-    if (tasks.length > 0) return transcript(tasks);
-    const task = await this.call("get_task", { id: taskIdOf(context) }, options);
-    const elsewhere = listable && task.contextId && task.contextId !== contextId;
-    return elsewhere ? await this.history(task, options) : transcript([task]);
+    if (typeof context === "string") return await historyOf(this, context, context, options);
+    const taskId = context instanceof Result ? context.taskId : context.id;
+    return await historyOf(this, context.contextId, taskId, options);
   }
 
   /** Registers a webhook for a task. */

@@ -31,32 +31,55 @@ export function messageText(message: Message | undefined): string {
   return message?.parts.flatMap(({ text }) => text || []).join("\n") ?? "";
 }
 
+/** Whether a part is a file or data. */
+export function isAttachment(part: Part): boolean {
+  return "data" in part || part.raw !== undefined || part.url !== undefined;
+}
+
+/**
+ * The text that an agent has sent in pieces. They may be tokens, whole sentences, or each the
+ * whole text so far, and the last may repeat all the others.
+ */
+export function joinPieces(pieces: string[]): string {
+  const last = pieces.at(-1) ?? "";
+  const growing = pieces.every((piece, index) => index === 0 || extend(piece, pieces[index - 1]));
+  if (growing || (pieces.length > 2 && last === pieces.slice(0, -1).join(""))) return last;
+  return pieces.map((piece, index) => {
+    const endsSentence = /(\S \S.*[.!?:]|\.\.\.|…)$/s.test(pieces[index - 1]?.slice(-80) ?? "");
+    return endsSentence && /^[\p{Lu}\d]/u.test(piece) ? `\n${piece}` : piece;
+  }).join("");
+}
+
+function extend(longer: string, shorter: string): boolean {
+  return longer.length > shorter.length && longer.startsWith(shorter);
+}
+
 /** The answer in a response. `before` is the task as it stood when the turn began. */
 export function answerOf({ task, message }: SendMessageResponse, before?: Task): Answer {
   const earlier = before?.id === task?.id ? before : undefined;
   const artifacts = (task?.artifacts ?? []).flatMap((artifact) => added(artifact, earlier) ?? []);
-  const stale = jsonEquals(task?.status.message, earlier?.status.message);
+  const asks = phaseOf(task?.status.state) === "waiting";
+  // The same question under a later timestamp is being asked again.
+  const stale = jsonEquals(task?.status.message, earlier?.status.message) &&
+    (!asks || task?.status.timestamp === earlier?.status.timestamp);
   const status = stale ? undefined : task?.status.message;
   const statusText = messageText(status);
+  const silent = task && artifacts.length === 0 && !status && !message &&
+    (asks || task.status.state === "TASK_STATE_COMPLETED");
+  const recalled = silent ? lastSaid(task, earlier) : [];
 
-  const texts = artifacts.map(artifactText).filter(Boolean);
-  const asks = phaseOf(task?.status.state) === "waiting";
+  const texts = artifacts.map((artifact) => artifactText(artifact).trim()).filter(Boolean);
   const said = [asks || texts.length === 0 ? statusText : "", messageText(message)];
-  let words = [...new Set(said)].filter((text) => text && !texts.includes(text)).join("\n");
-  const completed = task?.status.state === "TASK_STATE_COMPLETED";
-  if (task && (asks || completed) && artifacts.length === 0 && !status) {
-    words ||= lastWords(task, earlier);
-  }
+  const words = silent
+    ? joinPieces(recalled.map(messageText).filter(Boolean))
+    : [...new Set(said)].filter((text) => text && !texts.includes(text.trim())).join("\n");
 
   const attachments = artifacts.flatMap(({ parts }) => parts.filter(isAttachment));
-  for (const part of [status, message].flatMap((it) => it?.parts.filter(isAttachment) ?? [])) {
-    if (!attachments.some((other) => jsonEquals(other, part))) attachments.push(part);
-  }
-  return { artifacts, words, statusText, attachments };
-}
-
-function isAttachment(part: Part): boolean {
-  return part.text === undefined;
+  const more = [status, message, ...recalled].flatMap((it) => it?.parts.filter(isAttachment) ?? []);
+  if (more.length === 0) return { artifacts, words, statusText, attachments };
+  const known = new Set(attachments.map((part) => JSON.stringify(part)));
+  const fresh = more.filter((part) => !known.has(JSON.stringify(part)));
+  return { artifacts, words, statusText, attachments: attachments.concat(fresh) };
 }
 
 function added(artifact: Artifact, earlier: Task | undefined): Artifact | undefined {
@@ -66,11 +89,12 @@ function added(artifact: Artifact, earlier: Task | undefined): Artifact | undefi
   return parts.length > 0 ? { ...artifact, parts } : undefined;
 }
 
-/** Some agents answer only in the history, or only as tokens in their status updates. */
-function lastWords({ history = [] }: Task, earlier: Task | undefined): string {
-  const old = new Set(
-    [earlier?.status.message, ...earlier?.history ?? []].map((it) => it?.messageId),
-  );
+/** Some agents answer only in the history, or only in their status updates. */
+function lastSaid({ history = [] }: Task, earlier: Task | undefined): Message[] {
+  const old = [earlier?.status.message, ...earlier?.history ?? []];
+  const ids = new Set(old.map((message) => message?.messageId));
   return history.slice(history.findLastIndex(({ role }) => role !== "ROLE_AGENT") + 1)
-    .filter(({ messageId }) => !old.has(messageId)).map(messageText).join("");
+    .filter((it) =>
+      !ids.has(it.messageId) || !old.some((other) => jsonEquals(it.parts, other?.parts))
+    );
 }

@@ -1,3 +1,4 @@
+import { jsonEquals } from "../protocol/json.ts";
 import { phaseOf } from "../protocol/states.ts";
 import type {
   Artifact,
@@ -5,21 +6,26 @@ import type {
   StreamResponse,
   Task,
   TaskArtifactUpdateEvent,
-  TaskStatus,
 } from "../protocol/types.ts";
+import { artifactText, isAttachment, joinPieces, messageText } from "./answer.ts";
 
-/** A stream may last for ever, and history need not be complete (A2A §3.7). */
+/** A stream may last for ever, so after this many messages the older ones become one. */
 const MAX_HISTORY = 10_000;
+/** The most text that such a message keeps. History need not be complete (A2A §3.7). */
+const MAX_FOLDED_TEXT = 4_000_000;
 
 /** Builds a task up from the events of a stream. The events themselves are never changed. */
 export class Assembly {
   readonly #before?: Task;
-  readonly #artifacts = new Map<string, Artifact>();
+  /** By id; one that has none gets a key of its own. */
+  readonly #artifacts = new Map<string | symbol, Artifact>();
+  readonly #messages: Message[] = [];
+  #nameless?: Artifact;
   #task?: Task;
   #history: Message[] = [];
-  #message?: Message;
   /** Whether the only status so far is the question that this turn answers. */
   #stale = false;
+  #replied = false;
 
   /** `before` is the task as it stood when the turn began. */
   constructor(before?: Task) {
@@ -42,9 +48,14 @@ export class Assembly {
     return phaseOf(this.#task?.status.state) === "running";
   }
 
-  /** The messages that came as events of their own, as one. */
+  /** Whether the latest event was a message from the agent. */
+  get replied(): boolean {
+    return this.#replied;
+  }
+
+  /** The agent's messages that came as events of their own, as one. */
   get message(): Message | undefined {
-    return this.#message;
+    return this.#messages.length > 1 ? fold(this.#messages) : this.#messages[0];
   }
 
   /** A copy of the task as it now stands. */
@@ -63,45 +74,79 @@ export class Assembly {
     if (task) this.#addSnapshot(task);
     if (statusUpdate) {
       const { taskId: id, contextId, status } = statusUpdate;
-      this.#task ??= { id, contextId, status: { state: status.state } };
-      this.#setStatus(this.#task, status);
+      this.#retireStatus();
+      this.#task ??= { id, contextId, status };
+      this.#task.status = status;
+      this.#stale = false;
     }
-    if (message) {
-      this.#message = { ...message, parts: [...this.#message?.parts ?? [], ...message.parts] };
-    }
+    // Some agents begin a task's stream by echoing what they were sent.
+    this.#replied = message !== undefined && !(this.#task && message.role === "ROLE_USER");
+    if (this.#replied) this.#messages.push(message!);
   }
 
   #addSnapshot(task: Task): void {
-    const { state, message } = task.status;
+    const { status: { state, message }, history = [], artifacts = [] } = task;
     // A stream that continues a task may open with the task as it was, still waiting.
     this.#stale = !this.#task && this.#before !== undefined && phaseOf(state) === "waiting" &&
-      (!message || message.messageId === this.#before.status.message?.messageId);
+      (!message || jsonEquals(message, this.#before.status.message));
+    this.#retireStatus();
     this.#task = { ...task };
-    if (task.history) this.#history = [...task.history];
-    for (const artifact of task.artifacts ?? []) this.#put(artifact);
+    if (history.length > 0) this.#history = [...history];
+    if (artifacts.length > 0) this.#forgetCopies(artifacts);
+    for (const artifact of artifacts) {
+      // While the task runs, a snapshot may lag behind the chunks.
+      const held = this.running ? this.#artifacts.get(artifact.artifactId) : undefined;
+      const [text, heldText] = [artifactText(artifact), held ? artifactText(held) : ""];
+      if (heldText === text || !heldText.startsWith(text)) this.#put(artifact);
+    }
   }
 
-  #setStatus(task: Task, status: TaskStatus): void {
-    const { message } = task.status;
-    if (message && this.#history.at(-1)?.messageId !== message.messageId) {
-      if (this.#history.push(message) > 2 * MAX_HISTORY) this.#history.splice(0, MAX_HISTORY);
+  /** Drops what was streamed under no id, or under another id than a snapshot gives it. */
+  #forgetCopies(snapshot: Artifact[]): void {
+    const ids = new Set<unknown>(snapshot.map(({ artifactId }) => artifactId));
+    const texts = new Set(snapshot.map(artifactText));
+    const others = [...this.#artifacts].filter(([key]) => !ids.has(key));
+    const whole = texts.has(others.map(([, artifact]) => artifactText(artifact)).join(""));
+    for (const [key, artifact] of others) {
+      const copy = !artifact.parts.some(isAttachment) &&
+        (whole || texts.has(artifactText(artifact)));
+      if (copy || (typeof key === "symbol" && ids.has(""))) this.#artifacts.delete(key);
     }
-    task.status = status;
-    this.#stale = false;
+  }
+
+  /** Moves the status message, which is about to be replaced, into the history. */
+  #retireStatus(): void {
+    const [message, last] = [this.#task?.status.message, this.#history.at(-1)];
+    if (!message || (last?.messageId === message.messageId && jsonEquals(last, message))) return;
+    if (this.#history.push(message) <= MAX_HISTORY) return;
+    const start = this.#history.findLastIndex(({ role }) => role !== "ROLE_AGENT") + 1;
+    const folded = fold(this.#history.splice(start));
+    const text = messageText(folded).slice(-MAX_FOLDED_TEXT);
+    this.#history.push({ ...folded, parts: [{ text }] });
   }
 
   #addChunk({ taskId: id, contextId, artifact, append }: TaskArtifactUpdateEvent): void {
     this.#task ??= { id, contextId, status: { state: "TASK_STATE_WORKING" } };
-    const known = this.#artifacts.get(artifact.artifactId);
+    const { artifactId, parts, name, metadata } = artifact;
+    const known = artifactId ? this.#artifacts.get(artifactId) : append && this.#nameless;
     if (!known) return this.#put(artifact);
-    if (artifact.parts.every(({ text }) => text === "")) return;
+    if (parts.every((part) => !part.text && !isAttachment(part))) return;
     if (!append) return this.#put(artifact);
-    for (const part of artifact.parts) known.parts.push(part);
-    if (artifact.name) known.name = artifact.name;
-    if (artifact.metadata) known.metadata = { ...known.metadata, ...artifact.metadata };
+    for (const part of parts) known.parts.push(part);
+    if (name) known.name = name;
+    if (metadata) known.metadata = { ...known.metadata, ...metadata };
   }
 
   #put(artifact: Artifact): void {
-    this.#artifacts.set(artifact.artifactId, { ...artifact, parts: [...artifact.parts] });
+    const copy = { ...artifact, parts: [...artifact.parts] };
+    this.#artifacts.set(artifact.artifactId || Symbol(), copy);
+    if (!artifact.artifactId) this.#nameless = copy;
   }
+}
+
+/** Messages that are pieces of one, as that one. */
+function fold(messages: Message[]): Message {
+  const text = joinPieces(messages.map(messageText));
+  const others = messages.flatMap(({ parts }) => parts.filter(isAttachment));
+  return { ...messages.at(-1)!, parts: text ? [{ text }, ...others] : others };
 }

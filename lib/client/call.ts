@@ -1,5 +1,4 @@
 /** Gets a call through to an agent that may be busy or may bend the protocol, and decodes it. */
-import { reportTo } from "../checks/rules.ts";
 import { decode } from "../protocol/decode.ts";
 import { dialectOf } from "../protocol/dialect.ts";
 import { A2ashError } from "../protocol/error.ts";
@@ -13,8 +12,7 @@ import type { Reply } from "../wire/wire.ts";
 import type { Connection, OpenOptions } from "./connection.ts";
 import { mapOriginHint } from "./interfaces.ts";
 import { refusal } from "./refusal.ts";
-
-const MAX_RETRIES = 3;
+import { whileBusy } from "./retry.ts";
 
 /** One operation on its way. */
 export interface Attempt {
@@ -34,11 +32,8 @@ export async function deliver(attempt: Attempt): Promise<Reply> {
   const { connection, operation, deadline } = attempt;
   let reply = await open(attempt);
   if (reply.status === 401 && await connection.credentials.renew()) reply = await open(attempt);
-  for (let retry = 0; OPERATIONS[operation].effect === "read" && retry < MAX_RETRIES; retry++) {
-    const pause = retryDelay(reply, retry);
-    if (pause === undefined || pause >= deadline.remaining) break;
-    await deadline.sleep(pause);
-    reply = await open(attempt);
+  if (OPERATIONS[operation].effect === "read" && reply.status >= 429) {
+    reply = await whileBusy(reply, () => open(attempt), deadline);
   }
   if (reply.body?.error) reply = await tryOtherForm(attempt, reply, reply.body.error);
   if (reply.body?.error) throw refusal(connection, operation, reply, reply.body);
@@ -52,7 +47,9 @@ export async function deliver(attempt: Attempt): Promise<Reply> {
  * @throws {A2ashError} If the frame holds no result.
  */
 export function resultOf<T>(operation: OperationName, reply: Reply, frame: Frame): T {
-  if (frame.plain || operation === "delete_push_config") return frame.result as T;
+  // A deletion may be confirmed in any way, short of a web page.
+  const confirmed = operation === "delete_push_config" && !/^\s*</.test(frame.text);
+  if (frame.plain || confirmed) return frame.result as T;
   if (!isObject(frame.result) && !Array.isArray(frame.result)) throw nonsense(reply, frame);
   const { binding = "rest", version = "1.0" } = reply.exchange;
   return decode<T>(frame.result, OPERATIONS[operation].response, dialectOf({ binding, version }));
@@ -72,7 +69,8 @@ export function nonsense({ exchange, status, headers }: Reply, frame?: Frame): A
 async function open(attempt: Attempt, options?: Partial<OpenOptions>): Promise<Reply> {
   const { connection, operation, params, deadline } = attempt;
   try {
-    return await connection.open(operation, params, { deadline, ...options });
+    const reply = await connection.open(operation, params, { deadline, ...options });
+    return OPERATIONS[operation].streams ? await refusedInStream(reply) : reply;
   } catch (error) {
     const [there, here] = [
       new URL(connection.endpoint.url).origin,
@@ -86,11 +84,21 @@ async function open(attempt: Attempt, options?: Partial<OpenOptions>): Promise<R
   }
 }
 
-function retryDelay({ status, headers }: Reply, retry: number): number | undefined {
-  if (status !== 429 && status !== 503) return undefined;
-  const header = headers["retry-after"] ?? "";
-  const asked = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return Number.isNaN(asked) ? 100 * 2 ** retry : Math.max(0, asked);
+/** A stream that opens with an error is a refusal, and is given as one. */
+async function refusedInStream(reply: Reply): Promise<Reply> {
+  if (reply.body) return reply;
+  const frames = (reply.frames as AsyncIterable<Frame[]>)[Symbol.asyncIterator]();
+  const first = await frames.next();
+  const opening: Frame[] = first.value ?? [];
+  if (opening[0]?.error && opening[0].result === undefined) {
+    await frames.return?.();
+    return { ...reply, body: opening[0] };
+  }
+  async function* all(): AsyncGenerator<Frame[]> {
+    if (!first.done) yield opening;
+    yield* { [Symbol.asyncIterator]: () => frames };
+  }
+  return { ...reply, frames: all() };
 }
 
 /** Tries the other way to write a request, where the answer suggests that the agent wants it. */
@@ -106,20 +114,24 @@ async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): P
     return other.body?.error && !other.body.error.name ? reply : other;
   }
 
-  const unknown = error.name === "MethodNotFoundError" && reply.exchange.version === "1.0";
-  if (!unknown || connection.versionSettled || !OPERATIONS[operation]["0.3"]) return reply;
-  const other = await open(attempt, { version: "0.3" });
+  const [declared, version] = reply.exchange.version === "1.0"
+    ? ["1.0", "0.3"] as const
+    : ["0.3", "1.0"] as const;
+  const doubtful = error.name === "MethodNotFoundError" && !connection.versionSettled;
+  if (!doubtful || !OPERATIONS[operation][version]) return reply;
+  const other = await open(attempt, { version });
   const name = other.body?.error?.name;
-  if (name === "MethodNotFoundError" && OPERATIONS[operation].effect === "send") return other;
-  if (name === "MethodNotFoundError" || name === "VersionNotSupportedError") return reply;
-  endpoint.version = "0.3";
+  if (name === "MethodNotFoundError" || name === "VersionNotSupportedError") {
+    // That neither version is known says most of the older one.
+    return name === error.name && version === "0.3" && OPERATIONS[operation].effect === "send"
+      ? other
+      : reply;
+  }
+  endpoint.version = version;
   if (connection.site.found) {
-    const message = "The card says A2A 1.0, but the agent knows only the methods of 0.3";
-    const report = reportTo(
-      (finding) => connection.site.wire.log.find(other.exchange, finding),
-      "1.0",
-    );
-    report("card-wrong-version", "$.supportedInterfaces", message);
+    const message =
+      `The card says A2A ${declared}, but the agent knows only the methods of ${version}`;
+    connection.site.wire.reporter(other.exchange, "1.0")("card-wrong-version", "$", message);
   }
   return other;
 }

@@ -10,6 +10,7 @@ import { formatSize } from "../protocol/units.ts";
 import { fileError, readText } from "../store/read.ts";
 import type { Deadline } from "../wire/deadline.ts";
 import type { Reply, Wire } from "../wire/wire.ts";
+import { whileBusy } from "./retry.ts";
 
 /** The limit on the size of a card. */
 export const MAX_CARD_SIZE = 4 * 2 ** 20;
@@ -86,11 +87,19 @@ export async function fetchCard(target: URL, search: CardSearch): Promise<FoundC
     // The root may belong to another agent, so it is only for a path that surely has no card.
     const beyond = !url.pathname.startsWith(target.pathname.replace(/\/$/, ""));
     if (beyond && (doubtful || misses.some(isInconclusive))) break;
-    const reply = await get(url, search);
+    const again = (): Promise<Reply> => get(url, search);
+    const first = await again();
+    const reply = first.headers["retry-after"]
+      ? await whileBusy(first, again, search.deadline)
+      : first;
     const { json, text = "" } = reply.body ?? {};
     if (reply.status === 200 && isObject(json)) {
       const found = { ...cardFromText(text, new URL(reply.url)), exchange: reply.exchange };
-      if (found.card.supportedInterfaces.length > 0) return logged(found, target, beyond, search);
+      // Off the well-known paths, JSON with a URL in it may be anything, such as a health check.
+      const plausible = url.pathname.endsWith(".json") || json.name || json.skills;
+      if (plausible && found.card.supportedInterfaces.length > 0) {
+        return logged(found, target, beyond, search);
+      }
       if (url.pathname.endsWith(".json") || json.skills) doubtful ??= found;
     }
     misses.push(reply);
@@ -111,8 +120,8 @@ function candidates(target: URL): URL[] {
   return paths.map((pathname) => Object.assign(new URL(target), { pathname, hash: "" }));
 }
 
-function isInconclusive({ status }: Reply): boolean {
-  return [401, 403, 429].includes(status) || status >= 500;
+function isInconclusive({ status, url }: Reply): boolean {
+  return [401, 403, 429].includes(status) || (status >= 500 && url.includes("/.well-known/"));
 }
 
 /** The card is public, so credentials go only once the agent has asked for them. */

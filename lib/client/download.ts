@@ -69,7 +69,9 @@ async function fetchFile(
 
 /** The agent's name for a file, with nothing left that leaves the folder, hides or misleads. */
 function safeName({ filename, url, mediaType }: ResultFile): string {
-  const given = (filename ?? URL.parse(url ?? "")?.pathname ?? "").split(/[\\/]/).at(-1)!;
+  const given = (filename ?? URL.parse(url ?? "")?.pathname ?? "").split(/[\\/]/).at(-1)!.slice(
+    -255,
+  );
   const cleaned = given.toWellFormed().replace(/[\p{C}<>:"|?*]/gu, "_").replace(
     /^[\s.-]+|[\s.]+$/g,
     "",

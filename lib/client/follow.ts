@@ -1,6 +1,7 @@
 /** Follows a task as events: from a stream while there is one, and otherwise by polling. */
 import { A2ashError } from "../protocol/error.ts";
-import { isObject, jsonEquals } from "../protocol/json.ts";
+import type { Frame } from "../protocol/frame.ts";
+import { isObject, jsonEquals, members } from "../protocol/json.ts";
 import type { OperationName } from "../protocol/operations.ts";
 import { stateName } from "../protocol/states.ts";
 import type { JsonObject, StreamResponse } from "../protocol/types.ts";
@@ -26,7 +27,7 @@ export async function* follow(
 ): Batches {
   try {
     yield* read(turn, operation, params, assembly);
-    if (!assembly.running || assembly.message) return;
+    if (!assembly.running || assembly.replied) return;
   } catch (error) {
     const lost = error instanceof A2ashError && error.code === "unreachable";
     if (!lost || !assembly.taskId) throw error;
@@ -40,7 +41,8 @@ export async function* follow(
   } catch (error) {
     if (!(error instanceof A2ashError) || error.code === "timeout") throw error;
     const message = `The stream ended in ${state}; the answer may be cut short. ${error.message}`;
-    throw new A2ashError("protocol", message, { cause: error, exchange: error.exchange });
+    const { code, hint, exchange } = error;
+    throw new A2ashError(code === "unauthorized" ? code : "protocol", message, { hint, exchange });
   }
 }
 
@@ -91,22 +93,30 @@ async function* read(
   assembly: Assembly,
 ): Batches {
   const reply = await turn.open(operation, params);
+  let first: Frame | undefined;
   let linger: ReturnType<typeof setTimeout> | undefined;
   try {
     for await (const frames of reply.frames) {
-      const failed = frames.findIndex(({ error }) => error);
-      // What is not an event has been reported by the checks, and must not cost the answer.
-      const events = (failed < 0 ? frames : frames.slice(0, failed + 1))
-        .filter(({ result }) => isObject(result))
-        .map((frame) => resultOf<StreamResponse>(operation, reply, frame));
-      for (const event of events) assembly.add(event);
+      const events: StreamResponse[] = [];
+      const failure = frames.find((frame) => {
+        // What is not an event has been reported by the checks, and must not cost the answer.
+        if (isObject(frame.result)) {
+          events.push(resultOf(operation, reply, frame));
+          assembly.add(events.at(-1)!);
+        }
+        return frame.error && !(typeof frame.json === "string" && !frame.name && assembly.settled);
+      });
+      first ??= frames[0];
       if (events.length > 0) yield events;
-      if (failed >= 0) throw refusal(turn.connection, operation, reply, frames[failed]);
+      if (failure) throw refusal(turn.connection, operation, reply, failure);
 
-      if (assembly.settled) linger ??= setTimeout(reply.close, LINGER);
-      else {
+      // In 0.3, `final` marks the last event, whatever the state.
+      const last = members(frames.at(-1)!.result);
+      if (assembly.settled || members(last.statusUpdate ?? last).final === true) {
+        linger ??= setTimeout(reply.close, LINGER);
+      } else {
         clearTimeout(linger);
-        const replied = assembly.message && !assembly.taskId;
+        const replied = assembly.replied && !assembly.taskId;
         linger = replied ? setTimeout(reply.close, REPLY_LINGER) : undefined;
       }
     }
@@ -115,7 +125,7 @@ async function* read(
     reply.close();
   }
   if (assembly.message || assembly.task) return;
-  if (reply.body?.text) throw nonsense(reply, reply.body);
+  if (first?.text) throw nonsense(reply, first);
   throw new A2ashError("protocol", "The stream ended with no events", {
     exchange: reply.exchange,
     hint: "the message may have run, so it was not sent again; try without --stream",

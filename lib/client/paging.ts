@@ -6,6 +6,9 @@ import type { ListTasksOptions } from "./options.ts";
 
 /** The largest page that A2A allows. */
 const PAGE_SIZE = 100;
+const MAX_EMPTY_PAGES = 100;
+/** A history length that asks for all of it, since agents differ in what a list has by default. */
+export const WHOLE_HISTORY = 2 ** 20;
 
 /** A list that fetches its pages as needed. Loop over it, or await it for an array of it all. */
 export type Listing<T> = AsyncIterable<T> & PromiseLike<T[]>;
@@ -20,7 +23,7 @@ export interface Page<T> {
 export function paged<T>(page: (token?: string) => Promise<Page<T>>, limit = Infinity): Listing<T> {
   async function* all(): AsyncGenerator<T> {
     const seen = new Set<string>();
-    let left = limit;
+    let [left, empty] = [limit, 0];
     for (let token: string | undefined; left > 0;) {
       const { items, nextPageToken } = await page(token);
       if (nextPageToken && seen.has(nextPageToken)) {
@@ -28,6 +31,10 @@ export function paged<T>(page: (token?: string) => Promise<Page<T>>, limit = Inf
           excerpt(nextPageToken)
         }`;
         throw new A2ashError("protocol", message);
+      }
+      empty = items.length > 0 ? 0 : empty + 1;
+      if (empty > MAX_EMPTY_PAGES) {
+        throw new A2ashError("protocol", `Cannot list further: ${empty} pages in a row were empty`);
       }
       yield* items.slice(0, left);
       left -= items.length;

@@ -16,6 +16,11 @@ const HINTS: Record<string, string> = {
   ContentTypeNotSupportedError: "a2ash card get shows the media types that it accepts",
 };
 
+const REFUSAL_STATUSES = new Map<unknown, number>([["UNAUTHENTICATED", 401], [
+  "PERMISSION_DENIED",
+  403,
+]]);
+
 /** The error to throw for a frame that reports one. */
 export function refusal(
   connection: Connection,
@@ -32,10 +37,12 @@ export function refusal(
     ? `${mediaType(headers) || "no content type"}, ${excerpt(wire.message.trim(), 200)}`
     : wire.message.slice(0, 2000);
 
-  if (wire.status === 401 || wire.status === 403) {
+  // JSON-RPC has no code for this, so some agents say it in the reason alone.
+  const status = REFUSAL_STATUSES.get(errorInfo(wire.details)?.reason) ?? wire.status;
+  if (status === 401 || status === 403) {
     const challenge = headers["www-authenticate"] ? ` (${headers["www-authenticate"]})` : "";
-    const message = `${method} was refused: ${wire.status} from ${url}${challenge}: ${words}`;
-    const hint = authenticationHint(connection, wire.status, headers["www-authenticate"]);
+    const message = `${method} was refused: ${status} from ${url}${challenge}: ${words}`;
+    const hint = authenticationHint(connection, status, headers["www-authenticate"]);
     return new A2ashError("unauthorized", message, { wire, exchange, hint });
   }
   const source = connection.options.endpoint ? url : `the endpoint the card advertises: ${url}`;

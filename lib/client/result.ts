@@ -64,11 +64,11 @@ export class Result {
     const { task, message } = response;
     const answer = answerOf(response, origin.before);
     const values = answer.attachments.filter((part) => "data" in part).map(({ data }) => data);
-    const replied = message && (!task || phaseOf(task.status.state) === "running");
+    const replied = message && phaseOf(task?.status.state) === "running";
     this.state = replied || !task ? "message" : stateName(task.status.state);
     this.text = [...answer.artifacts.map(artifactText), answer.words].filter(Boolean).join("\n");
     this.data = values.length > 1 ? values : values[0];
-    this.files = answer.attachments.filter((part) => "raw" in part || "url" in part).map(toFile);
+    this.files = answer.attachments.filter((part) => !("data" in part)).map(toFile);
     this.taskId = task?.id || message?.taskId || undefined;
     this.contextId = task?.contextId || message?.contextId || undefined;
     this.task = task;

@@ -3,6 +3,7 @@ import { isSecretName, keepSecret, MASKS } from "../auth/secrets.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { parseDuration } from "../protocol/units.ts";
 import { Deadline } from "../wire/deadline.ts";
+import { percentDecoded } from "../wire/percent.ts";
 import { TrafficLog } from "../wire/traffic.ts";
 import { MAX_SIZE, Wire } from "../wire/wire.ts";
 import { cardFromText, fetchCard, type FoundCard, readCard } from "./discovery.ts";
@@ -90,6 +91,9 @@ function takeSecrets(address: string, options: ConnectOptions): string {
   const { username, password, searchParams } = endpointUrl(address);
   for (const [name, value] of searchParams) if (isSecretName(name)) keepSecret(value);
   if (!username && !password) return address;
-  options.basic ??= decodeURIComponent(`${username}:${password}`);
+  const login = [username, password].map(percentDecoded);
+  // With no password, the name is a token.
+  if (!password) keepSecret(login[0]);
+  options.basic ??= login.join(":");
   return address.replace(/[^/]*@/, "");
 }

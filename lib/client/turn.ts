@@ -1,5 +1,6 @@
 import { A2ashError } from "../protocol/error.ts";
 import { type Exchange, faultOf } from "../protocol/exchange.ts";
+import { elements, members } from "../protocol/json.ts";
 import { type OperationName, type OperationResults, OPERATIONS } from "../protocol/operations.ts";
 import { phaseOf } from "../protocol/states.ts";
 import type { JsonObject, SendMessageResponse, Task } from "../protocol/types.ts";
@@ -11,6 +12,7 @@ import { deliver, nonsense, resultOf } from "./call.ts";
 import type { Connection } from "./connection.ts";
 import type { WaitOptions } from "./options.ts";
 import { Result } from "./result.ts";
+import { MAX_RETRIES } from "./retry.ts";
 
 const [FIRST_POLL, SLOWEST_POLL] = [25, 2000];
 
@@ -57,17 +59,29 @@ export class Turn {
     reply.close();
     if (!reply.body) throw nonsense(reply);
     const result = resultOf<OperationResults[Name]>(operation, reply, reply.body);
-    if (isHollow(result, OPERATIONS[operation].response)) throw nonsense(reply, reply.body);
+    const substance = SUBSTANCE[OPERATIONS[operation].response];
+    if (substance && !substance(members(result), members(reply.body.result))) {
+      throw nonsense(reply, reply.body);
+    }
     return result;
   }
 
   /** Polls a task, giving each reading, until it has ended or needs input. */
   async *poll(task: Task, options: WaitOptions = {}): AsyncGenerator<Task> {
     const { historyLength, pollInterval = this.connection.options.pollInterval } = options;
+    let failures = 0;
     for (let pause = FIRST_POLL; phaseOf(task.status.state) === "running";) {
       await this.deadline.sleep(pollInterval === undefined ? pause : parseDuration(pollInterval));
       pause = Math.min(pause * 1.5, SLOWEST_POLL);
-      yield task = await this.call("get_task", { id: task.id, historyLength });
+      try {
+        task = await this.call("get_task", { id: task.id, historyLength });
+        failures = 0;
+      } catch (error) {
+        // A connection that is lost now and then says nothing of the task.
+        const lost = error instanceof A2ashError && error.code === "unreachable";
+        if (!lost || ++failures > MAX_RETRIES) throw error;
+      }
+      yield task;
     }
   }
 
@@ -88,10 +102,14 @@ export function withTask(error: unknown, task: Task | undefined): unknown {
   return error;
 }
 
-/** Whether decoding found nothing of what the type is for, as in `{}`. */
-function isHollow(result: unknown, type: string): boolean {
-  if (type === "Task") return !(result as Task).id && !(result as Task).artifacts;
-  if (type !== "SendMessageResponse") return false;
-  const { task, message } = result as SendMessageResponse;
-  return task ? isHollow(task, "Task") : !message;
-}
+/** For each type, whether a decoded value has what it is for, unlike one made from `{}`. */
+const SUBSTANCE: Partial<Record<string, (value: JsonObject, sent: JsonObject) => unknown>> = {
+  Task: ({ id, artifacts }) => id || artifacts,
+  SendMessageResponse: ({ task, message }) => task ? SUBSTANCE.Task!(members(task), {}) : message,
+  TaskPushNotificationConfig: ({ id, url }) => id || url,
+  AgentCard: ({ name, skills }) => name || elements(skills).length,
+  // An empty page is `{}` to a serialiser that leaves out defaults.
+  ListTasksResponse: ({ tasks }, sent) =>
+    elements(tasks).length || "tasks" in sent ||
+    Object.keys(sent).every((key) => /page|size/i.test(key)),
+};

@@ -45,6 +45,8 @@ export async function announced(
       taskId ??= message && await findTask(agent, message);
       name();
       adviseOnRunning(session, taskId);
+    } else if (error instanceof A2ashError && phaseOf(error.task?.status.state) === "running") {
+      adviseOnRunning(session, error.task?.id);
     }
     throw error;
   } finally {

@@ -1,8 +1,8 @@
-import { artifactText, messageText } from "../client/answer.ts";
+import { answerOf, artifactText, messageText } from "../client/answer.ts";
 import type { EventStream } from "../client/event_stream.ts";
 import type { Result } from "../client/result.ts";
 import { phaseOf } from "../protocol/states.ts";
-import type { StreamResponse, TaskArtifactUpdateEvent } from "../protocol/types.ts";
+import type { Artifact, StreamResponse, TaskArtifactUpdateEvent } from "../protocol/types.ts";
 import { attachmentLines } from "../view/result.ts";
 import { oneLine, paint } from "../view/text.ts";
 import { spinner, stderr, stdout } from "./terminal.ts";
@@ -10,7 +10,7 @@ import { spinner, stderr, stdout } from "./terminal.ts";
 /** Prints an answer's text on stdout as it grows, each piece once. */
 class AnswerPrinter {
   /** What has been printed of each artifact. */
-  readonly #printed = new Map<string, string>();
+  readonly #printed = new Map<string | symbol, string>();
   #latest?: string;
   #midLine = false;
   #pending = "";
@@ -18,26 +18,32 @@ class AnswerPrinter {
   /** Takes a chunk, or a whole artifact that replaces what was there. */
   update({ artifact, append }: Pick<TaskArtifactUpdateEvent, "artifact" | "append">): void {
     const { artifactId: id } = artifact;
-    const [text, old] = [artifactText(artifact), this.#printed.get(id) ?? ""];
-    if (text === "") return;
+    const text = artifactText(artifact);
+    const old = id || append ? this.#printed.get(id) ?? "" : "";
+    if (text === "" || (!append && text.trim() === old.trim())) return;
+    if (!id && !append) this.#printed.set(Symbol(), this.#printed.get(id) ?? "");
     this.#printed.set(id, append ? old + text : text);
     if (append) return this.#add(text, id);
-    if (text.startsWith(old)) return this.#add(text.slice(old.length), id);
+    if (old && text.startsWith(old)) return this.#add(text.slice(old.length), id);
     this.#latest = undefined;
     this.#add(text, id);
   }
 
-  /** Takes the artifacts of a result, which may repeat what the events said. */
-  catchUp(result: Result): void {
-    for (const artifact of result.answer.artifacts) this.update({ artifact });
+  /** Takes a task's artifacts, which may repeat the chunks under any id, or lag behind them. */
+  catchUp(artifacts: Artifact[]): void {
+    const texts = [...this.#printed.values()];
+    const seen = new Set([...texts, texts.join("")].map((text) => text.trim()));
+    for (const artifact of artifacts) {
+      const text = artifactText(artifact);
+      const lags = artifact.artifactId && this.#printed.get(artifact.artifactId)?.startsWith(text);
+      if (!lags && !seen.has(text.trim())) this.update({ artifact });
+    }
   }
 
   /** Prints whatever of a result has not been printed, and ends the line. */
-  finish(result: Result | undefined): void {
-    if (result) {
-      this.catchUp(result);
-      for (const text of [result.answer.words, ...attachmentLines(result)]) this.#add(text);
-    }
+  finish(result: Result | undefined, words = result?.answer.words ?? ""): void {
+    this.catchUp(result?.answer.artifacts ?? []);
+    for (const text of [words, ...result ? attachmentLines(result) : []]) this.#add(text);
     if (this.#midLine) this.#pending += "\n";
     this.flush();
   }
@@ -69,14 +75,16 @@ export function printAnswer(result: Result): void {
 export async function printStream(stream: EventStream): Promise<Result> {
   const printer = new AnswerPrinter();
   let progress = "";
+  let origin: Result | undefined;
   using _ = spinner(() => progress || "waiting for the agent");
   try {
     for await (const batch of stream.batches()) {
-      // A snapshot may hold earlier turns, and the chunks around it; the result has sorted that out.
-      if (batch.some(({ task }) => task)) printer.catchUp(stream.current!);
-      else {for (const { artifactUpdate } of batch) {
-          if (artifactUpdate) printer.update(artifactUpdate);
-        }}
+      for (const { task, artifactUpdate } of batch) {
+        if (artifactUpdate) printer.update(artifactUpdate);
+        if (task) {
+          printer.catchUp(answerOf({ task }, (origin ??= stream.current)?.before).artifacts);
+        }
+      }
       const notes = batch.map(progressOf).filter(Boolean);
       progress = notes.at(-1) ?? progress;
       if (notes.length > 0 && !stderr.isTerminal) {
@@ -88,9 +96,8 @@ export async function printStream(stream: EventStream): Promise<Result> {
   } finally {
     const result = stream.current;
     // The last progress note of a task that is still running is no part of its answer.
-    printer.finish(
-      phaseOf(result?.task?.status.state) === "running" && !result?.message ? undefined : result,
-    );
+    const running = phaseOf(result?.task?.status.state) === "running" && !result?.message;
+    printer.finish(result, running ? "" : undefined);
   }
 }
 

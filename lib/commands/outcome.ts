@@ -1,5 +1,6 @@
 /** How the one-shot commands that follow a task report on it. */
 import type { Agent } from "../client/agent.ts";
+import { messageText } from "../client/answer.ts";
 import type { EventStream } from "../client/event_stream.ts";
 import { Result } from "../client/result.ts";
 import { A2ashError } from "../protocol/error.ts";
@@ -85,6 +86,12 @@ export function conclude(session: Session, result: Result, stream?: EventStream)
   // The reason for a failure must reach a person even when stdout is going elsewhere.
   if (answer.statusText && (!text.includes(answer.statusText) || (lost && !stdout.isTerminal))) {
     stderr.line(oneLine(answer.statusText));
+  }
+  if (result.before && !text && answer.attachments.length === 0) {
+    const question = phase === "waiting" && messageText(task?.status.message);
+    stderr.line(
+      `This turn added nothing${question ? `; the task still asks: ${oneLine(question)}` : ""}`,
+    );
   }
   const next = (label: string, ...words: string[]): void => advise(session, [label, words]);
   if (result.files.length > 0 && taskId) next("To save the files", "task", "download", taskId);

@@ -1,3 +1,4 @@
+import { MASKS } from "../auth/secrets.ts";
 import type { Agent } from "../client/agent.ts";
 import { connect } from "../client/connect.ts";
 import type { ConnectOptions } from "../client/options.ts";
@@ -23,7 +24,10 @@ const ROUTE_FLAGS: SettingName[] = [
   "a2aVersion",
   "mapOrigin",
   "tenant",
+  "extension",
+  "trustHost",
   "caCert",
+  "insecure",
   "agentsDir",
   "config",
 ];
@@ -93,9 +97,10 @@ export class Session {
     const flags = (["agentCard", ...ROUTE_FLAGS] as const)
       .filter((name) => this.sources[name]?.startsWith("--"))
       .flatMap((name) =>
-        this.written[name]!.flatMap((
-          text,
-        ) => [name === "agentCard" ? "-a" : `--${keyOf(name)}`, text])
+        this.written[name]!.flatMap((text) => {
+          const flag = name === "agentCard" ? "-a" : `--${keyOf(name)}`;
+          return name === "insecure" ? [flag] : [flag, MASKS.url(text)];
+        })
       );
     return plain(["a2ash", ...words, ...flags].map(shellWord).join(" "));
   }

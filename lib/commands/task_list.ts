@@ -1,5 +1,6 @@
 import type { Agent } from "../client/agent.ts";
 import type { ListTasksOptions } from "../client/options.ts";
+import { WHOLE_HISTORY } from "../client/paging.ts";
 import { listTasksParams, paged } from "../client/paging.ts";
 import { transcript } from "../client/transcript.ts";
 import { type Command, InvalidArgumentError } from "../deps/commander.ts";
@@ -14,9 +15,6 @@ import { printData } from "./output.ts";
 import { runSession, type Session } from "./session.ts";
 import { SHARED_FLAGS } from "./shared_flags.ts";
 import { stderr, stdout } from "./terminal.ts";
-
-/** Agents differ in how much history a list carries by default. */
-const WHOLE_HISTORY = 2 ** 20;
 
 interface ListFlags extends Pick<ListTasksOptions, "state" | "contextId" | "since"> {
   limit: number;

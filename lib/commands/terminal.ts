@@ -53,14 +53,14 @@ class Channel {
     this.reveal(mask(text));
   }
 
-  /** Writes credentials and all. When the reader has gone, as with `| head`, the process ends. */
+  /** Writes credentials and all. When stdout's reader has gone, as with `| head`, so do we. */
   reveal(text: string): void {
     const bytes = encoder.encode(text);
     try {
       for (let sent = 0; sent < bytes.length;) sent += this.#file.writeSync(bytes.subarray(sent));
     } catch (error) {
-      if (error instanceof Deno.errors.BrokenPipe) Deno.exit();
-      throw error;
+      if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+      if (this === stdout) Deno.exit();
     }
   }
 

@@ -3,7 +3,7 @@
  * and never reports; the checks name each fault that is repaired here.
  */
 import { type Dialect, MODELS } from "./dialect.ts";
-import { camelCase, isObject } from "./json.ts";
+import { camelCase, isObject, members } from "./json.ts";
 import { blank, type MessageShape, type Scalar, type Shape } from "./model.ts";
 import { parseState } from "./states.ts";
 import type { JsonObject } from "./types.ts";
@@ -74,6 +74,9 @@ function readMessage(value: unknown, shape: MessageShape, dialect: Dialect): unk
     if (item === undefined) delete message[key];
     else message[key] = item;
   }
+  // In a part that has nothing else, null is the data.
+  const empty = shape.name === "Part" && !shape.choices.some(({ name }) => name in message);
+  if (empty && members(value).data === null) message.data = null;
   for (const field of shape.needed) message[field.name] ??= blank(field.shape);
   return message;
 }

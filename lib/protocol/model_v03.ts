@@ -113,7 +113,7 @@ export const V03_PROTO_TYPES: Record<string, Definition> = {
     mimeType: "3 string",
     name: "4 string",
   },
-  DataPart: { data: "1 struct" },
+  DataPart: { data: "1 struct required" },
   Message: {
     messageId: "1 string required",
     contextId: "2 string",

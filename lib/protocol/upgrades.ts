@@ -1,4 +1,5 @@
 /** How each type of 0.3, and each misshapen form met in the field, turns into its 1.0 form. */
+import { Buffer } from "node:buffer";
 import type { Dialect } from "./dialect.ts";
 import { camelCase, elements, isObject, members } from "./json.ts";
 import type { JsonObject, StreamResponse } from "./types.ts";
@@ -55,6 +56,19 @@ export function schemeMember(scheme: JsonObject): string | undefined {
 
 const INTERFACE_KEYS = ["url", "transport", "protocolBinding", "protocolVersion", "tenant"];
 
+/**
+ * The content of a file that was encoded twice. The Python SDK 0.3 puts a file's base64, not its
+ * bytes, in `fileWithBytes`; a real file is hardly ever one unbroken line of base64.
+ */
+export function innerBase64(outer: unknown): string | undefined {
+  if (typeof outer !== "string" || !/^[A-Za-z\d]{12}/.test(outer)) return undefined;
+  const inner = Buffer.from(outer, "base64").toString("latin1");
+  const canonical = Buffer.from(inner, "base64").toString("base64") === inner;
+  return canonical && /[A-Z]/.test(inner) && /[g-z+/=]/.test(inner) && /[\d+/=]/.test(inner)
+    ? inner
+    : undefined;
+}
+
 /** A requirement in OpenAPI's form, `{ name: scopes }`, or as a bare name, in the 1.0 form. */
 function requirements(value: unknown): unknown[] | undefined {
   if (value === undefined || value === null) return undefined;
@@ -91,11 +105,16 @@ export const UPGRADES: Readonly<Partial<Record<string, Upgrade>>> = {
   },
   Part: {
     wrap: (text) => typeof text === "string" ? { text } : undefined,
-    rewrite({ kind: _, type: __, file, ...part }, dialect) {
-      if (dialect === "0.3-proto" && isObject(part.data)) part.data = part.data.data ?? {};
+    rewrite({ kind, type: _, file, ...part }, dialect) {
+      const wrapped = dialect === "0.3-proto" && !kind &&
+        Object.keys(members(part.data)).join() === "data";
+      if (wrapped) part.data = members(part.data).data;
       if (!isObject(file)) return part;
       const { bytes, fileWithBytes, uri, fileWithUri, name, mimeType } = camelKeys(file);
-      const content = { raw: bytes ?? fileWithBytes, url: uri ?? fileWithUri };
+      const content = {
+        raw: bytes ?? innerBase64(fileWithBytes) ?? fileWithBytes,
+        url: uri ?? fileWithUri,
+      };
       return { ...content, filename: name, mediaType: mimeType, ...part };
     },
   },

@@ -88,6 +88,6 @@ export class Deadline implements Disposable {
       this.abort(
         new A2ashError("timeout", `Timed out after ${time} waiting for ${awaited}`, { hint }),
       );
-    }, Math.min(this.remaining, FOREVER));
+    }, Math.max(0, Math.min(this.remaining, FOREVER)));
   }
 }

@@ -4,6 +4,8 @@ import { createParser } from "../deps/eventsource_parser.ts";
 import { parseJson } from "../protocol/json.ts";
 import { type Piece, tooLarge } from "./carrier.ts";
 
+const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/i;
+
 /** Cuts the text of a stream into events: Server-Sent Events or, failing that, lines of JSON. */
 export class EventSplitter {
   readonly #maxSize: number;
@@ -12,11 +14,14 @@ export class EventSplitter {
     onEvent: ({ data, event }) => this.#take(data, event === "message" ? undefined : event),
   });
   #isJson?: boolean;
+  #isDocument?: boolean;
   #line = "";
   #endsInCr = false;
   #events: Piece[] = [];
   /** The characters since the chunk in which the last event ended. */
   #unfinished = 0;
+  /** All the text, for as long as no event has come of it. */
+  #unread?: string = "";
 
   /** `maxSize` is the limit on one event, in bytes. */
   constructor(maxSize: number, report: Report) {
@@ -30,12 +35,17 @@ export class EventSplitter {
    * @throws {A2ashError} If an event is too large.
    */
   feed(text: string): Piece[] {
+    if (this.#unread !== undefined) this.#unread += text;
     if (this.#isJson === undefined && /\S/.test(text)) this.#isJson = /^\s*\{/.test(text);
     if (this.#isJson) {
       const lines = text.split("\n");
       lines[0] = this.#line + lines[0];
       this.#line = lines.pop()!;
-      for (const line of lines) this.#take(line);
+      // A first line that is not JSON by itself begins one document, which is read at the end.
+      for (const line of lines) {
+        this.#isDocument ??= line.trim() ? parseJson(line) === undefined : undefined;
+        if (!this.#isDocument) this.#take(line);
+      }
     } else if (text !== "") {
       // The parser holds back a final CR in case an LF follows, which would delay an event.
       const rest = this.#endsInCr && text.startsWith("\n") ? text.slice(1) : text;
@@ -47,13 +57,20 @@ export class EventSplitter {
     return this.#events.splice(0);
   }
 
-  /** Gives the last event, if the stream ended before its blank line. Half an event is no event. */
+  /** Gives what the stream left unfinished or unframed. Half an event is no event. */
   end(): Piece[] {
-    if (this.#isJson) this.#take(this.#line);
-    else this.#sse.feed("\n\n");
+    const unread = this.#unread ?? "";
+    if (!this.#isJson) this.#sse.feed("\n\n");
+    else if (!this.#isDocument) this.#take(this.#line);
+    const isWhole = ({ text, name }: Piece): boolean =>
+      name === "error" || parseJson(text) !== undefined;
+    // With no blank lines at all, the events have run together as the lines of one.
     const events = this.#events.splice(0)
-      .filter(({ text, name }) => name === "error" || parseJson(text) !== undefined);
-    if (events.length > 0 && !this.#isJson) {
+      .flatMap((it) =>
+        isWhole(it) ? it : it.text.split("\n").map((text) => ({ text })).filter(isWhole)
+      );
+    if (events.length === 0) return piecesOf(unread);
+    if (!this.#isJson) {
       this.#report("stream-unterminated", "$", "The last event is not followed by a blank line");
     }
     return events;
@@ -64,6 +81,15 @@ export class EventSplitter {
     if (text.length * 3 > this.#maxSize && Buffer.byteLength(text) > this.#maxSize) {
       throw tooLarge(this.#maxSize);
     }
-    if (text.trim() !== "") this.#events.push({ text, name });
+    if (text.trim() === "" || (name && KEEP_ALIVE.test(name))) return;
+    this.#events.push({ text, name });
+    this.#unread = undefined;
   }
+}
+
+/** What a body with no events in it holds: an array of them, one document, or words to show. */
+function piecesOf(body: string): Piece[] {
+  const json = parseJson(body);
+  if (Array.isArray(json)) return json.map((event) => ({ text: JSON.stringify(event) }));
+  return /^(?!(id|event|retry|data)?:).*\S/m.test(body) ? [{ text: body }] : [];
 }

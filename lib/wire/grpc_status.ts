@@ -3,6 +3,7 @@ import { GRPC_STATUSES, type GrpcStatus } from "../protocol/errors.ts";
 import { elements, members } from "../protocol/json.ts";
 import { defineModel } from "../protocol/model.ts";
 import type { JsonObject } from "../protocol/types.ts";
+import { percentDecoded } from "./percent.ts";
 import { codecFor } from "./protobuf.ts";
 
 /** The parts of `google.rpc` that agents use for errors. */
@@ -24,8 +25,7 @@ export function readStatus(trailers: Record<string, string>): { error: JsonObjec
   if (status === "OK") return undefined;
   const encoded = trailers["grpc-status-details-bin"];
   const details = encoded && elements(decodeBase64("Status", encoded).details).map(readDetail);
-  const message = (trailers["grpc-message"] ?? "")
-    .replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
+  const message = percentDecoded(trailers["grpc-message"] ?? "");
   return { error: { code: GRPC_STATUSES[status], status, message, ...details && { details } } };
 }
 

@@ -1,7 +1,7 @@
 import { Buffer, isUtf8 } from "node:buffer";
 import { mediaType } from "../checks/inspection.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
-import { parseJson } from "../protocol/json.ts";
+import { isObject, parseJson } from "../protocol/json.ts";
 import {
   type Carriage,
   type Carrier,
@@ -62,7 +62,8 @@ async function receive(response: Response, carriage: Carriage): Promise<Incoming
   const type = mediaType(headers);
   const expectsEvents = carriage.streams && response.ok;
   const isDocument = /^application\/(.+\+)?json$|^text\/html$/.test(type);
-  if ((type === "text/event-stream" || (expectsEvents && !isDocument)) && response.body) {
+  const labelled = type === "text/event-stream";
+  if (response.ok && (labelled || (expectsEvents && !isDocument)) && response.body) {
     const reader = response.body.getReader();
     const close = (): void => void reader.cancel().catch(() => {});
     // Deno's fetch forgets its signal once the Response is collected, and a read then never ends.
@@ -76,9 +77,11 @@ async function receive(response: Response, carriage: Carriage): Promise<Incoming
   if (isDocument && text.includes("\uFFFD") && !isUtf8(bytes)) {
     carriage.report("json-encoding", "$", "The body is not UTF-8");
   }
-  if (expectsEvents && parseJson(text) === undefined) {
+  if (labelled || (expectsEvents && !isObject(parseJson(text)))) {
     const splitter = new EventSplitter(carriage.maxSize, carriage.report);
     const events = [...splitter.feed(text), ...splitter.end()];
+    // A refusal may be dressed as an event, but it is no stream.
+    if (!response.ok) return { status, headers, bytes, body: events[0] ?? { text } };
     if (events.length > 0) return { status, headers, events: [events] };
   }
   return { status, headers, bytes, body: { text } };

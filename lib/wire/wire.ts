@@ -4,6 +4,7 @@ import { A2ashError, messageOf } from "../protocol/error.ts";
 import type { Exchange, WireRequest } from "../protocol/exchange.ts";
 import type { Frame } from "../protocol/frame.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
+import type { Version } from "../protocol/types.ts";
 import { unwrap } from "./bindings.ts";
 import type { Carrier, Incoming, Piece, TlsOptions } from "./carrier.ts";
 import type { Deadline } from "./deadline.ts";
@@ -98,9 +99,9 @@ export class Wire {
     }
   }
 
-  /** Reports findings on an exchange. */
-  reporter(exchange: Exchange): Report {
-    return reportTo((finding) => this.log.find(exchange, finding), exchange.version ?? "1.0");
+  /** Reports findings on an exchange, by the rules of its version or of another. */
+  reporter(exchange: Exchange, version: Version = exchange.version ?? "1.0"): Report {
+    return reportTo((finding) => this.log.find(exchange, finding), version);
   }
 
   /** Closes the connections that are kept alive. */

@@ -40,6 +40,8 @@ for (const { name } of Deno.readDirSync(folder)) {
     }
     if (name.startsWith("ok-")) assert.doesNotMatch(stderr, /warning/);
     const sends = server.requests.filter(({ body }) => body.params?.message);
-    if (!/says-10|redirect/.test(name)) assert.ok(sends.length <= 1, "the message was sent twice");
+    if (!/says-10|v01|redirect/.test(name)) {
+      assert.ok(sends.length <= 1, "the message was sent twice");
+    }
   });
 }

@@ -180,6 +180,19 @@ export const RULE_FAULTS: Faults = {
     ...stream,
     text: (it) => it.includes("COMPLETED") ? it.trim() : it,
   },
+  "a last chunk is empty": {
+    catches: "rule/chunk-empty",
+    ...stream,
+    result: ({ artifactUpdate: it }) =>
+      it &&
+      Object.assign(it, { lastChunk: true, artifact: { ...it.artifact, parts: [{ text: "" }] } }),
+  },
+  "a file is encoded twice in 0.3": {
+    catches: "rule/file-encoding",
+    bindings: ["rest"],
+    drive: (agent) =>
+      agent.using({ transport: "rest", version: "0.3" }).send([{ raw: btoa(btoa("hello file")) }]),
+  },
   "a first chunk is appended": {
     catches: "rule/append-first",
     ...stream,
