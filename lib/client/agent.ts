@@ -42,10 +42,10 @@ export type TaskRef = string | Result | Task;
 
 /** A connected agent. Whichever binding and version it speaks, everything here is A2A 1.0. */
 export class Agent implements AsyncDisposable {
-  /** The interface in use, for requests that must go and come back unrepaired. */
-  readonly connection: Connection;
   /** Its card, in the 1.0 form. With no card, only the name and the interface are filled in. */
   readonly card: AgentCard;
+  // Private, so that printing an agent or its JSON does not show the credentials.
+  readonly #connection: Connection;
   readonly #watchers = new Set<(sighting: Sighting) => void>();
   readonly #tell = (sighting: Sighting): void => this.#watchers.forEach((it) => it(sighting));
 
@@ -53,9 +53,14 @@ export class Agent implements AsyncDisposable {
   constructor(connection: Connection) {
     const { url, binding, version } = connection.endpoint;
     const only = { url, protocolBinding: BINDINGS[binding].card, protocolVersion: version };
-    this.connection = connection;
+    this.#connection = connection;
     this.card = connection.site.found?.card ??
       decode({ name: new URL(url).host, supportedInterfaces: [only] }, "AgentCard", "1.0");
+  }
+
+  /** The interface in use, for requests that must go and come back unrepaired. */
+  get connection(): Connection {
+    return this.#connection;
   }
 
   /** The URL, binding and version in use. */

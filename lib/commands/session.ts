@@ -86,8 +86,8 @@ export class Session {
   /** Prints each fault that has not been shown yet. */
   warn(findings: Finding[]): void {
     for (const finding of this.warnings ? findings : []) {
-      if (this.warned.has(faultOf(finding))) continue;
-      this.warned.add(faultOf(finding));
+      if (this.warned.has(faultOf(finding)) || this.warned.has(finding.message)) continue;
+      this.warned.add(faultOf(finding)).add(finding.message);
       stderr.line(findingView(finding));
     }
   }

@@ -39,3 +39,10 @@ Deno.test("two credentials for one header are refused, rather than one being dro
   });
   await (await connect(undefined, { ...options, authHeader: "X-Token" })).close();
 });
+
+Deno.test("an agent and its results can be printed without showing a credential", async () => {
+  await using server = serve((seen) => Response.json(enveloped(seen, { task: task("COMPLETED") })));
+  await using agent = await connect(undefined, { endpoint: server.url, bearer: "the-token" });
+  const values = [agent, await agent.send("When?"), agent.stream("When?")];
+  assert.doesNotMatch(Deno.inspect(values, { depth: 20 }) + JSON.stringify(values), /the-token/);
+});
