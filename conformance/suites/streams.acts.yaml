@@ -232,11 +232,12 @@ suites:
                     - one_of: "{{answer.events[*].task.artifacts[*].artifactId}}"
                     - one_of: "{{task-stream.task.artifacts[*].artifactId}}"
 
+      # Its message comes after all the others, so it is the one to go if the budget is spent.
       - id: stream-hang-up
         name: Hanging up on a stream does not cancel its task
         spec_ref: A2A §3.5.2
         requirements: [streams-independent]
-        fixtures: [slow, task-events]
+        fixtures: [slow, task-events, changed]
         steps:
           - id: send
             operation: send_streaming_message

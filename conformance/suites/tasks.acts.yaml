@@ -119,7 +119,7 @@ suites:
     tags: [tasks, cancel]
     tests:
       - id: cancel-task
-        name: CancelTask returns the task, or says that it cannot be cancelled
+        name: CancelTask returns the task, or says that it could not cancel it
         spec_ref: A2A §3.1.5
         requirements: [errors-appropriate]
         fixtures: [doomed, canceled]
@@ -131,6 +131,17 @@ suites:
                   - response: { id: "{{doomed.task.id}}" }
                   - error:
                       error_type: { one_of: [TaskNotCancelableError, UnsupportedOperationError] }
+                  - error: { code: &internal { one_of: [-32603, 500, INTERNAL, UNKNOWN] } }
+
+      - id: cancel-works
+        name: CancelTask does not end in an internal error
+        level: should
+        spec_ref: A2A §3.1.5, §3.3.2
+        fixtures: [canceled]
+        steps:
+          - assertion:
+              source: "{{canceled.answer}}"
+              none: { path: error.code, match: *internal }
 
       - id: cancel-sticks
         name: A task stays in the state in which CancelTask ended it

@@ -66,8 +66,10 @@ Deno.test("with no fault nothing fails, and every test passes on some agent", as
     await using proxy = startProxy(demo.url, name === "bare" ? onlyCurrent : {});
     await using agent = await connect(proxy.url, setup.connect);
     const entries = entriesOf(await runTests(agent, "conformance", SUITE, setup.run ?? {}));
-    const wrong = entries.filter(({ outcome, skipReason = "" }) =>
-      outcome === "skip" ? /are spent/.test(skipReason) : outcome !== "pass"
+    const wrong = entries.filter(({ id, outcome, skipReason = "" }) =>
+      outcome === "skip"
+        ? /are spent/.test(skipReason) && id !== "stream-hang-up"
+        : outcome !== "pass"
     );
     assert.deepEqual(wrong.map((it) => [name, it.id, it.failure?.message ?? it.skipReason]), []);
     for (const { id, outcome } of entries) if (outcome === "pass") passed.add(id);

@@ -52,7 +52,8 @@ export const TASK_FAULTS: Faults = {
     text: (it) => it.replace(/\.\d+Z/g, "Z"),
   },
 
-  "CancelTask fails": { catches: "cancel-task", ...cancel, ...refusing(-32603) },
+  "CancelTask finds nothing": { catches: "cancel-task", ...cancel, ...refusing(-32001) },
+  "CancelTask crashes": { catches: "cancel-works", ...cancel, ...refusing(-32603) },
   "CancelTask only says that it cancelled": {
     catches: "cancel-sticks cancel-waiting",
     ...cancel,
