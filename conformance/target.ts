@@ -3,6 +3,7 @@ import type { Endpoint } from "../lib/protocol/endpoint.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import type { Binding } from "../lib/protocol/types.ts";
 import { Fixtures } from "./fixtures.ts";
+import { Pace } from "./pace.ts";
 import { makeFixture } from "./procedure.ts";
 import type { RunState } from "./run_state.ts";
 import { skip } from "./step_end.ts";
@@ -15,6 +16,7 @@ export class Target {
   readonly run: RunState;
   readonly fixtures: Fixtures;
   readonly endpoint: Endpoint;
+  readonly pace: Pace = new Pace();
   /** The agent as each caller sees it, by the step's `credentials`. */
   readonly callers = new Map<string, Agent>();
   /** How many messages have been sent that could start work. */

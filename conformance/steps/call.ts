@@ -142,8 +142,12 @@ class Call {
           const deadline = stack.use(connection.deadline(clock, options));
           deadline.signal.throwIfAborted();
           if (sends) target.spend();
+          // Only the built-in suite says the same thing every time, so only its replies compare.
+          if (sends && !streams && run.kind === "conformance") stack.use(target.pace.time());
           if (streams && declared === undefined) {
-            reading.watchdog = stack.use(new Watchdog(agent, deadline, !sends));
+            reading.watchdog = stack.use(
+              new Watchdog(agent, deadline, sends ? target.pace : undefined),
+            );
           }
           if (opening) run.leftovers.sending(opening, agent);
           return send(deadline);

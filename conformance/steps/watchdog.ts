@@ -5,6 +5,7 @@ import { phaseOf } from "../../lib/protocol/states.ts";
 import type { TaskState } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import type { Deadline } from "../../lib/wire/deadline.ts";
+import type { Pace } from "../pace.ts";
 import { stateIn, taskIdIn } from "./events.ts";
 
 /** How many milliseconds of silence a stream is allowed. */
@@ -30,15 +31,21 @@ export class Watchdog implements Disposable {
   #state?: TaskState;
   #over = false;
 
-  /** Starts as the request is sent. */
-  constructor(agent: Agent, deadline: Deadline, subscribes: boolean) {
+  /** Starts as the request is sent. A send has the `pace` of other sends; a subscription has none. */
+  constructor(agent: Agent, deadline: Deadline, pace?: Pace) {
     this.#agent = agent;
     this.#deadline = deadline;
+    const started = performance.now();
+    const waited = (): number => performance.now() - started;
     this.#giveUp = () => {
-      const message = `The subscription got no answer in ${formatDuration(SILENCE.opening)}`;
-      deadline.abort(new A2ashError("protocol", message));
+      const message = `The stream got no answer in ${formatDuration(Math.round(waited()))}`;
+      // A fixture only skips for a protocol error, and no other test would report a silent send.
+      deadline.abort(new A2ashError(pace ? "timeout" : "protocol", message));
     };
-    if (subscribes) this.#after(SILENCE.opening, () => this.#giveUp());
+    const check = (): void =>
+      pace!.isOverdue(waited()) ? this.#giveUp() : this.#after(SILENCE.doubt, check);
+    if (pace) check();
+    else this.#after(SILENCE.opening, () => this.#giveUp());
   }
 
   /** Sets how to hang up, now that the stream is open. */

@@ -170,8 +170,8 @@ define_fixtures:
         - id: made
           operation: get_task
           params: *open
-          repeat: &until-settled
-            until: >-
+          repeat:
+            until: &settled >-
               status.state in [TASK_STATE_COMPLETED, TASK_STATE_FAILED, TASK_STATE_CANCELED,
               TASK_STATE_REJECTED, TASK_STATE_INPUT_REQUIRED, TASK_STATE_AUTH_REQUIRED]
             delay_ms: 20
@@ -278,7 +278,7 @@ define_fixtures:
         - id: made
           operation: get_task
           params: *doomed
-          repeat: *until-settled
+          repeat: &briefly { until: *settled, delay_ms: 20, backoff: linear, max_attempts: 25 }
           skip_if:
             - reason: no task ended, even when cancelled
               body: { status: { state: "{{WAITING}}" } }
@@ -309,7 +309,7 @@ define_fixtures:
             match: "{{ACTIVE}}"
             or_skip: the task had no change left to tell of
             race: true
-        - { operation: get_task, params: { id: "{{pushed.task.id}}" }, repeat: *until-settled }
+        - { operation: get_task, params: { id: "{{pushed.task.id}}" }, repeat: *briefly }
       provides: { id: "{{pushed.task.id}}" }
 
   # One more task that is as open as the agent allows.

@@ -224,6 +224,13 @@ suites:
             operation: get_task
             params: { id: "{{task-stream.task.id}}" }
           - assertion:
+              source: "{{after.response.status.state}}"
+              match:
+                any_of:
+                  - not: "{{ENDED}}"
+                  - one_of: "{{answer.events[*].statusUpdate.status.state}}"
+                  - one_of: "{{answer.events[*].task.status.state}}"
+          - assertion:
               source: "{{after.response.artifacts[*].artifactId}}"
               match:
                 items:

@@ -15,6 +15,12 @@ function update(events: Json[], state: string, timestamp?: string) {
 
 export const STREAM_FAULTS: Faults = {
   "declared streaming is refused": { catches: "stream-established", on, ...refusing(-32004) },
+  "a stream says nothing and stays open": {
+    catches: "stream-established",
+    on,
+    keep: () => false,
+    hang: true,
+  },
   "a stream is empty": { catches: "stream-established rule/stream-empty", on, keep: () => false },
   "a stream lacks its Task": {
     catches: "stream-first-event rule/stream-first-event",
