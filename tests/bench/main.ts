@@ -20,6 +20,7 @@ const work = (
   amount: number,
 ) => [here("work.ts"), client, agent.url, transport, kind, String(amount)];
 const floor = [here("plain_fetch.ts"), agent.url];
+const PROMPT = here("first_output.ts");
 const MIB = 2 ** 20;
 
 function scenarios(count: number) {
@@ -55,6 +56,7 @@ const ROWS: Row[] = [
   ["one-shot send", cli("send", "When?"), "plain fetch", floor, 21],
   ["one-shot card get", cli("card", "get"), "plain fetch", floor, 21],
   ["one-shot eval", cli("eval", 'send("When?")'), "plain fetch", floor, 21],
+  ["REPL to its first prompt", [PROMPT, CLI, agent.url], "plain fetch", [PROMPT, ...floor], 11],
   ...versusSdk("200,000 chunks", "chunks", 200_000),
   ["200,000 chunks, send --stream", cli("send", "--stream", "chunks 200000"), "JS SDK script", [
     ...work("sdk", "jsonrpc", "chunks", 200_000),
