@@ -48,6 +48,17 @@ export function mask(text: string): string {
   return text.replace(finder, MASKED);
 }
 
+/** How many characters at the end of a text could be the start of a credential. */
+export function unfinishedSecret(text: string): number {
+  let longest = 0;
+  for (const secret of secrets) {
+    for (let length = Math.min(secret.length - 1, text.length); length > longest; length--) {
+      if (text.endsWith(secret.slice(0, length))) longest = length;
+    }
+  }
+  return longest;
+}
+
 function maskValue(name: string, value: string): string {
   if (!isSecretName(name) && !secrets.has(value)) return mask(value);
   const scheme = name.endsWith("authorization") ? /^(Bearer|Basic) /i.exec(value)?.[0] : undefined;

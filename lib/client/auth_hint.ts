@@ -37,12 +37,17 @@ export function authenticationHint(connection: Connection, status: number, chall
 }
 
 function agentFlags(
-  { site: { found, named }, options: { endpoint }, endpoint: { binding } }: Connection,
+  { site: { found, named }, options, endpoint: { binding } }: Connection,
 ): string {
+  const { endpoint, mapOrigin = {}, trustHosts = [] } = options;
   const card = found?.url ? quoted(named[0].href.replace(/\/$/, "")) : "CARD";
   const transport = binding === "jsonrpc" ? "" : ` --transport ${binding}`;
-  return [found && `-a ${card}`, endpoint && `-e ${quoted(endpoint)}${transport}`]
-    .filter(Boolean).join(" ");
+  return [
+    found && `-a ${card}`,
+    endpoint && `-e ${quoted(endpoint)}${transport}`,
+    ...Object.entries(mapOrigin).map((pair) => `--map-origin ${pair.map(quoted).join("=")}`),
+    ...trustHosts.map((host) => `--trust-host ${quoted(host)}`),
+  ].filter(Boolean).join(" ");
 }
 
 function quoted(word: string): string {

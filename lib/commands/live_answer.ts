@@ -1,3 +1,4 @@
+import { mask, unfinishedSecret } from "../auth/secrets.ts";
 import { answerOf, artifactText, messageText } from "../client/answer.ts";
 import type { EventStream } from "../client/event_stream.ts";
 import type { Result } from "../client/result.ts";
@@ -45,13 +46,15 @@ class AnswerPrinter {
     this.catchUp(result?.answer.artifacts ?? []);
     for (const text of [words, ...result ? attachmentLines(result) : []]) this.#add(text);
     if (this.#midLine) this.#pending += "\n";
-    this.flush();
+    stdout.text(this.#pending);
   }
 
-  /** Prints what has been taken, in one write. */
+  /** Prints what has been taken, short of what the next chunk could make into a credential. */
   flush(): void {
-    stdout.text(this.#pending);
-    this.#pending = "";
+    const text = mask(this.#pending);
+    const end = text.length - unfinishedSecret(text);
+    stdout.text(text.slice(0, end));
+    this.#pending = text.slice(end);
   }
 
   #add(text: string, id?: string): void {

@@ -153,6 +153,17 @@ Deno.test("a 401 says what the card wants, and the command to try", async () => 
   });
 });
 
+Deno.test("the command that a 401 suggests keeps the flags that reached the agent", async () => {
+  await using own = serveAgent(
+    () => new Response("No", { status: 401 }),
+    () => cardFor("http://ferry:8080"),
+  );
+  await using agent = await connect(own.url, { mapOrigin: { "http://ferry:8080": own.url } });
+  await assert.rejects(agent.send("Ahoy"), {
+    hint: /--map-origin http:\/\/ferry:8080=http:\S+ --bearer/,
+  });
+});
+
 Deno.test("with no card, a 401's challenge decides the advice", async () => {
   const headers = { "www-authenticate": 'Basic realm="pier"' };
   await using own = serve(() => new Response("No", { status: 401, headers }));

@@ -304,3 +304,19 @@ Deno.test("the command that carries on shows no credential from the agent's addr
   assert.match(stderr, /To answer: .*\/\/\[masked]@127.*code=\[masked]/);
   assert.doesNotMatch(stderr, /1%s|k1/);
 });
+
+Deno.test("a credential that is echoed across two chunks is not printed", async () => {
+  await using server = serveAgent(
+    streaming(W, chunk("It is s3cr"), ":\n", chunk("et-token, s3", true), END),
+  );
+  const { stdout } = await a2ash([
+    "send",
+    "-a",
+    server.url,
+    "--stream",
+    "Who?",
+    "--bearer",
+    "s3cret-token",
+  ]);
+  assert.equal(stdout, "It is [masked], s3\n");
+});
