@@ -35,7 +35,11 @@ try {
     emit(path.replace(/ts$/, "js"), ts.transpileModule(source, { compilerOptions }).outputText);
     emit(path.replace(/ts$/, "d.ts"), ts.transpileDeclaration(source, {}).outputText);
   }
-  const assets = ["{README,CHANGELOG,SKILL}.md", "LICENSE", "conformance/**/*.{yaml,json}"];
+  const assets = [
+    "{README,CHANGELOG,SKILL}.md",
+    "LICENSE",
+    "{lib,conformance}/**/*.{yaml,json,css,js}",
+  ];
   for (const path of globSync(assets, { cwd: root })) cpSync(join(root, path), join(stage, path));
   cpSync(join(root, "packaging/bin.mjs"), join(stage, "bin.mjs"));
   const manifest = {

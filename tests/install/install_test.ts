@@ -19,7 +19,17 @@ async function run(cwd: string, [command, ...args]: string[], env = {}) {
 async function works(a2ash: string[], env: Record<string, string> = {}) {
   using home = new Home();
   assert.match(
-    await run(home.path, [...a2ash, "conformance", "demo"], env),
+    await run(home.path, [
+      ...a2ash,
+      "conformance",
+      "demo",
+      "--report",
+      "html=r.html",
+      "--trace",
+      "t.html",
+      "--har",
+      "t.har",
+    ], env),
     /grpc +\d+ passed[^]*PASSED/,
   );
   await using repl = new Terminal(home, ["demo"], { command: a2ash, env });
