@@ -5,7 +5,8 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, globSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import ts from "typescript";
+// Kept out of the lockfile, where it would become a peer of valibot that every user downloads.
+import ts from "npm:typescript@6.0.3";
 import config from "../deno.json" with { type: "json" };
 
 const root = resolve(import.meta.dirname!, "..");
