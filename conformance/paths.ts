@@ -3,7 +3,7 @@
 import { elements, isObject, type Path } from "../lib/protocol/json.ts";
 
 /** Stands for `[*]`, every element. No array index is infinite, so no key can be taken for it. */
-export const EVERY = Infinity;
+const EVERY = Infinity;
 
 const SEGMENT = /(?:^|\.)([^.[\]]+)|\[(-?\d+|\*)\]|\["([^"]*)"\]/gy;
 

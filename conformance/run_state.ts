@@ -13,6 +13,7 @@ import { Webhooks } from "./webhooks.ts";
 
 /** How many requests may be opening at once, and for how many milliseconds each counts as that. */
 const [BURST, OPENING] = [16, 50];
+const LISTED_MESSAGE = /\.tasks\[\d+\]\.history\[/;
 
 /** What all the tests of a run share. */
 export class RunState implements AsyncDisposable {
@@ -96,7 +97,9 @@ export class RunState implements AsyncDisposable {
       const unversioned = exchange.version === "1.0" && /^(0\.|$)/.test(version);
       if (!unversioned) this.#own.add(exchange);
     } else if (notice.type === "finding" && (pushed || this.#own.has(exchange))) {
-      this.findings.add(notice.finding, exchange);
+      // A list may hold the malformed messages of an earlier run. GetTask shows our own history.
+      const inherited = this.kind === "conformance" && LISTED_MESSAGE.test(notice.finding.path);
+      if (!inherited) this.findings.add(notice.finding, exchange);
     }
   }
 }

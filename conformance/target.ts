@@ -9,7 +9,7 @@ import type { RunState } from "./run_state.ts";
 import { skip } from "./step_end.ts";
 
 /** How many messages that could start work the built-in suite may send on one binding. */
-export const MESSAGE_BUDGET = 20;
+const MESSAGE_BUDGET = 20;
 
 /** One binding of the agent under test, and what has been learnt of it. */
 export class Target {

@@ -1,4 +1,4 @@
-/** The conditions of `repeat`: `path == v`, `path != v` and `path in [a, b]`. */
+/** The conditions of `repeat`: `path == v`, `path != v`, `path in [a, b]` and `path not in [a, b]`. */
 
 import { parseJson, type Path } from "../lib/protocol/json.ts";
 import { parsePath, valueAt } from "./paths.ts";
@@ -19,12 +19,12 @@ function operand(text: string): unknown {
 
 /** Reads a condition, or gives `undefined` if the text is not one. */
 export function parseCondition(text: string): Condition | undefined {
-  const [, left, sign, right, list] =
-    /^([^\s=!]+)(?:\s*(==|!=)\s*([^\s=].*)|\s+in\s*\[(.+)\])$/s.exec(text.trim()) ?? [];
+  const [, left, sign, right, not, list] =
+    /^([^\s=!]+)(?:\s*(==|!=)\s*([^\s=].*)|\s+(not\s+)?in\s*\[(.+)\])$/s.exec(text.trim()) ?? [];
   const path = left ? parsePath(left) : undefined;
   if (!path) return undefined;
   const words = list?.match(/\s*(?:"[^"]*"|'[^']*'|[^,\s][^,]*)/g) ?? [right ?? ""];
-  return { path, values: words.map(operand), negated: sign === "!=" };
+  return { path, values: words.map(operand), negated: sign === "!=" || not !== undefined };
 }
 
 /** Whether a response meets a condition. A missing value equals nothing. */

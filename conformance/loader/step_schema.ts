@@ -164,9 +164,6 @@ const resultChecks = {
   within: option(duration, "How soon the answer must come"),
 };
 
-/** The fields of a result that a `send` step can check or capture. */
-export const RESULT_FIELDS: string[] = Object.keys(resultChecks).filter((key) => key !== "within");
-
 const KINDS = {
   send: map({
     ...call,

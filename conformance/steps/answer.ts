@@ -42,7 +42,7 @@ export function errorView({ name, code, message, details }: WireError): ErrorVie
 }
 
 /** `TaskNotFoundError (-32001): No such task`. */
-export function describeError({ error_type: name, code, message }: ErrorView): string {
+function describeError({ error_type: name, code, message }: ErrorView): string {
   return `${name ? `${name} (${code})` : `error ${code}`}: ${shorten(message)}`;
 }
 

@@ -61,15 +61,17 @@ class Call {
     const entries = this.#stream?.streams ?? [{}];
     const firsts = entries.map(() => Promise.withResolvers<unknown>());
     const send = this.#sender();
-    const all = Promise.all(
-      entries.map(({ disconnect_after: limit }, i) => send(limit, firsts[i].resolve)),
-    );
+    const each = entries.map(({ disconnect_after: limit }, i) => send(limit, firsts[i].resolve));
+    const all = Promise.all(each);
     const finish = async (): Promise<void> => this.#check(await all);
     if (!step.background) return finish;
     const opened = Promise.all(firsts.map(({ promise }) => promise));
     const openings = await Promise.race([opened, all.then(() => [undefined])]);
     // A refusal must end the test now, before later steps act on a stream that never opened.
     if (openings.includes(undefined)) {
+      const refused = await each[openings.indexOf(undefined)];
+      // The streams that did open may be waiting for those steps.
+      if (refused.error && !step.expect) this.#check([refused]);
       return await finish();
     }
     const [response] = openings;

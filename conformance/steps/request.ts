@@ -77,6 +77,13 @@ export function requestOf(
   return { operation, message: members(params.message), send };
 }
 
+/** The extensions that an operation would ask for, since an agent may demand them of every call. */
+function extensionsOf({ card, connection }: Caller["agent"]): string {
+  const required = card.capabilities.extensions?.filter((it) => it.required && it.uri) ?? [];
+  const uris = new Set([...required.map(({ uri }) => uri), ...connection.options.extensions ?? []]);
+  return [...uris].join(",").toWellFormed().replace(/[^!-~]+/g, encodeURIComponent);
+}
+
 function rawRequest(raw: StepOf<"raw">["raw"], { agent }: Caller, credentials: boolean): Request {
   const { connection, endpoint } = agent;
   const url = new URL(endpoint.url);
@@ -90,6 +97,10 @@ function rawRequest(raw: StepOf<"raw">["raw"], { agent }: Caller, credentials: b
     throw new A2ashError("usage", `Cannot send a body with ${raw.method}`);
   }
   const headers = Object.fromEntries(new Headers(readHeaders(raw.headers) as HeadersInit));
+  const extensions = credentials && extensionsOf(agent);
+  // A request with no version is one of 0.3, which has another name for the header.
+  const legacy = /^(0\.|$)/.test(headers["a2a-version"] ?? "");
+  if (extensions) headers[legacy ? "x-a2a-extensions" : "a2a-extensions"] ??= extensions;
   const request: WireRequest = { method: raw.method, url: url.href, headers, body };
   const json = members(parseJson(body ?? ""));
   return {

@@ -9,6 +9,9 @@ import { checkHeaders } from "./answer.ts";
 import type { StepContext } from "./context.ts";
 import { awaitsMore, checkEvents } from "./events.ts";
 
+/** After this many milliseconds, further notifications no longer prolong a wait. */
+const LONGEST_QUEUE = 300_000;
+
 /** Waits for a task's push notifications, counting those that came before the step. */
 export async function runWebhook(
   step: StepOf<"expect_webhook"> & { id: string },
@@ -18,7 +21,7 @@ export async function runWebhook(
   const place = at.at("expect_webhook");
   const checks = { min_count: 1, ...context.expand(step.expect_webhook, place) };
   const { task_id: taskId, timeout_ms: timeout = 10_000, final_event } = checks;
-  const { webhooks } = context.target.run;
+  const { webhooks, kind } = context.target.run;
   const urlOf = ({ exchange }: Delivery): string => exchange.request.url;
   const wanted = (): Delivery[] =>
     webhooks.about(taskId).filter((delivery) => matches(urlOf(delivery), checks.url ?? {}));
@@ -28,10 +31,17 @@ export async function runWebhook(
     awaitsMore(events(), checks) ||
     Boolean(attempt(() => checkEvents(events(), { final_event }, at)));
 
-  using deadline = new Deadline(timeout, { awaited: "a webhook", signal: context.lifetime.signal });
+  const { signal } = context.lifetime;
+  // An agent may deliver one at a time, so the built-in suite waits while its queue still moves.
+  const sliding = kind === "conformance";
+  using deadline = new Deadline(timeout, { awaited: "a webhook", signal, sliding });
+  const latest = performance.now() + LONGEST_QUEUE;
   const over = new Promise((resolve) => deadline.signal.addEventListener("abort", resolve));
-  while (incomplete() && !deadline.signal.aborted) await Promise.race([webhooks.next(), over]);
-  context.lifetime.signal.throwIfAborted();
+  while (incomplete() && !deadline.signal.aborted) {
+    await Promise.race([webhooks.next(), over]);
+    if (performance.now() < latest) deadline.heard();
+  }
+  signal.throwIfAborted();
 
   const deliveries = wanted();
   context.exchanges.push(...deliveries.map(({ exchange }) => exchange));

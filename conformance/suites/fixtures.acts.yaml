@@ -70,9 +70,7 @@ define_fixtures:
         - { operation: get_task, params: { id: "{{reply.response.task.id}}" } }
         - <<: *read
           repeat: &until-settled
-            until: >-
-              status.state in [TASK_STATE_COMPLETED, TASK_STATE_FAILED, TASK_STATE_CANCELED,
-              TASK_STATE_REJECTED, TASK_STATE_INPUT_REQUIRED, TASK_STATE_AUTH_REQUIRED]
+            until: status.state not in [TASK_STATE_SUBMITTED, TASK_STATE_WORKING]
             delay_ms: 20
             backoff: linear
             max_attempts: 100

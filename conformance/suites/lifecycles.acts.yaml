@@ -161,8 +161,7 @@ define_fixtures:
       provides: &made { task: "{{made.response}}" }
     - fixtures: [open, settled]
       steps:
-        - &running
-          assertion:
+        - assertion:
             source: "{{open.task.status.state}}"
             match: "{{ACTIVE}}"
             or_skip: no task stayed open for long enough
@@ -171,9 +170,7 @@ define_fixtures:
           operation: get_task
           params: *open
           repeat:
-            until: &settled >-
-              status.state in [TASK_STATE_COMPLETED, TASK_STATE_FAILED, TASK_STATE_CANCELED,
-              TASK_STATE_REJECTED, TASK_STATE_INPUT_REQUIRED, TASK_STATE_AUTH_REQUIRED]
+            until: &settled status.state not in [TASK_STATE_SUBMITTED, TASK_STATE_WORKING]
             delay_ms: 20
             backoff: linear
             max_attempts: 100
@@ -187,7 +184,11 @@ define_fixtures:
       provides: { answer: "{{answered.watch}}" }
     - fixtures: [open, joined]
       steps:
-        - *running
+        - assertion:
+            source: "{{open.task.status.state}}"
+            match: "{{ACTIVE}}"
+            or_skip: &unwatched no task stayed open and took several subscribers at once
+            race: true
         - assertion:
             source: "{{joined.answer}}"
             match: { events: { count_gte: 1 } }
@@ -196,7 +197,7 @@ define_fixtures:
         - <<: *watch
           params: *open
           skip_if:
-            - { reason: the task ended before it could be subscribed to, race: true, error: {} }
+            - { reason: *unwatched, race: true, error: {} }
             - reason: the task stopped before it could be subscribed to
               race: true
               first_event: { task: { status: { state: "{{SETTLED}}" } } }
@@ -265,13 +266,14 @@ define_fixtures:
         - { <<: *cancel, id: again }
       provides: { answer: "{{cancel}}", after: "{{after}}", again: "{{again}}" }
 
-  # That task once it has ended, one way or another.
+  # That task once it has ended, one way or another, unless it was purged (A2A §3.3.1).
   spent:
-    - fixtures: [canceled]
+    - fixtures: [doomed, canceled]
       steps:
         - assertion:
             source: "{{canceled.answer}}"
             match: { response: { status: { state: "{{ENDED}}" } } }
+        - { operation: get_task, params: *doomed }
       provides: { task: "{{canceled.answer.response}}" }
     - fixtures: [doomed, canceled, settled]
       steps:
@@ -282,6 +284,7 @@ define_fixtures:
           skip_if:
             - reason: no task ended, even when cancelled
               body: { status: { state: "{{WAITING}}" } }
+            - { reason: the agent purges cancelled tasks, error: { error_type: TaskNotFoundError } }
       provides: *made
 
   # A task that was started with a webhook in its configuration.

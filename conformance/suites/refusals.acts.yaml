@@ -13,6 +13,9 @@ suites:
           - operation: send_message
             params:
               message: { role: ROLE_USER, taskId: "{{$uuid}}", parts: [{ text: "{{prompt}}" }] }
+            skip_if:
+              reason: the agent does not accept text
+              error: { error_type: ContentTypeNotSupportedError }
             expect_error: { error_type: TaskNotFoundError }
 
       - id: send-ended-task

@@ -258,9 +258,7 @@ suites:
           - operation: get_task
             params: { id: "{{send.id}}" }
             repeat:
-              until: >-
-                status.state in [TASK_STATE_COMPLETED, TASK_STATE_FAILED, TASK_STATE_CANCELED,
-                TASK_STATE_REJECTED, TASK_STATE_INPUT_REQUIRED, TASK_STATE_AUTH_REQUIRED]
+              until: status.state not in [TASK_STATE_SUBMITTED, TASK_STATE_WORKING]
               delay_ms: 100
               max_attempts: 30
             skip_if:
@@ -278,6 +276,9 @@ suites:
           - operation: send_streaming_message
             params:
               message: { role: ROLE_USER, taskId: "{{$uuid}}", parts: [{ text: "{{prompt}}" }] }
+            skip_if:
+              reason: the agent does not accept text
+              error: { error_type: ContentTypeNotSupportedError }
             expect_error: { error_type: TaskNotFoundError }
 
       - id: stream-ended-task

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { connect, runConformance, type RunOptions, startDemoAgent } from "../../../mod.ts";
 import { a2ash, spawnCli, tempDir } from "../../cli.ts";
-import { type Setup, SETUPS } from "./fault.ts";
+import { refusing, type Setup, SETUPS, TASK } from "./fault.ts";
 import { type Call, startProxy, type Tampering } from "./proxy.ts";
 
 const isSend = ({ operation }: Call) => operation?.startsWith("send_");
@@ -117,6 +117,61 @@ Deno.test("what an agent may lawfully refuse fails nothing", async () => {
       assert.deepEqual([what, failed, run.verdict], [what, [], "passed"]);
     }
   }
+});
+
+Deno.test("an agent may demand its extension of every call", async () => {
+  const { failed } = await watch(SETUPS.extended, {}, {
+    request: ({ headers }) =>
+      headers.has("a2a-extensions") || headers.has("x-a2a-extensions") ||
+      refusing(-32008).request(),
+  });
+  assert.deepEqual(failed, []);
+});
+
+Deno.test("an agent may purge the tasks that it cancels", async () => {
+  const purged = new Set<string>();
+  const { failed } = await watch(SETUPS.question, { filter: ["-ended-task"] }, {
+    request: ({ params }) =>
+      purged.has(params.message?.taskId ?? params.id) && refusing(-32001).request(),
+    result: ({ id }, { operation }) => operation === "cancel_task" && purged.add(id),
+  });
+  assert.deepEqual([purged.size > 0, failed], [true, []]);
+});
+
+Deno.test("an agent that takes no text is inconclusive, not at fault", async () => {
+  const { run, failed } = await watch(SETUPS.task, {}, {
+    request: ({ params }) =>
+      params.message?.parts[0]?.text && params.message.role &&
+      params.message.messageId && refusing(-32005).request(),
+  });
+  assert.deepEqual([failed, run.verdict], [[], "inconclusive"]);
+});
+
+Deno.test("an agent is not blamed for listing the malformed message of an earlier run", async () => {
+  const history = [{ messageId: "roleless", parts: [{ text: "Hello" }] }];
+  const { failed } = await watch(SETUPS.task, { filter: ["list-unfiltered"] }, {
+    on: "list_tasks",
+    result: ({ tasks }, { params }) => params.contextId || tasks.push({ ...TASK, history }),
+  });
+  assert.deepEqual(failed.filter((id) => id !== "rule/history-length"), []);
+});
+
+Deno.test("an agent may allow one stream a task", async () => {
+  let subscriptions = 0;
+  const { run } = await watch(SETUPS.question, { filter: ["subscribe-broadcast"] }, {
+    on: "subscribe_to_task",
+    // The first has hung up by the time that the second comes.
+    request: () => ++subscriptions > 2 && refusing(-32004).request(),
+  });
+  assert.match(run.bindings[0].tests[0].skipReason!, /several subscribers/);
+});
+
+Deno.test("a task in a state that A2A does not define is not polled", async () => {
+  const { failed, calls } = await watch(SETUPS.task, {}, {
+    text: (it) => it.replaceAll("TASK_STATE_COMPLETED", "completed"),
+  });
+  assert.ok(failed.includes("rule/enum-value"));
+  assert.ok(calls.filter(({ operation }) => operation === "get_task").length < 100);
 });
 
 Deno.test("the command exits 1 on a fault or a 0.3 agent, and 4 on refused credentials", async () => {
