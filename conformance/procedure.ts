@@ -75,7 +75,7 @@ export async function runProcedure(
         const complete = async (): Promise<void> => {
           await finish?.();
           const named = "assertions" in step ? step.assertions : undefined;
-          named?.forEach((each, i) => checkNamed(each, context.scope, at.at("assertions", i)));
+          named?.forEach((each, i) => checkNamed(each, context, at.at("assertions", i)));
         };
         if ("background" in step && step.background) {
           pending.push(() => record(step.id, at, complete));
@@ -83,7 +83,7 @@ export async function runProcedure(
       });
     }
     for (const complete of pending) await complete();
-    assertions.forEach((each, i) => checkNamed(each, context.scope, place.at("assertions", i)));
+    assertions.forEach((each, i) => checkNamed(each, context, place.at("assertions", i)));
     trial.values = expand(provides, context.scope, place.at("provides"));
   } catch (error) {
     run.signal.throwIfAborted();
@@ -133,7 +133,7 @@ async function prepare(
 
 function begin(step: Step, context: StepContext, place: Place): Promise<Finish | void> | void {
   if ("send" in step) return runSend(step, context, place);
-  if ("assertion" in step) return checkNamed(step.assertion, context.scope, place.at("assertion"));
+  if ("assertion" in step) return checkNamed(step.assertion, context, place.at("assertion"));
   if ("expect_webhook" in step) return runWebhook(step, context, place);
   if ("client_response" in step) return runClientResponse(step, context, place);
   return runCall(step, context, place);

@@ -1,7 +1,9 @@
 /** What `test` and `conformance` do once they have their tests. */
 
+import { MASKS } from "../lib/auth/secrets.ts";
 import { printData } from "../lib/commands/output.ts";
 import type { Session } from "../lib/commands/session.ts";
+import { keyOf, type SettingName } from "../lib/commands/shared_flags.ts";
 import { stderr, stdout } from "../lib/commands/terminal.ts";
 import * as v from "../lib/deps/valibot.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
@@ -107,6 +109,33 @@ async function list(tests: Test[], { format }: Session): Promise<number> {
   return 1;
 }
 
+/** The flags by which credentials were given, with a word in the place of each secret. */
+function credentialFlags({ sources, settings }: Session, flags: RunFlags): string[] {
+  const own = Object.entries({
+    bearer: ["TOKEN"],
+    basic: ["USER:PASSWORD"],
+    apiKey: ["KEY"],
+    auth: ["VALUE"],
+    svcParam: settings.svcParam?.map(([name]) => `${name}=VALUE`),
+    authHeader: [settings.authHeader],
+    cert: [settings.cert],
+    key: [settings.key],
+  }) as [SettingName, string[]][];
+  const others = [
+    ["other-bearer", "TOKEN", flags.otherBearer],
+    ["other-api-key", "KEY", flags.otherApiKey],
+    ["limited-bearer", "TOKEN", flags.limitedBearer],
+  ] as const;
+  const inEnvironment = (name: string): string | undefined =>
+    Deno.env.get(`A2ACLI_${name.toUpperCase().replaceAll("-", "_")}`);
+  return [
+    ...own.filter(([name]) => sources[name]?.startsWith("--"))
+      .flatMap(([name, words]) => words.flatMap((word) => [`--${keyOf(name)}`, word])),
+    ...others.filter(([name, , value]) => value && value !== inEnvironment(name))
+      .flatMap(([name, word]) => [`--${name}`, word]),
+  ];
+}
+
 function rerunner(session: Session, { kind, tests, agent, paths }: Job, flags: RunFlags): Rerun {
   const byId = new Map(tests.map((test) => [test.id, test]));
   const carried = [
@@ -116,6 +145,10 @@ function rerunner(session: Session, { kind, tests, agent, paths }: Job, flags: R
     ]),
     ...flags.prompt === undefined ? [] : ["--prompt", flags.prompt],
     ...flags.behaviors ? ["--behaviors", flags.behaviors] : [],
+    ...flags.readOnly ? ["--read-only"] : [],
+    ...flags.webhookUrl ? ["--webhook-url", MASKS.url(flags.webhookUrl)] : [],
+    ...flags.webhookBind ? ["--webhook-bind", flags.webhookBind] : [],
+    ...credentialFlags(session, flags),
   ];
   return ({ binding, result }) => {
     const test = byId.get(result.id);
@@ -125,8 +158,11 @@ function rerunner(session: Session, { kind, tests, agent, paths }: Job, flags: R
     const subject = kind === "conformance"
       ? ["conformance", ...agent ? [agent] : []]
       : ["test", ...alone ? [test.place.file] : paths!];
-    const line = session.commandLine(...subject).replace(/ --transport \S+/g, "");
-    const chosen = session.settings.transport || kind === "conformance";
+    // A test that compares bindings would only skip on one.
+    const compares = test.steps.some((step) => "transport" in step && step.transport === "other");
+    const given = session.commandLine(...subject);
+    const line = compares ? given : given.replace(/ --transport \S+/g, "");
+    const chosen = !compares && (session.settings.transport || kind === "conformance");
     const words = [...chosen ? ["--transport", binding] : [], ...carried, "--filter"];
     const filter = result.id.includes(`${test.place.file}: `) ? test.name : test.id;
     return [line, ...[...words, filter, "--debug"].map(shellWord)].join(" ");

@@ -41,6 +41,13 @@ function lookUp(name: string, scope: Scope): unknown {
   return setting;
 }
 
+/** What the references in a text name, each followed by the values that hold it, innermost first. */
+export function referredTo(text: string, scope: Scope): unknown[] {
+  return [...text.matchAll(REFERENCES)].flatMap(([, name = ""]) =>
+    [...name.matchAll(/[.[]|$/g)].reverse().map(({ index }) => lookUp(name.slice(0, index), scope))
+  );
+}
+
 function hintAbout(name: string, scope: Scope): string | undefined {
   if (name.startsWith("env.")) return `set the environment variable ${name.slice("env.".length)}`;
   const [head, member] = name.split(".");

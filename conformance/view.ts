@@ -12,6 +12,7 @@ import type { RunResult, SourcePosition, TestResult } from "./results.ts";
 
 type Note = [name: string, text: string];
 
+const MAX_REASONS = 3;
 const VERDICT_STYLES = { passed: "green", failed: "red", inconclusive: "yellow" } as const;
 
 /** Where the test is to be found again, as a command to paste. */
@@ -90,15 +91,20 @@ export function testView(results: readonly BoundResult[], rerun: Rerun, label?: 
   }).join("\n");
 }
 
-/** Why tests were skipped, each reason once. */
+/** The commonest reasons why tests were skipped. The reports have them all. */
 export function skipsView({ bindings }: RunResult): string[] {
   const skipped = bindings.flatMap(({ tests }) => tests).filter(({ outcome }) =>
     outcome === "skip"
   );
-  return [...Map.groupBy(skipped, ({ skipReason }) => skipReason ?? "")].map(([reason, tests]) => {
-    const amount = count(new Set(tests.map(({ id }) => id)).size, "test");
-    return paint("dim", `SKIP ${amount}: ${oneLine(reason)}`);
-  });
+  const groups = [...Map.groupBy(skipped, ({ skipReason }) => skipReason ?? "")]
+    .map(([reason, tests]) => ({ reason, ids: [...new Set(tests.map(({ id }) => id))] }))
+    .sort((a, b) => b.ids.length - a.ids.length);
+  const lines = groups.slice(0, MAX_REASONS).map(({ reason, ids }) =>
+    `SKIP ${ids.length === 1 ? ids[0] : count(ids.length, "test")}: ${oneLine(reason)}`
+  );
+  const rest = new Set(groups.slice(MAX_REASONS).flatMap(({ ids }) => ids)).size;
+  if (rest > 0) lines.push(`SKIP ${count(rest, "test")} for other reasons, which --report lists`);
+  return lines.map((line) => paint("dim", line));
 }
 
 /** The last lines of a run. */

@@ -104,6 +104,7 @@ const namedAssertion = map({
   all: option(quantifier, "Every value at the path must match"),
   none: option(quantifier, "No value at the path may match"),
   stream: option(streamChecksSchema, "Checks on a recorded list of events"),
+  message: option(text, "What to say if it fails"),
   or_skip: option(text, "Skip the test with this reason, rather than fail it"),
   race,
 });

@@ -14,6 +14,7 @@ import { meets, parseCondition } from "../until.ts";
 import { type Answer, checkAnswer, checkExcuses } from "./answer.ts";
 import type { Finish, StepContext } from "./context.ts";
 import { checkEvents, checkSameEvents } from "./events.ts";
+import { noteOrigin } from "./origins.ts";
 import { requestOf } from "./request.ts";
 import { type Reading, receive, type Received } from "./stream_reader.ts";
 import { Watchdog } from "./watchdog.ts";
@@ -176,10 +177,8 @@ class Call {
     const { reply, failure: _, lingered: __, ...answer } = all[0];
     const streams = all.map(({ events = [] }) => events);
     const kept: Answer & { streams?: unknown } = answer.events ? { ...answer, streams } : answer;
-    // A failure shows the exchanges up to the one at fault, and in the background others came later.
-    context.exchanges.push(
-      ...context.exchanges.splice(context.exchanges.indexOf(reply.exchange), 1),
-    );
+    context.putLast(reply.exchange);
+    noteOrigin(answer, reply.exchange);
     context.name(id, kept);
     const missed = attempt(() => context.capture(step, kept, place));
 

@@ -65,6 +65,12 @@ export class StepContext {
     this.#names.set(name, value);
   }
 
+  /** Moves an exchange to the end of the list, which is where a failure's own is looked for. */
+  putLast(exchange?: Exchange): void {
+    const index = this.exchanges.indexOf(exchange!);
+    if (index >= 0) this.exchanges.push(...this.exchanges.splice(index, 1));
+  }
+
   /** Makes a fixture known by its name. */
   provide(name: string, { values, exchanges }: Fixture): void {
     this.name(name, values);

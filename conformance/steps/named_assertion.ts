@@ -3,22 +3,27 @@ import type { Place } from "../loader/source.ts";
 import type { NamedAssertion } from "../loader/step_schema.ts";
 import { matches } from "../matcher.ts";
 import { parsePath, reach, valueAt } from "../paths.ts";
-import { attempt, check, fail, show, skip } from "../step_end.ts";
-import { expand, type Scope } from "../variables.ts";
+import { attempt, check, fail, shorten, show, skip, StepEnd } from "../step_end.ts";
+import type { StepContext } from "./context.ts";
 import { checkEvents } from "./events.ts";
+import { originOf } from "./origins.ts";
 
 /** Checks an entry of `assertions`, or an `assertion` step. */
-export function checkNamed(written: NamedAssertion, scope: Scope, place: Place): void {
-  const named = expand(written, scope, place);
+export function checkNamed(written: NamedAssertion, context: StepContext, place: Place): void {
+  const named = context.expand(written, place);
   const end = attempt(() => checkSource(named, place));
-  if (end && named.or_skip) skip(named.or_skip, named.race);
-  if (end) throw end;
+  if (!end) return;
+  if (named.or_skip) skip(named.or_skip, named.race);
+  context.putLast(originOf(written.source, context.scope));
+  if (named.message === undefined) throw end;
+  throw new StepEnd("fail", { ...end.failure, message: shorten(String(named.message), 400) });
 }
 
 function checkSource(named: NamedAssertion, place: Place): void {
   const base = parsePath(named.path ?? "")!;
   const value = valueAt(named.source, base);
-  check(value, named.match, place.at("match"), base);
+  // What `[*]` gathers is a new list, with no place in the source.
+  check(value, named.match, place.at("match"), named.path?.includes("[*]") ? [] : base);
   if (named.stream) checkEvents(elements(value), named.stream, place.at("stream"));
   for (const name of ["any", "all", "none"] as const) {
     if (!named[name]) continue;

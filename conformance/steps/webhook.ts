@@ -55,7 +55,8 @@ export async function runWebhook(
     fail(place, `got no notification for the task in ${formatDuration(timeout)}`);
   }
   checkEvents(events(), checks, place);
-  for (const { headers } of deliveries) {
+  for (const { headers, exchange } of deliveries) {
+    context.putLast(exchange);
     checkHeaders(headers, checks.headers, place.at("headers"));
     check(headers["x-a2a-notification-token"], checks.token, place.at("token"), ["token"]);
   }

@@ -16,6 +16,22 @@ suites:
             params: &unknown { id: "{{$uuid}}" }
             expect_error: &refused { error_type: VersionNotSupportedError }
 
+      - id: version-send
+        name: A message with an unknown version gets VersionNotSupportedError
+        spec_ref: A2A §3.6.2
+        requirements: [version-not-supported]
+        transport: *http
+        fixtures: [last-turn]
+        steps:
+          - operation: send_message
+            headers: { A2A-Version: "99.0" }
+            params:
+              message: { role: ROLE_USER, taskId: "{{$uuid}}", parts: [{ text: "{{prompt}}" }] }
+            skip_if:
+              reason: the agent does not accept text
+              error: { error_type: ContentTypeNotSupportedError }
+            expect_error: *refused
+
       - id: version-metadata
         name: An unknown version in the metadata gets VersionNotSupportedError
         level: should # §3.6.2 says MUST, but §10.2 says that gRPC servers SHOULD validate it.

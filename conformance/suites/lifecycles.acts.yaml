@@ -334,3 +334,30 @@ define_fixtures:
             configuration: { returnImmediately: true }
           expect: *anything
       provides: *sent
+
+  # A streamed send that is left at its first event, and its task a moment later. This message comes
+  # after nearly all the others, so it is one of those to go if the budget is spent.
+  abandoned:
+    - fixtures: [slow, task-events, changed]
+      steps:
+        - id: send
+          operation: send_streaming_message
+          params: { message: *prompt }
+          skip_if: { reason: the stream was not a task's, first_event: { task: { absent: true } } }
+          expect_stream: { until: { type: object } }
+          capture: { id: task.id }
+        - { id: after, operation: get_task, params: { id: "{{send.id}}" }, expect: *anything }
+      provides: { id: "{{send.id}}", answer: "{{send}}", after: "{{after}}" }
+
+  # The moment for a message that may be sent only if the others have left room for it.
+  last-turn:
+    - fixtures: [abandoned]
+    - fixtures: [changed, spent, mismatched, trio]
+    - provides: {}
+
+  # The id of a task that has not ended, or else of any task.
+  open-task:
+    - fixtures: [open]
+      provides: { id: "{{open.task.id}}", unsupported: UnsupportedOperationError }
+    - fixtures: [any-task]
+      provides: { id: "{{any-task.id}}", unsupported: "{{any-task.unsupported}}" }

@@ -66,7 +66,10 @@ suites:
               source: "{{listed.tasks[*].status.timestamp}}"
               match: { count: 3 }
               or_skip: the agent's tasks have no timestamps
-          - assertion: { source: "{{listed.tasks}}", match: { descending: status.timestamp } }
+          - assertion:
+              source: "{{listed.tasks}}"
+              match: { descending: status.timestamp }
+              message: "the latest is not first: {{listed.tasks[*].status.timestamp}}"
 
       - id: list-counts
         name: A list gives its page size and the total before paging

@@ -118,6 +118,8 @@ suites:
               source: "{{started}}"
               match:
                 not: { elapsed: { gte: "{{SLOW}}" }, task: { status: { state: "{{SETTLED}}" } } }
+              message: >-
+                the send took {{started.elapsed}} ms, and came back only once the task had stopped
 
       - id: send-history-length
         name: A send returns no more history than was asked for
@@ -296,7 +298,10 @@ suites:
         requirements: [context-mismatch]
         fixtures: [mismatched]
         steps:
-          - assertion: { source: "{{mismatched.answer}}", match: { error: { exists: true } } }
+          - assertion:
+              source: "{{mismatched.answer}}"
+              match: { error: { exists: true } }
+              message: the agent accepted a message that names a task and another context
 
   - id: turns
     name: Questions and answers

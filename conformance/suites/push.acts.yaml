@@ -187,6 +187,7 @@ suites:
               <<: *first
               events: [{ match: any_position, status: { state: "{{changed.task.status.state}}" } }]
 
+      # The patterns do not spell the credentials out, or a failure would show them masked.
       - id: push-credentials
         name: Each webhook gets its own credentials
         spec_ref: A2A §4.3.3, §13.2
@@ -196,11 +197,11 @@ suites:
           - *moved
           - expect_webhook: {
               <<: *first,
-              headers: { Authorization: { matches: "^[Bb]earer first-proof$" } },
+              headers: { Authorization: { matches: "^[Bb]earer first.proof$" } },
             }
           - expect_webhook: {
               <<: *second,
-              headers: { Authorization: { matches: "^[Bb]asic c2Vjb25kOnByb29m$" } },
+              headers: { Authorization: { matches: "^[Bb]asic c2Vjb25kOnByb29[m]$" } },
             }
 
       - id: push-after-delete
@@ -234,7 +235,7 @@ suites:
         steps:
           - expect_webhook: {
               <<: *inline,
-              headers: { Authorization: { matches: "^[Bb]earer inline-proof$" } },
+              headers: { Authorization: { matches: "^[Bb]earer inline.proof$" } },
             }
 
       - id: push-media-type

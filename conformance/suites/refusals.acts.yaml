@@ -38,7 +38,10 @@ suites:
         requirements: [input-validated]
         fixtures: [incomplete]
         steps:
-          - assertion: { source: "{{incomplete.answer}}", match: { error: { exists: true } } }
+          - assertion:
+              source: "{{incomplete.answer}}"
+              match: { error: { exists: true } }
+              message: the agent accepted a message with no parts
 
       - id: send-no-id
         name: A message with no id is refused
@@ -47,7 +50,10 @@ suites:
         requirements: [incomplete-refused]
         fixtures: [anonymous]
         steps:
-          - assertion: { source: "{{anonymous.answer}}", match: { error: { exists: true } } }
+          - assertion:
+              source: "{{anonymous.answer}}"
+              match: { error: { exists: true } }
+              message: the agent accepted a message with no id
 
       - id: send-no-role
         name: A message with no role is refused
@@ -56,7 +62,10 @@ suites:
         requirements: [incomplete-refused]
         fixtures: [roleless]
         steps:
-          - assertion: { source: "{{roleless.answer}}", match: { error: { exists: true } } }
+          - assertion:
+              source: "{{roleless.answer}}"
+              match: { error: { exists: true } }
+              message: the agent accepted a message with no role
 
       - id: send-invalid-code
         name: An incomplete message that is refused gets a validation error

@@ -44,6 +44,53 @@ suites:
             expect_error: {}
           - { <<: *list, credentials: invalid }
 
+      - id: auth-cancel
+        name: A stranger cannot cancel a task
+        spec_ref: A2A §7.4, §13.1
+        requirements: [credentials-rejected]
+        fixtures: [strangers, ended]
+        steps:
+          - &stranger
+            operation: cancel_task
+            credentials: none
+            params: { id: "{{ended.task.id}}" }
+            # To be told that the task has ended is to have been let in.
+            expect:
+              any_of:
+                - status: { one_of: [401, 403] }
+                - error: { message: "{{DENIED}}" }
+                - error:
+                    error_type:
+                      not: { one_of: [TaskNotCancelableError, UnsupportedOperationError] }
+
+      - id: auth-subscribe
+        name: A stranger cannot subscribe to a task
+        spec_ref: A2A §7.4, §13.1
+        requirements: [credentials-rejected]
+        preconditions: { capabilities: { streaming: true } }
+        fixtures: [strangers, ended]
+        steps:
+          - { <<: *stranger, operation: subscribe_to_task }
+
+      - id: auth-push
+        name: A stranger cannot read, add or delete a task's webhooks
+        spec_ref: A2A §7.4, §13.1
+        requirements: [credentials-rejected]
+        fixtures: [strangers, config]
+        steps:
+          - &webhook
+            operation: get_push_config
+            credentials: none
+            params: { taskId: "{{config.taskId}}", id: "{{config.id}}" }
+            expect_error: {}
+          - { <<: *webhook, operation: list_push_configs, params: { taskId: "{{config.taskId}}" } }
+          - <<: *webhook
+            operation: create_push_config
+            params: { taskId: "{{config.taskId}}", id: "{{$uuid}}", url: "{{webhookUrl}}/stranger" }
+          - <<: *webhook
+            operation: delete_push_config
+            params: { taskId: "{{config.taskId}}", id: "{{$uuid}}" }
+
       - id: auth-status
         name: A rejection has the binding's code for it
         level: should

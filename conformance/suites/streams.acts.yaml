@@ -80,6 +80,9 @@ suites:
           - assertion:
               source: "{{task-events.events}}"
               stream: { final_event: { status: { state: "{{SETTLED}}" } } }
+              message: >-
+                the stream's last event does not say that the task has ended or waits; its status
+                updates were {{task-events.events[*].statusUpdate.status.state}}
 
       - id: stream-stored
         name: GetTask gives the state that a stream ended in
@@ -90,6 +93,10 @@ suites:
               source: "{{task-events.events}}"
               stream: { final_event: { statusUpdate: { status: { state: "{{STILL}}" } } } }
               or_skip: the stream did not end in an update that leaves the task at rest
+          - assertion:
+              source: "{{task-events.events[-1].statusUpdate}}"
+              match: { contextId: { exists: true } }
+              or_skip: the stream's last update names no context
           - assertion: { source: "{{read-back.answer}}", match: { error: { absent: true } } }
           - assertion:
               source: "{{read-back.answer.response}}"
@@ -146,9 +153,15 @@ suites:
                   any_of:
                     - one_of: "{{task-stream.events[*].artifactUpdate.artifact.artifactId}}"
                     - one_of: "{{task-stream.events[*].task.artifacts[*].artifactId}}"
+              message: >-
+                GetTask gives the artifacts {{task-stream.task.artifacts[*].artifactId}}, but the
+                stream had updates for {{task-stream.events[*].artifactUpdate.artifact.artifactId}}
           - assertion:
               source: "{{task-stream.events[*].artifactUpdate.artifact.artifactId}}"
               match: { items: { one_of: "{{task-stream.task.artifacts[*].artifactId}}" } }
+              message: >-
+                the stream had the artifacts {{task-stream.events[*].artifactUpdate.artifact.artifactId}},
+                but GetTask gives {{task-stream.task.artifacts[*].artifactId}}
 
       - id: stream-content
         name: An artifact that is streamed whole has the parts that GetTask gives
@@ -182,6 +195,28 @@ suites:
                       events: [&active { task: { status: { state: "{{ACTIVE}}" } } }],
                     }
                   - { elapsed: { gte: "{{SLOW}}" }, events: [*active] }
+              message: a streamed send came late and in one piece, and a subscription began late
+
+      # Here too it takes two streams, and an agent that is known to make its task before the work.
+      - id: stream-live-send
+        name: The events of a streamed send are not held back until the work is done
+        spec_ref: A2A §3.1.2
+        requirements: [stream-immediate]
+        fixtures: [work, streamed, joined, abandoned]
+        steps:
+          - assertion:
+              source: ["{{work.text}}", "{{joined.task.status.state}}"]
+              match: ["{{prompt}}", "{{ACTIVE}}"]
+              or_skip: no task for the prompt was seen while it ran
+              race: true
+          - assertion:
+              source: ["{{streamed.answer}}", "{{abandoned.answer}}", "{{abandoned.after}}"]
+              match:
+                not:
+                  - { elapsed: { gte: "{{SLOW}}" }, spread: { lte: 20 }, events: [*active] }
+                  - { elapsed: { gte: "{{SLOW}}" }, events: [*active] }
+                  - response: { status: { state: "{{SETTLED}}" } }
+              message: two streams began only once their tasks had stopped
 
       - id: stream-answer
         name: A streamed answer to a question continues its task to the next stop
@@ -239,24 +274,14 @@ suites:
                     - one_of: "{{answer.events[*].task.artifacts[*].artifactId}}"
                     - one_of: "{{task-stream.task.artifacts[*].artifactId}}"
 
-      # Its message comes after all the others, so it is the one to go if the budget is spent.
       - id: stream-hang-up
         name: Hanging up on a stream does not cancel its task
         spec_ref: A2A §3.5.2
         requirements: [streams-independent]
-        fixtures: [slow, task-events, changed]
+        fixtures: [abandoned]
         steps:
-          - id: send
-            operation: send_streaming_message
-            params: { message: { role: ROLE_USER, parts: [{ text: "{{prompt}}" }] } }
-            skip_if: {
-              reason: the stream was not a task's,
-              first_event: { task: { absent: true } },
-            }
-            expect_stream: { until: { type: object } }
-            capture: { id: task.id }
           - operation: get_task
-            params: { id: "{{send.id}}" }
+            params: { id: "{{abandoned.id}}" }
             repeat:
               until: status.state not in [TASK_STATE_SUBMITTED, TASK_STATE_WORKING]
               delay_ms: 100

@@ -75,6 +75,10 @@ suites:
                     - any_of:
                         - one_of: "{{watched.streams[1][*].artifactUpdate.artifact.artifactId}}"
                         - one_of: "{{watched.streams[1][*].task.artifacts[*].artifactId}}"
+              message: >-
+                the task has the artifacts {{watched.task.artifacts[*].artifactId}}, but one subscriber
+                got updates for {{watched.streams[0][*].artifactUpdate.artifact.artifactId}}
+                and the other for {{watched.streams[1][*].artifactUpdate.artifact.artifactId}}
 
       - id: subscribe-same-events
         name: Subscribers get the same events in the same order
@@ -162,8 +166,8 @@ suites:
         spec_ref: A2A §3.3.4
         requirements: [streaming-undeclared]
         preconditions: { capabilities: { streaming: false } }
-        fixtures: [any-task]
+        fixtures: [open-task]
         steps:
           - operation: subscribe_to_task
-            params: { id: "{{any-task.id}}" }
-            expect_error: { error_type: "{{any-task.unsupported}}" }
+            params: { id: "{{open-task.id}}" }
+            expect_error: { error_type: "{{open-task.unsupported}}" }

@@ -159,6 +159,8 @@ suites:
                 any_of:
                   - response: { status: { state: "{{canceled.answer.response.status.state}}" } }
                   - error: { error_type: TaskNotFoundError }
+              message: >-
+                CancelTask gave {{canceled.answer.response.status.state}}, but GetTask then did not
 
       # A cancellation may take effect later, and a running task may finish first. But one status
       # cannot have two states, and a task that waits has no race to win.

@@ -11,6 +11,7 @@ export const BINDING_FAULTS: Faults = {
     catches: "version-unsupported version-minor version-legacy",
     ...asCurrent,
   },
+  "the version is ignored on sends": { catches: "version-send", on: "send_message", ...asCurrent },
   "the version is ignored on gRPC": {
     catches: "version-metadata",
     bindings: ["grpc"],

@@ -110,6 +110,17 @@ export const CARD_FAULTS: Faults = {
     catches: "auth-rejected auth-send auth-list auth-status auth-permission",
     ...trusting,
   },
+  "CancelTask checks no credentials": { catches: "auth-cancel", on: "cancel_task", ...trusting },
+  "SubscribeToTask checks no credentials": {
+    catches: "auth-subscribe",
+    on: "subscribe_to_task",
+    ...trusting,
+  },
+  "deleting a webhook checks no credentials": {
+    catches: "auth-push",
+    on: "delete_push_config",
+    ...trusting,
+  },
   "one binding checks no credentials": {
     catches: "auth-bindings",
     bindings: ["jsonrpc", "grpc"],

@@ -174,6 +174,26 @@ Deno.test("a task in a state that A2A does not define is not polled", async () =
   assert.ok(calls.filter(({ operation }) => operation === "get_task").length < 100);
 });
 
+Deno.test("a failure says what happened, in which call, and how to see it again", async () => {
+  await using demo = await startDemoAgent({ requireAuth: true });
+  await using proxy = startProxy(demo.url, {
+    on: "cancel_task",
+    request: async ({ ask, params }) => {
+      const { result } = await ask("GetTask", params);
+      const status = { state: "TASK_STATE_REJECTED" };
+      return result ? { result: { ...result, status } } : refusing(-32002).request();
+    },
+  });
+  const flags = ["--bearer", "itk-valid-token", "--other-bearer", "itk-other-token"];
+  const { stdout } = await a2ash(["conformance", proxy.url, ...flags]);
+  const about = (id: string) => stdout.split("\n\n").find((it) => it.includes(`--filter ${id} `))!;
+  assert.match(about("cancel-sticks"), /CancelTask gave TASK_STATE_REJECTED, but GetTask/);
+  assert.match(about("cancel-sticks"), /= sent .* GetTask/);
+  assert.match(about("cancel-sticks"), /--transport jsonrpc --bearer TOKEN --other-bearer TOKEN/);
+  assert.doesNotMatch(about("bindings-errors"), /--transport/);
+  assert.equal(stdout.match(/^SKIP /gm)!.length, 4);
+});
+
 Deno.test("the command exits 1 on a fault or a 0.3 agent, and 4 on refused credentials", async () => {
   await using demo = await startDemoAgent();
   await using guarded = await startDemoAgent({ requireAuth: true });

@@ -26,6 +26,8 @@ const FAULTS = [
   RULE_FAULTS,
 ].flatMap(Object.entries<Fault>);
 
+const LAST_TO_SEND = ["stream-live-send", "stream-hang-up", "version-send"];
+
 const entriesOf = (run: RunResult) => run.bindings.flatMap(({ tests }) => tests);
 
 /** What became of each test and rule, in words that begin with the outcome. */
@@ -68,7 +70,7 @@ Deno.test("with no fault nothing fails, and every test passes on some agent", as
     const entries = entriesOf(await runTests(agent, "conformance", SUITE, setup.run ?? {}));
     const wrong = entries.filter(({ id, outcome, skipReason = "" }) =>
       outcome === "skip"
-        ? /are spent/.test(skipReason) && id !== "stream-hang-up"
+        ? /are spent/.test(skipReason) && !LAST_TO_SEND.includes(id)
         : outcome !== "pass"
     );
     assert.deepEqual(wrong.map((it) => [name, it.id, it.failure?.message ?? it.skipReason]), []);

@@ -92,6 +92,12 @@ export const STREAM_FAULTS: Faults = {
     setup: "slow",
     events: (all) => all,
   },
+  "streamed sends alone are held back until the end": {
+    catches: "stream-live-send",
+    setup: "slow",
+    on,
+    events: (all) => all,
+  },
   "an answer's stream lacks its end": {
     catches: "stream-answer",
     setup: "question",
@@ -111,6 +117,11 @@ export const STREAM_FAULTS: Faults = {
   },
   "an agent streams without declaring it": {
     catches: "stream-undeclared",
+    card: (it) => delete it.capabilities.streaming,
+  },
+  "an agent takes subscribers without declaring streaming": {
+    catches: "subscribe-undeclared",
+    setup: "question",
     card: (it) => delete it.capabilities.streaming,
   },
 
