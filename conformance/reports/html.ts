@@ -5,7 +5,7 @@ import { page, timestamp } from "../../lib/view/html/page.ts";
 import { type Content, type Markup, markup } from "../../lib/view/markup.ts";
 import type { BindingResult, Counts, RunResult, TestResult } from "../results.ts";
 import styles from "./html.css" with { type: "text" };
-import script from "./html.js" with { type: "text" };
+import script from "./html.browser.js" with { type: "text" };
 import { STANDINGS, testDetail } from "./html_detail.ts";
 import { type Cells, coverageLine, rowsOf, runName, standingOf, summaryLine } from "./summary.ts";
 

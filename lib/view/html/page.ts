@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { Markup, markup } from "../markup.ts";
 import baseStyles from "./page.css" with { type: "text" };
-import baseScript from "./page.js" with { type: "text" };
+import baseScript from "./page.browser.js" with { type: "text" };
 
 /** What a page adds to the shell. */
 export interface Page {

@@ -10,9 +10,9 @@ import { droppedNote, type Traffic } from "../traffic.ts";
 import { bodyText, exchangePanel } from "./exchange_panel.ts";
 import { page, timestamp } from "./page.ts";
 import styles from "./trace.css" with { type: "text" };
-import script from "./trace.js" with { type: "text" };
+import script from "./trace.browser.js" with { type: "text" };
 
-/** One arrow of the diagram, as trace.js reads it. */
+/** One arrow of the diagram, as trace.browser.js reads it. */
 export interface Arrow {
   /** Milliseconds since the first exchange began. */
   at: number;

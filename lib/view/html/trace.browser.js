@@ -1,4 +1,4 @@
-// The sequence diagram. It follows page.js, and is given `indentJson`.
+// The sequence diagram. It follows page.browser.js, and is given `indentJson`.
 
 /** @typedef {import("./trace.ts").Arrow} Arrow */
 

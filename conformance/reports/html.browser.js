@@ -1,4 +1,4 @@
-// The report's filters. This follows page.js.
+// The report's filters. This follows page.browser.js.
 
 const [search, level, shown] = ["search", "level", "shown"].map((id) =>
   document.getElementById(id)
