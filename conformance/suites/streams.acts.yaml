@@ -213,7 +213,7 @@ suites:
               source: ["{{streamed.answer}}", "{{abandoned.answer}}", "{{abandoned.after}}"]
               match:
                 not:
-                  - { elapsed: { gte: "{{SLOW}}" }, spread: { lte: 20 }, events: [*active] }
+                  - { elapsed: { gte: "{{SLOW}}" }, spread: { lte: 100 }, events: [*active] }
                   - { elapsed: { gte: "{{SLOW}}" }, events: [*active] }
                   - response: { status: { state: "{{SETTLED}}" } }
               message: two streams began only once their tasks had stopped

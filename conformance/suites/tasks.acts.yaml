@@ -195,10 +195,13 @@ suites:
             params: { id: "{{doomed.task.id}}" }
             skip_if: { reason: the task was purged, error: { error_type: TaskNotFoundError } }
             repeat:
-              until: status.state == TASK_STATE_CANCELED
+              until: >-
+                status.state not in [TASK_STATE_SUBMITTED, TASK_STATE_WORKING,
+                TASK_STATE_INPUT_REQUIRED, TASK_STATE_AUTH_REQUIRED]
               delay_ms: 20
               backoff: exponential
               max_attempts: 9
+            expect: { body: { status: { state: TASK_STATE_CANCELED } } }
 
       - id: cancel-at-once
         name: A cancellation that is accepted shows in the task that is returned
