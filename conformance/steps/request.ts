@@ -77,13 +77,6 @@ export function requestOf(
   return { operation, message: members(params.message), send };
 }
 
-/** The extensions that an operation would ask for, since an agent may demand them of every call. */
-function extensionsOf({ card, connection }: Caller["agent"]): string {
-  const required = card.capabilities.extensions?.filter((it) => it.required && it.uri) ?? [];
-  const uris = new Set([...required.map(({ uri }) => uri), ...connection.options.extensions ?? []]);
-  return [...uris].join(",").toWellFormed().replace(/[^!-~]+/g, encodeURIComponent);
-}
-
 function rawRequest(raw: StepOf<"raw">["raw"], { agent }: Caller, credentials: boolean): Request {
   const { connection, endpoint } = agent;
   const url = new URL(endpoint.url);
@@ -97,7 +90,8 @@ function rawRequest(raw: StepOf<"raw">["raw"], { agent }: Caller, credentials: b
     throw new A2ashError("usage", `Cannot send a body with ${raw.method}`);
   }
   const headers = Object.fromEntries(new Headers(readHeaders(raw.headers) as HeadersInit));
-  const extensions = credentials && extensionsOf(agent);
+  // An agent may demand its extensions of every call, as it does credentials.
+  const extensions = credentials && connection.extensions;
   // A request with no version is one of 0.3, which has another name for the header.
   const legacy = /^(0\.|$)/.test(headers["a2a-version"] ?? "");
   if (extensions) headers[legacy ? "x-a2a-extensions" : "a2a-extensions"] ??= extensions;

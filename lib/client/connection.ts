@@ -50,7 +50,8 @@ export class Connection {
   readonly endpoint: Endpoint;
   /** Whether the version was asked for, or has been seen to work. */
   versionSettled: boolean;
-  readonly #extensions: string;
+  /** The extensions that every operation asks for, as the value of their header. */
+  readonly extensions: string;
 
   /**
    * Chooses an interface.
@@ -66,7 +67,7 @@ export class Connection {
     const required = (site.found?.card.capabilities.extensions ?? [])
       .flatMap(({ uri, required }) => required && uri ? [uri] : []);
     const uris = new Set([...required, ...options.extensions ?? []]);
-    this.#extensions = [...uris].join(",").toWellFormed().replace(/[^!-~]+/g, encodeURIComponent);
+    this.extensions = [...uris].join(",").toWellFormed().replace(/[^!-~]+/g, encodeURIComponent);
   }
 
   /** Starts the clock for an operation, or for a wait on a task. */
@@ -86,9 +87,9 @@ export class Connection {
   async open(operation: OperationName, params: JsonObject, options: OpenOptions): Promise<Reply> {
     const { version = this.endpoint.version, variant, credentials = true } = options;
     const prepared = prepare({ ...this.endpoint, version }, operation, params, variant);
-    if (this.#extensions) {
+    if (this.extensions) {
       const name = version === "1.0" ? "a2a-extensions" : "x-a2a-extensions";
-      prepared.request.headers[name] = this.#extensions;
+      prepared.request.headers[name] = this.extensions;
     }
     return await this.#send(prepared, { ...options, credentials });
   }
