@@ -44,6 +44,7 @@ function grpcFrame(event: unknown) {
   return framed;
 }
 
+const written = new Map<string, Uint8Array[]>();
 const grpcDone = grpcFrame(DONE);
 const grpc = createServer().on("stream", async (stream: ServerHttp2Stream, headers) => {
   const body = Buffer.concat(
@@ -85,6 +86,10 @@ Deno.serve({
     return Response.json(wrap(method === "ListTasks" ? page(params) : DONE));
   }
   const frame = (event: unknown) => Buffer.from(`data: ${JSON.stringify(wrap(event))}\n\n`);
-  const events = ReadableStream.from(blocks(params.message.parts[0].text, frame));
+  const { text } = params.message.parts[0];
+  // Writing a large event takes longer than reading it, so a stream is written once and kept.
+  const key = `${text} ${id}`;
+  if (!written.has(key)) written.set(key, [...blocks(text, frame)]);
+  const events = ReadableStream.from(written.get(key)!);
   return new Response(events, { headers: { "content-type": "text/event-stream" } });
 });
