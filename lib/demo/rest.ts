@@ -7,7 +7,7 @@ import { refusalOf, userOf } from "./callers.ts";
 import { readJson, writeJson } from "./json_body.ts";
 import { validateMessageJson } from "./validation.ts";
 
-/** As loose as express's own matching: any tenant, letter case or trailing slash. */
+/** As loose as express's own matching, whatever the tenant, letter case or final slash. */
 const EXTENDED_CARD_PATH = /\/(extendedAgentCard|v1\/card)\/?$/i;
 
 function fail(response: ServerResponse, code: number, error: unknown): void {
