@@ -1,11 +1,11 @@
 #!/usr/bin/env -S deno run -A
 /** The `a2ash` command. */
 import project from "./deno.json" with { type: "json" };
-import { type CommandTable, runProgram } from "./lib/commands/program.ts";
+import { type Entry, runProgram } from "./lib/commands/program.ts";
 
 const at = (path: string): string => import.meta.resolve(`./${path}.ts`);
 
-const commands: CommandTable = {
+const commands: Record<string, Entry> = {
   "eval": ["Run a line of TypeScript with the REPL's scope", at("repl/eval_command")],
   "run": ["Run a TypeScript file with the REPL's scope", at("repl/run_command")],
   "chat": ["Talk to an agent, a message a line", at("repl/chat_command")],
@@ -27,4 +27,7 @@ const commands: CommandTable = {
   "completion": ["Print the completion script for a shell", at("lib/commands/completion")],
 };
 
-await runProgram({ version: project.version, root: at("repl/repl_command"), commands }, Deno.args);
+const root: Entry = ["A shell and test runner for agents that speak A2A", at("repl/repl_command")];
+
+// Exiting ends whatever the user's code has left open, and spares the runtime's slow teardown.
+Deno.exit(await runProgram({ version: project.version, root, commands }, Deno.args));

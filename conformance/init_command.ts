@@ -1,10 +1,10 @@
 import { dirname, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { mask } from "../lib/auth/secrets.ts";
-import { examples } from "../lib/commands/flags.ts";
-import { runSession } from "../lib/commands/session.ts";
+import type { Command } from "../lib/commands/command.ts";
+import { byDefault, param, toggle } from "../lib/commands/params.ts";
+import { sessionCommand } from "../lib/commands/session.ts";
 import { stderr, stdout } from "../lib/commands/terminal.ts";
-import type { Command } from "../lib/deps/commander.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import { fileError } from "../lib/store/read.ts";
 import { writeAtomic, writeNew } from "../lib/store/write.ts";
@@ -30,20 +30,19 @@ async function create(path: string, text: string, force?: boolean): Promise<void
   });
 }
 
-/** Declares `init`. */
-export function define(command: Command): void {
-  command
-    .argument("[file]", 'the file to write, or "-" to print it', "scenarios.yaml")
-    .option("--force", "replace the file if it exists")
-    .action((path: string, { force }: { force?: boolean }) =>
-      runSession(command, async (session) => {
-        const { card } = await session.connect();
-        const { text, tests } = starterFor(card, schemaFrom(dirname(path)));
-        if (path === "-") return stdout.text(text);
-        await create(path, mask(text), force);
-        stderr.line(`Wrote ${count(tests, "test")} to ${plain(path)}. To run them:`);
-        stderr.line(`  ${session.commandLine("test", path)}`);
-      })
-    );
-  examples(command, "init -a localhost:9999", "init flows/smoke.yaml -a demo");
-}
+/** `init`. */
+export const command: Command = sessionCommand({
+  params: {
+    path: byDefault("scenarios.yaml", param("[file]", 'the file to write, or "-" to print it')),
+    force: toggle("--force", "replace the file if it exists"),
+  },
+  examples: ["init -a localhost:9999", "init flows/smoke.yaml -a demo"],
+  async run(session, { path, force }): Promise<void> {
+    const { card } = await session.connect();
+    const { text, tests } = starterFor(card, schemaFrom(dirname(path)));
+    if (path === "-") return stdout.text(text);
+    await create(path, mask(text), force);
+    stderr.line(`Wrote ${count(tests, "test")} to ${plain(path)}. To run them:`);
+    stderr.line(`  ${session.commandLine("test", path)}`);
+  },
+});

@@ -2,8 +2,9 @@
 
 import { MASKS } from "../lib/auth/secrets.ts";
 import { printData } from "../lib/commands/output.ts";
+import { keyOf, variableOf } from "../lib/commands/params.ts";
 import type { Session } from "../lib/commands/session.ts";
-import { keyOf, type SettingName } from "../lib/commands/shared_flags.ts";
+import type { SettingName } from "../lib/commands/shared_flags.ts";
 import { stderr, stdout } from "../lib/commands/terminal.ts";
 import * as v from "../lib/deps/valibot.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
@@ -121,18 +122,15 @@ function credentialFlags({ sources, settings }: Session, flags: RunFlags): strin
     cert: [settings.cert],
     key: [settings.key],
   }) as [SettingName, string[]][];
-  const others = [
-    ["other-bearer", "TOKEN", flags.otherBearer],
-    ["other-api-key", "KEY", flags.otherApiKey],
-    ["limited-bearer", "TOKEN", flags.limitedBearer],
-  ] as const;
-  const inEnvironment = (name: string): string | undefined =>
-    Deno.env.get(`A2ACLI_${name.toUpperCase().replaceAll("-", "_")}`);
+  const others = [["otherBearer", "TOKEN"], ["otherApiKey", "KEY"], [
+    "limitedBearer",
+    "TOKEN",
+  ]] as const;
   return [
     ...own.filter(([name]) => sources[name]?.startsWith("--"))
       .flatMap(([name, words]) => words.flatMap((word) => [`--${keyOf(name)}`, word])),
-    ...others.filter(([name, , value]) => value && value !== inEnvironment(name))
-      .flatMap(([name, word]) => [`--${name}`, word]),
+    ...others.filter(([name]) => flags[name] && flags[name] !== Deno.env.get(variableOf(name)))
+      .flatMap(([name, word]) => [`--${keyOf(name)}`, word]),
   ];
 }
 

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { locate } from "../client/site.ts";
-import type { Command } from "../deps/commander.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { fileError, readTextIfAny } from "../store/read.ts";
 import { writeAtomic, writeNew } from "../store/write.ts";
 import { table } from "../view/table.ts";
 import { oneLine, paint, plain, shellWord } from "../view/text.ts";
-import { examples } from "./flags.ts";
+import type { Command } from "./command.ts";
 import { printData } from "./output.ts";
+import { param, toggle, type Values } from "./params.ts";
 import {
   agentsFolder,
   findSaved,
@@ -18,34 +18,39 @@ import {
   sourcePath,
 } from "./saved_agents.ts";
 import { notSaved } from "./saved_target.ts";
-import { runSession, type Session } from "./session.ts";
+import { type Session, sessionCommand } from "./session.ts";
 import { mayBeSavedName } from "./target.ts";
 import { stderr, stdout } from "./terminal.ts";
 
-interface AddFlags {
-  name?: string;
-  force?: boolean;
-}
+const TO_ADD = {
+  agent: param("<agent>", "its host, its URL or its card's file"),
+  name: param("--name <name>", "the name to save it under; by default the card's"),
+  force: toggle("--force", "replace a card that has the name already"),
+};
 
-/** Declares `agent`. */
-export function define(agent: Command): void {
-  const list = agent.command("list").description("List the saved agents")
-    .action(() => runSession(list, listAll));
-  const add = agent.command("add").description("Save an agent's card, to use it by name")
-    .argument("<agent>", "its host, its URL or its card's file")
-    .option("--name <name>", "the name to save it under; by default the card's")
-    .option("--force", "replace a card that has the name already")
-    .action((given: string, flags: AddFlags) =>
-      runSession(add, (session) => save(session, given, flags))
-    );
-  const remove = agent.command("remove").description("Delete a saved agent's card")
-    .argument("<name>", "its name, or the start of its digest")
-    .action((name: string) => runSession(remove, (session) => forget(session, name)));
-  examples(agent, "agent add localhost:9999 --name ferry", 'send -a ferry "hello"');
-  examples(list, "agent list", "agent list --agents-dir team/agents -o json");
-  examples(add, "agent add localhost:9999 --name ferry");
-  examples(remove, "agent remove ferry", "agent remove sha256:3f7a");
-}
+/** `agent`. */
+export const command: Command = {
+  commands: {
+    list: sessionCommand({
+      summary: "List the saved agents",
+      examples: ["agent list", "agent list --agents-dir team/agents -o json"],
+      run: listAll,
+    }),
+    add: sessionCommand({
+      summary: "Save an agent's card, to use it by name",
+      params: TO_ADD,
+      examples: ["agent add localhost:9999 --name ferry"],
+      run: save,
+    }),
+    remove: sessionCommand({
+      summary: "Delete a saved agent's card",
+      params: { name: param("<name>", "its name, or the start of its digest") },
+      examples: ["agent remove ferry", "agent remove sha256:3f7a"],
+      run: (session, { name }) => forget(session, name),
+    }),
+  },
+  examples: ["agent add localhost:9999 --name ferry", 'send -a ferry "hello"'],
+};
 
 async function listAll({ settings, format }: Session): Promise<void> {
   if (settings.agentsDir !== undefined) {
@@ -72,7 +77,8 @@ function entryOf({ slug, path, content }: SavedFile): Record<string, string> {
   return { name, savedAs: slug, description, digest, path, ...source && { source } };
 }
 
-async function save(session: Session, given: string, { name, force }: AddFlags): Promise<void> {
+async function save(session: Session, values: Values<typeof TO_ADD>): Promise<void> {
+  const { agent: given, name, force } = values;
   if (given === "demo") {
     const hint = "it is always there as -a demo";
     throw new A2ashError("usage", "Cannot save the demo agent: its address changes", { hint });

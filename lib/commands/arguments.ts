@@ -1,90 +1,163 @@
-/** Finds the command among the arguments, and puts them in a2ash's own spelling. */
-import type { Command, Option } from "../deps/commander.ts";
+/** Sorts the arguments into a command, its flags and its operands. */
+import { parseArgs } from "node:util";
 import { A2ashError } from "../protocol/error.ts";
-import { COMMAND_ALIASES, FLAG_ALIASES } from "./aliases.ts";
+import { FLAG_ALIASES } from "./aliases.ts";
+import type { Command, CommandLine } from "./command.ts";
+import {
+  isFlag,
+  keyOf,
+  type Param,
+  type Params,
+  takesValue,
+  toggle,
+  valueOf,
+  type Values,
+  variableOf,
+} from "./params.ts";
 import { SHARED_FLAGS, type SharedFlag } from "./shared_flags.ts";
 
-const VALUED = Object.values<SharedFlag>(SHARED_FLAGS)
-  .flatMap(({ usage }) => usage.includes("<") ? usage.split(" <")[0].split(", ") : []);
+/** The flags that every command takes. */
+export const GLOBAL_FLAGS: Params = {
+  ...Object.fromEntries(Object.entries<SharedFlag>(SHARED_FLAGS).filter(([, it]) => !it.local)),
+  version: toggle("-V, --version", "print a2ash's version"),
+  help: toggle("-h, --help", "show how a command is used"),
+};
 
-/** The places of the arguments that are neither flags nor the values of shared flags. */
-function operandPlaces(args: string[]): number[] {
-  const places: number[] = [];
-  for (let place = 0; place < args.length && args[place] !== "--"; place++) {
-    if (!args[place].startsWith("-")) places.push(place);
-    else if (VALUED.includes(FLAG_ALIASES[args[place]] ?? args[place])) place++;
-  }
-  return places;
+const END_OF_FLAGS = "--";
+
+/** An operand, or a flag with any value. */
+interface Token {
+  /** Its index among the arguments. */
+  place: number;
+  flag?: string;
+  text?: string;
 }
 
-/** The words that name the command, and any that follow them. */
-export function operands(args: string[]): string[] {
-  return operandPlaces(args).map((place) => args[place]);
-}
+/** Flags by every way to write them, each with its name. */
+type Spellings = Map<string, [name: string, flag: Param]>;
 
-/** The deepest command that the arguments name. */
-export function commandOf(program: Command, args: string[]): Command {
-  let command = program;
-  for (const word of operands(args)) {
-    const child = command.commands.find((each) => each.name() === word);
-    if (!child) break;
-    command = child;
-  }
-  return command;
-}
-
-/** The flags that a command takes, its own first. */
-export function optionsOf(command: Command): Option[] {
-  return [...command.options, ...command.parent ? optionsOf(command.parent) : []];
-}
-
-/** The flag of a command that an argument names, if any. */
-export function optionOf(command: Command, flag: string): Option | undefined {
-  return optionsOf(command).find(({ short, long }) => flag === short || flag === long);
-}
-
-/** The arguments with the command in a2ash's spelling. */
-export async function respellCommand(args: string[]): Promise<string[]> {
-  const places = operandPlaces(args);
-  const [first, second] = places.map((place) => args[place]);
-  // What replaces the words goes first, so that a flag of the user's own still wins.
-  const replacing = (count: number, ...words: string[]): string[] => [
-    ...words,
-    ...args.filter((_, place) => !places.slice(0, count).includes(place)),
-  ];
-  if (first === "help") return [...await respellCommand(replacing(1)), "--help"];
-  for (const words of [[first, second], [first]]) {
-    if (!Object.hasOwn(COMMAND_ALIASES, words.join(" "))) continue;
-    return replacing(words.length, ...COMMAND_ALIASES[words.join(" ")].split(" "));
-  }
-  if (first !== "auth" || !second) return args;
-  const { suggest }: typeof import("../view/suggest.ts") = await import(
-    import.meta.resolve("../view/suggest.ts")
+/** The flags that a command takes, its own first, each with its name. */
+export function flagsOf({ params = {} }: Command): [name: string, flag: Param][] {
+  return [...Object.entries(params), ...Object.entries(GLOBAL_FLAGS)].filter(([, it]) =>
+    isFlag(it)
   );
-  const isToken = !suggest(second, ["verify", "login", "logout", "help"]);
-  return isToken ? replacing(2, "auth", "verify", `--bearer=${second}`) : args;
+}
+
+/** The spellings of a command's flags, other tools' among them. */
+export function spellingsOf(command: Command): Spellings {
+  const spellings: Spellings = new Map();
+  for (const entry of flagsOf(command)) {
+    const written = entry[1].usage.split(" <")[0].split(", ");
+    for (const spelling of written) spellings.set(spelling, entry);
+  }
+  for (const [alias, meant] of Object.entries(FLAG_ALIASES)) {
+    if (spellings.has(meant) && !spellings.has(alias)) spellings.set(alias, spellings.get(meant)!);
+  }
+  return spellings;
+}
+
+function tokenize(args: string[], spellings: Spellings): Token[] {
+  const options = Object.fromEntries(
+    spellings.entries().filter(([, [, flag]]) => takesValue(flag))
+      .map(([spelling]) => [spelling.replace(/^-+/, ""), { type: "string" } as const]),
+  );
+  // A negative number or an item of a list is text, though it begins with a dash.
+  const unmistakable = args.map((arg) => /^-[\d.\s]/.test(arg) ? "text" : arg);
+  const { tokens } = parseArgs({ args: unmistakable, options, strict: false, tokens: true });
+  // Short flags do not combine: the rest of `-xyz` is the value of `-x`.
+  return tokens.filter(({ index }, order) => index !== tokens[order - 1]?.index).map((token) => {
+    const [place, arg] = [token.index, args[token.index]];
+    if (token.kind === "option-terminator") return { place, flag: END_OF_FLAGS };
+    if (token.kind === "positional") return { place, text: arg };
+    const flag = token.rawName;
+    if (arg !== flag) return { place, flag, text: arg.slice(flag.length).replace(/^=/, "") };
+    return { place, flag, text: token.value === undefined ? undefined : args[place + 1] };
+  });
+}
+
+/** The operands that may name a command, each with its index among the arguments. */
+export function leadingWords(args: string[]): [place: number, word: string][] {
+  const tokens = tokenize(args, spellingsOf({}));
+  const end = tokens.findIndex(({ flag }) => flag === END_OF_FLAGS);
+  return tokens.slice(0, end < 0 ? Infinity : end)
+    .flatMap(({ place, flag }) => flag ? [] : [[place, args[place]]]);
+}
+
+/** Reads the arguments for the deepest command that they name. Mistakes are noted, not thrown. */
+export function readLine(root: Command, args: string[]): Omit<CommandLine, "reread"> {
+  const line: Omit<CommandLine, "reread"> = {
+    path: [],
+    command: root,
+    flags: [],
+    operands: [],
+    strays: [],
+  };
+  const taken = new Set<number>();
+  for (const [place, word] of leadingWords(args)) {
+    const { commands } = line.command;
+    if (commands && Object.hasOwn(commands, word)) {
+      line.command = commands[word];
+      line.path.push(word);
+    } else if (commands && word === "help") line.flags.push({ name: "help", text: "true" });
+    else break;
+    taken.add(place);
+  }
+
+  const spellings = spellingsOf(line.command);
+  for (const { flag, text } of tokenize(args.filter((_, place) => !taken.has(place)), spellings)) {
+    if (flag === END_OF_FLAGS) continue;
+    const [name, param] = spellings.get(flag ?? "") ?? [];
+    if (!flag) line.operands.push(text!);
+    else if (!name || !param) line.strays.push(flag);
+    else if (takesValue(param) === (text !== undefined)) {
+      line.flags.push({ name, text: text ?? "true" });
+    } else {
+      line.fault ??= text === undefined
+        ? `Cannot use ${flag} without a value: write ${param.usage.split(", ").at(-1)}`
+        : `Cannot give ${flag} a value: write it alone, or leave it out`;
+    }
+  }
+  return line;
+}
+
+/** What was written for a flag: all of it if it repeats, and otherwise the last. */
+export function textsOf({ flags }: CommandLine, name: string, flag: Param): string[] | undefined {
+  const texts = flags.filter((each) => each.name === name).map(({ text }) => text);
+  return texts.length === 0 ? undefined : flag.repeats ? texts : texts.slice(-1);
+}
+
+/** The operands that are left over once the command's params have theirs. */
+export function surplusOf({ command: { params = {} }, operands }: CommandLine): string[] {
+  const own = Object.values(params).filter((param) => !isFlag(param));
+  return own.at(-1)?.usage.includes("...") ? [] : operands.slice(own.length);
 }
 
 /**
- * The arguments with their flags in a2ash's spelling. Values are left as they are.
+ * The value of each of the command's own params.
  *
- * @throws {A2ashError} If a switch is given a value.
+ * @throws {A2ashError} If one is missing or wrong.
  */
-export function respellFlags(program: Command, args: string[]): string[] {
-  const command = commandOf(program, args);
-  const [respelt, rest] = [[] as string[], [...args]];
-  while (rest.length > 0 && rest[0] !== "--") {
-    const arg = rest.shift()!;
-    const [, flag = "", attached] = /^(--[^=]+|-\w(?==|$))(.*)/s.exec(arg) ?? [];
-    const option = optionOf(command, flag) ?? optionOf(command, FLAG_ALIASES[flag] ?? "");
-    if (option?.isBoolean() && attached) {
-      throw new A2ashError("usage", `Cannot give ${flag} a value: write it alone, or leave it out`);
+export function valuesOf(line: CommandLine): Values<Params> {
+  const values: Values<Params> = {};
+  const operands = [...line.operands];
+  for (const [name, param] of Object.entries(line.command.params ?? {})) {
+    const { usage, fallback, variable } = param;
+    const many = usage.includes("...");
+    const given = isFlag(param)
+      ? textsOf(line, name, param) ?? []
+      : operands.splice(0, many ? Infinity : 1);
+    if (given.length === 0 && usage.startsWith("<")) {
+      throw misuse(`Cannot run ${line.path.join(" ")} without ${usage}`);
     }
-    // Joined to its flag, a value such as "-a list" cannot be taken for a shared flag.
-    const value = option?.required && !attached && rest.length > 0 ? `=${rest.shift()}` : attached;
-    if (option?.long) respelt.push(option.long + value);
-    // The error for an unknown flag must not quote its value, which may be a credential.
-    else respelt.push(...attached ? [flag, attached.slice(1)] : [arg]);
+    const standIn = (variable && Deno.env.get(variableOf(name))) || fallback;
+    const texts = given.length === 0 && standIn !== undefined ? [standIn] : given;
+    const source = isFlag(param) ? `--${keyOf(name)}` : usage;
+    if (texts.length > 0 || many) values[name] = valueOf(param, texts, source);
   }
-  return [...respelt, ...rest];
+  return values;
+}
+
+/** The error for a command line that cannot be run. */
+export function misuse(message: string, hint = "add --help to see the usage"): A2ashError {
+  return new A2ashError("usage", message, { hint });
 }

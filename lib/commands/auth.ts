@@ -1,14 +1,29 @@
 import { type Access, checkAccess } from "../client/access.ts";
-import { type Command, Option } from "../deps/commander.ts";
 import { cardView } from "../view/card.ts";
 import { paint, type Style } from "../view/text.ts";
-import { collect, examples } from "./flags.ts";
-import type { LoginFlags } from "./login.ts";
+import type { Command } from "./command.ts";
 import { printData } from "./output.ts";
-import { runSession, type Session } from "./session.ts";
+import { credential, list, oneOf, param, toggle, type Values } from "./params.ts";
+import { type Session, sessionCommand } from "./session.ts";
+import { AGENT } from "./shared_flags.ts";
 import { stdout } from "./terminal.ts";
 
-const AGENT = ["[agent]", "the agent, in place of -a"] as const;
+const FLOWS = ["client-credentials", "device-code", "authorization-code"] as const;
+
+const LOGIN_FLAGS = {
+  clientId: param("--client-id <id>", "the client's id at the identity provider"),
+  clientSecret: credential("--client-secret <secret>", "its secret"),
+  issuer: param("--issuer <url>", "the identity provider, in place of the card's"),
+  tokenUrl: param("--token-url <url>", "its token endpoint, in place of the card's"),
+  scope: list(param("--scope <scopes>", "scopes, in place of the card's")),
+  audience: param("--audience <audience>", "the API that the token is for"),
+  flow: param("--flow <flow>", FLOWS.join(", "), oneOf(FLOWS)),
+  redirectUri: param("--redirect-uri <url>", "where the browser comes back to, on this machine"),
+  noBrowser: toggle("--no-browser", "only print the page to open"),
+};
+
+/** The flags of `auth login`. */
+export type LoginFlags = Values<typeof LOGIN_FLAGS>;
 
 /** Each verdict's words, colour and exit status. Credentials that nobody checks prove nothing. */
 const VERDICTS: Record<Access["verdict"], [string, Style, number]> = {
@@ -21,55 +36,42 @@ function loadLogin(): Promise<typeof import("./login.ts")> {
   return import(import.meta.resolve("./login.ts"));
 }
 
-/** Declares `auth verify`, `auth login` and `auth logout`. */
-export function define(command: Command): void {
-  const verify = command.command("verify")
-    .description("Check whether the agent accepts the credentials")
-    .argument(...AGENT)
-    .action((name?: string) => runSession(verify, (session) => verifyAccess(session, name)));
-  examples(verify, "auth verify demo --bearer itk-valid-token");
-
-  const flows = ["client-credentials", "device-code", "authorization-code"];
-  const login = command.command("login")
-    .description("Get an OAuth 2 token for the agent, and keep it fresh")
-    .argument(...AGENT)
-    .option("--client-id <id>", "the client's id at the identity provider")
-    .addOption(new Option("--client-secret <secret>", "its secret").env("A2ACLI_CLIENT_SECRET"))
-    .option("--issuer <url>", "the identity provider, in place of the card's")
-    .option("--token-url <url>", "its token endpoint, in place of the card's")
-    .option("--scope <scopes>", "scopes, in place of the card's (repeatable)", collect)
-    .option("--audience <audience>", "the API that the token is for")
-    .addOption(new Option("--flow <flow>", "the flow to use").choices(flows))
-    .option("--redirect-uri <url>", "where the browser comes back to, on this machine")
-    .option("--no-browser", "only print the page to open")
-    .action((name: string | undefined, flags: LoginFlags) =>
-      runSession(login, async (session) => {
+/** `auth`. */
+export const command: Command = {
+  commands: {
+    verify: sessionCommand({
+      summary: "Check whether the agent accepts the credentials",
+      params: { agent: AGENT },
+      examples: ["auth verify demo --bearer itk-valid-token"],
+      run: (session, { agent }) => verifyAccess(session, agent),
+    }),
+    login: sessionCommand({
+      summary: "Get an OAuth 2 token for the agent, and keep it fresh",
+      params: { agent: AGENT, ...LOGIN_FLAGS },
+      examples: [
+        "auth login agent.example.com --client-id my-cli",
+        "auth login agent.example.com --issuer id.example.com --client-id ci --client-secret SECRET",
+      ],
+      async run(session, { agent, ...flags }): Promise<void> {
         const { logIn } = await loadLogin();
-        await logIn(session, await session.resolve(name), flags);
-      })
-    );
-  examples(
-    login,
-    "auth login agent.example.com --client-id my-cli",
-    "auth login agent.example.com --issuer id.example.com --client-id ci --client-secret SECRET",
-  );
-
-  const logout = command.command("logout")
-    .description("Forget the agent's stored token")
-    .argument(...AGENT)
-    .action((name?: string) =>
-      runSession(logout, async (session) => {
+        await logIn(session, await session.resolve(agent), flags);
+      },
+    }),
+    logout: sessionCommand({
+      summary: "Forget the agent's stored token",
+      params: { agent: AGENT },
+      examples: ["auth logout agent.example.com"],
+      async run(session, { agent }): Promise<void> {
         const { logOut } = await loadLogin();
-        await logOut(session, await session.resolve(name));
-      })
-    );
-  examples(logout, "auth logout agent.example.com");
-  examples(
-    command,
+        await logOut(session, await session.resolve(agent));
+      },
+    }),
+  },
+  examples: [
     "auth verify demo --bearer itk-valid-token",
     "auth login agent.example.com --client-id my-cli",
-  );
-}
+  ],
+};
 
 async function verifyAccess(session: Session, name?: string): Promise<number> {
   const access = await checkAccess(await session.connect(name));

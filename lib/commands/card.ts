@@ -1,44 +1,49 @@
 import type { FoundCard } from "../client/discovery.ts";
 import { chooseEndpoint } from "../client/interfaces.ts";
 import { locate } from "../client/site.ts";
-import type { Command } from "../deps/commander.ts";
 import { cardView } from "../view/card.ts";
-import type { ValidateFlags } from "./card_validate.ts";
-import { examples } from "./flags.ts";
+import type { Command } from "./command.ts";
 import { printData } from "./output.ts";
-import { runSession, type Session } from "./session.ts";
+import { param, toggle } from "./params.ts";
+import { type Session, sessionCommand } from "./session.ts";
 import type { Resolved } from "./target.ts";
 import { stdout } from "./terminal.ts";
 
-const AGENT = ["[agent]", "the agent or the card's file, in place of -a"] as const;
+const AGENT = param("[agent]", "the agent or the card's file, in place of -a");
 
-/** Declares `card get` and `card validate`. */
-export function define(command: Command): void {
-  const get = command.command("get")
-    .description("Show an agent's card")
-    .argument(...AGENT)
-    .option("--extended", "get the card that the agent shows to a caller with credentials")
-    .action((name: string | undefined, { extended }: { extended?: boolean }) =>
-      runSession(get, (session) => extended ? showExtended(session, name) : show(session, name))
-    );
-  examples(get, "card get demo", "card get demo --extended --bearer itk-valid-token -o json");
-
-  const validate = command.command("validate")
-    .description("Check a card against the specification, and verify its signature")
-    .argument(...AGENT)
-    .option("--strict", "fail on warnings too, and on a signature that is not verified")
-    .option("--verify-key <file|url>", "demand a signature by this key (JWK, JWK set or PEM)")
-    .action((name: string | undefined, flags: ValidateFlags) =>
-      runSession(validate, async (session) => {
+/** `card`. */
+export const command: Command = {
+  commands: {
+    get: sessionCommand({
+      summary: "Show an agent's card",
+      params: {
+        agent: AGENT,
+        extended: toggle("--extended", "get the card that a caller with credentials is shown"),
+      },
+      examples: ["card get demo", "card get demo --extended --bearer itk-valid-token -o json"],
+      run: (session, { agent, extended }) => (extended ? showExtended : show)(session, agent),
+    }),
+    validate: sessionCommand({
+      summary: "Check a card against the specification, and verify its signature",
+      params: {
+        agent: AGENT,
+        strict: toggle("--strict", "fail on warnings too, and on a signature that is not verified"),
+        verifyKey: param(
+          "--verify-key <file|url>",
+          "demand a signature by this key (JWK, JWK set or PEM)",
+        ),
+      },
+      examples: ["card validate demo", "card validate agent-card.json --strict"],
+      async run(session, { agent, ...flags }): Promise<number> {
         const { validateCard }: typeof import("./card_validate.ts") = await import(
           import.meta.resolve("./card_validate.ts")
         );
-        return await validateCard(session, name, flags);
-      })
-    );
-  examples(validate, "card validate demo", "card validate agent-card.json --strict");
-  examples(command, "card get demo", "card validate agent-card.json");
-}
+        return await validateCard(session, agent, flags);
+      },
+    }),
+  },
+  examples: ["card get demo", "card validate agent-card.json"],
+};
 
 /** An agent's card, whether or not it names an interface that can be used. */
 export async function findCard({ target, options }: Resolved): Promise<FoundCard> {

@@ -1,14 +1,16 @@
-import { Argument, type Command } from "../deps/commander.ts";
 import { script, ShellCompDirective } from "../deps/tab.ts";
 import { BINDINGS } from "../protocol/endpoint.ts";
 import { STATES } from "../protocol/states.ts";
-import { commandOf, operands, optionOf, optionsOf } from "./arguments.ts";
-import { examples } from "./flags.ts";
-import { buildProgram, type ProgramSpec } from "./program.ts";
+import { flagsOf, spellingsOf } from "./arguments.ts";
+import { type Command, type CommandLine, defineCommand } from "./command.ts";
+import { listedCommands } from "./help.ts";
+import { isFlag, keyOf, oneOf, param, takesValue } from "./params.ts";
 import { readSaved } from "./saved_agents.ts";
 import { loadSettings } from "./settings.ts";
-import { keyOf, SETTING_NAMES } from "./shared_flags.ts";
+import { SETTING_NAMES } from "./shared_flags.ts";
 import { stdout } from "./terminal.ts";
+
+const SHELLS = ["bash", "zsh", "fish"];
 
 /** The script for bash needs a function of the bash-completion package, and never offers files. */
 const FOR_BASH = `
@@ -17,10 +19,11 @@ declare -F _get_comp_words_by_ref >/dev/null || eval "$(declare -f __a2ash_compl
 complete -o default -F __a2ash_complete a2ash`;
 
 /** What can be typed for a value, by the name that help gives it. */
-const VALUES: Record<string, () => string[] | Promise<string[]>> = {
-  agent: async () => ["demo", ...await savedNames()],
+const VALUES: Record<string, (line: CommandLine) => string[] | Promise<string[]>> = {
+  agent: async (line) => ["demo", ...await savedNames(line)],
   binding: () => [...Object.keys(BINDINGS), "all"],
   format: () => ["text", "json", "yaml"],
+  shell: () => SHELLS,
   state: () => [...STATES.values()].slice(1).map(({ name }) => name),
   version: () => ["1.0", "0.3"],
   "config key": () => SETTING_NAMES.map(keyOf),
@@ -29,61 +32,55 @@ const VALUES: Record<string, () => string[] | Promise<string[]>> = {
 
 type Candidate = [word: string, description?: string];
 
-/** Declares `completion`. */
-export function define(command: Command, spec: ProgramSpec): void {
-  command
-    .addArgument(new Argument("<shell>", "the shell").choices(["bash", "zsh", "fish"]))
-    .action((shell: string) => {
-      script(shell, "a2ash", "a2ash completion");
-      if (shell === "bash") stdout.line(FOR_BASH);
-    });
-  command.command("complete", { hidden: true }).argument("[words...]")
-    .action((words: string[]) => answer(spec, words));
-  examples(
-    command.usage("<shell>"),
+/** `completion`. */
+export const command: Command = defineCommand({
+  params: { shell: param("<shell>", SHELLS.join(", "), oneOf(SHELLS)) },
+  commands: {
+    complete: defineCommand({
+      params: { words: param("[words...]", "what has been typed") },
+      run: ({ words }, line) => answer(line, words),
+    }),
+  },
+  examples: [
     "completion bash >> ~/.bashrc",
     'completion zsh > "${fpath[1]}/_a2ash"',
     "completion fish > ~/.config/fish/completions/a2ash.fish",
-  );
-}
+  ],
+  run({ shell }): void {
+    script(shell, "a2ash", "a2ash completion");
+    if (shell === "bash") stdout.line(FOR_BASH);
+  },
+});
 
 /** Answers the scripts. tab's own answers would rule out file names, which many arguments are. */
-async function answer(spec: ProgramSpec, words: string[]): Promise<void> {
+async function answer({ reread }: CommandLine, words: string[]): Promise<void> {
   const typing = words.pop() ?? "";
-  const command = commandOf(await buildProgram(spec, operands(words)[0]), words);
-  const found = (await candidates(command, words, typing)).filter(([it]) => it.startsWith(typing));
+  const all = await candidates(await reread(words), words.at(-1) ?? "", typing);
+  const found = all.filter(([word]) => word.startsWith(typing));
   const { ShellCompDirectiveNoFileComp, ShellCompDirectiveDefault } = ShellCompDirective;
   const directive = found.length > 0 ? ShellCompDirectiveNoFileComp : ShellCompDirectiveDefault;
   stdout.line([...found.map((candidate) => candidate.join("\t")), `:${directive}`].join("\n"));
 }
 
-async function candidates(command: Command, words: string[], typing: string): Promise<Candidate[]> {
-  const valuesOf = async (name = ""): Promise<Candidate[]> =>
-    (await VALUES[name]?.() ?? []).map((word) => [word]);
-  const option = optionOf(command, words.at(-1) ?? "");
-  if (option?.required) return await valuesOf(/<(.*)>/.exec(option.flags)?.[1]);
+async function candidates(line: CommandLine, last: string, typing: string): Promise<Candidate[]> {
+  const { path, command, operands } = line;
+  const valuesFor = async (usage = ""): Promise<Candidate[]> => {
+    const name = /[<[](.*)[>\]]/.exec(usage)?.[1];
+    const values = VALUES[`${path[0]} ${name}`] ?? VALUES[`${name}`];
+    return (await values?.(line) ?? []).map((word) => [word]);
+  };
+  const [, flag] = spellingsOf(command).get(last) ?? [];
+  if (flag && takesValue(flag)) return await valuesFor(flag.usage);
   if (typing.startsWith("-")) {
-    const shown = optionsOf(command).filter(({ hidden }) => !hidden);
-    return [...shown.map(({ long, description }): Candidate => [long!, description]), ["--help"]];
+    return flagsOf(command).map(([name, { help }]) => [`--${keyOf(name)}`, help]);
   }
-  const isNext = !command.parent
-    ? operands(words).length === 0
-    : operands(words).at(-1) === command.name();
-  if (!isNext) return [];
-  const [argument] = command.registeredArguments;
-  const names = command.parent
-    ? [argument?.name(), `${command.parent.name()} ${argument?.name()}`]
-    : ["agent"];
-  return [
-    ...command.createHelp().visibleCommands(command)
-      .map((child): Candidate => [child.name(), child.description()]),
-    ...(argument?.argChoices ?? []).map((word): Candidate => [word]),
-    ...await valuesOf(names.find((name) => name in VALUES)),
-  ];
+  if (operands.length > 0) return [];
+  const first = Object.values(command.params ?? {}).find((param) => !isFlag(param));
+  return [...listedCommands(command), ...await valuesFor(first?.usage)];
 }
 
 /** Slugs have nothing in them that bash, which expands what it is offered, would run. */
-async function savedNames(): Promise<string[]> {
-  const files = await readSaved((await loadSettings({})).settings);
+async function savedNames(line: CommandLine): Promise<string[]> {
+  const files = await readSaved((await loadSettings(line)).settings);
   return files.filter(({ content }) => content).map(({ slug }) => slug);
 }

@@ -1,15 +1,15 @@
 import { isSecretName, MASKED, MASKS } from "../auth/secrets.ts";
-import type { Command } from "../deps/commander.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { table } from "../view/table.ts";
 import { oneLine, paint, plain } from "../view/text.ts";
+import { type Command, type CommandLine, defineCommand } from "./command.ts";
 import { anchored, CONFIG_NAMES, setConfig, settingOf, unsetConfig } from "./config_file.ts";
-import { examples } from "./flags.ts";
 import { stdinText } from "./message_input.ts";
 import { printData } from "./output.ts";
-import { runSession, type Session } from "./session.ts";
-import { configFileOf, parseSetting } from "./settings.ts";
-import { keyOf, type SettingName, SHARED_FLAGS, type SharedFlag } from "./shared_flags.ts";
+import { keyOf, param, valueOf } from "./params.ts";
+import { type Session, sessionCommand } from "./session.ts";
+import { configFileOf } from "./settings.ts";
+import { type SettingName, SHARED_FLAGS, type SharedFlag } from "./shared_flags.ts";
 import { stderr, stdout } from "./terminal.ts";
 
 const DEFAULTS: Partial<Record<SettingName, string>> = {
@@ -26,33 +26,44 @@ interface Shown {
   source: string;
 }
 
-/** Declares `config`. */
-export function define(config: Command): void {
-  const show = config.command("show").description("Show each setting and where it came from")
-    .action(() => runSession(show, showAll));
-  const get = config.command("get").description("Print one setting")
-    .argument("<key>", "a flag's name, such as timeout")
-    .action((key: string) => runSession(get, (session) => showOne(session, settingOf(key))));
-  const set = config.command("set").description("Write a setting in the config file")
-    .argument("<key>", "a flag's name, such as timeout")
-    .argument("<value...>", 'its value, or several for a list; "-" reads standard input')
-    .action((key: string, values: string[]) => write(pathFor(set), key, values));
-  const unset = config.command("unset").description("Remove a setting from the config file")
-    .argument("<key>", "a flag's name, such as timeout")
-    .action(async (key: string) => {
-      const done = await unsetConfig(pathFor(unset), key);
-      stderr.line(plain(`${key} ${done ? "is removed from" : "was not in"} ${pathFor(unset)}`));
-    });
-  examples(config, "config set agent-card localhost:9999", "config show");
-  examples(show, "config show", "config show --config staging.yaml -o json");
-  examples(get, "config get timeout");
-  examples(set, "config set timeout 2m", "config set bearer - < token.txt");
-  examples(unset, "config unset timeout");
-}
+const KEY = param("<key>", "a flag's name, such as timeout");
 
-// Editing needs no session, whose settings would fail on the very mistake that is being mended.
-function pathFor(command: Command): string {
-  return configFileOf(command.optsWithGlobals()).path;
+/** `config`. Editing needs no session, which would fail on the very mistake that is being mended. */
+export const command: Command = {
+  commands: {
+    show: sessionCommand({
+      summary: "Show each setting and where it came from",
+      examples: ["config show", "config show --config staging.yaml -o json"],
+      run: (session, _, line) => showAll(session, line),
+    }),
+    get: sessionCommand({
+      summary: "Print one setting",
+      params: { key: KEY },
+      examples: ["config get timeout"],
+      run: (session, { key }) => showOne(session, settingOf(key)),
+    }),
+    set: defineCommand({
+      summary: "Write a setting in the config file",
+      params: {
+        key: KEY,
+        values: param("<value...>", 'its value, or several for a list; "-" reads standard input'),
+      },
+      examples: ["config set timeout 2m", "config set bearer - < token.txt"],
+      run: ({ key, values }, line) => write(configFileOf(line).path, key, values),
+    }),
+    unset: defineCommand({
+      summary: "Remove a setting from the config file",
+      params: { key: KEY },
+      examples: ["config unset timeout"],
+      run: ({ key }, line) => remove(configFileOf(line).path, key),
+    }),
+  },
+  examples: ["config set agent-card localhost:9999", "config show"],
+};
+
+async function remove(path: string, key: string): Promise<void> {
+  const done = await unsetConfig(path, key);
+  stderr.line(plain(`${key} ${done ? "is removed from" : "was not in"} ${path}`));
 }
 
 async function write(path: string, key: string, given: string[]): Promise<void> {
@@ -62,12 +73,12 @@ async function write(path: string, key: string, given: string[]): Promise<void> 
     const hint = `to remove it, run a2ash config unset ${key}`;
     throw new A2ashError("usage", `Cannot set ${key} to nothing`, { hint });
   }
-  parseSetting(name, values, key);
+  valueOf(SHARED_FLAGS[name], values, key);
   await setConfig(path, key, values.map((value) => anchored(name, value, ".")));
   stderr.line(plain(`${key} is set in ${path}`));
 }
 
-async function showAll(session: Session): Promise<void> {
+async function showAll(session: Session, line: CommandLine): Promise<void> {
   const rows = CONFIG_NAMES.flatMap((name) => {
     const shown = inForce(session, name);
     return shown ? [[keyOf(name), shown] as const] : [];
@@ -77,7 +88,7 @@ async function showAll(session: Session): Promise<void> {
     [value].flat().map((text) => [key, oneLine(text), oneLine(source)])
   );
   stdout.line(table(cells, { head: ["KEY", "VALUE", "FROM"] }));
-  stderr.line(paint("dim", `The config file is ${plain(configFileOf(session.settings).path)}`));
+  stderr.line(paint("dim", `The config file is ${plain(configFileOf(line).path)}`));
 }
 
 async function showOne(session: Session, name: SettingName): Promise<number> {

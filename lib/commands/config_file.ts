@@ -17,7 +17,8 @@ import { updateFile } from "../store/update.ts";
 import { suggest } from "../view/suggest.ts";
 import { FLAG_ALIASES } from "./aliases.ts";
 import { homeFolder } from "./folders.ts";
-import { keyOf, SETTING_NAMES, type SettingName, SHARED_FLAGS } from "./shared_flags.ts";
+import { keyOf } from "./params.ts";
+import { SETTING_NAMES, type SettingName, SHARED_FLAGS } from "./shared_flags.ts";
 
 /** The settings that a config file may hold. */
 export const CONFIG_NAMES: SettingName[] = SETTING_NAMES.filter((name) => name !== "config");

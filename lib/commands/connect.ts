@@ -1,11 +1,11 @@
 import { diagnose, type Step } from "../client/diagnosis.ts";
-import type { Command } from "../deps/commander.ts";
 import { formatDuration } from "../protocol/units.ts";
 import { oneLine, paint, plain, type Style } from "../view/text.ts";
+import type { Command } from "./command.ts";
 import { exitCodeOf } from "./exit.ts";
-import { examples } from "./flags.ts";
 import { printData } from "./output.ts";
-import { runSession, type Session } from "./session.ts";
+import { type Session, sessionCommand } from "./session.ts";
+import { AGENT } from "./shared_flags.ts";
 import { stdout } from "./terminal.ts";
 
 const MARKS: Record<Step["status"], [word: string, style: Style]> = {
@@ -15,15 +15,14 @@ const MARKS: Record<Step["status"], [word: string, style: Style]> = {
   skipped: ["skip", "dim"],
 };
 
-/** Declares `connect`. */
-export function define(command: Command): void {
-  command
-    .argument("[agent]", "the agent, in place of -a")
-    .action((name?: string) => runSession(command, (session) => run(session, name)));
-  examples(command, "connect demo", "connect agent.example.com --bearer TOKEN -o json");
-}
+/** `connect`. */
+export const command: Command = sessionCommand({
+  params: { agent: AGENT },
+  examples: ["connect demo", "connect agent.example.com --bearer TOKEN -o json"],
+  run: (session, { agent }) => report(session, agent),
+});
 
-async function run(session: Session, name?: string): Promise<number> {
+async function report(session: Session, name?: string): Promise<number> {
   const { target, options } = await session.resolve(name);
   const steps: Step[] = [];
   await diagnose(target, options, (step) => {
@@ -32,8 +31,8 @@ async function run(session: Session, name?: string): Promise<number> {
   });
   const error = steps.find((step) => step.error)?.error;
   if (session.format !== "text") {
-    const report = { ok: !error, steps: steps.map(stepData), error: errorData(error) };
-    await printData(report, session.format);
+    const data = { ok: !error, steps: steps.map(stepData), error: errorData(error) };
+    await printData(data, session.format);
   }
   return error ? exitCodeOf(error) : 0;
 }

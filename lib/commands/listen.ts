@@ -1,37 +1,34 @@
-import { type Delivery, listen, type ListenOptions, type Receiver } from "../client/receiver.ts";
-import type { Command } from "../deps/commander.ts";
+import { type Delivery, listen, type Receiver } from "../client/receiver.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { formatDuration } from "../protocol/units.ts";
 import { eventLine } from "../view/tasks.ts";
 import { oneLine, paint } from "../view/text.ts";
-import { examples, id } from "./flags.ts";
+import type { Command } from "./command.ts";
 import { conclude } from "./outcome.ts";
 import { printData } from "./output.ts";
-import { runSession, type Session } from "./session.ts";
+import { id, param, type Values } from "./params.ts";
+import { type Session, sessionCommand } from "./session.ts";
+import { WEBHOOK_FLAGS } from "./shared_flags.ts";
 import { stderr, stdout } from "./terminal.ts";
 
-type ListenFlags = Pick<ListenOptions, "webhookUrl" | "webhookBind">;
+const PARAMS = {
+  task: param("[task-id]", "the task to follow; with none, the URL and token are printed", id),
+  ...WEBHOOK_FLAGS,
+};
 
-/** Declares `listen`. */
-export function define(command: Command): void {
-  command
-    .argument("[task-id]", "the task to follow; with none, the URL and token are printed", id)
-    .option("--webhook-url <url>", "where agents reach the receiver, such as a tunnel")
-    .option("--webhook-bind <host:port>", "where to listen (default: a free loopback port)")
-    .action((task: string | undefined, flags: ListenFlags) =>
-      runSession(command, (session) => receive(session, task, flags))
-    );
-  examples(
-    command,
+/** `listen`. */
+export const command: Command = sessionCommand({
+  params: PARAMS,
+  examples: [
     "listen TASK_ID -a localhost:9999",
     "listen --webhook-bind 8080 --webhook-url https://tunnel.example.com",
-  );
-}
+  ],
+  run: receive,
+});
 
 async function receive(
   session: Session,
-  task: string | undefined,
-  flags: ListenFlags,
+  { task, ...flags }: Values<typeof PARAMS>,
 ): Promise<number> {
   const { log, signal, format, settings: { timeout } } = session;
   const agent = task ? await session.connect() : undefined;
@@ -42,10 +39,13 @@ async function receive(
   const stop = AbortSignal.any([signal, ...timeout ? [AbortSignal.timeout(timeout)] : []]);
   stop.addEventListener("abort", () => receiver.close());
   signal.throwIfAborted();
-  let heard = false;
+  let [heard, unread] = [false, false];
+  // Exiting at once would leave the agent pushing to a webhook that is no more.
+  stdout.onGone = () => unread = true;
   for await (const delivery of receiver) {
     heard = true;
     await print(delivery, session);
+    if (unread) return 0;
   }
   signal.throwIfAborted();
   if (stop.aborted || !agent || !task) {

@@ -14,7 +14,6 @@ import { keepSecret } from "../auth/secrets.ts";
 import type { Route } from "../auth/third_party.ts";
 import {
   canRenew,
-  type Flow,
   type Login,
   type Provider,
   readLogins,
@@ -24,6 +23,7 @@ import {
 import { endpointUrl, isOutOfReach } from "../client/interfaces.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { oneLine, paint } from "../view/text.ts";
+import type { LoginFlags } from "./auth.ts";
 import { findCard } from "./card.ts";
 import { printData } from "./output.ts";
 import type { Session } from "./session.ts";
@@ -31,19 +31,6 @@ import { loginsPath } from "./folders.ts";
 import { loginKey, routeOf } from "./stored_login.ts";
 import type { Resolved } from "./target.ts";
 import { stderr, stdout } from "./terminal.ts";
-
-/** The flags of `auth login`. */
-export interface LoginFlags {
-  issuer?: string;
-  tokenUrl?: string;
-  clientId?: string;
-  clientSecret?: string;
-  scope?: string[];
-  audience?: string;
-  flow?: Flow;
-  redirectUri?: string;
-  browser: boolean;
-}
 
 const NAME_IT = "name the identity provider with --issuer URL or --token-url URL";
 /** What opens a page on each system. */
@@ -84,7 +71,7 @@ export async function logIn(session: Session, agent: Resolved, flags: LoginFlags
     prompt(url, code) {
       stderr.line(`To log in, open ${oneLine(url)}`);
       if (code) stderr.line(`The code is ${paint("bold", oneLine(code))}`);
-      if (flags.browser && stderr.isTerminal) openInBrowser(url);
+      if (!flags.noBrowser && stderr.isTerminal) openInBrowser(url);
     },
   });
   const login = { ...registration, ...tokens };

@@ -1,96 +1,84 @@
-import { Command, CommanderError, Option } from "../deps/commander.ts";
-import { A2ashError } from "../protocol/error.ts";
-import { operands, respellCommand, respellFlags } from "./arguments.ts";
+import { COMMAND_ALIASES } from "./aliases.ts";
+import { leadingWords, misuse, readLine, surplusOf, valuesOf } from "./arguments.ts";
+import type { Command, CommandLine, Status } from "./command.ts";
 import { fail } from "./exit.ts";
-import { collect } from "./flags.ts";
-import { SHARED_FLAGS, type SharedFlag } from "./shared_flags.ts";
 import { stderr, stdout } from "./terminal.ts";
 
-/** A module that declares a command: its arguments, flags, examples and action. */
-export interface CommandModule {
-  define(command: Command, spec: ProgramSpec): void;
-}
-
-/** Each command's summary, and the URL of its module. */
-export type CommandTable = Record<string, [summary: string, module: string]>;
+/** A command's summary, and the URL of the module that exports it as `command`. */
+export type Entry = [summary: string, module: string];
 
 /** The whole command line. */
-export interface ProgramSpec {
+export interface Program {
   version: string;
-  /** The URL of the module that declares what happens when no command is named. */
-  root: string;
-  commands: CommandTable;
+  /** What happens when no command is named. */
+  root: Entry;
+  commands: Record<string, Entry>;
 }
 
-/** Builds the command tree. To start quickly, it loads only the command that is wanted. */
-export async function buildProgram(
-  spec: ProgramSpec,
-  wanted: string,
-): Promise<Command> {
-  const program = new Command("a2ash")
-    .description("A shell and test runner for agents that speak A2A")
-    .version(spec.version)
-    .exitOverride()
-    .configureHelp({ showGlobalOptions: true })
-    .configureOutput({
-      writeOut: (text) => stdout.write(text),
-      writeErr: (text) => stderr.write(text),
-      getOutHelpWidth: () => Math.min(stdout.width, 100),
-      getErrHelpWidth: () => Math.min(stderr.width, 100),
-      getOutHasColors: () => false,
-      getErrHasColors: () => false,
-      outputError() {},
-    });
-  for (const { usage, help, repeats, local } of Object.values<SharedFlag>(SHARED_FLAGS)) {
-    if (local) continue;
-    const option = new Option(usage, help);
-    program.addOption(repeats ? option.argParser(collect) : option);
-  }
-  for (const [name, [summary, module]] of Object.entries(spec.commands)) {
-    const command = program.command(name).description(summary);
-    if (name === wanted) await declare(command, module, spec);
-  }
-  return program;
-}
-
-async function declare(command: Command, url: string, spec: ProgramSpec): Promise<void> {
-  const module: CommandModule = await import(url);
-  module.define(command, spec);
-}
-
-/** Runs the command that the arguments name, and sets the exit status. */
-export async function runProgram(spec: ProgramSpec, given: string[]): Promise<void> {
-  let args = await respellCommand(given);
-  const [name = ""] = operands(args);
-  const isCommand = Object.hasOwn(spec.commands, name);
+/** Runs the command that the arguments name, and gives the exit status. */
+export async function runProgram(program: Program, args: string[]): Promise<number> {
+  let line: CommandLine | undefined;
   try {
-    const program = await buildProgram(spec, name);
-    if (!isCommand) await declare(program, spec.root, spec);
-    args = respellFlags(program, args);
-    await program.helpCommand(true).parseAsync(args, { from: "user" });
+    line = await read(program, await respell(args));
+    return await run(program, line) ?? 0;
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return;
-    const json = args.some((arg) => /^(-o|--output=)json$/.test(arg));
-    const explained = error instanceof CommanderError
-      ? !isCommand && await mistypedCommand(name, spec) || misuse(error)
-      : error;
-    Deno.exitCode = await fail(explained, json ? "json" : "text");
+    const json = line?.flags.findLast(({ name }) => name === "output")?.text === "json";
+    return await fail(error, json ? "json" : "text");
   }
 }
 
-/** With a mistyped command, its flags are unknown too, but they are not the mistake. */
-async function mistypedCommand(word: string, spec: ProgramSpec): Promise<A2ashError | undefined> {
+async function run({ version }: Program, line: CommandLine): Promise<Status> {
+  const asks = (flag: string): boolean => line.flags.some(({ name }) => name === flag);
+  if (asks("version")) return stdout.line(version);
+  if (asks("help")) return await printHelp(line, stdout);
+  if (line.fault) throw misuse(line.fault);
+  if (line.strays.length > 0 || surplusOf(line).length > 0) {
+    const { misspelling }: typeof import("./misspelling.ts") = await import(
+      import.meta.resolve("./misspelling.ts")
+    );
+    throw misspelling(line);
+  }
+  if (line.command.run) return await line.command.run(valuesOf(line), line);
+  await printHelp(line, stderr);
+  throw misuse("Name one of the commands above");
+}
+
+async function printHelp(line: CommandLine, channel: typeof stdout): Promise<void> {
+  const { helpView }: typeof import("./help.ts") = await import(import.meta.resolve("./help.ts"));
+  channel.line(helpView(line, channel.width));
+}
+
+/** Reads the arguments. To start quickly, it loads only the command that they name. */
+async function read(program: Program, args: string[]): Promise<CommandLine> {
+  const [[, name] = [0, ""]] = leadingWords(args);
+  const named = Object.hasOwn(program.commands, name);
+  const [summary, module] = named ? program.commands[name] : program.root;
+  const { command }: { command: Command } = await import(module);
+  const others = Object.entries(program.commands).map(([name, [summary]]) => [name, { summary }]);
+  const root = named
+    ? { commands: { [name]: { ...command, summary } } }
+    : { ...command, summary, commands: Object.fromEntries(others) };
+  return { ...readLine(root, args), reread: (args) => read(program, args) };
+}
+
+/** The arguments with the command in a2ash's spelling. */
+async function respell(args: string[]): Promise<string[]> {
+  const words = leadingWords(args);
+  const [first, second] = words.map(([, word]) => word);
+  // What replaces the words goes first, so that a flag of the user's own still wins.
+  const replacing = (count: number, ...others: string[]): string[] => [
+    ...others,
+    ...args.filter((_, place) => !words.slice(0, count).some(([taken]) => taken === place)),
+  ];
+  if (first === "help") return ["--help", ...await respell(replacing(1))];
+  for (const phrase of [[first, second], [first]]) {
+    if (!Object.hasOwn(COMMAND_ALIASES, phrase.join(" "))) continue;
+    return replacing(phrase.length, ...COMMAND_ALIASES[phrase.join(" ")].split(" "));
+  }
+  if (first !== "auth" || !second) return args;
   const { suggest }: typeof import("../view/suggest.ts") = await import(
     import.meta.resolve("../view/suggest.ts")
   );
-  const meant = suggest(word, Object.keys(spec.commands));
-  if (!meant) return undefined;
-  return new A2ashError("usage", `Unknown command "${word}"`, { hint: `did you mean "${meant}"?` });
-}
-
-function misuse({ code, message }: CommanderError): A2ashError {
-  const [problem, suggestion] = message.replace(/^error: /, "").split("\n");
-  const text = code === "commander.help" ? "name one of the commands above" : problem;
-  const hint = suggestion?.replace(/^\(D(.*)\)$/, "d$1") ?? "add --help to see the usage";
-  return new A2ashError("usage", text[0].toUpperCase() + text.slice(1), { hint });
+  const isToken = !suggest(second, ["verify", "login", "logout", "help"]);
+  return isToken ? replacing(2, "auth", "verify", `--bearer=${second}`) : args;
 }

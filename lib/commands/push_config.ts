@@ -1,61 +1,65 @@
 import { keepSecret, MASKED, MASKS } from "../auth/secrets.ts";
-import type { Command } from "../deps/commander.ts";
 import { A2ashError } from "../protocol/error.ts";
 import type { TaskPushNotificationConfig } from "../protocol/types.ts";
 import { table } from "../view/table.ts";
 import { oneLine } from "../view/text.ts";
-import { examples, id } from "./flags.ts";
+import type { Command } from "./command.ts";
 import { printData } from "./output.ts";
-import { runSession, type Session } from "./session.ts";
+import { id, param, type Values } from "./params.ts";
+import { type Session, sessionCommand } from "./session.ts";
 import { stderr, stdout } from "./terminal.ts";
 
-interface CreateFlags {
-  url?: string;
-  id?: string;
-  token?: string;
-  authScheme?: string;
-  authCredentials?: string;
-}
+const taskId = param("<task-id>", "the task's id", id);
+const configId = param("<config-id>", "the config's id", id);
 
-/** Declares `task push-config`. */
-export function definePushConfig(parent: Command): void {
-  /** A subcommand that takes a task's id, and perhaps one more argument. */
-  function subcommand(
-    name: string,
-    summary: string,
-    more: string,
-    run: (session: Session, taskId: string, second: string, flags: CreateFlags) => Promise<void>,
-  ): Command {
-    const command = parent.command(name).description(summary)
-      .argument("<task-id>", "the task's id", id)
-      .action((taskId, second) =>
-        runSession(command, (session) => run(session, taskId, second, command.opts()))
-      );
-    return examples(command, `task push-config ${name} TASK_ID${more} -a localhost:9999`);
-  }
+const TO_CREATE = {
+  taskId,
+  address: param("[url]", "the webhook's URL"),
+  url: param("--url <url>", "the same, as a flag"),
+  id: param("--id <id>", "the config's id; by default the agent picks one", id),
+  token: param("--token <token>", "a token that the agent sends back with each notification"),
+  authScheme: param(
+    "--auth-scheme <scheme>",
+    "the scheme of its Authorization header (default: Bearer)",
+  ),
+  authCredentials: param("--auth-credentials <value>", "the credentials of that header"),
+};
 
-  parent.description("Manage the webhooks that a task's updates are pushed to");
-  subcommand("create", "Register a webhook", " https://example.com/hook", create)
-    .argument("[url]", "the webhook's URL")
-    .option("--url <url>", "the same, as a flag")
-    .option("--id <id>", "the config's id; by default the agent picks one", id)
-    .option("--token <token>", "a token that the agent sends back with each notification")
-    .option("--auth-scheme <scheme>", "the scheme of its Authorization header (default: Bearer)")
-    .option("--auth-credentials <value>", "the credentials of that header");
-  subcommand("get", "Print a webhook", " CONFIG_ID", get)
-    .argument("<config-id>", "the config's id", id);
-  subcommand("list", "List a task's webhooks", "", list);
-  subcommand("delete", "Remove a webhook", " CONFIG_ID", remove)
-    .argument("<config-id>", "the config's id", id);
-  examples(parent, "task push-config list TASK_ID -a localhost:9999");
-}
+/** `task push-config`. */
+export const pushConfig: Command = {
+  summary: "Manage the webhooks that a task's updates are pushed to",
+  commands: {
+    create: sessionCommand({
+      summary: "Register a webhook",
+      params: TO_CREATE,
+      examples: ["task push-config create TASK_ID https://example.com/hook -a localhost:9999"],
+      run: create,
+    }),
+    get: sessionCommand({
+      summary: "Print a webhook",
+      params: { taskId, configId },
+      examples: ["task push-config get TASK_ID CONFIG_ID -a localhost:9999"],
+      run: (session, { taskId, configId }) => get(session, taskId, configId),
+    }),
+    list: sessionCommand({
+      summary: "List a task's webhooks",
+      params: { taskId },
+      examples: ["task push-config list TASK_ID -a localhost:9999"],
+      run: (session, { taskId }) => list(session, taskId),
+    }),
+    delete: sessionCommand({
+      summary: "Remove a webhook",
+      params: { taskId, configId },
+      examples: ["task push-config delete TASK_ID CONFIG_ID -a localhost:9999"],
+      run: (session, { taskId, configId }) => remove(session, taskId, configId),
+    }),
+  },
+  examples: ["task push-config list TASK_ID -a localhost:9999"],
+};
 
-async function create(
-  session: Session,
-  taskId: string,
-  argument: string | undefined,
-  { url = argument ?? "", id, token, authScheme, authCredentials: credentials }: CreateFlags,
-): Promise<void> {
+async function create(session: Session, values: Values<typeof TO_CREATE>): Promise<void> {
+  const { taskId, address, url = address ?? "", id, token, authScheme } = values;
+  const credentials = values.authCredentials;
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new A2ashError("usage", `Cannot use "${url}" as a webhook: it is not an HTTP URL`, {
       hint: "give one such as https://example.com/hook, or receive them here with a2ash listen",

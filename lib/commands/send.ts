@@ -1,80 +1,82 @@
 import type { SendOptions } from "../client/options.ts";
 import { toMessage } from "../client/parts.ts";
-import { type Command, InvalidArgumentError, Option } from "../deps/commander.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { elements, members } from "../protocol/json.ts";
 import type { Message, Part } from "../protocol/types.ts";
 import { abortable } from "../wire/abortable.ts";
-import { examples, id } from "./flags.ts";
+import { misuse } from "./arguments.ts";
+import type { Command, CommandLine } from "./command.ts";
 import { type PartFlag, readObject, readPart, stdinText } from "./message_input.ts";
 import { reportResult, reportStream } from "./outcome.ts";
-import { runSession } from "./session.ts";
+import { id, list, param, toggle, type Values } from "./params.ts";
+import { sessionCommand } from "./session.ts";
 import { type Settings, SHARED_FLAGS } from "./shared_flags.ts";
 
-interface SendFlags {
-  metadata?: string;
-  requestPayload?: string;
-  taskId?: string;
-  contextId?: string;
-  wait?: boolean;
-  stream?: boolean;
-  raw?: boolean;
-}
+const PARAMS = {
+  words: param("[text...]", 'the text to send; with none, or "-", standard input is read'),
+  textPart: list(param("--text-part <text>", "add a text part; parts keep their order")),
+  filePart: list(param("--file-part <path|url>", "add a file part")),
+  dataPart: list(param("--data-part <json|path|->", "add a data part")),
+  mediaType: param("--media-type <type>", "the media type of the part before it"),
+  metadata: param("--metadata <json>", "metadata for the request"),
+  requestPayload: param(
+    "--request-payload <json|path|->",
+    "a whole SendMessageRequest, or its message",
+  ),
+  taskId: param("--task-id <id>", "continue this task", id),
+  contextId: param("--context-id <id>", "continue this conversation", id),
+  history: SHARED_FLAGS.history,
+  async: SHARED_FLAGS.async,
+  wait: toggle("--wait", "wait for the task, even if the async setting is on"),
+  stream: toggle("--stream", "print the answer as it arrives"),
+  raw: toggle("--raw", "stream, and print each event as a line of JSON"),
+};
 
-/** Declares `send`. */
-export function define(command: Command): void {
-  const { history, async } = SHARED_FLAGS;
-  const parts: PartFlag[] = [];
-  const add = (kind: PartFlag["kind"]) => (value: string): void => void parts.push({ kind, value });
-  function typeLastPart(mediaType: string): void {
-    if (parts.length === 0) {
-      throw new InvalidArgumentError("Put it after the part that it describes.");
-    }
-    parts.at(-1)!.mediaType = mediaType;
-  }
+const PART_KINDS: Partial<Record<string, PartFlag["kind"]>> = {
+  textPart: "text",
+  filePart: "file",
+  dataPart: "data",
+};
 
-  command
-    .argument("[text...]", 'the text to send; with none, or "-", standard input is read')
-    .option("--text-part <text>", "add a text part (repeatable, in order)", add("text"))
-    .option("--file-part <path|url>", "add a file part", add("file"))
-    .option("--data-part <json|path|->", "add a data part", add("data"))
-    .option("--media-type <type>", "the media type of the part before it", typeLastPart)
-    .option("--metadata <json>", "metadata for the request")
-    .option("--request-payload <json|path|->", "a whole SendMessageRequest, or its message")
-    .option("--task-id <id>", "continue this task", id)
-    .option("--context-id <id>", "continue this conversation", id)
-    .option(history.usage, history.help)
-    .addOption(new Option(async.usage, async.help).conflicts(["stream", "raw", "wait"]))
-    .option("--wait", "wait for the task, even if the async setting is on")
-    .option("--stream", "print the answer as it arrives")
-    .option("--raw", "stream, and print each event as a line of JSON")
-    .action((words: string[], flags: SendFlags) =>
-      runSession(command, async (session) => {
-        const { settings, signal } = session;
-        // Ctrl-C cannot stop a read of standard input or of a named pipe.
-        const composing = compose(words, parts, flags, settings);
-        const { message, tenant, options } = await abortable(composing, signal);
-        const agent = await session.connect(undefined, tenant ? { tenant } : {});
-        return flags.stream || flags.raw
-          ? await reportStream(session, agent, agent.stream(message, options), {
-            raw: flags.raw,
-            message,
-          })
-          : await reportResult(session, agent, () => agent.send(message, options), { message });
-      })
-    );
-  examples(
-    command,
+/** `send`. */
+export const command: Command = sessionCommand({
+  params: PARAMS,
+  examples: [
     'send -a demo "book a ferry"',
     "send -a demo --stream story",
     `send -a demo "Check this" --data-part '{"pages": 3}' -o json`,
-  );
+  ],
+  async run(session, flags, line): Promise<number> {
+    const rival = flags.async && (["stream", "raw", "wait"] as const).find((name) => flags[name]);
+    if (rival) throw misuse(`Cannot use --async with --${rival}`);
+    // Ctrl-C cannot stop a read of standard input or of a named pipe.
+    const composing = compose(flags, partFlagsOf(line), session.settings);
+    const { message, tenant, options } = await abortable(composing, session.signal);
+    const agent = await session.connect(undefined, tenant ? { tenant } : {});
+    const { stream, raw } = flags;
+    return stream || raw
+      ? await reportStream(session, agent, agent.stream(message, options), { raw, message })
+      : await reportResult(session, agent, () => agent.send(message, options), { message });
+  },
+});
+
+function partFlagsOf({ flags }: CommandLine): PartFlag[] {
+  const parts: PartFlag[] = [];
+  for (const { name, text } of flags) {
+    const kind = PART_KINDS[name];
+    if (kind) parts.push({ kind, value: text });
+    if (name !== "mediaType") continue;
+    if (parts.length === 0) {
+      throw misuse("Cannot use --media-type before the part that it describes");
+    }
+    parts.at(-1)!.mediaType = text;
+  }
+  return parts;
 }
 
 async function compose(
-  words: string[],
+  flags: Values<typeof PARAMS>,
   partFlags: PartFlag[],
-  flags: SendFlags,
   settings: Settings,
 ): Promise<{ message: Message; tenant?: string; options: SendOptions }> {
   const payload = flags.requestPayload
@@ -82,7 +84,7 @@ async function compose(
     : {};
   const { message = payload, ...request } = "message" in payload ? payload : {};
   const parts = elements(members(message).parts) as Part[];
-  const typed = words.join(" ");
+  const typed = flags.words.join(" ");
   const piped = !typed && !flags.requestPayload && partFlags.length === 0 &&
     !Deno.stdin.isTerminal();
   const text = piped || typed === "-" ? await stdinText() : typed;

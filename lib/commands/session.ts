@@ -3,19 +3,20 @@ import type { Agent } from "../client/agent.ts";
 import { connect } from "../client/connect.ts";
 import type { ConnectOptions } from "../client/options.ts";
 import { createTrafficLog } from "../client/site.ts";
-import type { Command } from "../deps/commander.ts";
 import { faultOf, type Finding } from "../protocol/exchange.ts";
 import { findingView } from "../view/problem.ts";
 import { paint, plain, shellWord } from "../view/text.ts";
 import type { TrafficLog } from "../wire/traffic.ts";
-import { fail, INTERRUPTED } from "./exit.ts";
+import type { Command, CommandLine, Declaration, Status } from "./command.ts";
+import { fail, onSignal } from "./exit.ts";
 import type { OutputFormat } from "./output.ts";
+import { keyOf, type Params, type Values } from "./params.ts";
 import { type LoadedSettings, loadSettings, settingsFor } from "./settings.ts";
-import { keyOf, type SettingName, type Settings } from "./shared_flags.ts";
+import type { SettingName, Settings } from "./shared_flags.ts";
 import { type Resolved, resolveTarget } from "./target.ts";
 import { stderr } from "./terminal.ts";
 
-/** How long a command has to tidy up after Ctrl-C. */
+/** How long a command has to tidy up after a signal. */
 const GRACE = 5000;
 /** The flags that a later command needs in order to reach the same agent; none is a credential. */
 const ROUTE_FLAGS: SettingName[] = [
@@ -41,7 +42,7 @@ export class Session {
   readonly log: TrafficLog = createTrafficLog();
   /** Closed, last first, when the command ends. */
   readonly cleanup: AsyncDisposableStack = new AsyncDisposableStack();
-  /** Fires on Ctrl-C. */
+  /** Fires on Ctrl-C and on SIGTERM. */
   readonly signal: AbortSignal;
   /** Whether findings are printed as they are made. A command that reports them itself clears it. */
   warnings = true;
@@ -106,39 +107,56 @@ export class Session {
   }
 }
 
+/** A command whose work needs a session. */
+export interface SessionCommand<P extends Params> extends Declaration<P> {
+  run(session: Session, values: Values<P>, line: CommandLine): Promise<Status>;
+}
+
+/** Declares a command that runs in a session. */
+export function sessionCommand<P extends Params>(command: SessionCommand<P>): Command {
+  const run = (values: Values<P>, line: CommandLine): Promise<number> =>
+    runSession(line, (session) => command.run(session, values, line));
+  return { ...command, run };
+}
+
 /** Options for {@linkcode runSession}. */
 export interface SessionOptions {
-  /** Leaves Ctrl-C to the body, as the REPL needs. */
-  ownsInterrupts?: boolean;
+  /**
+   * Whether the body runs the user's code. Signals then keep their default effect, since a handler
+   * could not run during an endless loop.
+   */
+  runsCode?: boolean;
 }
 
 /**
- * Runs the body of a command and sets the exit status: the number that it returns, or the one for
+ * Runs the body of a command and gives the exit status: the number that it returns, or the one for
  * the error that it throws, which is printed.
  */
 export async function runSession(
-  command: Command,
-  body: (session: Session) => Promise<number | void>,
-  { ownsInterrupts }: SessionOptions = {},
-): Promise<void> {
+  line: CommandLine,
+  body: (session: Session) => Promise<Status>,
+  { runsCode }: SessionOptions = {},
+): Promise<number> {
   const interrupt = new AbortController();
-  if (!ownsInterrupts) {
-    Deno.addSignalListener("SIGINT", () => {
-      if (interrupt.signal.aborted) Deno.exit(INTERRUPTED);
-      interrupt.abort();
-      setTimeout(() => Deno.exit(INTERRUPTED), GRACE);
-    });
+  let stopped: number | undefined;
+  function stop(status: number): void {
+    if (stopped || runsCode) Deno.exit(status);
+    stopped = status;
+    interrupt.abort();
+    setTimeout(() => Deno.exit(status), GRACE);
   }
-  const flags = command.optsWithGlobals();
-  let format: OutputFormat = flags.output === "json" ? "json" : "text";
+  if (!runsCode) onSignal(stop);
+
+  let session: Session | undefined;
   try {
-    const session = new Session(await loadSettings(flags), interrupt.signal);
-    format = session.format;
+    session = new Session(await loadSettings(line), interrupt.signal);
     await using cleanup = session.cleanup;
     const { debug, har, trace, insecure } = session.settings;
     if (insecure) {
       stderr.line(`${paint("yellow", "warning:")} --insecure: TLS certificates are not verified`);
     }
+    // The traffic is saved on the way out, which the default effect would skip.
+    if (runsCode && (har || trace)) onSignal(stop);
     if (debug || har || trace) {
       const { record }: typeof import("./recording.ts") = await import(
         import.meta.resolve("./recording.ts")
@@ -147,7 +165,9 @@ export async function runSession(
     }
     Deno.exitCode = await body(session) ?? 0;
   } catch (error) {
-    if (!interrupt.signal.aborted) Deno.exitCode = await fail(error, format);
+    if (!session) throw error;
+    if (!stopped) Deno.exitCode = await fail(error, session.format);
   }
-  if (interrupt.signal.aborted) Deno.exit(INTERRUPTED);
+  // Cleaning up may have failed, and raised the status.
+  return stopped ?? Deno.exitCode;
 }

@@ -1,17 +1,10 @@
 import { parseAddress } from "../auth/hosts.ts";
-import { A2ashError, messageOf } from "../protocol/error.ts";
-import type { JsonObject } from "../protocol/types.ts";
+import { textsOf } from "./arguments.ts";
+import type { CommandLine } from "./command.ts";
 import type { ConfigEntries } from "./config_file.ts";
 import { configPath } from "./folders.ts";
-import {
-  keyOf,
-  SETTING_NAMES,
-  type SettingName,
-  type Settings,
-  SHARED_FLAGS,
-  type SharedFlag,
-  variableOf,
-} from "./shared_flags.ts";
+import { keyOf, valueOf, variableOf } from "./params.ts";
+import { SETTING_NAMES, type SettingName, type Settings, SHARED_FLAGS } from "./shared_flags.ts";
 
 /** Each of these fills the Authorization header, so one in a higher layer hides the others. */
 const RIVALS: SettingName[] = ["bearer", "basic", "auth"];
@@ -41,10 +34,10 @@ export interface LoadedSettings {
  *
  * @throws {A2ashError} If a value is wrong; the message names its source.
  */
-export async function loadSettings(flags: JsonObject): Promise<LoadedSettings> {
-  const file = await readFileIfAny(flags);
+export async function loadSettings(line: CommandLine): Promise<LoadedSettings> {
+  const file = await readFileIfAny(line);
   const layersOf = (name: SettingName): [source: string | undefined, given: unknown][] => [
-    [`--${keyOf(name)}`, flags[name]],
+    [`--${keyOf(name)}`, textsOf(line, name, SHARED_FLAGS[name])],
     [variableOf(name), Deno.env.get(variableOf(name)) || undefined],
     [file[name]?.source, file[name]?.values],
   ];
@@ -57,29 +50,13 @@ export async function loadSettings(flags: JsonObject): Promise<LoadedSettings> {
       .find((entry, layer) => RIVALS.includes(name) ? layer === rivalLayer : isSet(entry)) ?? [];
     if (source === undefined || given === undefined) continue;
     const written = [given].flat().map(String);
-    Object.assign(loaded.settings, { [name]: parseSetting(name, written, source) });
+    Object.assign(loaded.settings, { [name]: valueOf(SHARED_FLAGS[name], written, source) });
     loaded.sources[name] = source;
     loaded.written[name] = written;
   }
   // An endpoint that is given needs no card, and the file's may be another agent's.
   if (isFromFile(loaded, "agentCard") && leavesFile(loaded)) delete loaded.settings.agentCard;
   return loaded;
-}
-
-/**
- * A setting's value.
- *
- * @throws {A2ashError} If it is wrong; the message names its source.
- */
-export function parseSetting(name: SettingName, written: string[], source: string): unknown {
-  const { parse, repeats }: SharedFlag = SHARED_FLAGS[name];
-  try {
-    if (!repeats && written.length !== 1) throw new Error("Cannot use a list: give one value");
-    return repeats ? written.map((text) => parse(text)) : parse(written[0]);
-  } catch (cause) {
-    const hint = cause instanceof A2ashError ? cause.hint : undefined;
-    throw new A2ashError("usage", `${source}: ${messageOf(cause)}`, { hint, cause });
-  }
 }
 
 /** The settings for an agent, without what the config file says of another one. */
@@ -94,13 +71,14 @@ export function settingsFor(loaded: LoadedSettings, agent: string | undefined): 
 }
 
 /** The config file to use, and whether the user named it. */
-export function configFileOf(flags: JsonObject): { path: string; named: boolean } {
-  const named = flags.config ?? (Deno.env.get(variableOf("config")) || undefined);
-  return { path: String(named ?? configPath("config.yaml")), named: named !== undefined };
+export function configFileOf(line: CommandLine): { path: string; named: boolean } {
+  const named = textsOf(line, "config", SHARED_FLAGS.config)?.[0] ??
+    (Deno.env.get(variableOf("config")) || undefined);
+  return { path: named ?? configPath("config.yaml"), named: named !== undefined };
 }
 
-async function readFileIfAny(flags: JsonObject): Promise<ConfigEntries> {
-  const { path, named } = configFileOf(flags);
+async function readFileIfAny(line: CommandLine): Promise<ConfigEntries> {
+  const { path, named } = configFileOf(line);
   if (!named && !await Deno.lstat(path).catch(() => false)) return {};
   const { readConfig }: typeof import("./config_file.ts") = await import(
     import.meta.resolve("./config_file.ts")

@@ -3,46 +3,31 @@ import { bindingOf, versionOf } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
 import type { Binding, Version } from "../protocol/types.ts";
 import { parseDuration, parseSize } from "../protocol/units.ts";
-import { wholeNumber } from "./flags.ts";
-import type { OutputFormat } from "./output.ts";
+import {
+  list,
+  oneOf,
+  type Param,
+  param,
+  refuse,
+  toggle,
+  type Values,
+  wholeNumber,
+} from "./params.ts";
 
 /** A shared flag. */
-export interface SharedFlag<T = unknown> {
-  /** As help shows it, such as `-a, --agent-card <agent>`. */
-  usage: string;
-  help: string;
-  /** Reads one value, whatever its source. */
-  parse(text: string): T;
-  /** Whether it may be given several times, and so is a list. */
-  repeats?: true;
+export interface SharedFlag<T = unknown> extends Param<T> {
   /** Whether its value must never be shown. */
   secret?: true;
   /** Whether only some commands take it, which then declare it themselves. */
   local?: true;
 }
 
-function flag<T>(usage: string, help: string, parse: (text: string) => T): SharedFlag<T> {
-  return { usage, help, parse };
-}
-
-function list<T>(base: SharedFlag<T>): SharedFlag<T> & { repeats: true } {
-  return { ...base, help: `${base.help} (repeatable)`, repeats: true };
-}
-
-function local<T>(base: SharedFlag<T>): SharedFlag<T> {
+function local<T>(base: Param<T>): SharedFlag<T> {
   return { ...base, local: true };
 }
 
 function secret(usage: string, help: string): SharedFlag<string> {
   return { usage, help, parse: String, secret: true };
-}
-
-function choice<T>(wanted: string, read: (text: string) => T | undefined): (text: string) => T {
-  return (text) => {
-    const value = read(text.trim().toLowerCase());
-    if (value !== undefined) return value;
-    throw new A2ashError("usage", `Cannot read "${text}": write ${wanted}`);
-  };
 }
 
 function pair(pattern: RegExp, form: string): (text: string) => [string, string] {
@@ -53,100 +38,94 @@ function pair(pattern: RegExp, form: string): (text: string) => [string, string]
   };
 }
 
-const yesOrNo = choice(
-  "true or false",
-  (text) =>
-    /^(1|true|yes|on)$/.test(text) ? true : /^(0|false|no|off)$/.test(text) ? false : undefined,
-);
-const transport = choice<Binding | "all">(
-  "jsonrpc, rest, grpc or all",
-  (text) => text === "all" ? text : bindingOf(text),
-);
-const version = choice<Version>("1.0 or 0.3", versionOf);
-const output = choice<OutputFormat>(
-  "text, json or yaml",
-  (text) => (["text", "json", "yaml"] as const).find((format) => format === text),
-);
+function transport(text: string): Binding | "all" {
+  const word = text.trim().toLowerCase();
+  return word === "all" ? word : bindingOf(word) ?? refuse(text, "jsonrpc, rest, grpc or all");
+}
+
+function version(text: string): Version {
+  return versionOf(text.trim().toLowerCase()) ?? refuse(text, "1.0 or 0.3");
+}
 
 /** The shared flags, by their names in camelCase. */
 export const SHARED_FLAGS = {
-  agentCard: flag("-a, --agent-card <agent>", "host, URL, card file, saved name or demo", String),
-  endpoint: flag("-e, --endpoint <url>", "call this URL; needs no card", String),
+  agentCard: param("-a, --agent-card <agent>", "host, URL, card file, saved name or demo"),
+  endpoint: param("-e, --endpoint <url>", "call this URL; needs no card"),
   transport: list(
-    flag("--transport <binding>", "jsonrpc, rest, grpc, or all for tests", transport),
+    param("--transport <binding>", "jsonrpc, rest, grpc, or all for tests", transport),
   ),
-  a2aVersion: flag("--a2a-version <version>", "speak 1.0 or 0.3, whatever the card says", version),
+  a2aVersion: param("--a2a-version <version>", "speak 1.0 or 0.3, whatever the card says", version),
   mapOrigin: list(
-    flag(
+    param(
       "--map-origin <from=to>",
       "replace an origin on the card",
       pair(/^([^=]+)=(.+)$/, "FROM=TO"),
     ),
   ),
-  tenant: flag("--tenant <id>", "the tenant to name in every request", String),
-  extension: list(flag("--extension <uri>", "ask for an extension", String)),
+  tenant: param("--tenant <id>", "the tenant to name in every request"),
+  extension: list(param("--extension <uri>", "ask for an extension")),
   bearer: secret("--bearer <token>", "a bearer token"),
   basic: secret("--basic <user:password>", "HTTP Basic credentials"),
   apiKey: secret("--api-key <key>", "an API key, sent where the card says"),
   auth: secret("--auth <value>", "the whole Authorization header"),
-  authHeader: flag("--auth-header <name>", "the header for the API key or the token", String),
+  authHeader: param("--auth-header <name>", "the header for the API key or the token"),
   svcParam: list(
-    flag(
+    param(
       "--svc-param <name=value>",
       "a header or gRPC metadata",
       pair(/^([^=:]+)[=:](.*)$/, "NAME=VALUE"),
     ),
   ),
-  trustHost: list(flag("--trust-host <host>", "let credentials go to this host too", String)),
-  caCert: flag("--ca-cert <file>", "trust this certificate authority (PEM)", String),
-  cert: flag("--cert <file>", "a client certificate (PEM)", String),
-  key: flag("--key <file>", "the client certificate's key (PEM)", String),
-  insecure: flag("--insecure", "do not verify TLS certificates", yesOrNo),
-  timeout: flag("--timeout <duration>", "the limit on each call, such as 30s or 2m", parseDuration),
-  pollInterval: flag(
+  trustHost: list(param("--trust-host <host>", "let credentials go to this host too")),
+  caCert: param("--ca-cert <file>", "trust this certificate authority (PEM)"),
+  cert: param("--cert <file>", "a client certificate (PEM)"),
+  key: param("--key <file>", "the client certificate's key (PEM)"),
+  insecure: toggle("--insecure", "do not verify TLS certificates"),
+  timeout: param(
+    "--timeout <duration>",
+    "the limit on each call, such as 30s or 2m",
+    parseDuration,
+  ),
+  pollInterval: param(
     "--poll-interval <duration>",
     "the time between polls of a task",
     parseDuration,
   ),
-  maxSize: flag(
+  maxSize: param(
     "--max-size <size>",
     "the limit on a response or event (default: 64MiB)",
     parseSize,
   ),
-  output: flag("-o, --output <format>", "text, json or yaml", output),
-  debug: flag("--debug", "show the wire on stderr", yesOrNo),
-  har: flag("--har <file>", "save the traffic as HAR", String),
-  trace: flag("--trace <file>", "save the traffic as an HTML sequence diagram", String),
-  agentsDir: flag("--agents-dir <dir>", "the folder of saved agents", String),
-  config: flag("--config <file>", "the config file to use", String),
+  output: param("-o, --output <format>", "text, json or yaml", oneOf(["text", "json", "yaml"])),
+  debug: toggle("--debug", "show the wire on stderr"),
+  har: param("--har <file>", "save the traffic as HAR"),
+  trace: param("--trace <file>", "save the traffic as an HTML sequence diagram"),
+  agentsDir: param("--agents-dir <dir>", "the folder of saved agents"),
+  config: param("--config <file>", "the config file to use"),
   history: local(
-    flag("--history <n>", "include at most this many messages of history", wholeNumber),
+    param("--history <n>", "include at most this many messages of history", wholeNumber),
   ),
-  async: local(flag("--async", "return at once, without waiting", yesOrNo)),
-  background: local(flag("--background", "poll each task rather than stream it", yesOrNo)),
+  async: local(toggle("--async", "return at once, without waiting")),
+  background: local(toggle("--background", "poll each task rather than stream it")),
 } as const;
 
-type Flags = typeof SHARED_FLAGS;
+/** The operand of the commands that are about one agent. */
+export const AGENT = param("[agent]", "the agent, in place of -a");
+
+/** The flags of the commands that can receive push notifications. */
+export const WEBHOOK_FLAGS = {
+  webhookUrl: param("--webhook-url <url>", "where agents reach the webhook, such as a tunnel"),
+  webhookBind: param(
+    "--webhook-bind <host:port>",
+    "where it listens (default: a free loopback port)",
+  ),
+};
 
 /** The name of a shared flag, in camelCase. */
-export type SettingName = keyof Flags;
+export type SettingName = keyof typeof SHARED_FLAGS;
 
 /** The value of each shared flag that is set. */
-export type Settings = {
-  -readonly [Name in SettingName]?: Flags[Name] extends { repeats: true }
-    ? ReturnType<Flags[Name]["parse"]>[]
-    : ReturnType<Flags[Name]["parse"]>;
-};
+export type Settings = Partial<Values<typeof SHARED_FLAGS>>;
 
 /** The names of the shared flags, in the order in which help shows them. */
 export const SETTING_NAMES = Object.keys(SHARED_FLAGS) as SettingName[];
-
-/** `agentCard` as `agent-card`: the flag without its dashes, and the key in the config file. */
-export function keyOf(name: SettingName): string {
-  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-}
-
-/** `agentCard` as `A2ACLI_AGENT_CARD`. */
-export function variableOf(name: SettingName): string {
-  return `A2ACLI_${keyOf(name).toUpperCase().replaceAll("-", "_")}`;
-}

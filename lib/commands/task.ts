@@ -1,69 +1,87 @@
 import type { Result } from "../client/result.ts";
 import { transcript } from "../client/transcript.ts";
-import type { Command } from "../deps/commander.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { excerpt } from "../protocol/json.ts";
 import { transcriptView } from "../view/tasks.ts";
-import { examples, id } from "./flags.ts";
+import type { Command } from "./command.ts";
 import { printAnswer } from "./live_answer.ts";
 import { conclude, reportResult, reportStream } from "./outcome.ts";
 import { printData } from "./output.ts";
-import { definePushConfig } from "./push_config.ts";
-import { runSession, type Session } from "./session.ts";
+import { byDefault, id, param, type Params, toggle } from "./params.ts";
+import { pushConfig } from "./push_config.ts";
+import { type Session, type SessionCommand, sessionCommand } from "./session.ts";
 import { SHARED_FLAGS } from "./shared_flags.ts";
-import { defineList } from "./task_list.ts";
+import { taskList } from "./task_list.ts";
 import { stderr, stdout } from "./terminal.ts";
 
-/** Declares `task`. */
-export function define(task: Command): void {
-  /** A subcommand that takes one id, which it uses in its example. */
-  function subcommand<Flags>(
-    name: string,
-    summary: string,
-    run: (session: Session, id: string, flags: Flags) => Promise<number | void>,
-    noun = "task",
-  ): Command {
-    const command = task.command(name).description(summary)
-      .argument(`<${noun}-id>`, `the ${noun}'s id`, id)
-      .action((given, flags) =>
-        runSession(command, (session) => run(session, given, flags).catch(explainDemo(session)))
-      );
-    return examples(command, `task ${name} ${noun.toUpperCase()}_ID -a localhost:9999`);
-  }
+const taskId = param("<task-id>", "the task's id", id);
 
-  subcommand("get", "Print a task's answer and state", get)
-    .option(SHARED_FLAGS.history.usage, SHARED_FLAGS.history.help)
-    .option("--wait", "poll until the task has ended or needs input");
-  defineList(task.command("list"));
-  subcommand(
-    "history",
-    "Print a conversation, oldest first; a task's id will do",
-    history,
-    "context",
-  );
-  subcommand("cancel", "Ask the agent to cancel a task", cancel);
-  subcommand("subscribe", "Follow a task until it has ended or needs input", subscribe)
-    .option("--stream", "print the answer as it arrives (the default)")
-    .option("--raw", "print each event as a line of JSON");
-  subcommand("download", "Save a task's files, overwriting nothing", download)
-    .option("--dir <dir>", "the folder to save them in", ".");
-  definePushConfig(task.command("push-config"));
-  examples(task, "task list -a localhost:9999", "task get TASK_ID --wait -a localhost:9999");
+/** `task`. */
+export const command: Command = {
+  commands: {
+    "get": onTask({
+      summary: "Print a task's answer and state",
+      params: {
+        taskId,
+        history: SHARED_FLAGS.history,
+        wait: toggle("--wait", "poll until the task has ended or needs input"),
+      },
+      examples: ["task get TASK_ID -a localhost:9999"],
+      run: (session, { taskId, wait }) => get(session, taskId, wait),
+    }),
+    "list": taskList,
+    "history": onTask({
+      summary: "Print a conversation, oldest first; a task's id will do",
+      params: { contextId: param("<context-id>", "the context's id", id) },
+      examples: ["task history CONTEXT_ID -a localhost:9999"],
+      run: (session, { contextId }) => history(session, contextId),
+    }),
+    "cancel": onTask({
+      summary: "Ask the agent to cancel a task",
+      params: { taskId },
+      examples: ["task cancel TASK_ID -a localhost:9999"],
+      run: (session, { taskId }) => cancel(session, taskId),
+    }),
+    "subscribe": onTask({
+      summary: "Follow a task until it has ended or needs input",
+      params: {
+        taskId,
+        stream: toggle("--stream", "print the answer as it arrives (the default)"),
+        raw: toggle("--raw", "print each event as a line of JSON"),
+      },
+      examples: ["task subscribe TASK_ID -a localhost:9999"],
+      run: (session, { taskId, raw }) => subscribe(session, taskId, raw),
+    }),
+    "download": onTask({
+      summary: "Save a task's files, overwriting nothing",
+      params: { taskId, dir: byDefault(".", param("--dir <dir>", "the folder to save them in")) },
+      examples: ["task download TASK_ID -a localhost:9999"],
+      run: (session, { taskId, dir }) => download(session, taskId, dir),
+    }),
+    "push-config": pushConfig,
+  },
+  examples: ["task list -a localhost:9999", "task get TASK_ID --wait -a localhost:9999"],
+};
+
+/** A command on a task that exists already, which a fresh demo agent cannot have. */
+function onTask<P extends Params>(command: SessionCommand<P>): Command {
+  return sessionCommand<P>({
+    ...command,
+    run: (session, ...rest) =>
+      command.run(session, ...rest).catch((error) => {
+        const refused = error instanceof A2ashError && error.code === "agent";
+        if (refused && session.settings.agentCard === "demo") {
+          error.hint = "each -a demo starts with no tasks; to keep them, run a2ash demo-server";
+        }
+        throw error;
+      }),
+  });
 }
 
-function explainDemo({ settings }: Session): (error: unknown) => never {
-  return (error) => {
-    if (settings.agentCard === "demo" && error instanceof A2ashError && error.code === "agent") {
-      error.hint = "each -a demo starts with no tasks; to keep them, run a2ash demo-server";
-    }
-    throw error;
-  };
-}
-
-async function get(session: Session, taskId: string, flags: { wait?: boolean }): Promise<number> {
+async function get(session: Session, taskId: string, wait?: boolean): Promise<number> {
   const agent = await session.connect();
   const options = { historyLength: session.settings.history };
-  if (!flags.wait) return await show(session, await agent.getTask(taskId, options));
+  if (!wait) return await show(session, await agent.getTask(taskId, options));
   const print = (result: Result): Promise<void> => printTask(session, result);
   return await reportResult(session, agent, () => agent.wait(taskId, options), { taskId, print });
 }
@@ -102,11 +120,7 @@ async function history(session: Session, contextId: string): Promise<void> {
   else stderr.line("The agent has kept no messages");
 }
 
-async function subscribe(
-  session: Session,
-  taskId: string,
-  { raw }: { raw?: boolean },
-): Promise<number> {
+async function subscribe(session: Session, taskId: string, raw?: boolean): Promise<number> {
   const agent = await session.connect();
   return await reportStream(session, agent, agent.subscribe(taskId), { taskId, raw }).catch(
     (error) => {
@@ -120,7 +134,7 @@ async function subscribe(
   );
 }
 
-async function download(session: Session, taskId: string, { dir }: { dir: string }): Promise<void> {
+async function download(session: Session, taskId: string, dir: string): Promise<void> {
   const agent = await session.connect();
   const result = await agent.getTask(taskId, { historyLength: 0 });
   if (result.files.length === 0) {

@@ -1,59 +1,56 @@
 import type { Agent } from "../client/agent.ts";
-import type { ListTasksOptions } from "../client/options.ts";
-import { WHOLE_HISTORY } from "../client/paging.ts";
-import { listTasksParams, paged } from "../client/paging.ts";
+import { listTasksParams, paged, WHOLE_HISTORY } from "../client/paging.ts";
 import { transcript } from "../client/transcript.ts";
-import { type Command, InvalidArgumentError } from "../deps/commander.ts";
-import { stateName } from "../protocol/states.ts";
+import { type State, stateName } from "../protocol/states.ts";
 import type { JsonObject, ListTasksResponse, Task } from "../protocol/types.ts";
 import { parseDuration } from "../protocol/units.ts";
 import { stateView } from "../view/result.ts";
 import { taskRecord, taskTable, transcriptView } from "../view/tasks.ts";
 import { count, oneLine, paint } from "../view/text.ts";
-import { examples, id, wholeNumber } from "./flags.ts";
+import type { Command } from "./command.ts";
 import { printData } from "./output.ts";
-import { runSession, type Session } from "./session.ts";
+import { byDefault, id, param, refuse, toggle, type Values, wholeNumber } from "./params.ts";
+import { type Session, sessionCommand } from "./session.ts";
 import { SHARED_FLAGS } from "./shared_flags.ts";
 import { stderr, stdout } from "./terminal.ts";
 
-interface ListFlags extends Pick<ListTasksOptions, "state" | "contextId" | "since"> {
-  limit: number;
-  offset: number;
-  pageToken?: string;
-  includeHistory?: boolean;
-  includeArtifacts?: boolean;
-  history?: string;
-}
+const FLAGS = {
+  state: param("--state <state>", "only tasks in this state, such as input-required", id),
+  contextId: param("--context-id <id>", "only this conversation's tasks", id),
+  since: param(
+    "--since <time>",
+    "only tasks that changed since a date, or in a time such as 2h",
+    time,
+  ),
+  limit: byDefault("50", param("--limit <n>", "the most tasks to list; 0 lists all", wholeNumber)),
+  offset: byDefault("0", param("--offset <n>", "skip this many tasks", wholeNumber)),
+  pageToken: param("--page-token <token>", "go on from a nextPageToken"),
+  includeHistory: toggle("--include-history", "include each task's messages"),
+  history: SHARED_FLAGS.history,
+  includeArtifacts: toggle("--include-artifacts", "include each task's artifacts"),
+};
 
-/** Declares `task list`. */
-export function defineList(command: Command): void {
-  command.description("List tasks, the latest first")
-    .option("--state <state>", "only tasks in this state, such as input-required", id)
-    .option("--context-id <id>", "only this conversation's tasks", id)
-    .option("--since <time>", "only tasks that changed since a date, or in a time such as 2h", time)
-    .option("--limit <n>", "the most tasks to list; 0 lists them all", wholeNumber, 50)
-    .option("--offset <n>", "skip this many tasks", wholeNumber, 0)
-    .option("--page-token <token>", "go on from a nextPageToken")
-    .option("--include-history", "include each task's messages")
-    .option(SHARED_FLAGS.history.usage, SHARED_FLAGS.history.help)
-    .option("--include-artifacts", "include each task's artifacts")
-    .action((flags: ListFlags) => runSession(command, (session) => list(session, flags)));
-  examples(
-    command,
+/** `task list`. */
+export const taskList: Command = sessionCommand({
+  summary: "List tasks, the latest first",
+  params: FLAGS,
+  examples: [
     "task list -a localhost:9999",
     "task list -a localhost:9999 --state input-required --since 2h -o json",
-  );
-}
+  ],
+  run: list,
+});
 
 function time(text: string): Date {
   const date = /^\d{4}-\d\d-\d\d/.test(text)
     ? new Date(text)
     : /^(\d+(\.\d+)?[smhd])+$/.test(text) && new Date(Date.now() - parseDuration(text));
-  if (date && date.toJSON()) return date;
-  throw new InvalidArgumentError("Write it like 2026-01-31, 2026-01-31T09:00:00Z or 2h.");
+  return date && date.toJSON()
+    ? date
+    : refuse(text, "it like 2026-01-31, 2026-01-31T09:00:00Z or 2h");
 }
 
-async function list(session: Session, flags: ListFlags): Promise<void> {
+async function list(session: Session, flags: Values<typeof FLAGS>): Promise<void> {
   const { format, settings } = session;
   const { offset, includeArtifacts } = flags;
   const withHistory = flags.includeHistory || flags.history !== undefined;
@@ -61,7 +58,12 @@ async function list(session: Session, flags: ListFlags): Promise<void> {
   // The table says what each task is about, which it takes from any history that comes.
   const historyLength = withHistory ? settings.history ?? WHOLE_HISTORY : brief ? undefined : 0;
   const end = offset + (flags.limit || Infinity);
-  const params = listTasksParams({ ...flags, historyLength, limit: end });
+  const params = listTasksParams({
+    ...flags,
+    state: flags.state as State,
+    historyLength,
+    limit: end,
+  });
   const { response, more } = await read(await session.connect(), params, end, flags.pageToken);
 
   const tasks = response.tasks.slice(offset).map((task): Task =>

@@ -20,9 +20,12 @@ let midLine = false;
 class Channel {
   /** Whether a person is looking at it. */
   readonly isTerminal: boolean;
+  /** What happens when its reader has gone, as with `| head`. */
+  onGone: () => void;
   readonly #file: Pick<typeof Deno.stdout, "writeSync">;
 
-  constructor(file: typeof Deno.stdout) {
+  constructor(file: typeof Deno.stdout, onGone: () => void) {
+    this.onGone = onGone;
     this.#file = file;
     this.isTerminal = file.isTerminal();
   }
@@ -53,14 +56,14 @@ class Channel {
     this.reveal(mask(text));
   }
 
-  /** Writes credentials and all. When stdout's reader has gone, as with `| head`, so do we. */
+  /** Writes credentials and all. */
   reveal(text: string): void {
     const bytes = encoder.encode(text);
     try {
       for (let sent = 0; sent < bytes.length;) sent += this.#file.writeSync(bytes.subarray(sent));
     } catch (error) {
       if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
-      if (this === stdout) Deno.exit();
+      this.onGone();
     }
   }
 
@@ -74,9 +77,9 @@ class Channel {
 }
 
 /** For the answer, and nothing else. */
-export const stdout: Channel = new Channel(Deno.stdout);
+export const stdout: Channel = new Channel(Deno.stdout, () => Deno.exit());
 /** For state, ids, progress, warnings and errors. */
-export const stderr: Channel = new Channel(Deno.stderr);
+export const stderr: Channel = new Channel(Deno.stderr, () => {});
 
 /** Keeps an overlay below all output until it is disposed of. */
 export function keepBelow(overlay: Overlay): Disposable {

@@ -6,7 +6,6 @@ export type Style = Parameters<typeof styleText>[0];
 
 /** Controls other than tab and line ends, and the marks that reorder text. */
 const CONTROLS = /\r(?!\n)|[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu;
-const WIDE = /[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60\ufe0f]/u;
 
 /** Text that a terminal shows rather than obeys. All that comes from an agent goes through this. */
 export function plain(text: string): string {
@@ -37,9 +36,11 @@ let segmenter: Intl.Segmenter | undefined;
 export function columns(text: string): number {
   const bare = unpainted(text);
   if (/^[ -~·…]*$/.test(bare)) return bare.length;
+  // Made here, since its Unicode classes would slow every start.
+  const wide = /[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60\ufe0f]/u;
   let width = 0;
   for (const { segment } of (segmenter ??= new Intl.Segmenter()).segment(bare)) {
-    width += WIDE.test(segment) ? 2 : 1;
+    width += wide.test(segment) ? 2 : 1;
   }
   return width;
 }

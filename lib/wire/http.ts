@@ -10,7 +10,7 @@ import {
   type TlsOptions,
   tooLarge,
 } from "./carrier.ts";
-import { EventSplitter } from "./event_splitter.ts";
+import type { EventSplitter } from "./event_splitter.ts";
 
 /** The part of `fetch` that a2ash uses. Redirects are never followed. */
 export type Fetch = (
@@ -64,12 +64,13 @@ async function receive(response: Response, carriage: Carriage): Promise<Incoming
   const isDocument = /^application\/(.+\+)?json$|^text\/html$/.test(type);
   const labelled = type === "text/event-stream";
   if (response.ok && (labelled || (expectsEvents && !isDocument)) && response.body) {
+    const splitter = await createSplitter(carriage);
     const reader = response.body.getReader();
     const close = (): void => void reader.cancel().catch(() => {});
     // Deno's fetch forgets its signal once the Response is collected, and a read then never ends.
     if (carriage.signal.aborted) close();
     carriage.signal.addEventListener("abort", close, { once: true });
-    return { status, headers, events: readEvents(reader, carriage), close };
+    return { status, headers, events: readEvents(reader, splitter), close };
   }
 
   const bytes = await readBody(response, carriage.maxSize);
@@ -78,7 +79,7 @@ async function receive(response: Response, carriage: Carriage): Promise<Incoming
     carriage.report("json-encoding", "$", "The body is not UTF-8");
   }
   if (labelled || (expectsEvents && !isObject(parseJson(text)))) {
-    const splitter = new EventSplitter(carriage.maxSize, carriage.report);
+    const splitter = await createSplitter(carriage);
     const events = [...splitter.feed(text), ...splitter.end()];
     // A refusal may be dressed as an event, but it is no stream.
     if (!response.ok) return { status, headers, bytes, body: events[0] ?? { text } };
@@ -108,12 +109,19 @@ export async function readBody(message: Request | Response, maxSize: number): Pr
   return Buffer.concat(chunks);
 }
 
+/** Most commands read no stream, and start sooner without its parser. */
+async function createSplitter({ maxSize, report }: Carriage): Promise<EventSplitter> {
+  const { EventSplitter }: typeof import("./event_splitter.ts") = await import(
+    import.meta.resolve("./event_splitter.ts")
+  );
+  return new EventSplitter(maxSize, report);
+}
+
 async function* readEvents(
   reader: ReadableStreamDefaultReader<Uint8Array>,
-  { maxSize, report }: Carriage,
+  splitter: EventSplitter,
 ): AsyncGenerator<Piece[]> {
   const decoder = new TextDecoder();
-  const splitter = new EventSplitter(maxSize, report);
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
     const events = splitter.feed(decoder.decode(next.value, { stream: true }));
     if (events.length > 0) yield events;

@@ -1,6 +1,7 @@
 import { MASKED } from "../../lib/auth/secrets.ts";
 import type { Agent } from "../../lib/client/agent.ts";
-import { type Settings, variableOf } from "../../lib/commands/shared_flags.ts";
+import { variableOf } from "../../lib/commands/params.ts";
+import type { Settings } from "../../lib/commands/shared_flags.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { plain, shellWord } from "../../lib/view/text.ts";

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Interrupts } from "./interrupts.ts";
 import { loadParser } from "./parser.ts";
@@ -82,7 +82,7 @@ export class Evaluator {
     const { variables } = this;
     const { interrupts, onFloating } = this.#options;
     const url = urlOf(source);
-    const filename = source.path && resolve(source.path);
+    const filename = source.path && fileURLToPath(url);
     const runtime: Runtime = {
       meta: {
         url,
@@ -123,7 +123,8 @@ export class Evaluator {
 
 /** The URL of a source. Typed input stands in the working folder, so that it imports from there. */
 export function urlOf({ path = "$a2ash" }: Source): string {
-  return pathToFileURL(path).href;
+  // Left to find the working folder itself, `resolve` would load all of node:process.
+  return pathToFileURL(resolve(Deno.cwd(), path)).href;
 }
 
 function resolveSpecifier(specifier: string, base: string): string {

@@ -1,4 +1,3 @@
-import { stripTypeScriptTypes } from "node:module";
 import { parse, type Program, tokenizer } from "../../lib/deps/acorn.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
 import { ParseError } from "./parser.ts";
@@ -43,6 +42,12 @@ export function parseTypeScript(source: string): Parsed {
 
 function parseProgram(source: string): Parsed {
   try {
+    // JavaScript is spared the loading of the stripper, unless it may hold `f<T>(x)`, which is both.
+    if (!source.includes("<")) return { code: source, program: parse(source, OPTIONS) };
+  } catch {
+    // It has types, or a mistake that is found again below.
+  }
+  try {
     const code = toJavaScript(source);
     return { code, program: parse(code, OPTIONS) };
   } catch (error) {
@@ -51,6 +56,8 @@ function parseProgram(source: string): Parsed {
 }
 
 function toJavaScript(source: string): string {
+  // deno-lint-ignore no-process-global -- importing node:process would take as long as node:module
+  const { stripTypeScriptTypes } = process.getBuiltinModule("node:module");
   try {
     return stripTypeScriptTypes(source);
   } catch (error) {

@@ -114,13 +114,13 @@ Deno.test("an agent that does not stream is polled instead", async () => {
   assert.equal((await agent.stream("When?")).text, "Nine");
 });
 
-Deno.test("assembly joins each artifact's chunks since its last replacement", () => {
+Deno.test("assembly joins each artifact's chunks since its last replacement", async () => {
   const update = fc.record({
     id: fc.constantFrom("a", "b", "c"),
     text: fc.string({ minLength: 1 }),
     append: fc.boolean(),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(update, { minLength: 1 }), (updates) => {
       const sent = updates.map(({ id, text, append }) => chunk(text, append, id));
       const untouched = structuredClone(sent);

@@ -124,7 +124,7 @@ Deno.test("card validate gives a verdict on any JSON, and names a missing file",
   assert.match(stderr, /"missing\.json": no such file/);
 });
 
-Deno.test("any member is found at its key, however the JSON is laid out", () => {
+Deno.test("any member is found at its key, however the JSON is laid out", async () => {
   const key = fc.string({ unit: "binary" });
   const property = fc.property(
     key,
@@ -140,5 +140,5 @@ Deno.test("any member is found at its key, however the JSON is laid out", () => 
       );
     },
   );
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

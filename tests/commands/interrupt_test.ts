@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { connect, startDemoAgent } from "../../mod.ts";
 import { answer, chunk, events, serveAgent, task } from "../agents/mock.ts";
+import { tempDir } from "../cli.ts";
 import { start } from "./running.ts";
 
 const NOISE = /error|\n\s+at /i;
@@ -60,6 +61,21 @@ Deno.test("Ctrl-C ends a wait on standard input", async () => {
   writer.releaseLock();
   command.child.kill("SIGINT");
   assert.deepEqual(await command.end(), { code: 130, stdout: "", stderr: "" });
+});
+
+Deno.test("SIGTERM ends a wait as Ctrl-C does, and the traffic is saved", async () => {
+  await using dir = await tempDir();
+  await using agent = serveAgent((seen) => events(seen, [{ task: task("WORKING") }], "hang"));
+  for (const args of [["send", "hi", "--stream"], ["eval", 'stream("hi")']]) {
+    const [har, before] = [`${dir.path}/${args[0]}.har`, agent.requests.length];
+    await using command = await start([...args, "-a", agent.url, "--har", har]);
+    await eventually(() => agent.requests.length > before + 1);
+    command.child.kill("SIGTERM");
+    const { code, stderr } = await command.end();
+    assert.equal(code, 143);
+    assert.doesNotMatch(stderr, NOISE);
+    assert.match(await Deno.readTextFile(har), /SendStreamingMessage/);
+  }
 });
 
 Deno.test("a closed pipe ends each command quietly, with the task named", async (t) => {

@@ -17,6 +17,18 @@ Deno.test("listen prints a task's notifications until it ends, and removes its w
   assert.deepEqual(await agent.listPushConfigs(asked), []);
 });
 
+Deno.test("listen removes its webhook when its reader goes away", async () => {
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url);
+  const asked = await agent.send("book a ferry");
+  await using listening = await start(["listen", asked.taskId!, "-a", demo.url]);
+  await listening.until("stderr", /Listening/);
+  await listening.closePipe();
+  await asked.reply("North");
+  assert.equal((await listening.end()).code, 0);
+  assert.deepEqual(await agent.listPushConfigs(asked), []);
+});
+
 Deno.test("listen with no task gives a URL and a token that work", async () => {
   await using listening = await start(["listen", "-o", "json"]);
   const { url, token } = JSON.parse((await listening.until("stdout", /.*\n/))[0]);

@@ -47,12 +47,12 @@ Deno.test("send refuses bad input before it calls the agent", async () => {
     [[], /empty message/],
     [[], /not UTF-8/, new Uint8Array([0xff, 0xfe])],
     [["hi", "--task-id", ""], /id cannot be empty/],
-    [["--media-type", "a/b"], /after the part/],
+    [["--media-type", "a/b"], /before the part that it describes/],
     [["--file-part", "nope.pdf"], /"nope.pdf": no such file/],
     [["--data-part", "{a"], /--data-part as JSON/],
     [["hi", "--metadata", "[]"], /must be a JSON object/],
     [["-", "--file-part", "-"], /standard input twice/],
-    [["hi", "--async", "--stream"], /cannot be used with/],
+    [["hi", "--async", "--stream"], /--async with --stream/],
     [["hi", "--history", "x"], /--history: .*whole number/],
   ];
   for (const [args, message, stdin] of cases) {

@@ -195,7 +195,7 @@ Deno.test("each limit lets through what is just within it and refuses what is pa
   await assert.rejects(loadScenarios([join(dir.path, "b.yaml")]), /larger than 16 MiB/);
 });
 
-Deno.test("no document makes the loader throw anything but its list of mistakes", () => {
+Deno.test("no document makes the loader throw anything but its list of mistakes", async () => {
   const key = fc.constantFrom(
     ..."tests suites steps send operation raw expect expect_stream expect_error assertion assertions"
       .split(" "),
@@ -222,7 +222,7 @@ Deno.test("no document makes the loader throw anything but its list of mistakes"
   const step = fc.tuple(kind, fc.dictionary(key, value, { maxKeys: 2 }))
     .map(([a, b]) => ({ steps: [{ ...a, ...b }] }));
   const text = fc.oneof(value, step, step).map((it) => JSON.stringify(it));
-  fc.assert(fc.property(fc.oneof(text, text, fc.string()), (it) => void mistakesIn(it)), {
+  await fc.assert(fc.property(fc.oneof(text, text, fc.string()), (it) => void mistakesIn(it)), {
     seed: 7,
     numRuns: 3000,
   });

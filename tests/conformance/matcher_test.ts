@@ -85,8 +85,8 @@ const { value: anything } = fc.letrec((tie) => ({
   ),
 }));
 
-Deno.test("no JSON makes the matcher throw, and not always inverts it", () => {
-  fc.assert(
+Deno.test("no JSON makes the matcher throw, and not always inverts it", async () => {
+  await fc.assert(
     fc.property(anything, anything, (value, assertion) => {
       assert.equal(matches(value, { not: assertion }), !matches(value, assertion));
       assert.equal(matches(value, { all_of: [assertion] }), matches(value, assertion));
@@ -96,9 +96,9 @@ Deno.test("no JSON makes the matcher throw, and not always inverts it", () => {
   );
 });
 
-Deno.test("a path that is written out reads back the same", () => {
+Deno.test("a path that is written out reads back the same", async () => {
   const segment = fc.oneof(fc.nat(99), fc.stringMatching(/^[a-z@. -]{1,6}$/));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(segment), (path) => assert.deepEqual(parsePath(formatPath(path)), path)),
     SEEDED,
   );
@@ -107,23 +107,23 @@ Deno.test("a path that is written out reads back the same", () => {
   for (const bad of ["a..b", "a[", "a[x]", "a."]) assert.equal(parsePath(bad), undefined);
 });
 
-Deno.test("until reads each kind of operand, and a missing value equals nothing", () => {
+Deno.test("until reads each kind of operand, and a missing value equals nothing", async () => {
   const holds = (text: string) => meets({ s: "a, b", n: 2, t: true }, parseCondition(text)!);
   for (const text of ["n == 2", "n!=3", "t == true", `s in [x, "a, b"]`, "s == 'a, b'", "z != 1"]) {
     assert.ok(holds(text), text);
   }
   for (const text of [`n == "2"`, "n in [1, 3]", "z == null"]) assert.ok(!holds(text), text);
   for (const text of ["n = 2", "n === 2", "n in []", "n"]) assert.ok(!parseCondition(text), text);
-  fc.assert(fc.property(fc.string(), (text) => void parseCondition(text)), SEEDED);
+  await fc.assert(fc.property(fc.string(), (text) => void parseCondition(text)), SEEDED);
 });
 
-Deno.test("escaped text expands to itself, and values are never expanded again", () => {
+Deno.test("escaped text expands to itself, and values are never expanded again", async () => {
   const [{ place }] = parseSource("a.yaml", "a: 1", assert.fail as never);
   const scope = [new Map<string, unknown>([["x", "{{y}}"], ["n", 5]])];
   const text = fc.array(fc.constantFrom("{", "}", "{{", "}}", "\\", "x", " ")).map((a) =>
     a.join("")
   );
-  fc.assert(
+  await fc.assert(
     fc.property(text, (it) => assert.equal(expand(escapeReferences(it), scope, place), it)),
     SEEDED,
   );

@@ -43,7 +43,7 @@ Deno.test("demo-server names what is wrong with its flags and exits 2", async ()
     const [flags, cause] of [
       [["--port", new URL(demo.url).port], /the port is in use/],
       [["--port", "70000"], /65535/],
-      [["--without", "ferries"], /streaming, pushNotifications, extendedAgentCard/],
+      [["--without", "ferries"], /streaming, pushNotifications or extendedAgentCard/],
       [["--require-extension", "ferries"], /URI/],
     ] as const
   ) {

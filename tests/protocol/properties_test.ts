@@ -36,8 +36,8 @@ const message = fc.record({
   metadata: struct,
 }, { requiredKeys: ["messageId", "role", "parts"] }).map(asJson);
 
-Deno.test("a message is lawful in each dialect of 0.3, and comes back the same", () => {
-  fc.assert(
+Deno.test("a message is lawful in each dialect of 0.3, and comes back the same", async () => {
+  await fc.assert(
     fc.property(message, fc.constantFrom("0.3-json", "0.3-proto"), (sent, dialect) => {
       const old = asJson(downgrade("send_message", { message: sent }, dialect)).message;
       new ShapeCheck(dialect, (_rule, _path, text) => assert.fail(text)).run(old, "Message");
@@ -47,9 +47,9 @@ Deno.test("a message is lawful in each dialect of 0.3, and comes back the same",
   );
 });
 
-Deno.test("a lawful message is changed by neither protobuf nor decoding", () => {
+Deno.test("a lawful message is changed by neither protobuf nor decoding", async () => {
   const codec = codecFor(MODELS["1.0"], "Message");
-  fc.assert(
+  await fc.assert(
     fc.property(message, (sent) => {
       assert.deepEqual(asJson(codec.decode(codec.encode(sent))), sent);
       assert.deepEqual(decode(sent, "Message", "1.0"), sent);
@@ -87,7 +87,7 @@ const { json } = fc.letrec<{ json: unknown; object: unknown }>((tie) => ({
     .map(Object.fromEntries),
 }));
 
-Deno.test("no JSON makes the checks or the decoder throw, and what is decoded is well typed", () => {
+Deno.test("no JSON makes the checks or the decoder throw, and what is decoded is well typed", async () => {
   const call = fc.record({
     binding: fc.constantFrom("jsonrpc", "rest", "grpc"),
     version: fc.constantFrom("1.0", "0.3"),
@@ -98,7 +98,7 @@ Deno.test("no JSON makes the checks or the decoder throw, and what is decoded is
     "1.0",
     (rule, path, text) => assert.ok(rule !== "field-type" || /base64/.test(text), path),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(json, call, fc.constantFrom(200, 404), (value, call, status) => {
       const inspection = new Inspection(call, () => {}, new Set());
       for (const body of [value, { jsonrpc: "2.0", result: value }, { error: value }]) {

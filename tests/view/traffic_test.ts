@@ -57,7 +57,7 @@ Deno.test("an agent's text is shown and not obeyed in any terminal view", () => 
   assert.match(debug, /\\x1b\[2J/);
 });
 
-Deno.test("any answer at all can be summarised", () => {
+Deno.test("any answer at all can be summarised", async () => {
   const keys = ["result", "error", "task", "message", "statusUpdate", "artifactUpdate", "parts"];
   const key = fc.constantFrom(...keys, "status", "artifact", "raw", "text", "name", "jsonrpc");
   const { json } = fc.letrec((tie) => ({
@@ -67,7 +67,7 @@ Deno.test("any answer at all can be summarised", () => {
   const body = fc.oneof(json.map((value) => JSON.stringify(value)), fc.string(), fc.constant(deep));
   const binding = fc.constantFrom("jsonrpc" as const, "rest" as const);
   const version = fc.constantFrom("1.0" as const, "0.3" as const);
-  fc.assert(
+  await fc.assert(
     fc.property(body, binding, version, (body, binding, version) => {
       const log = createTrafficLog();
       const request = { method: "POST", url: "http://agent.test/", headers: {}, body };
@@ -82,8 +82,8 @@ Deno.test("any answer at all can be summarised", () => {
   );
 });
 
-Deno.test("laying out JSON changes only its white space", () => {
-  fc.assert(
+Deno.test("laying out JSON changes only its white space", async () => {
+  await fc.assert(
     fc.property(fc.jsonValue({ maxDepth: 4 }), fc.constantFrom(0, 1), (value, indent) => {
       assert.equal(indentJson(JSON.stringify(value, null, indent)), JSON.stringify(value, null, 2));
     }),

@@ -19,8 +19,8 @@ const values = fc.array(
   fc.record({ text: fc.string({ unit: "binary" }), n: fc.nat() }, { noNullPrototype: true }),
 );
 
-Deno.test("Server-Sent Events are the same however the stream is cut", () => {
-  fc.assert(
+Deno.test("Server-Sent Events are the same however the stream is cut", async () => {
+  await fc.assert(
     fc.property(
       values,
       fc.constantFrom("\n", "\r\n", "\r"),
@@ -40,8 +40,8 @@ Deno.test("Server-Sent Events are the same however the stream is cut", () => {
   );
 });
 
-Deno.test("lines of JSON are the same however the stream is cut", () => {
-  fc.assert(
+Deno.test("lines of JSON are the same however the stream is cut", async () => {
+  await fc.assert(
     fc.property(values, fc.constantFrom("\n", "\r\n"), fc.array(fc.nat()), (sent, end, cuts) => {
       assert.deepEqual(split(sent.map((value) => JSON.stringify(value)).join(end), cuts), sent);
     }),

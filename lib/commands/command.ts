@@ -1,0 +1,41 @@
+import type { Params, Values } from "./params.ts";
+
+/** What help shows of a command. */
+export interface Declaration<P extends Params = Params> {
+  /** What it does. A subcommand that has none is not listed. */
+  summary?: string;
+  params?: P;
+  commands?: Record<string, Command>;
+  /** Each without the leading `a2ash`. */
+  examples?: string[];
+}
+
+/** A command, or a group of them. */
+export interface Command<P extends Params = Params> extends Declaration<P> {
+  /** Does the work, and may give the exit status. */
+  run?(values: Values<P>, line: CommandLine): Status | Promise<Status>;
+}
+
+/** An exit status; nothing means 0. */
+export type Status = number | void;
+
+/** The arguments, sorted by what they are to the command that they name. */
+export interface CommandLine {
+  /** The words that name the command. */
+  path: string[];
+  command: Command;
+  /** The flags in their order, each by the name of its param. A switch's text is `true`. */
+  flags: { name: string; text: string }[];
+  operands: string[];
+  /** The flags that the command does not have, without their values. */
+  strays: string[];
+  /** What is wrong with the first flag that has a value too few or too many. */
+  fault?: string;
+  /** Reads other arguments in the same way. */
+  reread(args: string[]): Promise<CommandLine>;
+}
+
+/** Gives `run` the types of the command's own params. */
+export function defineCommand<P extends Params>(command: Command<P>): Command {
+  return command;
+}
