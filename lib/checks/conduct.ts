@@ -1,6 +1,6 @@
 import { excerpt, members } from "../protocol/json.ts";
 import type { OperationName } from "../protocol/operations.ts";
-import { phaseOf, stateName } from "../protocol/states.ts";
+import { type Phase, phaseOf, stateName } from "../protocol/states.ts";
 import type {
   JsonObject,
   Message,
@@ -21,6 +21,7 @@ export class ConductCheck {
   #taskId: unknown;
   #contextId: unknown;
   #state?: TaskState;
+  #phase?: Phase;
   #first?: keyof StreamResponse;
 
   /** `params` are those of the request, in their 1.0 form. */
@@ -62,19 +63,22 @@ export class ConductCheck {
       : "message";
     const state = (task ?? statusUpdate)?.status.state;
     this.#order(kind, state);
-    if (update) this.#ids(update.taskId, update.contextId, `$.${kind}`);
+    if (update) {
+      const path = statusUpdate ? "$.statusUpdate" : "$.artifactUpdate";
+      this.#ids(update.taskId, update.contextId, path);
+    }
     if (statusUpdate) this.#status(statusUpdate.status, "$.statusUpdate");
     if (artifactUpdate) this.#chunk(artifactUpdate);
     if (message) this.#reply(message);
     if (task) this.#task(task, "$.task");
-    for (const { artifactId } of task?.artifacts ?? []) this.#artifacts.add(artifactId);
-    this.#state = state ?? this.#state;
+    task?.artifacts?.forEach(({ artifactId }) => this.#artifacts.add(artifactId));
+    if (state) [this.#state, this.#phase] = [state, phaseOf(state)];
   }
 
   /** Checks a stream that the agent has closed without an error. */
   closed(): void {
     if (!this.#first) this.#report("stream-empty", "$", "The stream ended with no events");
-    else if (phaseOf(this.#state) === "running") {
+    else if (this.#phase === "running") {
       const text = `The stream ended while the task was ${stateName(this.#state!)}`;
       this.#report("stream-cut", "$", text);
     }
@@ -92,7 +96,7 @@ export class ConductCheck {
       this.#report("stream-message", "$", `The stream has ${kind} after ${this.#first}`);
     }
     // A final snapshot of the task is allowed (A2A §11.7), and a repeated state says nothing new.
-    if (phaseOf(this.#state) === "ended" && state !== this.#state) {
+    if (this.#phase === "ended" && state !== this.#state) {
       const what = state ? stateName(state) : kind;
       const text = `The stream has ${what} after the task was ${stateName(this.#state!)}`;
       this.#report("stream-after-end", "$", text);

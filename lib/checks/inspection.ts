@@ -45,6 +45,7 @@ export class Inspection {
   #status = 0;
   #type = "";
   #streaming = false;
+  #typeChecked = false;
   #failed = false;
 
   /** `excused` holds the ids of tasks that a malformed message of ours began, and gains more. */
@@ -80,7 +81,7 @@ export class Inspection {
     } else if (operation === "delete_push_config" && binding !== "jsonrpc") return;
     else if (!operation && !enveloped) return;
 
-    if (frame.json !== undefined) this.#contentType(frame);
+    if (frame.json !== undefined && !this.#typeChecked) this.#contentType(frame);
     if (binding === "jsonrpc" && isObject(frame.json)) this.#envelope(frame.json);
     if (frame.error) {
       const call = { binding, version, inStream: this.#streaming };
@@ -97,6 +98,7 @@ export class Inspection {
 
   #contentType(frame: Frame): void {
     const { binding, operation } = this.#call;
+    this.#typeChecked = true;
     if (binding === "grpc") return;
     if (this.#streaming || (operation && OPERATIONS[operation].streams && !frame.error)) {
       if (this.#type === "text/event-stream") return;

@@ -1,3 +1,9 @@
+/**
+ * Checks a value against a type of the data model: required fields, types, oneofs, enums, casing
+ * and timestamps. Unknown fields are lawful (A2A §5.7), and so is null for an optional one.
+ *
+ * Every event of a stream comes through here, so each type is made into a function once.
+ */
 import { type Dialect, MODELS } from "../protocol/dialect.ts";
 import { camelCase, excerpt, formatPath, isObject, jsonType } from "../protocol/json.ts";
 import type { Field, MessageShape, Scalar, Shape } from "../protocol/model.ts";
@@ -6,172 +12,263 @@ import type { JsonObject } from "../protocol/types.ts";
 import { innerBase64, schemeMember } from "../protocol/upgrades.ts";
 import type { Report, RuleId } from "./rules.ts";
 
-const TIMESTAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d:\d\d)$/;
+const TIMESTAMP =
+  /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3])(:[0-5]\d){2}(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$/;
 const NOT_BASE64 = /[^\w+/=-]/;
 
-/**
- * Checks a value against a type of the data model: required fields, types, oneofs, enums, casing
- * and timestamps. Unknown fields are lawful (A2A §5.7), and so is null for an optional one.
- */
+/** Checks the value that the first `depth` keys of the walk's path lead to. */
+type Check = (value: unknown, walk: Walk, depth: number) => void;
+
+/** Checks values against the types of one dialect. */
 export class ShapeCheck {
-  readonly #dialect: Dialect;
-  readonly #report: Report;
-  readonly #excused?: ReadonlySet<unknown>;
-  readonly #path: (string | number)[] = [];
-  #plain = true;
+  readonly #walk: Walk;
+  #last?: { type: string; check: Check };
 
   /** Tasks whose ids are in `excused` are passed over. */
   constructor(dialect: Dialect, report: Report, excused?: ReadonlySet<unknown>) {
-    this.#dialect = dialect;
-    this.#report = report;
-    this.#excused = excused;
+    this.#walk = new Walk(dialect, report, excused);
   }
 
   /** Reports each fault, and tells whether the value is exactly as the model has it. */
   run(value: unknown, type: string): boolean {
-    this.#plain = true;
-    this.#check(value, MODELS[this.#dialect](type));
-    return this.#plain;
-  }
-
-  /** Reports a fault of the current value or, given a key, of that member of it. */
-  #fault(rule: RuleId, problem: string, key?: string, fix?: string): void {
-    const path = formatPath(key === undefined ? this.#path : [...this.#path, key]);
-    this.#plain = false;
-    this.#report(rule, path, `${path === "$" ? "The value" : path.slice(2)} ${problem}`, fix);
-  }
-
-  #wrongType(value: unknown, wanted: string): void {
-    this.#fault("field-type", `must be ${wanted}, not ${jsonType(value)}: ${excerpt(value, 40)}`);
-  }
-
-  #member(key: string | number, value: unknown, shape: Shape): void {
-    this.#path.push(key);
-    this.#check(value, shape);
-    this.#path.pop();
-  }
-
-  #check(value: unknown, shape: Shape): void {
-    if (shape.kind === "scalar") return this.#scalar(value, shape.name);
-    if (shape.kind === "enum") return this.#enum(value, shape.values);
-    if (shape.kind === "list") {
-      if (!Array.isArray(value)) return this.#wrongType(value, "an array");
-      for (let index = 0; index < value.length; index++) {
-        this.#member(index, value[index], shape.of);
-      }
-      return;
+    const walk = this.#walk;
+    if (this.#last?.type !== type) {
+      this.#last = { type, check: checkOf(MODELS[walk.dialect](type)) };
     }
-    if (!isObject(value)) return this.#wrongType(value, "an object");
-    if (shape.kind === "message") return this.#message(value, shape);
-    if (shape.kind !== "union") {
-      return Object.keys(value).forEach((key) => this.#member(key, value[key], shape.of));
-    }
-    const variant = shape.variants.get(value[shape.tag] as string);
-    if (variant) return this.#check(value, variant);
-    const wanted = `one of ${[...shape.variants.keys()].join(", ")}`;
-    if (value[shape.tag] === undefined) {
-      this.#fault("field-required", `is required: ${wanted}`, shape.tag);
-    } else this.#fault("enum-value", `is ${excerpt(value[shape.tag])}, not ${wanted}`, shape.tag);
+    walk.plain = true;
+    this.#last.check(value, walk, 0);
+    return walk.plain;
+  }
+}
+
+/** The state of one check of a value. */
+class Walk {
+  readonly path: (string | number)[] = [];
+  /** Whether the value so far needs no repair. */
+  plain = true;
+
+  constructor(
+    readonly dialect: Dialect,
+    readonly report: Report,
+    readonly excused?: ReadonlySet<unknown>,
+  ) {}
+
+  /** Reports a fault of the value at a depth or, given a key, of that member of it. */
+  fault(depth: number, rule: RuleId, problem: string, { key, fix }: Detail = {}): void {
+    const path = formatPath([...this.path.slice(0, depth), ...key === undefined ? [] : [key]]);
+    this.plain = false;
+    this.report(rule, path, `${path === "$" ? "The value" : path.slice(2)} ${problem}`, fix);
   }
 
-  #scalar(value: unknown, type: Scalar): void {
-    switch (type) {
-      case "value":
-        return;
-      case "struct":
-        return isObject(value) ? undefined : this.#wrongType(value, "an object");
-      case "bool":
-        return typeof value === "boolean" ? undefined : this.#wrongType(value, "a boolean");
-      case "int":
-        return Number.isInteger(value) ? undefined : this.#wrongType(value, "an integer");
-    }
-    if (typeof value !== "string") return this.#wrongType(value, "a string");
-    if (type === "bytes" && NOT_BASE64.test(value)) {
-      this.#fault("field-type", `must be base64, not ${excerpt(value, 40)}`);
-    } else if (type === "bytes" && this.#dialect === "0.3-proto" && innerBase64(value)) {
-      this.#fault("file-encoding", "is base64 twice over, and has been decoded twice");
-    } else if (type === "timestamp") {
-      const zoned = TIMESTAMP.test(value) && !Number.isNaN(Date.parse(value));
-      if (this.#dialect === "1.0" && !(zoned && value.endsWith("Z"))) {
-        this.#fault("timestamp-format", `is ${excerpt(value)}, not ISO 8601 ending in Z`);
-      } else if (!zoned) {
-        this.#fault("timestamp-unclear", `is ${excerpt(value)}, not ISO 8601 with a time zone`);
-      }
-    }
+  wrongType(depth: number, value: unknown, wanted: string): void {
+    const problem = `must be ${wanted}, not ${jsonType(value)}: ${excerpt(value, 40)}`;
+    this.fault(depth, "field-type", problem);
   }
+}
 
-  #enum(value: unknown, values: readonly string[]): void {
+interface Detail {
+  key?: string;
+  fix?: string;
+}
+
+const SCALARS: Record<Scalar, Check> = {
+  value() {},
+  struct(value, walk, depth) {
+    if (!isObject(value)) walk.wrongType(depth, value, "an object");
+  },
+  bool(value, walk, depth) {
+    if (typeof value !== "boolean") walk.wrongType(depth, value, "a boolean");
+  },
+  int(value, walk, depth) {
+    if (!Number.isInteger(value)) walk.wrongType(depth, value, "an integer");
+  },
+  string(value, walk, depth) {
+    if (typeof value !== "string") walk.wrongType(depth, value, "a string");
+  },
+  bytes(value, walk, depth) {
+    if (typeof value !== "string") walk.wrongType(depth, value, "a string");
+    else if (NOT_BASE64.test(value)) {
+      walk.fault(depth, "field-type", `must be base64, not ${excerpt(value, 40)}`);
+    } else if (walk.dialect === "0.3-proto" && innerBase64(value)) {
+      walk.fault(depth, "file-encoding", "is base64 twice over, and has been decoded twice");
+    }
+  },
+  timestamp(value, walk, depth) {
+    if (typeof value !== "string") return walk.wrongType(depth, value, "a string");
+    const zoned = TIMESTAMP.test(value);
+    if (walk.dialect === "1.0" && !(zoned && value.endsWith("Z"))) {
+      walk.fault(depth, "timestamp-format", `is ${excerpt(value)}, not ISO 8601 ending in Z`);
+    } else if (!zoned) {
+      walk.fault(depth, "timestamp-unclear", `is ${excerpt(value)}, not ISO 8601 with a time zone`);
+    }
+  },
+};
+
+const checks = new Map<Shape, Check>();
+
+function checkOf(shape: Shape): Check {
+  return checks.get(shape) ?? checks.set(shape, compile(shape)).get(shape)!;
+}
+
+function compile(shape: Shape): Check {
+  switch (shape.kind) {
+    case "scalar":
+      return SCALARS[shape.name];
+    case "enum":
+      return enumCheck(shape.values);
+    case "list":
+      return listCheck(checkOf(shape.of));
+    case "map":
+      return mapCheck(checkOf(shape.of));
+    case "union":
+      return unionCheck(shape.tag, shape.variants);
+    case "message":
+      return messageCheck(shape);
+  }
+}
+
+function enumCheck(values: readonly string[]): Check {
+  return (value, walk, depth) => {
     if (values.includes(value as string)) return;
-    const state = typeof value === "string" && this.#dialect === "1.0" && parseState(value);
+    const state = typeof value === "string" && walk.dialect === "1.0" && parseState(value);
     const fix = state ? `Write "${state}"` : `Write one of ${values.join(", ")}`;
-    this.#fault("enum-value", `is ${excerpt(value)}, which A2A does not define`, undefined, fix);
+    walk.fault(depth, "enum-value", `is ${excerpt(value)}, which A2A does not define`, { fix });
+  };
+}
+
+function listCheck(check: Check): Check {
+  return (value, walk, depth) => {
+    if (!Array.isArray(value)) return walk.wrongType(depth, value, "an array");
+    for (let index = 0; index < value.length; index++) {
+      walk.path[depth] = index;
+      check(value[index], walk, depth + 1);
+    }
+  };
+}
+
+function mapCheck(check: Check): Check {
+  return (value, walk, depth) => {
+    if (!isObject(value)) return walk.wrongType(depth, value, "an object");
+    for (const key in value) {
+      walk.path[depth] = key;
+      check(value[key], walk, depth + 1);
+    }
+  };
+}
+
+function unionCheck(key: string, variants: Map<string, Shape>): Check {
+  const wanted = `one of ${[...variants.keys()].join(", ")}`;
+  return (value, walk, depth) => {
+    if (!isObject(value)) return walk.wrongType(depth, value, "an object");
+    const tag = value[key];
+    const variant = variants.get(tag as string);
+    if (variant) checkOf(variant)(value, walk, depth);
+    else if (tag === undefined) {
+      walk.fault(depth, "field-required", `is required: ${wanted}`, { key });
+    } else walk.fault(depth, "enum-value", `is ${excerpt(tag)}, not ${wanted}`, { key });
+  };
+}
+
+/** A key of a message, and what the field that it means asks of its value. */
+interface Member {
+  key: string;
+  check: Check;
+  /** The field's name, if the key is that in snake_case. */
+  miscased?: string;
+  required: boolean;
+  /** What it adds to the counts of the fields that are needed, and of the oneof's. */
+  needed: number;
+  chosen: number;
+}
+
+function messageCheck(shape: MessageShape): Check {
+  const { needed: { length: needs }, choices: { length: choices } } = shape;
+  const members = new Map<string, Member>();
+  // An agent writes its keys in one order, so the last message's predict the next one's.
+  const predicted: Member[] = [];
+
+  function find(key: string): Member | undefined {
+    if (members.has(key)) return members.get(key);
+    const field = shape.fields.get(key);
+    if (field) return members.set(key, memberOf(key, field)).get(key);
+    const meant = /_./.test(key) && shape.fields.get(camelCase(key));
+    return meant ? { ...memberOf(key, meant), miscased: meant.name } : undefined;
   }
 
-  #message(object: JsonObject, shape: MessageShape): void {
-    if (this.#excused?.size && this.#excused.has(object.taskId ?? object.id)) {
-      this.#plain = false;
+  return (object, walk, depth) => {
+    if (!isObject(object)) return walk.wrongType(depth, object, "an object");
+    if (walk.excused?.size && walk.excused.has(object.taskId ?? object.id)) {
+      walk.plain = false;
       return;
     }
+    let place = 0;
     let needed = 0;
     let chosen = 0;
     for (const key in object) {
       const value = object[key];
-      const field = shape.fields.get(key) ?? this.#miscased(key, shape);
-      if (!field) continue;
+      const guess = predicted[place];
+      const member = guess !== undefined && guess.key === key ? guess : find(key);
+      if (member === undefined) continue;
+      predicted[place++] = member;
+      if (member.miscased !== undefined) {
+        walk.fault(depth, "field-casing", `must be written "${member.miscased}"`, { key });
+      }
       if (value === null) {
-        this.#plain = false;
+        walk.plain = false;
         continue;
       }
-      if (field.presence === "oneof") chosen++;
-      else if (field.presence === "present" || field.presence === "required") needed++;
-      if (field.presence === "required" && isEmpty(value)) {
-        this.#fault("field-empty", "is required and must not be empty", key);
-      } else if (!(field.isString && typeof value === "string")) {
-        this.#member(key, value, field.shape);
+      needed += member.needed;
+      chosen += member.chosen;
+      if (member.required && isEmpty(value)) {
+        walk.fault(depth, "field-empty", "is required and must not be empty", { key });
+      } else if (member.check !== SCALARS.string || typeof value !== "string") {
+        walk.path[depth] = key;
+        member.check(value, walk, depth + 1);
       }
     }
-    if (needed < shape.needed.length || !this.#plain) this.#missing(object, shape);
-    if (shape.choices.length > 0 && chosen !== 1) this.#oneof(object, shape, chosen);
-  }
+    if (needed < needs || !walk.plain) checkMissing(object, shape, walk, depth);
+    if (choices > 0 && chosen !== 1) checkOneof(object, shape, chosen, walk, depth);
+  };
+}
 
-  /** The field that a snake_case key means. The fault is reported, and its value still checked. */
-  #miscased(key: string, shape: MessageShape): Field | undefined {
-    const field = /_./.test(key) ? shape.fields.get(camelCase(key)) : undefined;
-    if (field) this.#fault("field-casing", `must be written "${field.name}"`, key);
-    return field;
-  }
+function memberOf(key: string, { shape, presence }: Field): Member {
+  return {
+    key,
+    check: checkOf(shape),
+    miscased: undefined,
+    required: presence === "required",
+    needed: Number(presence === "required" || presence === "present"),
+    chosen: Number(presence === "oneof"),
+  };
+}
 
-  #missing(object: JsonObject, shape: MessageShape): void {
-    for (const { name } of shape.needed) {
-      // `in_` for `in` is one field missing and another unknown, rather than a matter of case.
-      const given = Object.keys(object)
-        .some((key) => object[key] !== null && camelCase(key) === name && !key.endsWith("_"));
-      if (given) continue;
-      this.#fault(
-        "field-required",
-        `is required${object[name] === null ? ", not null" : ""}`,
-        name,
-      );
-    }
-  }
-
-  #oneof(object: JsonObject, shape: MessageShape, chosen: number): void {
-    // In a data part that has nothing else, null is the value.
-    if (chosen === 0 && shape.name === "Part" && object.data === null) return;
-    const names = shape.choices.map(({ name }) => name).join(", ");
-    const member = shape.name === "SecurityScheme" && schemeMember(object);
-    const fix = member ? `Write { "${member}": { … } }, with no "type"` : undefined;
-    const count = chosen === 0 ? "none" : chosen;
-    this.#fault(
-      "field-oneof",
-      `must have exactly one of ${names}; it has ${count}`,
-      undefined,
-      fix,
-    );
+function checkMissing(object: JsonObject, shape: MessageShape, walk: Walk, depth: number): void {
+  for (const { name } of shape.needed) {
+    // `in_` for `in` is one field missing and another unknown, rather than a matter of case.
+    const given = Object.keys(object)
+      .some((key) => object[key] !== null && camelCase(key) === name && !key.endsWith("_"));
+    const problem = `is required${object[name] === null ? ", not null" : ""}`;
+    if (!given) walk.fault(depth, "field-required", problem, { key: name });
   }
 }
 
+function checkOneof(
+  object: JsonObject,
+  shape: MessageShape,
+  chosen: number,
+  walk: Walk,
+  depth: number,
+): void {
+  // In a data part that has nothing else, null is the value.
+  if (chosen === 0 && shape.name === "Part" && object.data === null) return;
+  const names = shape.choices.map(({ name }) => name).join(", ");
+  const member = shape.name === "SecurityScheme" && schemeMember(object);
+  const fix = member ? `Write { "${member}": { … } }, with no "type"` : undefined;
+  const problem = `must have exactly one of ${names}; it has ${chosen || "none"}`;
+  walk.fault(depth, "field-oneof", problem, { fix });
+}
+
 function isEmpty(value: unknown): boolean {
-  return value === "" || value === "ROLE_UNSPECIFIED" ||
-    (Array.isArray(value) && value.length === 0);
+  if (typeof value === "string") return value === "" || value === "ROLE_UNSPECIFIED";
+  return Array.isArray(value) && value.length === 0;
 }

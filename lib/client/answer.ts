@@ -21,14 +21,12 @@ export interface Answer {
 
 /** An artifact's text. Its parts are chunks, so nothing comes between them. */
 export function artifactText({ parts }: Artifact): string {
-  let text = "";
-  for (const part of parts) text += part.text ?? "";
-  return text;
+  return parts.length === 1 ? parts[0].text ?? "" : parts.map(({ text }) => text).join("");
 }
 
 /** A message's text, a line for each part. */
 export function messageText(message: Message | undefined): string {
-  return message?.parts.flatMap(({ text }) => text || []).join("\n") ?? "";
+  return message?.parts.map(({ text }) => text).filter(Boolean).join("\n") ?? "";
 }
 
 /** Whether a part is a file or data. */
@@ -45,9 +43,13 @@ export function joinPieces(pieces: string[]): string {
   const growing = pieces.every((piece, index) => index === 0 || extend(piece, pieces[index - 1]));
   if (growing || (pieces.length > 2 && last === pieces.slice(0, -1).join(""))) return last;
   return pieces.map((piece, index) => {
-    const endsSentence = /(\S \S.*[.!?:]|\.\.\.|…)$/s.test(pieces[index - 1]?.slice(-80) ?? "");
-    return endsSentence && /^[\p{Lu}\d]/u.test(piece) ? `\n${piece}` : piece;
+    const fresh = index > 0 && endsSentence(pieces[index - 1]) && /^[\p{Lu}\d]/u.test(piece);
+    return fresh ? `\n${piece}` : piece;
   }).join("");
+}
+
+function endsSentence(text: string): boolean {
+  return ".!?:…".includes(text.at(-1)!) && /(\S \S.*[.!?:]|\.\.\.|…)$/s.test(text.slice(-80));
 }
 
 function extend(longer: string, shorter: string): boolean {

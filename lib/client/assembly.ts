@@ -8,11 +8,7 @@ import type {
   TaskArtifactUpdateEvent,
 } from "../protocol/types.ts";
 import { artifactText, isAttachment, joinPieces, messageText } from "./answer.ts";
-
-/** A stream may last for ever, so after this many messages the older ones become one. */
-const MAX_HISTORY = 10_000;
-/** The most text that such a message keeps. History need not be complete (A2A §3.7). */
-const MAX_FOLDED_TEXT = 4_000_000;
+import { StatusHistory } from "./status_history.ts";
 
 /** Builds a task up from the events of a stream. The events themselves are never changed. */
 export class Assembly {
@@ -22,7 +18,7 @@ export class Assembly {
   readonly #messages: Message[] = [];
   #nameless?: Artifact;
   #task?: Task;
-  #history: Message[] = [];
+  #history = new StatusHistory();
   /** Whether the only status so far is the question that this turn answers. */
   #stale = false;
   #replied = false;
@@ -64,7 +60,8 @@ export class Assembly {
     const task = { ...this.#task };
     const artifacts = [...this.#artifacts.values()].map((it) => ({ ...it, parts: [...it.parts] }));
     if (artifacts.length > 0) task.artifacts = artifacts;
-    if (this.#history.length > 0) task.history = [...this.#history];
+    const history = this.#history.read();
+    if (history.length > 0) task.history = history;
     return task;
   }
 
@@ -91,7 +88,7 @@ export class Assembly {
       (!message || jsonEquals(message, this.#before.status.message));
     this.#retireStatus();
     this.#task = { ...task };
-    if (history.length > 0) this.#history = [...history];
+    if (history.length > 0) this.#history = new StatusHistory(history);
     if (artifacts.length > 0) this.#forgetCopies(artifacts);
     for (const artifact of artifacts) {
       // While the task runs, a snapshot may lag behind the chunks.
@@ -116,13 +113,8 @@ export class Assembly {
 
   /** Moves the status message, which is about to be replaced, into the history. */
   #retireStatus(): void {
-    const [message, last] = [this.#task?.status.message, this.#history.at(-1)];
-    if (!message || (last?.messageId === message.messageId && jsonEquals(last, message))) return;
-    if (this.#history.push(message) <= MAX_HISTORY) return;
-    const start = this.#history.findLastIndex(({ role }) => role !== "ROLE_AGENT") + 1;
-    const folded = fold(this.#history.splice(start));
-    const text = messageText(folded).slice(-MAX_FOLDED_TEXT);
-    this.#history.push({ ...folded, parts: [{ text }] });
+    const message = this.#task?.status.message;
+    if (message) this.#history.add(message);
   }
 
   #addChunk({ taskId: id, contextId, artifact, append }: TaskArtifactUpdateEvent): void {

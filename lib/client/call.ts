@@ -47,9 +47,10 @@ export async function deliver(attempt: Attempt): Promise<Reply> {
  * @throws {A2ashError} If the frame holds no result.
  */
 export function resultOf<T>(operation: OperationName, reply: Reply, frame: Frame): T {
+  if (frame.plain) return frame.result as T;
   // A deletion may be confirmed in any way, short of a web page.
   const confirmed = operation === "delete_push_config" && !/^\s*</.test(frame.text);
-  if (frame.plain || confirmed) return frame.result as T;
+  if (confirmed) return frame.result as T;
   if (!isObject(frame.result) && !Array.isArray(frame.result)) throw nonsense(reply, frame);
   const { binding = "rest", version = "1.0" } = reply.exchange;
   return decode<T>(frame.result, OPERATIONS[operation].response, dialectOf({ binding, version }));

@@ -79,7 +79,7 @@ export class Connection {
       awaited: what === "wait" ? "the task" : OPERATIONS[what]["1.0"].jsonrpc,
       signal: options.signal,
       sliding: streams && timeout === undefined,
-      pending: this.site.pending,
+      clock: this.site.clock,
     });
   }
 
@@ -104,7 +104,7 @@ export class Connection {
 
   /** Stops every call to the agent that is under way, on any of its connections. */
   abort(reason?: unknown): void {
-    for (const deadline of this.site.pending) deadline.abort(reason);
+    this.site.clock.abort(reason);
   }
 
   #send({ request, call }: Prepared, options: RequestOptions): Promise<Reply> {

@@ -52,9 +52,28 @@ export class EventStream implements AsyncIterable<StreamResponse>, PromiseLike<R
     return this.#batches;
   }
 
-  /** The events, one at a time. */
-  async *[Symbol.asyncIterator](): AsyncGenerator<StreamResponse> {
-    for await (const batch of this.#batches) for (const event of batch) yield event;
+  /** The events, one at a time. A generator would take three promises for each, and this one. */
+  [Symbol.asyncIterator](): AsyncIterableIterator<StreamResponse> {
+    let batch: StreamResponse[] = [];
+    let index = 0;
+    const refill = async (): Promise<IteratorResult<StreamResponse>> => {
+      const more = await this.#batches.next();
+      if (more.done) return more;
+      // Calls that overlap may each have fetched a batch.
+      [batch, index] = [batch.slice(index).concat(more.value), 0];
+      return await events.next();
+    };
+    const events: AsyncIterableIterator<StreamResponse> = {
+      next: () =>
+        index < batch.length ? Promise.resolve({ done: false, value: batch[index++] }) : refill(),
+      return: async () => {
+        batch = [];
+        await this.#batches.return(undefined);
+        return { done: true, value: undefined };
+      },
+      [Symbol.asyncIterator]: () => events,
+    };
+    return events;
   }
 
   /** Reads the rest of the stream, and gives its result. */

@@ -101,8 +101,9 @@ async function* read(
       const failure = frames.find((frame) => {
         // What is not an event has been reported by the checks, and must not cost the answer.
         if (isObject(frame.result)) {
-          events.push(resultOf(operation, reply, frame));
-          assembly.add(events.at(-1)!);
+          const event = resultOf<StreamResponse>(operation, reply, frame);
+          events.push(event);
+          assembly.add(event);
         }
         return frame.error && !(typeof frame.json === "string" && !frame.name && assembly.settled);
       });

@@ -2,7 +2,7 @@ import { Credentials } from "../auth/credentials.ts";
 import { isSecretName, keepSecret, MASKS } from "../auth/secrets.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { parseDuration } from "../protocol/units.ts";
-import { Deadline } from "../wire/deadline.ts";
+import { Clock, Deadline } from "../wire/deadline.ts";
 import { percentDecoded } from "../wire/percent.ts";
 import { TrafficLog } from "../wire/traffic.ts";
 import { MAX_SIZE, Wire } from "../wire/wire.ts";
@@ -24,8 +24,8 @@ export interface Site {
   /** The URLs that the user gave, and so the hosts that may be sent credentials. */
   named: URL[];
   options: ConnectOptions;
-  /** The calls that are under way. */
-  pending: Set<Deadline>;
+  /** Times the calls that are under way. */
+  clock: Clock;
 }
 
 /** Makes an empty traffic log that masks every credential in use. */
@@ -57,7 +57,7 @@ export async function locate(target: Target | undefined, given: ConnectOptions):
   const identifiesTo = (url: URL): boolean => new Credentials(options, named).trusts(url);
   const wire = new Wire({ log, maxSize, tls: { caCert, cert, key, insecure }, identifiesTo });
   if (options.endpoint) options.endpoint = takeSecrets(options.endpoint, options);
-  const site: Site = { wire, named, options, pending: new Set() };
+  const site: Site = { wire, named, options, clock: new Clock() };
   if (!target) return site;
 
   if (!(typeof target === "string" || target instanceof URL) || isCardFile(target)) {

@@ -1,6 +1,7 @@
 export {
   create,
   createFileRegistry,
+  type DescMessage,
   type FileRegistry,
   fromBinary,
   fromJson,
@@ -18,4 +19,8 @@ export {
   file_google_protobuf_struct,
   file_google_protobuf_timestamp,
   FileDescriptorProtoSchema,
+  StructSchema,
+  TimestampSchema,
+  ValueSchema,
 } from "npm:@bufbuild/protobuf@2.17.0/wkt";
+export { BinaryReader, WireType } from "npm:@bufbuild/protobuf@2.17.0/wire";

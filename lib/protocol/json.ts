@@ -39,18 +39,28 @@ export function parseJson(text: string): unknown {
   } catch {
     return undefined;
   }
+  limitDepth(value, text);
+  return value;
+}
+
+/**
+ * Refuses a value, which has this text, if it nests deeper than {@linkcode MAX_DEPTH}.
+ *
+ * @throws {A2ashError} If it does.
+ */
+export function limitDepth(value: unknown, text: string): void {
   if (text.length > 2 * MAX_DEPTH && nestsDeeper(value, MAX_DEPTH)) {
     throw new A2ashError("limit", `Cannot read JSON nested deeper than ${MAX_DEPTH} levels`);
   }
-  return value;
 }
 
 /** Whether objects and arrays nest more than `levels` deep in a value. */
 export function nestsDeeper(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (levels === 0) return true;
-  const children = Array.isArray(value) ? value : Object.values(value);
-  return children.some((child) => nestsDeeper(child, levels - 1));
+  if (Array.isArray(value)) return value.some((child) => nestsDeeper(child, levels - 1));
+  for (const key in value) if (nestsDeeper((value as JsonObject)[key], levels - 1)) return true;
+  return false;
 }
 
 /** Whether two JSON values are equal, whatever the order of their keys. */

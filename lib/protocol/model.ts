@@ -20,8 +20,6 @@ export interface Field {
   number: number;
   shape: Shape;
   presence?: Presence;
-  /** Whether any string will do, as for most fields; it spares them a full check. */
-  isString: boolean;
 }
 
 /** An object with named fields. */
@@ -77,7 +75,7 @@ export function defineModel(table: Record<string, Definition>): Model {
       const words = text.split(" ");
       const number = /^\d/.test(text) ? Number(words.shift()) : 0;
       const [type, presence] = words as [string, Presence?];
-      return { name: key, number, shape: model(type), presence, isString: type === "string" };
+      return { name: key, number, shape: model(type), presence };
     });
     return {
       kind: "message",

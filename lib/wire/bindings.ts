@@ -54,7 +54,7 @@ export function prepare(
 
   if (binding === "grpc") {
     Object.assign(headers, { "content-type": "application/grpc", te: "trailers" });
-    const rpc = new URL(`/${GRPC_SERVICES[version]}/${spelling}`, url).href;
+    const rpc = `${new URL(url).origin}/${GRPC_SERVICES[version]}/${spelling}`;
     return { call, request: { method: "POST", url: rpc, headers, body: JSON.stringify(whole) } };
   }
   const modernRest = binding === "rest" && version === "1.0";

@@ -3,6 +3,7 @@ import type { Report } from "../checks/rules.ts";
 import { createParser } from "../deps/eventsource_parser.ts";
 import { parseJson } from "../protocol/json.ts";
 import { type Piece, tooLarge } from "./carrier.ts";
+import { ChunkParser } from "./chunk_parser.ts";
 
 const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/i;
 
@@ -13,10 +14,10 @@ export class EventSplitter {
   readonly #sse = createParser({
     onEvent: ({ data, event }) => this.#take(data, event === "message" ? undefined : event),
   });
+  readonly #parser = new ChunkParser();
   #isJson?: boolean;
   #isDocument?: boolean;
   #line = "";
-  #endsInCr = false;
   #events: Piece[] = [];
   /** The characters since the chunk in which the last event ended. */
   #unfinished = 0;
@@ -46,12 +47,7 @@ export class EventSplitter {
         this.#isDocument ??= line.trim() ? parseJson(line) === undefined : undefined;
         if (!this.#isDocument) this.#take(line);
       }
-    } else if (text !== "") {
-      // The parser holds back a final CR in case an LF follows, which would delay an event.
-      const rest = this.#endsInCr && text.startsWith("\n") ? text.slice(1) : text;
-      this.#endsInCr = text.endsWith("\r");
-      this.#sse.feed(this.#endsInCr ? `${rest}\n` : rest);
-    }
+    } else this.#sse.feed(text);
     this.#unfinished = this.#events.length > 0 ? 0 : this.#unfinished + text.length;
     if (this.#unfinished > this.#maxSize + "data: \r\n".length) throw tooLarge(this.#maxSize);
     return this.#events.splice(0);
@@ -62,8 +58,8 @@ export class EventSplitter {
     const unread = this.#unread ?? "";
     if (!this.#isJson) this.#sse.feed("\n\n");
     else if (!this.#isDocument) this.#take(this.#line);
-    const isWhole = ({ text, name }: Piece): boolean =>
-      name === "error" || parseJson(text) !== undefined;
+    const isWhole = ({ text, name, json = parseJson(text) }: Piece): boolean =>
+      name === "error" || json !== undefined;
     // With no blank lines at all, the events have run together as the lines of one.
     const events = this.#events.splice(0)
       .flatMap((it) =>
@@ -82,7 +78,7 @@ export class EventSplitter {
       throw tooLarge(this.#maxSize);
     }
     if (text.trim() === "" || (name && KEEP_ALIVE.test(name))) return;
-    this.#events.push({ text, name });
+    this.#events.push({ text, name, json: this.#parser.parse(text) });
     this.#unread = undefined;
   }
 }

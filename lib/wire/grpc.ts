@@ -1,49 +1,54 @@
-import { Buffer } from "node:buffer";
-import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } from "node:http2";
+import type { Buffer } from "node:buffer";
+import {
+  type ClientHttp2Session,
+  type ClientHttp2Stream,
+  connect,
+  constants,
+  type IncomingHttpHeaders,
+} from "node:http2";
 import type { Socket } from "node:net";
 import { dialectOf, MODELS } from "../protocol/dialect.ts";
-import { A2ashError, messageOf } from "../protocol/error.ts";
+import { A2ashError } from "../protocol/error.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
-import { parseJson } from "../protocol/json.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import { abortable } from "./abortable.ts";
 import { identifyRpc } from "./bindings.ts";
-import {
-  type Carriage,
-  type Carrier,
-  type Incoming,
-  type Piece,
-  type TlsOptions,
-  tooLarge,
-} from "./carrier.ts";
+import type { Carriage, Carrier, Incoming, Piece, TlsOptions } from "./carrier.ts";
 import { dial } from "./dial.ts";
+import { FrameSplitter, toFrame } from "./grpc_frames.ts";
 import { readStatus } from "./grpc_status.ts";
 import { type Codec, codecFor } from "./protobuf.ts";
 
-/** Each message is preceded by a compression flag and its length. */
-const PREFIX = 5;
+/** What is the same for every call to one URL. */
+interface Route {
+  url: URL;
+  requests: Codec;
+  responses: Codec;
+}
 
 /** Carries gRPC over HTTP/2. Messages go in and come out as ProtoJSON. */
 export class GrpcCarrier implements Carrier {
   readonly #tls: TlsOptions;
   readonly #closed = new AbortController();
   readonly #sockets = new Set<Socket>();
-  readonly #sessions = new Map<string, Promise<ClientHttp2Session>>();
+  readonly #sessions = new Map<string, ClientHttp2Session | Promise<ClientHttp2Session>>();
+  readonly #routes = new Map<string, Route>();
 
   constructor(tls: TlsOptions) {
     this.#tls = tls;
   }
 
   async send(request: WireRequest, carriage: Carriage): Promise<Incoming> {
-    const url = new URL(request.url);
-    const [requests, responses] = codecsFor(url);
-    const message = encode(request, requests);
-    const { signal } = carriage;
-    const session = await abortable(this.#session(url), signal);
+    const { signal, maxSize } = carriage;
+    const route = this.#routes.get(request.url) ?? routeOf(new URL(request.url));
+    this.#routes.set(request.url, route);
+    const frame = toFrame(request.body ?? "{}", route.requests);
+    const known = this.#sessions.get(route.url.origin) ?? this.#open(route.url);
+    const session = known instanceof Promise ? await abortable(known, signal) : known;
     const stream = session.request({
       ...request.headers,
       ":method": "POST",
-      ":path": url.pathname,
+      ":path": route.url.pathname,
     });
     const close = (): void => {
       signal.removeEventListener("abort", close);
@@ -52,7 +57,8 @@ export class GrpcCarrier implements Carrier {
     };
     signal.addEventListener("abort", close);
     try {
-      return await receive(stream.on("error", () => {}).end(message), responses, carriage, close);
+      stream.on("error", () => {}).end(frame);
+      return await receive(stream, new FrameSplitter(route.responses, maxSize), carriage, close);
     } catch (error) {
       close();
       throw error;
@@ -65,11 +71,14 @@ export class GrpcCarrier implements Carrier {
     for (const socket of this.#sockets) socket.destroy();
   }
 
-  #session(url: URL): Promise<ClientHttp2Session> {
-    const known = this.#sessions.get(url.origin);
-    if (known) return known;
+  #open(url: URL): Promise<ClientHttp2Session> {
+    let current: ClientHttp2Session | Promise<ClientHttp2Session>;
+    const keep = <T extends typeof current>(session: T): T => {
+      this.#sessions.set(url.origin, current = session);
+      return session;
+    };
     const forget = (): void => {
-      if (this.#sessions.get(url.origin) === opening) this.#sessions.delete(url.origin);
+      if (this.#sessions.get(url.origin) === current) this.#sessions.delete(url.origin);
     };
     const opening = dial(url, { ...this.#tls, alpn: "h2", signal: this.#closed.signal })
       .then((socket) => {
@@ -78,47 +87,37 @@ export class GrpcCarrier implements Carrier {
         const settings = { initialWindowSize: 2 ** 22 };
         const session = connect(url.origin, { createConnection: () => socket, settings });
         session.once("connect", () => session.setLocalWindowSize(settings.initialWindowSize));
-        return session.on("error", forget).on("goaway", forget).on("close", forget);
+        session.on("error", forget).on("goaway", forget).on("close", forget);
+        return keep(session);
       });
     opening.catch(forget);
-    this.#sessions.set(url.origin, opening);
-    return opening;
+    return keep(opening);
   }
 }
 
-function codecsFor(url: URL): [Codec, Codec] {
+function routeOf(url: URL): Route {
   const rpc = identifyRpc(url.pathname);
   if (!rpc) throw new A2ashError("usage", `Cannot call "${url.pathname}": it is no RPC of A2A`);
   const model = MODELS[dialectOf({ binding: "grpc", version: rpc.version })];
   const { request, response } = OPERATIONS[rpc.operation];
-  return [codecFor(model, request), codecFor(model, response)];
-}
-
-function encode(request: WireRequest, codec: Codec): Uint8Array {
-  try {
-    const message = codec.encode(parseJson(request.body ?? "{}"));
-    const framed = Buffer.concat([Buffer.alloc(PREFIX), message]);
-    framed.writeUInt32BE(message.length, 1);
-    return framed;
-  } catch (cause) {
-    throw new A2ashError("usage", `Cannot write the request as protobuf: ${messageOf(cause)}`);
-  }
+  return { url, requests: codecFor(model, request), responses: codecFor(model, response) };
 }
 
 async function receive(
   stream: ClientHttp2Stream,
-  codec: Codec,
+  splitter: FrameSplitter,
   carriage: Carriage,
   close: () => void,
 ): Promise<Incoming> {
   const incoming: Incoming = { status: 0, headers: {}, close };
-  stream.once("trailers", (trailers) => incoming.trailers = flatten(trailers));
-  const head = await new Promise<object>((resolve, reject) => {
-    stream.once("response", resolve).once("error", reject)
-      .once("close", () => reject(new Error("the connection closed before any response")));
+  stream.on("trailers", (trailers) => incoming.trailers = flatten(trailers));
+  const head = await new Promise<IncomingHttpHeaders>((resolve, reject) => {
+    stream.on("response", resolve).on("error", reject).on("close", () => {
+      if (!incoming.status) reject(new Error("the connection closed before any response"));
+    });
   });
-  const { ":status": status, ...headers } = flatten(head);
-  Object.assign(incoming, { status: Number(status), headers });
+  const headers = incoming.headers = flatten(head);
+  incoming.status = Number(head[":status"]);
   carriage.onHead(incoming.status, headers);
   if (!headers["content-type"]?.startsWith("application/grpc") && !headers["grpc-status"]) {
     close();
@@ -127,62 +126,63 @@ async function receive(
   // An error may come in the head, with no trailers after it.
   if (headers["grpc-status"]) incoming.trailers = headers;
 
+  if (!carriage.streams) {
+    const last = await lastMessage(stream, splitter);
+    const body = failureOf(incoming) ?? last ?? { text: "" };
+    close();
+    return { ...incoming, body };
+  }
+
   async function* pieces(): AsyncGenerator<Piece[]> {
-    yield* readMessages(stream, codec, carriage.maxSize);
-    if (!incoming.trailers) throw new Error("the connection closed before the call's status");
-    const json = readStatus(incoming.trailers);
-    if (json) yield [{ text: JSON.stringify(json), json, name: "error" }];
+    for await (const chunk of stream) {
+      const pieces = splitter.feed(chunk);
+      if (pieces.length > 0) yield pieces;
+    }
+    const failure = failureOf(incoming);
+    if (failure) yield [failure];
   }
 
   const events = pieces();
   const first: Piece[] = (await events.next()).value ?? [];
-  if (carriage.streams && first[0]?.name !== "error") {
-    incoming.events = (async function* () {
-      if (first.length > 0) yield first;
-      yield* events;
-    })();
-    return incoming;
+  if (first[0]?.name === "error") {
+    close();
+    return { ...incoming, body: first[0] };
   }
-  let last = first.at(-1);
-  for await (const more of events) last = more.at(-1);
-  close();
-  return { ...incoming, body: last ?? { text: "" } };
+  incoming.events = (async function* () {
+    if (first.length > 0) yield first;
+    yield* events;
+  })();
+  return incoming;
 }
 
-async function* readMessages(
-  stream: AsyncIterable<Buffer>,
-  codec: Codec,
-  maxSize: number,
-): AsyncGenerator<Piece[]> {
-  let chunks: Buffer[] = [];
-  let [size, wanted] = [0, PREFIX];
-  for await (const chunk of stream) {
-    chunks.push(chunk);
-    if ((size += chunk.length) < wanted) continue;
-    let rest = chunks.length === 1 ? chunk : Buffer.concat(chunks);
-    const pieces: Piece[] = [];
-    for (wanted = PREFIX; rest.length >= PREFIX; wanted = PREFIX) {
-      wanted += rest.readUInt32BE(1);
-      if (rest[0] !== 0) throw new A2ashError("protocol", "Cannot read a compressed gRPC message");
-      if (wanted - PREFIX > maxSize) throw tooLarge(maxSize);
-      if (rest.length < wanted) break;
-      pieces.push(decode(rest.subarray(PREFIX, wanted), codec));
-      rest = rest.subarray(wanted);
-    }
-    [chunks, size] = [rest.length > 0 ? [rest] : [], rest.length];
-    if (pieces.length > 0) yield pieces;
-  }
+/** Reads a call that does not stream. Listening takes far less time than iterating would. */
+function lastMessage(
+  stream: ClientHttp2Stream,
+  splitter: FrameSplitter,
+): Promise<Piece | undefined> {
+  return new Promise((resolve, reject) => {
+    let last: Piece | undefined;
+    const end = (): void => resolve(last);
+    if (stream.destroyed) return end();
+    stream.on("end", end).on("close", end).on("error", reject).on("data", (chunk: Buffer) => {
+      try {
+        last = splitter.feed(chunk).at(-1) ?? last;
+      } catch (error) {
+        reject(error);
+      }
+    });
+  });
 }
 
-function decode(bytes: Uint8Array, codec: Codec): Piece {
-  try {
-    const json = codec.decode(bytes);
-    return { text: JSON.stringify(json), json };
-  } catch (cause) {
-    throw new A2ashError("protocol", `Cannot read the answer as protobuf: ${messageOf(cause)}`);
-  }
+/** The error with which a call has ended, if it has one. */
+function failureOf({ trailers }: Incoming): Piece | undefined {
+  if (!trailers) throw new Error("the connection closed before the call's status");
+  const json = readStatus(trailers);
+  return json && { text: JSON.stringify(json), json, name: "error" };
 }
 
-function flatten(headers: object): Record<string, string> {
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, String(value)]));
+function flatten(headers: IncomingHttpHeaders): Record<string, string> {
+  const flat: Record<string, string> = {};
+  for (const name in headers) if (name !== ":status") flat[name] = String(headers[name]);
+  return flat;
 }

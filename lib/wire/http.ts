@@ -32,7 +32,11 @@ const decoder = new TextDecoder();
 /** A client for the given TLS options. With none, it is Deno's own, which starts faster. */
 export async function createHttpClient(tls: TlsOptions): Promise<HttpClient> {
   if (!tls.caCert && !tls.cert && !tls.insecure) {
-    return { fetch: (url, init) => fetch(url, { ...init, redirect: "manual" }), close() {} };
+    return {
+      fetch: (url, { method, headers, body, signal }) =>
+        fetch(url, { method, headers, body, signal, redirect: "manual" }),
+      close() {},
+    };
   }
   const { createTlsClient }: typeof import("./tls_client.ts") = await import(
     import.meta.resolve("./tls_client.ts")
@@ -57,7 +61,8 @@ export async function createHttpCarrier(tls: TlsOptions): Promise<Carrier> {
 
 async function receive(response: Response, carriage: Carriage): Promise<Incoming> {
   const { status } = response;
-  const headers = Object.fromEntries(response.headers);
+  const headers: Record<string, string> = {};
+  response.headers.forEach((value, name) => headers[name] = value);
   carriage.onHead(status, headers);
   const type = mediaType(headers);
   const expectsEvents = carriage.streams && response.ok;

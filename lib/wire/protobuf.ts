@@ -1,7 +1,9 @@
-/** Converts between protobuf and ProtoJSON, with descriptors built from the data model's tables. */
+/** Converts between protobuf and ProtoJSON. It writes by descriptors built from the data model. */
 import {
+  BinaryReader,
   create,
   createFileRegistry,
+  type DescMessage,
   type DescriptorProtoSchema,
   type EnumDescriptorProtoSchema,
   type FieldDescriptorProtoSchema,
@@ -9,13 +11,11 @@ import {
   file_google_protobuf_timestamp,
   FileDescriptorProtoSchema,
   type FileRegistry,
-  fromBinary,
   fromJson,
   type JsonValue,
   Label,
   type MessageInitShape,
   toBinary,
-  toJson,
   Type,
 } from "../deps/protobuf.ts";
 import {
@@ -27,6 +27,7 @@ import {
   type Shape,
 } from "../protocol/model.ts";
 import type { JsonObject } from "../protocol/types.ts";
+import { fieldsReader, RECURSION_LIMIT } from "./protobuf_reader.ts";
 
 type MessageInit = MessageInitShape<typeof DescriptorProtoSchema>;
 type FieldInit = MessageInitShape<typeof FieldDescriptorProtoSchema>;
@@ -61,16 +62,17 @@ const codecs = new WeakMap<Shape, Codec>();
 export function codecFor(model: Model, name: string): Codec {
   const shape = model(name) as MessageShape;
   if (!codecs.has(shape)) {
-    const descriptor = describe(shape).getMessage(shape.name)!;
+    let descriptor: DescMessage | undefined;
+    const readFields = fieldsReader(shape);
     const present = shape.needed.filter(({ presence }) => presence === "present");
     codecs.set(shape, {
-      encode: (json) =>
-        toBinary(
-          descriptor,
-          fromJson(descriptor, json as JsonValue, { ignoreUnknownFields: true }),
-        ),
+      encode(json) {
+        descriptor ??= describe(shape).getMessage(shape.name)!;
+        const options = { ignoreUnknownFields: true, recursionLimit: RECURSION_LIMIT };
+        return toBinary(descriptor, fromJson(descriptor, json as JsonValue, options));
+      },
       decode(bytes) {
-        const json = toJson(descriptor, fromBinary(descriptor, bytes)) as JsonObject;
+        const json = readFields({ bytes, reader: new BinaryReader(bytes) }, bytes.length, {});
         for (const field of present) json[field.name] ??= blank(field.shape);
         return json;
       },
@@ -107,7 +109,7 @@ function describe(root: MessageShape): FileRegistry {
     return { type: Type.MESSAGE, typeName: `.${name}` };
   }
 
-  // Members of a oneof are described as optional, so that the checks see if two are set.
+  // Members of a oneof are described as optional, so that a test can send two of them.
   function fieldOf({ name, number, shape, presence }: Field): FieldInit {
     return {
       name,

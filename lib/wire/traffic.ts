@@ -6,11 +6,12 @@ import {
   type WireResponse,
 } from "../protocol/exchange.ts";
 import { formatSize } from "../protocol/units.ts";
+import { EventPages } from "./event_pages.ts";
 
 /** How much of the latest traffic a log keeps. */
 export const TRAFFIC_CAP = 32 * 2 ** 20;
-/** Roughly what an exchange and an event take up, beside their text. */
-const [EXCHANGE_WEIGHT, EVENT_WEIGHT] = [1024, 96];
+/** Roughly what an exchange takes up, beside its text. */
+const EXCHANGE_WEIGHT = 1024;
 /** What is kept of one body that would crowd out everything else. */
 const CLIPPED_LENGTH = 2 ** 16;
 
@@ -43,6 +44,7 @@ export class TrafficLog {
   readonly #masks: Masks;
   readonly #listeners = new Set<(notice: TrafficNotice) => void>();
   readonly #weights = new Map<Exchange, number>();
+  readonly #streams = new WeakMap<Exchange, EventPages>();
   #weight = 0;
   #count = 0;
 
@@ -95,8 +97,11 @@ export class TrafficLog {
     const events = pieces.map(({ text, name }): WireEvent =>
       name ? { at, text: this.#keep(text), name } : { at, text: this.#keep(text) }
     );
-    for (const event of events) exchange.events.push(event);
-    this.#grow(exchange, weightOf(events));
+    const pages = this.#streams.get(exchange) ?? new EventPages();
+    this.#streams.set(exchange, pages);
+    const weight = pages.add(events);
+    expose(exchange, pages);
+    this.#grow(exchange, weight);
     this.#tell({ type: "events", exchange, events });
   }
 
@@ -157,11 +162,12 @@ export class TrafficLog {
   }
 
   #dropEvents(exchange: Exchange, excess: number): void {
-    const enough = exchange.events
-      .findIndex(({ text }) => (excess -= EVENT_WEIGHT + text.length) <= 0);
-    const dropped = exchange.events.splice(0, enough < 0 ? Infinity : enough + 1);
-    exchange.droppedEvents += dropped.length;
-    this.#reweigh(exchange, -weightOf(dropped));
+    const pages = this.#streams.get(exchange);
+    if (!pages) return;
+    const { count, weight } = pages.drop(excess);
+    expose(exchange, pages);
+    exchange.droppedEvents += count;
+    this.#reweigh(exchange, -weight);
   }
 
   #reweigh(exchange: Exchange, change: number): void {
@@ -180,6 +186,8 @@ function elapsed(exchange: Exchange): number {
   return now() - exchange.startedAt;
 }
 
-function weightOf(events: WireEvent[]): number {
-  return events.reduce((sum, { text }) => sum + EVENT_WEIGHT + text.length, 0);
+/** Makes `events` a plain array while that costs nothing, and otherwise unpacks it when it is read. */
+function expose(exchange: Exchange, pages: EventPages): void {
+  const events = pages.isPacked ? { get: () => pages.read() } : { value: pages.read() };
+  Object.defineProperty(exchange, "events", events);
 }

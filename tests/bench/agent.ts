@@ -1,6 +1,7 @@
 /**
  * An agent that does no work, so that the client is what is measured. The text of a message picks
  * the answer: `chunks N`, `statuses N` or `bytes N` on a stream. ListTasks takes N as its context.
+ * Ids, timestamps and history are as an agent built on an SDK would send them.
  */
 import { Buffer } from "node:buffer";
 import { once } from "node:events";
@@ -8,7 +9,31 @@ import { createServer, type ServerHttp2Stream } from "node:http2";
 import type { AddressInfo } from "node:net";
 import { MODELS } from "../../lib/protocol/dialect.ts";
 import { codecFor } from "../../lib/wire/protobuf.ts";
-import { cardFor, chunk, said, status, task } from "../agents/mock.ts";
+import { cardFor } from "../agents/mock.ts";
+
+const ids = { taskId: crypto.randomUUID(), contextId: crypto.randomUUID() };
+const artifactId = crypto.randomUUID();
+const said = (text: string, role = "ROLE_AGENT") => (
+  { messageId: crypto.randomUUID(), ...ids, role, parts: [{ text }] }
+);
+const statusOf = (state: string, message?: object) => (
+  { state: `TASK_STATE_${state}`, message, timestamp: new Date().toISOString() }
+);
+const task = (state: string, answer?: string) => ({
+  id: ids.taskId,
+  contextId: ids.contextId,
+  status: statusOf(state),
+  artifacts: answer ? [{ artifactId, parts: [{ text: answer }] }] : undefined,
+  history: [said("When?", "ROLE_USER")],
+});
+const status = (state: string, message?: object) => (
+  { statusUpdate: { ...ids, status: statusOf(state, message) } }
+);
+const chunk = (text: string, append?: boolean) => (
+  { artifactUpdate: { ...ids, artifact: { artifactId, parts: [{ text }] }, append } }
+);
+/** A word of five characters. */
+const word = (n: number) => `${(n * 7919).toString(36).padStart(4, "a")} `;
 
 const DONE = { task: task("COMPLETED", "The ferry leaves at nine.") };
 
@@ -17,10 +42,9 @@ function* blocks(text: string, frame: (event: unknown) => Uint8Array) {
   const [kind, amount] = [text.split(" ")[0], Number(text.split(" ")[1])];
   yield frame({ task: task("WORKING") });
   yield frame(chunk(kind === "bytes" ? "x".repeat(amount) : ""));
-  const repeated = frame(
-    kind === "chunks" ? chunk("word ", true) : status("WORKING", said("Busy")),
-  );
-  const block = Buffer.concat(Array(200).fill(repeated));
+  const event = (n: number) =>
+    kind === "chunks" ? chunk(word(n), true) : status("WORKING", said(`Step ${n}`));
+  const block = Buffer.concat(Array.from({ length: 200 }, (_, n) => frame(event(n))));
   for (let sent = 0; kind !== "bytes" && sent < amount; sent += 200) yield block;
   yield frame(status("COMPLETED"));
 }

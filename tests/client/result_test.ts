@@ -6,9 +6,11 @@ import {
   answer,
   cardFor,
   chunk,
+  enveloped,
   events,
   rpcError,
   said,
+  type Seen,
   serveAgent,
   status,
   task,
@@ -152,4 +154,29 @@ Deno.test("a streamed reply that drops after the old question is followed up", a
   });
   await using agent = await connect(server.url);
   assert.equal((await agent.stream("North", { after: await agent.send("Book") })).text, "Booked");
+});
+
+Deno.test("an answer that comes as very many status messages is kept whole", async () => {
+  const tokens = Array.from({ length: 10_350 }, (_, index) => ` w${index}`);
+  const updates = tokens.map((token, index) => status("WORKING", said(token, `m-${index}`)));
+  const body = (seen: Seen) =>
+    [{ task: task("WORKING") }, ...updates, status("COMPLETED")]
+      .map((event) => `data: ${JSON.stringify(enveloped(seen, event))}\n\n`).join("");
+  await using server = serveAgent((seen) => events(seen, [body(seen)]));
+  await using agent = await connect(server.url);
+  const result = await agent.stream("When?");
+  assert.equal(result.text, tokens.join(""));
+  assert.ok(result.task!.history!.length < 200);
+});
+
+Deno.test("a stream's iterator gives each event once, even to calls that overlap", async () => {
+  const sent = [{ task: task("WORKING") }, chunk("a"), chunk("b", true), status("COMPLETED")];
+  await using server = serveAgent((seen) => events(seen, sent));
+  await using agent = await connect(server.url);
+  const iterator = agent.stream("When?")[Symbol.asyncIterator]();
+  const steps = await Promise.all(Array.from({ length: 5 }, () => iterator.next()));
+  assert.deepEqual(
+    steps.map(({ value }) => JSON.stringify(value)),
+    [...sent, undefined].map((it) => JSON.stringify(it)),
+  );
 });

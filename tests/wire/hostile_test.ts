@@ -4,6 +4,9 @@ import { once } from "node:events";
 import { createServer, type ServerHttp2Stream } from "node:http2";
 import type { AddressInfo } from "node:net";
 import { gzipSync } from "node:zlib";
+import { MODELS } from "../../lib/protocol/dialect.ts";
+import { toFrame } from "../../lib/wire/grpc_frames.ts";
+import { codecFor } from "../../lib/wire/protobuf.ts";
 import { connect, startDemoAgent } from "../../mod.ts";
 import {
   answer,
@@ -212,6 +215,12 @@ const GRPC = { "content-type": "application/grpc" };
 const GRPC_FAULTS: [name: string, act: (stream: ServerHttp2Stream) => void, error: object][] = [
   ["hangs before the headers", () => {}, { code: "timeout" }],
   ["hangs after the headers", (stream) => stream.respond(GRPC), { code: "timeout" }],
+  ["trickles a message", (stream) => {
+    stream.respond(GRPC);
+    stream.write(new Uint8Array([0, 0, 1, 0, 0]));
+    const drip = setInterval(() => stream.write(" "), 5);
+    stream.on("close", () => clearInterval(drip));
+  }, { code: "timeout" }],
   ["resets the call", (stream) => stream.close(2), {
     code: "unreachable",
     message: /connection was lost/,
@@ -242,21 +251,69 @@ const GRPC_FAULTS: [name: string, act: (stream: ServerHttp2Stream) => void, erro
   ],
 ];
 
+/** A client of a gRPC server that does nothing but `act`. */
+async function grpcAgent(act: (stream: ServerHttp2Stream) => void, timeout?: number) {
+  const server = createServer().on(
+    "stream",
+    (stream: ServerHttp2Stream) => act(stream.on("error", () => {})),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const endpoint = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const agent = await connect(undefined, { endpoint, transport: "grpc", timeout });
+  return {
+    agent,
+    async [Symbol.asyncDispose]() {
+      await agent.close();
+      // This ends only once the client has closed its connection.
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+}
+
+const frameOf = (value: unknown, type = "StreamResponse") =>
+  toFrame(JSON.stringify(value), codecFor(MODELS["1.0"], type));
+
 for (const [name, act, error] of GRPC_FAULTS) {
   Deno.test(`a gRPC agent that ${name} is explained`, async () => {
-    const server = createServer().on(
-      "stream",
-      (stream: ServerHttp2Stream) => act(stream.on("error", () => {})),
-    );
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    {
-      const endpoint = `127.0.0.1:${(server.address() as AddressInfo).port}`;
-      const timeout = name.startsWith("hangs") ? 400 : undefined;
-      await using agent = await connect(undefined, { endpoint, transport: "grpc", timeout });
-      await assert.rejects(agent.send("When?"), error);
-      await assert.rejects(async () => await agent.stream("When?"), error);
-    }
-    // This ends only once the client has closed its connection.
-    await new Promise((resolve) => server.close(resolve));
+    await using peer = await grpcAgent(act, /^(hangs|trickles)/.test(name) ? 400 : undefined);
+    await assert.rejects(peer.agent.send("When?"), error);
+    await assert.rejects(async () => await peer.agent.stream("When?"), error);
+  });
+}
+
+for (const [ending, code] of [["stalls", "timeout"], ["is reset", "protocol"]]) {
+  Deno.test(`a gRPC stream that ${ending} keeps its partial answer and task`, async () => {
+    const streams: ServerHttp2Stream[] = [];
+    await using peer = await grpcAgent((stream) => {
+      if (streams.push(stream) > 1) return stream.close(2);
+      stream.respond(GRPC);
+      for (const event of [{ task: task("WORKING") }, chunk("The ferry")]) {
+        stream.write(frameOf(event));
+      }
+    }, ending === "stalls" ? 1000 : undefined);
+    const error = await (async () => {
+      for await (const { artifactUpdate } of peer.agent.stream("When?")) {
+        if (artifactUpdate && ending === "is reset") streams[0].close(2);
+      }
+    })().catch((error) => error);
+    assert.deepEqual([error.code, error.task.id, error.task.artifacts[0].parts], [code, "t-1", [
+      { text: "The ferry" },
+    ]]);
+  });
+}
+
+for (const [name, status] of [["RESOURCE_EXHAUSTED", "8"], ["UNAVAILABLE", "14"]]) {
+  Deno.test(`${name} on gRPC is retried for a read and not for a send`, async () => {
+    let calls = 0;
+    await using peer = await grpcAgent((stream) => {
+      const busy = { ...GRPC, "grpc-status": status, "retry-after": "0" };
+      if (++calls <= 3) return stream.respond(busy, { endStream: true });
+      stream.respond(GRPC, { waitForTrailers: true });
+      stream.on("wantTrailers", () => stream.sendTrailers({ "grpc-status": "0" }));
+      stream.end(frameOf(task("COMPLETED"), "Task"));
+    });
+    await assert.rejects(peer.agent.send("When?"), { a2aCode: name });
+    assert.equal(calls, 1);
+    assert.equal((await peer.agent.getTask("t-1")).state, "completed");
   });
 }
