@@ -3,7 +3,7 @@ import { messageText } from "../lib/client/answer.ts";
 import { file } from "../lib/client/file_part.ts";
 import type { Result } from "../lib/client/result.ts";
 import { printAnswer, printStream } from "../lib/commands/live_answer.ts";
-import { printData } from "../lib/commands/output.ts";
+import { printSeries } from "../lib/commands/output.ts";
 import { spinner, stderr, stdout } from "../lib/commands/terminal.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import { phaseOf, stateName } from "../lib/protocol/states.ts";
@@ -107,7 +107,7 @@ export class Chat {
       }
     }
     this.attachments.length = 0;
-    if (format !== "text") await printData(result, format, { series: true });
+    if (format !== "text") await printSeries([result], format);
     else if (!stream) printAnswer(result);
     stderr.line([summaryOf(result, { mark: "/" }), ...unsaidStatus(result)].join("\n"));
     return result;

@@ -13,6 +13,8 @@ export interface Answer {
   artifacts: Artifact[];
   /** What follows the artifacts' text: a question, a direct reply, or the only text there is. */
   words: string;
+  /** The artifacts' text, and then those words. */
+  text: string;
   /** The text of its status message, whether or not that is part of the answer. */
   statusText: string;
   /** Every part that is not text. */
@@ -53,7 +55,12 @@ function endsSentence(text: string): boolean {
 }
 
 function extend(longer: string, shorter: string): boolean {
-  return longer.length > shorter.length && longer.startsWith(shorter);
+  return longer.length > shorter.length && beginsWith(longer, shorter);
+}
+
+/** Like `startsWith`, which takes several times as long on a large answer. */
+export function beginsWith(text: string, start: string): boolean {
+  return text.slice(0, start.length) === start;
 }
 
 /** The answer in a response. `before` is the task as it stood when the turn began. */
@@ -70,7 +77,8 @@ export function answerOf({ task, message }: SendMessageResponse, before?: Task):
     (asks || task.status.state === "TASK_STATE_COMPLETED");
   const recalled = silent ? lastSaid(task, earlier) : [];
 
-  const texts = artifacts.map((artifact) => artifactText(artifact).trim()).filter(Boolean);
+  const written = artifacts.map(artifactText);
+  const texts = written.map((text) => text.trim()).filter(Boolean);
   const said = [asks || texts.length === 0 ? statusText : "", messageText(message)];
   const words = silent
     ? joinPieces(recalled.map(messageText).filter(Boolean))
@@ -78,10 +86,10 @@ export function answerOf({ task, message }: SendMessageResponse, before?: Task):
 
   const attachments = artifacts.flatMap(({ parts }) => parts.filter(isAttachment));
   const more = [status, message, ...recalled].flatMap((it) => it?.parts.filter(isAttachment) ?? []);
-  if (more.length === 0) return { artifacts, words, statusText, attachments };
-  const known = new Set(attachments.map((part) => JSON.stringify(part)));
+  const known = new Set(more.length > 0 ? attachments.map((part) => JSON.stringify(part)) : []);
   const fresh = more.filter((part) => !known.has(JSON.stringify(part)));
-  return { artifacts, words, statusText, attachments: attachments.concat(fresh) };
+  const text = [...written, words].filter(Boolean).join("\n");
+  return { artifacts, words, text, statusText, attachments: attachments.concat(fresh) };
 }
 
 function added(artifact: Artifact, earlier: Task | undefined): Artifact | undefined {

@@ -7,7 +7,7 @@ import type {
   Task,
   TaskArtifactUpdateEvent,
 } from "../protocol/types.ts";
-import { artifactText, isAttachment, joinPieces, messageText } from "./answer.ts";
+import { artifactText, beginsWith, isAttachment, joinPieces, messageText } from "./answer.ts";
 import { StatusHistory } from "./status_history.ts";
 
 /** Builds a task up from the events of a stream. The events themselves are never changed. */
@@ -94,7 +94,7 @@ export class Assembly {
       // While the task runs, a snapshot may lag behind the chunks.
       const held = this.running ? this.#artifacts.get(artifact.artifactId) : undefined;
       const [text, heldText] = [artifactText(artifact), held ? artifactText(held) : ""];
-      if (heldText === text || !heldText.startsWith(text)) this.#put(artifact);
+      if (heldText === text || !beginsWith(heldText, text)) this.#put(artifact);
     }
   }
 

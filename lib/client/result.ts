@@ -3,7 +3,7 @@ import type { Exchange, Finding } from "../protocol/exchange.ts";
 import { phaseOf, type State, stateName } from "../protocol/states.ts";
 import type { Message, Part, SendMessageResponse, Task } from "../protocol/types.ts";
 import type { Agent } from "./agent.ts";
-import { type Answer, answerOf, artifactText } from "./answer.ts";
+import { type Answer, answerOf } from "./answer.ts";
 import type { CallOptions, SendOptions, WaitOptions } from "./options.ts";
 import type { Input } from "./parts.ts";
 
@@ -66,7 +66,7 @@ export class Result {
     const values = answer.attachments.filter((part) => "data" in part).map(({ data }) => data);
     const replied = message && phaseOf(task?.status.state) === "running";
     this.state = replied || !task ? "message" : stateName(task.status.state);
-    this.text = [...answer.artifacts.map(artifactText), answer.words].filter(Boolean).join("\n");
+    this.text = answer.text;
     this.data = values.length > 1 ? values : values[0];
     this.files = answer.attachments.filter((part) => !("data" in part)).map(toFile);
     this.taskId = task?.id || message?.taskId || undefined;

@@ -1,7 +1,7 @@
 import { mask } from "../auth/secrets.ts";
 import { A2ashError, type ErrorCode, messageOf } from "../protocol/error.ts";
 import { errorView, hintOf } from "../view/problem.ts";
-import { type OutputFormat, printData } from "./output.ts";
+import { type OutputFormat, printData, printSeries } from "./output.ts";
 import { stderr } from "./terminal.ts";
 
 /** The exit status for each kind of error. */
@@ -52,7 +52,9 @@ export async function fail(error: unknown, format: OutputFormat = "text"): Promi
     const { a2aCode = null, task } = error instanceof A2ashError ? error : {};
     const code = codeOf(error) ?? "internal";
     const failure = { code, message: messageOf(error), hint: hintOf(error) ?? null, a2aCode };
-    await printData({ error: failure, task }, format, { series: format === "json" });
+    const data = { error: failure, task };
+    // On one line, it can end a stream of JSON Lines.
+    await (format === "json" ? printSeries([data], format) : printData(data, format));
   }
   return exitCodeOf(error);
 }

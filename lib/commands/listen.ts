@@ -5,7 +5,7 @@ import { eventLine } from "../view/tasks.ts";
 import { oneLine, paint } from "../view/text.ts";
 import type { Command } from "./command.ts";
 import { conclude } from "./outcome.ts";
-import { printData } from "./output.ts";
+import { printSeries } from "./output.ts";
 import { id, param, type Values } from "./params.ts";
 import { type Session, sessionCommand } from "./session.ts";
 import { WEBHOOK_FLAGS } from "./shared_flags.ts";
@@ -69,5 +69,5 @@ function introduce({ config }: Receiver, { format }: Session): void {
 
 async function print({ event }: Delivery, { format }: Session): Promise<void> {
   if (format === "text") stdout.line(eventLine(event, stdout.width));
-  else await printData(event, format, { series: true });
+  else await printSeries([event], format);
 }

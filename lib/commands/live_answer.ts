@@ -1,5 +1,5 @@
 import { mask, unfinishedSecret } from "../auth/secrets.ts";
-import { answerOf, artifactText, messageText } from "../client/answer.ts";
+import { answerOf, artifactText, beginsWith, messageText } from "../client/answer.ts";
 import type { EventStream } from "../client/event_stream.ts";
 import type { Result } from "../client/result.ts";
 import { phaseOf } from "../protocol/states.ts";
@@ -15,29 +15,30 @@ class AnswerPrinter {
   #latest?: string;
   #midLine = false;
   #pending = "";
+  /** The latest chunks, which add to one artifact. Joining them first spares a string for each. */
+  #run?: Artifact;
 
   /** Takes a chunk, or a whole artifact that replaces what was there. */
-  update({ artifact, append }: Pick<TaskArtifactUpdateEvent, "artifact" | "append">): void {
-    const { artifactId: id } = artifact;
-    const text = artifactText(artifact);
-    const old = id || append ? this.#printed.get(id) ?? "" : "";
-    if (text === "" || (!append && text.trim() === old.trim())) return;
-    if (!id && !append) this.#printed.set(Symbol(), this.#printed.get(id) ?? "");
-    this.#printed.set(id, append ? old + text : text);
-    if (append) return this.#add(text, id);
-    if (old && text.startsWith(old)) return this.#add(text.slice(old.length), id);
-    this.#latest = undefined;
-    this.#add(text, id);
+  take({ artifact, append }: TaskArtifactUpdateEvent): void {
+    const { artifactId, parts } = artifact;
+    if (!append || artifactId !== this.#run?.artifactId) this.#endRun();
+    if (!append) return this.#update(artifact);
+    this.#run ??= { artifactId, parts: [] };
+    for (const part of parts) this.#run.parts.push(part);
   }
 
   /** Takes a task's artifacts, which may repeat the chunks under any id, or lag behind them. */
   catchUp(artifacts: Artifact[]): void {
+    this.#endRun();
+    const news = artifacts.filter((artifact) => {
+      const printed = artifact.artifactId && this.#printed.get(artifact.artifactId);
+      return !(printed && beginsWith(printed, artifactText(artifact)));
+    });
+    if (news.length === 0) return;
     const texts = [...this.#printed.values()];
     const seen = new Set([...texts, texts.join("")].map((text) => text.trim()));
-    for (const artifact of artifacts) {
-      const text = artifactText(artifact);
-      const lags = artifact.artifactId && this.#printed.get(artifact.artifactId)?.startsWith(text);
-      if (!lags && !seen.has(text.trim())) this.update({ artifact });
+    for (const artifact of news) {
+      if (!seen.has(artifactText(artifact).trim())) this.#update(artifact);
     }
   }
 
@@ -51,10 +52,29 @@ class AnswerPrinter {
 
   /** Prints what has been taken, short of what the next chunk could make into a credential. */
   flush(): void {
+    this.#endRun();
     const text = mask(this.#pending);
     const end = text.length - unfinishedSecret(text);
     stdout.text(text.slice(0, end));
     this.#pending = text.slice(end);
+  }
+
+  #endRun(): void {
+    if (this.#run) this.#update(this.#run, true);
+    this.#run = undefined;
+  }
+
+  #update(artifact: Artifact, append = false): void {
+    const { artifactId: id } = artifact;
+    const text = artifactText(artifact);
+    const old = id || append ? this.#printed.get(id) ?? "" : "";
+    if (text === "" || (!append && text.trim() === old.trim())) return;
+    if (!id && !append) this.#printed.set(Symbol(), this.#printed.get(id) ?? "");
+    this.#printed.set(id, append ? old + text : text);
+    if (append) return this.#add(text, id);
+    if (old && beginsWith(text, old)) return this.#add(text.slice(old.length), id);
+    this.#latest = undefined;
+    this.#add(text, id);
   }
 
   #add(text: string, id?: string): void {
@@ -83,7 +103,7 @@ export async function printStream(stream: EventStream): Promise<Result> {
   try {
     for await (const batch of stream.batches()) {
       for (const { task, artifactUpdate } of batch) {
-        if (artifactUpdate) printer.update(artifactUpdate);
+        if (artifactUpdate) printer.take(artifactUpdate);
         if (task) {
           printer.catchUp(answerOf({ task }, (origin ??= stream.current)?.before).artifacts);
         }

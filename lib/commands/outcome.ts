@@ -11,7 +11,7 @@ import { oneLine, paint } from "../view/text.ts";
 import { advise, announced, type Subject } from "./announcement.ts";
 import { EXIT_CODES } from "./exit.ts";
 import { printAnswer, printStream } from "./live_answer.ts";
-import { printData } from "./output.ts";
+import { printData, printSeries } from "./output.ts";
 import type { Session } from "./session.ts";
 import { spinner, stderr, stdout } from "./terminal.ts";
 
@@ -67,11 +67,7 @@ export async function reportStream(
   }
   const result = await announced(session, agent, options, async () => {
     if (format === "text" && !options.raw) return await printStream(stream);
-    for await (const batch of stream.batches()) {
-      if (format !== "yaml") {
-        stdout.text(batch.map((event) => `${JSON.stringify(event)}\n`).join(""));
-      } else for (const event of batch) await printData(event, format, { series: true });
-    }
+    for await (const batch of stream.batches()) await printSeries(batch, format);
     return await stream;
   });
   return conclude(session, result, stream);

@@ -1,4 +1,5 @@
 import { parseJson } from "../protocol/json.ts";
+import type { JsonObject } from "../protocol/types.ts";
 
 /** The first member named `text`: what leads up to its value, and the value. */
 const TEXT = /("text":\s*)("[^"\\]*(?:\\.[^"\\]*)*")/;
@@ -58,12 +59,14 @@ export class ChunkParser {
 function stampOf(value: unknown, marker: string): Stamp | undefined {
   if (value === marker) return (text) => text;
   if (typeof value !== "object" || value === null) return undefined;
-  const members = Object.entries(value).flatMap(([name, member]) => {
-    const stamp = stampOf(member, marker);
-    return stamp ? [{ key: Array.isArray(value) ? Number(name) : name, stamp }] : [];
-  });
+  const stamps = Object.values(value).map((member) => stampOf(member, marker));
+  if (Array.isArray(value)) {
+    return (text) => stamps.map((stamp, index) => stamp ? stamp(text) : value[index]);
+  }
+  const members = Object.keys(value).map((key, index) => ({ key, stamp: stamps[index]! }))
+    .filter(({ stamp }) => stamp);
   return (text) => {
-    const copy = (Array.isArray(value) ? value.slice() : { ...value }) as Record<string, unknown>;
+    const copy: JsonObject = { ...value };
     for (const { key, stamp } of members) copy[key] = stamp(text);
     return copy;
   };
