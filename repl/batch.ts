@@ -4,7 +4,8 @@ import { EXIT_CODES, exitCodeOf, fail } from "../lib/commands/exit.ts";
 import { stderr } from "../lib/commands/terminal.ts";
 import { failureView } from "./failure_view.ts";
 import { ParseError } from "./language/parser.ts";
-// It is needed at once, and loads sooner with the rest than by itself.
+// The parser is needed at once, and loads sooner with the rest than by itself.
+import "./language/rewrite.ts";
 import "./language/syntax.ts";
 import { LeftRunning } from "./left_running.ts";
 import { onStrayError, Shell } from "./shell.ts";

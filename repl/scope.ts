@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Agent, type TaskRef } from "../lib/client/agent.ts";
 import type { EventStream } from "../lib/client/event_stream.ts";
-import { file } from "../lib/client/file_part.ts";
+import type { file } from "../lib/client/file_part.ts";
 import type {
   CallOptions,
   ConnectOptions,
@@ -60,6 +60,16 @@ export async function loadClient(agent: Agent): Promise<void> {
   );
   const client = await createClient(agent);
   if (client) clients.set(agent, client);
+}
+
+let makeFile: typeof file;
+
+/** Readies `file`, whose table of media types would slow the start of code that does not name it. */
+export async function loadFile(): Promise<void> {
+  const module: typeof import("../lib/client/file_part.ts") = await import(
+    import.meta.resolve("../lib/client/file_part.ts")
+  );
+  makeFile = module.file;
 }
 
 /** Makes the scope. `onDelivery` is told of the pushes to every receiver that code starts. */
@@ -130,7 +140,7 @@ export function createScope(workspace: Workspace, { onDelivery }: ListenOptions 
     request: (exchange) => draftOf(workspace.agent.log, exchange),
     resend: (request, options) => resend(workspace, request, options),
     connect: (target, options) => workspace.connect(target, options),
-    file,
+    file: (source, options) => makeFile(source, options),
     data,
     assert,
     _: undefined,

@@ -5,7 +5,7 @@ import { spinner, stderr, stdout } from "../lib/commands/terminal.ts";
 import { isLive, isTaskList, show, showStream } from "./display.ts";
 import { Evaluator, type EvaluatorOptions, type Source } from "./language/evaluator.ts";
 import { loadParser } from "./language/parser.ts";
-import { createScope, loadClient, type Scope } from "./scope.ts";
+import { createScope, loadClient, loadFile, type Scope } from "./scope.ts";
 import { guardUnawaited } from "./unawaited.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -45,6 +45,7 @@ export class Shell {
     this.source = source;
     this.#needsClient ||= (await loadParser()).mentions(source.text, "client");
     if (this.#needsClient) await loadClient(this.workspace.agent);
+    if (source.text.includes("file")) await loadFile();
     signal?.throwIfAborted();
 
     using waiting = new DisposableStack();

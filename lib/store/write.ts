@@ -47,7 +47,8 @@ function staged(
   }
 }
 
-function statIfAny(path: string): Deno.FileInfo | undefined {
+/** What there is at a path, if anything. */
+export function statIfAny(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.statSync(path);
   } catch (error) {

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { isSecretName, mask, MASKED } from "../../lib/auth/secrets.ts";
+import { statIfAny } from "../../lib/store/write.ts";
 
 /** How much of the end of the file is read back. */
 const TAIL_BYTES = 256 * 1024;
@@ -16,7 +16,7 @@ function isCredential(name: string): boolean {
 }
 
 /** An input without the credentials that are in use, or that it spells out. */
-export function redact(input: string): string {
+function redact(input: string): string {
   return mask(input)
     .replace(NAMED_STRING, (all, head, name) => isCredential(name) ? `${head}"${MASKED}"` : all)
     .replace(
@@ -79,7 +79,7 @@ export class History {
   }
 
   #read(): string[] {
-    if (!existsSync(this.#path)) return [];
+    if (!statIfAny(this.#path)) return [];
     using file = Deno.openSync(this.#path);
     const tail = new Uint8Array(Math.min(file.statSync().size, TAIL_BYTES));
     file.seekSync(-tail.length, Deno.SeekMode.End);

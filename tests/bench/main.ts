@@ -20,6 +20,8 @@ const work = (
   amount: number,
 ) => [here("work.ts"), client, agent.url, transport, kind, String(amount)];
 const floor = [here("plain_fetch.ts"), agent.url];
+const config = `${home.path}/settings.yaml`;
+Deno.writeTextFileSync(config, "timeout: 20s\n");
 const PROMPT = here("first_output.ts");
 const MIB = 2 ** 20;
 
@@ -49,11 +51,18 @@ const versusTenth = (
   name: string,
   of: (amount: number) => string[],
   amount: number,
-): Row => [name, of(amount), "a tenth", of(amount / 10), 3];
+): Row => [name, of(amount), "a tenth", of(amount / 10), 5];
 const library = (kind: string) => (amount: number) => work("a2ash", "jsonrpc", kind, amount);
 
 const ROWS: Row[] = [
   ["one-shot send", cli("send", "When?"), "plain fetch", floor, 21],
+  [
+    "one-shot send, with a config file",
+    cli("send", "When?", "--config", config),
+    "plain fetch",
+    floor,
+    21,
+  ],
   ["one-shot card get", cli("card", "get"), "plain fetch", floor, 21],
   ["one-shot eval", cli("eval", 'send("When?")'), "plain fetch", floor, 21],
   ["REPL to its first prompt", [PROMPT, CLI, agent.url], "plain fetch", [PROMPT, ...floor], 11],
@@ -66,6 +75,13 @@ const ROWS: Row[] = [
     ...work("sdk", "jsonrpc", "chunks", 200_000),
     "whole",
   ], 5],
+  [
+    "200,000 status events",
+    work("a2ash", "jsonrpc", "statuses", 200_000),
+    "JS SDK",
+    work("sdk", "jsonrpc", "statuses", 200_000),
+    5,
+  ],
   ...versusSdk("2,000 calls in sequence", "calls", 2000),
   ...versusSdk("2,000 calls, 50 at once", "crowd", 2000),
   versusTenth("one 50 MiB event", library("bytes"), 50 * MIB),

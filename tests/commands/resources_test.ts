@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { spawnAgent } from "../agents/spawn.ts";
-import { a2ash } from "../cli.ts";
+import { a2ash, tempDir } from "../cli.ts";
 
 const NEEDED = ["--allow-net", "--allow-env", "--allow-read"];
 const flood = () =>
@@ -32,6 +32,22 @@ Deno.test("card and send need three permissions on every binding, and name one t
     assert.match(stderr, new RegExp(missing));
     assert.doesNotMatch(stderr, /\n +at /);
   }
+});
+
+Deno.test("a script that sends and streams over HTTP needs only --allow-net", async () => {
+  await using agent = await flood();
+  await using dir = await tempDir();
+  const script = `${dir.path}/script.ts`;
+  await Deno.writeTextFile(
+    script,
+    `import { connect } from "${import.meta.resolve("../../mod.ts")}";
+    await using agent = await connect("${agent.url}");
+    console.log((await agent.send("When?")).state, (await agent.stream("chunks 200")).state);`,
+  );
+  const args = ["run", "--no-prompt", "--allow-net", script];
+  const { stdout, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
+  const decoder = new TextDecoder();
+  assert.equal(decoder.decode(stdout), "completed completed\n", decoder.decode(stderr));
 });
 
 Deno.test("a stream of a million events fits in a heap of 32 MiB", async () => {
