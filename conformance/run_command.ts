@@ -122,14 +122,12 @@ function credentialFlags({ sources, settings }: Session, flags: RunFlags): strin
     cert: [settings.cert],
     key: [settings.key],
   }) as [SettingName, string[]][];
-  const others = [["otherBearer", "TOKEN"], ["otherApiKey", "KEY"], [
-    "limitedBearer",
-    "TOKEN",
-  ]] as const;
+  const others = { otherBearer: "TOKEN", otherApiKey: "KEY", limitedBearer: "TOKEN" };
   return [
     ...own.filter(([name]) => sources[name]?.startsWith("--"))
       .flatMap(([name, words]) => words.flatMap((word) => [`--${keyOf(name)}`, word])),
-    ...others.filter(([name]) => flags[name] && flags[name] !== Deno.env.get(variableOf(name)))
+    ...(Object.entries(others) as [keyof typeof others, string][])
+      .filter(([name]) => flags[name] && flags[name] !== Deno.env.get(variableOf(name)))
       .flatMap(([name, word]) => [`--${keyOf(name)}`, word]),
   ];
 }

@@ -1,13 +1,13 @@
 import type { Command } from "../lib/commands/command.ts";
 import { param } from "../lib/commands/params.ts";
+import { sessionCommand } from "../lib/commands/session.ts";
 import { WEBHOOK_FLAGS } from "../lib/commands/shared_flags.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import { runBatch } from "./batch.ts";
-import { shellCommand } from "./launch.ts";
 import { Workspace } from "./workspace.ts";
 
 /** `eval`. */
-export const command: Command = shellCommand({
+export const command: Command = sessionCommand({
   params: {
     text: param("<code>", "TypeScript; its final value is awaited and printed"),
     ...WEBHOOK_FLAGS,
@@ -16,6 +16,7 @@ export const command: Command = shellCommand({
     `eval -a demo '(await send("hello")).text'`,
     "eval -a demo 'card.skills.map((skill) => skill.id)'",
   ],
+  runsCode: true,
   async run(session, { text, ...flags }): Promise<number> {
     if (text.trim() === "") throw new A2ashError("usage", "Cannot evaluate empty code");
     const workspace = await Workspace.open(session, flags);

@@ -1,18 +1,19 @@
 import { misuse } from "../lib/commands/arguments.ts";
 import type { Command, CommandLine } from "../lib/commands/command.ts";
 import { param } from "../lib/commands/params.ts";
-import type { Session } from "../lib/commands/session.ts";
+import { type Session, sessionCommand } from "../lib/commands/session.ts";
 import { WEBHOOK_FLAGS } from "../lib/commands/shared_flags.ts";
 import { suggest } from "../lib/view/suggest.ts";
-import { converse, shellCommand } from "./launch.ts";
+import { converse } from "./converse.ts";
 
 /** The REPL, which runs when no command is named. */
-export const command: Command = shellCommand({
+export const command: Command = sessionCommand({
   params: {
     agent: param("[agent]", "open the REPL on this agent; on a terminal, the default is demo"),
     ...WEBHOOK_FLAGS,
   },
   examples: ["demo", "localhost:9999", `demo <<< 'send("hello")'`],
+  runsCode: true,
   async run(session, { agent, ...flags }, line): Promise<number> {
     await refuseMistypedCommand(line, session);
     const { agentCard, endpoint } = session.settings;

@@ -1,19 +1,20 @@
 import type { Command } from "../lib/commands/command.ts";
 import { param } from "../lib/commands/params.ts";
+import { sessionCommand } from "../lib/commands/session.ts";
 import { WEBHOOK_FLAGS } from "../lib/commands/shared_flags.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import { readText } from "../lib/store/read.ts";
 import { runBatch } from "./batch.ts";
-import { shellCommand } from "./launch.ts";
 import { Workspace } from "./workspace.ts";
 
 /** `run`. */
-export const command: Command = shellCommand({
+export const command: Command = sessionCommand({
   params: {
     path: param("<file>", "a TypeScript or JavaScript file; it prints with console.log"),
     ...WEBHOOK_FLAGS,
   },
   examples: ["run smoke.ts -a localhost:9999"],
+  runsCode: true,
   async run(session, { path, ...flags }): Promise<number> {
     const text = await readText(path);
     if (text.trim() === "") throw new A2ashError("usage", `Cannot run "${path}": it is empty`);

@@ -2,6 +2,8 @@ import { A2ashError } from "../protocol/error.ts";
 import type { StreamResponse } from "../protocol/types.ts";
 import type { Result } from "./result.ts";
 
+const END = { done: true, value: undefined } as const;
+
 /** What feeds an {@linkcode EventStream}. */
 export interface EventSource {
   /** The events, in the groups in which they arrive. */
@@ -52,24 +54,26 @@ export class EventStream implements AsyncIterable<StreamResponse>, PromiseLike<R
     return this.#batches;
   }
 
-  /** The events, one at a time. A generator would take three promises for each, and this one. */
+  /** The events, one at a time. It is no generator, which would take three promises for each. */
   [Symbol.asyncIterator](): AsyncIterableIterator<StreamResponse> {
     let batch: StreamResponse[] = [];
     let index = 0;
-    const refill = async (): Promise<IteratorResult<StreamResponse>> => {
-      const more = await this.#batches.next();
-      if (more.done) return more;
-      // Calls that overlap may each have fetched a batch.
-      [batch, index] = [batch.slice(index).concat(more.value), 0];
-      return await events.next();
+    let refilling: Promise<boolean> | undefined;
+    const refill = async (): Promise<boolean> => {
+      const { done, value = [] } = await this.#batches.next().finally(() => refilling = undefined);
+      [batch, index] = [value, 0];
+      return !done;
     };
     const events: AsyncIterableIterator<StreamResponse> = {
       next: () =>
-        index < batch.length ? Promise.resolve({ done: false, value: batch[index++] }) : refill(),
+        index < batch.length
+          ? Promise.resolve({ done: false, value: batch[index++] })
+          // Calls that overlap wait for the same batch.
+          : (refilling ??= refill()).then((more) => more ? events.next() : END),
       return: async () => {
         batch = [];
         await this.#batches.return(undefined);
-        return { done: true, value: undefined };
+        return END;
       },
       [Symbol.asyncIterator]: () => events,
     };

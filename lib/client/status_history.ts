@@ -1,59 +1,77 @@
 import { jsonEquals } from "../protocol/json.ts";
-import type { Message } from "../protocol/types.ts";
-import { joinPieces, messageText } from "./answer.ts";
+import type { Message, Part } from "../protocol/types.ts";
+import { isAttachment, joinPieces, messageText } from "./answer.ts";
 
-/** A stream may last for ever, so after this many messages the agent's older ones become one. */
+/** A stream may last for ever, so after this many messages each run of the agent's becomes one. */
 const MAX_MESSAGES = 10_000;
-/** How many more are gathered before they join it. So few that they die young. */
+/** How many more are gathered before they are folded. So few that they die young. */
 const FOLD_EVERY = 100;
-/** The most text that such a message keeps. History need not be complete (A2A §3.7). */
+/** How many of the latest stay as they are, since the last may repeat all that came before. */
+const UNFOLDED = 2;
+/** The most text that a folded message keeps. History need not be complete (A2A §3.7). */
 const MAX_FOLDED_TEXT = 4_000_000;
 
 /** A task's history, as a stream adds each status message to it. Its size is bounded. */
 export class StatusHistory {
-  readonly #messages: Message[];
-  /** The messages that came before those that are folded. */
+  /** The messages before the run that is being folded, once there is one. */
   #opening?: Message[];
-  /** The text of the folded messages, in pieces. */
-  readonly #folded: string[] = [];
-  #foldedLength = 0;
-  #last?: Message;
-  #lastFolded?: Message;
+  #run = new Run();
+  readonly #latest: Message[];
 
   /** Begins with the history that a snapshot of the task has. */
   constructor(messages: Message[] = []) {
-    this.#messages = [...messages];
-    this.#last = messages.at(-1);
+    this.#latest = [...messages];
   }
 
   /** The messages, oldest first. */
   read(): Message[] {
-    const text = joinPieces(this.#folded).slice(-MAX_FOLDED_TEXT);
-    const folded = this.#lastFolded ? [{ ...this.#lastFolded, parts: [{ text }] }] : [];
-    return [...this.#opening ?? [], ...folded, ...this.#messages];
+    return [...this.#opening ?? [], ...this.#run.read(), ...this.#latest];
   }
 
   /** Adds a message, unless it repeats the last. */
   add(message: Message): void {
-    if (this.#last?.messageId === message.messageId && jsonEquals(this.#last, message)) return;
-    this.#last = message;
-    if (this.#messages.push(message) > (this.#opening ? FOLD_EVERY : MAX_MESSAGES)) this.#fold();
+    const last = this.#latest.at(-1);
+    if (last?.messageId === message.messageId && jsonEquals(last, message)) return;
+    if (this.#latest.push(message) > (this.#opening ? FOLD_EVERY : MAX_MESSAGES)) this.#fold();
   }
 
   #fold(): void {
-    const isAgents = ({ role }: Message): boolean => role === "ROLE_AGENT";
-    this.#opening ??= this.#messages.splice(
-      0,
-      this.#messages.findLastIndex((it) => !isAgents(it)) + 1,
-    );
-    const said = this.#messages.splice(0).filter(isAgents);
-    this.#lastFolded = said.at(-1) ?? this.#lastFolded;
-    const text = joinPieces(said.map(messageText));
+    const older = this.#latest.splice(0, this.#latest.length - UNFOLDED);
+    const start = older.findLastIndex(({ role }) => role !== "ROLE_AGENT") + 1;
+    this.#opening ??= [];
+    if (start > 0) {
+      const ended = [...this.#run.read(), ...older.splice(0, start)];
+      this.#opening = this.#opening.concat(ended).slice(-MAX_MESSAGES);
+      this.#run = new Run();
+    }
+    this.#run.add(older);
+  }
+}
+
+/** Messages that the agent sent one after another, as one that has the latest of their content. */
+class Run {
+  readonly #texts: string[] = [];
+  #length = 0;
+  readonly #attachments: Part[] = [];
+  #last?: Message;
+
+  read(): Message[] {
+    const text = joinPieces(this.#texts).slice(-MAX_FOLDED_TEXT);
+    return this.#last ? [{ ...this.#last, parts: [{ text }, ...this.#attachments] }] : [];
+  }
+
+  add(messages: Message[]): void {
+    this.#last = messages.at(-1) ?? this.#last;
+    for (const { parts } of messages) {
+      for (const part of parts) if (isAttachment(part)) this.#attachments.push(part);
+    }
+    this.#attachments.splice(0, this.#attachments.length - MAX_MESSAGES);
+    const text = joinPieces(messages.map(messageText).filter(Boolean));
     if (text === "") return;
-    this.#folded.push(text);
-    this.#foldedLength += text.length;
-    while (this.#foldedLength - this.#folded[0].length >= MAX_FOLDED_TEXT) {
-      this.#foldedLength -= this.#folded.shift()!.length;
+    this.#texts.push(text);
+    this.#length += text.length;
+    while (this.#length - this.#texts[0].length >= MAX_FOLDED_TEXT) {
+      this.#length -= this.#texts.shift()!.length;
     }
   }
 }

@@ -76,11 +76,13 @@ async function candidates(line: CommandLine, last: string, typing: string): Prom
   }
   if (operands.length > 0) return [];
   const first = Object.values(command.params ?? {}).find((param) => !isFlag(param));
-  return [...listedCommands(command), ...await valuesFor(first?.usage)];
+  const help: Candidate[] = path.length === 0 ? [["help", "Show how a command is used"]] : [];
+  return [...listedCommands(command), ...help, ...await valuesFor(first?.usage)];
 }
 
 /** Slugs have nothing in them that bash, which expands what it is offered, would run. */
 async function savedNames(line: CommandLine): Promise<string[]> {
-  const files = await readSaved((await loadSettings(line)).settings);
+  // The flags on a line that is still being typed may be wrong, or not yet expanded by the shell.
+  const files = await readSaved((await loadSettings({ ...line, flags: [] })).settings);
   return files.filter(({ content }) => content).map(({ slug }) => slug);
 }

@@ -1,6 +1,5 @@
 import { startDemoAgent } from "../demo/start.ts";
 import { type Command, defineCommand } from "./command.ts";
-import { onSignal } from "./exit.ts";
 import { byDefault, list, oneOf, param, refuse, toggle, wholeNumber } from "./params.ts";
 import { stdout } from "./terminal.ts";
 
@@ -37,7 +36,9 @@ export const command: Command = defineCommand({
   },
   examples: ["demo-server --port 9999", "demo-server --require-auth --without streaming"],
   async run({ host, requireExtension, ...flags }): Promise<void> {
-    const stopped = new Promise(onSignal);
+    const stopped = new Promise<void>((stop) => {
+      for (const signal of ["SIGINT", "SIGTERM"] as const) Deno.addSignalListener(signal, stop);
+    });
     const options = { ...flags, hostname: host, requiredExtension: requireExtension };
     await using demo = await startDemoAgent(options);
     stdout.line(demo.url);

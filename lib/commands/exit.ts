@@ -16,12 +16,6 @@ export const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
   task: 6,
 };
 
-/** Handles the signals that ask a process to stop. It is given the status that shells report. */
-export function onSignal(handle: (status: number) => void): void {
-  Deno.addSignalListener("SIGINT", () => handle(130));
-  Deno.addSignalListener("SIGTERM", () => handle(143));
-}
-
 /** The kind of anything that was thrown. A missing permission is a matter of flags. */
 function codeOf(error: unknown): ErrorCode | undefined {
   if (error instanceof A2ashError) return error.code;

@@ -23,6 +23,7 @@ export const command: Command = sessionCommand({
     "listen TASK_ID -a localhost:9999",
     "listen --webhook-bind 8080 --webhook-url https://tunnel.example.com",
   ],
+  tidies: true,
   run: receive,
 });
 

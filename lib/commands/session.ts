@@ -8,7 +8,7 @@ import { findingView } from "../view/problem.ts";
 import { paint, plain, shellWord } from "../view/text.ts";
 import type { TrafficLog } from "../wire/traffic.ts";
 import type { Command, CommandLine, Declaration, Status } from "./command.ts";
-import { fail, onSignal } from "./exit.ts";
+import { fail } from "./exit.ts";
 import type { OutputFormat } from "./output.ts";
 import { keyOf, type Params, type Values } from "./params.ts";
 import { type LoadedSettings, loadSettings, settingsFor } from "./settings.ts";
@@ -42,7 +42,7 @@ export class Session {
   readonly log: TrafficLog = createTrafficLog();
   /** Closed, last first, when the command ends. */
   readonly cleanup: AsyncDisposableStack = new AsyncDisposableStack();
-  /** Fires on Ctrl-C and on SIGTERM. */
+  /** Fires when a signal, such as that of Ctrl-C, stops the command. */
   readonly signal: AbortSignal;
   /** Whether findings are printed as they are made. A command that reports them itself clears it. */
   warnings = true;
@@ -109,63 +109,57 @@ export class Session {
 
 /** A command whose work needs a session. */
 export interface SessionCommand<P extends Params> extends Declaration<P> {
+  /**
+   * Whether it runs the user's code. Signals then keep their default effect, since a handler could
+   * not run during an endless loop.
+   */
+  runsCode?: boolean;
+  /** Whether it has something to undo at the agent, even after SIGTERM. */
+  tidies?: boolean;
+  /** Does the work. An error that it throws is printed, and decides the exit status. */
   run(session: Session, values: Values<P>, line: CommandLine): Promise<Status>;
 }
 
 /** Declares a command that runs in a session. */
 export function sessionCommand<P extends Params>(command: SessionCommand<P>): Command {
-  const run = (values: Values<P>, line: CommandLine): Promise<number> =>
-    runSession(line, (session) => command.run(session, values, line));
-  return { ...command, run };
+  return { ...command, run: (values: Values<P>, line) => runInSession(command, values, line) };
 }
 
-/** Options for {@linkcode runSession}. */
-export interface SessionOptions {
-  /**
-   * Whether the body runs the user's code. Signals then keep their default effect, since a handler
-   * could not run during an endless loop.
-   */
-  runsCode?: boolean;
-}
-
-/**
- * Runs the body of a command and gives the exit status: the number that it returns, or the one for
- * the error that it throws, which is printed.
- */
-export async function runSession(
+async function runInSession<P extends Params>(
+  { run, runsCode, tidies }: SessionCommand<P>,
+  values: Values<P>,
   line: CommandLine,
-  body: (session: Session) => Promise<Status>,
-  { runsCode }: SessionOptions = {},
 ): Promise<number> {
   const interrupt = new AbortController();
+  const session = new Session(await loadSettings(line), interrupt.signal);
+  const { debug, har, trace, insecure } = session.settings;
   let stopped: number | undefined;
-  function stop(status: number): void {
-    if (stopped || runsCode) Deno.exit(status);
-    stopped = status;
-    interrupt.abort();
-    setTimeout(() => Deno.exit(status), GRACE);
-  }
-  if (!runsCode) onSignal(stop);
+  const stopOn = (signal: Deno.Signal, status: number): void =>
+    Deno.addSignalListener(signal, () => {
+      if (stopped || runsCode) Deno.exit(status);
+      stopped = status;
+      interrupt.abort();
+      setTimeout(() => Deno.exit(status), GRACE);
+    });
+  // The traffic is saved on the way out, which a signal's default effect would skip.
+  const saves = har || trace;
+  if (!runsCode || saves) stopOn("SIGINT", 130);
+  // Otherwise SIGTERM must end even a process that is blocked, as on a pipe that nobody reads.
+  if (!runsCode && (saves || tidies)) stopOn("SIGTERM", 143);
 
-  let session: Session | undefined;
   try {
-    session = new Session(await loadSettings(line), interrupt.signal);
     await using cleanup = session.cleanup;
-    const { debug, har, trace, insecure } = session.settings;
     if (insecure) {
       stderr.line(`${paint("yellow", "warning:")} --insecure: TLS certificates are not verified`);
     }
-    // The traffic is saved on the way out, which the default effect would skip.
-    if (runsCode && (har || trace)) onSignal(stop);
-    if (debug || har || trace) {
+    if (debug || saves) {
       const { record }: typeof import("./recording.ts") = await import(
         import.meta.resolve("./recording.ts")
       );
       cleanup.use(await record(session.log, session.settings));
     }
-    Deno.exitCode = await body(session) ?? 0;
+    Deno.exitCode = await run(session, values, line) ?? 0;
   } catch (error) {
-    if (!session) throw error;
     if (!stopped) Deno.exitCode = await fail(error, session.format);
   }
   // Cleaning up may have failed, and raised the status.

@@ -14,6 +14,7 @@ export const TRAFFIC_CAP = 32 * 2 ** 20;
 const EXCHANGE_WEIGHT = 1024;
 /** What is kept of one body that would crowd out everything else. */
 const CLIPPED_LENGTH = 2 ** 16;
+const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 
 /** Something that has just happened on the wire. */
 export type TrafficNotice =
@@ -190,4 +191,10 @@ function elapsed(exchange: Exchange): number {
 function expose(exchange: Exchange, pages: EventPages): void {
   const events = pages.isPacked ? { get: () => pages.read() } : { value: pages.read() };
   Object.defineProperty(exchange, "events", events);
+  // Printing the exchange would otherwise show `[Getter]`.
+  if (pages.isPacked) Object.defineProperty(exchange, INSPECT, { value: copyOfThis });
+}
+
+function copyOfThis(this: Exchange): Exchange {
+  return { ...this };
 }

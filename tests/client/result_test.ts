@@ -156,27 +156,44 @@ Deno.test("a streamed reply that drops after the old question is followed up", a
   assert.equal((await agent.stream("North", { after: await agent.send("Book") })).text, "Booked");
 });
 
-Deno.test("an answer that comes as very many status messages is kept whole", async () => {
-  const tokens = Array.from({ length: 10_350 }, (_, index) => ` w${index}`);
-  const updates = tokens.map((token, index) => status("WORKING", said(token, `m-${index}`)));
-  const body = (seen: Seen) =>
-    [{ task: task("WORKING") }, ...updates, status("COMPLETED")]
-      .map((event) => `data: ${JSON.stringify(enveloped(seen, event))}\n\n`).join("");
-  await using server = serveAgent((seen) => events(seen, [body(seen)]));
-  await using agent = await connect(server.url);
-  const result = await agent.stream("When?");
-  assert.equal(result.text, tokens.join(""));
-  assert.ok(result.task!.history!.length < 200);
+/** An agent whose stream arrives all at once. */
+const streaming = (sent: unknown[]) =>
+  serveAgent((seen: Seen) =>
+    events(seen, [sent.map((it) => `data: ${JSON.stringify(enveloped(seen, it))}\n\n`).join("")])
+  );
+
+Deno.test("an answer that comes as very many status messages is kept whole, and once", async () => {
+  async function resultOf(messages: object[]) {
+    const updates = messages.map((it, index) =>
+      status("WORKING", { ...it, messageId: `m-${index}` })
+    );
+    await using server = streaming([{ task: task("WORKING") }, ...updates, status("COMPLETED")]);
+    await using agent = await connect(server.url);
+    return await agent.stream("When?");
+  }
+  const tokens = (length: number) => Array.from({ length }, (_, index) => ` w${index}`);
+  const spoken = (length: number) => tokens(length).map((token) => said(token));
+
+  for (const length of [9999, 10_000, 10_001, 10_098, 10_099, 10_100]) {
+    const whole = tokens(length).join("");
+    assert.ok((await resultOf([...spoken(length), said(whole)])).text === whole, `${length}`);
+  }
+  const seat = { ...said(""), parts: [{ data: { seat: 7 } }] };
+  const long = await resultOf(spoken(10_350).toSpliced(10_050, 0, seat as never));
+  assert.deepEqual([long.text, long.data], [tokens(10_350).join(""), { seat: 7 }]);
+  assert.ok(long.task!.history!.length < 200);
+  const asked = { ...said("And back?"), role: "ROLE_USER" };
+  const second = await resultOf([...spoken(10_050), asked, ...spoken(300)]);
+  assert.equal(second.text, tokens(300).join(""));
 });
 
 Deno.test("a stream's iterator gives each event once, even to calls that overlap", async () => {
   const sent = [{ task: task("WORKING") }, chunk("a"), chunk("b", true), status("COMPLETED")];
-  await using server = serveAgent((seen) => events(seen, sent));
-  await using agent = await connect(server.url);
-  const iterator = agent.stream("When?")[Symbol.asyncIterator]();
-  const steps = await Promise.all(Array.from({ length: 5 }, () => iterator.next()));
-  assert.deepEqual(
-    steps.map(({ value }) => JSON.stringify(value)),
-    [...sent, undefined].map((it) => JSON.stringify(it)),
-  );
+  for (const serve of [streaming, (all: unknown[]) => serveAgent((seen) => events(seen, all))]) {
+    await using server = serve(sent);
+    await using agent = await connect(server.url);
+    const iterator = agent.stream("When?")[Symbol.asyncIterator]();
+    const steps = await Promise.all(Array.from({ length: 5 }, () => iterator.next()));
+    assert.equal(JSON.stringify(steps.map(({ value }) => value)), JSON.stringify([...sent, null]));
+  }
 });

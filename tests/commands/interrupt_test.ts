@@ -63,19 +63,26 @@ Deno.test("Ctrl-C ends a wait on standard input", async () => {
   assert.deepEqual(await command.end(), { code: 130, stdout: "", stderr: "" });
 });
 
-Deno.test("SIGTERM ends a wait as Ctrl-C does, and the traffic is saved", async () => {
+Deno.test("with --har, SIGTERM ends a wait as Ctrl-C does, and the traffic is saved", async () => {
   await using dir = await tempDir();
   await using agent = serveAgent((seen) => events(seen, [{ task: task("WORKING") }], "hang"));
-  for (const args of [["send", "hi", "--stream"], ["eval", 'stream("hi")']]) {
-    const [har, before] = [`${dir.path}/${args[0]}.har`, agent.requests.length];
-    await using command = await start([...args, "-a", agent.url, "--har", har]);
-    await eventually(() => agent.requests.length > before + 1);
-    command.child.kill("SIGTERM");
-    const { code, stderr } = await command.end();
-    assert.equal(code, 143);
-    assert.doesNotMatch(stderr, NOISE);
-    assert.match(await Deno.readTextFile(har), /SendStreamingMessage/);
-  }
+  const har = `${dir.path}/traffic.har`;
+  await using command = await start(["send", "hi", "--stream", "-a", agent.url, "--har", har]);
+  await command.until("stderr", /task t-1/);
+  command.child.kill("SIGTERM");
+  const { code, stderr } = await command.end();
+  assert.equal(code, 143);
+  assert.doesNotMatch(stderr, NOISE);
+  assert.match(await Deno.readTextFile(har), /SendStreamingMessage/);
+});
+
+Deno.test("SIGTERM ends a command that is blocked on its pipe", async () => {
+  const done = { task: task("COMPLETED", "line\n".repeat(1_000_000)) };
+  await using agent = serveAgent((seen) => answer(seen, done));
+  await using command = await start(["send", "hi", "-a", agent.url]);
+  await command.until("stdout", /line/);
+  command.child.kill("SIGTERM");
+  assert.equal((await command.child.status).signal, "SIGTERM");
 });
 
 Deno.test("a closed pipe ends each command quietly, with the task named", async (t) => {

@@ -24,7 +24,7 @@ Deno.test("a stream of any length is read back from the log as it came", async (
       const copied = structuredClone(exchange).events.map(({ at: _, ...rest }) => rest);
       assert.deepEqual(copied, JSON.parse(JSON.stringify(batches.flat())));
     }),
-    { seed: 13, numRuns: 40 },
+    { seed: 13, numRuns: 40, examples: [[[Array(3000).fill({ text: "\ufeff船🚢", name: "é" })]]] },
   );
 });
 
@@ -36,5 +36,6 @@ Deno.test("past its cap, the log has a stream's latest events and counts the oth
   const { events, droppedEvents } = exchange;
   assert.equal(events.length + droppedEvents, 100_000);
   assert.ok(events.length * 1000 < TRAFFIC_CAP && events.length * 1000 > TRAFFIC_CAP / 2);
+  assert.match(Deno.inspect(exchange), new RegExp(`text: "${droppedEvents} `));
   assert.ok(events.every(({ text }, index) => text === textOf(droppedEvents + index)));
 });
