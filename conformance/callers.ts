@@ -1,7 +1,7 @@
 /** Which binding a step goes over, and as whom. */
 
 import type { CredentialOptions } from "../lib/auth/credentials.ts";
-import { isSecretName } from "../lib/auth/secrets.ts";
+import { isSecretName } from "../lib/protocol/secrets.ts";
 import type { Agent } from "../lib/client/agent.ts";
 import { BINDINGS } from "../lib/protocol/endpoint.ts";
 import { OPERATIONS } from "../lib/protocol/operations.ts";

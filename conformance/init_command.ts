@@ -1,6 +1,6 @@
 import { dirname, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { mask } from "../lib/auth/secrets.ts";
+import { mask } from "../lib/protocol/secrets.ts";
 import type { Command } from "../lib/commands/command.ts";
 import { byDefault, param, toggle } from "../lib/commands/params.ts";
 import { sessionCommand } from "../lib/commands/session.ts";

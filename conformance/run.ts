@@ -1,6 +1,6 @@
 /** A whole run: every selected test on every binding, and the verdict. */
 
-import { mask } from "../lib/auth/secrets.ts";
+import { mask } from "../lib/protocol/secrets.ts";
 import type { Agent } from "../lib/client/agent.ts";
 import { pLimit } from "../lib/deps/p_limit.ts";
 import type { Binding } from "../lib/protocol/types.ts";

@@ -1,6 +1,6 @@
 /** What `test` and `conformance` do once they have their tests. */
 
-import { MASKS } from "../lib/auth/secrets.ts";
+import { MASKS } from "../lib/protocol/secrets.ts";
 import { printData } from "../lib/commands/output.ts";
 import { keyOf, variableOf } from "../lib/commands/params.ts";
 import type { Session } from "../lib/commands/session.ts";
@@ -49,6 +49,11 @@ export async function runCommand(session: Session, job: Job, flags: RunFlags): P
     const { prepareReport }: typeof import("./reports/formats.ts") = await import(
       import.meta.resolve("./reports/formats.ts")
     );
+    await refuseToReplace(path, [
+      ...tests.map(({ place }) => place.file),
+      flags.baseline,
+      flags.behaviors,
+    ]);
     return await prepareReport(format, path);
   }));
   const known = await showingMistakes(baselineOf(flags));
@@ -77,6 +82,17 @@ export async function runCommand(session: Session, job: Job, flags: RunFlags): P
     stderr.line(paint("dim", `The baseline is in ${plain(flags.baseline)}`));
   }
   return run.verdict === "passed" ? 0 : 1;
+}
+
+/** A report replaces an earlier one, but must not replace what the run reads. */
+async function refuseToReplace(path: string, inputs: (string | undefined)[]): Promise<void> {
+  const real = (file = ""): Promise<string | undefined> =>
+    Deno.realPath(file).catch(() => undefined);
+  const [target, ...others] = await Promise.all(
+    [path, ...new Set(inputs)].map((file) => real(file)),
+  );
+  if (!target || !others.includes(target)) return;
+  throw new A2ashError("usage", `Cannot write a report to "${path}": the run reads that file`);
 }
 
 async function baselineOf({ baseline, updateBaseline }: RunFlags): Promise<Baseline | undefined> {

@@ -1,6 +1,6 @@
 /** The flags that `test` and `conformance` share, and the options that they stand for. */
 
-import { isSecretName, keepSecret } from "../lib/auth/secrets.ts";
+import { isSecretName, keepSecret } from "../lib/protocol/secrets.ts";
 import {
   credential,
   list,

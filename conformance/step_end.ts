@@ -1,4 +1,4 @@
-import { mask } from "../lib/auth/secrets.ts";
+import { mask } from "../lib/protocol/secrets.ts";
 import { formatPath, members, type Path } from "../lib/protocol/json.ts";
 import { suggest } from "../lib/view/suggest.ts";
 import type { Place } from "./loader/source.ts";

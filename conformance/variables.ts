@@ -1,6 +1,6 @@
 /** `{{name}}` references and what they stand for. */
 
-import { isSecretName, keepSecret } from "../lib/auth/secrets.ts";
+import { isSecretName, keepSecret } from "../lib/protocol/secrets.ts";
 import { isObject, members } from "../lib/protocol/json.ts";
 import { hintFor } from "./loader/mistake.ts";
 import type { Place } from "./loader/source.ts";

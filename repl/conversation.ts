@@ -1,22 +1,13 @@
 import type { Agent } from "../lib/client/agent.ts";
+import { sizeOf } from "../lib/client/answer.ts";
 import type { Sighting } from "../lib/client/conversation.ts";
 import type { Result } from "../lib/client/result.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import type { Exchange } from "../lib/protocol/exchange.ts";
-import type { SendMessageRequest, Task } from "../lib/protocol/types.ts";
+import type { Task } from "../lib/protocol/types.ts";
 import { oneLine } from "../lib/view/text.ts";
-
-/** How many tasks and contexts are remembered. */
-const MAX_TASKS = 1000;
-
-/** Something that was done, with how it came out. */
-export interface Deed {
-  kind: "send" | "cancel" | "read";
-  result: Result;
-  /** What was sent. */
-  request?: SendMessageRequest;
-  streamed?: boolean;
-}
+import { type Deed, outcomeOf } from "./deed.ts";
+import { Recent } from "./recent.ts";
 
 /** What has passed between the user and one agent, on whichever of its interfaces. */
 export class Conversation {
@@ -27,9 +18,9 @@ export class Conversation {
   /** The id of the task that was last heard of. */
   latestTaskId?: string;
   /** The tasks that have been seen, each as it last stood, the newest last. */
-  readonly tasks: Map<string, Task> = new Map();
+  readonly tasks: Recent<Task> = new Recent();
   /** The latest result in each context, the newest last. */
-  readonly contexts: Map<string, Result> = new Map();
+  readonly contexts: Recent<Result> = new Recent();
   /** What `.save` writes. */
   readonly deeds: Deed[] = [];
   /** The number of each exchange that carried a message, whatever came of it. */
@@ -44,9 +35,7 @@ export class Conversation {
   /** The numbers of the exchanges with a message that led to no deed, as when it was refused. */
   get leftOut(): number[] {
     const kept = new Set(
-      this.deeds.flatMap(({ request, result }) => request ? result.exchanges : []).map(({ id }) =>
-        id
-      ),
+      this.deeds.flatMap(({ request, outcome }) => request ? outcome.exchanges : []),
     );
     return this.#sent.filter((id) => !kept.has(id));
   }
@@ -58,15 +47,16 @@ export class Conversation {
 
   /** Takes note of a result. */
   sight({ result, request, streamed }: Sighting): void {
-    const { task, contextId, agent } = result;
+    const { task, message, contextId, agent } = result;
     this.latest = result;
     this.contextId = contextId;
-    if (contextId) remember(this.contexts, contextId, result);
-    if (task) this.note(task);
+    const size = task ? sizeOfTask(task) : sizeOf(message?.parts ?? []);
+    if (contextId) this.contexts.remember(contextId, result, size);
+    if (task) this.tasks.remember(task.id, task, size);
     this.latestTaskId = task?.id ?? this.latestTaskId;
     if (!this.#records) return;
     const kind = request ? "send" : lastOperation(agent) === "cancel_task" ? "cancel" : "read";
-    this.deeds.push({ kind, result, request, streamed });
+    this.deeds.push({ kind, outcome: outcomeOf(result), request, streamed });
   }
 
   /** Makes another context the active one, or none. */
@@ -84,7 +74,7 @@ export class Conversation {
 
   /** Remembers a task, so that a prefix of its id is enough. */
   note(task: Task): void {
-    remember(this.tasks, task.id, task);
+    this.tasks.remember(task.id, task, sizeOfTask(task));
   }
 }
 
@@ -94,8 +84,9 @@ function lastOperation({ traffic }: Agent): string | undefined {
   )?.operation;
 }
 
-function remember<T>(map: Map<string, T>, key: string, value: T): void {
-  if (map.set(key, value).size > MAX_TASKS) map.delete(map.keys().next().value!);
+function sizeOfTask({ artifacts = [], history = [], status: { message } }: Task): number {
+  const holders = [...artifacts, ...history, ...message ? [message] : []];
+  return holders.reduce((sum, { parts }) => sum + sizeOf(parts), 0);
 }
 
 /**

@@ -1,23 +1,18 @@
 /** Turns a conversation into a scenario that passes when it is replayed. */
 import { escapeReferences } from "../conformance/variables.ts";
-import { mask } from "../lib/auth/secrets.ts";
-import type { Result } from "../lib/client/result.ts";
+import { mask } from "../lib/protocol/secrets.ts";
 import { stringify } from "../lib/deps/yaml.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
-import { isObject, jsonEquals, jsonType } from "../lib/protocol/json.ts";
+import { jsonEquals } from "../lib/protocol/json.ts";
 import { phaseOf, STATES } from "../lib/protocol/states.ts";
 import type { JsonObject, Part, SendMessageRequest } from "../lib/protocol/types.ts";
 import { clip, oneLine, plain } from "../lib/view/text.ts";
-import type { Deed } from "./conversation.ts";
+import type { Deed, Outcome } from "./deed.ts";
 
 /** The largest scenario file that can be loaded. */
 const MAX_FILE_SIZE = 16 * 2 ** 20;
 /** A shorter id is replaced only where it is a whole value, since it could be any text. */
 const MIN_ID_LENGTH = 8;
-/** Longer text is no use as an exact expectation. */
-const MAX_COMMENT = 500;
-/** How deeply the shape of data is described. */
-const SHAPE_DEPTH = 3;
 /** Block scalars lose the blanks of a line that has nothing else. */
 const YAML_OPTIONS = {
   lineWidth: 0,
@@ -30,7 +25,7 @@ interface Step {
   fields: JsonObject;
   /** The ids that later steps refer to, each with its path in the answer. */
   captures: Record<string, string>;
-  /** The exact text of the answer. */
+  /** The exact text of the answer, if that is short. */
   text?: string;
 }
 
@@ -56,18 +51,18 @@ export function scenarioOf(deeds: readonly Deed[]): { text: string; steps: numbe
   return { text, steps: recording.steps.length };
 }
 
-function isRunning({ state, task }: Result): boolean {
-  return state !== "message" && phaseOf(task?.status.state) === "running";
+function isRunning({ state, taskState }: Outcome): boolean {
+  return state !== "message" && phaseOf(taskState) === "running";
 }
 
 /** Makes one plain turn of a message that was sent without waiting and then waited for. */
 function joinWaits(deeds: readonly Deed[]): Deed[] {
   const joined: Deed[] = [];
-  for (const deed of deeds.filter(({ kind, result }) => kind !== "read" || !isRunning(result))) {
+  for (const deed of deeds.filter(({ kind, outcome }) => kind !== "read" || !isRunning(outcome))) {
     const last = joined.at(-1);
-    const ends = deed.kind === "read" && last?.kind === "send" && isRunning(last.result) &&
-      last.result.taskId === deed.result.taskId;
-    if (ends) joined[joined.length - 1] = { ...last, result: deed.result };
+    const ends = deed.kind === "read" && last?.kind === "send" && isRunning(last.outcome) &&
+      last.outcome.taskId === deed.outcome.taskId;
+    if (ends) joined[joined.length - 1] = { ...last, outcome: deed.outcome };
     else joined.push(deed);
   }
   return joined;
@@ -80,12 +75,12 @@ class Recording {
   readonly #references = new Map<string, () => string>();
   /** The state in which the replay leaves each task. */
   readonly #states = new Map<string | undefined, string>();
-  /** The result that a `send` step follows on from. */
-  #last?: Result;
+  /** The outcome that a `send` step follows on from. */
+  #last?: Outcome;
 
-  add({ kind, result, request, streamed }: Deed): void {
-    const { taskId, state } = result;
-    if (request) this.#send(request, result, streamed);
+  add({ kind, outcome, request, streamed }: Deed): void {
+    const { taskId, state } = outcome;
+    if (request) this.#send(request, outcome, streamed);
     else if (!this.#states.has(taskId)) return;
     else if (kind === "cancel") {
       this.#step({
@@ -94,20 +89,20 @@ class Recording {
         expect: { status: 200 },
       });
       // Some agents answer a cancel with the state that the task is about to leave.
-      if (phaseOf(result.task?.status.state) === "ended") this.#poll(result);
-    } else if (this.#states.get(taskId) !== state) this.#poll(result);
+      if (phaseOf(outcome.taskState) === "ended") this.#poll(outcome);
+    } else if (this.#states.get(taskId) !== state) this.#poll(outcome);
     if (taskId) this.#states.set(taskId, state);
   }
 
-  #send(request: SendMessageRequest, result: Result, streamed?: boolean): void {
+  #send(request: SendMessageRequest, outcome: Outcome, streamed?: boolean): void {
     const { message: { messageId: _, ...message }, configuration = {}, metadata } = request;
     const { role, parts, taskId, contextId, ...extras } = message;
     const last = this.#last;
-    const waiting = phaseOf(last?.task?.status.state) === "waiting" ? last?.taskId : undefined;
+    const waiting = phaseOf(last?.taskState) === "waiting" ? last?.taskId : undefined;
     const follows = last && taskId === waiting &&
       (contextId ?? (taskId && last.contextId)) === last.contextId;
     const isPlain = role === "ROLE_USER" && Object.keys(extras).length === 0 &&
-      !isRunning(result) &&
+      !isRunning(outcome) &&
       Object.keys(configuration).every((key) => key === "returnImmediately");
 
     if (isPlain && (follows || !(taskId ?? contextId))) {
@@ -121,10 +116,10 @@ class Recording {
         new: (last && !follows) || undefined,
         stream: streamed,
         metadata: this.#portable(metadata),
-        expect: expectations(result),
-      }, result.text);
-      this.#last = result;
-      return this.#offer(step, result, "taskId", "contextId");
+        expect: expectations(outcome),
+      }, outcome.text);
+      this.#last = outcome;
+      return this.#offer(step, outcome, "taskId", "contextId");
     }
     // A webhook of this session will not be there for the replay.
     const { taskPushNotificationConfig: __, ...kept } = configuration;
@@ -133,17 +128,17 @@ class Recording {
       configuration: Object.keys(kept).length > 0 ? kept : undefined,
       metadata,
     };
-    const [kind, id] = result.task ? ["task", "id"] : ["message", "taskId"];
+    const [kind, id] = outcome.taskState ? ["task", "id"] : ["message", "taskId"];
     const expect = { body: { [kind]: { type: "object" } } };
     const step = this.#step({ operation: "send_message", params: this.#portable(params), expect });
-    this.#offer(step, result, `${kind}.${id}`, `${kind}.contextId`);
-    this.#poll(result);
+    this.#offer(step, outcome, `${kind}.${id}`, `${kind}.contextId`);
+    this.#poll(outcome);
   }
 
   /** Adds a step that waits for a task to reach the state that it was seen in. */
-  #poll(result: Result): void {
-    if (!result.task || isRunning(result)) return;
-    const { id, status: { state } } = result.task;
+  #poll(outcome: Outcome): void {
+    const { taskId: id, taskState: state } = outcome;
+    if (!state || isRunning(outcome)) return;
     const stops = new Set([state, ...STATES.keys().filter((each) => phaseOf(each) === "ended")]);
     this.#step({
       operation: "get_task",
@@ -163,10 +158,10 @@ class Recording {
   }
 
   /** Lets later steps refer to the ids in a step's answer. */
-  #offer(step: Step, result: Result, taskPath: string, contextPath: string): void {
+  #offer(step: Step, outcome: Outcome, taskPath: string, contextPath: string): void {
     const stepId = `step${this.steps.length}`;
     for (const [name, path] of [["taskId", taskPath], ["contextId", contextPath]] as const) {
-      const id = result[name];
+      const id = outcome[name];
       if (!id || this.#references.has(id)) continue;
       this.#references.set(id, () => {
         step.captures[name] = path;
@@ -192,33 +187,24 @@ class Recording {
 }
 
 /** What does not vary between runs. `text` comes last, where its comment goes. */
-function expectations({ state, data, files, text }: Result): JsonObject {
-  const fileShape = ({ mediaType }: { mediaType?: string }): JsonObject =>
+function expectations({ state, dataShape, mediaTypes, hasText }: Outcome): JsonObject {
+  const fileShape = (mediaType?: string): JsonObject =>
     mediaType ? { mediaType: escapeReferences(mediaType) } : { type: "object" };
   return {
     state,
-    data: data === undefined ? undefined : shapeOf(data, SHAPE_DEPTH),
-    files: files.length > 0 ? files.map(fileShape) : undefined,
-    text: /\S/.test(text) ? { matches: "\\S" } : undefined,
+    data: dataShape,
+    files: mediaTypes.length > 0 ? mediaTypes.map(fileShape) : undefined,
+    text: hasText ? { matches: "\\S" } : undefined,
   };
 }
 
-function shapeOf(value: unknown, depth: number): JsonObject {
-  // These two keys are operators whatever follows them, and an id as a key varies between runs.
-  const fields = Object.entries(isObject(value) && depth > 0 ? value : {})
-    .filter(([key]) => /^[\p{L}_][\p{L}\d_]*$/u.test(key) && key !== "equals" && key !== "not");
-  if (fields.length === 0) return { type: jsonType(value) };
-  return Object.fromEntries(fields.map(([key, each]) => [key, shapeOf(each, depth - 1)]));
-}
-
-function stepText({ fields, captures, text = "" }: Step, index: number): string {
+function stepText({ fields, captures, text }: Step, index: number): string {
   const named = Object.keys(captures).length > 0
     ? { id: `step${index + 1}`, capture: captures }
     : {};
   const { expect, ...action } = fields;
   const body = yaml({ steps: [{ ...action, ...named, expect }] }).slice("steps:\n".length);
-  const offered = /\S/.test(text) && text.length <= MAX_COMMENT;
-  return offered ? `${body}        # equals: ${quoted(escapeReferences(mask(text)))}\n` : body;
+  return text ? `${body}        # equals: ${quoted(escapeReferences(mask(text)))}\n` : body;
 }
 
 function yaml(value: JsonObject): string {

@@ -1,5 +1,5 @@
 /** Requests from the traffic log, as values to edit and send again. */
-import { MASKED } from "../lib/auth/secrets.ts";
+import { MASKED } from "../lib/protocol/secrets.ts";
 import type { Agent } from "../lib/client/agent.ts";
 import type { CallOptions } from "../lib/client/options.ts";
 import { A2ashError } from "../lib/protocol/error.ts";

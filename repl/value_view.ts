@@ -1,5 +1,5 @@
 /** Values as a person wants to see them. */
-import { mask } from "../lib/auth/secrets.ts";
+import { mask } from "../lib/protocol/secrets.ts";
 import { Agent } from "../lib/client/agent.ts";
 import { Receiver } from "../lib/client/receiver.ts";
 import { Result } from "../lib/client/result.ts";

@@ -1,6 +1,6 @@
 /** YAML or JSON text as values that remember where they were written. */
 
-import { mask } from "../../lib/auth/secrets.ts";
+import { mask } from "../../lib/protocol/secrets.ts";
 import {
   type Alias,
   type Document,

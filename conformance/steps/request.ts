@@ -1,6 +1,6 @@
 /** The request of an operation or raw step. */
 
-import { isSecretName, keepSecret } from "../../lib/auth/secrets.ts";
+import { isSecretName, keepSecret } from "../../lib/protocol/secrets.ts";
 import { MAX_CARD_SIZE } from "../../lib/client/discovery.ts";
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
 import type { WireRequest } from "../../lib/protocol/exchange.ts";

@@ -1,7 +1,7 @@
 import { oauth } from "../deps/oauth4webapi.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import { excerpt, isObject, members, parseJson } from "../protocol/json.ts";
-import { keepSecret } from "./secrets.ts";
+import { headOf, keepSecret } from "../protocol/secrets.ts";
 import { ask, type Route } from "./third_party.ts";
 import type { Registration, Tokens } from "./token_store.ts";
 
@@ -81,7 +81,7 @@ export async function readAnswer<T>(
 
 /** The error for a provider's refusal. */
 export function refusedBy(url: string, code: string, description: unknown): A2ashError {
-  const words = typeof description === "string" ? `: ${description.slice(0, 400)}` : "";
+  const words = typeof description === "string" ? `: ${headOf(description, 400)}` : "";
   return new A2ashError("unauthorized", `Cannot get a token from ${url}: ${code}${words}`, {
     hint: HINTS.get(code),
     cause: code,

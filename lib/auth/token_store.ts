@@ -4,7 +4,7 @@ import { isObject, members, parseJson } from "../protocol/json.ts";
 import { readTextIfAny } from "../store/read.ts";
 import { updateFile } from "../store/update.ts";
 import type { TokenSource } from "./credentials.ts";
-import { keepSecret } from "./secrets.ts";
+import { keepSecret } from "../protocol/secrets.ts";
 import type { Route } from "./third_party.ts";
 
 const VERSION = 1;

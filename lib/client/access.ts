@@ -1,7 +1,6 @@
 /** Finds out, with calls that change nothing, whether an agent lets a caller in. */
 import { A2ashError } from "../protocol/error.ts";
 import type { AgentCard } from "../protocol/types.ts";
-import { Clock } from "../wire/deadline.ts";
 import { MAX_SIZE, Wire } from "../wire/wire.ts";
 import { Agent } from "./agent.ts";
 import { Connection } from "./connection.ts";
@@ -79,5 +78,5 @@ function withoutCredentials({ connection: { site, endpoint }, log }: Agent): Age
   const wire = new Wire({ log, maxSize, tls: { caCert, insecure } });
   const { url, binding: transport, version, tenant } = endpoint;
   const options = { endpoint: url, transport, version, tenant, timeout, extensions, signal };
-  return new Agent(new Connection({ ...site, wire, options, clock: new Clock() }, options));
+  return new Agent(new Connection({ ...site, wire, options, pending: new Set() }, options));
 }

@@ -141,7 +141,7 @@ export class Agent implements AsyncDisposable {
 
   /** Lists tasks, the most recently updated first. */
   listTasks(options: ListTasksOptions = {}): Listing<Task> {
-    return paged(async (pageToken) => {
+    return paged(this.connection, async (pageToken) => {
       const params = { ...listTasksParams(options), pageToken };
       const { tasks, nextPageToken } = await this.call("list_tasks", params, options);
       return { items: tasks, nextPageToken };
@@ -175,7 +175,7 @@ export class Agent implements AsyncDisposable {
 
   /** Lists a task's webhooks. */
   listPushConfigs(task: TaskRef, options?: CallOptions): Listing<TaskPushNotificationConfig> {
-    return paged(async (pageToken) => {
+    return paged(this.connection, async (pageToken) => {
       const params = { taskId: taskIdOf(task), pageToken };
       const { configs = [], nextPageToken } = await this.call("list_push_configs", params, options);
       return { items: configs, nextPageToken };

@@ -31,6 +31,11 @@ export function messageText(message: Message | undefined): string {
   return message?.parts.map(({ text }) => text).filter(Boolean).join("\n") ?? "";
 }
 
+/** About how many characters some parts hold. */
+export function sizeOf(parts: Part[]): number {
+  return parts.reduce((sum, it) => sum + (it.text ?? it.raw ?? JSON.stringify(it)).length, 0);
+}
+
 /** Whether a part is a file or data. */
 export function isAttachment(part: Part): boolean {
   return "data" in part || part.raw !== undefined || part.url !== undefined;
@@ -66,7 +71,7 @@ export function beginsWith(text: string, start: string): boolean {
 /** The answer in a response. `before` is the task as it stood when the turn began. */
 export function answerOf({ task, message }: SendMessageResponse, before?: Task): Answer {
   const earlier = before?.id === task?.id ? before : undefined;
-  const artifacts = (task?.artifacts ?? []).flatMap((artifact) => added(artifact, earlier) ?? []);
+  const artifacts = earlier ? added(task!, earlier) : task?.artifacts ?? [];
   const asks = phaseOf(task?.status.state) === "waiting";
   // The same question under a later timestamp is being asked again.
   const stale = jsonEquals(task?.status.message, earlier?.status.message) &&
@@ -92,19 +97,25 @@ export function answerOf({ task, message }: SendMessageResponse, before?: Task):
   return { artifacts, words, text, statusText, attachments: attachments.concat(fresh) };
 }
 
-function added(artifact: Artifact, earlier: Task | undefined): Artifact | undefined {
-  const old = earlier?.artifacts?.find(({ artifactId }) => artifactId === artifact.artifactId);
-  if (!old?.parts.every((part, index) => jsonEquals(part, artifact.parts[index]))) return artifact;
-  const parts = artifact.parts.slice(old.parts.length);
-  return parts.length > 0 ? { ...artifact, parts } : undefined;
+/** What a task's artifacts have gained since earlier. */
+function added({ artifacts = [] }: Task, earlier: Task): Artifact[] {
+  const olds = Map.groupBy(earlier.artifacts ?? [], ({ artifactId }) => artifactId);
+  return artifacts.flatMap((artifact) => {
+    const old = olds.get(artifact.artifactId)?.[0];
+    if (!old?.parts.every((part, index) => jsonEquals(part, artifact.parts[index]))) {
+      return artifact;
+    }
+    const parts = artifact.parts.slice(old.parts.length);
+    return parts.length > 0 ? { ...artifact, parts } : [];
+  });
 }
 
 /** Some agents answer only in the history, or only in their status updates. */
 function lastSaid({ history = [] }: Task, earlier: Task | undefined): Message[] {
-  const old = [earlier?.status.message, ...earlier?.history ?? []];
-  const ids = new Set(old.map((message) => message?.messageId));
+  const old = [earlier?.status.message ?? [], earlier?.history ?? []].flat();
+  const byId = Map.groupBy(old, ({ messageId }) => messageId);
   return history.slice(history.findLastIndex(({ role }) => role !== "ROLE_AGENT") + 1)
-    .filter((it) =>
-      !ids.has(it.messageId) || !old.some((other) => jsonEquals(it.parts, other?.parts))
+    .filter(({ messageId, parts }) =>
+      !byId.get(messageId)?.some((it) => jsonEquals(parts, it.parts))
     );
 }

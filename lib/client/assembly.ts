@@ -58,7 +58,7 @@ export class Assembly {
   get task(): Task | undefined {
     if (!this.#task) return undefined;
     const task = { ...this.#task };
-    const artifacts = [...this.#artifacts.values()].map((it) => ({ ...it, parts: [...it.parts] }));
+    const artifacts = [...this.#artifacts.values()].map(copyOf);
     if (artifacts.length > 0) task.artifacts = artifacts;
     const history = this.#history.read();
     if (history.length > 0) task.history = history;
@@ -126,14 +126,23 @@ export class Assembly {
     if (!append) return this.#put(artifact);
     for (const part of parts) known.parts.push(part);
     if (name) known.name = name;
-    if (metadata) known.metadata = { ...known.metadata, ...metadata };
+    // Assigning would let a key named `__proto__` set the prototype.
+    if (metadata) {
+      Object.defineProperties(known.metadata ??= {}, Object.getOwnPropertyDescriptors(metadata));
+    }
   }
 
   #put(artifact: Artifact): void {
-    const copy = { ...artifact, parts: [...artifact.parts] };
+    const copy = copyOf(artifact);
     this.#artifacts.set(artifact.artifactId || Symbol(), copy);
     if (!artifact.artifactId) this.#nameless = copy;
   }
+}
+
+/** A copy that chunks can be added to. */
+function copyOf(artifact: Artifact): Artifact {
+  const { parts, metadata } = artifact;
+  return { ...artifact, parts: [...parts], ...metadata && { metadata: { ...metadata } } };
 }
 
 /** Messages that are pieces of one, as that one. */

@@ -1,5 +1,5 @@
 import { Credentials } from "../auth/credentials.ts";
-import { keepSecret } from "../auth/secrets.ts";
+import { keepSecret } from "../protocol/secrets.ts";
 import type { Endpoint } from "../protocol/endpoint.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
 import { members } from "../protocol/json.ts";
@@ -79,7 +79,7 @@ export class Connection {
       awaited: what === "wait" ? "the task" : OPERATIONS[what]["1.0"].jsonrpc,
       signal: options.signal,
       sliding: streams && timeout === undefined,
-      clock: this.site.clock,
+      pending: this.site.pending,
     });
   }
 
@@ -104,7 +104,8 @@ export class Connection {
 
   /** Stops every call to the agent that is under way, on any of its connections. */
   abort(reason?: unknown): void {
-    this.site.clock.abort(reason);
+    this.site.lastStop = { reason: reason ?? AbortSignal.abort().reason };
+    for (const deadline of this.site.pending) deadline.abort(reason);
   }
 
   #send({ request, call }: Prepared, options: RequestOptions): Promise<Reply> {

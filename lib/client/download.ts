@@ -3,8 +3,9 @@ import { mime } from "../deps/mime.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
 import { excerpt } from "../protocol/json.ts";
+import { mask } from "../protocol/secrets.ts";
 import { fileError } from "../store/read.ts";
-import { writeNew } from "../store/write.ts";
+import { statIfAny, writeNew } from "../store/write.ts";
 import type { Connection } from "./connection.ts";
 import { isOutOfReach } from "./interfaces.ts";
 import type { CallOptions } from "./options.ts";
@@ -22,11 +23,12 @@ export async function download(
   options?: CallOptions,
 ): Promise<string[]> {
   const paths: string[] = [];
+  const copies = new Map<string, number>();
   const failures: A2ashError[] = [];
   for (const file of files) {
     try {
       const bytes = file.bytes ?? await fetchFile(connection, file.url ?? "", options);
-      paths.push(save(dir, safeName(file), bytes));
+      paths.push(save(dir, safeName(file), bytes, copies));
     } catch (error) {
       if (!(error instanceof A2ashError)) throw error;
       failures.push(error);
@@ -69,7 +71,7 @@ async function fetchFile(
 
 /** The agent's name for a file, with nothing left that leaves the folder, hides or misleads. */
 function safeName({ filename, url, mediaType }: ResultFile): string {
-  const given = (filename ?? URL.parse(url ?? "")?.pathname ?? "").split(/[\\/]/).at(-1)!.slice(
+  const given = mask(filename ?? URL.parse(url ?? "")?.pathname ?? "").split(/[\\/]/).at(-1)!.slice(
     -255,
   );
   const cleaned = given.toWellFormed().replace(/[\p{C}<>:"|?*]/gu, "_").replace(
@@ -80,13 +82,20 @@ function safeName({ filename, url, mediaType }: ResultFile): string {
   return [...name].slice(0, 50).join("") + ext.slice(0, 12);
 }
 
-function save(dir: string, filename: string, bytes: Uint8Array): string {
+/** `copies` has the number to try next for each name, so that none is tried twice. */
+function save(
+  dir: string,
+  filename: string,
+  bytes: Uint8Array,
+  copies: Map<string, number>,
+): string {
   const { name, ext } = parse(filename);
   try {
     Deno.mkdirSync(dir, { recursive: true });
-    for (let copy = 1;; copy++) {
+    for (let copy = copies.get(filename) ?? 1;; copy++) {
       const path = join(dir, copy === 1 ? filename : `${name}-${copy}${ext}`);
-      if (writeNew(path, bytes)) return path;
+      copies.set(filename, copy + 1);
+      if (!statIfAny(path) && writeNew(path, bytes)) return path;
     }
   } catch (cause) {
     throw fileError("write", `"${join(dir, filename)}"`, cause);

@@ -2,6 +2,7 @@ import { A2ashError } from "../protocol/error.ts";
 import { excerpt } from "../protocol/json.ts";
 import { parseState, STATES } from "../protocol/states.ts";
 import type { JsonObject } from "../protocol/types.ts";
+import type { Connection } from "./connection.ts";
 import type { ListTasksOptions } from "./options.ts";
 
 /** The largest page that A2A allows. */
@@ -20,11 +21,18 @@ export interface Page<T> {
 }
 
 /** Lists up to `limit` items, by asking for one page after another. */
-export function paged<T>(page: (token?: string) => Promise<Page<T>>, limit = Infinity): Listing<T> {
+export function paged<T extends { id?: string }>(
+  { site }: Connection,
+  page: (token?: string) => Promise<Page<T>>,
+  limit = Infinity,
+): Listing<T> {
   async function* all(): AsyncGenerator<T> {
-    const seen = new Set<string>();
+    const [seen, ids] = [new Set<string>(), new Set<string | undefined>()];
+    const { lastStop } = site;
     let [left, empty] = [limit, 0];
     for (let token: string | undefined; left > 0;) {
+      // Between two pages there is no call under way for `abort` to stop.
+      if (site.lastStop !== lastStop) throw site.lastStop!.reason;
       const { items, nextPageToken } = await page(token);
       if (nextPageToken && seen.has(nextPageToken)) {
         const message = `Cannot list further: the agent repeats the page token ${
@@ -32,9 +40,14 @@ export function paged<T>(page: (token?: string) => Promise<Page<T>>, limit = Inf
         }`;
         throw new A2ashError("protocol", message);
       }
-      empty = items.length > 0 ? 0 : empty + 1;
+      const known = ids.size;
+      for (const { id } of items) ids.add(id);
+      empty = ids.size > known ? 0 : empty + 1;
       if (empty > MAX_EMPTY_PAGES) {
-        throw new A2ashError("protocol", `Cannot list further: ${empty} pages in a row were empty`);
+        throw new A2ashError(
+          "protocol",
+          `Cannot list further: ${empty} pages in a row had nothing new`,
+        );
       }
       yield* items.slice(0, left);
       left -= items.length;

@@ -1,5 +1,5 @@
 import { parseAddress } from "../auth/hosts.ts";
-import { keepSecret } from "../auth/secrets.ts";
+import { keepSecret } from "../protocol/secrets.ts";
 import { PayloadCheck } from "../checks/payload.ts";
 import { reportTo } from "../checks/rules.ts";
 import { decode } from "../protocol/decode.ts";
@@ -9,11 +9,10 @@ import { excerpt, members, parseJson } from "../protocol/json.ts";
 import { phaseOf } from "../protocol/states.ts";
 import type { StreamResponse, TaskPushNotificationConfig, Version } from "../protocol/types.ts";
 import { readBody } from "../wire/http.ts";
-import type { TrafficLog } from "../wire/traffic.ts";
+import { TrafficLog } from "../wire/traffic.ts";
 import { MAX_SIZE } from "../wire/wire.ts";
 import { type Agent, taskIdOf, type TaskRef } from "./agent.ts";
 import type { CallOptions } from "./options.ts";
-import { createTrafficLog } from "./site.ts";
 
 /** How many deliveries wait for a reader before the oldest are dropped. */
 const MAX_BACKLOG = 10_000;
@@ -102,7 +101,7 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
       authentication: { scheme: "Bearer", credentials: token },
     };
     this.#options = options;
-    this.#log = options.agent?.log ?? options.log ?? createTrafficLog();
+    this.#log = options.agent?.log ?? options.log ?? new TrafficLog();
   }
 
   /** The URL that agents are given. */

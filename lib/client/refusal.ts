@@ -5,6 +5,7 @@ import { errorInfo, type WireError } from "../protocol/errors.ts";
 import type { Frame } from "../protocol/frame.ts";
 import { excerpt } from "../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../protocol/operations.ts";
+import { headOf } from "../protocol/secrets.ts";
 import type { Reply } from "../wire/wire.ts";
 import { authenticationHint } from "./auth_hint.ts";
 import type { Connection } from "./connection.ts";
@@ -35,7 +36,7 @@ export function refusal(
   const method = OPERATIONS[operation][version]![binding === "jsonrpc" ? "jsonrpc" : "grpc"];
   const words = frame.json === undefined
     ? `${mediaType(headers) || "no content type"}, ${excerpt(wire.message.trim(), 200)}`
-    : wire.message.slice(0, 2000);
+    : headOf(wire.message, 2000);
 
   // JSON-RPC has no code for this, so some agents say it in the reason alone.
   const status = REFUSAL_STATUSES.get(errorInfo(wire.details)?.reason) ?? wire.status;

@@ -83,7 +83,7 @@ export class Result {
     return this.#origin.agent;
   }
 
-  /** The calls that it took to get this result. */
+  /** The calls that it took to get this result: the first, and up to seven of the latest. */
   get exchanges(): Exchange[] {
     return this.#origin.exchanges;
   }

@@ -1,8 +1,8 @@
 import { Credentials } from "../auth/credentials.ts";
-import { isSecretName, keepSecret, MASKS } from "../auth/secrets.ts";
+import { isSecretName, keepSecret } from "../protocol/secrets.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { parseDuration } from "../protocol/units.ts";
-import { Clock, Deadline } from "../wire/deadline.ts";
+import { Deadline } from "../wire/deadline.ts";
 import { percentDecoded } from "../wire/percent.ts";
 import { TrafficLog } from "../wire/traffic.ts";
 import { MAX_SIZE, Wire } from "../wire/wire.ts";
@@ -24,13 +24,10 @@ export interface Site {
   /** The URLs that the user gave, and so the hosts that may be sent credentials. */
   named: URL[];
   options: ConnectOptions;
-  /** Times the calls that are under way. */
-  clock: Clock;
-}
-
-/** Makes an empty traffic log that masks every credential in use. */
-export function createTrafficLog(): TrafficLog {
-  return new TrafficLog(MASKS);
+  /** The calls that are under way. */
+  pending: Set<Deadline>;
+  /** Why they were last stopped, if they ever were. */
+  lastStop?: { reason: unknown };
 }
 
 /** Whether a target names a file rather than a host. */
@@ -51,13 +48,13 @@ export async function locate(target: Target | undefined, given: ConnectOptions):
     throw new A2ashError("usage", "Cannot connect: no agent is named");
   }
   const options = { ...given };
-  const { caCert, cert, key, insecure, log = createTrafficLog(), maxSize = MAX_SIZE } = options;
+  const { caCert, cert, key, insecure, log = new TrafficLog(), maxSize = MAX_SIZE } = options;
   const addresses = [options.endpoint ?? [], Object.values(options.mapOrigin ?? {})].flat();
   const named = addresses.map((address) => endpointUrl(address));
   const identifiesTo = (url: URL): boolean => new Credentials(options, named).trusts(url);
   const wire = new Wire({ log, maxSize, tls: { caCert, cert, key, insecure }, identifiesTo });
   if (options.endpoint) options.endpoint = takeSecrets(options.endpoint, options);
-  const site: Site = { wire, named, options, clock: new Clock() };
+  const site: Site = { wire, named, options, pending: new Set() };
   if (!target) return site;
 
   if (!(typeof target === "string" || target instanceof URL) || isCardFile(target)) {

@@ -1,5 +1,5 @@
 import { A2ashError } from "../protocol/error.ts";
-import { type Exchange, faultOf } from "../protocol/exchange.ts";
+import { type Exchange, faultOf, type Finding } from "../protocol/exchange.ts";
 import { elements, members } from "../protocol/json.ts";
 import { type OperationName, type OperationResults, OPERATIONS } from "../protocol/operations.ts";
 import { phaseOf } from "../protocol/states.ts";
@@ -15,6 +15,8 @@ import { Result } from "./result.ts";
 import { MAX_RETRIES } from "./retry.ts";
 
 const [FIRST_POLL, SLOWEST_POLL] = [25, 2000];
+/** A wait may poll for ever, so a turn keeps only its first call and the latest few. */
+const MAX_EXCHANGES = 8;
 
 /** The calls that it takes to get one result: a send or a stream, and any polls after it. */
 export class Turn {
@@ -25,6 +27,8 @@ export class Turn {
   readonly deadline: Deadline;
   readonly #agent: Agent;
   readonly #exchanges: Exchange[] = [];
+  /** The latest finding of each fault. */
+  readonly #found = new Map<string, Finding>();
   readonly #started = performance.now();
 
   constructor(agent: Agent, deadline: Deadline) {
@@ -35,8 +39,8 @@ export class Turn {
 
   /** The result for a response, with what the checks have found so far, each fault once. */
   result(response: SendMessageResponse): Result {
-    const found = this.#exchanges.flatMap(({ findings }) => findings);
-    const findings = [...new Map(found.map((finding) => [faultOf(finding), finding])).values()];
+    for (const exchange of this.#exchanges) this.#note(exchange);
+    const findings = [...this.#found.values()];
     const duration = performance.now() - this.#started;
     const origin = { agent: this.#agent, before: this.before, exchanges: [...this.#exchanges] };
     return new Result(response, { ...origin, findings, duration });
@@ -46,7 +50,9 @@ export class Turn {
   async open(operation: OperationName, params: JsonObject): Promise<Reply> {
     const { connection, deadline } = this;
     const reply = await deliver({ connection, operation, params, deadline });
-    this.#exchanges.push(reply.exchange);
+    if (this.#exchanges.push(reply.exchange) > MAX_EXCHANGES) {
+      this.#note(this.#exchanges.splice(1, 1)[0]);
+    }
     return reply;
   }
 
@@ -93,6 +99,10 @@ export class Turn {
     } catch (error) {
       throw withTask(error, task);
     }
+  }
+
+  #note({ findings }: Exchange): void {
+    for (const finding of findings) this.#found.set(faultOf(finding), finding);
   }
 }
 

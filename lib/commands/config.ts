@@ -1,4 +1,4 @@
-import { isSecretName, MASKED, MASKS } from "../auth/secrets.ts";
+import { isSecretName, MASKED, MASKS } from "../protocol/secrets.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { table } from "../view/table.ts";
 import { oneLine, paint, plain } from "../view/text.ts";

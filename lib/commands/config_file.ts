@@ -118,7 +118,10 @@ function parse(text: string, path: string): Parsed {
   // Every value stays text, as a flag's does, or the token 007 would be 7. A pretty error would
   // quote the line, credential and all.
   const options = { schema: "failsafe", lineCounter, prettyErrors: false };
-  const document: Document = parseDocument(text, { ...options, customTags: ["null"] });
+  const document: Document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
+    ...options,
+    customTags: ["null"],
+  });
   const [problem] = [...document.errors, ...document.warnings];
   if (problem) {
     const reason = problem.code === "MULTIPLE_DOCS"

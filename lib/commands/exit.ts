@@ -1,4 +1,4 @@
-import { mask } from "../auth/secrets.ts";
+import { mask } from "../protocol/secrets.ts";
 import { A2ashError, type ErrorCode, messageOf } from "../protocol/error.ts";
 import { errorView, hintOf } from "../view/problem.ts";
 import { type OutputFormat, printData, printSeries } from "./output.ts";

@@ -1,4 +1,4 @@
-import { mask, unfinishedSecret } from "../auth/secrets.ts";
+import { mask, unfinishedSecret } from "../protocol/secrets.ts";
 import { answerOf, artifactText, beginsWith, messageText } from "../client/answer.ts";
 import type { EventStream } from "../client/event_stream.ts";
 import type { Result } from "../client/result.ts";
@@ -97,6 +97,7 @@ export function printAnswer(result: Result): void {
  */
 export async function printStream(stream: EventStream): Promise<Result> {
   const printer = new AnswerPrinter();
+  const guard = noteGuard();
   let progress = "";
   let origin: Result | undefined;
   using _ = spinner(() => progress || "waiting for the agent");
@@ -108,7 +109,7 @@ export async function printStream(stream: EventStream): Promise<Result> {
           printer.catchUp(answerOf({ task }, (origin ??= stream.current)?.before).artifacts);
         }
       }
-      const notes = batch.map(progressOf).filter(Boolean);
+      const notes = batch.map(progressOf).filter(Boolean).map(guard);
       progress = notes.at(-1) ?? progress;
       if (notes.length > 0 && !stderr.isTerminal) {
         stderr.line(paint("dim", notes.map(oneLine).join("\n")));
@@ -122,6 +123,20 @@ export async function printStream(stream: EventStream): Promise<Result> {
     const running = phaseOf(result?.task?.status.state) === "running" && !result?.message;
     printer.finish(result, running ? "" : undefined);
   }
+}
+
+/** Masks a series of notes, over which an agent that streams them as tokens may spread a credential. */
+function noteGuard(): (note: string) => string {
+  let unfinished = "";
+  return (note) => {
+    const joined = unfinished + note;
+    const text = mask(joined);
+    const open = unfinishedSecret(text);
+    const shown = text === joined ? note : text;
+    unfinished = text.slice(text.length - open);
+    // Any word may end in a credential's first few letters, which give nothing away.
+    return open > 3 ? `${shown.slice(0, -open)}…` : shown;
+  };
 }
 
 function progressOf({ statusUpdate }: StreamResponse): string {

@@ -10,7 +10,7 @@ import {
   type Vet,
 } from "../auth/provider.ts";
 import { describeWay, waysIn } from "../auth/schemes.ts";
-import { keepSecret } from "../auth/secrets.ts";
+import { keepSecret } from "../protocol/secrets.ts";
 import type { Route } from "../auth/third_party.ts";
 import {
   canRenew,

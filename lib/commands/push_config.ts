@@ -1,4 +1,4 @@
-import { keepSecret, MASKED, MASKS } from "../auth/secrets.ts";
+import { keepSecret, MASKED, MASKS } from "../protocol/secrets.ts";
 import { A2ashError } from "../protocol/error.ts";
 import type { TaskPushNotificationConfig } from "../protocol/types.ts";
 import { table } from "../view/table.ts";

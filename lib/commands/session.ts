@@ -1,12 +1,11 @@
-import { MASKS } from "../auth/secrets.ts";
+import { MASKS } from "../protocol/secrets.ts";
 import type { Agent } from "../client/agent.ts";
 import { connect } from "../client/connect.ts";
 import type { ConnectOptions } from "../client/options.ts";
-import { createTrafficLog } from "../client/site.ts";
 import { faultOf, type Finding } from "../protocol/exchange.ts";
 import { findingView } from "../view/problem.ts";
 import { paint, plain, shellWord } from "../view/text.ts";
-import type { TrafficLog } from "../wire/traffic.ts";
+import { TrafficLog } from "../wire/traffic.ts";
 import type { Command, CommandLine, Declaration, Status } from "./command.ts";
 import { fail } from "./exit.ts";
 import type { OutputFormat } from "./output.ts";
@@ -39,7 +38,7 @@ export class Session {
   readonly sources: LoadedSettings["sources"];
   readonly written: LoadedSettings["written"];
   /** The log that all of the session's agents share. */
-  readonly log: TrafficLog = createTrafficLog();
+  readonly log: TrafficLog = new TrafficLog();
   /** Closed, last first, when the command ends. */
   readonly cleanup: AsyncDisposableStack = new AsyncDisposableStack();
   /** Fires when a signal, such as that of Ctrl-C, stops the command. */

@@ -92,7 +92,7 @@ async function read(
   firstToken?: string,
 ): Promise<{ response: ListTasksResponse; more: boolean }> {
   let [received, nextPageToken, totalSize] = [0, "", 0];
-  const tasks = await paged(async (pageToken = firstToken) => {
+  const tasks = await paged(agent.connection, async (pageToken = firstToken) => {
     const page = await agent.call("list_tasks", { ...params, pageToken });
     received += page.tasks.length;
     nextPageToken = page.nextPageToken;

@@ -1,5 +1,5 @@
 /** All printing goes through here, so that credentials are masked and pipes get no colour. */
-import { mask } from "../auth/secrets.ts";
+import { mask } from "../protocol/secrets.ts";
 import { formatDuration } from "../protocol/units.ts";
 import { clip, oneLine, paint, plain, unpainted } from "../view/text.ts";
 

@@ -17,6 +17,12 @@ const LISTEN_FAILURES: Record<string, string> = {
 };
 
 async function listen(server: Server, hostname: string, port: number): Promise<number> {
+  // A permission that node:net lacks would be thrown where nothing can catch it.
+  const { state } = Deno.permissions.querySync({
+    name: "net",
+    host: `${hostname.includes(":") ? `[${hostname}]` : hostname}:${port}`,
+  });
+  if (state !== "granted") Deno.listen({ hostname, port }).close();
   try {
     await once(server.listen(port, hostname), "listening");
   } catch (cause) {

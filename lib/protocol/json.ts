@@ -1,4 +1,5 @@
 import { A2ashError } from "./error.ts";
+import { headOf, mask } from "./secrets.ts";
 import type { JsonObject } from "./types.ts";
 
 /** How deeply JSON may nest. Deeper values would overflow the stack of whatever reads them. */
@@ -86,8 +87,8 @@ export function formatPath(path: Path): string {
 
 /** A value as JSON on one line, cut short enough for a message. */
 export function excerpt(value: unknown, length = 80): string {
-  const text = JSON.stringify(typeof value === "string" ? value.slice(0, length) : value) ??
-    "nothing";
+  const json = JSON.stringify(typeof value === "string" ? headOf(value, length) : value);
+  const text = mask(json ?? "nothing");
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 

@@ -1,5 +1,5 @@
 /** What an exchange asked and got, in a few words. Each text is masked, plain and on one line. */
-import { mask } from "../auth/secrets.ts";
+import { headOf, mask } from "../protocol/secrets.ts";
 import { decode } from "../protocol/decode.ts";
 import { dialectOf } from "../protocol/dialect.ts";
 import type { Exchange, WireEvent } from "../protocol/exchange.ts";
@@ -116,5 +116,5 @@ function eventText(event: unknown, { binding = "jsonrpc", version = "1.0" }: Exc
 }
 
 function short(text: string): string {
-  return clip(oneLine(mask(text).slice(0, 8 * WIDTH)), WIDTH);
+  return clip(oneLine(headOf(text, 8 * WIDTH)), WIDTH);
 }

@@ -1,6 +1,6 @@
 /** The traffic log as HAR 1.2, which the network panels of browsers import. */
 import project from "../../deno.json" with { type: "json" };
-import { mask } from "../auth/secrets.ts";
+import { mask } from "../protocol/secrets.ts";
 import type { Exchange, WireEvent } from "../protocol/exchange.ts";
 import type { JsonObject } from "../protocol/types.ts";
 import { maskedJson } from "./masked_json.ts";

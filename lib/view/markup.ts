@@ -1,5 +1,5 @@
 /** HTML and XML in which every value stays text. */
-import { mask } from "../auth/secrets.ts";
+import { mask } from "../protocol/secrets.ts";
 import { plain } from "./text.ts";
 
 const ESCAPES: Record<string, string> = {

@@ -1,4 +1,4 @@
-import { mask } from "../auth/secrets.ts";
+import { mask } from "../protocol/secrets.ts";
 
 /** A value as indented JSON, each string masked before it is escaped. */
 export function maskedJson(value: unknown): string {

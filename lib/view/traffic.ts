@@ -1,5 +1,5 @@
 /** The traffic log as terminal text. */
-import { mask } from "../auth/secrets.ts";
+import { mask } from "../protocol/secrets.ts";
 import type { Exchange, WireEvent } from "../protocol/exchange.ts";
 import { formatDuration, formatSize } from "../protocol/units.ts";
 import { TRAFFIC_CAP, type TrafficLog, type TrafficNotice } from "../wire/traffic.ts";

@@ -57,6 +57,15 @@ export interface Carrier {
   close(): void;
 }
 
+/** The pieces that some work gathers, as one group if there are any, even if it then throws. */
+export function* gathered(pieces: Piece[], work: () => void): Generator<Piece[]> {
+  try {
+    work();
+  } finally {
+    if (pieces.length > 0) yield pieces.splice(0);
+  }
+}
+
 /** The refusal of a body or event that is past the limit. */
 export function tooLarge(maxSize: number): A2ashError {
   return new A2ashError("limit", `Cannot read a response larger than ${formatSize(maxSize)}`, {

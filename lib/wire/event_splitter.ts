@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import type { Report } from "../checks/rules.ts";
 import { createParser } from "../deps/eventsource_parser.ts";
 import { parseJson } from "../protocol/json.ts";
-import { type Piece, tooLarge } from "./carrier.ts";
+import { gathered, type Piece, tooLarge } from "./carrier.ts";
 import { ChunkParser } from "./chunk_parser.ts";
 
 const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/i;
@@ -18,7 +18,7 @@ export class EventSplitter {
   #isJson?: boolean;
   #isDocument?: boolean;
   #line = "";
-  #events: Piece[] = [];
+  readonly #events: Piece[] = [];
   /** The characters since the chunk in which the last event ended. */
   #unfinished = 0;
   /** All the text, for as long as no event has come of it. */
@@ -33,9 +33,19 @@ export class EventSplitter {
   /**
    * Takes the next text, and gives the events that it completes.
    *
-   * @throws {A2ashError} If an event is too large.
+   * @throws {A2ashError} If an event is past a limit, once those before it have been given.
    */
-  feed(text: string): Piece[] {
+  feed(text: string): Iterable<Piece[]> {
+    return gathered(this.#events, () => this.#read(text));
+  }
+
+  /** Gives what the stream left unfinished or unframed. Half an event is no event. */
+  end(): Piece[][] {
+    const last = this.#rest();
+    return last.length > 0 ? [last] : [];
+  }
+
+  #read(text: string): void {
     if (this.#unread !== undefined) this.#unread += text;
     if (this.#isJson === undefined && /\S/.test(text)) this.#isJson = /^\s*\{/.test(text);
     if (this.#isJson) {
@@ -50,11 +60,9 @@ export class EventSplitter {
     } else this.#sse.feed(text);
     this.#unfinished = this.#events.length > 0 ? 0 : this.#unfinished + text.length;
     if (this.#unfinished > this.#maxSize + "data: \r\n".length) throw tooLarge(this.#maxSize);
-    return this.#events.splice(0);
   }
 
-  /** Gives what the stream left unfinished or unframed. Half an event is no event. */
-  end(): Piece[] {
+  #rest(): Piece[] {
     const unread = this.#unread ?? "";
     if (!this.#isJson) this.#sse.feed("\n\n");
     else if (!this.#isDocument) this.#take(this.#line);

@@ -134,10 +134,7 @@ async function receive(
   }
 
   async function* pieces(): AsyncGenerator<Piece[]> {
-    for await (const chunk of stream) {
-      const pieces = splitter.feed(chunk);
-      if (pieces.length > 0) yield pieces;
-    }
+    for await (const chunk of stream) yield* splitter.feed(chunk);
     const failure = failureOf(incoming);
     if (failure) yield [failure];
   }
@@ -166,7 +163,7 @@ function lastMessage(
     if (stream.destroyed) return end();
     stream.on("end", end).on("close", end).on("error", reject).on("data", (chunk: Buffer) => {
       try {
-        last = splitter.feed(chunk).at(-1) ?? last;
+        for (const pieces of splitter.feed(chunk)) last = pieces.at(-1);
       } catch (error) {
         reject(error);
       }

@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import { limitDepth, parseJson } from "../protocol/json.ts";
-import { type Piece, tooLarge } from "./carrier.ts";
+import { gathered, type Piece, tooLarge } from "./carrier.ts";
 import type { Codec } from "./protobuf.ts";
 
 const PREFIX = 5;
@@ -42,12 +42,16 @@ export class FrameSplitter {
   /**
    * Takes the next bytes, and gives the messages that they complete.
    *
-   * @throws {A2ashError} If one is too large, or cannot be read.
+   * @throws {A2ashError} If one is too large, or cannot be read, once those before it have been given.
    */
-  feed(chunk: Buffer): Piece[] {
+  feed(chunk: Buffer): Iterable<Piece[]> {
     const pieces: Piece[] = [];
+    return gathered(pieces, () => this.#read(chunk, pieces));
+  }
+
+  #read(chunk: Buffer, pieces: Piece[]): void {
     this.#chunks.push(chunk);
-    if ((this.#size += chunk.length) < this.#wanted) return pieces;
+    if ((this.#size += chunk.length) < this.#wanted) return;
     const bytes = this.#chunks.length === 1 ? chunk : Buffer.concat(this.#chunks);
     let start = 0;
     while (true) {
@@ -67,7 +71,6 @@ export class FrameSplitter {
     }
     this.#size = bytes.length - start;
     this.#chunks = this.#size > 0 ? [bytes.subarray(start)] : [];
-    return pieces;
   }
 
   #decode(bytes: Uint8Array): unknown {

@@ -85,7 +85,7 @@ async function receive(response: Response, carriage: Carriage): Promise<Incoming
   }
   if (labelled || (expectsEvents && !isObject(parseJson(text)))) {
     const splitter = await createSplitter(carriage);
-    const events = [...splitter.feed(text), ...splitter.end()];
+    const events = [...splitter.feed(text), ...splitter.end()].flat();
     // A refusal may be dressed as an event, but it is no stream.
     if (!response.ok) return { status, headers, bytes, body: events[0] ?? { text } };
     if (events.length > 0) return { status, headers, events: [events] };
@@ -109,7 +109,8 @@ export async function readBody(message: Request | Response, maxSize: number): Pr
   let size = 0;
   for await (const chunk of message.body ?? []) {
     if ((size += chunk.length) > maxSize || length > maxSize) throw tooLarge(maxSize);
-    chunks.push(chunk);
+    // What has been decompressed comes as small views of large buffers, which they would keep alive.
+    chunks.push(chunk.length < chunk.buffer.byteLength ? new Uint8Array(chunk) : chunk);
   }
   return Buffer.concat(chunks);
 }
@@ -128,9 +129,7 @@ async function* readEvents(
 ): AsyncGenerator<Piece[]> {
   const decoder = new TextDecoder();
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
-    const events = splitter.feed(decoder.decode(next.value, { stream: true }));
-    if (events.length > 0) yield events;
+    yield* splitter.feed(decoder.decode(next.value, { stream: true }));
   }
-  const last = splitter.end();
-  if (last.length > 0) yield last;
+  yield* splitter.end();
 }

@@ -5,6 +5,7 @@ import {
   type WireEvent,
   type WireResponse,
 } from "../protocol/exchange.ts";
+import { headOf, mask, MASKS } from "../protocol/secrets.ts";
 import { formatSize } from "../protocol/units.ts";
 import { EventPages } from "./event_pages.ts";
 
@@ -22,16 +23,6 @@ export type TrafficNotice =
   | { type: "events"; exchange: Exchange; events: WireEvent[] }
   | { type: "finding"; exchange: Exchange; finding: Finding };
 
-/** Hides credentials in what is logged. */
-export interface Masks {
-  /** Masks a body or a message. */
-  text(text: string): string;
-  /** Masks a URL. */
-  url(url: string): string;
-  /** Masks headers. */
-  headers(headers: Record<string, string>): Record<string, string>;
-}
-
 /**
  * The latest exchanges, up to 32 MiB of them, with credentials masked.
  *
@@ -42,17 +33,11 @@ export class TrafficLog {
   readonly exchanges: Exchange[] = [];
   /** How many earlier exchanges have been dropped. */
   dropped = 0;
-  readonly #masks: Masks;
   readonly #listeners = new Set<(notice: TrafficNotice) => void>();
   readonly #weights = new Map<Exchange, number>();
   readonly #streams = new WeakMap<Exchange, EventPages>();
   #weight = 0;
   #count = 0;
-
-  /** Makes an empty log. */
-  constructor(masks: Masks) {
-    this.#masks = masks;
-  }
 
   /** Tells a listener of everything from now on. The function returned stops that. */
   on(listener: (notice: TrafficNotice) => void): () => void {
@@ -71,8 +56,8 @@ export class TrafficLog {
       startedAt: now(),
       request: {
         method,
-        url: this.#masks.url(url),
-        headers: this.#masks.headers(headers),
+        url: MASKS.url(url),
+        headers: MASKS.headers(headers),
         body: body && this.#keep(body),
       },
       events: [],
@@ -88,7 +73,7 @@ export class TrafficLog {
 
   /** Records the head of the response. */
   respond(exchange: Exchange, status: number, headers: Record<string, string>): void {
-    exchange.response = { status, headers: this.#masks.headers(headers), at: elapsed(exchange) };
+    exchange.response = { status, headers: MASKS.headers(headers), at: elapsed(exchange) };
     this.#tell({ type: "response", exchange });
   }
 
@@ -111,7 +96,7 @@ export class TrafficLog {
     const fault = faultOf(finding);
     const known = exchange.findings.find((other) => faultOf(other) === fault);
     if (known) return void known.count++;
-    finding.message = this.#masks.text(finding.message);
+    finding.message = mask(finding.message);
     exchange.findings.push(finding);
     this.#tell({ type: "finding", exchange, finding });
   }
@@ -124,8 +109,8 @@ export class TrafficLog {
     if (exchange.duration !== undefined) return;
     const { response } = exchange;
     exchange.duration = elapsed(exchange);
-    if (outcome.failure) exchange.failure = this.#masks.text(outcome.failure);
-    if (response && outcome.trailers) response.trailers = this.#masks.headers(outcome.trailers);
+    if (outcome.failure) exchange.failure = mask(outcome.failure);
+    if (response && outcome.trailers) response.trailers = MASKS.headers(outcome.trailers);
     if (response && outcome.body !== undefined) response.body = this.#keep(outcome.body);
     this.#tell({ type: "end", exchange });
     this.#grow(exchange, response?.body?.length ?? 0);
@@ -136,9 +121,9 @@ export class TrafficLog {
   }
 
   #keep(text: string): string {
-    if (text.length <= TRAFFIC_CAP / 2) return this.#masks.text(text);
+    if (text.length <= TRAFFIC_CAP / 2) return mask(text);
     // The clone lets go of the long string, which a mere slice would keep alive.
-    const head = structuredClone(this.#masks.text(text).slice(0, CLIPPED_LENGTH));
+    const head = structuredClone(headOf(text, CLIPPED_LENGTH));
     return `${head}… [the traffic log dropped the rest of ${formatSize(text.length)}]`;
   }
 

@@ -1,4 +1,4 @@
-import { MASKED } from "../../lib/auth/secrets.ts";
+import { MASKED } from "../../lib/protocol/secrets.ts";
 import type { Agent } from "../../lib/client/agent.ts";
 import { variableOf } from "../../lib/commands/params.ts";
 import type { Settings } from "../../lib/commands/shared_flags.ts";

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { isSecretName, mask, MASKED } from "../../lib/auth/secrets.ts";
+import { isSecretName, mask, MASKED } from "../../lib/protocol/secrets.ts";
 import { statIfAny } from "../../lib/store/write.ts";
 
 /** How much of the end of the file is read back. */

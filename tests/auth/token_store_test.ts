@@ -87,3 +87,22 @@ Deno.test("a store that is damaged, or from a later version, is never written ov
     assert.equal(await Deno.readTextFile(path), text);
   }
 });
+
+Deno.test("processes that store different logins at once keep them all", async () => {
+  await using dir = await tempDir();
+  await using idp = tokenEndpoint(granted);
+  const path = `${dir.path}/logins.json`;
+  const code = `import { updateLogins } from "${
+    import.meta.resolve("../../lib/auth/token_store.ts")
+  }";
+    const [path, name, login] = Deno.args;
+    for (let n = 0; n < 20; n++) await updateLogins(path, (all) => all.set(name + n, JSON.parse(login)));`;
+  await Promise.all(
+    ["a", "b", "c"].map((name) =>
+      new Deno.Command(Deno.execPath(), {
+        args: ["eval", code, path, name, JSON.stringify(idp.login)],
+      }).output()
+    ),
+  );
+  assert.equal((await readLogins(path)).size, 60);
+});

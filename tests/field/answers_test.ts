@@ -271,7 +271,7 @@ Deno.test("empty pages do not go on for ever, and history does without a listing
       : rpcError(seen, -32004, "No");
   });
   await using agent = await connect(server.url);
-  await assert.rejects(async () => await agent.listTasks(), /pages in a row were empty/);
+  await assert.rejects(async () => await agent.listTasks(), /pages in a row had nothing new/);
   listable = false;
   assert.deepEqual((await agent.history("t-1")).map(({ parts }) => parts), [[{
     text: "The ferry",

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { keepSecret } from "../../lib/auth/secrets.ts";
+import { keepSecret } from "../../lib/protocol/secrets.ts";
 import { History } from "../../repl/terminal/history.ts";
 
 const open = (path: string) => new History(path, assert.ifError);

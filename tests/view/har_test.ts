@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Ajv } from "npm:ajv@8.21.0";
 import draft6 from "npm:ajv@8.21.0/dist/refs/json-schema-draft-06.json" with { type: "json" };
 import schemas from "npm:har-schema@2.0.0";
-import { createTrafficLog } from "../../lib/client/site.ts";
+import { TrafficLog } from "../../lib/wire/traffic.ts";
 import { harFile } from "../../lib/view/har.ts";
 import type { Traffic } from "../../lib/view/traffic.ts";
 import { demoTraffic, hostileTraffic } from "./samples.ts";
@@ -49,7 +49,7 @@ Deno.test("HAR holds gRPC as JSON", () => {
 });
 
 Deno.test("HAR holds exchanges that failed or never ended", () => {
-  const log = createTrafficLog();
+  const log = new TrafficLog();
   const request = { method: "GET", url: "http://agent.test/?page=2&api_key=abc", headers: {} };
   log.end(log.begin({ operation: "other", request }), { failure: "Connection refused" });
   log.begin({ operation: "other", request });

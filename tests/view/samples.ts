@@ -1,5 +1,5 @@
 /** Traffic to look at, and the worst text that an agent could put in it. */
-import { keepSecret } from "../../lib/auth/secrets.ts";
+import { keepSecret } from "../../lib/protocol/secrets.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { TrafficLog } from "../../lib/wire/traffic.ts";
 import { connect, listen, startDemoAgent } from "../../mod.ts";
@@ -21,7 +21,7 @@ export const HOSTILE = [
 /** A log of one stream with the hostile text in every place that an agent fills. */
 export function hostileTraffic() {
   // The log masks nothing, as when a token becomes known only after it has crossed the wire.
-  const log = new TrafficLog({ text: (it) => it, url: (it) => it, headers: (it) => it });
+  const log = new TrafficLog();
   const exchange = log.begin({
     operation: "send_streaming_message",
     binding: "rest",

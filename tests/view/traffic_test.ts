@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { mask } from "../../lib/auth/secrets.ts";
-import { createTrafficLog } from "../../lib/client/site.ts";
+import { mask } from "../../lib/protocol/secrets.ts";
+import { TrafficLog } from "../../lib/wire/traffic.ts";
 import { indentJson } from "../../lib/view/indent_json.ts";
 import { columns, unpainted } from "../../lib/view/text.ts";
 import { exchangeView, noticeView, trafficTable } from "../../lib/view/traffic.ts";
@@ -69,7 +69,7 @@ Deno.test("any answer at all can be summarised", async () => {
   const version = fc.constantFrom("1.0" as const, "0.3" as const);
   await fc.assert(
     fc.property(body, binding, version, (body, binding, version) => {
-      const log = createTrafficLog();
+      const log = new TrafficLog();
       const request = { method: "POST", url: "http://agent.test/", headers: {}, body };
       for (const operation of ["send_message", "get_task", "push"] as const) {
         const exchange = log.begin({ operation, binding, version, request });

@@ -9,10 +9,11 @@ function split(text: string, cuts: number[]) {
     ...cuts.map((cut) => cut % (text.length + 1)).sort((a, b) => a - b),
     text.length,
   ];
-  const events = points.slice(1).flatMap((end, index) =>
-    splitter.feed(text.slice(points[index], end))
-  );
-  return [...events, ...splitter.end()].map(({ text }) => JSON.parse(text));
+  const events = points.slice(1).flatMap((
+    end,
+    index,
+  ) => [...splitter.feed(text.slice(points[index], end))]);
+  return [...events, ...splitter.end()].flat().map(({ text }) => JSON.parse(text));
 }
 
 const values = fc.array(

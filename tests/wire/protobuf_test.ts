@@ -71,7 +71,9 @@ Deno.test("gRPC messages are the same however the stream is cut", async () => {
       const body = Buffer.concat(tasks.map((task) => toFrame(JSON.stringify(task), codec)));
       const splitter = new FrameSplitter(codec, Infinity);
       const edges = [0, ...cuts.map((cut) => cut % (body.length + 1)).sort((a, b) => a - b)];
-      const pieces = edges.flatMap((edge, at) => splitter.feed(body.subarray(edge, edges[at + 1])));
+      const pieces = edges.flatMap((edge, at) =>
+        [...splitter.feed(body.subarray(edge, edges[at + 1]))].flat()
+      );
       assert.deepEqual(pieces.map(({ text }) => JSON.parse(text)), tasks);
     }),
     { seed: 15 },
@@ -86,7 +88,7 @@ Deno.test("a damaged message is read or refused, and never read past its end", a
       const read = (after: string) => {
         try {
           const padded = Buffer.concat([frame, Buffer.alloc(200, after)]).subarray(0, frame.length);
-          return new FrameSplitter(codec, Infinity).feed(padded);
+          return [...new FrameSplitter(codec, Infinity).feed(padded)];
         } catch (error) {
           assert.ok(error instanceof A2ashError);
           return error.code;
@@ -104,7 +106,8 @@ Deno.test("data may nest 256 deep on gRPC too, and no more", () => {
     const message = Buffer.from(codec.encode({ metadata }));
     const prefix = Buffer.alloc(5);
     prefix.writeUInt32BE(message.length, 1);
-    const [{ text }] = new FrameSplitter(codec, Infinity).feed(Buffer.concat([prefix, message]));
+    const splitter = new FrameSplitter(codec, Infinity);
+    const [{ text }] = [...splitter.feed(Buffer.concat([prefix, message]))].flat();
     assert.equal(text, JSON.stringify({ metadata }));
   };
   read(256);

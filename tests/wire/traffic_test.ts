@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { createTrafficLog } from "../../lib/client/site.ts";
-import { TRAFFIC_CAP } from "../../lib/wire/traffic.ts";
+import { TRAFFIC_CAP, TrafficLog } from "../../lib/wire/traffic.ts";
 
 const request = { method: "POST", url: "http://localhost/", headers: {} };
 
@@ -13,7 +12,7 @@ Deno.test("a stream of any length is read back from the log as it came", async (
   });
   await fc.assert(
     fc.property(fc.array(fc.array(piece)), (batches) => {
-      const log = createTrafficLog();
+      const log = new TrafficLog();
       const exchange = log.begin({ operation: "other", request });
       const told: unknown[] = [];
       log.on((notice) => notice.type === "events" && told.push(...notice.events));
@@ -29,7 +28,7 @@ Deno.test("a stream of any length is read back from the log as it came", async (
 });
 
 Deno.test("past its cap, the log has a stream's latest events and counts the others", () => {
-  const log = createTrafficLog();
+  const log = new TrafficLog();
   const exchange = log.begin({ operation: "other", request });
   const textOf = (index: number) => String(index).padEnd(1000);
   for (let index = 0; index < 100_000; index++) log.stream(exchange, [{ text: textOf(index) }]);

@@ -1,5 +1,5 @@
 /** One exchange as HTML, for the trace and the report alike. */
-import { mask } from "../../auth/secrets.ts";
+import { mask } from "../../protocol/secrets.ts";
 import type { Exchange, Finding, WireEvent } from "../../protocol/exchange.ts";
 import { formatDuration, formatSize } from "../../protocol/units.ts";
 import { eventCount, eventGist, trailersOf } from "../exchange_summary.ts";

@@ -1,5 +1,4 @@
 /** The credentials in use in this process, so that nothing that is written anywhere shows one. */
-import type { Masks } from "../wire/traffic.ts";
 
 /** What stands where a credential was. */
 export const MASKED = "[masked]";
@@ -48,6 +47,11 @@ export function mask(text: string): string {
   return text.replace(finder, MASKED);
 }
 
+/** The start of a text. It is masked first, since what a cut leaves of a credential would not be. */
+export function headOf(text: string, length: number): string {
+  return mask(text).slice(0, length);
+}
+
 /** How many characters at the end of a text could be the start of a credential. */
 export function unfinishedSecret(text: string): number {
   let longest = 0;
@@ -65,15 +69,14 @@ function maskValue(name: string, value: string): string {
   return (scheme ?? "") + MASKED;
 }
 
-/** The masks for a traffic log. Headers and query parameters are also known by their names. */
-export const MASKS: Masks = {
-  text: mask,
-  url: (url) =>
+/** The masks for a URL and for headers, where a credential is also known by its name. */
+export const MASKS = {
+  url: (url: string): string =>
     mask(url).replace(/(?<=^(\w+:\/\/)?)[^/?]+(?=@)/, MASKED).replace(
       /(?<=[?&])([^=&]+)=([^&]*)/g,
       (_, name, value) => `${name}=${maskValue(name, value)}`,
     ),
-  headers(headers) {
+  headers(headers: Record<string, string>): Record<string, string> {
     const masked: Record<string, string> = {};
     for (const name in headers) masked[name] = maskValue(name, headers[name]);
     return masked;
