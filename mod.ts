@@ -12,10 +12,6 @@
  *
  * @module
  */
-
-// Commands load this when they need it. Here, that would make a script need --allow-read to stream.
-import "./lib/wire/event_splitter.ts";
-
 export type { CredentialOptions, TokenSource } from "./lib/auth/credentials.ts";
 export { type CardReport, checkCard } from "./lib/checks/card.ts";
 export type { Agent, TaskRef } from "./lib/client/agent.ts";

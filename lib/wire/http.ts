@@ -117,9 +117,8 @@ export async function readBody(message: Request | Response, maxSize: number): Pr
 
 /** Most commands read no stream, and start sooner without its parser. */
 async function createSplitter({ maxSize, report }: Carriage): Promise<EventSplitter> {
-  const { EventSplitter }: typeof import("./event_splitter.ts") = await import(
-    import.meta.resolve("./event_splitter.ts")
-  );
+  // This import is literal, or a script would need --allow-read to stream, and a bundle would fail.
+  const { EventSplitter } = await import("./event_splitter.ts");
   return new EventSplitter(maxSize, report);
 }
 
