@@ -10,6 +10,11 @@ import { cleanEnv, CLI, tempDir } from "../cli.ts";
 
 const here = (name: string) => fileURLToPath(import.meta.resolve(`./${name}`));
 await using agent = await spawnAgent(Deno.execPath(), ["run", "-A", here("agent.ts")]);
+await using real = await spawnAgent(Deno.execPath(), [
+  "run",
+  "-A",
+  here("../agents/js_sdk_agent.ts"),
+]);
 await using home = await tempDir();
 
 const cli = (...args: string[]) => [CLI, ...args, "-a", agent.url];
@@ -18,7 +23,8 @@ const work = (
   transport: string,
   kind: string,
   amount: number,
-) => [here("work.ts"), client, agent.url, transport, kind, String(amount)];
+  url = agent.url,
+) => [here("work.ts"), client, url, transport, kind, String(amount)];
 const floor = [here("plain_fetch.ts"), agent.url];
 const config = `${home.path}/settings.yaml`;
 Deno.writeTextFileSync(config, "timeout: 20s\n");
@@ -84,6 +90,13 @@ const ROWS: Row[] = [
   ],
   ...versusSdk("2,000 calls in sequence", "calls", 2000),
   ...versusSdk("2,000 calls, 50 at once", "crowd", 2000),
+  ...[["in sequence", "calls"], ["50 at once", "crowd"]].map(([how, kind]): Row => [
+    `500 calls to an SDK agent, ${how}`,
+    work("a2ash", "jsonrpc", kind, 500, real.url),
+    "JS SDK",
+    work("sdk", "jsonrpc", kind, 500, real.url),
+    5,
+  ]),
   versusTenth("one 50 MiB event", library("bytes"), 50 * MIB),
   versusTenth("10,000 scenario tests", scenarios, 10_000),
   versusTenth("listing 100,000 tasks", library("list"), 100_000),
