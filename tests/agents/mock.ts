@@ -100,6 +100,13 @@ export function chunk(text: string, append = false, artifactId = "a-1") {
   };
 }
 
+/** A stream whose events all arrive in one write. */
+export function eventsAtOnce(seen: Seen, sent: unknown[]) {
+  return events(seen, [
+    sent.map((it) => `data: ${JSON.stringify(enveloped(seen, it))}\n\n`).join(""),
+  ]);
+}
+
 /** A result in the envelope of the request's binding. */
 export function enveloped({ body }: Seen, result: unknown) {
   return body.jsonrpc ? { jsonrpc: "2.0", id: body.id, result } : result;

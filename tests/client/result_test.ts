@@ -6,11 +6,10 @@ import {
   answer,
   cardFor,
   chunk,
-  enveloped,
   events,
+  eventsAtOnce,
   rpcError,
   said,
-  type Seen,
   serveAgent,
   status,
   task,
@@ -156,11 +155,7 @@ Deno.test("a streamed reply that drops after the old question is followed up", a
   assert.equal((await agent.stream("North", { after: await agent.send("Book") })).text, "Booked");
 });
 
-/** An agent whose stream arrives all at once. */
-const streaming = (sent: unknown[]) =>
-  serveAgent((seen: Seen) =>
-    events(seen, [sent.map((it) => `data: ${JSON.stringify(enveloped(seen, it))}\n\n`).join("")])
-  );
+const streaming = (sent: unknown[]) => serveAgent((seen) => eventsAtOnce(seen, sent));
 
 Deno.test("an answer that comes as very many status messages is kept whole, and once", async () => {
   async function resultOf(messages: object[]) {

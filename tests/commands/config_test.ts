@@ -179,3 +179,10 @@ Deno.test("a writer that is killed leaves the file whole and unlocked", async ()
   await Promise.all([writer.status, waiting]);
   assert.equal(await Deno.readTextFile(me.file), "tenant: kept\ndebug: true\n");
 });
+
+Deno.test("a config file whose lines end in CR alone reads like a clean one", async () => {
+  await using dir = await tempDir();
+  const path = `${dir.path}/settings.yaml`;
+  await Deno.writeTextFile(path, "timeout: 20s\rtenant: north\r");
+  assert.equal((await a2ash(["config", "get", "tenant", "--config", path])).stdout, "north\n");
+});

@@ -8,8 +8,8 @@ import {
   chunk,
   enveloped,
   events,
+  eventsAtOnce,
   said,
-  type Seen,
   serve,
   serveAgent,
   status,
@@ -19,8 +19,6 @@ import { a2ash, tempDir } from "../cli.ts";
 
 const TOKEN = "zq81-wkv7-0123-4567-89xy";
 const MIB = 2 ** 20;
-const atOnce = (seen: Seen, sent: unknown[]) =>
-  events(seen, [sent.map((it) => `data: ${JSON.stringify(enveloped(seen, it))}\n\n`).join("")]);
 
 /** Runs a command, and gives its peak memory in MiB too. */
 async function measured(args: string[], stdin?: string) {
@@ -68,7 +66,7 @@ Deno.test("the events that came with one that is past a limit are kept", async (
   const deep = JSON.parse("[".repeat(300) + "]".repeat(300));
   for (const last of [chunk("x".repeat(3000), true), { task: { metadata: { deep } } }]) {
     await using agent = serveAgent((seen) =>
-      atOnce(seen, [{ task: task("WORKING") }, chunk("The ferry"), last])
+      eventsAtOnce(seen, [{ task: task("WORKING") }, chunk("The ferry"), last])
     );
     const args = ["send", "hi", "--stream", "--max-size", "2KiB", "-a", agent.url];
     const { code, stdout, stderr } = await a2ash(args);

@@ -89,6 +89,8 @@ Deno.test("completion offers commands, flags and values, and leaves files to the
   assert.equal(await offered("task list --include"), "--include-history --include-artifacts :4");
   assert.equal(await offered("task list --state inp"), "input-required :4");
   assert.equal(await offered("send -o "), "text json yaml :4");
+  assert.equal(await offered("send --timeout x --config ~/none.yaml -a de"), "demo :4");
+  assert.equal(await offered("he"), "help :4");
   assert.equal(await offered("config get poll"), "poll-interval :4");
   assert.equal(await offered("send --file-part "), ":0");
   assert.match((await a2ash(["completion", "zsh"])).stdout, /^#compdef a2ash/);

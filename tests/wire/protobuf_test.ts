@@ -113,3 +113,14 @@ Deno.test("data may nest 256 deep on gRPC too, and no more", () => {
   read(256);
   assert.throws(() => read(257), { code: "limit", message: /256/ });
 });
+
+Deno.test("the messages that came with one that is too large are given before the refusal", () => {
+  const frames = ["t-1", "x".repeat(200)].map((id) => toFrame(JSON.stringify({ id }), codec));
+  const given: string[] = [];
+  assert.throws(() => {
+    for (const pieces of new FrameSplitter(codec, 100).feed(Buffer.concat(frames))) {
+      given.push(...pieces.map(({ text }) => text));
+    }
+  }, { code: "limit" });
+  assert.deepEqual(given, ['{"id":"t-1"}']);
+});
