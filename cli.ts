@@ -1,20 +1,20 @@
 #!/usr/bin/env -S deno run -A
 /** The `a2ash` command. */
 import project from "./deno.json" with { type: "json" };
-import { type Entry, runProgram } from "./lib/commands/program.ts";
+import { type Entry, runProgram } from "./lib/commands/runtime/program.ts";
 
 const at = (path: string): string => import.meta.resolve(`./${path}.ts`);
 
 const commands: Record<string, Entry> = {
-  "eval": ["Run a line of TypeScript with the REPL's scope", at("repl/eval_command")],
-  "run": ["Run a TypeScript file with the REPL's scope", at("repl/run_command")],
-  "chat": ["Talk to an agent, a message a line", at("repl/chat_command")],
+  "eval": ["Run a line of TypeScript with the REPL's scope", at("repl/commands/eval")],
+  "run": ["Run a TypeScript file with the REPL's scope", at("repl/commands/run")],
+  "chat": ["Talk to an agent, a message a line", at("repl/commands/chat")],
   "conformance": [
     "Test an agent against the A2A specification",
-    at("conformance/conformance_command"),
+    at("conformance/commands/conformance"),
   ],
-  "test": ["Run your YAML scenarios", at("conformance/test_command")],
-  "init": ["Write a starter scenario from the card's skills", at("conformance/init_command")],
+  "test": ["Run your YAML scenarios", at("conformance/commands/test")],
+  "init": ["Write a starter scenario from the card's skills", at("conformance/commands/init")],
   "connect": ["Diagnose each step of reaching an agent", at("lib/commands/connect")],
   "card": ["Show or validate an agent card", at("lib/commands/card")],
   "send": ["Send a message and print the answer", at("lib/commands/send")],
@@ -27,7 +27,7 @@ const commands: Record<string, Entry> = {
   "completion": ["Print the completion script for a shell", at("lib/commands/completion")],
 };
 
-const root: Entry = ["A shell and test runner for agents that speak A2A", at("repl/repl_command")];
+const root: Entry = ["A shell and test runner for agents that speak A2A", at("repl/commands/repl")];
 
 // Exiting ends whatever the user's code has left open, and spares the runtime's slow teardown.
 Deno.exit(await runProgram({ version: project.version, root, commands }, Deno.args));

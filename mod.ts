@@ -19,16 +19,21 @@ export { connect } from "./lib/client/connect.ts";
 export type { EventStream } from "./lib/client/event_stream.ts";
 export { file, type FileOptions } from "./lib/client/file_part.ts";
 export type * from "./lib/client/options.ts";
-export type { Listing } from "./lib/client/paging.ts";
+export type { Listing } from "./lib/client/calls/paging.ts";
 export { data, type Input } from "./lib/client/parts.ts";
-export { type Delivery, listen, type ListenOptions, type Receiver } from "./lib/client/receiver.ts";
+export {
+  type Delivery,
+  listen,
+  type ListenOptions,
+  type Receiver,
+} from "./lib/client/webhook_receiver.ts";
 export type { Result, ResultFile } from "./lib/client/result.ts";
-export type { Target } from "./lib/client/site.ts";
-export type { DemoAgent, DemoOptions } from "./lib/demo/options.ts";
-export { startDemoAgent } from "./lib/demo/start.ts";
+export type { Target } from "./lib/client/discovery/locate.ts";
+export type { DemoAgent, DemoOptions } from "./lib/server/demo/options.ts";
+export { startDemoAgent } from "./lib/server/demo/start.ts";
 export type { Endpoint } from "./lib/protocol/endpoint.ts";
 export { A2ashError, type A2ashErrorOptions, type ErrorCode } from "./lib/protocol/error.ts";
-export type { WireError } from "./lib/protocol/errors.ts";
+export type { WireError } from "./lib/protocol/wire_errors.ts";
 export type {
   Exchange,
   Finding,
@@ -40,5 +45,5 @@ export type { OperationName, OperationResults } from "./lib/protocol/operations.
 export type { State } from "./lib/protocol/states.ts";
 export type * from "./lib/protocol/types.ts";
 export type { Duration } from "./lib/protocol/units.ts";
-export type { TlsOptions } from "./lib/wire/carrier.ts";
+export type { TlsOptions } from "./lib/wire/transport.ts";
 export * from "./conformance/mod.ts";

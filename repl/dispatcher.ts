@@ -1,10 +1,10 @@
-import type { Chat } from "./chat.ts";
-import { type Commands, runCommand } from "./commands/command.ts";
-import { DOT_COMMANDS } from "./commands/dot_commands.ts";
+import type { Chat } from "./dot_commands/chat.ts";
+import { type Commands, runCommand } from "./dot_commands/parse.ts";
+import { DOT_COMMANDS } from "./dot_commands/table.ts";
 import { InputBuffer } from "./language/inputs.ts";
 import type { Interrupts } from "./language/interrupts.ts";
 import type { Shell } from "./shell.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Workspace } from "./workspace/workspace.ts";
 
 /** How `a2ash chat` begins. */
 export interface ChatOptions {
@@ -62,7 +62,9 @@ export class Dispatcher {
 
   /** Makes lines messages. With `options`, there is no REPL to go back to. */
   async enterChat(options?: ChatOptions): Promise<void> {
-    const { Chat }: typeof import("./chat.ts") = await import(import.meta.resolve("./chat.ts"));
+    const { Chat }: typeof import("./dot_commands/chat.ts") = await import(
+      import.meta.resolve("./dot_commands/chat.ts")
+    );
     this.#chatOnly = options !== undefined;
     this.chat = new Chat(this.workspace);
     if (options?.contextId) await this.chat.resume(options.contextId);

@@ -11,18 +11,18 @@ import type {
   SendOptions,
   WaitOptions,
 } from "../lib/client/options.ts";
-import type { Listing } from "../lib/client/paging.ts";
+import type { Listing } from "../lib/client/calls/paging.ts";
 import { data, type Input } from "../lib/client/parts.ts";
-import type { ListenOptions, Receiver } from "../lib/client/receiver.ts";
+import type { ListenOptions, Receiver } from "../lib/client/webhook_receiver.ts";
 import type { Result } from "../lib/client/result.ts";
-import type { Target } from "../lib/client/site.ts";
+import type { Target } from "../lib/client/discovery/locate.ts";
 import type { Client } from "../lib/deps/sdk_client.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import type { Exchange } from "../lib/protocol/exchange.ts";
 import type { AgentCard, Message, Task } from "../lib/protocol/types.ts";
-import { expandId } from "./conversation.ts";
-import { type Draft, draftOf, type ExchangeRef, resend } from "./resend.ts";
-import type { Workspace } from "./workspace.ts";
+import { expandId } from "./workspace/conversation.ts";
+import { type Draft, draftOf, type ExchangeRef, resend } from "./workspace/resend.ts";
+import type { Workspace } from "./workspace/workspace.ts";
 
 /** The built-in names. Each works alone, with no `this`. */
 export interface Scope {
@@ -128,8 +128,8 @@ export function createScope(workspace: Workspace, { onDelivery }: ListenOptions 
       return agent.history(subject, options);
     },
     async listen(given, options): Promise<Receiver> {
-      const { listen }: typeof import("../lib/client/receiver.ts") = await import(
-        import.meta.resolve("../lib/client/receiver.ts")
+      const { listen }: typeof import("../lib/client/webhook_receiver.ts") = await import(
+        import.meta.resolve("../lib/client/webhook_receiver.ts")
       );
       const bare = given === null || (given ?? workspace.conversation.latestTaskId) === undefined;
       const [agent, task] = bare ? [workspace.agent] : workspace.find(given);

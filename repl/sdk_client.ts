@@ -1,5 +1,5 @@
 import type { Agent } from "../lib/client/agent.ts";
-import type { Connection } from "../lib/client/connection.ts";
+import type { Connection } from "../lib/client/calls/connection.ts";
 import {
   AgentCard,
   type Client,

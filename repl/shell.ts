@@ -1,13 +1,13 @@
 import { Console } from "node:console";
 import { EventStream } from "../lib/client/event_stream.ts";
-import type { ListenOptions } from "../lib/client/receiver.ts";
-import { spinner, stderr, stdout } from "../lib/commands/terminal.ts";
-import { isLive, isTaskList, show, showStream } from "./display.ts";
+import type { ListenOptions } from "../lib/client/webhook_receiver.ts";
+import { spinner, stderr, stdout } from "../lib/terminal/channels.ts";
+import { isLive, isTaskList, show, showStream } from "./display/print_value.ts";
 import { Evaluator, type EvaluatorOptions, type Source } from "./language/evaluator.ts";
 import { loadParser } from "./language/parser.ts";
 import { createScope, loadClient, loadFile, type Scope } from "./scope.ts";
-import { guardUnawaited } from "./unawaited.ts";
-import type { Workspace } from "./workspace.ts";
+import { guardUnawaited } from "./language/missing_await.ts";
+import type { Workspace } from "./workspace/workspace.ts";
 
 /** How a {@linkcode Shell} runs code. */
 export interface ShellOptions extends EvaluatorOptions, Pick<ListenOptions, "onDelivery"> {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, globSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { connect, runScenarios, startDemoAgent } from "../mod.ts";
-import { cleanEnv, CLI, tempDir } from "./cli.ts";
+import { cleanEnv, CLI, tempDir } from "./support/cli.ts";
 
 const ROOT = dirname(CLI);
 const PAGES = globSync(["*.md", "docs/*.md"], { cwd: ROOT });

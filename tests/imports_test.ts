@@ -8,11 +8,15 @@ const LIBRARY = [
   "protocol",
   "store",
   "checks",
+  "net",
   "wire",
   "auth",
   "client",
-  "demo",
+  "server",
   "view",
+  "args",
+  "terminal",
+  "settings",
   "commands",
 ];
 /** Each part may import only itself and those before it. */
@@ -53,10 +57,13 @@ Deno.test("packages are named in lib/deps alone", () => {
 });
 
 Deno.test("no import() of a heavy module is literal, since without a lockfile Deno would resolve it at start-up", () => {
-  assert.deepEqual(offenders(/(await|return|=>|=) import\("/, /^lib\/wire\/http\.ts$/), []);
+  assert.deepEqual(
+    offenders(/(await|return|=>|=) import\("/, /^lib\/wire\/http\/transport\.ts$/),
+    [],
+  );
 });
 
 Deno.test("only commands and the REPL print, read the arguments or exit", () => {
-  const allowed = /^(cli\.ts|repl\/|lib\/commands\/|conformance\/.*command)/;
+  const allowed = /^(cli\.ts|repl\/|lib\/(terminal|commands)\/|conformance\/commands\/)/;
   assert.deepEqual(offenders(/console\.\w+\(|Deno\.(args|exit|stdout|stderr)/, allowed), []);
 });

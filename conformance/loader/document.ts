@@ -4,8 +4,8 @@ import { basename } from "node:path";
 import * as v from "../../lib/deps/valibot.ts";
 import { isObject, members } from "../../lib/protocol/json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
-import { CAPABILITIES, RUNNER_ABILITIES } from "../preconditions.ts";
-import type { Library, Procedure, Recipe, Test } from "../scenario.ts";
+import { CAPABILITIES, RUNNER_ABILITIES } from "../runner/preconditions.ts";
+import type { Library, Procedure, Recipe, Test } from "./types.ts";
 import { readAssertion } from "./expectations.ts";
 import type { Complain } from "./mistake.ts";
 import {

@@ -4,12 +4,12 @@
  */
 
 import { camelCase, elements, isObject, members } from "../../lib/protocol/json.ts";
-import type { Shape } from "../../lib/protocol/model.ts";
+import type { Shape } from "../../lib/protocol/model/shape.ts";
 import { suggest } from "../../lib/view/suggest.ts";
-import { COMBINATORS } from "../matcher.ts";
-import { OPERATORS } from "../operators.ts";
-import { parsePath } from "../paths.ts";
-import { hasReference } from "../variables.ts";
+import { COMBINATORS } from "../assertions/matcher.ts";
+import { OPERATORS } from "../assertions/operators.ts";
+import { parsePath } from "../assertions/paths.ts";
+import { hasReference } from "../assertions/variables.ts";
 import { type Complain, hintFor } from "./mistake.ts";
 import { spell } from "./shapes.ts";
 import type { Place } from "./source.ts";

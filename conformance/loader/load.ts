@@ -1,9 +1,9 @@
 /** From paths to tests: folders, includes, ids and fixtures. */
 
 import { A2ashError } from "../../lib/protocol/error.ts";
-import type { Library, Procedure, Test } from "../scenario.ts";
-import STANDARD_FIXTURES from "../suites/fixtures.acts.yaml" with { type: "text" };
-import { withEnvironment } from "../variables.ts";
+import type { Library, Procedure, Test } from "./types.ts";
+import STANDARD_FIXTURES from "../suites/fixtures/standard.acts.yaml" with { type: "text" };
+import { withEnvironment } from "../assertions/variables.ts";
 import { type Contents, isScenario, readDocument } from "./document.ts";
 import { besideScenario, filesBelow, readScenarioFile, type ScenarioFile } from "./files.ts";
 import { type Complain, hintFor, type Mistake, ScenarioError } from "./mistake.ts";

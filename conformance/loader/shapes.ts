@@ -1,8 +1,8 @@
 /** The data model, widened with what only scenarios can see: results, events and error names. */
 
-import { ERRORS } from "../../lib/protocol/errors.ts";
-import { defineModel, type Model } from "../../lib/protocol/model.ts";
-import { V1_TYPES } from "../../lib/protocol/model_v1.ts";
+import { ERRORS } from "../../lib/protocol/wire_errors.ts";
+import { defineModel, type Model } from "../../lib/protocol/model/shape.ts";
+import { V1_TYPES } from "../../lib/protocol/model/v1.ts";
 import { parseState, stateName, STATES } from "../../lib/protocol/states.ts";
 
 const payloads = ["Task", "Message", "TaskStatusUpdateEvent", "TaskArtifactUpdateEvent"];

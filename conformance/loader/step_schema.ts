@@ -5,10 +5,10 @@ import { bindingOf } from "../../lib/protocol/endpoint.ts";
 import { members } from "../../lib/protocol/json.ts";
 import { findOperation, OPERATION_NAMES } from "../../lib/protocol/operations.ts";
 import { suggest } from "../../lib/view/suggest.ts";
-import { COMBINATORS } from "../matcher.ts";
-import { OPERATORS } from "../operators.ts";
-import { parsePath } from "../paths.ts";
-import { parseCondition } from "../until.ts";
+import { COMBINATORS } from "../assertions/matcher.ts";
+import { OPERATORS } from "../assertions/operators.ts";
+import { parsePath } from "../assertions/paths.ts";
+import { parseCondition } from "../assertions/repeat_condition.ts";
 import {
   dictionary,
   duration,

@@ -1,9 +1,9 @@
 /** What the schema cannot say about steps: keys that exclude each other, and what assertions name. */
 
-import type { Shape } from "../../lib/protocol/model.ts";
+import type { Shape } from "../../lib/protocol/model/shape.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
-import type { Step } from "../scenario.ts";
-import { hasReference, referenceIn } from "../variables.ts";
+import type { Step } from "./types.ts";
+import { hasReference, referenceIn } from "../assertions/variables.ts";
 import { checkParams, readAssertion, type Reading, shapeAt } from "./expectations.ts";
 import { besideScenario, whyUnreadable } from "./files.ts";
 import type { Complain } from "./mistake.ts";

@@ -1,11 +1,11 @@
 /** The answer to an operation or raw step, and the checks of `expect` and `expect_error`. */
 
-import type { WireError } from "../../lib/protocol/errors.ts";
+import type { WireError } from "../../lib/protocol/wire_errors.ts";
 import { isObject } from "../../lib/protocol/json.ts";
 import type { Place } from "../loader/source.ts";
 import type { Expect, StepOf } from "../loader/step_schema.ts";
-import { COMBINATORS, matches } from "../matcher.ts";
-import { attempt, check, fail, shorten, show, skip } from "../step_end.ts";
+import { COMBINATORS, matches } from "../assertions/matcher.ts";
+import { attempt, check, fail, shorten, show, skip } from "../assertions/check.ts";
 import { eventView } from "./events.ts";
 
 /** An error under the names that scenarios use. */

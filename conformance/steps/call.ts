@@ -1,16 +1,16 @@
 /** Operation and raw steps: the exchange as it is, with nothing repaired. */
 
-import { refusal } from "../../lib/client/refusal.ts";
+import { refusal } from "../../lib/client/calls/agent_error.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { isObject } from "../../lib/protocol/json.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
-import { type Caller, callerFor } from "../callers.ts";
+import { type Caller, callerFor } from "../runner/step_caller.ts";
 import type { Place } from "../loader/source.ts";
 import type { ExpectStream, StepOf } from "../loader/step_schema.ts";
-import { valueAt } from "../paths.ts";
-import { attempt, fail, shorten, show, skip, StepEnd } from "../step_end.ts";
-import { meets, parseCondition } from "../until.ts";
+import { valueAt } from "../assertions/paths.ts";
+import { attempt, fail, shorten, show, skip, StepEnd } from "../assertions/check.ts";
+import { meets, parseCondition } from "../assertions/repeat_condition.ts";
 import { type Answer, checkAnswer, checkExcuses } from "./answer.ts";
 import type { Finish, StepContext } from "./context.ts";
 import { checkEvents, checkSameEvents } from "./events.ts";

@@ -1,6 +1,6 @@
 import type { Place } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
-import { check, fail } from "../step_end.ts";
+import { check, fail } from "../assertions/check.ts";
 import type { StepContext } from "./context.ts";
 import { runSend } from "./send.ts";
 

@@ -1,13 +1,13 @@
 import type { Result } from "../../lib/client/result.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
-import type { Deadline } from "../../lib/wire/deadline.ts";
-import type { Fixture } from "../fixtures.ts";
+import type { Deadline } from "../../lib/net/deadline.ts";
+import type { Fixture } from "../runner/fixtures.ts";
 import type { Place } from "../loader/source.ts";
-import { valueAt } from "../paths.ts";
-import type { Library } from "../scenario.ts";
-import { fail, show } from "../step_end.ts";
-import type { Target } from "../target.ts";
-import { expand, type Scope } from "../variables.ts";
+import { valueAt } from "../assertions/paths.ts";
+import type { Library } from "../loader/types.ts";
+import { fail, show } from "../assertions/check.ts";
+import type { Target } from "../runner/binding_state.ts";
+import { expand, type Scope } from "../assertions/variables.ts";
 
 /** The rest of a step, which waits until the others have run if the step is in the background. */
 export type Finish = () => Promise<void>;

@@ -6,9 +6,9 @@ import type { TaskState } from "../../lib/protocol/types.ts";
 import { count } from "../../lib/view/text.ts";
 import type { Place } from "../loader/source.ts";
 import type { StreamChecks } from "../loader/step_schema.ts";
-import { matches } from "../matcher.ts";
-import { valueAt } from "../paths.ts";
-import { check, fail, show } from "../step_end.ts";
+import { matches } from "../assertions/matcher.ts";
+import { valueAt } from "../assertions/paths.ts";
+import { check, fail, show } from "../assertions/check.ts";
 
 /** Each kind of event on the wire, and as ACTS also spells it. */
 const KINDS = Object.entries({

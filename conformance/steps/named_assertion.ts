@@ -1,9 +1,9 @@
 import { elements } from "../../lib/protocol/json.ts";
 import type { Place } from "../loader/source.ts";
 import type { NamedAssertion } from "../loader/step_schema.ts";
-import { matches } from "../matcher.ts";
-import { parsePath, reach, valueAt } from "../paths.ts";
-import { attempt, check, fail, shorten, show, skip, StepEnd } from "../step_end.ts";
+import { matches } from "../assertions/matcher.ts";
+import { parsePath, reach, valueAt } from "../assertions/paths.ts";
+import { attempt, check, fail, shorten, show, skip, StepEnd } from "../assertions/check.ts";
 import type { StepContext } from "./context.ts";
 import { checkEvents } from "./events.ts";
 import { originOf } from "./origins.ts";

@@ -2,7 +2,7 @@
 
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { members } from "../../lib/protocol/json.ts";
-import { referredTo, type Scope } from "../variables.ts";
+import { referredTo, type Scope } from "../assertions/variables.ts";
 import type { Answer } from "./answer.ts";
 
 const ORIGINS = new WeakMap<object, Exchange>();

@@ -1,19 +1,19 @@
 /** The request of an operation or raw step. */
 
 import { isSecretName, keepSecret } from "../../lib/protocol/secrets.ts";
-import { MAX_CARD_SIZE } from "../../lib/client/discovery.ts";
+import { MAX_CARD_SIZE } from "../../lib/client/discovery/fetch_card.ts";
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
 import type { WireRequest } from "../../lib/protocol/exchange.ts";
 import { isObject, members, parseJson } from "../../lib/protocol/json.ts";
 import type { OperationName } from "../../lib/protocol/operations.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
-import { identify } from "../../lib/wire/bindings.ts";
-import type { Deadline } from "../../lib/wire/deadline.ts";
+import { identify } from "../../lib/wire/requests.ts";
+import type { Deadline } from "../../lib/net/deadline.ts";
 import type { Reply } from "../../lib/wire/wire.ts";
-import type { Caller } from "../callers.ts";
+import type { Caller } from "../runner/step_caller.ts";
 import type { Place } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
-import { skip } from "../step_end.ts";
+import { skip } from "../assertions/check.ts";
 import type { StepContext } from "./context.ts";
 
 /** A request that can be sent any number of times. */

@@ -8,12 +8,12 @@ import { A2ashError } from "../../lib/protocol/error.ts";
 import { type State, stateName } from "../../lib/protocol/states.ts";
 import type { Part } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
-import { type Caller, callerFor } from "../callers.ts";
+import { type Caller, callerFor } from "../runner/step_caller.ts";
 import { besideScenario } from "../loader/files.ts";
 import type { Place } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
-import { matches } from "../matcher.ts";
-import { attempt, check, fail, shorten, show } from "../step_end.ts";
+import { matches } from "../assertions/matcher.ts";
+import { attempt, check, fail, shorten, show } from "../assertions/check.ts";
 import { checkError, errorView } from "./answer.ts";
 import type { StepContext } from "./context.ts";
 

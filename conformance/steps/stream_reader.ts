@@ -1,14 +1,14 @@
 /** Reads a reply, whether a body or a stream, into an answer. */
 
-import { decode } from "../../lib/protocol/decode.ts";
-import { dialectOf } from "../../lib/protocol/dialect.ts";
+import { decode } from "../../lib/protocol/model/decode.ts";
+import { dialectOf } from "../../lib/protocol/model/dialect.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Frame } from "../../lib/protocol/frame.ts";
 import { isObject } from "../../lib/protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../lib/protocol/operations.ts";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { MAX_SIZE, type Reply } from "../../lib/wire/wire.ts";
-import { matches } from "../matcher.ts";
+import { matches } from "../assertions/matcher.ts";
 import { type Answer, errorView } from "./answer.ts";
 import { eventView } from "./events.ts";
 import type { Watchdog } from "./watchdog.ts";

@@ -4,7 +4,7 @@ import { members } from "../../lib/protocol/json.ts";
 import { phaseOf } from "../../lib/protocol/states.ts";
 import type { TaskState } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
-import type { Deadline } from "../../lib/wire/deadline.ts";
+import type { Deadline } from "../../lib/net/deadline.ts";
 import type { Pace } from "../pace.ts";
 import { stateIn, taskIdIn } from "./events.ts";
 

@@ -1,10 +1,10 @@
-import type { Delivery } from "../../lib/client/receiver.ts";
+import type { Delivery } from "../../lib/client/webhook_receiver.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
-import { Deadline } from "../../lib/wire/deadline.ts";
+import { Deadline } from "../../lib/net/deadline.ts";
 import type { Place } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
-import { matches } from "../matcher.ts";
-import { attempt, check, fail } from "../step_end.ts";
+import { matches } from "../assertions/matcher.ts";
+import { attempt, check, fail } from "../assertions/check.ts";
 import { checkHeaders } from "./answer.ts";
 import type { StepContext } from "./context.ts";
 import { awaitsMore, checkEvents } from "./events.ts";

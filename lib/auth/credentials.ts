@@ -1,7 +1,7 @@
 import { A2ashError } from "../protocol/error.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
 import type { AgentCard } from "../protocol/types.ts";
-import { hostKey, parseAddress } from "./hosts.ts";
+import { hostKey, parseAddress } from "../net/hosts.ts";
 import { isSecretName, keepSecret } from "../protocol/secrets.ts";
 
 /** Gives a bearer token that is still good. `refused` is one that the agent has just turned down. */

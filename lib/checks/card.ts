@@ -1,4 +1,4 @@
-import { decode } from "../protocol/decode.ts";
+import { decode } from "../protocol/model/decode.ts";
 import { bindingOf, BINDINGS, versionOf } from "../protocol/endpoint.ts";
 import type { Finding } from "../protocol/exchange.ts";
 import { elements, excerpt, formatPath, isObject, members } from "../protocol/json.ts";

@@ -1,7 +1,7 @@
-import type { Dialect } from "../protocol/dialect.ts";
+import type { Dialect } from "../protocol/model/dialect.ts";
 import { isObject, members } from "../protocol/json.ts";
 import type { StreamResponse } from "../protocol/types.ts";
-import { bareKind } from "../protocol/upgrades.ts";
+import { bareKind } from "../protocol/model/upgrade.ts";
 import type { Report } from "./rules.ts";
 import { ShapeCheck } from "./shape.ts";
 

@@ -4,12 +4,12 @@
  *
  * Every event of a stream comes through here, so each type is made into a function once.
  */
-import { type Dialect, MODELS } from "../protocol/dialect.ts";
+import { type Dialect, MODELS } from "../protocol/model/dialect.ts";
 import { camelCase, excerpt, formatPath, isObject, jsonType } from "../protocol/json.ts";
-import type { Field, MessageShape, Scalar, Shape } from "../protocol/model.ts";
+import type { Field, MessageShape, Scalar, Shape } from "../protocol/model/shape.ts";
 import { parseState } from "../protocol/states.ts";
 import type { JsonObject } from "../protocol/types.ts";
-import { innerBase64, schemeMember } from "../protocol/upgrades.ts";
+import { innerBase64, schemeMember } from "../protocol/model/upgrade.ts";
 import type { Report, RuleId } from "./rules.ts";
 
 const TIMESTAMP =

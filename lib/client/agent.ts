@@ -1,4 +1,4 @@
-import { decode } from "../protocol/decode.ts";
+import { decode } from "../protocol/model/decode.ts";
 import { BINDINGS, type Endpoint } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
 import type { Exchange, Finding } from "../protocol/exchange.ts";
@@ -16,13 +16,13 @@ import type {
   Task,
   TaskPushNotificationConfig,
 } from "../protocol/types.ts";
-import type { TrafficLog } from "../wire/traffic.ts";
-import { Assembly } from "./assembly.ts";
-import { Connection } from "./connection.ts";
-import { send, type Sighting, stream, subscribe } from "./conversation.ts";
+import type { TrafficLog } from "../wire/traffic/log.ts";
+import { Assembly } from "./tasks/task_builder.ts";
+import { Connection } from "./calls/connection.ts";
+import { send, type Sighting, stream, subscribe } from "./tasks/send.ts";
 import type { EventStream } from "./event_stream.ts";
-import { follow } from "./follow.ts";
-import { endpointsOf } from "./interfaces.ts";
+import { follow } from "./tasks/resumable_stream.ts";
+import { endpointsOf } from "./discovery/choose_endpoint.ts";
 import type {
   CallOptions,
   GetTaskOptions,
@@ -31,11 +31,11 @@ import type {
   SendOptions,
   WaitOptions,
 } from "./options.ts";
-import { type Listing, listTasksParams, paged } from "./paging.ts";
+import { type Listing, listTasksParams, paged } from "./calls/paging.ts";
 import type { Input } from "./parts.ts";
 import { Result } from "./result.ts";
-import { historyOf } from "./transcript.ts";
-import { Turn } from "./turn.ts";
+import { historyOf } from "./tasks/transcript.ts";
+import { Turn } from "./tasks/turn.ts";
 
 /** A task's id, or something that has one. */
 export type TaskRef = string | Result | Task;

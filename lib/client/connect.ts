@@ -1,7 +1,7 @@
 import { Agent } from "./agent.ts";
-import { Connection } from "./connection.ts";
+import { Connection } from "./calls/connection.ts";
 import type { ConnectOptions } from "./options.ts";
-import { locate, type Target } from "./site.ts";
+import { locate, type Target } from "./discovery/locate.ts";
 
 /**
  * Finds an agent's card and chooses an interface. With `options.endpoint`, the target may be

@@ -8,8 +8,8 @@ import type {
   Version,
 } from "../protocol/types.ts";
 import type { Duration } from "../protocol/units.ts";
-import type { TlsOptions } from "../wire/carrier.ts";
-import type { TrafficLog } from "../wire/traffic.ts";
+import type { TlsOptions } from "../wire/transport.ts";
+import type { TrafficLog } from "../wire/traffic/log.ts";
 import type { Result } from "./result.ts";
 
 /** What every call takes. */

@@ -3,7 +3,7 @@ import type { Exchange, Finding } from "../protocol/exchange.ts";
 import { phaseOf, type State, stateName } from "../protocol/states.ts";
 import type { Message, Part, SendMessageResponse, Task } from "../protocol/types.ts";
 import type { Agent } from "./agent.ts";
-import { type Answer, answerOf } from "./answer.ts";
+import { type Answer, answerOf } from "./tasks/answer.ts";
 import type { CallOptions, SendOptions, WaitOptions } from "./options.ts";
 import type { Input } from "./parts.ts";
 
@@ -120,8 +120,8 @@ export class Result {
 
   /** Saves the files in a folder, under safe names that overwrite nothing, and gives their paths. */
   async download(dir = ".", options?: CallOptions): Promise<string[]> {
-    const { download }: typeof import("./download.ts") = await import(
-      import.meta.resolve("./download.ts")
+    const { download }: typeof import("./tasks/download.ts") = await import(
+      import.meta.resolve("./tasks/download.ts")
     );
     return await download(this.agent.connection, this.files, dir, options);
   }

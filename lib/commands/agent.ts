@@ -1,13 +1,13 @@
 import { join } from "node:path";
-import { locate } from "../client/site.ts";
+import { locate } from "../client/discovery/locate.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { fileError, readTextIfAny } from "../store/read.ts";
 import { writeAtomic, writeNew } from "../store/write.ts";
 import { table } from "../view/table.ts";
 import { oneLine, paint, plain, shellWord } from "../view/text.ts";
-import type { Command } from "./command.ts";
-import { printData } from "./output.ts";
-import { param, toggle, type Values } from "./params.ts";
+import type { Command } from "../args/command.ts";
+import { printData } from "../terminal/print_data.ts";
+import { param, toggle, type Values } from "../args/params.ts";
 import {
   agentsFolder,
   findSaved,
@@ -16,11 +16,11 @@ import {
   shortDigest,
   slugOf,
   sourcePath,
-} from "./saved_agents.ts";
-import { notSaved } from "./saved_target.ts";
-import { type Session, sessionCommand } from "./session.ts";
-import { mayBeSavedName } from "./target.ts";
-import { stderr, stdout } from "./terminal.ts";
+} from "../settings/saved_agents.ts";
+import { notSaved } from "../settings/resolve_saved.ts";
+import { type Session, sessionCommand } from "./runtime/session.ts";
+import { mayBeSavedName } from "../settings/resolve_agent.ts";
+import { stderr, stdout } from "../terminal/channels.ts";
 
 const TO_ADD = {
   agent: param("<agent>", "its host, its URL or its card's file"),

@@ -1,12 +1,12 @@
-import { type Access, checkAccess } from "../client/access.ts";
+import { type Access, checkAccess } from "../client/diagnosis/access.ts";
 import { cardView } from "../view/card.ts";
 import { paint, type Style } from "../view/text.ts";
-import type { Command } from "./command.ts";
-import { printData } from "./output.ts";
-import { credential, list, oneOf, param, toggle, type Values } from "./params.ts";
-import { type Session, sessionCommand } from "./session.ts";
-import { AGENT } from "./shared_flags.ts";
-import { stdout } from "./terminal.ts";
+import type { Command } from "../args/command.ts";
+import { printData } from "../terminal/print_data.ts";
+import { credential, list, oneOf, param, toggle, type Values } from "../args/params.ts";
+import { type Session, sessionCommand } from "./runtime/session.ts";
+import { AGENT } from "../args/shared_flags.ts";
+import { stdout } from "../terminal/channels.ts";
 
 const FLOWS = ["client-credentials", "device-code", "authorization-code"] as const;
 
@@ -32,8 +32,8 @@ const VERDICTS: Record<Access["verdict"], [string, Style, number]> = {
   open: ["No credentials needed", "green", 0],
 };
 
-function loadLogin(): Promise<typeof import("./login.ts")> {
-  return import(import.meta.resolve("./login.ts"));
+function loadLogin(): Promise<typeof import("./auth_login.ts")> {
+  return import(import.meta.resolve("./auth_login.ts"));
 }
 
 /** `auth`. */

@@ -1,13 +1,13 @@
-import type { FoundCard } from "../client/discovery.ts";
-import { chooseEndpoint } from "../client/interfaces.ts";
-import { locate } from "../client/site.ts";
+import type { FoundCard } from "../client/discovery/fetch_card.ts";
+import { chooseEndpoint } from "../client/discovery/choose_endpoint.ts";
+import { locate } from "../client/discovery/locate.ts";
 import { cardView } from "../view/card.ts";
-import type { Command } from "./command.ts";
-import { printData } from "./output.ts";
-import { param, toggle } from "./params.ts";
-import { type Session, sessionCommand } from "./session.ts";
-import type { Resolved } from "./target.ts";
-import { stdout } from "./terminal.ts";
+import type { Command } from "../args/command.ts";
+import { printData } from "../terminal/print_data.ts";
+import { param, toggle } from "../args/params.ts";
+import { type Session, sessionCommand } from "./runtime/session.ts";
+import type { Resolved } from "../settings/resolve_agent.ts";
+import { stdout } from "../terminal/channels.ts";
 
 const AGENT = param("[agent]", "the agent or the card's file, in place of -a");
 

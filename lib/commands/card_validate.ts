@@ -1,19 +1,19 @@
 import { checkCard } from "../checks/card.ts";
-import { placeFinder, syntaxErrorIn } from "../checks/json_places.ts";
+import { placeFinder, syntaxErrorIn } from "../checks/json_positions.ts";
 import { reportTo } from "../checks/rules.ts";
-import type { FoundCard } from "../client/discovery.ts";
+import type { FoundCard } from "../client/discovery/fetch_card.ts";
 import type { ConnectOptions } from "../client/options.ts";
-import type { SignatureReport } from "../client/signature.ts";
+import type { SignatureReport } from "../client/discovery/signature.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { members, parseJson } from "../protocol/json.ts";
 import { readText } from "../store/read.ts";
 import { type Validation, validationView } from "../view/card_report.ts";
 import { findCard } from "./card.ts";
-import { printData } from "./output.ts";
-import type { Session } from "./session.ts";
-import { routeOf } from "./stored_login.ts";
-import type { Resolved } from "./target.ts";
-import { stdout } from "./terminal.ts";
+import { printData } from "../terminal/print_data.ts";
+import type { Session } from "./runtime/session.ts";
+import { routeOf } from "../settings/stored_login.ts";
+import type { Resolved } from "../settings/resolve_agent.ts";
+import { stdout } from "../terminal/channels.ts";
 
 /** The flags of `card validate`. */
 export interface ValidateFlags {
@@ -95,9 +95,10 @@ async function signatureOf(
   keySource?: string,
 ): Promise<SignatureReport> {
   if (!members(found.json).signatures && !keySource) return { status: "absent" };
-  const { readKeys, verifySignatures }: typeof import("../client/signature.ts") = await import(
-    import.meta.resolve("../client/signature.ts")
-  );
+  const { readKeys, verifySignatures }: typeof import("../client/discovery/signature.ts") =
+    await import(
+      import.meta.resolve("../client/discovery/signature.ts")
+    );
   const route = { ...routeOf(options), signal: options.signal };
   const trusted = keySource ? await readKeys(keySource, route) : undefined;
   return await verifySignatures(found, { trusted, trustHosts: options.trustHosts, route });

@@ -1,14 +1,14 @@
 import { script, ShellCompDirective } from "../deps/tab.ts";
 import { BINDINGS } from "../protocol/endpoint.ts";
 import { STATES } from "../protocol/states.ts";
-import { flagsOf, spellingsOf } from "./arguments.ts";
-import { type Command, type CommandLine, defineCommand } from "./command.ts";
-import { listedCommands } from "./help.ts";
-import { isFlag, keyOf, oneOf, param, takesValue } from "./params.ts";
-import { readSaved } from "./saved_agents.ts";
-import { loadSettings } from "./settings.ts";
-import { SETTING_NAMES } from "./shared_flags.ts";
-import { stdout } from "./terminal.ts";
+import { flagsOf, spellingsOf } from "../args/parse.ts";
+import { type Command, type CommandLine, defineCommand } from "../args/command.ts";
+import { listedCommands } from "../args/help.ts";
+import { isFlag, keyOf, oneOf, param, takesValue } from "../args/params.ts";
+import { readSaved } from "../settings/saved_agents.ts";
+import { loadSettings } from "../settings/load.ts";
+import { SETTING_NAMES } from "../args/shared_flags.ts";
+import { stdout } from "../terminal/channels.ts";
 
 const SHELLS = ["bash", "zsh", "fish"];
 

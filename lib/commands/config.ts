@@ -2,15 +2,21 @@ import { isSecretName, MASKED, MASKS } from "../protocol/secrets.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { table } from "../view/table.ts";
 import { oneLine, paint, plain } from "../view/text.ts";
-import { type Command, type CommandLine, defineCommand } from "./command.ts";
-import { anchored, CONFIG_NAMES, setConfig, settingOf, unsetConfig } from "./config_file.ts";
-import { stdinText } from "./message_input.ts";
-import { printData } from "./output.ts";
-import { keyOf, param, valueOf } from "./params.ts";
-import { type Session, sessionCommand } from "./session.ts";
-import { configFileOf } from "./settings.ts";
-import { type SettingName, SHARED_FLAGS, type SharedFlag } from "./shared_flags.ts";
-import { stderr, stdout } from "./terminal.ts";
+import { type Command, type CommandLine, defineCommand } from "../args/command.ts";
+import {
+  anchored,
+  CONFIG_NAMES,
+  setConfig,
+  settingOf,
+  unsetConfig,
+} from "../settings/config_file.ts";
+import { stdinText } from "./runtime/message_input.ts";
+import { printData } from "../terminal/print_data.ts";
+import { keyOf, param, valueOf } from "../args/params.ts";
+import { type Session, sessionCommand } from "./runtime/session.ts";
+import { configFileOf } from "../settings/load.ts";
+import { type SettingName, SHARED_FLAGS, type SharedFlag } from "../args/shared_flags.ts";
+import { stderr, stdout } from "../terminal/channels.ts";
 
 const DEFAULTS: Partial<Record<SettingName, string>> = {
   insecure: "false",

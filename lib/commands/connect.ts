@@ -1,12 +1,12 @@
-import { diagnose, type Step } from "../client/diagnosis.ts";
+import { diagnose, type Step } from "../client/diagnosis/diagnose.ts";
 import { formatDuration } from "../protocol/units.ts";
 import { oneLine, paint, plain, type Style } from "../view/text.ts";
-import type { Command } from "./command.ts";
-import { exitCodeOf } from "./exit.ts";
-import { printData } from "./output.ts";
-import { type Session, sessionCommand } from "./session.ts";
-import { AGENT } from "./shared_flags.ts";
-import { stdout } from "./terminal.ts";
+import type { Command } from "../args/command.ts";
+import { exitCodeOf } from "../terminal/exit.ts";
+import { printData } from "../terminal/print_data.ts";
+import { type Session, sessionCommand } from "./runtime/session.ts";
+import { AGENT } from "../args/shared_flags.ts";
+import { stdout } from "../terminal/channels.ts";
 
 const MARKS: Record<Step["status"], [word: string, style: Style]> = {
   ok: ["ok", "green"],

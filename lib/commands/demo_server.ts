@@ -1,7 +1,7 @@
-import { startDemoAgent } from "../demo/start.ts";
-import { type Command, defineCommand } from "./command.ts";
-import { byDefault, list, oneOf, param, refuse, toggle, wholeNumber } from "./params.ts";
-import { stdout } from "./terminal.ts";
+import { startDemoAgent } from "../server/demo/start.ts";
+import { type Command, defineCommand } from "../args/command.ts";
+import { byDefault, list, oneOf, param, refuse, toggle, wholeNumber } from "../args/params.ts";
+import { stdout } from "../terminal/channels.ts";
 
 const CAPABILITIES = ["streaming", "pushNotifications", "extendedAgentCard"] as const;
 

@@ -1,15 +1,15 @@
-import { type Delivery, listen, type Receiver } from "../client/receiver.ts";
+import { type Delivery, listen, type Receiver } from "../client/webhook_receiver.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { formatDuration } from "../protocol/units.ts";
 import { eventLine } from "../view/tasks.ts";
 import { oneLine, paint } from "../view/text.ts";
-import type { Command } from "./command.ts";
-import { conclude } from "./outcome.ts";
-import { printSeries } from "./output.ts";
-import { id, param, type Values } from "./params.ts";
-import { type Session, sessionCommand } from "./session.ts";
-import { WEBHOOK_FLAGS } from "./shared_flags.ts";
-import { stderr, stdout } from "./terminal.ts";
+import type { Command } from "../args/command.ts";
+import { conclude } from "./runtime/report_task.ts";
+import { printSeries } from "../terminal/print_data.ts";
+import { id, param, type Values } from "../args/params.ts";
+import { type Session, sessionCommand } from "./runtime/session.ts";
+import { WEBHOOK_FLAGS } from "../args/shared_flags.ts";
+import { stderr, stdout } from "../terminal/channels.ts";
 
 const PARAMS = {
   task: param("[task-id]", "the task to follow; with none, the URL and token are printed", id),

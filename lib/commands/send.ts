@@ -3,14 +3,14 @@ import { toMessage } from "../client/parts.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { elements, members } from "../protocol/json.ts";
 import type { Message, Part } from "../protocol/types.ts";
-import { abortable } from "../wire/abortable.ts";
-import { misuse } from "./arguments.ts";
-import type { Command, CommandLine } from "./command.ts";
-import { type PartFlag, readObject, readPart, stdinText } from "./message_input.ts";
-import { reportResult, reportStream } from "./outcome.ts";
-import { id, list, param, toggle, type Values } from "./params.ts";
-import { sessionCommand } from "./session.ts";
-import { type Settings, SHARED_FLAGS } from "./shared_flags.ts";
+import { abortable } from "../net/abortable.ts";
+import { misuse } from "../args/parse.ts";
+import type { Command, CommandLine } from "../args/command.ts";
+import { type PartFlag, readObject, readPart, stdinText } from "./runtime/message_input.ts";
+import { reportResult, reportStream } from "./runtime/report_task.ts";
+import { id, list, param, toggle, type Values } from "../args/params.ts";
+import { sessionCommand } from "./runtime/session.ts";
+import { type Settings, SHARED_FLAGS } from "../args/shared_flags.ts";
 
 const PARAMS = {
   words: param("[text...]", 'the text to send; with none, or "-", standard input is read'),

@@ -1,18 +1,18 @@
 import type { Result } from "../client/result.ts";
-import { transcript } from "../client/transcript.ts";
+import { transcript } from "../client/tasks/transcript.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { excerpt } from "../protocol/json.ts";
 import { transcriptView } from "../view/tasks.ts";
-import type { Command } from "./command.ts";
-import { printAnswer } from "./live_answer.ts";
-import { conclude, reportResult, reportStream } from "./outcome.ts";
-import { printData } from "./output.ts";
-import { byDefault, id, param, type Params, toggle } from "./params.ts";
-import { pushConfig } from "./push_config.ts";
-import { type Session, type SessionCommand, sessionCommand } from "./session.ts";
-import { SHARED_FLAGS } from "./shared_flags.ts";
+import type { Command } from "../args/command.ts";
+import { printAnswer } from "../terminal/print_answer.ts";
+import { conclude, reportResult, reportStream } from "./runtime/report_task.ts";
+import { printData } from "../terminal/print_data.ts";
+import { byDefault, id, param, type Params, toggle } from "../args/params.ts";
+import { pushConfig } from "./task_push_config.ts";
+import { type Session, type SessionCommand, sessionCommand } from "./runtime/session.ts";
+import { SHARED_FLAGS } from "../args/shared_flags.ts";
 import { taskList } from "./task_list.ts";
-import { stderr, stdout } from "./terminal.ts";
+import { stderr, stdout } from "../terminal/channels.ts";
 
 const taskId = param("<task-id>", "the task's id", id);
 

@@ -1,18 +1,18 @@
 import type { Agent } from "../client/agent.ts";
-import { listTasksParams, paged, WHOLE_HISTORY } from "../client/paging.ts";
-import { transcript } from "../client/transcript.ts";
+import { listTasksParams, paged, WHOLE_HISTORY } from "../client/calls/paging.ts";
+import { transcript } from "../client/tasks/transcript.ts";
 import { type State, stateName } from "../protocol/states.ts";
 import type { JsonObject, ListTasksResponse, Task } from "../protocol/types.ts";
 import { parseDuration } from "../protocol/units.ts";
 import { stateView } from "../view/result.ts";
 import { taskRecord, taskTable, transcriptView } from "../view/tasks.ts";
 import { count, oneLine, paint } from "../view/text.ts";
-import type { Command } from "./command.ts";
-import { printData } from "./output.ts";
-import { byDefault, id, param, refuse, toggle, type Values, wholeNumber } from "./params.ts";
-import { type Session, sessionCommand } from "./session.ts";
-import { SHARED_FLAGS } from "./shared_flags.ts";
-import { stderr, stdout } from "./terminal.ts";
+import type { Command } from "../args/command.ts";
+import { printData } from "../terminal/print_data.ts";
+import { byDefault, id, param, refuse, toggle, type Values, wholeNumber } from "../args/params.ts";
+import { type Session, sessionCommand } from "./runtime/session.ts";
+import { SHARED_FLAGS } from "../args/shared_flags.ts";
+import { stderr, stdout } from "../terminal/channels.ts";
 
 const FLAGS = {
   state: param("--state <state>", "only tasks in this state, such as input-required", id),

@@ -1,4 +1,4 @@
-import type { WireError } from "./errors.ts";
+import type { WireError } from "./wire_errors.ts";
 import type { Exchange } from "./exchange.ts";
 import type { Task } from "./types.ts";
 

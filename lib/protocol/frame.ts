@@ -1,4 +1,4 @@
-import type { WireError } from "./errors.ts";
+import type { WireError } from "./wire_errors.ts";
 
 /** A response body, or one event of a stream, with nothing repaired, filled in or masked. */
 export interface Frame {

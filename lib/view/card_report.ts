@@ -1,6 +1,6 @@
 import type { CardReport } from "../checks/card.ts";
-import { linesOf, type Place } from "../checks/json_places.ts";
-import type { SignatureReport } from "../client/signature.ts";
+import { linesOf, type Place } from "../checks/json_positions.ts";
+import type { SignatureReport } from "../client/discovery/signature.ts";
 import type { Finding } from "../protocol/exchange.ts";
 import { codeFrame } from "./code_frame.ts";
 import { count, oneLine, paint } from "./text.ts";

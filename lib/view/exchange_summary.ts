@@ -1,13 +1,13 @@
 /** What an exchange asked and got, in a few words. Each text is masked, plain and on one line. */
 import { headOf, mask } from "../protocol/secrets.ts";
-import { decode } from "../protocol/decode.ts";
-import { dialectOf } from "../protocol/dialect.ts";
+import { decode } from "../protocol/model/decode.ts";
+import { dialectOf } from "../protocol/model/dialect.ts";
 import type { Exchange, WireEvent } from "../protocol/exchange.ts";
 import type { Frame } from "../protocol/frame.ts";
 import { members } from "../protocol/json.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { StreamResponse } from "../protocol/types.ts";
-import { unwrap } from "../wire/bindings.ts";
+import { unwrap } from "../wire/requests.ts";
 import { shortId } from "./result.ts";
 import { eventLine } from "./tasks.ts";
 import { clip, count, oneLine, unpainted } from "./text.ts";

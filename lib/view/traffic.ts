@@ -2,7 +2,7 @@
 import { mask } from "../protocol/secrets.ts";
 import type { Exchange, WireEvent } from "../protocol/exchange.ts";
 import { formatDuration, formatSize } from "../protocol/units.ts";
-import { TRAFFIC_CAP, type TrafficLog, type TrafficNotice } from "../wire/traffic.ts";
+import { TRAFFIC_CAP, type TrafficLog, type TrafficNotice } from "../wire/traffic/log.ts";
 import { callName, outcomeGist, requestGist, trailersOf } from "./exchange_summary.ts";
 import { indentJson } from "./indent_json.ts";
 import { findingView } from "./problem.ts";

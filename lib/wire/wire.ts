@@ -1,16 +1,16 @@
-import { type Call, Inspection } from "../checks/inspection.ts";
+import { type Call, Inspection } from "../checks/response.ts";
 import { type Report, reportTo } from "../checks/rules.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import type { Exchange, WireRequest } from "../protocol/exchange.ts";
 import type { Frame } from "../protocol/frame.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { Version } from "../protocol/types.ts";
-import { unwrap } from "./bindings.ts";
-import type { Carrier, Incoming, Piece, TlsOptions } from "./carrier.ts";
-import type { Deadline } from "./deadline.ts";
-import { createHttpCarrier } from "./http.ts";
-import { networkFailure } from "./network_failure.ts";
-import type { TrafficLog } from "./traffic.ts";
+import { unwrap } from "./requests.ts";
+import type { Carrier, Incoming, Piece, TlsOptions } from "./transport.ts";
+import type { Deadline } from "../net/deadline.ts";
+import { createHttpCarrier } from "./http/transport.ts";
+import { networkFailure } from "../net/network_errors.ts";
+import type { TrafficLog } from "./traffic/log.ts";
 
 /** The default limit on one response or event. */
 export const MAX_SIZE = 64 * 2 ** 20;
@@ -116,8 +116,8 @@ export class Wire {
   #carrier(grpc: boolean): Promise<Carrier> {
     const tls = { ...this.#options.tls, identifiesTo: this.#options.identifiesTo };
     if (!grpc) return this.#carriers.http ??= createHttpCarrier(tls);
-    return this.#carriers.grpc ??= import(import.meta.resolve("./grpc.ts"))
-      .then(({ GrpcCarrier }: typeof import("./grpc.ts")) => new GrpcCarrier(tls));
+    return this.#carriers.grpc ??= import(import.meta.resolve("./grpc/transport.ts"))
+      .then(({ GrpcCarrier }: typeof import("./grpc/transport.ts")) => new GrpcCarrier(tls));
   }
 
   async #exchange(request: WireRequest, dispatch: Dispatch): Promise<Reply> {

@@ -7,7 +7,7 @@ import {
   type Interface,
   moveCursor,
 } from "node:readline";
-import { keepBelow, type Overlay } from "../../lib/commands/terminal.ts";
+import { keepBelow, type Overlay } from "../../lib/terminal/channels.ts";
 import type { Interrupts } from "../language/interrupts.ts";
 import { CTRL_C, MARK_PASTES, readKeys } from "./keys.ts";
 import { CTRL_R, HistorySearch } from "./search.ts";

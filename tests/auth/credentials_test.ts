@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { connect, type ConnectOptions } from "../../mod.ts";
-import { answer, cardFor, said, serve, serveAgent } from "../agents/mock.ts";
-import { tempDir } from "../cli.ts";
-import { authority, client, server } from "./certificates.ts";
-import { BINDINGS, cardAt, recorder, terminator } from "./servers.ts";
+import { answer, cardFor, said, serve, serveAgent } from "../support/agents/mock.ts";
+import { tempDir } from "../support/cli.ts";
+import { authority, client, server } from "../support/certificates.ts";
+import { BINDINGS, cardAt, recorder, terminator } from "../support/servers.ts";
 
 const SECRET = "s3cret-harbour-key";
 const notFound = { message: /Task not found/ };

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import Provider from "oidc-provider";
-import { answer, cardFor, rpcError, said, serve } from "../agents/mock.ts";
+import { answer, cardFor, rpcError, said, serve } from "../support/agents/mock.ts";
 
 export const CLIENT_SECRET = "robot secret+of/the_harbour";
 const DEVICE_CODE = "urn:ietf:params:oauth:grant-type:device_code";

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { generateKeyPairSync, sign } from "node:crypto";
 import { AgentCard, generateAgentCardSignature } from "npm:@a2a-js/sdk@1.3.0";
-import { signedForms } from "../../lib/checks/canonical.ts";
-import { verifySignatures } from "../../lib/client/signature.ts";
-import { locate } from "../../lib/client/site.ts";
-import { cardFor, serve, serveAgent } from "../agents/mock.ts";
-import { a2ash, tempDir } from "../cli.ts";
+import { signedForms } from "../../lib/checks/signed_forms.ts";
+import { verifySignatures } from "../../lib/client/discovery/signature.ts";
+import { locate } from "../../lib/client/discovery/locate.ts";
+import { cardFor, serve, serveAgent } from "../support/agents/mock.ts";
+import { a2ash, tempDir } from "../support/cli.ts";
 
 const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
 const KEYS = { keys: [{ ...publicKey.export({ format: "jwk" }), kid: "key-1" }] };

@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
-import { type Login, readLogins, storedToken, updateLogins } from "../../lib/auth/token_store.ts";
-import { spawnCli, tempDir } from "../cli.ts";
-import { serveAgent } from "../agents/mock.ts";
+import {
+  type Login,
+  readLogins,
+  storedToken,
+  updateLogins,
+} from "../../lib/auth/oauth/token_store.ts";
+import { spawnCli, tempDir } from "../support/cli.ts";
+import { serveAgent } from "../support/agents/mock.ts";
 
 /** A token endpoint that answers each form as it is told to. */
 function tokenEndpoint(handler: (form: URLSearchParams) => Response | Promise<Response>) {
@@ -93,7 +98,7 @@ Deno.test("processes that store different logins at once keep them all", async (
   await using idp = tokenEndpoint(granted);
   const path = `${dir.path}/logins.json`;
   const code = `import { updateLogins } from "${
-    import.meta.resolve("../../lib/auth/token_store.ts")
+    import.meta.resolve("../../lib/auth/oauth/token_store.ts")
   }";
     const [path, name, login] = Deno.args;
     for (let n = 0; n < 20; n++) await updateLogins(path, (all) => all.set(name + n, JSON.parse(login)));`;

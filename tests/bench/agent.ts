@@ -7,9 +7,9 @@ import { Buffer } from "node:buffer";
 import { once } from "node:events";
 import { createServer, type ServerHttp2Stream } from "node:http2";
 import type { AddressInfo } from "node:net";
-import { MODELS } from "../../lib/protocol/dialect.ts";
-import { codecFor } from "../../lib/wire/protobuf.ts";
-import { cardFor } from "../agents/mock.ts";
+import { MODELS } from "../../lib/protocol/model/dialect.ts";
+import { codecFor } from "../../lib/wire/grpc/protobuf.ts";
+import { cardFor } from "../support/agents/mock.ts";
 
 const ids = { taskId: crypto.randomUUID(), contextId: crypto.randomUUID() };
 const artifactId = crypto.randomUUID();

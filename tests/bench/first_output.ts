@@ -1,5 +1,5 @@
 /** Starts a script on a pseudo-terminal, and prints how long its prompt or its answer took to show. */
-import { Home, Terminal } from "../repl/terminal.ts";
+import { Home, Terminal } from "../support/terminal.ts";
 
 const command = [Deno.execPath(), "run", "-A"];
 {

@@ -5,15 +5,15 @@
 import { fileURLToPath } from "node:url";
 import { table } from "../../lib/view/table.ts";
 import { unpainted } from "../../lib/view/text.ts";
-import { spawnAgent } from "../agents/spawn.ts";
-import { cleanEnv, CLI, tempDir } from "../cli.ts";
+import { spawnAgent } from "../support/agents/spawn.ts";
+import { cleanEnv, CLI, tempDir } from "../support/cli.ts";
 
 const here = (name: string) => fileURLToPath(import.meta.resolve(`./${name}`));
 await using agent = await spawnAgent(Deno.execPath(), ["run", "-A", here("agent.ts")]);
 await using real = await spawnAgent(Deno.execPath(), [
   "run",
   "-A",
-  here("../agents/js_sdk_agent.ts"),
+  here("../support/agents/js_sdk_agent.ts"),
 ]);
 await using home = await tempDir();
 

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
-import { tempDir } from "../cli.ts";
+import { tempDir } from "../support/cli.ts";
 
 const executablePath = Deno.env.get("PATH")!.split(delimiter)
   .map((folder) => join(folder, "chromium")).find((path) => existsSync(path));

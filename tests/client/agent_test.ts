@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { connect, data, file, listen, startDemoAgent } from "../../mod.ts";
-import { answer, cardFor, serveAgent, task } from "../agents/mock.ts";
-import { tempDir } from "../cli.ts";
+import { answer, cardFor, serveAgent, task } from "../support/agents/mock.ts";
+import { tempDir } from "../support/cli.ts";
 
 const AT_ONCE = { configuration: { returnImmediately: true } };
 

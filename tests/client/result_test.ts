@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Assembly } from "../../lib/client/assembly.ts";
+import { Assembly } from "../../lib/client/tasks/task_builder.ts";
 import { connect } from "../../mod.ts";
 import {
   answer,
@@ -13,7 +13,7 @@ import {
   serveAgent,
   status,
   task,
-} from "../agents/mock.ts";
+} from "../support/agents/mock.ts";
 
 const asking = (question: string, id: string, text?: string) => ({
   ...task("INPUT_REQUIRED", text),

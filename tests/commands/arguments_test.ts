@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { readLine, valuesOf } from "../../lib/commands/arguments.ts";
-import { list, param, toggle } from "../../lib/commands/params.ts";
-import { a2ash } from "../cli.ts";
+import { readLine, valuesOf } from "../../lib/args/parse.ts";
+import { list, param, toggle } from "../../lib/args/params.ts";
+import { a2ash } from "../support/cli.ts";
 
 const say = {
   params: {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { startDemoAgent } from "../../mod.ts";
-import { serveAgent } from "../agents/mock.ts";
-import { BINDINGS, recorder } from "../auth/servers.ts";
-import { a2ash } from "../cli.ts";
+import { serveAgent } from "../support/agents/mock.ts";
+import { BINDINGS, recorder } from "../support/servers.ts";
+import { a2ash } from "../support/cli.ts";
 
 const verify = (...args: string[]) => a2ash(["auth", "verify", ...args]);
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { linesOf, placeFinder } from "../../lib/checks/json_places.ts";
+import { linesOf, placeFinder } from "../../lib/checks/json_positions.ts";
 import { formatPath } from "../../lib/protocol/json.ts";
-import { cardFor, serve, serveAgent } from "../agents/mock.ts";
-import { closedPort } from "../auth/servers.ts";
-import { a2ash, tempDir } from "../cli.ts";
+import { cardFor, serve, serveAgent } from "../support/agents/mock.ts";
+import { closedPort } from "../support/servers.ts";
+import { a2ash, tempDir } from "../support/cli.ts";
 
 const CARD = cardFor("https://ferry.example.com");
 

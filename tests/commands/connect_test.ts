@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { startDemoAgent } from "../../mod.ts";
-import { cardFor, rpcError, serve, serveAgent } from "../agents/mock.ts";
-import { authority, client, server } from "../auth/certificates.ts";
-import { behindTls, closedPort, recorder, terminator } from "../auth/servers.ts";
-import { a2ash, tempDir } from "../cli.ts";
+import { cardFor, rpcError, serve, serveAgent } from "../support/agents/mock.ts";
+import { authority, client, server } from "../support/certificates.ts";
+import { behindTls, closedPort, recorder, terminator } from "../support/servers.ts";
+import { a2ash, tempDir } from "../support/cli.ts";
 
 /** The exit status, each step as `name status`, and the first error. */
 async function diagnose(...args: string[]) {

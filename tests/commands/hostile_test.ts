@@ -14,8 +14,8 @@ import {
   serveAgent,
   status,
   task,
-} from "../agents/mock.ts";
-import { a2ash, tempDir } from "../cli.ts";
+} from "../support/agents/mock.ts";
+import { a2ash, tempDir } from "../support/cli.ts";
 
 const TOKEN = "zq81-wkv7-0123-4567-89xy";
 const MIB = 2 ** 20;

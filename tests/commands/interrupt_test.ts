@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { connect, startDemoAgent } from "../../mod.ts";
-import { answer, chunk, events, serveAgent, task } from "../agents/mock.ts";
-import { tempDir } from "../cli.ts";
+import { answer, chunk, events, serveAgent, task } from "../support/agents/mock.ts";
+import { tempDir } from "../support/cli.ts";
 import { start } from "./running.ts";
 
 const NOISE = /error|\n\s+at /i;

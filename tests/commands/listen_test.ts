@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { connect, startDemoAgent } from "../../mod.ts";
-import { serve, status } from "../agents/mock.ts";
-import { a2ash } from "../cli.ts";
+import { serve, status } from "../support/agents/mock.ts";
+import { a2ash } from "../support/cli.ts";
 import { start } from "./running.ts";
 
 Deno.test("listen prints a task's notifications until it ends, and removes its webhook", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { cardFor, serveAgent } from "../agents/mock.ts";
-import { authority, client, server } from "../auth/certificates.ts";
+import { cardFor, serveAgent } from "../support/agents/mock.ts";
+import { authority, client, server } from "../support/certificates.ts";
 import {
   browse,
   CLIENT_SECRET,
@@ -8,8 +8,8 @@ import {
   type IdentityProvider,
   identityProvider,
 } from "../auth/identity_provider.ts";
-import { terminator } from "../auth/servers.ts";
-import { a2ash, spawnCli, tempDir } from "../cli.ts";
+import { terminator } from "../support/servers.ts";
+import { a2ash, spawnCli, tempDir } from "../support/cli.ts";
 
 const ROBOT = ["--client-id", "robot", "--client-secret", CLIENT_SECRET];
 const storeIn = (home: string) => `${home}/.local/state/a2ash/logins.json`;

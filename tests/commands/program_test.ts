@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { COMMAND_ALIASES, FLAG_ALIASES } from "../../lib/commands/aliases.ts";
+import { COMMAND_ALIASES, FLAG_ALIASES } from "../../lib/args/aliases.ts";
 import { startDemoAgent } from "../../mod.ts";
-import { a2ash, cleanEnv, CLI, tempDir } from "../cli.ts";
+import { a2ash, cleanEnv, CLI, tempDir } from "../support/cli.ts";
 
 Deno.test("every command's help has an example, and none shows another tool's spelling", async () => {
   const seen: string[] = [];

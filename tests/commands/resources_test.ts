@@ -1,8 +1,8 @@
 /** What the commands need of the machine: permissions, and memory. */
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { spawnAgent } from "../agents/spawn.ts";
-import { a2ash, tempDir } from "../cli.ts";
+import { spawnAgent } from "../support/agents/spawn.ts";
+import { a2ash, tempDir } from "../support/cli.ts";
 
 const NEEDED = ["--allow-net", "--allow-env", "--allow-read"];
 const flood = () =>

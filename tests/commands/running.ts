@@ -1,5 +1,5 @@
 /** A command that is still running, to watch and to interrupt. */
-import { spawnCli, tempDir } from "../cli.ts";
+import { spawnCli, tempDir } from "../support/cli.ts";
 
 export async function start(args: string[]) {
   const home = await tempDir();

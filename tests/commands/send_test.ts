@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { startDemoAgent } from "../../mod.ts";
-import { answer, said, serveAgent, task } from "../agents/mock.ts";
-import { a2ash, tempDir } from "../cli.ts";
+import { answer, said, serveAgent, task } from "../support/agents/mock.ts";
+import { a2ash, tempDir } from "../support/cli.ts";
 
 const recorder = () => serveAgent((seen) => answer(seen, { message: said("ok") }));
 

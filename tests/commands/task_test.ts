@@ -3,8 +3,8 @@ import { parse } from "../../lib/deps/yaml.ts";
 import { columns, unpainted } from "../../lib/view/text.ts";
 import { taskTable } from "../../lib/view/tasks.ts";
 import { connect, startDemoAgent } from "../../mod.ts";
-import { answer, serveAgent, task } from "../agents/mock.ts";
-import { a2ash, tempDir } from "../cli.ts";
+import { answer, serveAgent, task } from "../support/agents/mock.ts";
+import { a2ash, tempDir } from "../support/cli.ts";
 import { start } from "./running.ts";
 
 const AT_ONCE = { configuration: { returnImmediately: true } };

@@ -1,8 +1,16 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { answer, cardFor, rpcError, said, serve, serveAgent, task } from "../agents/mock.ts";
-import { spawnJsSdkAgent } from "../agents/spawn.ts";
-import { a2ash, spawnCli, tempDir } from "../cli.ts";
+import {
+  answer,
+  cardFor,
+  rpcError,
+  said,
+  serve,
+  serveAgent,
+  task,
+} from "../support/agents/mock.ts";
+import { spawnJsSdkAgent } from "../support/agents/spawn.ts";
+import { a2ash, spawnCli, tempDir } from "../support/cli.ts";
 import { folderWith } from "./scenario_files.ts";
 
 const FERRY = `name: Book a ferry

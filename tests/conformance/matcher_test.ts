@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { COMBINATORS, matches, mismatch } from "../../conformance/matcher.ts";
-import { OPERATORS } from "../../conformance/operators.ts";
-import { parsePath, valueAt } from "../../conformance/paths.ts";
-import { meets, parseCondition } from "../../conformance/until.ts";
-import { escapeReferences, expand } from "../../conformance/variables.ts";
+import { COMBINATORS, matches, mismatch } from "../../conformance/assertions/matcher.ts";
+import { OPERATORS } from "../../conformance/assertions/operators.ts";
+import { parsePath, valueAt } from "../../conformance/assertions/paths.ts";
+import { meets, parseCondition } from "../../conformance/assertions/repeat_condition.ts";
+import { escapeReferences, expand } from "../../conformance/assertions/variables.ts";
 import { parseSource } from "../../conformance/loader/source.ts";
 import { formatPath } from "../../lib/protocol/json.ts";
 

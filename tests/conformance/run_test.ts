@@ -1,9 +1,17 @@
 import assert from "node:assert/strict";
 import { loadTexts } from "../../conformance/loader/load.ts";
 import { runConformance, type RunResult } from "../../conformance/mod.ts";
-import { runTests } from "../../conformance/run.ts";
+import { runTests } from "../../conformance/runner/run.ts";
 import { connect, startDemoAgent } from "../../mod.ts";
-import { answer, cardFor, rpcError, said, type Seen, serveAgent, task } from "../agents/mock.ts";
+import {
+  answer,
+  cardFor,
+  rpcError,
+  said,
+  type Seen,
+  serveAgent,
+  task,
+} from "../support/agents/mock.ts";
 import { run, runOne } from "./scenario_files.ts";
 
 const outcomes = ({ bindings }: RunResult) => bindings[0].tests.map(({ outcome }) => outcome);

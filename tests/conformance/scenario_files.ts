@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { runScenarios } from "../../conformance/mod.ts";
 import type { RunOptions } from "../../conformance/mod.ts";
 import type { Agent } from "../../lib/client/agent.ts";
-import { tempDir } from "../cli.ts";
+import { tempDir } from "../support/cli.ts";
 
 export async function folderWith(files: Record<string, string | Uint8Array>) {
   const dir = await tempDir();

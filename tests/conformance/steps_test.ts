@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { runScenarios } from "../../conformance/mod.ts";
 import { connect, startDemoAgent } from "../../mod.ts";
-import { answer, cardFor, events, serveAgent, status, task } from "../agents/mock.ts";
+import { answer, cardFor, events, serveAgent, status, task } from "../support/agents/mock.ts";
 import { folderWith, marked, run, runOne } from "./scenario_files.ts";
 
 const message = (text: string, more = "") =>

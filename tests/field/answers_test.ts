@@ -15,8 +15,8 @@ import {
   serveAgent,
   status,
   task,
-} from "../agents/mock.ts";
-import { a2ash } from "../cli.ts";
+} from "../support/agents/mock.ts";
+import { a2ash } from "../support/cli.ts";
 
 const [W, END] = [{ task: task("WORKING") }, status("COMPLETED")];
 const DONE = { task: task("COMPLETED", "The ferry") };

@@ -1,6 +1,6 @@
 /** Cards like those of real agents. They were written for this project, and are model-labelled. */
 import assert from "node:assert/strict";
-import { linesOf, placeFinder } from "../../lib/checks/json_places.ts";
+import { linesOf, placeFinder } from "../../lib/checks/json_positions.ts";
 import { checkCard } from "../../mod.ts";
 import expected from "./cards.expected.json" with { type: "json" };
 

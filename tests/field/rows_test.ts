@@ -1,7 +1,7 @@
 /** Ways in which real agents differ, beside those that have a file under wire/. */
 import assert from "node:assert/strict";
-import { chooseEndpoint } from "../../lib/client/interfaces.ts";
-import { cardFromText } from "../../lib/client/discovery.ts";
+import { chooseEndpoint } from "../../lib/client/discovery/choose_endpoint.ts";
+import { cardFromText } from "../../lib/client/discovery/fetch_card.ts";
 import { type Agent, connect, type ConnectOptions } from "../../mod.ts";
 import {
   answer,
@@ -17,7 +17,7 @@ import {
   serveAgent,
   status,
   task,
-} from "../agents/mock.ts";
+} from "../support/agents/mock.ts";
 
 const WELL_KNOWN = "/.well-known/agent-card.json";
 const DONE = { task: task("COMPLETED", "Nine") };

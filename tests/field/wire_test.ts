@@ -1,7 +1,7 @@
 /** Canned agents, model-labelled, each modelled on a fault that was reported in public. */
 import assert from "node:assert/strict";
-import { inWrites, serve } from "../agents/mock.ts";
-import { a2ash } from "../cli.ts";
+import { inWrites, serve } from "../support/agents/mock.ts";
+import { a2ash } from "../support/cli.ts";
 
 const folder = new URL("wire/", import.meta.url);
 

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { cleanEnv, tempDir } from "../cli.ts";
-import { Home, Terminal } from "../repl/terminal.ts";
+import { cleanEnv, tempDir } from "../support/cli.ts";
+import { Home, Terminal } from "../support/terminal.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const deno = Deno.execPath();

@@ -7,9 +7,9 @@ import {
   type SpawnedAgent,
   spawnJsSdkAgent,
   styleFlags,
-} from "../agents/spawn.ts";
+} from "../support/agents/spawn.ts";
 
-const AGENTS = fileURLToPath(new URL("../agents", import.meta.url));
+const AGENTS = fileURLToPath(new URL("../support/agents", import.meta.url));
 const CACHE = fileURLToPath(new URL("../../.cache/interop", import.meta.url));
 
 /** What the Python agents share, besides their SDK. */

@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Inspection } from "../../lib/checks/inspection.ts";
+import { Inspection } from "../../lib/checks/response.ts";
 import { ShapeCheck } from "../../lib/checks/shape.ts";
-import { answerOf } from "../../lib/client/answer.ts";
-import { decode } from "../../lib/protocol/decode.ts";
-import { MODELS } from "../../lib/protocol/dialect.ts";
-import { downgrade } from "../../lib/protocol/downgrade.ts";
-import { V1_TYPES } from "../../lib/protocol/model_v1.ts";
+import { answerOf } from "../../lib/client/tasks/answer.ts";
+import { decode } from "../../lib/protocol/model/decode.ts";
+import { MODELS } from "../../lib/protocol/model/dialect.ts";
+import { downgrade } from "../../lib/protocol/model/downgrade.ts";
+import { V1_TYPES } from "../../lib/protocol/model/v1.ts";
 import { OPERATION_NAMES } from "../../lib/protocol/operations.ts";
 import { parseDuration, parseSize } from "../../lib/protocol/units.ts";
-import { unwrap } from "../../lib/wire/bindings.ts";
-import { codecFor } from "../../lib/wire/protobuf.ts";
+import { unwrap } from "../../lib/wire/requests.ts";
+import { codecFor } from "../../lib/wire/grpc/protobuf.ts";
 import { checkCard } from "../../mod.ts";
 
 const asJson = (value: unknown) => JSON.parse(JSON.stringify(value));

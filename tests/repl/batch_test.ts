@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { startDemoAgent } from "../../mod.ts";
-import { spawnJsSdkAgent } from "../agents/spawn.ts";
+import { spawnJsSdkAgent } from "../support/agents/spawn.ts";
 import { ESCAPES, startSloppyAgent } from "./sloppy_agent.ts";
-import { Home } from "./terminal.ts";
+import { Home } from "../support/terminal.ts";
 
 Deno.test("eval prints strings bare and other values as JSON", async () => {
   using home = new Home();

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { serveAgent } from "../agents/mock.ts";
+import { serveAgent } from "../support/agents/mock.ts";
 import { startSloppyAgent } from "./sloppy_agent.ts";
-import { Home, Terminal } from "./terminal.ts";
+import { Home, Terminal } from "../support/terminal.ts";
 
 const [CTRL_C, CTRL_D, CTRL_T, CTRL_U, UP, LEFT] = [
   "\x03",

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "../../lib/deps/yaml.ts";
 import { type Agent, connect, data, file, runScenarios, startDemoAgent } from "../../mod.ts";
-import { Conversation } from "../../repl/conversation.ts";
-import { scenarioOf } from "../../repl/recorder.ts";
-import { Home } from "./terminal.ts";
+import { Conversation } from "../../repl/workspace/conversation.ts";
+import { scenarioOf } from "../../repl/workspace/to_scenario.ts";
+import { Home } from "../support/terminal.ts";
 
 const AT_ONCE = { configuration: { returnImmediately: true } };
 

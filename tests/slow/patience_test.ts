@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { spawnAgent } from "../agents/spawn.ts";
-import { a2ash } from "../cli.ts";
+import { spawnAgent } from "../support/agents/spawn.ts";
+import { a2ash } from "../support/cli.ts";
 
-const AGENT = fileURLToPath(import.meta.resolve("../agents/js_sdk_agent.ts"));
+const AGENT = fileURLToPath(import.meta.resolve("../support/agents/js_sdk_agent.ts"));
 
 Deno.test("an answer that takes over two minutes arrives under default settings", async () => {
   await using agent = await spawnAgent(Deno.execPath(), ["run", "-A", AGENT, "--delay", "125000"]);

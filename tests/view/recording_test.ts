@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { chunk, events, rpcError, serveAgent, status, task } from "../agents/mock.ts";
-import { a2ash, spawnCli, tempDir } from "../cli.ts";
+import { chunk, events, rpcError, serveAgent, status, task } from "../support/agents/mock.ts";
+import { a2ash, spawnCli, tempDir } from "../support/cli.ts";
 
 const FILES = ["--har", "out.har", "--trace", "out.html"];
 

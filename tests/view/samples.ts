@@ -1,9 +1,9 @@
 /** Traffic to look at, and the worst text that an agent could put in it. */
 import { keepSecret } from "../../lib/protocol/secrets.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
-import { TrafficLog } from "../../lib/wire/traffic.ts";
+import { TrafficLog } from "../../lib/wire/traffic/log.ts";
 import { connect, listen, startDemoAgent } from "../../mod.ts";
-import { chunk } from "../agents/mock.ts";
+import { chunk } from "../support/agents/mock.ts";
 
 /** A credential that escaping would change, so that masking afterwards would miss it. */
 export const SECRET = 'hunter2<&"_*%>hunter2';

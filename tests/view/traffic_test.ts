@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { mask } from "../../lib/protocol/secrets.ts";
-import { TrafficLog } from "../../lib/wire/traffic.ts";
+import { TrafficLog } from "../../lib/wire/traffic/log.ts";
 import { indentJson } from "../../lib/view/indent_json.ts";
 import { columns, unpainted } from "../../lib/view/text.ts";
 import { exchangeView, noticeView, trafficTable } from "../../lib/view/traffic.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseJson } from "../../lib/protocol/json.ts";
-import { ChunkParser } from "../../lib/wire/chunk_parser.ts";
-import { chunk } from "../agents/mock.ts";
+import { ChunkParser } from "../../lib/wire/http/chunk_parser.ts";
+import { chunk } from "../support/agents/mock.ts";
 
 const value = fc.jsonValue({ maxDepth: 2 }).map((it) => JSON.stringify(it));
 /** What stands around a text, with `@` for the text. */

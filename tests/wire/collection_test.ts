@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { events, serveAgent, task } from "../agents/mock.ts";
+import { events, serveAgent, task } from "../support/agents/mock.ts";
 
 Deno.test("a silent stream can be aborted after a garbage collection", async () => {
   await using mock = serveAgent((seen) => events(seen, [{ task: task("WORKING") }], "hang"));

@@ -4,9 +4,9 @@ import { once } from "node:events";
 import { createServer, type ServerHttp2Stream } from "node:http2";
 import type { AddressInfo } from "node:net";
 import { gzipSync } from "node:zlib";
-import { MODELS } from "../../lib/protocol/dialect.ts";
-import { toFrame } from "../../lib/wire/grpc_frames.ts";
-import { codecFor } from "../../lib/wire/protobuf.ts";
+import { MODELS } from "../../lib/protocol/model/dialect.ts";
+import { toFrame } from "../../lib/wire/grpc/frames.ts";
+import { codecFor } from "../../lib/wire/grpc/protobuf.ts";
 import { connect, startDemoAgent } from "../../mod.ts";
 import {
   answer,
@@ -20,7 +20,7 @@ import {
   serve,
   serveAgent,
   task,
-} from "../agents/mock.ts";
+} from "../support/agents/mock.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
 const never = () => new Promise<undefined>(() => {});

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { connect } from "../../mod.ts";
-import { enveloped, serve, task } from "../agents/mock.ts";
+import { enveloped, serve, task } from "../support/agents/mock.ts";
 
 Deno.test("a credential that the agent echoes is masked in the log, however it is escaped", async () => {
   const token = "abcd/efgh+ijkl==";

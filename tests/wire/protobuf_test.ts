@@ -4,11 +4,11 @@ import * as fc from "fast-check";
 import { AgentCard, Task } from "npm:@a2a-js/sdk@1.3.0";
 import { A2AService } from "npm:@a2a-js/sdk@1.3.0/server/grpc";
 import "../../lib/deps/sdk_server_grpc.ts";
-import { MODELS } from "../../lib/protocol/dialect.ts";
+import { MODELS } from "../../lib/protocol/model/dialect.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
-import { FrameSplitter, toFrame } from "../../lib/wire/grpc_frames.ts";
-import { codecFor } from "../../lib/wire/protobuf.ts";
-import { cardFor } from "../agents/mock.ts";
+import { FrameSplitter, toFrame } from "../../lib/wire/grpc/frames.ts";
+import { codecFor } from "../../lib/wire/grpc/protobuf.ts";
+import { cardFor } from "../support/agents/mock.ts";
 
 const codec = codecFor(MODELS["1.0"], "Task");
 const word = fc.oneof(

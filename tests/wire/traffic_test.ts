@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { TRAFFIC_CAP, TrafficLog } from "../../lib/wire/traffic.ts";
+import { TRAFFIC_CAP, TrafficLog } from "../../lib/wire/traffic/log.ts";
 
 const request = { method: "POST", url: "http://localhost/", headers: {} };
 

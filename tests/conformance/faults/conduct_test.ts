@@ -1,7 +1,7 @@
 // What the built-in suite does to an agent, as a proxy in front of it sees it.
 import assert from "node:assert/strict";
 import { connect, runConformance, type RunOptions, startDemoAgent } from "../../../mod.ts";
-import { a2ash, spawnCli, tempDir } from "../../cli.ts";
+import { a2ash, spawnCli, tempDir } from "../../support/cli.ts";
 import { refusing, type Setup, SETUPS, TASK } from "./fault.ts";
 import { type Call, startProxy, type Tampering } from "./proxy.ts";
 

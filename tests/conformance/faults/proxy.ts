@@ -3,7 +3,7 @@ import { once } from "node:events";
 import http2 from "node:http2";
 import type { AddressInfo } from "node:net";
 import type { OperationName } from "../../../lib/protocol/operations.ts";
-import { identify } from "../../../lib/wire/bindings.ts";
+import { identify } from "../../../lib/wire/requests.ts";
 
 export type Json = ReturnType<typeof JSON.parse>;
 

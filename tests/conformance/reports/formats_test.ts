@@ -3,7 +3,7 @@ import { marked } from "npm:marked@18.4.5";
 import { SaxesParser } from "npm:saxes@6.0.0";
 import { annotations } from "../../../conformance/reports/annotations.ts";
 import { prepareReport, REPORT_FORMATS } from "../../../conformance/reports/formats.ts";
-import { tempDir } from "../../cli.ts";
+import { tempDir } from "../../support/cli.ts";
 import { entry, hostileRun, inconclusiveRun, mixedRun, runOf } from "./samples.ts";
 
 const { junit, acts, markdown, html } = REPORT_FORMATS;

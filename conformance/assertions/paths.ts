@@ -1,0 +1,44 @@
+/** Paths as scenarios write them: `a.b[0].c`, `a[-1]` and `a[*].b`. */
+
+import { elements, isObject, type Path } from "../../lib/protocol/json.ts";
+
+/** Stands for `[*]`, every element. No array index is infinite, so no key can be taken for it. */
+const EVERY = Infinity;
+
+const SEGMENT = /(?:^|\.)([^.[\]]+)|\[(-?\d+|\*)\]|\["([^"]*)"\]/gy;
+
+/** The keys and indexes of a path, or `undefined` if it is not one. A leading `$` is optional. */
+export function parsePath(text: string): Path | undefined {
+  const rest = text.trim().replace(/^\$(?:\.|(?=\[)|$)/, "");
+  const segments = [...rest.matchAll(SEGMENT)];
+  if (segments.map(([all]) => all).join("") !== rest) return undefined;
+  return segments.map(([, key, index, quoted]) =>
+    key ?? quoted ?? (index === "*" ? EVERY : Number(index))
+  );
+}
+
+/** A member or an element; `undefined` stands for one that is missing. */
+export function child(value: unknown, key: string | number): unknown {
+  if (typeof key === "number") return elements(value).at(key);
+  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+/** Every value that a path reaches, each with the path that leads to it alone. */
+export function reach(root: unknown, path: Path): { value: unknown; path: Path }[] {
+  return path.reduce<{ value: unknown; path: Path }[]>(
+    (found, segment) =>
+      found.flatMap(({ value, path }) =>
+        (segment === EVERY ? [...elements(value).keys()] : [segment])
+          .map((key) => ({ value: child(value, key), path: [...path, key] }))
+      ),
+    [{ value: root, path: [] }],
+  ).filter(({ value }) => value !== undefined);
+}
+
+/** The value at a path. A path with `[*]` gives the list of all that it reaches. */
+export function valueAt(root: unknown, path: Path | string): unknown {
+  const segments = typeof path === "string" ? parsePath(path) : path;
+  if (!segments) return undefined;
+  if (!segments.includes(EVERY)) return segments.reduce(child, root);
+  return reach(root, segments).map(({ value }) => value);
+}

@@ -1,0 +1,182 @@
+/** What `test` and `conformance` do once they have their tests. */
+
+import { MASKS } from "../../lib/protocol/secrets.ts";
+import { printData } from "../../lib/terminal/print_data.ts";
+import { keyOf, variableOf } from "../../lib/args/params.ts";
+import type { Session } from "../../lib/commands/runtime/session.ts";
+import type { SettingName } from "../../lib/args/shared_flags.ts";
+import { stderr, stdout } from "../../lib/terminal/channels.ts";
+import * as v from "../../lib/deps/valibot.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import { checkWritable, saveFile } from "../../lib/store/output_file.ts";
+import { oneLine, paint, plain, shellWord } from "../../lib/view/text.ts";
+import { readBaseline, renderBaseline } from "../runner/baseline.ts";
+import { readChecked } from "../loader/checked_file.ts";
+import { text } from "../loader/schema_parts.ts";
+import type { Baseline } from "../options.ts";
+import { runAndPrint, showingMistakes } from "./print_run.ts";
+import { actsReports } from "../reports/acts.ts";
+import { annotations } from "../reports/annotations.ts";
+import type { RunResult } from "../results.ts";
+import { optionsOf, type RunFlags } from "./flags.ts";
+import type { Test } from "../loader/types.ts";
+import { isWhole, selectTests } from "../runner/selection.ts";
+import type { Rerun } from "../reports/terminal.ts";
+import { waitFor } from "./wait_for_agent.ts";
+
+const behaviorsSchema = v.looseObject({
+  behaviors: v.array(v.looseObject({ prefix: text }, "a map"), "a list"),
+}, "a map");
+
+/** What to run, and on which agent. */
+export interface Job {
+  kind: RunResult["kind"];
+  tests: Test[];
+  /** The agent, if it was named by an argument rather than by `-a`. */
+  agent?: string;
+  /** The files and folders that were named. */
+  paths?: string[];
+}
+
+/** Runs a job as the flags say, and gives the exit status. */
+export async function runCommand(session: Session, job: Job, flags: RunFlags): Promise<number> {
+  const { kind, tests } = job;
+  const { signal, format } = session;
+  const options = optionsOf(flags, session.settings);
+  const selected = selectTests(tests, options);
+  if (flags.list) return await list(selected, session);
+  const reports = await Promise.all((flags.report ?? []).map(async ([format, path]) => {
+    const { prepareReport }: typeof import("../reports/formats.ts") = await import(
+      import.meta.resolve("../reports/formats.ts")
+    );
+    await refuseToReplace(path, [
+      ...tests.map(({ place }) => place.file),
+      flags.baseline,
+      flags.behaviors,
+    ]);
+    return await prepareReport(format, path);
+  }));
+  const known = await showingMistakes(baselineOf(flags));
+  const declared = flags.behaviors &&
+    await showingMistakes(readChecked(flags.behaviors, behaviorsSchema));
+
+  session.warnings = false;
+  const agent = flags.waitFor
+    ? await waitFor((signal) => session.connect(job.agent, { signal }), flags.waitFor, signal)
+    : await session.connect(job.agent);
+  const channel = format === "text" ? stdout : stderr;
+  const run = await runAndPrint(agent, kind, tests, {
+    ...options,
+    signal,
+    behaviors: declared ? declared.behaviors.map(({ prefix }) => prefix) : undefined,
+    baseline: flags.updateBaseline ? "accept" : known,
+    channel,
+    rerun: rerunner(session, job, flags),
+  });
+  if (Deno.env.get("GITHUB_ACTIONS") === "true") channel.write(annotations(run));
+  if (format !== "text") await printData(actsReports(run), format);
+  for (const write of reports) await write(run);
+  if (flags.baseline && flags.updateBaseline && run.verdict !== "inconclusive") {
+    const how = { whole: isWhole(options), json: /\.json$/i.test(flags.baseline) };
+    await saveFile(flags.baseline, renderBaseline(run, known ?? {}, how));
+    stderr.line(paint("dim", `The baseline is in ${plain(flags.baseline)}`));
+  }
+  return run.verdict === "passed" ? 0 : 1;
+}
+
+/** A report replaces an earlier one, but must not replace what the run reads. */
+async function refuseToReplace(path: string, inputs: (string | undefined)[]): Promise<void> {
+  const real = (file = ""): Promise<string | undefined> =>
+    Deno.realPath(file).catch(() => undefined);
+  const [target, ...others] = await Promise.all(
+    [path, ...new Set(inputs)].map((file) => real(file)),
+  );
+  if (!target || !others.includes(target)) return;
+  throw new A2ashError("usage", `Cannot write a report to "${path}": the run reads that file`);
+}
+
+async function baselineOf({ baseline, updateBaseline }: RunFlags): Promise<Baseline | undefined> {
+  if (updateBaseline && !baseline) {
+    throw new A2ashError("usage", "Cannot use --update-baseline without --baseline FILE");
+  }
+  if (!baseline) return undefined;
+  const size = await Deno.stat(baseline).then(({ size }) => size, () => undefined);
+  if (updateBaseline) await checkWritable(baseline);
+  else if (size === undefined) {
+    const hint = "make it by adding --update-baseline";
+    throw new A2ashError("usage", `Cannot read the baseline "${baseline}": no such file`, { hint });
+  }
+  return size ? await readBaseline(baseline) : {};
+}
+
+async function list(tests: Test[], { format }: Session): Promise<number> {
+  if (format !== "text") {
+    const entries = tests.map(({ id, name, level, tags, spec_ref, requirements, transport }) => (
+      { id, name, level, tags, spec_ref, requirements, transport }
+    ));
+    await printData(entries, format);
+  } else {
+    for (const { id, name, level, spec_ref: section } of tests) {
+      const columns = [level.padEnd(6), id, id !== name && name, section && `(${section})`];
+      stdout.line(columns.flatMap((column) => column ? oneLine(column) : []).join("  "));
+    }
+  }
+  if (tests.length > 0) return 0;
+  stderr.line("No test is selected");
+  return 1;
+}
+
+/** The flags by which credentials were given, with a word in the place of each secret. */
+function credentialFlags({ sources, settings }: Session, flags: RunFlags): string[] {
+  const own = Object.entries({
+    bearer: ["TOKEN"],
+    basic: ["USER:PASSWORD"],
+    apiKey: ["KEY"],
+    auth: ["VALUE"],
+    svcParam: settings.svcParam?.map(([name]) => `${name}=VALUE`),
+    authHeader: [settings.authHeader],
+    cert: [settings.cert],
+    key: [settings.key],
+  }) as [SettingName, string[]][];
+  const others = { otherBearer: "TOKEN", otherApiKey: "KEY", limitedBearer: "TOKEN" };
+  return [
+    ...own.filter(([name]) => sources[name]?.startsWith("--"))
+      .flatMap(([name, words]) => words.flatMap((word) => [`--${keyOf(name)}`, word])),
+    ...(Object.entries(others) as [keyof typeof others, string][])
+      .filter(([name]) => flags[name] && flags[name] !== Deno.env.get(variableOf(name)))
+      .flatMap(([name, word]) => [`--${keyOf(name)}`, word]),
+  ];
+}
+
+function rerunner(session: Session, { kind, tests, agent, paths }: Job, flags: RunFlags): Rerun {
+  const byId = new Map(tests.map((test) => [test.id, test]));
+  const carried = [
+    ...(flags.var ?? []).flatMap(([name, value]) => [
+      "--var",
+      typeof value === "string" ? `${name}=${value}` : `${name}:=${JSON.stringify(value)}`,
+    ]),
+    ...flags.prompt === undefined ? [] : ["--prompt", flags.prompt],
+    ...flags.behaviors ? ["--behaviors", flags.behaviors] : [],
+    ...flags.readOnly ? ["--read-only"] : [],
+    ...flags.webhookUrl ? ["--webhook-url", MASKS.url(flags.webhookUrl)] : [],
+    ...flags.webhookBind ? ["--webhook-bind", flags.webhookBind] : [],
+    ...credentialFlags(session, flags),
+  ];
+  return ({ binding, result }) => {
+    const test = byId.get(result.id);
+    if (!test) return undefined;
+    // A file alone would lack the variables and fixtures of one that includes it.
+    const alone = test.library.variables.size === 0 && test.library.fixtures.size === 0;
+    const subject = kind === "conformance"
+      ? ["conformance", ...agent ? [agent] : []]
+      : ["test", ...alone ? [test.place.file] : paths!];
+    // A test that compares bindings would only skip on one.
+    const compares = test.steps.some((step) => "transport" in step && step.transport === "other");
+    const given = session.commandLine(...subject);
+    const line = compares ? given : given.replace(/ --transport \S+/g, "");
+    const chosen = !compares && (session.settings.transport || kind === "conformance");
+    const words = [...chosen ? ["--transport", binding] : [], ...carried, "--filter"];
+    const filter = result.id.includes(`${test.place.file}: `) ? test.name : test.id;
+    return [line, ...[...words, filter, "--debug"].map(shellWord)].join(" ");
+  };
+}

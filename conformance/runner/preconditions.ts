@@ -1,0 +1,59 @@
+/** Why a test does not apply to an agent. */
+
+import { bindingOf } from "../../lib/protocol/endpoint.ts";
+import { members } from "../../lib/protocol/json.ts";
+import type { AgentCard } from "../../lib/protocol/types.ts";
+import { matches } from "../assertions/matcher.ts";
+import type { Procedure } from "../loader/types.ts";
+
+/** The capabilities that a card can declare. */
+export const CAPABILITIES: string[] = [
+  "streaming",
+  "pushNotifications",
+  "extendedAgentCard",
+  "extensions",
+];
+
+/** The `runner_requirements` that this runner meets. */
+export const RUNNER_ABILITIES: string[] = [
+  "webhook_endpoint",
+  "concurrent_streams",
+  "stream_disconnect",
+  "auth_credentials",
+  "header_inspection",
+  "concurrent_requests",
+];
+
+/** The first precondition or behaviour that an agent does not meet, as a reason to skip. */
+export function unmetCondition(
+  { preconditions = {}, requires_behaviors: needed = [], steps }: Procedure,
+  card: AgentCard,
+  behaviors: ReadonlySet<string>,
+): string | undefined {
+  const { capabilities = {}, authentication, skills = [], transport, extensions } = preconditions;
+  for (const [name, wanted] of Object.entries(capabilities)) {
+    if (!CAPABILITIES.includes(name)) return `unsatisfiable: no card has the capability ${name}`;
+    const value = members(card.capabilities)[name];
+    if ((Array.isArray(value) ? value.length > 0 : value === true) === wanted) continue;
+    return `the card ${wanted ? "does not declare" : "declares"} ${name}`;
+  }
+  const guarded = Object.keys(card.securitySchemes ?? {}).length > 0;
+  const required = Boolean(card.securityRequirements?.length);
+  if (authentication && !(guarded && required)) return "the card requires no authentication";
+  if (authentication === false && (guarded || required)) return "the card declares authentication";
+  if (!matches(card, preconditions.card ?? {})) {
+    return `the card does not meet the precondition ${preconditions.description ?? ""}`.trim();
+  }
+
+  const parses = steps.some((step) => "client_response" in step) ? ["tck-client-parse"] : [];
+  const lists: [string, readonly string[] | undefined, readonly unknown[] | undefined][] = [
+    ["skill", skills.map(({ id }) => id), card.skills.map(({ id }) => id)],
+    ["binding", transport, card.supportedInterfaces.map((i) => bindingOf(i.protocolBinding))],
+    ["extension", extensions, card.capabilities.extensions?.map(({ uri }) => uri)],
+    ["behaviour", [...needed, ...parses], [...behaviors]],
+  ];
+  for (const [what, wanted, present] of lists) {
+    const missing = wanted?.find((each) => !present?.includes(each));
+    if (missing) return `the agent does not declare the ${what} ${missing}`;
+  }
+}

@@ -1,0 +1,55 @@
+/** What the passive checks find in a run's traffic, as one entry for each broken rule. */
+
+import type { Exchange, Finding } from "../../lib/protocol/exchange.ts";
+import type { Binding } from "../../lib/protocol/types.ts";
+import type { TestResult } from "../results.ts";
+
+/** Gathers findings by binding and rule. Those on the card or a webhook belong to every binding. */
+export class FindingTally {
+  #found: { finding: Finding; exchange?: Exchange }[] = [];
+
+  /** Takes a finding, whose count may still grow. */
+  add(finding: Finding, exchange?: Exchange): void {
+    this.#found.push({ finding, exchange });
+  }
+
+  /** Forgets what was found in an exchange for which the agent is not to blame. */
+  excuse(exchange: Exchange): void {
+    this.#found = this.#found.filter((each) => each.exchange !== exchange);
+  }
+
+  /** The failed entries of one binding, in the order of their ids. */
+  entries(binding: Binding): TestResult[] {
+    const own = this.#found.filter(({ exchange }) => (exchange?.binding ?? binding) === binding);
+    const byRule = Map.groupBy(own, ({ finding }) => finding.rule);
+    return [...byRule.keys()].sort().map((rule) => {
+      const all = byRule.get(rule)!;
+      const [{ finding: { level, spec, message, path, fix }, exchange }] = all;
+      return {
+        ...ruleEntry(rule),
+        level: level === "error" ? "must" : "should",
+        specRef: spec,
+        outcome: "fail",
+        rule: { id: rule, count: all.reduce((sum, { finding }) => sum + finding.count, 0) },
+        failure: { message, path, hint: fix },
+        exchanges: exchange ? [exchange] : [],
+      };
+    });
+  }
+}
+
+/** The entry of a rule that nothing broke. */
+export function ruleEntry(rule: string): TestResult {
+  return {
+    id: `rule/${rule}`,
+    name: `Passive check ${rule}`,
+    level: "must",
+    suite: { id: "rules", name: "Passive checks" },
+    requirements: [],
+    outcome: "pass",
+    blocking: false,
+    duration: 0,
+    steps: [],
+    exchanges: [],
+  };
+}

@@ -1,0 +1,149 @@
+/** Runs the steps of one test, or of one recipe for a fixture. */
+
+import { A2ashError } from "../../lib/protocol/error.ts";
+import type { Exchange } from "../../lib/protocol/exchange.ts";
+import { Deadline } from "../../lib/net/deadline.ts";
+import { callerFor } from "./step_caller.ts";
+import type { Fixture } from "./fixtures.ts";
+import type { Place } from "../loader/source.ts";
+import { unmetCondition } from "./preconditions.ts";
+import type { StepResult } from "../results.ts";
+import type { Library, Procedure, Recipe, Step } from "../loader/types.ts";
+import { skip, StepEnd } from "../assertions/check.ts";
+import { runCall } from "../steps/call.ts";
+import { runClientResponse } from "../steps/client_response.ts";
+import { type Finish, StepContext } from "../steps/context.ts";
+import { checkNamed } from "../steps/named_assertion.ts";
+import { runSend } from "../steps/send.ts";
+import { runWebhook } from "../steps/webhook.ts";
+import type { Target } from "./binding_state.ts";
+import { expand } from "../assertions/variables.ts";
+
+/** How one run of a procedure went. */
+export interface Trial {
+  /** What ended it, unless it passed. */
+  end?: StepEnd;
+  steps: StepResult[];
+  exchanges: Exchange[];
+  /** What a recipe provides. */
+  values: Record<string, unknown>;
+}
+
+/**
+ * Runs a procedure once. `fresh` makes all its fixtures afresh.
+ *
+ * @throws The run's abort reason, if the run is stopped meanwhile.
+ */
+export async function runProcedure(
+  procedure: Procedure & Pick<Recipe, "provides">,
+  library: Library,
+  target: Target,
+  fresh = false,
+): Promise<Trial> {
+  const { place, steps, assertions = [], provides = {} } = procedure;
+  const { run } = target;
+  if (JSON.stringify(steps).includes("webhookUrl")) await run.webhooks.open();
+  using lifetime = new Deadline(Infinity, { awaited: "the test", signal: run.signal });
+  const context = new StepContext(target, library, lifetime);
+  const trial: Trial = { steps: [], exchanges: context.exchanges, values: {} };
+
+  /** Runs a step, or the second half of one in the background, and records how it went. */
+  async function record(id: string, at: Place, work: () => Promise<void>): Promise<void> {
+    const started = performance.now();
+    const known = trial.steps.find((step) => step.id === id);
+    const result: StepResult = known ?? { id, outcome: "pass", duration: 0 };
+    if (!known) trial.steps.push(result);
+    try {
+      await run.record(context.exchanges, work);
+    } catch (error) {
+      const { outcome, failure, race } = asEnd(error, at);
+      const end = new StepEnd(outcome, { ...failure, stepId: id }, race);
+      Object.assign(result, { outcome, failure: outcome === "skip" ? undefined : end.failure });
+      throw end;
+    } finally {
+      result.duration += performance.now() - started;
+    }
+  }
+
+  try {
+    await prepare(procedure, context, library, fresh);
+    const pending: (() => Promise<void>)[] = [];
+    for (const [index, step] of steps.entries()) {
+      const at = place.at("steps", index);
+      await record(step.id, at, async () => {
+        const finish = await begin(step, context, at);
+        const complete = async (): Promise<void> => {
+          await finish?.();
+          const named = "assertions" in step ? step.assertions : undefined;
+          named?.forEach((each, i) => checkNamed(each, context, at.at("assertions", i)));
+        };
+        if ("background" in step && step.background) {
+          pending.push(() => record(step.id, at, complete));
+        } else await complete();
+      });
+    }
+    for (const complete of pending) await complete();
+    assertions.forEach((each, i) => checkNamed(each, context, place.at("assertions", i)));
+    trial.values = expand(provides, context.scope, place.at("provides"));
+  } catch (error) {
+    run.signal.throwIfAborted();
+    trial.end = asEnd(error, place);
+  } finally {
+    lifetime.abort(new Error("The test has ended"));
+  }
+  return trial;
+}
+
+/** Follows a recipe on a binding. */
+export async function makeFixture(
+  recipe: Recipe,
+  library: Library,
+  target: Target,
+  fresh: boolean,
+): Promise<Fixture> {
+  const { end, values, exchanges } = await runProcedure(recipe, library, target, fresh);
+  if (end) throw end;
+  return { values, exchanges };
+}
+
+/** Skips what cannot be run before any message is spent on it, and then gets the fixtures. */
+async function prepare(
+  procedure: Procedure,
+  context: StepContext,
+  library: Library,
+  fresh: boolean,
+): Promise<void> {
+  const { target } = context;
+  const { run } = target;
+  const { steps, fixtures = [], fresh_fixtures: own = [] } = procedure;
+  const unmet = unmetCondition(procedure, run.agent.card, run.behaviors);
+  if (unmet) skip(unmet);
+  for (const step of steps) {
+    if ("expect_webhook" in step) run.webhooks.mustBeReachable();
+    else if ("send" in step || "operation" in step || "raw" in step) callerFor(step, target);
+  }
+  const names = [...fixtures, ...own];
+  // The shared ones come first, since any of them may show that nothing fresh is worth making.
+  await Promise.all(names.map((name) => target.fixtures.get(name, library, false)));
+  const made = await Promise.all(
+    names.map((name) => target.fixtures.get(name, library, fresh || own.includes(name))),
+  );
+  made.forEach((fixture, index) => context.provide(names[index], fixture));
+}
+
+function begin(step: Step, context: StepContext, place: Place): Promise<Finish | void> | void {
+  if ("send" in step) return runSend(step, context, place);
+  if ("assertion" in step) return checkNamed(step.assertion, context, place.at("assertion"));
+  if ("expect_webhook" in step) return runWebhook(step, context, place);
+  if ("client_response" in step) return runClientResponse(step, context, place);
+  return runCall(step, context, place);
+}
+
+/** An agent that talks nonsense fails a test. Whatever else goes wrong keeps it from finishing. */
+function asEnd(error: unknown, place: Place): StepEnd {
+  if (error instanceof StepEnd) return error;
+  if (!(error instanceof A2ashError)) throw error;
+  const { code, message, hint } = error;
+  const outcome = code === "agent" || code === "protocol" ? "fail" : "error";
+  return new StepEnd(outcome, { message, hint, position: place.position() });
+}

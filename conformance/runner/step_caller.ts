@@ -1,0 +1,91 @@
+/** Which binding a step goes over, and as whom. */
+
+import type { CredentialOptions } from "../../lib/auth/credentials.ts";
+import { isSecretName } from "../../lib/protocol/secrets.ts";
+import type { Agent } from "../../lib/client/agent.ts";
+import { BINDINGS } from "../../lib/protocol/endpoint.ts";
+import { OPERATIONS } from "../../lib/protocol/operations.ts";
+import type { StepOf } from "../loader/step_schema.ts";
+import { skip } from "../assertions/check.ts";
+import { Target } from "./binding_state.ts";
+
+type Calling = StepOf<"send" | "operation" | "raw">;
+
+/** Who makes a step's call. */
+export interface Caller {
+  target: Target;
+  agent: Agent;
+  /** Whether the step could start work. */
+  sends: boolean;
+  /** Whether it carries the run's own credentials. */
+  own: boolean;
+}
+
+const WRONG = "not-a-valid-credential";
+const FLAGS = { other: "--other-bearer or --other-api-key", limited: "--limited-bearer" };
+
+/** Whether a step could start work. A raw one counts if it so much as names a way to send. */
+function couldStartWork(step: Calling): boolean {
+  if ("send" in step) return true;
+  if ("raw" in step) {
+    return /message[:/%]|Send\w*Message|tasks\/send/i.test(JSON.stringify(step.raw));
+  }
+  return step.operation !== "get_agent_card" && OPERATIONS[step.operation].effect === "send";
+}
+
+/** The caller of a step in a test on `home`. Skips the test if the step cannot or may not run. */
+export function callerFor(step: Calling, home: Target): Caller {
+  const target = targetFor(step.transport, home);
+  const sends = couldStartWork(step);
+  if (target.dead) skip(`${BINDINGS[target.endpoint.binding].label} cannot be reached`);
+  if (sends && home.run.options.readOnly) skip("--read-only sends no messages");
+  if ("raw" in step && target.endpoint.binding === "grpc") skip("gRPC has no raw requests");
+  const { credentials = "own" } = step;
+  const agent = target.callers.get(credentials) ??
+    target.callers.get("own")!.using(credentialsFor(credentials, target));
+  target.callers.set(credentials, agent);
+  const overridden = "headers" in step && Object.keys(step.headers ?? {}).some(isSecretName);
+  const own = "raw" in step ? step.credentials === "own" : credentials === "own" && !overridden;
+  return { target, agent, sends, own };
+}
+
+function targetFor(transport: Calling["transport"], home: Target): Target {
+  const { run } = home;
+  if (!transport) return home;
+  if (transport === "other") {
+    const peers = run.tested.filter(({ dead, endpoint }) =>
+      !dead && endpoint.version === home.endpoint.version
+    );
+    if (peers.length < 2) skip("the run has no second binding");
+    return peers[(peers.indexOf(home) + 1) % peers.length];
+  }
+  if (!run.agent.endpoints.some(({ binding }) => binding === transport)) {
+    skip(`the card does not offer ${BINDINGS[transport].label}`);
+  }
+  const target = run.targets.get(transport) ?? new Target(run, transport);
+  run.targets.set(transport, target);
+  return target;
+}
+
+function credentialsFor(who: Calling["credentials"], { run }: Target): CredentialOptions {
+  const { options: own, site } = run.agent.connection;
+  const headers = Object.entries(own.headers ?? {});
+  const secret = headers.filter(([name]) => isSecretName(name));
+  const recognised = own.bearer || own.basic || own.apiKey || own.auth || secret.length > 0;
+  // If nothing else is a credential, any of the custom headers may be one.
+  const open = Object.fromEntries(headers.filter(([name]) => recognised && !isSecretName(name)));
+  const nobody = { bearer: undefined, basic: undefined, apiKey: undefined, auth: undefined };
+  if (who === "other" || who === "limited") {
+    const theirs = run.options[who] ?? skip(`no ${who} caller was given by ${FLAGS[who]}`);
+    return { ...nobody, headers: open, ...theirs };
+  }
+  if (site.options.cert) skip("the client certificate cannot be left out of a single call");
+  if (who === "none") return { ...nobody, headers: open };
+  return {
+    ...nobody,
+    headers: { ...open, ...Object.fromEntries(secret.map(([name]) => [name, WRONG])) },
+    basic: own.basic && `nobody:${WRONG}`,
+    apiKey: own.apiKey && WRONG,
+    bearer: own.bearer || own.auth || !recognised ? WRONG : undefined,
+  };
+}

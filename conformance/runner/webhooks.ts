@@ -1,0 +1,73 @@
+import { isLoopback, parseAddress } from "../../lib/net/hosts.ts";
+import type { Agent } from "../../lib/client/agent.ts";
+import { type Delivery, listen, type Receiver } from "../../lib/client/webhook_receiver.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import type { RunOptions } from "../options.ts";
+import { skip } from "../assertions/check.ts";
+
+/** For configs that are only stored. The name is reserved, so no delivery can reach a stranger. */
+const NOWHERE = "https://webhook.invalid/a2ash";
+
+/** On a random port nothing sent to a given URL would arrive, and the agent would be blamed. */
+function bindFor(webhookUrl: string): string {
+  const url = parseAddress(webhookUrl);
+  if (url?.port && url.protocol === "http:" && isLoopback(url.hostname)) return url.host;
+  throw new A2ashError("usage", "Cannot tell where to listen for --webhook-url", {
+    hint: "name the address that it leads to, as in --webhook-bind 0.0.0.0:8080",
+  });
+}
+
+/** A run's webhook receiver, started when a test first needs it. */
+export class Webhooks {
+  /** What `{{webhookUrl}}` stands for, once `open` has returned. */
+  url: string = NOWHERE;
+  readonly #agent: Agent;
+  readonly #options: RunOptions;
+  readonly #reachable: boolean;
+  readonly #deliveries = new Map<unknown, Delivery[]>();
+  #receiver?: Promise<Receiver>;
+  #arrival = Promise.withResolvers<void>();
+
+  constructor(agent: Agent, options: RunOptions) {
+    this.#agent = agent;
+    this.#options = options;
+    this.#reachable = Boolean(options.webhookUrl) ||
+      isLoopback(new URL(agent.endpoint.url).hostname);
+  }
+
+  /** Skips the test if the agent may be unable to reach the receiver. */
+  mustBeReachable(): void {
+    if (!this.#reachable) skip("the agent is not on loopback, and there is no --webhook-url");
+  }
+
+  /** Starts listening, unless nothing could arrive. */
+  async open(): Promise<void> {
+    if (!this.#reachable) return;
+    const { webhookUrl, webhookBind = webhookUrl && bindFor(webhookUrl) } = this.#options;
+    const onDelivery = (delivery: Delivery): void => {
+      const earlier = this.#deliveries.get(delivery.taskId) ?? [];
+      earlier.push(delivery);
+      this.#deliveries.set(delivery.taskId, earlier);
+      this.#arrival.resolve();
+      this.#arrival = Promise.withResolvers();
+    };
+    const agent = this.#agent;
+    this.#receiver ??= listen({ agent, webhookUrl, webhookBind, verify: false, onDelivery });
+    this.url = (await this.#receiver).url;
+  }
+
+  /** What has been delivered about a task. */
+  about(taskId: string): Delivery[] {
+    return this.#deliveries.get(taskId) ?? [];
+  }
+
+  /** Resolves at the next delivery. */
+  next(): Promise<void> {
+    return this.#arrival.promise;
+  }
+
+  /** Stops listening. */
+  async close(): Promise<void> {
+    await this.#receiver?.then((receiver) => receiver.close(), () => {});
+  }
+}

@@ -1,0 +1,139 @@
+import { decode } from "../protocol/model/decode.ts";
+import { type Dialect, dialectOf } from "../protocol/model/dialect.ts";
+import type { Frame } from "../protocol/frame.ts";
+import { excerpt, isObject, members } from "../protocol/json.ts";
+import { type OperationName, OPERATIONS } from "../protocol/operations.ts";
+import type { Binding, JsonObject, StreamResponse, Version } from "../protocol/types.ts";
+import { ConductCheck } from "./lifecycle.ts";
+import { checkFailure } from "./error_response.ts";
+import { PayloadCheck } from "./payload.ts";
+import type { Report } from "./rules.ts";
+import { ShapeCheck } from "./shape.ts";
+
+/** What was asked, as far as the checks need to know. */
+export interface Call {
+  binding: Binding;
+  version: Version;
+  /** Absent for a request that is no operation of A2A; only its envelope is checked. */
+  operation?: OperationName;
+  /** The params in their 1.0 form. */
+  params: JsonObject;
+  /** The JSON-RPC id, if the request had one. */
+  id?: unknown;
+}
+
+/** Statuses that gateways and middleware give, in forms that are not the agent's to choose. */
+function isFromInfrastructure(status: number): boolean {
+  return [401, 403, 405, 407, 408, 413, 429].includes(status) || status > 501;
+}
+
+/** The media type of a Content-Type header, in lower case and without its parameters. */
+export function mediaType(headers: Record<string, string>): string {
+  return (headers["content-type"] ?? "").split(";", 1)[0].trim().toLowerCase();
+}
+
+/** Runs every check on one response, frame by frame as it arrives. */
+export class Inspection {
+  readonly #call: Call;
+  readonly #dialect: Dialect;
+  readonly #report: Report;
+  readonly #payloads: PayloadCheck;
+  readonly #conduct?: ConductCheck;
+  readonly #excused: Set<unknown>;
+  /** Whether we sent a malformed message, which the agent may echo without blame. */
+  readonly #provoked: boolean;
+  #status = 0;
+  #type = "";
+  #streaming = false;
+  #typeChecked = false;
+  #failed = false;
+
+  /** `excused` holds the ids of tasks that a malformed message of ours began, and gains more. */
+  constructor(call: Call, report: Report, excused: Set<unknown>) {
+    const { operation, params } = call;
+    this.#call = call;
+    this.#dialect = dialectOf(call);
+    this.#report = report;
+    this.#excused = excused;
+    this.#payloads = new PayloadCheck(this.#dialect, report, excused);
+    this.#conduct = operation && new ConductCheck(operation, params, report);
+    this.#provoked = "message" in params &&
+      !new ShapeCheck("1.0", () => {}).run(params.message, "Message");
+  }
+
+  /** Takes the head of the response. `streaming` tells whether its body is a series of events. */
+  head(status: number, headers: Record<string, string>, streaming: boolean): void {
+    this.#status = status;
+    this.#type = mediaType(headers);
+    this.#streaming = streaming;
+  }
+
+  /** Checks the body, or the next event. */
+  frame(frame: Frame): void {
+    const { binding, operation, version } = this.#call;
+    const enveloped = binding === "jsonrpc" && "jsonrpc" in members(frame.json);
+    if (frame.error) {
+      this.#failed = true;
+      if (isFromInfrastructure(frame.error.status) && !enveloped) return;
+      // Without an operation, or a JSON body, the request may never have reached the agent.
+      const noRoute = this.#status === 404 && (binding === "jsonrpc" || frame.json === undefined);
+      if (!enveloped && (!operation || noRoute)) return;
+    } else if (operation === "delete_push_config" && binding !== "jsonrpc") return;
+    else if (!operation && !enveloped) return;
+
+    if (frame.json !== undefined && !this.#typeChecked) this.#contentType(frame);
+    if (binding === "jsonrpc" && isObject(frame.json)) this.#envelope(frame.json);
+    if (frame.error) {
+      const call = { binding, version, inStream: this.#streaming };
+      checkFailure(frame.error, frame.json, call, this.#report);
+    } else if (frame.json === undefined) {
+      this.#report("json-syntax", "$", `The answer is not JSON: ${excerpt(frame.text)}`);
+    } else if (operation && operation !== "delete_push_config") this.#payload(frame, operation);
+  }
+
+  /** Checks a stream that the agent has closed. */
+  closed(): void {
+    if (!this.#failed && !this.#provoked) this.#conduct?.closed();
+  }
+
+  #contentType(frame: Frame): void {
+    const { binding, operation } = this.#call;
+    this.#typeChecked = true;
+    if (binding === "grpc") return;
+    if (this.#streaming || (operation && OPERATIONS[operation].streams && !frame.error)) {
+      if (this.#type === "text/event-stream") return;
+      const message = `The stream is ${excerpt(this.#type)}, not text/event-stream`;
+      this.#report("stream-content-type", "$", message);
+    } else if (!/^application\/(.+\+)?json$/.test(this.#type)) {
+      this.#report("content-type", "$", `The content type is ${excerpt(this.#type)}, not JSON`);
+    }
+  }
+
+  #envelope({ jsonrpc, id, result, error }: JsonObject): void {
+    if (jsonrpc !== "2.0") {
+      this.#report("jsonrpc-version", "$.jsonrpc", `jsonrpc is ${excerpt(jsonrpc)}, not "2.0"`);
+    }
+    // An agent that refuses a request before it has read the id answers with null (JSON-RPC §5).
+    if (id !== this.#call.id && this.#call.id !== undefined && !(id === null && error)) {
+      const message = `The response id is ${excerpt(id)}, not ${excerpt(this.#call.id)}`;
+      this.#report("jsonrpc-id", "$.id", message);
+    }
+    if ((result === undefined) === (error === undefined)) {
+      const has = result === undefined ? "neither result nor error" : "both result and error";
+      this.#report("jsonrpc-outcome", "$", `The response has ${has}`);
+    }
+  }
+
+  #payload(frame: Frame, operation: OperationName): void {
+    const { response, streams } = OPERATIONS[operation];
+    if (this.#provoked) {
+      const { task, statusUpdate } = decode<StreamResponse>(frame.result, response, this.#dialect);
+      this.#excused.add(task?.id || statusUpdate?.taskId).delete(undefined);
+      return;
+    }
+    frame.plain = this.#payloads.run(frame.result, response);
+    const result = frame.plain ? frame.result : decode(frame.result, response, this.#dialect);
+    if (streams) this.#conduct?.event(result as StreamResponse);
+    else this.#conduct?.result(result);
+  }
+}

@@ -1,0 +1,91 @@
+/** Explains an error answer: what failed, in the agent's own words, and what to try next. */
+import { mediaType } from "../../checks/response.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import { errorInfo, type WireError } from "../../protocol/wire_errors.ts";
+import type { Frame } from "../../protocol/frame.ts";
+import { excerpt } from "../../protocol/json.ts";
+import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
+import { headOf } from "../../protocol/secrets.ts";
+import type { Reply } from "../../wire/wire.ts";
+import { authenticationHint } from "./auth_hint.ts";
+import type { Connection } from "./connection.ts";
+
+const HINTS: Record<string, string> = {
+  TaskNotFoundError: "check the id; a2ash task list shows the tasks that this caller can see",
+  VersionNotSupportedError: "pick a version that it speaks with --a2a-version",
+  ExtensionSupportRequiredError: "name the extension with --extension URI",
+  ContentTypeNotSupportedError: "a2ash card get shows the media types that it accepts",
+};
+
+const REFUSAL_STATUSES = new Map<unknown, number>([["UNAUTHENTICATED", 401], [
+  "PERMISSION_DENIED",
+  403,
+]]);
+
+/** The error to throw for a frame that reports one. */
+export function refusal(
+  connection: Connection,
+  operation: OperationName,
+  reply: Reply,
+  frame: Frame,
+): A2ashError {
+  const wire = frame.error!;
+  const { exchange, headers } = reply;
+  const { url } = exchange.request;
+  const { binding, version = "1.0" } = exchange;
+  const method = OPERATIONS[operation][version]![binding === "jsonrpc" ? "jsonrpc" : "grpc"];
+  const words = frame.json === undefined
+    ? `${mediaType(headers) || "no content type"}, ${excerpt(wire.message.trim(), 200)}`
+    : headOf(wire.message, 2000);
+
+  // JSON-RPC has no code for this, so some agents say it in the reason alone.
+  const status = REFUSAL_STATUSES.get(errorInfo(wire.details)?.reason) ?? wire.status;
+  if (status === 401 || status === 403) {
+    const challenge = headers["www-authenticate"] ? ` (${headers["www-authenticate"]})` : "";
+    const message = `${method} was refused: ${status} from ${url}${challenge}: ${words}`;
+    const hint = authenticationHint(connection, status, headers["www-authenticate"]);
+    return new A2ashError("unauthorized", message, { wire, exchange, hint });
+  }
+  const source = connection.options.endpoint ? url : `the endpoint the card advertises: ${url}`;
+  const fromAgent = wire.name !== undefined || wire.code !== wire.status || wire.status < 300;
+  // An ErrorInfo says no more than the name does.
+  const telling = Array.isArray(wire.details) && wire.name
+    ? wire.details.filter((detail) => detail !== errorInfo(wire.details))
+    : [wire.details ?? []].flat();
+  const details = telling.map((detail) => ` ${excerpt(detail, 400)}`).join("");
+  const message = fromAgent
+    ? `${method} failed: ${
+      wire.name ? `${wire.name} (${wire.code})` : wire.code
+    }: ${words}${details}`
+    : `${method} failed: ${wire.status} from ${source}: ${words}${details}`;
+  const hint = HINTS[wire.name ?? ""] ?? hintFor(wire, operation, reply);
+  return new A2ashError("agent", message, { wire, exchange, hint });
+}
+
+function hintFor(wire: WireError, operation: OperationName, reply: Reply): string | undefined {
+  const { binding, version } = reply.exchange;
+  const sends = OPERATIONS[operation].effect === "send";
+  if (wire.name === "MethodNotFoundError" && sends) {
+    return version === "0.3"
+      ? "message/send was not found, so the agent may predate A2A 0.2"
+      : "the agent may speak only A2A 0.3: try --a2a-version 0.3";
+  }
+  if (wire.status >= 300 && wire.status < 400 && reply.headers.location) {
+    return `it redirects to ${reply.headers.location}; if that is the agent, pass it as --endpoint`;
+  }
+  if ([408, 504, 524].includes(wire.status) && sends) {
+    return "a proxy gave up, and the task may still be running: look for it, or use --stream";
+  }
+  if (wire.status === 429 || wire.status === 503) {
+    const wait = reply.headers["retry-after"];
+    return `the agent is busy: try again later${wait ? ` (Retry-After: ${wait})` : ""}`;
+  }
+  if (wire.name) return undefined;
+  if (operation === "send_message" && /stream/i.test(`${wire.message} ${reply.url}`)) {
+    return "this route may serve only streams: try --stream, or name another with --endpoint";
+  }
+  if (wire.status !== 404 && wire.status !== 405) return undefined;
+  return binding === "rest" && version === "1.0"
+    ? "if its routes are under /v1, add that with --endpoint, or try --a2a-version 0.3"
+    : "this may be no A2A endpoint: name the right one with --endpoint URL";
+}

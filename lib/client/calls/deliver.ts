@@ -1,0 +1,138 @@
+/** Gets a call through to an agent that may be busy or may bend the protocol, and decodes it. */
+import { decode } from "../../protocol/model/decode.ts";
+import { dialectOf } from "../../protocol/model/dialect.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import type { WireError } from "../../protocol/wire_errors.ts";
+import type { Frame } from "../../protocol/frame.ts";
+import { excerpt, isObject } from "../../protocol/json.ts";
+import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
+import type { JsonObject } from "../../protocol/types.ts";
+import type { Deadline } from "../../net/deadline.ts";
+import type { Reply } from "../../wire/wire.ts";
+import type { Connection, OpenOptions } from "./connection.ts";
+import { mapOriginHint } from "../discovery/choose_endpoint.ts";
+import { refusal } from "./agent_error.ts";
+import { whileBusy } from "./retry.ts";
+
+/** One operation on its way. */
+export interface Attempt {
+  connection: Connection;
+  operation: OperationName;
+  params: JsonObject;
+  deadline: Deadline;
+}
+
+/**
+ * Sends an operation until it is answered. A message goes a second time only after an answer which
+ * says that it did not run: a refused token, or an unknown method.
+ *
+ * @throws {A2ashError} If the answer is an error.
+ */
+export async function deliver(attempt: Attempt): Promise<Reply> {
+  const { connection, operation, deadline } = attempt;
+  let reply = await open(attempt);
+  if (reply.status === 401 && await connection.credentials.renew()) reply = await open(attempt);
+  if (OPERATIONS[operation].effect === "read" && reply.status >= 429) {
+    reply = await whileBusy(reply, () => open(attempt), deadline);
+  }
+  if (reply.body?.error) reply = await tryOtherForm(attempt, reply, reply.body.error);
+  if (reply.body?.error) throw refusal(connection, operation, reply, reply.body);
+  connection.versionSettled = true;
+  return reply;
+}
+
+/**
+ * The result in a frame, in its 1.0 form.
+ *
+ * @throws {A2ashError} If the frame holds no result.
+ */
+export function resultOf<T>(operation: OperationName, reply: Reply, frame: Frame): T {
+  if (frame.plain) return frame.result as T;
+  // A deletion may be confirmed in any way, short of a web page.
+  const confirmed = operation === "delete_push_config" && !/^\s*</.test(frame.text);
+  if (confirmed) return frame.result as T;
+  if (!isObject(frame.result) && !Array.isArray(frame.result)) throw nonsense(reply, frame);
+  const { binding = "rest", version = "1.0" } = reply.exchange;
+  return decode<T>(frame.result, OPERATIONS[operation].response, dialectOf({ binding, version }));
+}
+
+/** The error for an answer that is not what the operation gives. */
+export function nonsense({ exchange, status, headers }: Reply, frame?: Frame): A2ashError {
+  const got = `${status}, ${headers["content-type"] ?? "no content type"}`;
+  const what = frame ? excerpt(frame.json ?? frame.text, 200) : "a stream";
+  const message = `Cannot read the answer from ${exchange.request.url} as A2A: ${got}, ${what}`;
+  const hint = frame
+    ? "see the whole exchange with --debug, or name another address with --endpoint"
+    : "this route may serve only streams: try --stream, or name another with --endpoint";
+  return new A2ashError("protocol", message, { exchange, hint });
+}
+
+async function open(attempt: Attempt, options?: Partial<OpenOptions>): Promise<Reply> {
+  const { connection, operation, params, deadline } = attempt;
+  try {
+    const reply = await connection.open(operation, params, { deadline, ...options });
+    return OPERATIONS[operation].streams ? await refusedInStream(reply) : reply;
+  } catch (error) {
+    const [there, here] = [
+      new URL(connection.endpoint.url).origin,
+      connection.site.found?.url?.origin,
+    ];
+    const misdirected = here && here !== there && !connection.versionSettled;
+    if (misdirected && error instanceof A2ashError && error.code === "unreachable") {
+      error.hint = `${error.hint ?? "the card names this address"}; ${mapOriginHint(there, here)}`;
+    }
+    throw error;
+  }
+}
+
+/** A stream that opens with an error is a refusal, and is given as one. */
+async function refusedInStream(reply: Reply): Promise<Reply> {
+  if (reply.body) return reply;
+  const frames = (reply.frames as AsyncIterable<Frame[]>)[Symbol.asyncIterator]();
+  const first = await frames.next();
+  const opening: Frame[] = first.value ?? [];
+  if (opening[0]?.error && opening[0].result === undefined) {
+    await frames.return?.();
+    return { ...reply, body: opening[0] };
+  }
+  async function* all(): AsyncGenerator<Frame[]> {
+    if (!first.done) yield opening;
+    yield* { [Symbol.asyncIterator]: () => frames };
+  }
+  return { ...reply, frames: all() };
+}
+
+/** Tries the other way to write a request, where the answer suggests that the agent wants it. */
+async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): Promise<Reply> {
+  const { connection, operation } = attempt;
+  const { endpoint } = connection;
+  if (endpoint.binding === "rest") {
+    const wrongVerb = operation === "subscribe_to_task" && !error.name &&
+      [404, 405].includes(error.status);
+    const wrongBody = operation === "create_push_config" && endpoint.version === "0.3";
+    if (!wrongVerb && !wrongBody) return reply;
+    const other = await open(attempt, { variant: true });
+    return other.body?.error && !other.body.error.name ? reply : other;
+  }
+
+  const [declared, version] = reply.exchange.version === "1.0"
+    ? ["1.0", "0.3"] as const
+    : ["0.3", "1.0"] as const;
+  const doubtful = error.name === "MethodNotFoundError" && !connection.versionSettled;
+  if (!doubtful || !OPERATIONS[operation][version]) return reply;
+  const other = await open(attempt, { version });
+  const name = other.body?.error?.name;
+  if (name === "MethodNotFoundError" || name === "VersionNotSupportedError") {
+    // That neither version is known says most of the older one.
+    return name === error.name && version === "0.3" && OPERATIONS[operation].effect === "send"
+      ? other
+      : reply;
+  }
+  endpoint.version = version;
+  if (connection.site.found) {
+    const message =
+      `The card says A2A ${declared}, but the agent knows only the methods of ${version}`;
+    connection.site.wire.reporter(other.exchange, "1.0")("card-wrong-version", "$", message);
+  }
+  return other;
+}

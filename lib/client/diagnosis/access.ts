@@ -1,0 +1,82 @@
+/** Finds out, with calls that change nothing, whether an agent lets a caller in. */
+import { A2ashError } from "../../protocol/error.ts";
+import type { AgentCard } from "../../protocol/types.ts";
+import { MAX_SIZE, Wire } from "../../wire/wire.ts";
+import { Agent } from "../agent.ts";
+import { Connection } from "../calls/connection.ts";
+
+/** How an agent treats a caller that it does not refuse. */
+export interface Access {
+  /**
+   * `accepted`: it refuses a call without the credentials, and answers it with them. `unchecked`: it
+   * answers either way. `open`: there are no credentials, and it wants none.
+   */
+  verdict: "accepted" | "unchecked" | "open";
+  /** The reason for the verdict. */
+  detail: string;
+  extendedCard?: AgentCard;
+}
+
+/** Whether an error is the agent's, or its gateway's, refusal of the caller. */
+export function isRefusal(error: unknown): error is A2ashError {
+  return error instanceof A2ashError && error.code === "unauthorized";
+}
+
+/**
+ * Asks for a task that does not exist, which any agent can answer without doing work.
+ *
+ * @throws {A2ashError} If the answer is a refusal, or does not come from an A2A agent.
+ */
+export async function probe(agent: Agent): Promise<void> {
+  const { signal } = agent.connection.site.options;
+  try {
+    await agent.call("get_task", { id: crypto.randomUUID() }, { signal });
+  } catch (error) {
+    const { wire, code, exchange } = error instanceof A2ashError ? error : {};
+    if (code !== "agent" || !wire) throw error;
+    if (wire.name === "VersionNotSupportedError" || wire.name === "MethodNotFoundError") {
+      throw error;
+    }
+    // Agents have many ways to say that there is no such task; a web server has only its status.
+    const rpc = exchange?.binding === "jsonrpc" && wire.code !== wire.status;
+    if (!wire.name && !rpc && !(wire.status === 404 && /\btask\b/i.test(wire.message))) throw error;
+  }
+}
+
+/**
+ * Tells credentials that are accepted from ones that are never checked, by calling without them too.
+ *
+ * @throws {A2ashError} If they are refused or missing, or the agent cannot be asked.
+ */
+export async function checkAccess(agent: Agent): Promise<Access> {
+  const { credentials, site } = agent.connection;
+  const { signal } = site.options;
+  await probe(agent);
+  if (!credentials.any) return { verdict: "open", detail: "the agent answers without credentials" };
+  const extendedCard = agent.card.capabilities.extendedAgentCard
+    ? await agent.extendedCard({ signal }).catch((error) =>
+      isRefusal(error) ? Promise.reject(error) : undefined
+    )
+    : undefined;
+
+  await using stranger = withoutCredentials(agent);
+  // A server that wants a client certificate may just hang up.
+  const shutOut = (error: unknown): boolean =>
+    isRefusal(error) ||
+    (Boolean(site.options.cert) && error instanceof A2ashError && error.code === "unreachable");
+  const refuses = (call: Promise<unknown>): Promise<boolean> => call.then(() => false, shutOut);
+  const guarded = await refuses(probe(stranger))
+    ? "a call"
+    : extendedCard && await refuses(stranger.extendedCard({ signal })) && "its extended card";
+  return guarded
+    ? { verdict: "accepted", detail: `without them, the agent refuses ${guarded}`, extendedCard }
+    : { verdict: "unchecked", detail: "the agent answers without them too", extendedCard };
+}
+
+function withoutCredentials({ connection: { site, endpoint }, log }: Agent): Agent {
+  const { caCert, insecure, maxSize = MAX_SIZE, timeout, extensions, signal } = site.options;
+  const wire = new Wire({ log, maxSize, tls: { caCert, insecure } });
+  const { url, binding: transport, version, tenant } = endpoint;
+  const options = { endpoint: url, transport, version, tenant, timeout, extensions, signal };
+  return new Agent(new Connection({ ...site, wire, options, pending: new Set() }, options));
+}

@@ -1,0 +1,142 @@
+/** Reaches an agent one step at a time, to tell which step fails. It starts no task. */
+import { bindingOf, BINDINGS, type Endpoint } from "../../protocol/endpoint.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import { checkPem } from "../../net/pem.ts";
+import { checkAccess, isRefusal, probe } from "./access.ts";
+import { isAddress } from "../discovery/address.ts";
+import { Agent } from "../agent.ts";
+import { Connection } from "../calls/connection.ts";
+import { reachHost } from "./host.ts";
+import { chooseEndpoint, endpointsOf, endpointUrl } from "../discovery/choose_endpoint.ts";
+import type { ConnectOptions } from "../options.ts";
+import { locate, type Site, type Target } from "../discovery/locate.ts";
+
+/** No step makes the agent work, so none is given long by default. */
+const STEP_TIMEOUT = 10_000;
+
+/** One step of reaching an agent. */
+export interface Step {
+  step: "dns" | "tcp" | "proxy" | "tls" | "card" | "version" | "interface" | "auth";
+  status: "ok" | "warning" | "failed" | "skipped";
+  /** What was tried, or what was learnt. */
+  detail: string;
+  /** In milliseconds. */
+  duration: number;
+  error?: A2ashError;
+}
+
+/** What a step that did not fail has to say: its detail, and its status if that is not `ok`. */
+export type Outcome = string | Pick<Step, "status" | "detail">;
+/** Runs a step, reports it, and tells whether it went through. */
+export type Run = (
+  step: Step["step"],
+  subject: string,
+  work: () => Promise<Outcome>,
+) => Promise<boolean>;
+
+/**
+ * Takes every step that the ones before it allow, and tells `report` of each as it ends.
+ *
+ * @throws {A2ashError} Only if the options are wrong.
+ */
+export async function diagnose(
+  target: Target | undefined,
+  given: ConnectOptions,
+  report: (step: Step) => void,
+): Promise<void> {
+  const options = { ...given, timeout: given.timeout ?? STEP_TIMEOUT };
+  const run: Run = async (step, subject, work) => {
+    const started = performance.now();
+    const outcome = await work().catch((error): Omit<Step, "step" | "duration"> => {
+      if (!(error instanceof A2ashError) || error.code === "usage") throw error;
+      return { status: "failed", detail: subject, error };
+    });
+    const told = typeof outcome === "string" ? { status: "ok" as const, detail: outcome } : outcome;
+    report({ step, ...told, duration: performance.now() - started });
+    return told.status !== "failed";
+  };
+
+  checkPem(options);
+  const address = isAddress(target) ? String(target).trim() : options.endpoint;
+  if (address && !await reachHost(endpointUrl(address), options, run)) return;
+  let site: Site | undefined;
+  await run("card", "", async () => describeCard(site = await locate(target, options)));
+  if (!site) return;
+  try {
+    await reachInterfaces(site, run);
+  } finally {
+    await site.wire.close();
+  }
+}
+
+function describeCard({ found }: Site): Outcome {
+  if (!found) return { status: "skipped", detail: "only an endpoint was given" };
+  const { card, exchange, findings } = found;
+  const detail = `${card.name || "no name"}${exchange ? `, at ${exchange.request.url}` : ""}`;
+  if (findings.length === 0) return detail;
+  return { status: "warning", detail: `${detail}; a2ash card validate shows its faults` };
+}
+
+async function reachInterfaces(site: Site, run: Run): Promise<void> {
+  const { found, options } = site;
+  let chosen: Endpoint | undefined;
+  await run("version", "", async () => {
+    chosen = await chooseEndpoint(found, options);
+    const why = options.version ? "as asked" : found ? "as the card prefers" : "by default";
+    return `A2A ${chosen.version} over ${BINDINGS[chosen.binding].label}, ${why}`;
+  });
+  if (!chosen) return;
+
+  let reached: Agent | undefined;
+  for (const { subject, agent } of declared(site, chosen)) {
+    await run("interface", subject, async () => {
+      if (!agent) return { status: "skipped", detail: `${subject}: a2ash cannot speak to it` };
+      const caller = agent();
+      const { version } = caller.endpoint;
+      const refused = await probe(caller).then(() => false, (error) => {
+        if (isRefusal(error) && error.wire) return true;
+        throw error;
+      });
+      reached ??= caller;
+      if (caller.endpoint.version === version) {
+        return subject + (refused ? ", wants credentials" : "");
+      }
+      return {
+        status: "warning",
+        detail: `${subject}, but it speaks only ${caller.endpoint.version}`,
+      };
+    });
+  }
+  await run("auth", "", async () => {
+    if (!reached) return { status: "skipped", detail: "no interface answered" };
+    const { verdict, detail } = await checkAccess(reached);
+    if (verdict === "unchecked") return { status: "warning", detail: `never checked: ${detail}` };
+    return verdict === "accepted" ? `accepted: ${detail}` : detail;
+  });
+}
+
+/** Each interface that the options leave in, with a way to call it and no other. */
+function declared(site: Site, chosen: Endpoint): { subject: string; agent?: () => Agent }[] {
+  const { found, options } = site;
+  const label = ({ binding, version, url }: Endpoint): string =>
+    `${BINDINGS[binding].label} ${version} at ${url}`;
+  if (!found || options.endpoint) {
+    return [{ subject: label(chosen), agent: () => new Agent(new Connection(site, options)) }];
+  }
+  const wanted = [options.transport ?? []].flat();
+  return found.card.supportedInterfaces.flatMap((entry) => {
+    const alone = { ...found, card: { ...found.card, supportedInterfaces: [entry] } };
+    const [endpoint] = endpointsOf(alone, options);
+    if (wanted.length > 0 && !wanted.includes(bindingOf(entry.protocolBinding)!)) return [];
+    if (!endpoint) {
+      return [{ subject: `${entry.protocolBinding} ${entry.protocolVersion} at ${entry.url}` }];
+    }
+    const pinned = { ...endpoint, version: options.version ?? endpoint.version };
+    const offered = endpointsOf(found, options).some(({ version }) => version === options.version);
+    if (offered && endpoint.version !== options.version) return [];
+    return [{
+      subject: label(pinned),
+      agent: () => new Agent(new Connection({ ...site, found: alone }, options)),
+    }];
+  });
+}

@@ -1,0 +1,96 @@
+import { Credentials } from "../../auth/credentials.ts";
+import { isSecretName, keepSecret } from "../../protocol/secrets.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import { parseDuration } from "../../protocol/units.ts";
+import { Deadline } from "../../net/deadline.ts";
+import { percentDecoded } from "../../net/percent.ts";
+import { TrafficLog } from "../../wire/traffic/log.ts";
+import { MAX_SIZE, Wire } from "../../wire/wire.ts";
+import { cardFromText, fetchCard, type FoundCard, readCard } from "./fetch_card.ts";
+import { endpointsOf, endpointUrl } from "./choose_endpoint.ts";
+import type { ConnectOptions } from "../options.ts";
+
+/** The default limit on a call that makes the agent do no work. */
+export const CALL_TIMEOUT = 30_000;
+
+/** An agent's host, its URL, its card's URL, the path of a card file, or the card itself. */
+export type Target = string | URL | object;
+
+/** What is known of an agent before an interface is chosen. All its connections share it. */
+export interface Site {
+  wire: Wire;
+  /** Its card, unless only an endpoint was given. */
+  found?: FoundCard;
+  /** The URLs that the user gave, and so the hosts that may be sent credentials. */
+  named: URL[];
+  options: ConnectOptions;
+  /** The calls that are under way. */
+  pending: Set<Deadline>;
+  /** Why they were last stopped, if they ever were. */
+  lastStop?: { reason: unknown };
+}
+
+/** Whether a target names a file rather than a host. */
+export function isCardFile(target: string | URL): boolean {
+  if (target instanceof URL) return target.protocol === "file:";
+  if (/^(\.{0,2}[\\/]|[a-z]:\\|file:)/i.test(target)) return true;
+  if (!/\.json$/i.test(target) || /:\/\/|:\d+\//.test(target)) return false;
+  return !/^(localhost|[\w-]+(\.[\w-]+)+)\//.test(target);
+}
+
+/**
+ * Finds an agent's card, without choosing an interface or calling it.
+ *
+ * @throws {A2ashError} If there is no card, or the options are wrong.
+ */
+export async function locate(target: Target | undefined, given: ConnectOptions): Promise<Site> {
+  if (!target && !given.endpoint) {
+    throw new A2ashError("usage", "Cannot connect: no agent is named");
+  }
+  const options = { ...given };
+  const { caCert, cert, key, insecure, log = new TrafficLog(), maxSize = MAX_SIZE } = options;
+  const addresses = [options.endpoint ?? [], Object.values(options.mapOrigin ?? {})].flat();
+  const named = addresses.map((address) => endpointUrl(address));
+  const identifiesTo = (url: URL): boolean => new Credentials(options, named).trusts(url);
+  const wire = new Wire({ log, maxSize, tls: { caCert, cert, key, insecure }, identifiesTo });
+  if (options.endpoint) options.endpoint = takeSecrets(options.endpoint, options);
+  const site: Site = { wire, named, options, pending: new Set() };
+  if (!target) return site;
+
+  if (!(typeof target === "string" || target instanceof URL) || isCardFile(target)) {
+    const found = typeof target === "string" || target instanceof URL
+      ? await readCard(String(target).startsWith("file:") ? new URL(target) : target)
+      : cardFromText(JSON.stringify(target));
+    if (options.cardSource) named.unshift(found.url = endpointUrl(options.cardSource));
+    else named.push(...endpointsOf(found, options).map(({ url }) => new URL(url)));
+    return { ...site, found };
+  }
+
+  const url = endpointUrl(takeSecrets(String(target).trim(), options));
+  named.unshift(url);
+  using deadline = new Deadline(parseDuration(options.timeout ?? CALL_TIMEOUT), {
+    awaited: `the card of ${url.origin}`,
+    signal: options.signal,
+  });
+  try {
+    const credentials = new Credentials(options, named);
+    const version = options.version ?? "1.0";
+    const found = await fetchCard(url, { wire, credentials, deadline, version });
+    return { ...site, found };
+  } catch (error) {
+    await wire.close();
+    throw error;
+  }
+}
+
+/** Moves `user:password@` from an address into the options, and masks keys in its query. */
+function takeSecrets(address: string, options: ConnectOptions): string {
+  const { username, password, searchParams } = endpointUrl(address);
+  for (const [name, value] of searchParams) if (isSecretName(name)) keepSecret(value);
+  if (!username && !password) return address;
+  const login = [username, password].map(percentDecoded);
+  // With no password, the name is a token.
+  if (!password) keepSecret(login[0]);
+  options.basic ??= login.join(":");
+  return address.replace(/[^/]*@/, "");
+}

@@ -1,0 +1,121 @@
+/** Works out what one turn of a conversation said, leaving out what earlier turns did. */
+import { jsonEquals } from "../../protocol/json.ts";
+import { phaseOf } from "../../protocol/states.ts";
+import type { Artifact, Message, Part, SendMessageResponse, Task } from "../../protocol/types.ts";
+
+/**
+ * What one turn said.
+ *
+ * @internal
+ */
+export interface Answer {
+  /** The artifacts that it added or changed, each with its new parts only. */
+  artifacts: Artifact[];
+  /** What follows the artifacts' text: a question, a direct reply, or the only text there is. */
+  words: string;
+  /** The artifacts' text, and then those words. */
+  text: string;
+  /** The text of its status message, whether or not that is part of the answer. */
+  statusText: string;
+  /** Every part that is not text. */
+  attachments: Part[];
+}
+
+/** An artifact's text. Its parts are chunks, so nothing comes between them. */
+export function artifactText({ parts }: Artifact): string {
+  return parts.length === 1 ? parts[0].text ?? "" : parts.map(({ text }) => text).join("");
+}
+
+/** A message's text, a line for each part. */
+export function messageText(message: Message | undefined): string {
+  return message?.parts.map(({ text }) => text).filter(Boolean).join("\n") ?? "";
+}
+
+/** About how many characters some parts hold. */
+export function sizeOf(parts: Part[]): number {
+  return parts.reduce((sum, it) => sum + (it.text ?? it.raw ?? JSON.stringify(it)).length, 0);
+}
+
+/** Whether a part is a file or data. */
+export function isAttachment(part: Part): boolean {
+  return "data" in part || part.raw !== undefined || part.url !== undefined;
+}
+
+/**
+ * The text that an agent has sent in pieces. They may be tokens, whole sentences, or each the
+ * whole text so far, and the last may repeat all the others.
+ */
+export function joinPieces(pieces: string[]): string {
+  const last = pieces.at(-1) ?? "";
+  const growing = pieces.every((piece, index) => index === 0 || extend(piece, pieces[index - 1]));
+  if (growing || (pieces.length > 2 && last === pieces.slice(0, -1).join(""))) return last;
+  return pieces.map((piece, index) => {
+    const fresh = index > 0 && endsSentence(pieces[index - 1]) && /^[\p{Lu}\d]/u.test(piece);
+    return fresh ? `\n${piece}` : piece;
+  }).join("");
+}
+
+function endsSentence(text: string): boolean {
+  return ".!?:…".includes(text.at(-1)!) && /(\S \S.*[.!?:]|\.\.\.|…)$/s.test(text.slice(-80));
+}
+
+function extend(longer: string, shorter: string): boolean {
+  return longer.length > shorter.length && beginsWith(longer, shorter);
+}
+
+/** Like `startsWith`, which takes several times as long on a large answer. */
+export function beginsWith(text: string, start: string): boolean {
+  return text.slice(0, start.length) === start;
+}
+
+/** The answer in a response. `before` is the task as it stood when the turn began. */
+export function answerOf({ task, message }: SendMessageResponse, before?: Task): Answer {
+  const earlier = before?.id === task?.id ? before : undefined;
+  const artifacts = earlier ? added(task!, earlier) : task?.artifacts ?? [];
+  const asks = phaseOf(task?.status.state) === "waiting";
+  // The same question under a later timestamp is being asked again.
+  const stale = jsonEquals(task?.status.message, earlier?.status.message) &&
+    (!asks || task?.status.timestamp === earlier?.status.timestamp);
+  const status = stale ? undefined : task?.status.message;
+  const statusText = messageText(status);
+  const silent = task && artifacts.length === 0 && !status && !message &&
+    (asks || task.status.state === "TASK_STATE_COMPLETED");
+  const recalled = silent ? lastSaid(task, earlier) : [];
+
+  const written = artifacts.map(artifactText);
+  const texts = written.map((text) => text.trim()).filter(Boolean);
+  const said = [asks || texts.length === 0 ? statusText : "", messageText(message)];
+  const words = silent
+    ? joinPieces(recalled.map(messageText).filter(Boolean))
+    : [...new Set(said)].filter((text) => text && !texts.includes(text.trim())).join("\n");
+
+  const attachments = artifacts.flatMap(({ parts }) => parts.filter(isAttachment));
+  const more = [status, message, ...recalled].flatMap((it) => it?.parts.filter(isAttachment) ?? []);
+  const known = new Set(more.length > 0 ? attachments.map((part) => JSON.stringify(part)) : []);
+  const fresh = more.filter((part) => !known.has(JSON.stringify(part)));
+  const text = [...written, words].filter(Boolean).join("\n");
+  return { artifacts, words, text, statusText, attachments: attachments.concat(fresh) };
+}
+
+/** What a task's artifacts have gained since earlier. */
+function added({ artifacts = [] }: Task, earlier: Task): Artifact[] {
+  const olds = Map.groupBy(earlier.artifacts ?? [], ({ artifactId }) => artifactId);
+  return artifacts.flatMap((artifact) => {
+    const old = olds.get(artifact.artifactId)?.[0];
+    if (!old?.parts.every((part, index) => jsonEquals(part, artifact.parts[index]))) {
+      return artifact;
+    }
+    const parts = artifact.parts.slice(old.parts.length);
+    return parts.length > 0 ? { ...artifact, parts } : [];
+  });
+}
+
+/** Some agents answer only in the history, or only in their status updates. */
+function lastSaid({ history = [] }: Task, earlier: Task | undefined): Message[] {
+  const old = [earlier?.status.message ?? [], earlier?.history ?? []].flat();
+  const byId = Map.groupBy(old, ({ messageId }) => messageId);
+  return history.slice(history.findLastIndex(({ role }) => role !== "ROLE_AGENT") + 1)
+    .filter(({ messageId, parts }) =>
+      !byId.get(messageId)?.some((it) => jsonEquals(parts, it.parts))
+    );
+}

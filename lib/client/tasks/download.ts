@@ -1,0 +1,103 @@
+import { join, parse } from "node:path";
+import { mime } from "../../deps/mime.ts";
+import { A2ashError, messageOf } from "../../protocol/error.ts";
+import type { WireRequest } from "../../protocol/exchange.ts";
+import { excerpt } from "../../protocol/json.ts";
+import { mask } from "../../protocol/secrets.ts";
+import { fileError } from "../../store/read.ts";
+import { statIfAny, writeNew } from "../../store/write.ts";
+import type { Connection } from "../calls/connection.ts";
+import { isOutOfReach } from "../discovery/choose_endpoint.ts";
+import type { CallOptions } from "../options.ts";
+import type { ResultFile } from "../result.ts";
+
+/**
+ * Saves files in a folder, and gives their paths. A name that is taken gains a number.
+ *
+ * @throws {A2ashError} If a file cannot be fetched or written, once the others have been saved.
+ */
+export async function download(
+  connection: Connection,
+  files: ResultFile[],
+  dir: string,
+  options?: CallOptions,
+): Promise<string[]> {
+  const paths: string[] = [];
+  const copies = new Map<string, number>();
+  const failures: A2ashError[] = [];
+  for (const file of files) {
+    try {
+      const bytes = file.bytes ?? await fetchFile(connection, file.url ?? "", options);
+      paths.push(save(dir, safeName(file), bytes, copies));
+    } catch (error) {
+      if (!(error instanceof A2ashError)) throw error;
+      failures.push(error);
+    }
+  }
+  if (failures.length === 0) return paths;
+  const [{ code, hint }] = failures;
+  const lines = [...failures.map(messageOf), ...paths.map((path) => `Saved ${path}`)];
+  throw new A2ashError(code, lines.join("\n"), { hint });
+}
+
+async function fetchFile(
+  connection: Connection,
+  address: string,
+  options?: CallOptions,
+): Promise<Uint8Array> {
+  const { credentials, site } = connection;
+  if (!/^https?:/i.test(address) || !URL.canParse(address)) {
+    throw new A2ashError("protocol", `Cannot download ${excerpt(address)}: it is not an HTTP URL`);
+  }
+  const home = site.found?.url ?? new URL(connection.endpoint.url);
+  function authorize(request: WireRequest): WireRequest | Promise<WireRequest> {
+    const url = new URL(request.url);
+    if (isOutOfReach(url, home, connection.options)) {
+      const message = `Cannot download from ${url.origin}: the agent names an internal host`;
+      throw new A2ashError("usage", message, {
+        hint: `to allow it, pass --trust-host ${url.hostname}`,
+      });
+    }
+    return credentials.objection(url) ? request : credentials.sign(request, site.found?.card);
+  }
+  using deadline = connection.deadline("wait", options);
+  const request = { method: "GET", url: address, headers: {} };
+  const reply = await site.wire.send(request, { call: "other", deadline, authorize });
+  reply.close();
+  if (reply.status === 200 && reply.bytes) return reply.bytes;
+  const { exchange, status } = reply;
+  throw new A2ashError("agent", `Cannot download ${exchange.request.url}: ${status}`, { exchange });
+}
+
+/** The agent's name for a file, with nothing left that leaves the folder, hides or misleads. */
+function safeName({ filename, url, mediaType }: ResultFile): string {
+  const given = mask(filename ?? URL.parse(url ?? "")?.pathname ?? "").split(/[\\/]/).at(-1)!.slice(
+    -255,
+  );
+  const cleaned = given.toWellFormed().replace(/[\p{C}<>:"|?*]/gu, "_").replace(
+    /^[\s.-]+|[\s.]+$/g,
+    "",
+  );
+  const { name, ext } = parse(cleaned || `file.${mime.getExtension(mediaType ?? "") ?? "bin"}`);
+  return [...name].slice(0, 50).join("") + ext.slice(0, 12);
+}
+
+/** `copies` has the number to try next for each name, so that none is tried twice. */
+function save(
+  dir: string,
+  filename: string,
+  bytes: Uint8Array,
+  copies: Map<string, number>,
+): string {
+  const { name, ext } = parse(filename);
+  try {
+    Deno.mkdirSync(dir, { recursive: true });
+    for (let copy = copies.get(filename) ?? 1;; copy++) {
+      const path = join(dir, copy === 1 ? filename : `${name}-${copy}${ext}`);
+      copies.set(filename, copy + 1);
+      if (!statIfAny(path) && writeNew(path, bytes)) return path;
+    }
+  } catch (cause) {
+    throw fileError("write", `"${join(dir, filename)}"`, cause);
+  }
+}

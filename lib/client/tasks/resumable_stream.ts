@@ -1,0 +1,134 @@
+/** Follows a task as events: from a stream while there is one, and otherwise by polling. */
+import { A2ashError } from "../../protocol/error.ts";
+import type { Frame } from "../../protocol/frame.ts";
+import { isObject, jsonEquals, members } from "../../protocol/json.ts";
+import type { OperationName } from "../../protocol/operations.ts";
+import { stateName } from "../../protocol/states.ts";
+import type { JsonObject, StreamResponse } from "../../protocol/types.ts";
+import type { Assembly } from "./task_builder.ts";
+import { nonsense, resultOf } from "../calls/deliver.ts";
+import { refusal } from "../calls/agent_error.ts";
+import type { Turn } from "./turn.ts";
+
+/** How long a stream may stay open once the task has settled, for events that come late. */
+const LINGER = 150;
+/** Likewise after a direct reply, which some agents wrongly send in pieces. */
+const REPLY_LINGER = 2000;
+
+/** Events in the groups in which they arrive. Each is in the assembly by the time it is given. */
+type Batches = AsyncGenerator<StreamResponse[]>;
+
+/** Reads a stream into an assembly. If it drops, the task is followed by other means. */
+export async function* follow(
+  turn: Turn,
+  operation: OperationName,
+  params: JsonObject,
+  assembly: Assembly,
+): Batches {
+  try {
+    yield* read(turn, operation, params, assembly);
+    if (!assembly.running || assembly.replied) return;
+  } catch (error) {
+    const lost = error instanceof A2ashError && error.code === "unreachable";
+    if (!lost || !assembly.taskId) throw error;
+    if (assembly.settled) return;
+    const report = turn.connection.site.wire.reporter(error.exchange!);
+    report("stream-cut", "$", "The connection was lost in the middle of the stream");
+  }
+  const state = stateName(assembly.task!.status.state);
+  try {
+    yield* resume(turn, assembly);
+  } catch (error) {
+    if (!(error instanceof A2ashError) || error.code === "timeout") throw error;
+    const message = `The stream ended in ${state}; the answer may be cut short. ${error.message}`;
+    const { code, hint, exchange } = error;
+    throw new A2ashError(code === "unauthorized" ? code : "protocol", message, { hint, exchange });
+  }
+}
+
+/** Stands in for a stream on an agent that has none: one call, and then the polls. */
+export async function* imitate(
+  turn: Turn,
+  operation: "send_message" | "get_task",
+  params: JsonObject,
+  assembly: Assembly,
+): Batches {
+  const event = operation === "get_task"
+    ? { task: await turn.call(operation, params) }
+    : await turn.call(operation, params);
+  assembly.add(event);
+  yield [event];
+  if (assembly.running) yield* poll(turn, assembly);
+}
+
+async function* resume(turn: Turn, assembly: Assembly): Batches {
+  const params = { id: assembly.taskId };
+  // Only in 1.0 does a subscription begin with the task, and so with the chunks that were missed.
+  if (turn.connection.endpoint.version === "1.0") {
+    try {
+      yield* read(turn, "subscribe_to_task", params, assembly);
+    } catch {
+      // The task may have ended meanwhile, which is no reason to stop: polling will tell.
+      turn.deadline.signal.throwIfAborted();
+    }
+  }
+  if (!assembly.settled) yield* imitate(turn, "get_task", params, assembly);
+}
+
+async function* poll(turn: Turn, assembly: Assembly): Batches {
+  let last = assembly.task!;
+  for await (const task of turn.poll(last)) {
+    if (jsonEquals(task, last)) continue;
+    last = task;
+    turn.deadline.heard();
+    assembly.add({ task });
+    yield [{ task }];
+  }
+}
+
+async function* read(
+  turn: Turn,
+  operation: OperationName,
+  params: JsonObject,
+  assembly: Assembly,
+): Batches {
+  const reply = await turn.open(operation, params);
+  let first: Frame | undefined;
+  let linger: ReturnType<typeof setTimeout> | undefined;
+  try {
+    for await (const frames of reply.frames) {
+      const events: StreamResponse[] = [];
+      const failure = frames.find((frame) => {
+        // What is not an event has been reported by the checks, and must not cost the answer.
+        if (isObject(frame.result)) {
+          const event = resultOf<StreamResponse>(operation, reply, frame);
+          events.push(event);
+          assembly.add(event);
+        }
+        return frame.error && !(typeof frame.json === "string" && !frame.name && assembly.settled);
+      });
+      first ??= frames[0];
+      if (events.length > 0) yield events;
+      if (failure) throw refusal(turn.connection, operation, reply, failure);
+
+      // In 0.3, `final` marks the last event, whatever the state.
+      const last = members(frames.at(-1)!.result);
+      if (assembly.settled || members(last.statusUpdate ?? last).final === true) {
+        linger ??= setTimeout(reply.close, LINGER);
+      } else {
+        clearTimeout(linger);
+        const replied = assembly.replied && !assembly.taskId;
+        linger = replied ? setTimeout(reply.close, REPLY_LINGER) : undefined;
+      }
+    }
+  } finally {
+    clearTimeout(linger);
+    reply.close();
+  }
+  if (assembly.message || assembly.task) return;
+  if (first?.text) throw nonsense(reply, first);
+  throw new A2ashError("protocol", "The stream ended with no events", {
+    exchange: reply.exchange,
+    hint: "the message may have run, so it was not sent again; try without --stream",
+  });
+}

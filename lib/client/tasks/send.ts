@@ -1,0 +1,136 @@
+/** Sending a message and following its task, whether by waiting or by streaming. */
+import { A2ashError } from "../../protocol/error.ts";
+import { phaseOf } from "../../protocol/states.ts";
+import type { JsonObject, SendMessageRequest, StreamResponse, Task } from "../../protocol/types.ts";
+import type { Agent } from "../agent.ts";
+import { Assembly } from "./task_builder.ts";
+import { EventStream } from "../event_stream.ts";
+import { follow, imitate } from "./resumable_stream.ts";
+import type { CallOptions, SendOptions } from "../options.ts";
+import { type Input, toMessage } from "../parts.ts";
+import type { Result } from "../result.ts";
+import { Turn, withTask } from "./turn.ts";
+
+/**
+ * A result that an agent has just given, whoever asked for it.
+ *
+ * @internal
+ */
+export interface Sighting {
+  /** The result. A task that is being waited for is sighted at once, and again when it settles. */
+  result: Result;
+  /** What was sent, if the result is the outcome of a message. */
+  request?: SendMessageRequest;
+  /** Whether it came as a stream. */
+  streamed?: boolean;
+}
+
+type Tell = (sighting: Sighting) => void;
+
+/** Sends a message and, unless told to return at once, waits for its task to settle. */
+export async function send(
+  agent: Agent,
+  tell: Tell,
+  input: Input,
+  options: SendOptions,
+): Promise<Result> {
+  const request = requestFor(input, options);
+  using deadline = agent.connection.deadline("send_message", options);
+  const turn = new Turn(agent, deadline);
+  if (request.message.taskId) {
+    turn.before = await taskBefore(agent, request, options, deadline.signal);
+  }
+  let response = await turn.call("send_message", request).catch((error) => {
+    throw withTask(error, turn.before);
+  });
+  const { task } = response;
+  if (
+    task && phaseOf(task.status.state) === "running" && !request.configuration?.returnImmediately
+  ) {
+    tell({ result: turn.result(response) });
+    response = {
+      task: await turn.settle(task, { historyLength: request.configuration?.historyLength }),
+    };
+  }
+  const result = turn.result(response);
+  tell({ result, request });
+  return result;
+}
+
+/** Sends a message and streams what follows. An agent that cannot stream is polled instead. */
+export function stream(agent: Agent, tell: Tell, input: Input, options: SendOptions): EventStream {
+  const request = requestFor(input, options);
+  return watch(agent, tell, { params: request, request }, options);
+}
+
+/** Streams what happens to a task from now on. An agent that cannot stream is polled instead. */
+export function subscribe(agent: Agent, tell: Tell, id: string, options: CallOptions): EventStream {
+  return watch(agent, tell, { params: { id } }, options);
+}
+
+function watch(
+  agent: Agent,
+  tell: Tell,
+  { params, request }: { params: JsonObject; request?: SendMessageRequest },
+  options: SendOptions,
+): EventStream {
+  const operation = request ? "send_streaming_message" : "subscribe_to_task";
+  let current = (): Result | undefined => undefined;
+
+  async function* batches(): AsyncGenerator<StreamResponse[]> {
+    using deadline = agent.connection.deadline(operation, options);
+    const turn = new Turn(agent, deadline);
+    if (request?.message.taskId) {
+      turn.before = await taskBefore(agent, request, options, deadline.signal);
+    }
+    const assembly = new Assembly(turn.before);
+    current = () => {
+      const { task, message } = assembly;
+      return task || message ? turn.result({ task, message }) : undefined;
+    };
+    const source = agent.canStream
+      ? follow(turn, operation, params, assembly)
+      : imitate(turn, request ? "send_message" : "get_task", params, assembly);
+    let sighted = false;
+    try {
+      for await (const batch of source) {
+        if (!sighted && (sighted = assembly.taskId !== undefined)) tell({ result: current()! });
+        yield batch;
+      }
+    } catch (error) {
+      throw withTask(error, assembly.task ?? turn.before);
+    }
+    const result = current()!;
+    current = () => result;
+    tell({ result, request, streamed: true });
+  }
+  return new EventStream({ batches: batches(), current: () => current() });
+}
+
+function requestFor(input: Input, options: SendOptions): SendMessageRequest {
+  const { after, metadata, configuration } = options;
+  const message = toMessage(input);
+  const waiting = phaseOf(after?.task?.status.state) === "waiting";
+  const taskId = options.taskId ?? (waiting ? after?.taskId : undefined);
+  const contextId = options.contextId ?? after?.contextId;
+  return {
+    message: { ...message, ...taskId && { taskId }, ...contextId && { contextId } },
+    configuration,
+    metadata,
+  };
+}
+
+/** The task that a message continues, as it stands, so that the turn's own answer can be told. */
+async function taskBefore(
+  agent: Agent,
+  { message: { taskId } }: SendMessageRequest,
+  { after }: SendOptions,
+  signal: AbortSignal,
+): Promise<Task | undefined> {
+  if (after?.task && after.taskId === taskId) return after.task;
+  return await agent.call("get_task", { id: taskId }, { signal }).catch((error) => {
+    // If the task cannot be read, the send will say why, or will work all the same.
+    if (error instanceof A2ashError && !signal.aborted) return undefined;
+    throw error;
+  });
+}

@@ -1,0 +1,58 @@
+import { A2ashError } from "../../protocol/error.ts";
+import type { Message, Task } from "../../protocol/types.ts";
+import type { Agent } from "../agent.ts";
+import { artifactText, isAttachment, messageText } from "./answer.ts";
+import type { CallOptions } from "../options.ts";
+import { WHOLE_HISTORY } from "../calls/paging.ts";
+
+/**
+ * What was said in a context or, if that has no tasks or they cannot be listed, in a task's. An id
+ * that the user typed may be either.
+ */
+export async function historyOf(
+  agent: Agent,
+  contextId: string | undefined,
+  taskId: string | undefined,
+  options: CallOptions,
+): Promise<Message[]> {
+  const query = { ...options, contextId, includeArtifacts: true, historyLength: WHOLE_HISTORY };
+  let refusal: A2ashError | undefined;
+  const tasks = !contextId ? [] : await agent.listTasks(query).then(null, (error) => {
+    if (!(error instanceof A2ashError) || !["agent", "unauthorized"].includes(error.code)) {
+      throw error;
+    }
+    refusal = error;
+    return [];
+  });
+  if (tasks.length > 0 || !taskId) return transcript(tasks);
+  const task = await agent.call("get_task", { id: taskId }, options).catch((error) => {
+    throw refusal ?? error;
+  });
+  const elsewhere = !refusal && task.contextId && task.contextId !== contextId;
+  return elsewhere ? await historyOf(agent, task.contextId, taskId, options) : transcript([task]);
+}
+
+/**
+ * What was said in some tasks, oldest first. The tasks come latest first, as A2A lists them. Each
+ * artifact becomes a message of the agent, since that is where most answers are.
+ */
+export function transcript(tasks: Task[]): Message[] {
+  const seen = new Set<string>();
+  return tasks.toReversed().flatMap(({ id: taskId, contextId, history = [], ...task }) => {
+    const closing = task.status.message;
+    const earlier = history.filter(({ messageId }) =>
+      !messageId || messageId !== closing?.messageId
+    );
+    const answers = (task.artifacts ?? []).map((artifact, index): Message => {
+      const text = artifactText(artifact);
+      const others = artifact.parts.filter(isAttachment);
+      const parts = text ? [{ text }, ...others] : others;
+      return { messageId: `${taskId}/${artifact.artifactId || index}`, role: "ROLE_AGENT", parts };
+    });
+    const repeats = closing?.parts.length === 1 &&
+      answers.some((answer) => messageText(answer) === closing.parts[0].text);
+    return [...earlier, ...answers, ...closing && !repeats ? [closing] : []]
+      .filter(({ messageId }) => !messageId || (!seen.has(messageId) && seen.add(messageId)))
+      .map((message) => ({ taskId, contextId, ...message }));
+  });
+}

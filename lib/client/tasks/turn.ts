@@ -1,0 +1,129 @@
+import { A2ashError } from "../../protocol/error.ts";
+import { type Exchange, faultOf, type Finding } from "../../protocol/exchange.ts";
+import { elements, members } from "../../protocol/json.ts";
+import {
+  type OperationName,
+  type OperationResults,
+  OPERATIONS,
+} from "../../protocol/operations.ts";
+import { phaseOf } from "../../protocol/states.ts";
+import type { JsonObject, SendMessageResponse, Task } from "../../protocol/types.ts";
+import { parseDuration } from "../../protocol/units.ts";
+import type { Deadline } from "../../net/deadline.ts";
+import type { Reply } from "../../wire/wire.ts";
+import type { Agent } from "../agent.ts";
+import { deliver, nonsense, resultOf } from "../calls/deliver.ts";
+import type { Connection } from "../calls/connection.ts";
+import type { WaitOptions } from "../options.ts";
+import { Result } from "../result.ts";
+import { MAX_RETRIES } from "../calls/retry.ts";
+
+const [FIRST_POLL, SLOWEST_POLL] = [25, 2000];
+/** A wait may poll for ever, so a turn keeps only its first call and the latest few. */
+const MAX_EXCHANGES = 8;
+
+/** The calls that it takes to get one result: a send or a stream, and any polls after it. */
+export class Turn {
+  /** The task as it stood when the turn began. */
+  before?: Task;
+  readonly connection: Connection;
+  /** The limit on all the calls together. */
+  readonly deadline: Deadline;
+  readonly #agent: Agent;
+  readonly #exchanges: Exchange[] = [];
+  /** The latest finding of each fault. */
+  readonly #found = new Map<string, Finding>();
+  readonly #started = performance.now();
+
+  constructor(agent: Agent, deadline: Deadline) {
+    this.#agent = agent;
+    this.connection = agent.connection;
+    this.deadline = deadline;
+  }
+
+  /** The result for a response, with what the checks have found so far, each fault once. */
+  result(response: SendMessageResponse): Result {
+    for (const exchange of this.#exchanges) this.#note(exchange);
+    const findings = [...this.#found.values()];
+    const duration = performance.now() - this.#started;
+    const origin = { agent: this.#agent, before: this.before, exchanges: [...this.#exchanges] };
+    return new Result(response, { ...origin, findings, duration });
+  }
+
+  /** Sends an operation, and gives its answer unless that is an error. */
+  async open(operation: OperationName, params: JsonObject): Promise<Reply> {
+    const { connection, deadline } = this;
+    const reply = await deliver({ connection, operation, params, deadline });
+    if (this.#exchanges.push(reply.exchange) > MAX_EXCHANGES) {
+      this.#note(this.#exchanges.splice(1, 1)[0]);
+    }
+    return reply;
+  }
+
+  /** Makes a call that does not stream. */
+  async call<Name extends OperationName>(
+    operation: Name,
+    params: JsonObject,
+  ): Promise<OperationResults[Name]> {
+    const reply = await this.open(operation, params);
+    reply.close();
+    if (!reply.body) throw nonsense(reply);
+    const result = resultOf<OperationResults[Name]>(operation, reply, reply.body);
+    const substance = SUBSTANCE[OPERATIONS[operation].response];
+    if (substance && !substance(members(result), members(reply.body.result))) {
+      throw nonsense(reply, reply.body);
+    }
+    return result;
+  }
+
+  /** Polls a task, giving each reading, until it has ended or needs input. */
+  async *poll(task: Task, options: WaitOptions = {}): AsyncGenerator<Task> {
+    const { historyLength, pollInterval = this.connection.options.pollInterval } = options;
+    let failures = 0;
+    for (let pause = FIRST_POLL; phaseOf(task.status.state) === "running";) {
+      await this.deadline.sleep(pollInterval === undefined ? pause : parseDuration(pollInterval));
+      pause = Math.min(pause * 1.5, SLOWEST_POLL);
+      try {
+        task = await this.call("get_task", { id: task.id, historyLength });
+        failures = 0;
+      } catch (error) {
+        // A connection that is lost now and then says nothing of the task.
+        const lost = error instanceof A2ashError && error.code === "unreachable";
+        if (!lost || ++failures > MAX_RETRIES) throw error;
+      }
+      yield task;
+    }
+  }
+
+  /** The task once it has ended or needs input. An error carries the last reading of it. */
+  async settle(task: Task, options?: WaitOptions): Promise<Task> {
+    try {
+      for await (task of this.poll(task, options));
+      return task;
+    } catch (error) {
+      throw withTask(error, task);
+    }
+  }
+
+  #note({ findings }: Exchange): void {
+    for (const finding of findings) this.#found.set(faultOf(finding), finding);
+  }
+}
+
+/** Adds to an error the task as far as it had got. */
+export function withTask(error: unknown, task: Task | undefined): unknown {
+  if (error instanceof A2ashError) error.task ??= task;
+  return error;
+}
+
+/** For each type, whether a decoded value has what it is for, unlike one made from `{}`. */
+const SUBSTANCE: Partial<Record<string, (value: JsonObject, sent: JsonObject) => unknown>> = {
+  Task: ({ id, artifacts }) => id || artifacts,
+  SendMessageResponse: ({ task, message }) => task ? SUBSTANCE.Task!(members(task), {}) : message,
+  TaskPushNotificationConfig: ({ id, url }) => id || url,
+  AgentCard: ({ name, skills }) => name || elements(skills).length,
+  // An empty page is `{}` to a serialiser that leaves out defaults.
+  ListTasksResponse: ({ tasks }, sent) =>
+    elements(tasks).length || "tasks" in sent ||
+    Object.keys(sent).every((key) => /page|size/i.test(key)),
+};

@@ -1,0 +1,105 @@
+/** How the one-shot commands that follow a task report on it. */
+import type { Agent } from "../../client/agent.ts";
+import { messageText } from "../../client/tasks/answer.ts";
+import type { EventStream } from "../../client/event_stream.ts";
+import { Result } from "../../client/result.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import { excerpt } from "../../protocol/json.ts";
+import { phaseOf } from "../../protocol/states.ts";
+import { statusLine } from "../../view/result.ts";
+import { oneLine, paint } from "../../view/text.ts";
+import { advise, announced, type Subject } from "./resume_hints.ts";
+import { EXIT_CODES } from "../../terminal/exit.ts";
+import { printAnswer, printStream } from "../../terminal/print_answer.ts";
+import { printData, printSeries } from "../../terminal/print_data.ts";
+import type { Session } from "./session.ts";
+import { spinner, stderr, stdout } from "../../terminal/channels.ts";
+
+/** Options for reporting on a task. */
+export interface ReportOptions extends Subject {
+  /** Prints a result in place of its answer or, as data, its response. */
+  print?(result: Result): Promise<void>;
+  /** Whether to print a stream's events rather than its answer. */
+  raw?: boolean;
+}
+
+/** Waits for a result and prints it. Gives the exit status. */
+export async function reportResult(
+  session: Session,
+  agent: Agent,
+  start: () => Promise<Result>,
+  options: ReportOptions,
+): Promise<number> {
+  const { format } = session;
+  async function wait(): Promise<Result> {
+    using _ = spinner(() => "waiting for the agent");
+    return await start();
+  }
+  const result = await announced(session, agent, options, async () => {
+    const result = await wait().catch((error) => {
+      if (error instanceof A2ashError && format === "text") printPartial(error, agent);
+      throw error;
+    });
+    if (options.print) await options.print(result);
+    else if (format === "text") printAnswer(result);
+    else await printData(result, format);
+    return result;
+  });
+  return conclude(session, result);
+}
+
+function printPartial({ task }: A2ashError, agent: Agent): void {
+  if (!task || phaseOf(task.status.state) !== "running") return;
+  const origin = { agent, exchanges: [], findings: [], duration: 0 };
+  printAnswer(new Result({ task: { ...task, status: { state: task.status.state } } }, origin));
+}
+
+/** Prints a stream as it arrives: its answer or, if `raw`, its events. Gives the exit status. */
+export async function reportStream(
+  session: Session,
+  agent: Agent,
+  stream: EventStream,
+  options: ReportOptions,
+): Promise<number> {
+  const { format } = session;
+  if (!agent.canStream) {
+    stderr.line(paint("dim", "note: the agent does not stream, so it is polled"));
+  }
+  const result = await announced(session, agent, options, async () => {
+    if (format === "text" && !options.raw) return await printStream(stream);
+    for await (const batch of stream.batches()) await printSeries(batch, format);
+    return await stream;
+  });
+  return conclude(session, result, stream);
+}
+
+/** Prints a result's state and the command that carries on from it. Gives the exit status. */
+export function conclude(session: Session, result: Result, stream?: EventStream): number {
+  const { state, task, taskId = "", answer, text } = result;
+  const phase = state === "message" ? "ended" : phaseOf(task?.status.state);
+  const lost = phase === "ended" && state !== "completed" && state !== "message";
+  stderr.line(statusLine(result, { wholeIds: true, stats: stream?.stats }));
+  // The reason for a failure must reach a person even when stdout is going elsewhere.
+  if (answer.statusText && (!text.includes(answer.statusText) || (lost && !stdout.isTerminal))) {
+    stderr.line(oneLine(answer.statusText));
+  }
+  if (result.before && !text && answer.attachments.length === 0) {
+    const question = phase === "waiting" && messageText(task?.status.message);
+    stderr.line(
+      `This turn added nothing${question ? `; the task still asks: ${oneLine(question)}` : ""}`,
+    );
+  }
+  const next = (label: string, ...words: string[]): void => advise(session, [label, words]);
+  if (result.files.length > 0 && taskId) next("To save the files", "task", "download", taskId);
+  // Some agents keep the conversation by its context alone.
+  const context = result.contextId ? ["--context-id", result.contextId] : [];
+  if (phase === "waiting") next("To answer", "send", "TEXT", "--task-id", taskId, ...context);
+  if (phase === "running") next("To wait for it", "task", "get", taskId, "--wait");
+  if (phase === undefined) {
+    throw new A2ashError(
+      "protocol",
+      `Cannot tell how the task ended: its state is ${excerpt(task?.status.state)}`,
+    );
+  }
+  return lost ? EXIT_CODES.task : 0;
+}

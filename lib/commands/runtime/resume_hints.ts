@@ -1,0 +1,77 @@
+/** Sees to it that however a wait ends, the user has the task's id and a way to carry on. */
+import type { Agent } from "../../client/agent.ts";
+import type { Result } from "../../client/result.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import { phaseOf } from "../../protocol/states.ts";
+import type { Message } from "../../protocol/types.ts";
+import { oneLine, paint } from "../../view/text.ts";
+import type { Session } from "./session.ts";
+import { stderr } from "../../terminal/channels.ts";
+
+/** The search for a lost task is a courtesy, and must not hold up the exit. */
+const SEARCH = { timeout: 1000, limit: 10 };
+
+/** What is being waited for. */
+export interface Subject {
+  /** The task, if the user named it. */
+  taskId?: string;
+  /** The message that was sent, if any. */
+  message?: Message;
+}
+
+/** Runs a wait, naming its task as soon as that is known. */
+export async function announced(
+  session: Session,
+  agent: Agent,
+  { message, taskId = message?.taskId }: Subject,
+  wait: () => Promise<Result>,
+): Promise<Result> {
+  let named = false;
+  function name(): void {
+    if (!taskId || named) return;
+    named = true;
+    stderr.line(paint("dim", `task ${oneLine(taskId)}`));
+  }
+  const stop = agent.watch(({ result, request }) => {
+    taskId = result.taskId ?? taskId;
+    if (message && !request && phaseOf(result.task?.status.state) !== "ended") name();
+  });
+  // A closed pipe ends the process before the line that has the state and the ids.
+  addEventListener("unload", name);
+  try {
+    return await wait();
+  } catch (error) {
+    if (session.signal.aborted || (error instanceof A2ashError && error.code === "timeout")) {
+      taskId ??= message && await findTask(agent, message);
+      name();
+      adviseOnRunning(session, taskId);
+    } else if (error instanceof A2ashError && phaseOf(error.task?.status.state) === "running") {
+      adviseOnRunning(session, error.task?.id);
+    }
+    throw error;
+  } finally {
+    removeEventListener("unload", name);
+    stop();
+  }
+}
+
+/** Prints commands that carry on from here, each after its label. */
+export function advise(session: Session, ...steps: [label: string, words: string[]][]): void {
+  const lines = session.settings.agentCard === "demo"
+    ? ["The demo agent ends with this command. To keep its tasks, use a2ash demo or demo-server"]
+    : steps.map(([label, words]) => `${label}: ${session.commandLine(...words)}`);
+  stderr.line(paint("dim", lines.join("\n")));
+}
+
+function adviseOnRunning(session: Session, taskId: string | undefined): void {
+  const label = "The task may still be running";
+  if (!taskId) return advise(session, [label, ["task", "list"]]);
+  const cancel = ["task", "cancel", taskId];
+  advise(session, [label, ["task", "get", taskId, "--wait"]], ["To cancel it", cancel]);
+}
+
+/** A blocking send gives its task's id only at the end, but the task's history has the message. */
+async function findTask(agent: Agent, { messageId }: Message): Promise<string | undefined> {
+  const tasks = await agent.listTasks({ ...SEARCH, historyLength: 100 }).then(null, () => []);
+  return tasks.find(({ history }) => history?.some((said) => said.messageId === messageId))?.id;
+}

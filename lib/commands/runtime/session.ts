@@ -1,0 +1,166 @@
+import { MASKS } from "../../protocol/secrets.ts";
+import type { Agent } from "../../client/agent.ts";
+import { connect } from "../../client/connect.ts";
+import type { ConnectOptions } from "../../client/options.ts";
+import { faultOf, type Finding } from "../../protocol/exchange.ts";
+import { findingView } from "../../view/problem.ts";
+import { paint, plain, shellWord } from "../../view/text.ts";
+import { TrafficLog } from "../../wire/traffic/log.ts";
+import type { Command, CommandLine, Declaration, Status } from "../../args/command.ts";
+import { fail } from "../../terminal/exit.ts";
+import type { OutputFormat } from "../../terminal/print_data.ts";
+import { keyOf, type Params, type Values } from "../../args/params.ts";
+import { type LoadedSettings, loadSettings, settingsFor } from "../../settings/load.ts";
+import type { SettingName, Settings } from "../../args/shared_flags.ts";
+import { type Resolved, resolveTarget } from "../../settings/resolve_agent.ts";
+import { stderr } from "../../terminal/channels.ts";
+
+/** How long a command has to tidy up after a signal. */
+const GRACE = 5000;
+/** The flags that a later command needs in order to reach the same agent; none is a credential. */
+const ROUTE_FLAGS: SettingName[] = [
+  "endpoint",
+  "transport",
+  "a2aVersion",
+  "mapOrigin",
+  "tenant",
+  "extension",
+  "trustHost",
+  "caCert",
+  "insecure",
+  "agentsDir",
+  "config",
+];
+
+/** What one run of a command has: its settings, its traffic log, and what it must close. */
+export class Session {
+  readonly settings: Settings;
+  readonly sources: LoadedSettings["sources"];
+  readonly written: LoadedSettings["written"];
+  /** The log that all of the session's agents share. */
+  readonly log: TrafficLog = new TrafficLog();
+  /** Closed, last first, when the command ends. */
+  readonly cleanup: AsyncDisposableStack = new AsyncDisposableStack();
+  /** Fires when a signal, such as that of Ctrl-C, stops the command. */
+  readonly signal: AbortSignal;
+  /** Whether findings are printed as they are made. A command that reports them itself clears it. */
+  warnings = true;
+  /** The faults that have been shown. Clearing it lets them show again. */
+  readonly warned: Set<string> = new Set();
+  readonly #loaded: LoadedSettings;
+
+  constructor(loaded: LoadedSettings, signal: AbortSignal) {
+    this.#loaded = loaded;
+    this.settings = settingsFor(loaded, loaded.settings.agentCard);
+    this.sources = loaded.sources;
+    this.written = loaded.written;
+    this.signal = signal;
+    this.log.on((notice) => notice.type === "finding" && this.warn([notice.finding]));
+  }
+
+  /** What `-o` asks for. */
+  get format(): OutputFormat {
+    return this.settings.output ?? "text";
+  }
+
+  /** Resolves an agent's name, by default that of `-a`, into what `connect` and `locate` take. */
+  async resolve(name: string | undefined = this.settings.agentCard): Promise<Resolved> {
+    const settings = settingsFor(this.#loaded, name);
+    const { target, options } = await resolveTarget(name, settings, this.cleanup, this.sources);
+    return { target, options: { ...options, log: this.log, signal: this.signal } };
+  }
+
+  /** Connects to an agent, by default that of `-a`, until the command ends. */
+  async connect(name?: string, overrides?: ConnectOptions): Promise<Agent> {
+    const { target, options } = await this.resolve(name);
+    const agent = this.cleanup.use(await connect(target, { ...options, ...overrides }));
+    this.signal.addEventListener("abort", () => agent.abort(this.signal.reason));
+    this.signal.throwIfAborted();
+    this.warn(agent.findings);
+    if (this.warnings && agent.endpoint.version === "0.3") {
+      stderr.line(paint("dim", "note: speaking A2A 0.3; answers are shown in their 1.0 form"));
+    }
+    return agent;
+  }
+
+  /** Prints each fault that has not been shown yet. */
+  warn(findings: Finding[]): void {
+    for (const finding of this.warnings ? findings : []) {
+      if (this.warned.has(faultOf(finding)) || this.warned.has(finding.message)) continue;
+      this.warned.add(faultOf(finding)).add(finding.message);
+      stderr.line(findingView(finding));
+    }
+  }
+
+  /** A command to paste, with the flags that name this session's agent. */
+  commandLine(...words: string[]): string {
+    const flags = (["agentCard", ...ROUTE_FLAGS] as const)
+      .filter((name) => this.sources[name]?.startsWith("--"))
+      .flatMap((name) =>
+        this.written[name]!.flatMap((text) => {
+          const flag = name === "agentCard" ? "-a" : `--${keyOf(name)}`;
+          return name === "insecure" ? [flag] : [flag, MASKS.url(text)];
+        })
+      );
+    return plain(["a2ash", ...words, ...flags].map(shellWord).join(" "));
+  }
+}
+
+/** A command whose work needs a session. */
+export interface SessionCommand<P extends Params> extends Declaration<P> {
+  /**
+   * Whether it runs the user's code. Signals then keep their default effect, since a handler could
+   * not run during an endless loop.
+   */
+  runsCode?: boolean;
+  /** Whether it has something to undo at the agent, even after SIGTERM. */
+  tidies?: boolean;
+  /** Does the work. An error that it throws is printed, and decides the exit status. */
+  run(session: Session, values: Values<P>, line: CommandLine): Promise<Status>;
+}
+
+/** Declares a command that runs in a session. */
+export function sessionCommand<P extends Params>(command: SessionCommand<P>): Command {
+  return { ...command, run: (values: Values<P>, line) => runInSession(command, values, line) };
+}
+
+async function runInSession<P extends Params>(
+  { run, runsCode, tidies }: SessionCommand<P>,
+  values: Values<P>,
+  line: CommandLine,
+): Promise<number> {
+  const interrupt = new AbortController();
+  const session = new Session(await loadSettings(line), interrupt.signal);
+  const { debug, har, trace, insecure } = session.settings;
+  let stopped: number | undefined;
+  const stopOn = (signal: Deno.Signal, status: number): void =>
+    Deno.addSignalListener(signal, () => {
+      if (stopped || runsCode) Deno.exit(status);
+      stopped = status;
+      interrupt.abort();
+      setTimeout(() => Deno.exit(status), GRACE);
+    });
+  // The traffic is saved on the way out, which a signal's default effect would skip.
+  const saves = har || trace;
+  if (!runsCode || saves) stopOn("SIGINT", 130);
+  // Otherwise SIGTERM must end even a process that is blocked, as on a pipe that nobody reads.
+  if (!runsCode && (saves || tidies)) stopOn("SIGTERM", 143);
+
+  try {
+    await using cleanup = session.cleanup;
+    if (insecure) {
+      stderr.line(`${paint("yellow", "warning:")} --insecure: TLS certificates are not verified`);
+    }
+    if (debug || saves) {
+      const { record }: typeof import("./traffic_flags.ts") = await import(
+        import.meta.resolve("./traffic_flags.ts")
+      );
+      cleanup.use(await record(session.log, session.settings));
+    }
+    Deno.exitCode = await run(session, values, line) ?? 0;
+  } catch (error) {
+    if (!stopped) Deno.exitCode = await fail(error, session.format);
+  }
+  // Cleaning up may have failed, and raised the status.
+  return stopped ?? Deno.exitCode;
+}

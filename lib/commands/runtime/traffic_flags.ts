@@ -1,0 +1,58 @@
+/** `--debug`, `--har` and `--trace`. */
+import { resolve } from "node:path";
+import { A2ashError } from "../../protocol/error.ts";
+import { checkWritable, saveFile } from "../../store/output_file.ts";
+import { harFile } from "../../view/har.ts";
+import { tracePage } from "../../view/html/trace.ts";
+import { errorView } from "../../view/problem.ts";
+import { noticeView, type Traffic } from "../../view/traffic.ts";
+import type { TrafficLog } from "../../wire/traffic/log.ts";
+import { exitCodeOf } from "../../terminal/exit.ts";
+import type { Settings } from "../../args/shared_flags.ts";
+import { stderr } from "../../terminal/channels.ts";
+
+/**
+ * Shows the traffic for `--debug`, and saves it on disposal for `--har` and `--trace`.
+ *
+ * @throws {A2ashError} At once, if a file could not be written.
+ */
+export async function record(
+  log: TrafficLog,
+  { debug, har, trace }: Pick<Settings, "debug" | "har" | "trace">,
+): Promise<Disposable> {
+  if (har && trace && resolve(har) === resolve(trace)) {
+    throw new A2ashError("usage", `Cannot write both --har and --trace to "${har}"`);
+  }
+  const files = ([[har, harFile], [trace, tracePage]] as const)
+    .flatMap(([path, render]) => path ? [{ path, render }] : []);
+  for (const { path } of files) await checkWritable(path);
+
+  /** Reports a failure itself, so that it hides neither the other file nor the command's error. */
+  function save(): void {
+    removeEventListener("unload", save);
+    for (const { path, render } of files) {
+      try {
+        saveFile(path, render(log));
+      } catch (error) {
+        stderr.line(errorView(error));
+        Deno.exitCode ||= exitCodeOf(error);
+      }
+    }
+  }
+
+  const recording = new DisposableStack();
+  // A closed pipe or a second Ctrl-C ends the process without disposing of anything.
+  addEventListener("unload", save);
+  recording.defer(save);
+  if (debug) recording.defer(log.on((notice) => stderr.line(noticeView(notice))));
+  return recording;
+}
+
+/**
+ * Saves traffic: as HAR if the path ends in `.har`, and otherwise as the trace page.
+ *
+ * @throws {A2ashError} If the file cannot be written.
+ */
+export function saveTraffic(traffic: Traffic, path: string): void {
+  saveFile(path, /\.har$/i.test(path) ? harFile(traffic) : tracePage(traffic));
+}

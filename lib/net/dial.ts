@@ -1,0 +1,127 @@
+/** Opens sockets for gRPC, and for the TLS options that Deno's own client cannot honour. */
+import { Buffer } from "node:buffer";
+import { once } from "node:events";
+import { connect as connectTcp, isIP, type Socket } from "node:net";
+import { connect as connectTls, getCACertificates, type TLSSocket } from "node:tls";
+import { A2ashError } from "../protocol/error.ts";
+import type { TlsOptions } from "../wire/transport.ts";
+import { checkPem } from "./pem.ts";
+import { proxyFor } from "./env_proxy.ts";
+
+/** Options for {@linkcode dial}. */
+export interface DialOptions extends TlsOptions {
+  /** The protocol to ask for in the TLS handshake. By default either will do. */
+  alpn?: "h2" | "http/1.1";
+  /** Whether a host may be shown the client certificate. By default any may. */
+  identifiesTo?(url: URL): boolean;
+  signal?: AbortSignal;
+}
+
+/** Opens a socket to a URL's host, with TLS for `https:`, through the environment's proxy. */
+export async function dial(url: URL, options: DialOptions): Promise<Socket> {
+  checkPem(options);
+  const proxy = proxyFor(url);
+  const first = await openTcp(proxy ?? url, options.signal);
+  const socket = proxy ? await tunnel(first, proxy, url, options) : first;
+  return url.protocol === "https:" ? await secure(socket, url, options) : socket;
+}
+
+/** Connects straight to a URL's host. */
+export function openTcp(url: URL, signal?: AbortSignal): Promise<Socket> {
+  const socket = connectTcp({ host: bareHost(url), port: portOf(url), noDelay: true });
+  return until(socket, "connect", signal).then(() => socket);
+}
+
+/** Makes the TLS handshake with a URL's host over an open socket. */
+export async function secure(socket: Socket, url: URL, options: DialOptions): Promise<TLSSocket> {
+  const { caCert, cert, key, insecure, alpn, identifiesTo = () => true, signal } = options;
+  const host = bareHost(url);
+  const tls = connectTls({
+    socket,
+    host,
+    servername: isIP(host) ? undefined : host,
+    ALPNProtocols: alpn ? [alpn] : ["h2", "http/1.1"],
+    ca: caCert ? [...getCACertificates(), caCert] : undefined,
+    ...cert && identifiesTo(url) && { cert, key },
+    rejectUnauthorized: !insecure,
+  });
+  await until(tls, "secureConnect", signal).catch(async (cause) => {
+    const vague = cause?.code === "UNABLE_TO_VERIFY_LEAF_SIGNATURE" && !insecure;
+    const fault = vague && await faultOfDates(url, signal).catch(() => {});
+    throw fault ? new Error(`the certificate is ${fault}`, { cause }) : cause;
+  });
+  return tls;
+}
+
+/**
+ * The runtime reports a certificate that is out of date as one that it cannot verify, and shows it
+ * only on a connection that is not verified. Nothing is sent on that one.
+ */
+async function faultOfDates(url: URL, signal?: AbortSignal): Promise<string | undefined> {
+  const socket = await dial(url, { insecure: true, signal }) as TLSSocket;
+  const { valid_from: from, valid_to: to } = socket.getPeerCertificate();
+  socket.destroy();
+  if (Date.parse(to) < Date.now()) return "expired";
+  if (Date.parse(from) > Date.now()) return "not valid yet";
+}
+
+/** Asks the proxy at the other end of a socket for a way through to a URL's host. */
+export async function tunnel(
+  open: Socket,
+  proxy: URL,
+  url: URL,
+  { caCert, insecure, signal }: DialOptions,
+): Promise<Socket> {
+  if (!/^https?:$/.test(proxy.protocol)) {
+    open.destroy();
+    const message = `Cannot use the ${proxy.protocol}// proxy for gRPC or with TLS options`;
+    throw new A2ashError("usage", message, { hint: "use an HTTP proxy, or set NO_PROXY" });
+  }
+  const socket = proxy.protocol === "https:"
+    ? await secure(open, proxy, { caCert, insecure, signal, alpn: "http/1.1" })
+    : open;
+  const authority = `${url.hostname}:${portOf(url)}`;
+  const login = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`));
+  const proof = proxy.username && `Proxy-Authorization: Basic ${login.toString("base64")}\r\n`;
+  socket.write(`CONNECT ${authority} HTTP/1.1\r\nHost: ${authority}\r\n${proof}\r\n`);
+  const head = await readHead(socket, signal);
+  const status = /^HTTP\/1\.[01] (\d+)/.exec(head)?.[1];
+  if (status === "200") return socket;
+  socket.destroy();
+  throw new Error(`unsuccessful tunnel (${status ?? "not HTTP"})`);
+}
+
+/** Reads up to the first blank line, and leaves what follows it for the next reader. */
+async function readHead(socket: Socket, signal?: AbortSignal): Promise<string> {
+  let head = "";
+  while (!head.endsWith("\r\n\r\n") && head.length < 2 ** 14) {
+    const byte: Buffer | null = socket.read(1);
+    if (byte) head += byte.toString("latin1");
+    else await until(socket, "readable", signal);
+  }
+  return head;
+}
+
+async function until(socket: Socket, event: string, signal?: AbortSignal): Promise<void> {
+  // An error may come before the socket has its next owner, who then finds it in `errored`.
+  socket.on("error", () => {});
+  const closed = (): boolean => socket.emit("error", new Error("the connection was closed"));
+  try {
+    await once(socket.once("close", closed), event, { signal });
+    if (socket.errored) throw socket.errored;
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  } finally {
+    socket.off("close", closed);
+  }
+}
+
+/** A URL's host name, without the brackets of an IPv6 address. */
+export function bareHost(url: URL): string {
+  return url.hostname.replace(/^\[|]$/g, "");
+}
+
+function portOf(url: URL): number {
+  return Number(url.port || (url.protocol === "https:" ? 443 : 80));
+}

@@ -1,0 +1,128 @@
+import { A2ashError, type ErrorCode } from "../protocol/error.ts";
+import { proxyFor } from "./env_proxy.ts";
+
+type Cause = [pattern: RegExp, cause: string, hint: string, code?: ErrorCode];
+
+const BYPASS = "check HTTPS_PROXY and HTTP_PROXY, or put the agent's host in NO_PROXY";
+const REGARDLESS = "or pass --insecure to go on regardless";
+
+/** What stops the first hop, which is the proxy if there is one. */
+const HOP_CAUSES: Cause[] = [
+  [
+    /dns error|ENOTFOUND|EAI_AGAIN|lookup address/i,
+    "the host name does not resolve",
+    "check the spelling of the host",
+  ],
+  [
+    /(connection|actively) refused|ECONNREFUSED/i,
+    "the connection was refused",
+    "check that the agent is running, and on this port",
+  ],
+  [
+    /is unreachable|no route to host|E(HOST|NET)UNREACH|ETIMEDOUT|connection timed out/i,
+    "no route leads to the host",
+    "check the address, your network and any VPN",
+  ],
+];
+
+/** Each other cause that can be told from a runtime's error text, with the next thing to try. */
+const CAUSES: Cause[] = [
+  [/bad port|port \d+ are blocked/i, "fetch blocks this port", "run the agent on another port"],
+  [
+    /proxy authentication required|tunnel \(407/i,
+    "the proxy wants credentials, or refused them",
+    "write them in the proxy's URL: http://USER:PASSWORD@HOST:PORT",
+  ],
+  [/unsuccessful tunnel|tunnel error/i, "the proxy would not connect to it", BYPASS],
+  [
+    /not valid for name|NotValidForName|ALTNAME/,
+    "its certificate is for another host name",
+    `use the name on the certificate, ${REGARDLESS}`,
+  ],
+  [
+    /CertificateRequired|CERTIFICATE_REQUIRED/,
+    "it wants a client certificate",
+    "pass one with --cert and --key",
+    "unauthorized",
+  ],
+  [
+    /alert: (BadCertificate|UnknownCA|Certificate\w+|UnsupportedCertificate|AccessDenied)/,
+    "it did not accept the client certificate",
+    "pass one that it trusts with --cert and --key",
+    "unauthorized",
+  ],
+  [
+    /NoApplicationProtocol/,
+    "it does not speak the version of HTTP that this binding needs",
+    "gRPC needs HTTP/2 all the way; check the port, and --transport",
+  ],
+  [
+    /fatal alert|_ALERT_/,
+    "the server refused the TLS handshake",
+    "it must speak TLS 1.2 or 1.3; if it wants a client certificate, pass --cert and --key",
+  ],
+  [/expired/i, "its certificate has expired", `renew it, ${REGARDLESS}`],
+  [
+    /not.valid.yet|NOT_YET_VALID/i,
+    "its certificate is not valid yet",
+    `check the clock, ${REGARDLESS}`,
+  ],
+  [
+    /CaUsedAsEndEntity|DEPTH_ZERO_SELF_SIGNED/,
+    "its certificate is self-signed, and not trusted",
+    `pass that certificate as --ca-cert, ${REGARDLESS}`,
+  ],
+  [
+    /certificate|UnknownIssuer|SELF_SIGNED/i,
+    "its certificate is not trusted",
+    `pass its authority with --ca-cert, ${REGARDLESS}`,
+  ],
+  [
+    /corrupt message|InvalidContentType|wrong.version/i,
+    "it does not speak TLS",
+    "write the URL with http://",
+  ],
+  [
+    /handshake eof|before secure TLS/i,
+    "it hung up during the TLS handshake",
+    "check the port; if it does not speak TLS, write the URL with http://",
+  ],
+  [
+    /invalid HTTP|Parse Error|Protocol error|unexpected message/i,
+    "its answer is not in the protocol that was spoken",
+    "check the URL's scheme and port, and --transport",
+  ],
+];
+
+const LOST =
+  /reset|closed|EOF|end of file|EPIPE|broken pipe|reading a body|aborted|hang up|premature|disconnected/i;
+
+/** Turns what a socket or `fetch` threw into an error that names the URL and the cause. */
+export function networkFailure(error: unknown, url: string, answered: boolean): unknown {
+  if (error instanceof A2ashError || error instanceof Deno.errors.NotCapable) return error;
+  const texts: string[] = [];
+  for (let link = error; link instanceof Error; link = link.cause) {
+    texts.push(`${link.message} ${"code" in link && link.code || ""}`.replace(/https?:\S+/g, ""));
+  }
+  const [, cause = texts.at(-1)?.trim(), hint, code = "unreachable"] =
+    causesAt(URL.parse(url), answered).find(([pattern]) => pattern.test(texts.join(" "))) ?? [];
+  const action = answered ? "read the answer from" : "reach";
+  return new A2ashError(code, `Cannot ${action} ${url}: ${cause}`, { hint, cause: error });
+}
+
+function causesAt(url: URL | null, answered: boolean): Cause[] {
+  const proxy = url && proxyFor(url);
+  const hops = HOP_CAUSES.map(([pattern, cause, hint]): Cause =>
+    proxy ? [pattern, `at the proxy ${proxy.host}, ${cause}`, BYPASS] : [pattern, cause, hint]
+  );
+  // A server may hang up without a word on the wrong scheme, or on a client that it does not know.
+  const suspect = url?.protocol === "https:"
+    ? "it may want a client certificate that it trusts (--cert, --key)"
+    : "check the URL's scheme, and --transport";
+  const hint = "look at the agent's log; what was sent may have reached it";
+  return [...hops, ...CAUSES, [
+    LOST,
+    "the connection was lost",
+    answered ? hint : `${hint}. If this happens every time, ${suspect}`,
+  ]];
+}

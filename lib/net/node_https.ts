@@ -1,0 +1,72 @@
+/**
+ * HTTP over `node:http`, for TLS options that Deno's own client cannot honour: it cannot skip
+ * verification, and it rejects the certificates that `openssl req -x509` makes by default.
+ */
+import { Agent, type IncomingMessage, request } from "node:http";
+import type { Socket } from "node:net";
+import { Readable } from "node:stream";
+import type { TlsOptions } from "../wire/transport.ts";
+import { dial } from "./dial.ts";
+import type { HttpClient } from "../wire/http/transport.ts";
+
+/** What a request tells the connection that is opened for it. */
+interface Opening {
+  /** TLS 1.3 refuses a client just after the handshake, when no request may be listening yet. */
+  fail(error: unknown): void;
+}
+
+/** A client that keeps its connections to each origin alive. */
+export function createTlsClient(tls: TlsOptions): HttpClient {
+  const closed = new AbortController();
+  const agents = new Map<string, Agent>();
+
+  function agentFor(url: URL): Agent {
+    if (agents.has(url.origin)) return agents.get(url.origin)!;
+    const agent = Object.assign(new Agent({ keepAlive: true }), {
+      createConnection({ fail }: Opening, done: (error: unknown, socket?: Socket) => void): void {
+        dial(url, { ...tls, alpn: "http/1.1", signal: closed.signal })
+          .then((socket) => {
+            const closed = (): void =>
+              fail(socket.errored ?? new Error("the connection was closed"));
+            if (socket.destroyed || socket.readableEnded) closed();
+            done(null, socket.once("error", fail).once("close", closed));
+          }, done);
+      },
+    });
+    agents.set(url.origin, agent);
+    return agent;
+  }
+
+  return {
+    async fetch(href, { method, headers, body, signal }) {
+      const url = new URL(href);
+      // Many proxies tunnel only to TLS ports, and Deno's client knows to ask them another way.
+      if (url.protocol === "http:") {
+        return await fetch(url, { method, headers, body, signal, redirect: "manual" });
+      }
+      const { promise: answered, resolve, reject: fail } = Promise.withResolvers<IncomingMessage>();
+      const opening: Opening = { fail };
+      request({
+        ...opening,
+        agent: agentFor(url),
+        method,
+        path: url.pathname + url.search,
+        headers: { host: url.host, accept: "*/*", "user-agent": navigator.userAgent, ...headers },
+        signal,
+      }, resolve).on("error", fail).end(body);
+      signal?.addEventListener("abort", fail);
+      const incoming = await answered.finally(() => signal?.removeEventListener("abort", fail));
+      const status = incoming.statusCode!;
+      const empty = [204, 205, 304].includes(status);
+      if (empty) incoming.resume();
+      return new Response(empty ? null : Readable.toWeb(incoming) as ReadableStream, {
+        status,
+        headers: Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]),
+      });
+    },
+    close() {
+      closed.abort();
+      for (const agent of agents.values()) agent.destroy();
+    },
+  };
+}

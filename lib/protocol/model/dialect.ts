@@ -1,0 +1,20 @@
+import { defineModel, type Model } from "./shape.ts";
+import { V03_JSON_TYPES, V03_PROTO_TYPES } from "./v03.ts";
+import { V1_TYPES } from "./v1.ts";
+import type { Binding, Version } from "../types.ts";
+
+/** A way to write the data model. 1.0 has one; 0.3 has one for JSON-RPC and one for the rest. */
+export type Dialect = "1.0" | "0.3-json" | "0.3-proto";
+
+/** The types of each dialect. All three use the 1.0 names. */
+export const MODELS: Readonly<Record<Dialect, Model>> = {
+  "1.0": defineModel(V1_TYPES),
+  "0.3-json": defineModel(V03_JSON_TYPES),
+  "0.3-proto": defineModel(V03_PROTO_TYPES),
+};
+
+/** The dialect that a binding uses in a version. */
+export function dialectOf({ binding, version }: { binding: Binding; version: Version }): Dialect {
+  if (version === "1.0") return "1.0";
+  return binding === "jsonrpc" ? "0.3-json" : "0.3-proto";
+}

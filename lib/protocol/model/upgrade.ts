@@ -1,0 +1,189 @@
+/** How each type of 0.3, and each misshapen form met in the field, turns into its 1.0 form. */
+import { Buffer } from "node:buffer";
+import type { Dialect } from "./dialect.ts";
+import { camelCase, elements, isObject, members } from "../json.ts";
+import type { JsonObject, StreamResponse } from "../types.ts";
+
+/** The steps that run on a message before its fields are decoded. */
+export interface Upgrade {
+  /** Makes an object of a value that should have been one. */
+  wrap?(value: unknown): JsonObject | undefined;
+  /** Moves members to where 1.0 has them. The object is a copy, with camelCase keys. */
+  rewrite?(object: JsonObject, dialect: Dialect): JsonObject;
+}
+
+const EVENT_KINDS = new Map<unknown, keyof StreamResponse>([
+  ["task", "task"],
+  ["message", "message"],
+  ["status-update", "statusUpdate"],
+  ["artifact-update", "artifactUpdate"],
+]);
+
+/** The member of a response that a payload without its wrapper belongs in. */
+export function bareKind(object: JsonObject): keyof StreamResponse | undefined {
+  const wrapped = object.artifactUpdate ?? object.statusUpdate ?? object.task ?? object.message;
+  if (isObject(wrapped)) return undefined;
+  if (EVENT_KINDS.has(object.kind)) return EVENT_KINDS.get(object.kind);
+  if (object.artifact) return "artifactUpdate";
+  if (object.status && !object.id && (object.taskId || object.task_id)) return "statusUpdate";
+  if (isObject(object.status) || object.artifacts) return "task";
+  return object.parts || (object.role && object.content) ? "message" : undefined;
+}
+
+const response: Upgrade = {
+  rewrite(object) {
+    const kind = bareKind(object);
+    return kind ? { [kind]: object } : object;
+  },
+};
+
+const SCHEME_MEMBERS = new Map([
+  ["apikey", "apiKeySecurityScheme"],
+  ["http", "httpAuthSecurityScheme"],
+  ["oauth2", "oauth2SecurityScheme"],
+  ["openidconnect", "openIdConnectSecurityScheme"],
+  ["mutualtls", "mtlsSecurityScheme"],
+]);
+
+/** The 1.0 member that a security scheme in OpenAPI's form, or in none, belongs in. */
+export function schemeMember(scheme: JsonObject): string | undefined {
+  if (typeof scheme.type === "string") return SCHEME_MEMBERS.get(scheme.type.toLowerCase());
+  if (scheme.flows) return "oauth2SecurityScheme";
+  if (scheme.openIdConnectUrl) return "openIdConnectSecurityScheme";
+  if (typeof scheme.scheme === "string") return "httpAuthSecurityScheme";
+  return scheme.name ? "apiKeySecurityScheme" : undefined;
+}
+
+const INTERFACE_KEYS = ["url", "transport", "protocolBinding", "protocolVersion", "tenant"];
+
+/**
+ * The content of a file that was encoded twice. The Python SDK 0.3 puts a file's base64, not its
+ * bytes, in `fileWithBytes`; a real file is hardly ever one unbroken line of base64.
+ */
+export function innerBase64(outer: unknown): string | undefined {
+  if (typeof outer !== "string" || !/^[A-Za-z\d]{12}/.test(outer)) return undefined;
+  const inner = Buffer.from(outer, "base64").toString("latin1");
+  const canonical = Buffer.from(inner, "base64").toString("base64") === inner;
+  return canonical && /[A-Z]/.test(inner) && /[g-z+/=]/.test(inner) && /[\d+/=]/.test(inner)
+    ? inner
+    : undefined;
+}
+
+/** A requirement in OpenAPI's form, `{ name: scopes }`, or as a bare name, in the 1.0 form. */
+function requirements(value: unknown): unknown[] | undefined {
+  if (value === undefined || value === null) return undefined;
+  return [value].flat().map((entry) => {
+    if (typeof entry === "string") return { schemes: { [entry]: {} } };
+    return isObject(members(entry).schemes) ? entry : { schemes: entry };
+  });
+}
+
+function camelKeys(value: unknown): JsonObject {
+  const entries = Object.entries(members(value));
+  return Object.fromEntries(entries.map(([key, item]) => [camelCase(key), item]));
+}
+
+/** The upgrades, by the name of the 1.0 type. */
+export const UPGRADES: Readonly<Partial<Record<string, Upgrade>>> = {
+  SendMessageResponse: response,
+  StreamResponse: response,
+  Task: {
+    rewrite(object) {
+      const { kind: _, ...task } = isObject(object.task) ? camelKeys(object.task) : object;
+      // With output and no status, there is nothing to wait for.
+      if (!task.status && task.artifacts) task.status = { state: "TASK_STATE_COMPLETED" };
+      return task;
+    },
+  },
+  TaskStatus: { wrap: (state) => ({ state }) },
+  Message: {
+    wrap: (text) => typeof text === "string" ? { role: "ROLE_AGENT", parts: [text] } : undefined,
+    rewrite: ({ kind: _, content, ...message }) => ({
+      ...message,
+      parts: message.parts ?? content,
+    }),
+  },
+  Part: {
+    wrap: (text) => typeof text === "string" ? { text } : undefined,
+    rewrite({ kind, type: _, file, ...part }, dialect) {
+      const wrapped = dialect === "0.3-proto" && !kind &&
+        Object.keys(members(part.data)).join() === "data";
+      if (wrapped) part.data = members(part.data).data;
+      if (!isObject(file)) return part;
+      const { bytes, fileWithBytes, uri, fileWithUri, name, mimeType } = camelKeys(file);
+      const content = {
+        raw: bytes ?? innerBase64(fileWithBytes) ?? fileWithBytes,
+        url: uri ?? fileWithUri,
+      };
+      return { ...content, filename: name, mediaType: mimeType, ...part };
+    },
+  },
+  TaskStatusUpdateEvent: { rewrite: ({ kind: _, final: __, ...event }) => event },
+  TaskArtifactUpdateEvent: { rewrite: ({ kind: _, ...event }) => event },
+  TaskPushNotificationConfig: {
+    rewrite({ name, pushNotificationConfig, ...config }) {
+      const [, taskId, , id] = typeof name === "string" ? name.split("/") : [];
+      return { id, taskId, ...config, ...camelKeys(pushNotificationConfig) };
+    },
+  },
+  AuthenticationInfo: {
+    rewrite: ({ schemes, ...info }) => ({ scheme: elements(schemes)[0], ...info }),
+  },
+  ListTaskPushNotificationConfigsResponse: { wrap: (configs) => ({ configs }) },
+  ListTasksResponse: { wrap: (tasks) => ({ tasks }) },
+
+  AgentCard: {
+    rewrite(object) {
+      const {
+        url,
+        protocolVersion,
+        preferredTransport = "JSONRPC",
+        additionalInterfaces,
+        supportsAuthenticatedExtendedCard: extended,
+        security,
+        ...card
+      } = object;
+      const listed = elements(card.supportedInterfaces);
+      const declared = listed.length > 0
+        ? listed
+        : [{ url, transport: preferredTransport }, ...elements(additionalInterfaces)];
+      const assumed = protocolVersion ?? (listed.length > 0 ? "1.0" : "0.2");
+      const entries = declared.map(camelKeys).filter((entry) => entry.url)
+        .map((entry) => ({ ...entry, protocolVersion: entry.protocolVersion ?? assumed }));
+      // 0.3 recommends repeating the main interface among the additional ones.
+      const distinct = new Map(
+        entries.map((entry) => [JSON.stringify(entry, INTERFACE_KEYS), entry]),
+      );
+      return {
+        ...card,
+        supportedInterfaces: [...distinct.values()],
+        capabilities: extended
+          ? { extendedAgentCard: extended, ...camelKeys(card.capabilities) }
+          : card.capabilities,
+        securityRequirements: requirements(card.securityRequirements ?? security),
+      };
+    },
+  },
+  AgentInterface: {
+    rewrite: ({ transport, ...entry }) => ({
+      ...entry,
+      protocolBinding: entry.protocolBinding ?? transport ?? "JSONRPC",
+    }),
+  },
+  AgentSkill: {
+    wrap: (name) => typeof name === "string" ? { id: name, name } : undefined,
+    rewrite: ({ security, ...skill }) => ({
+      ...skill,
+      securityRequirements: requirements(skill.securityRequirements ?? security),
+    }),
+  },
+  SecurityScheme: {
+    rewrite(scheme) {
+      const member = schemeMember(scheme);
+      const { type: _, ...fields } = scheme;
+      return member ? { [member]: fields } : scheme;
+    },
+  },
+  APIKeySecurityScheme: { rewrite: ({ in: location, ...scheme }) => ({ location, ...scheme }) },
+  StringList: { wrap: (list) => ({ list }) },
+};

@@ -1,0 +1,94 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import {
+  A2A_ERROR_CODE,
+  defaultServerCallContextBuilder,
+  Extensions,
+  formatSSEEvent,
+  JsonRpcRequestMalformedError,
+  JsonRpcTransportHandler,
+  LegacyJsonRpcTransportHandler,
+  SSE_HEADERS,
+  toJsonRpcError,
+  validateVersion,
+} from "../../deps/sdk_server.ts";
+import { keepFirstScheme, type Service } from "./binding.ts";
+import { refusalOf, userOf } from "./callers.ts";
+import { readJson, writeJson } from "./json_body.ts";
+import { validateMessageJson } from "./validation.ts";
+
+const EXTENDED_CARD_METHODS = ["GetExtendedAgentCard", "agent/getAuthenticatedExtendedCard"];
+
+/** A2A gives refused credentials no code, so this is JSON-RPC's general "server error". */
+const REFUSED = -32000;
+
+/**
+ * Answers one JSON-RPC request with the SDK's transport handlers. Its express middleware is slow
+ * to load, and logs every refused stream and version.
+ */
+export async function serveJsonRpc(
+  { requestHandler, requireAuth, isGuarded }: Service,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const { headers } = request;
+  const requestedVersion = String(headers["a2a-version"]);
+  const isLegacy = requestedVersion === "0.3";
+  const extensionsHeader = isLegacy ? "x-a2a-extensions" : "a2a-extensions";
+  let id: unknown = null;
+  try {
+    const call: Record<string, unknown> = Object(await readJson(request));
+    if (typeof call.id === "string" || typeof call.id === "number") id = call.id;
+
+    const isForCard = EXTENDED_CARD_METHODS.includes(String(call.method));
+    const refusal = isGuarded(isForCard) && refusalOf(headers.authorization);
+    if (refusal) {
+      response.setHeader("WWW-Authenticate", refusal.challenge);
+      const error = { code: REFUSED, message: refusal.message };
+      return writeJson(response, refusal.code, { jsonrpc: "2.0", id, error });
+    }
+    if (call.jsonrpc !== "2.0" || typeof call.method !== "string" || (call.id ?? null) !== id) {
+      throw new JsonRpcRequestMalformedError({
+        message: 'The request must be an object with jsonrpc "2.0", a method and a scalar id',
+        envelopeCode: A2A_ERROR_CODE.INVALID_REQUEST,
+      });
+    }
+    validateVersion(requestedVersion, await requestHandler.getAgentCard(), "JSONRPC");
+    validateMessageJson(call.params, isLegacy ? "0.3-json" : "1.0");
+    keepFirstScheme(call.params);
+
+    const context = defaultServerCallContextBuilder({
+      headers,
+      requestedVersion,
+      user: userOf(headers.authorization, requireAuth),
+      extensions: Extensions.parseServiceParameter(
+        (headers[extensionsHeader] ?? headers["a2a-extensions"])?.toString(),
+      ),
+    });
+    const Transport = isLegacy ? LegacyJsonRpcTransportHandler : JsonRpcTransportHandler;
+    const answer = await new Transport(requestHandler).handle({ params: {}, ...call }, context);
+    const announceExtensions = (): void => {
+      const uris = context.activatedExtensions;
+      if (uris) response.setHeader(extensionsHeader, uris.join(", "));
+    };
+
+    if (!(Symbol.asyncIterator in answer)) {
+      announceExtensions();
+      if (isForCard) response.setHeader("Cache-Control", "private, max-age=60");
+      return writeJson(response, 200, answer);
+    }
+    for await (const event of answer) {
+      if (response.destroyed) break;
+      // Headers wait for the first event, so that a refusal can still be plain JSON.
+      if (!response.headersSent) {
+        announceExtensions();
+        response.writeHead(200, SSE_HEADERS);
+      }
+      response.write(formatSSEEvent(event));
+    }
+    response.end();
+  } catch (cause) {
+    const failure = { jsonrpc: "2.0", id, error: toJsonRpcError(cause) };
+    if (response.headersSent) response.end(formatSSEEvent(failure));
+    else writeJson(response, 200, failure);
+  }
+}

@@ -1,0 +1,135 @@
+import { BlockList, isIPv6 } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  InMemoryPushNotificationStore,
+  type PushNotificationSender,
+  type ServerCallContext,
+  type StoredPushNotificationConfig,
+  type StreamResponse,
+  type Task,
+  type TaskPushNotificationConfig,
+  V03PushNotificationSerializer,
+  V1PushNotificationSerializer,
+} from "../../deps/sdk_server.ts";
+import { demand } from "./validation.ts";
+
+const RETRY_DELAYS_MS = [0, 100, 400];
+const TIMEOUT_MS = 10_000;
+
+function matcher(names: RegExp, subnets: string[]): (host: string) => boolean {
+  const family = (address: string): "ipv4" | "ipv6" => isIPv6(address) ? "ipv6" : "ipv4";
+  const list = new BlockList();
+  for (const [address, bits] of subnets.map((subnet) => subnet.split("/"))) {
+    list.addSubnet(address, Number(bits), family(address));
+  }
+  return (host) => {
+    const address = host.replace(/^\[|[\].]$/g, "");
+    return names.test(address) || list.check(address, family(address));
+  };
+}
+
+const isLoopback = matcher(/(^|\.)localhost$/, ["127.0.0.0/8", "0.0.0.0/8", "::/127"]);
+const isPrivate = matcher(/\.(internal|local)$/, [
+  "10.0.0.0/8",
+  "172.16.0.0/12",
+  "192.168.0.0/16",
+  "169.254.0.0/16",
+  "fc00::/7",
+  "fe80::/10",
+]);
+
+function headersOf({ authentication, token }: TaskPushNotificationConfig): Record<string, string> {
+  return {
+    ...(authentication?.credentials &&
+      { "Authorization": `${authentication.scheme} ${authentication.credentials}` }),
+    ...(token && { "X-A2A-Notification-Token": token }),
+  };
+}
+
+/**
+ * Delivers push notifications. The SDK's own sender logs each one, never retries, and leaves out
+ * the token when there are credentials too.
+ */
+export class Webhooks implements PushNotificationSender {
+  readonly store: InMemoryPushNotificationStore = new InMemoryPushNotificationStore();
+  /** The latest delivery to each config, which the next one waits for. */
+  readonly #queues = new Map<string, Promise<void>>();
+  readonly #closed: AbortSignal;
+  readonly #local: boolean;
+
+  constructor(hostname: string, closed: AbortSignal) {
+    this.#local = isLoopback(hostname);
+    this.#closed = closed;
+  }
+
+  /** Refuses a config that cannot be used, or that points into a private network (A2A §13.2). */
+  validate(config: TaskPushNotificationConfig): void {
+    const url = URL.parse(config.url);
+    demand(url && /^https?:$/.test(url.protocol), "url must be an absolute http or https URL");
+    demand(
+      !isPrivate(url.hostname) && (this.#local || !isLoopback(url.hostname)),
+      "url must not point into a private network",
+    );
+    demand(config.authentication?.scheme !== "", "authentication.scheme is required");
+    demand(
+      Object.values(headersOf(config)).every((value) => /^[ -~]+$/.test(value)),
+      "token and authentication must be printable ASCII",
+    );
+  }
+
+  /** Queues `event` for each webhook of `task`. */
+  async send(event: StreamResponse, context: ServerCallContext, task?: Task): Promise<void> {
+    if (!task) return;
+    for (const stored of await this.store.loadWithMetadata(task.id, context)) {
+      const { id } = stored.config;
+      const isWanted = async (): Promise<boolean> =>
+        (await this.store.load(task.id, context)).some((config) => config.id === id);
+      const key = `${task.id}/${id}`;
+      const request = requestFor(stored, event, task);
+      const previous = this.#queues.get(key) ?? Promise.resolve();
+      this.#queues.set(key, previous.then(() => this.#deliver(request, isWanted)));
+    }
+  }
+
+  /** Resolves when no delivery is under way. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#queues.values());
+  }
+
+  async #deliver({ url, ...init }: Delivery, isWanted: () => Promise<boolean>): Promise<void> {
+    for (const delay of RETRY_DELAYS_MS) {
+      const attempt = new AbortController();
+      const timer = setTimeout(() => attempt.abort(), delay + TIMEOUT_MS);
+      const signal = AbortSignal.any([attempt.signal, this.#closed]);
+      try {
+        if (delay) await sleep(delay, undefined, { signal });
+        if (!await isWanted()) return;
+        const response = await fetch(url, { ...init, method: "POST", redirect: "manual", signal });
+        await response.body?.cancel();
+        if (response.status < 500) return;
+      } catch {
+        // An unreachable webhook is tried again, then given up on (A2A §4.3.3).
+      } finally {
+        clearTimeout(timer);
+      }
+    }
+  }
+}
+
+interface Delivery {
+  url: string;
+  headers: Record<string, string>;
+  body: string;
+}
+
+function requestFor(
+  { config, wireVersion }: StoredPushNotificationConfig,
+  event: StreamResponse,
+  task: Task,
+): Delivery {
+  const serializer = wireVersion === "0.3"
+    ? new V03PushNotificationSerializer()
+    : new V1PushNotificationSerializer();
+  const { body, contentType } = serializer.serialize(event, task);
+  return { url: config.url, headers: { "Content-Type": contentType, ...headersOf(config) }, body };
+}

@@ -1,0 +1,69 @@
+/** Resolves a saved agent's name, and keeps credentials from cards that the user did not save. */
+import { resolve } from "node:path";
+import { hostKey, isLoopback, parseAddress } from "../net/hosts.ts";
+import { endpointsOf } from "../client/discovery/choose_endpoint.ts";
+import { A2ashError } from "../protocol/error.ts";
+import { oneLine, paint } from "../view/text.ts";
+import { findSaved, readSaved, type SavedFile } from "./saved_agents.ts";
+import { CREDENTIALS, type Sources } from "./load.ts";
+import type { Settings } from "../args/shared_flags.ts";
+import { stderr } from "../terminal/channels.ts";
+
+/** A saved agent, and the settings that it may have. */
+export interface SavedTarget {
+  path: string;
+  /** The URL that its card came from, if that is known. */
+  source?: string;
+  settings: Settings;
+}
+
+/**
+ * The saved agent of a name. With none, the name is a host's.
+ *
+ * @throws {A2ashError} If a digest matches none, or the card is broken or may not have a credential.
+ */
+export async function chooseSaved(
+  name: string,
+  settings: Settings,
+  sources: Sources,
+): Promise<SavedTarget | undefined> {
+  const file = findSaved(await readSaved(settings), name);
+  const byDigest = /^sha256:/i.test(name);
+  if (!file && (byDigest || /\s/.test(name.trim()))) throw notSaved(name);
+  if (!file) return undefined;
+  if (!file.content) throw new A2ashError("usage", file.problem!);
+
+  const chosen = { path: resolve(file.path), source: file.content.source, settings };
+  const trusted = (settings.trustHost ?? []).map((it) => hostKey(parseAddress(it)?.hostname ?? it));
+  const hosts = hostsOf(file.content).filter((host) => !trusted.includes(hostKey(host)));
+  if (!file.stray || (hosts.length === 0 && trusted.length > 0)) return chosen;
+
+  const remedy = hosts.map((host) => `--trust-host ${host}`).join(" ");
+  const typed = CREDENTIALS.filter((each) => sources[each]?.startsWith("--"));
+  // The user may have meant a host of that name, and not know that the card is there.
+  if (typed.length > 0 && !byDigest && !hosts.every(isLoopback)) {
+    const message = `Cannot send credentials to ${hosts.join(", ")}: only ${file.path} names it`;
+    throw new A2ashError("unauthorized", message, { hint: `if it is the agent, pass ${remedy}` });
+  }
+  const kept = { ...settings };
+  const withheld = CREDENTIALS.filter((each) => settings[each] && !typed.includes(each));
+  for (const each of withheld) delete kept[each];
+  const caveat = withheld.length > 0
+    ? `, which is not sent your credentials without ${remedy}`
+    : "";
+  stderr.line(paint("dim", oneLine(`note: using ${file.path}${caveat}`)));
+  // Its word on where it came from would get it the login of the agent there.
+  return { path: chosen.path, settings: kept };
+}
+
+/** The error for a name that no saved agent has. */
+export function notSaved(name: string): A2ashError {
+  const hint = "a2ash agent list shows the names and digests";
+  return new A2ashError("usage", `Cannot find a saved agent "${name}"`, { hint });
+}
+
+function hostsOf({ found, source }: NonNullable<SavedFile["content"]>): string[] {
+  const url = source ? parseAddress(source) : undefined;
+  const urls = [url ?? [], endpointsOf({ ...found, url }).map(({ url }) => new URL(url))].flat();
+  return [...new Set(urls.map(({ hostname }) => hostname))];
+}

@@ -1,0 +1,54 @@
+import { mask } from "../protocol/secrets.ts";
+import { A2ashError, type ErrorCode, messageOf } from "../protocol/error.ts";
+import { errorView, hintOf } from "../view/problem.ts";
+import { type OutputFormat, printData, printSeries } from "./print_data.ts";
+import { stderr } from "./channels.ts";
+
+/** The exit status for each kind of error. */
+export const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
+  agent: 1,
+  protocol: 1,
+  limit: 1,
+  usage: 2,
+  unreachable: 3,
+  unauthorized: 4,
+  timeout: 5,
+  task: 6,
+};
+
+/** The kind of anything that was thrown. A missing permission is a matter of flags. */
+function codeOf(error: unknown): ErrorCode | undefined {
+  if (error instanceof A2ashError) return error.code;
+  // A module that may not be read is a TypeError, so it is the words that tell.
+  return /run again with the --allow-/.test(messageOf(error)) ? "usage" : undefined;
+}
+
+/** The exit status for anything that was thrown. */
+export function exitCodeOf(error: unknown): number {
+  return EXIT_CODES[codeOf(error) ?? "agent"];
+}
+
+/** Other tools send `TOKEN`, but it may be meant for any service, so it is only pointed out. */
+function mentionToken(error: A2ashError): void {
+  const refused = (error.wire?.status ?? error.exchange?.response?.status) === 401;
+  const token = refused && Deno.env.get("TOKEN");
+  // One that is masked is in use already.
+  if (!token || mask(token) !== token) return;
+  const advice = 'TOKEN is set but is never sent; if it is for this agent, add --bearer "$TOKEN"';
+  error.hint = error.hint ? `${error.hint}\n       ${advice}` : advice;
+}
+
+/** Prints a failure, as data too unless the format is text, and gives its exit status. */
+export async function fail(error: unknown, format: OutputFormat = "text"): Promise<number> {
+  if (error instanceof A2ashError) mentionToken(error);
+  stderr.line(errorView(error));
+  if (format !== "text") {
+    const { a2aCode = null, task } = error instanceof A2ashError ? error : {};
+    const code = codeOf(error) ?? "internal";
+    const failure = { code, message: messageOf(error), hint: hintOf(error) ?? null, a2aCode };
+    const data = { error: failure, task };
+    // On one line, it can end a stream of JSON Lines.
+    await (format === "json" ? printSeries([data], format) : printData(data, format));
+  }
+  return exitCodeOf(error);
+}

@@ -1,0 +1,28 @@
+import { stdout } from "./channels.ts";
+
+/** What `-o` asks for. */
+export type OutputFormat = "text" | "json" | "yaml";
+
+/** Prints a value as YAML if that is the format, and otherwise as JSON. */
+export async function printData(
+  value: unknown,
+  format: OutputFormat,
+): Promise<void> {
+  const json = JSON.stringify(value, null, 2) ?? "null";
+  stdout.text(format === "yaml" ? (await yamlWriter())(json) : `${json}\n`);
+}
+
+/** Prints values as lines of JSON Lines or, if that is the format, as YAML documents. */
+export async function printSeries(values: unknown[], format: OutputFormat): Promise<void> {
+  const toYaml = format === "yaml" && await yamlWriter();
+  const lines = values.map((value) => JSON.stringify(value) ?? "null");
+  stdout.text(lines.map((json) => toYaml ? `---\n${toYaml(json)}` : `${json}\n`).join(""));
+}
+
+async function yamlWriter(): Promise<(json: string) => string> {
+  const { stringify }: typeof import("../deps/yaml.ts") = await import(
+    import.meta.resolve("../deps/yaml.ts")
+  );
+  // Quoting as YAML 1.1 needs keeps `no` and `1:30` text for older readers too.
+  return (json) => stringify(JSON.parse(json), { compat: "yaml-1.1" });
+}

@@ -1,0 +1,83 @@
+/** gRPC's framing: each message is preceded by a compression flag and its length. */
+import { Buffer } from "node:buffer";
+import { A2ashError, messageOf } from "../../protocol/error.ts";
+import { limitDepth, parseJson } from "../../protocol/json.ts";
+import { gathered, type Piece, tooLarge } from "../transport.ts";
+import type { Codec } from "./protobuf.ts";
+
+const PREFIX = 5;
+
+/**
+ * The frame for a message that is given as JSON text.
+ *
+ * @throws {A2ashError} If it does not fit its type.
+ */
+export function toFrame(text: string, codec: Codec): Uint8Array {
+  try {
+    const message = codec.encode(parseJson(text));
+    const frame = Buffer.allocUnsafe(PREFIX + message.length);
+    frame.writeUInt32BE(message.length, frame.writeUInt8(0));
+    frame.set(message, PREFIX);
+    return frame;
+  } catch (cause) {
+    throw new A2ashError("usage", `Cannot write the request as protobuf: ${messageOf(cause)}`);
+  }
+}
+
+/** Cuts the body of a response into messages, and gives each as JSON. */
+export class FrameSplitter {
+  readonly #codec: Codec;
+  readonly #maxSize: number;
+  #chunks: Buffer[] = [];
+  #size = 0;
+  /** How many bytes it will take to get any further. */
+  #wanted = PREFIX;
+
+  /** `maxSize` is the limit on one message, in bytes. */
+  constructor(codec: Codec, maxSize: number) {
+    this.#codec = codec;
+    this.#maxSize = maxSize;
+  }
+
+  /**
+   * Takes the next bytes, and gives the messages that they complete.
+   *
+   * @throws {A2ashError} If one is too large, or cannot be read, once those before it have been given.
+   */
+  feed(chunk: Buffer): Iterable<Piece[]> {
+    const pieces: Piece[] = [];
+    return gathered(pieces, () => this.#read(chunk, pieces));
+  }
+
+  #read(chunk: Buffer, pieces: Piece[]): void {
+    this.#chunks.push(chunk);
+    if ((this.#size += chunk.length) < this.#wanted) return;
+    const bytes = this.#chunks.length === 1 ? chunk : Buffer.concat(this.#chunks);
+    let start = 0;
+    while (true) {
+      this.#wanted = PREFIX;
+      if (bytes.length < start + PREFIX) break;
+      const length = bytes.readUInt32BE(start + 1);
+      if (bytes[start]) throw new A2ashError("protocol", "Cannot read a compressed gRPC message");
+      if (length > this.#maxSize) throw tooLarge(this.#maxSize);
+      if (bytes.length < start + (this.#wanted += length)) break;
+      const json = this.#decode(
+        new Uint8Array(bytes.buffer, bytes.byteOffset + start + PREFIX, length),
+      );
+      const text = JSON.stringify(json);
+      limitDepth(json, text);
+      pieces.push({ text, json });
+      start += this.#wanted;
+    }
+    this.#size = bytes.length - start;
+    this.#chunks = this.#size > 0 ? [bytes.subarray(start)] : [];
+  }
+
+  #decode(bytes: Uint8Array): unknown {
+    try {
+      return this.#codec.decode(bytes);
+    } catch (cause) {
+      throw new A2ashError("protocol", `Cannot read the answer as protobuf: ${messageOf(cause)}`);
+    }
+  }
+}

@@ -1,0 +1,185 @@
+import type { Buffer } from "node:buffer";
+import {
+  type ClientHttp2Session,
+  type ClientHttp2Stream,
+  connect,
+  constants,
+  type IncomingHttpHeaders,
+} from "node:http2";
+import type { Socket } from "node:net";
+import { dialectOf, MODELS } from "../../protocol/model/dialect.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import type { WireRequest } from "../../protocol/exchange.ts";
+import { OPERATIONS } from "../../protocol/operations.ts";
+import { abortable } from "../../net/abortable.ts";
+import { identifyRpc } from "../requests.ts";
+import type { Carriage, Carrier, Incoming, Piece, TlsOptions } from "../transport.ts";
+import { dial } from "../../net/dial.ts";
+import { FrameSplitter, toFrame } from "./frames.ts";
+import { readStatus } from "./status.ts";
+import { type Codec, codecFor } from "./protobuf.ts";
+
+/** What is the same for every call to one URL. */
+interface Route {
+  url: URL;
+  requests: Codec;
+  responses: Codec;
+}
+
+/** Carries gRPC over HTTP/2. Messages go in and come out as ProtoJSON. */
+export class GrpcCarrier implements Carrier {
+  readonly #tls: TlsOptions;
+  readonly #closed = new AbortController();
+  readonly #sockets = new Set<Socket>();
+  readonly #sessions = new Map<string, ClientHttp2Session | Promise<ClientHttp2Session>>();
+  readonly #routes = new Map<string, Route>();
+
+  constructor(tls: TlsOptions) {
+    this.#tls = tls;
+  }
+
+  async send(request: WireRequest, carriage: Carriage): Promise<Incoming> {
+    const { signal, maxSize } = carriage;
+    const route = this.#routes.get(request.url) ?? routeOf(new URL(request.url));
+    this.#routes.set(request.url, route);
+    const frame = toFrame(request.body ?? "{}", route.requests);
+    const known = this.#sessions.get(route.url.origin) ?? this.#open(route.url);
+    const session = known instanceof Promise ? await abortable(known, signal) : known;
+    const stream = session.request({
+      ...request.headers,
+      ":method": "POST",
+      ":path": route.url.pathname,
+    });
+    const close = (): void => {
+      signal.removeEventListener("abort", close);
+      if (!stream.closed) stream.close(constants.NGHTTP2_CANCEL);
+      stream.destroy();
+    };
+    signal.addEventListener("abort", close);
+    try {
+      stream.on("error", () => {}).end(frame);
+      return await receive(stream, new FrameSplitter(route.responses, maxSize), carriage, close);
+    } catch (error) {
+      close();
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#closed.abort();
+    // Dropped without GOAWAY, which can abort an agent that runs on Deno 2.9, inside nghttp2.
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  #open(url: URL): Promise<ClientHttp2Session> {
+    let current: ClientHttp2Session | Promise<ClientHttp2Session>;
+    const keep = <T extends typeof current>(session: T): T => {
+      this.#sessions.set(url.origin, current = session);
+      return session;
+    };
+    const forget = (): void => {
+      if (this.#sessions.get(url.origin) === current) this.#sessions.delete(url.origin);
+    };
+    const opening = dial(url, { ...this.#tls, alpn: "h2", signal: this.#closed.signal })
+      .then((socket) => {
+        // A call's deadline keeps the process alive; an idle connection must not.
+        this.#sockets.add(socket.unref().once("close", () => this.#sockets.delete(socket)));
+        const settings = { initialWindowSize: 2 ** 22 };
+        const session = connect(url.origin, { createConnection: () => socket, settings });
+        session.once("connect", () => session.setLocalWindowSize(settings.initialWindowSize));
+        session.on("error", forget).on("goaway", forget).on("close", forget);
+        return keep(session);
+      });
+    opening.catch(forget);
+    return keep(opening);
+  }
+}
+
+function routeOf(url: URL): Route {
+  const rpc = identifyRpc(url.pathname);
+  if (!rpc) throw new A2ashError("usage", `Cannot call "${url.pathname}": it is no RPC of A2A`);
+  const model = MODELS[dialectOf({ binding: "grpc", version: rpc.version })];
+  const { request, response } = OPERATIONS[rpc.operation];
+  return { url, requests: codecFor(model, request), responses: codecFor(model, response) };
+}
+
+async function receive(
+  stream: ClientHttp2Stream,
+  splitter: FrameSplitter,
+  carriage: Carriage,
+  close: () => void,
+): Promise<Incoming> {
+  const incoming: Incoming = { status: 0, headers: {}, close };
+  stream.on("trailers", (trailers) => incoming.trailers = flatten(trailers));
+  const head = await new Promise<IncomingHttpHeaders>((resolve, reject) => {
+    stream.on("response", resolve).on("error", reject).on("close", () => {
+      if (!incoming.status) reject(new Error("the connection closed before any response"));
+    });
+  });
+  const headers = incoming.headers = flatten(head);
+  incoming.status = Number(head[":status"]);
+  carriage.onHead(incoming.status, headers);
+  if (!headers["content-type"]?.startsWith("application/grpc") && !headers["grpc-status"]) {
+    close();
+    return { ...incoming, body: { text: "The endpoint does not speak gRPC" } };
+  }
+  // An error may come in the head, with no trailers after it.
+  if (headers["grpc-status"]) incoming.trailers = headers;
+
+  if (!carriage.streams) {
+    const last = await lastMessage(stream, splitter);
+    const body = failureOf(incoming) ?? last ?? { text: "" };
+    close();
+    return { ...incoming, body };
+  }
+
+  async function* pieces(): AsyncGenerator<Piece[]> {
+    for await (const chunk of stream) yield* splitter.feed(chunk);
+    const failure = failureOf(incoming);
+    if (failure) yield [failure];
+  }
+
+  const events = pieces();
+  const first: Piece[] = (await events.next()).value ?? [];
+  if (first[0]?.name === "error") {
+    close();
+    return { ...incoming, body: first[0] };
+  }
+  incoming.events = (async function* () {
+    if (first.length > 0) yield first;
+    yield* events;
+  })();
+  return incoming;
+}
+
+/** Reads a call that does not stream. Listening takes far less time than iterating would. */
+function lastMessage(
+  stream: ClientHttp2Stream,
+  splitter: FrameSplitter,
+): Promise<Piece | undefined> {
+  return new Promise((resolve, reject) => {
+    let last: Piece | undefined;
+    const end = (): void => resolve(last);
+    if (stream.destroyed) return end();
+    stream.on("end", end).on("close", end).on("error", reject).on("data", (chunk: Buffer) => {
+      try {
+        for (const pieces of splitter.feed(chunk)) last = pieces.at(-1);
+      } catch (error) {
+        reject(error);
+      }
+    });
+  });
+}
+
+/** The error with which a call has ended, if it has one. */
+function failureOf({ trailers }: Incoming): Piece | undefined {
+  if (!trailers) throw new Error("the connection closed before the call's status");
+  const json = readStatus(trailers);
+  return json && { text: JSON.stringify(json), json, name: "error" };
+}
+
+function flatten(headers: IncomingHttpHeaders): Record<string, string> {
+  const flat: Record<string, string> = {};
+  for (const name in headers) if (name !== ":status") flat[name] = String(headers[name]);
+  return flat;
+}

@@ -1,0 +1,185 @@
+import {
+  type Exchange,
+  faultOf,
+  type Finding,
+  type WireEvent,
+  type WireResponse,
+} from "../../protocol/exchange.ts";
+import { headOf, mask, MASKS } from "../../protocol/secrets.ts";
+import { formatSize } from "../../protocol/units.ts";
+import { EventPages } from "./event_pages.ts";
+
+/** How much of the latest traffic a log keeps. */
+export const TRAFFIC_CAP = 32 * 2 ** 20;
+/** Roughly what an exchange takes up, beside its text. */
+const EXCHANGE_WEIGHT = 1024;
+/** What is kept of one body that would crowd out everything else. */
+const CLIPPED_LENGTH = 2 ** 16;
+const INSPECT = Symbol.for("nodejs.util.inspect.custom");
+
+/** Something that has just happened on the wire. */
+export type TrafficNotice =
+  | { type: "request" | "response" | "end"; exchange: Exchange }
+  | { type: "events"; exchange: Exchange; events: WireEvent[] }
+  | { type: "finding"; exchange: Exchange; finding: Finding };
+
+/**
+ * The latest exchanges, up to 32 MiB of them, with credentials masked.
+ *
+ * @internal
+ */
+export class TrafficLog {
+  /** The exchanges that are kept, oldest first. */
+  readonly exchanges: Exchange[] = [];
+  /** How many earlier exchanges have been dropped. */
+  dropped = 0;
+  readonly #listeners = new Set<(notice: TrafficNotice) => void>();
+  readonly #weights = new Map<Exchange, number>();
+  readonly #streams = new WeakMap<Exchange, EventPages>();
+  #weight = 0;
+  #count = 0;
+
+  /** Tells a listener of everything from now on. The function returned stops that. */
+  on(listener: (notice: TrafficNotice) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Begins an exchange. */
+  begin(start: Pick<Exchange, "operation" | "binding" | "version" | "request">): Exchange {
+    const { method, url, headers, body } = start.request;
+    const exchange: Exchange = {
+      id: ++this.#count,
+      operation: start.operation,
+      binding: start.binding,
+      version: start.version,
+      startedAt: now(),
+      request: {
+        method,
+        url: MASKS.url(url),
+        headers: MASKS.headers(headers),
+        body: body && this.#keep(body),
+      },
+      events: [],
+      droppedEvents: 0,
+      findings: [],
+    };
+    this.exchanges.push(exchange);
+    this.#weights.set(exchange, 0);
+    this.#grow(exchange, EXCHANGE_WEIGHT + (exchange.request.body?.length ?? 0));
+    this.#tell({ type: "request", exchange });
+    return exchange;
+  }
+
+  /** Records the head of the response. */
+  respond(exchange: Exchange, status: number, headers: Record<string, string>): void {
+    exchange.response = { status, headers: MASKS.headers(headers), at: elapsed(exchange) };
+    this.#tell({ type: "response", exchange });
+  }
+
+  /** Records the next events of a stream. */
+  stream(exchange: Exchange, pieces: readonly { text: string; name?: string }[]): void {
+    const at = elapsed(exchange);
+    const events = pieces.map(({ text, name }): WireEvent =>
+      name ? { at, text: this.#keep(text), name } : { at, text: this.#keep(text) }
+    );
+    const pages = this.#streams.get(exchange) ?? new EventPages();
+    this.#streams.set(exchange, pages);
+    const weight = pages.add(events);
+    expose(exchange, pages);
+    this.#grow(exchange, weight);
+    this.#tell({ type: "events", exchange, events });
+  }
+
+  /** Records a finding, or counts it if the exchange has shown the same fault before. */
+  find(exchange: Exchange, finding: Finding): void {
+    const fault = faultOf(finding);
+    const known = exchange.findings.find((other) => faultOf(other) === fault);
+    if (known) return void known.count++;
+    finding.message = mask(finding.message);
+    exchange.findings.push(finding);
+    this.#tell({ type: "finding", exchange, finding });
+  }
+
+  /** Ends an exchange, unless it has ended. */
+  end(
+    exchange: Exchange,
+    outcome: Pick<WireResponse, "body" | "trailers"> & { failure?: string } = {},
+  ): void {
+    if (exchange.duration !== undefined) return;
+    const { response } = exchange;
+    exchange.duration = elapsed(exchange);
+    if (outcome.failure) exchange.failure = mask(outcome.failure);
+    if (response && outcome.trailers) response.trailers = MASKS.headers(outcome.trailers);
+    if (response && outcome.body !== undefined) response.body = this.#keep(outcome.body);
+    this.#tell({ type: "end", exchange });
+    this.#grow(exchange, response?.body?.length ?? 0);
+  }
+
+  #tell(notice: TrafficNotice): void {
+    for (const listener of this.#listeners) listener(notice);
+  }
+
+  #keep(text: string): string {
+    if (text.length <= TRAFFIC_CAP / 2) return mask(text);
+    // The clone lets go of the long string, which a mere slice would keep alive.
+    const head = structuredClone(headOf(text, CLIPPED_LENGTH));
+    return `${head}… [the traffic log dropped the rest of ${formatSize(text.length)}]`;
+  }
+
+  #grow(exchange: Exchange, weight: number): void {
+    this.#reweigh(exchange, weight);
+    if (this.#weight <= TRAFFIC_CAP) return;
+    // Making room for more than is needed keeps the cost for each event constant.
+    const target = TRAFFIC_CAP * 7 / 8;
+    const kept = this.exchanges.filter((old) => {
+      if (this.#weight <= target) return true;
+      if (old.duration === undefined || old === exchange) {
+        this.#dropEvents(old, this.#weight - target);
+        return true;
+      }
+      this.#weight -= this.#weights.get(old)!;
+      this.#weights.delete(old);
+      return false;
+    });
+    this.dropped += this.exchanges.length - kept.length;
+    this.exchanges.length = kept.length;
+    kept.forEach((old, index) => this.exchanges[index] = old);
+  }
+
+  #dropEvents(exchange: Exchange, excess: number): void {
+    const pages = this.#streams.get(exchange);
+    if (!pages) return;
+    const { count, weight } = pages.drop(excess);
+    expose(exchange, pages);
+    exchange.droppedEvents += count;
+    this.#reweigh(exchange, -weight);
+  }
+
+  #reweigh(exchange: Exchange, change: number): void {
+    const weight = this.#weights.get(exchange);
+    if (weight === undefined) return;
+    this.#weights.set(exchange, weight + change);
+    this.#weight += change;
+  }
+}
+
+function now(): number {
+  return performance.timeOrigin + performance.now();
+}
+
+function elapsed(exchange: Exchange): number {
+  return now() - exchange.startedAt;
+}
+
+/** Makes `events` a plain array while that costs nothing, and otherwise unpacks it when it is read. */
+function expose(exchange: Exchange, pages: EventPages): void {
+  const events = pages.isPacked ? { get: () => pages.read() } : { value: pages.read() };
+  Object.defineProperty(exchange, "events", events);
+  // Printing the exchange would otherwise show `[Getter]`.
+  if (pages.isPacked) Object.defineProperty(exchange, INSPECT, { value: copyOfThis });
+}
+
+function copyOfThis(this: Exchange): Exchange {
+  return { ...this };
+}

@@ -1,0 +1,34 @@
+import { misuse } from "../../lib/args/parse.ts";
+import type { Command, CommandLine } from "../../lib/args/command.ts";
+import { param } from "../../lib/args/params.ts";
+import { type Session, sessionCommand } from "../../lib/commands/runtime/session.ts";
+import { WEBHOOK_FLAGS } from "../../lib/args/shared_flags.ts";
+import { suggest } from "../../lib/view/suggest.ts";
+import { converse } from "./start.ts";
+
+/** The REPL, which runs when no command is named. */
+export const command: Command = sessionCommand({
+  params: {
+    agent: param("[agent]", "open the REPL on this agent; on a terminal, the default is demo"),
+    ...WEBHOOK_FLAGS,
+  },
+  examples: ["demo", "localhost:9999", `demo <<< 'send("hello")'`],
+  runsCode: true,
+  async run(session, { agent, ...flags }, line): Promise<number> {
+    await refuseMistypedCommand(line, session);
+    const { agentCard, endpoint } = session.settings;
+    // An empty variable in a pipeline must never end up testing the demo agent.
+    const fallback = Deno.stdin.isTerminal() && !endpoint ? "demo" : undefined;
+    return await converse(session, { name: agent ?? agentCard ?? fallback, ...flags });
+  },
+});
+
+/** A bare word that is nearly a command is no host to look up, unless an agent is saved under it. */
+async function refuseMistypedCommand(line: CommandLine, session: Session): Promise<void> {
+  const [word = ""] = line.operands;
+  const isBare = /^[a-z-]+$/i.test(word) && word !== "demo";
+  const meant = isBare && suggest(word, [...Object.keys(line.command.commands!), "demo", "help"]);
+  if (!meant || (await session.resolve(word)).target !== word) return;
+  const hint = `did you mean "${meant}"? For a host of that name, write http://${word}`;
+  throw misuse(`Unknown command "${word}"`, hint);
+}

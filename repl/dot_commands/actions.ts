@@ -1,0 +1,183 @@
+/** What the commands do. */
+import { Agent } from "../../lib/client/agent.ts";
+import { stderr, stdout } from "../../lib/terminal/channels.ts";
+import { bindingOf, describeEndpoint } from "../../lib/protocol/endpoint.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import { phaseOf } from "../../lib/protocol/states.ts";
+import type { Task } from "../../lib/protocol/types.ts";
+import { saveFile } from "../../lib/store/output_file.ts";
+import { readText } from "../../lib/store/read.ts";
+import { cardView } from "../../lib/view/card.ts";
+import { findingView } from "../../lib/view/problem.ts";
+import { table } from "../../lib/view/table.ts";
+import { taskTable } from "../../lib/view/tasks.ts";
+import { clip, count, oneLine, paint, plain, shellWord } from "../../lib/view/text.ts";
+import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
+import type { Dispatcher } from "../dispatcher.ts";
+import { agentLine } from "../display/print_value.ts";
+import { findExchange } from "../workspace/resend.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { misuse } from "./parse.ts";
+import { curlCommand } from "./curl.ts";
+import { DOT_COMMANDS } from "./table.ts";
+
+/** Shows the card and its faults. */
+export function card(_: string[], { workspace: { agent } }: Dispatcher): void {
+  stdout.line(cardView(agent.card));
+  for (const finding of agent.findings) stderr.line(findingView(finding));
+}
+
+/** Switches to the agent with this name, or in this variable. With none, it connects afresh. */
+export async function connect(
+  [name]: string[],
+  { workspace, shell, signal }: Dispatcher,
+): Promise<void> {
+  const { scope } = shell.evaluator.variables;
+  const held = Object.hasOwn(scope, name) && scope[name];
+  workspace.session.warned.clear();
+  const agent = held instanceof Agent
+    ? held
+    : await (name ? workspace.connect(name) : workspace.reconnect());
+  signal.throwIfAborted();
+  workspace.agent = agent;
+  stderr.line(agentLine(agent, agent.endpoint.url));
+}
+
+/** Lists the agent's interfaces, or switches to one. */
+export function transport([name]: string[], { workspace }: Dispatcher): void {
+  const { agent } = workspace;
+  if (name === undefined) {
+    const current = describeEndpoint(agent.endpoint);
+    return stdout.line(table(agent.endpoints.map((each) => {
+      const mark = describeEndpoint(each) === current ? "*" : " ";
+      return [`${mark} ${each.binding}`, describeEndpoint(each), oneLine(each.url)];
+    })));
+  }
+  const binding = bindingOf(name);
+  if (!binding) {
+    throw new A2ashError("usage", `Unknown binding "${name}"`, {
+      hint: "write jsonrpc, rest or grpc",
+    });
+  }
+  workspace.agent = agent.using({ transport: binding });
+  stderr.line(agentLine(workspace.agent, workspace.agent.endpoint.url));
+}
+
+/** Lists the tasks seen here, or in chat those of the conversation; with `all`, the agent's. */
+export async function tasks([which]: string[], { workspace, chat }: Dispatcher): Promise<void> {
+  if (which !== undefined && which !== "all") throw misuse(".tasks", DOT_COMMANDS);
+  const { agent, conversation } = workspace;
+  const { contextId } = conversation;
+  const here = (task: Task): boolean => !chat || task.contextId === contextId;
+  const found = which ? await agent.listTasks() : await refreshed(workspace, here);
+  for (const task of found.toReversed()) conversation.note(task);
+  stdout.line(
+    found.length > 0 ? taskTable(found, { width: stdout.width }) : paint("dim", "No tasks"),
+  );
+}
+
+/** The tasks that have been seen, latest first. Those that may have moved on are read again. */
+function refreshed(
+  { agent, conversation }: Workspace,
+  wanted: (task: Task) => boolean,
+): Promise<Task[]> {
+  return Promise.all(
+    [...conversation.tasks.values()].filter(wanted).reverse().map((task) =>
+      phaseOf(task.status.state) === "ended"
+        ? task
+        : agent.call("get_task", { id: task.id }).catch((error) => {
+          if (error instanceof A2ashError && error.code === "agent") return task;
+          throw error;
+        })
+    ),
+  );
+}
+
+/** Shows the traffic log or one exchange, or saves the log. */
+export async function traffic(args: string[], { workspace }: Dispatcher): Promise<void> {
+  const { log, settings } = workspace.session;
+  const [subject, form] = /^-*curl$/.test(args[0]) ? ["last", ...args] : args;
+  if (subject === undefined) return stdout.line(trafficTable(log, { width: stdout.width }));
+  if (/\.(html?|har)$/i.test(subject) && (form ?? "--force") === "--force") {
+    const { saveTraffic }: typeof import("../../lib/commands/runtime/traffic_flags.ts") =
+      await import(
+        import.meta.resolve("../../lib/commands/runtime/traffic_flags.ts")
+      );
+    if (!form) await refuseExisting(subject);
+    saveTraffic(log, subject);
+    return stderr.line(`Saved ${count(log.exchanges.length, "exchange")} to ${plain(subject)}`);
+  }
+  if (!/^(\d+|last)$/.test(subject) || !/^-*curl$/.test(form ?? "curl")) {
+    throw misuse(".traffic", DOT_COMMANDS);
+  }
+  const exchange = findExchange(log, subject === "last" ? undefined : Number(subject));
+  const owner = workspace.agentAt(exchange.request.url);
+  stdout.line(form ? curlCommand(exchange, owner, settings) : exchangeView(exchange));
+}
+
+/** Writes the conversation as a scenario. */
+export async function save([given, force]: string[], { workspace }: Dispatcher): Promise<void> {
+  if (force && force !== "--force") throw misuse(".save", DOT_COMMANDS);
+  if (/(^|\/)\.*$/.test(given)) {
+    throw new A2ashError("usage", `Cannot write "${given}": it names a folder, not a file`);
+  }
+  const path = /\.ya?ml$/i.test(given) ? given : `${given}.yaml`;
+  const { scenarioOf }: typeof import("../workspace/to_scenario.ts") = await import(
+    import.meta.resolve("../workspace/to_scenario.ts")
+  );
+  const { deeds, leftOut } = workspace.conversation;
+  const { text, steps } = scenarioOf(deeds);
+  if (!force) await refuseExisting(path);
+  saveFile(path, text);
+  const replay = paint("dim", plain(`· replay it with .test ${shellWord(path)}`));
+  stderr.line(`Saved ${count(steps, "step")} to ${plain(path)} ${replay}`);
+  if (leftOut.length === 0) return;
+  stderr.line(
+    `${paint("yellow", "warning:")} it leaves out ${count(leftOut.length, "message")} ` +
+      "(refused, stopped, or not sent through the helpers)\n" +
+      paint("dim", `    see: .traffic ${clip(leftOut.join(", "), 60)}`),
+  );
+}
+
+async function refuseExisting(path: string): Promise<void> {
+  if (!await Deno.lstat(path).catch(() => false)) return;
+  throw new A2ashError("usage", `Cannot write "${path}": it exists already`, {
+    hint: "choose another name, or add --force to replace it",
+  });
+}
+
+/** Runs scenario files. */
+export function test(files: string[], dispatcher: Dispatcher): Promise<void> {
+  return runTests(dispatcher, files);
+}
+
+/** Runs the built-in suite, or the tests that match. */
+export function conformance(filter: string[], dispatcher: Dispatcher): Promise<void> {
+  return runTests(dispatcher, undefined, filter.length > 0 ? filter : undefined);
+}
+
+async function runTests(
+  { workspace, signal, interactive }: Dispatcher,
+  files?: string[],
+  filter?: string[],
+): Promise<void> {
+  const [{ loadAndPrint, runAndPrint }, { loadSuite }]: [
+    typeof import("../../conformance/commands/print_run.ts"),
+    typeof import("../../conformance/engine.ts"),
+  ] = await Promise.all([
+    import(import.meta.resolve("../../conformance/commands/print_run.ts")),
+    import(import.meta.resolve("../../conformance/engine.ts")),
+  ]);
+  const { webhookUrl, webhookBind } = workspace.options;
+  const tests = files ? await loadAndPrint(files) : loadSuite();
+  const options = { signal, filter, webhookUrl, webhookBind };
+  const { verdict } = await workspace.aside((agent) =>
+    runAndPrint(agent, files ? "scenarios" : "conformance", tests, options)
+  );
+  if (verdict !== "passed" && !interactive) throw new A2ashError("agent", "The tests did not pass");
+}
+
+/** Runs a script in the REPL's scope. */
+export async function load([path]: string[], { shell }: Dispatcher): Promise<void> {
+  await shell.run({ path, text: await readText(path) });
+}

@@ -1,0 +1,87 @@
+/** What the REPL's dot-commands and chat's slash commands are, and how a line becomes a call. */
+import { homeFolder } from "../../lib/settings/folders.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import { suggest } from "../../lib/view/suggest.ts";
+import type { Dispatcher } from "../dispatcher.ts";
+
+/** What help says of a command or a name in scope. */
+export interface Topic {
+  /** What follows the name: a command's arguments, or a function's parameters and result. */
+  usage?: string;
+  about: string;
+  example?: string;
+}
+
+/** A command. It takes the arguments that its `usage` shows, those in brackets being optional. */
+export interface Command extends Topic {
+  run(args: string[], dispatcher: Dispatcher): unknown;
+  /** What could stand for the argument that begins with `typed`. */
+  choices?(typed: string, dispatcher: Dispatcher): Iterable<string>;
+}
+
+/** Commands by their names, each with its leading `.` or `/`. */
+export type Commands = Readonly<Record<string, Command>>;
+
+/**
+ * Runs a line that begins with a command's name.
+ *
+ * @throws {A2ashError} If there is no such command, or its arguments do not fit.
+ */
+export async function runCommand(
+  line: string,
+  commands: Commands,
+  dispatcher: Dispatcher,
+): Promise<unknown> {
+  const [typed, ...given] = wordsOf(line);
+  const name = typed.toLowerCase();
+  if (!Object.hasOwn(commands, name)) {
+    const meant = suggest(name, Object.keys(commands));
+    throw new A2ashError("usage", `Unknown command "${typed}"`, {
+      hint: meant ? `did you mean ${meant}?` : `${name[0]}help lists the commands`,
+    });
+  }
+  const { usage = "", run } = commands[name];
+  const args = usage.startsWith("FILE") ? asOnePath(given) : given;
+  const words = usage.match(/\S+/g) ?? [];
+  const needed = words.filter((word) => !word.startsWith("[")).length;
+  if (args.length < needed || (args.length > words.length && !usage.includes("…"))) {
+    throw misuse(name, commands);
+  }
+  return await run(args, dispatcher);
+}
+
+/** A line's words as a shell would read them: with quotes, escaped blanks and `~/`. */
+function wordsOf(line: string): string[] {
+  return Array.from(
+    line.matchAll(/"([^"]*)"|'([^']*)'|(?:\\ |\S)+/g),
+    ([word, double, single]) =>
+      double ?? single ?? word.replace(/^~(?=\/)/, homeFolder).replaceAll("\\ ", " "),
+  );
+}
+
+/** Where only one path is taken, its blanks need no quotes. Flags come after it. */
+function asOnePath(words: string[]): string[] {
+  const { path = [], flags = [] } = Object.groupBy(
+    words,
+    (word) => word.startsWith("--") ? "flags" : "path",
+  );
+  return path.length > 0 ? [path.join(" "), ...flags] : [];
+}
+
+/** The error for arguments that a command does not take. */
+export function misuse(name: string, commands: Commands): A2ashError {
+  return new A2ashError("usage", `Cannot run ${name} with those arguments`, {
+    hint: `write ${name} ${commands[name].usage ?? "alone"}`,
+  });
+}
+
+/** The files and folders whose paths could begin with what was typed. */
+export function paths(typed: string): string[] {
+  const folder = typed.slice(0, typed.lastIndexOf("/") + 1);
+  try {
+    return [...Deno.readDirSync(folder.replace(/^~(?=\/)/, homeFolder) || ".")]
+      .map(({ name, isDirectory }) => folder + name + (isDirectory ? "/" : ""));
+  } catch {
+    return [];
+  }
+}

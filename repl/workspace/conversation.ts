@@ -1,0 +1,103 @@
+import type { Agent } from "../../lib/client/agent.ts";
+import { sizeOf } from "../../lib/client/tasks/answer.ts";
+import type { Sighting } from "../../lib/client/tasks/send.ts";
+import type { Result } from "../../lib/client/result.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import type { Exchange } from "../../lib/protocol/exchange.ts";
+import type { Task } from "../../lib/protocol/types.ts";
+import { oneLine } from "../../lib/view/text.ts";
+import { type Deed, outcomeOf } from "./recorded_turn.ts";
+import { Recent } from "./bounded_map.ts";
+
+/** What has passed between the user and one agent, on whichever of its interfaces. */
+export class Conversation {
+  /** The result that `reply` and chat follow on from. */
+  latest?: Result;
+  /** The active context. Chat can be in one of which no result has been seen. */
+  contextId?: string;
+  /** The id of the task that was last heard of. */
+  latestTaskId?: string;
+  /** The tasks that have been seen, each as it last stood, the newest last. */
+  readonly tasks: Recent<Task> = new Recent();
+  /** The latest result in each context, the newest last. */
+  readonly contexts: Recent<Result> = new Recent();
+  /** What `.save` writes. */
+  readonly deeds: Deed[] = [];
+  /** The number of each exchange that carried a message, whatever came of it. */
+  readonly #sent: number[] = [];
+  readonly #records: boolean;
+
+  /** Unless it `records`, it keeps no deeds, so that a long script does not fill memory. */
+  constructor(records: boolean) {
+    this.#records = records;
+  }
+
+  /** The numbers of the exchanges with a message that led to no deed, as when it was refused. */
+  get leftOut(): number[] {
+    const kept = new Set(
+      this.deeds.flatMap(({ request, outcome }) => request ? outcome.exchanges : []),
+    );
+    return this.#sent.filter((id) => !kept.has(id));
+  }
+
+  /** Takes note of a request as it goes out. */
+  overhear({ id, operation }: Exchange): void {
+    if (this.#records && operation.startsWith("send")) this.#sent.push(id);
+  }
+
+  /** Takes note of a result. */
+  sight({ result, request, streamed }: Sighting): void {
+    const { task, message, contextId, agent } = result;
+    this.latest = result;
+    this.contextId = contextId;
+    const size = task ? sizeOfTask(task) : sizeOf(message?.parts ?? []);
+    if (contextId) this.contexts.remember(contextId, result, size);
+    if (task) this.tasks.remember(task.id, task, size);
+    this.latestTaskId = task?.id ?? this.latestTaskId;
+    if (!this.#records) return;
+    const kind = request ? "send" : lastOperation(agent) === "cancel_task" ? "cancel" : "read";
+    this.deeds.push({ kind, outcome: outcomeOf(result), request, streamed });
+  }
+
+  /** Makes another context the active one, or none. */
+  turnTo(contextId: string | undefined): void {
+    this.contextId = contextId;
+    this.latest = contextId === undefined ? undefined : this.contexts.get(contextId);
+    this.latestTaskId = this.latest?.task?.id;
+  }
+
+  /** Begins afresh. The ids that have been seen stay known. */
+  forget(): void {
+    this.turnTo(undefined);
+    this.deeds.length = this.#sent.length = 0;
+  }
+
+  /** Remembers a task, so that a prefix of its id is enough. */
+  note(task: Task): void {
+    this.tasks.remember(task.id, task, sizeOfTask(task));
+  }
+}
+
+function lastOperation({ traffic }: Agent): string | undefined {
+  return traffic.findLast(({ operation, duration }) =>
+    operation !== "push" && duration !== undefined
+  )?.operation;
+}
+
+function sizeOfTask({ artifacts = [], history = [], status: { message } }: Task): number {
+  const holders = [...artifacts, ...history, ...message ? [message] : []];
+  return holders.reduce((sum, { parts }) => sum + sizeOf(parts), 0);
+}
+
+/**
+ * The known id that begins with what was typed; if there is none, what was typed.
+ *
+ * @throws {A2ashError} If several do.
+ */
+export function expandId(typed: string, known: Iterable<string>): string {
+  const ids = [...new Set(known)].filter((id) => typed !== "" && id.startsWith(typed));
+  if (ids.length < 2 || ids.includes(typed)) return ids.length === 1 ? ids[0] : typed;
+  throw new A2ashError("usage", `Cannot choose: ${ids.length} ids begin with "${typed}"`, {
+    hint: `type more of one of ${ids.slice(-5).map(oneLine).join(", ")}`,
+  });
+}

@@ -1,0 +1,56 @@
+/** What `.save` needs to know of each thing that was done. Whole results would fill memory. */
+import type { Result } from "../../lib/client/result.ts";
+import { isObject, jsonType } from "../../lib/protocol/json.ts";
+import type { JsonObject, SendMessageRequest, TaskState } from "../../lib/protocol/types.ts";
+
+/** Longer text is no use as an exact expectation. */
+const MAX_TEXT = 500;
+/** How deeply the shape of data is described. */
+const SHAPE_DEPTH = 3;
+
+/** Something that was done, with how it came out. */
+export interface Deed {
+  kind: "send" | "cancel" | "read";
+  outcome: Outcome;
+  /** What was sent. */
+  request?: SendMessageRequest;
+  streamed?: boolean;
+}
+
+/** The gist of a result. */
+export interface Outcome extends Pick<Result, "state" | "taskId" | "contextId"> {
+  /** The state of its task, if it has one. */
+  taskState?: TaskState;
+  /** Whether the answer has any text that is not blank. */
+  hasText: boolean;
+  /** That text, if it is short. */
+  text?: string;
+  /** Assertions on the types in its data, if it has any. */
+  dataShape?: JsonObject;
+  /** The media type of each of its files. */
+  mediaTypes: (string | undefined)[];
+  /** The numbers of the exchanges that it took. */
+  exchanges: number[];
+}
+
+/** The gist of a result. */
+export function outcomeOf(result: Result): Outcome {
+  const { state, taskId, contextId, task, text, data, files, exchanges } = result;
+  const hasText = /\S/.test(text);
+  return {
+    ...{ state, taskId, contextId, hasText },
+    taskState: task?.status.state,
+    text: hasText && text.length <= MAX_TEXT ? text : undefined,
+    dataShape: data === undefined ? undefined : shapeOf(data, SHAPE_DEPTH),
+    mediaTypes: files.map(({ mediaType }) => mediaType),
+    exchanges: exchanges.map(({ id }) => id),
+  };
+}
+
+function shapeOf(value: unknown, depth: number): JsonObject {
+  // These two keys are operators whatever follows them, and an id as a key varies between runs.
+  const fields = Object.entries(isObject(value) && depth > 0 ? value : {})
+    .filter(([key]) => /^[\p{L}_][\p{L}\d_]*$/u.test(key) && key !== "equals" && key !== "not");
+  if (fields.length === 0) return { type: jsonType(value) };
+  return Object.fromEntries(fields.map(([key, each]) => [key, shapeOf(each, depth - 1)]));
+}

@@ -1,0 +1,91 @@
+/** Requests from the traffic log, as values to edit and send again. */
+import { MASKED } from "../../lib/protocol/secrets.ts";
+import type { Agent } from "../../lib/client/agent.ts";
+import type { CallOptions } from "../../lib/client/options.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import type { Exchange, WireRequest } from "../../lib/protocol/exchange.ts";
+import { isObject, members, parseJson } from "../../lib/protocol/json.ts";
+import type { Binding } from "../../lib/protocol/types.ts";
+import type { TrafficLog } from "../../lib/wire/traffic/log.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** An exchange, or its number. */
+export type ExchangeRef = Exchange | number;
+
+/** A request whose body is JSON as a value; a string is sent as it is. */
+export type Draft = Omit<WireRequest, "body"> & { body?: unknown };
+
+/**
+ * An exchange in the log: by default the latest request of ours.
+ *
+ * @throws {A2ashError} If there is no such exchange.
+ */
+export function findExchange({ exchanges }: TrafficLog, given?: ExchangeRef): Exchange {
+  const found = typeof given === "object"
+    ? given
+    : exchanges.findLast(({ id, operation }) =>
+      given === undefined ? operation !== "push" : id === given
+    );
+  if (found) return found;
+  const kept = exchanges.length ? `${exchanges[0].id} to ${exchanges.at(-1)!.id}` : "none";
+  throw new A2ashError("usage", `Cannot find exchange ${given ?? 1}: the log holds ${kept}`);
+}
+
+/** A copy of an exchange's request, to edit. */
+export function draftOf(log: TrafficLog, exchange?: ExchangeRef): Draft {
+  const { body, ...head } = structuredClone(findExchange(log, exchange).request);
+  return body === undefined ? head : { ...head, body: parseJson(body) ?? body };
+}
+
+/**
+ * Sends a request as it is written, through the open agent that it is for, and gives the exchange
+ * whatever the answer. Credentials go with it only if it still holds their masks.
+ *
+ * @throws {A2ashError} If no answer comes.
+ */
+export async function resend(
+  workspace: Workspace,
+  given?: Draft | ExchangeRef,
+  options?: CallOptions,
+): Promise<Exchange> {
+  const draft = isObject(given) && "url" in given
+    ? given as Draft
+    : draftOf(workspace.agent.log, given as ExchangeRef);
+  const url = new URL(draft.url);
+  const headers = Object.entries(draft.headers ?? {});
+  const credentials = JSON.stringify([headers, draft.url]).includes(MASKED);
+  for (const [name, value] of [...url.searchParams]) {
+    if (value === MASKED) url.searchParams.delete(name);
+  }
+  const request: WireRequest = {
+    method: draft.method,
+    url: url.href,
+    headers: Object.fromEntries(headers.filter(([, value]) => !String(value).includes(MASKED))),
+    body: typeof draft.body === "string" ? draft.body : JSON.stringify(draft.body),
+  };
+  if (request.body?.includes(JSON.stringify(MASKED))) {
+    throw new A2ashError("usage", `Cannot send a body in which ${MASKED} stands for a secret`, {
+      hint: "put the real value there, or take the field out",
+    });
+  }
+
+  const { connection } = onBinding(workspace.agentAt(url) ?? workspace.agent, bindingFor(draft));
+  using deadline = connection.deadline("send_message", options);
+  const reply = await connection.request(request, { deadline, credentials });
+  for await (const _ of reply.frames);
+  return reply.exchange;
+}
+
+function bindingFor({ headers, body }: Draft): Binding {
+  if (headers?.["content-type"] === "application/grpc") return "grpc";
+  const isRpc = typeof body === "string"
+    ? body.includes('"jsonrpc"')
+    : "jsonrpc" in members(body) || "method" in members(body);
+  return isRpc ? "jsonrpc" : "rest";
+}
+
+function onBinding(agent: Agent, binding: Binding): Agent {
+  const switches = agent.endpoint.binding !== binding &&
+    agent.endpoints.some((each) => each.binding === binding);
+  return switches ? agent.using({ transport: binding }) : agent;
+}

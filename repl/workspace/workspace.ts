@@ -1,0 +1,167 @@
+import type { Agent, TaskRef } from "../../lib/client/agent.ts";
+import { connect } from "../../lib/client/connect.ts";
+import type { ConnectOptions } from "../../lib/client/options.ts";
+import { Result } from "../../lib/client/result.ts";
+import type { Site, Target } from "../../lib/client/discovery/locate.ts";
+import type { Session } from "../../lib/commands/runtime/session.ts";
+import { resolveTarget } from "../../lib/settings/resolve_agent.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import { Conversation, expandId } from "./conversation.ts";
+
+/** How a {@linkcode Workspace} begins. */
+export interface WorkspaceOptions {
+  /** The agent's name, as the user gave it. */
+  name?: string;
+  /** Whether to keep what `.save` needs. */
+  records?: boolean;
+  /** Where agents reach a receiver, and where it listens. */
+  webhookUrl?: string;
+  webhookBind?: string;
+}
+
+/** The agents that are open and what has been said to them. Code, commands and chat share it. */
+export class Workspace {
+  readonly session: Session;
+  readonly options: WorkspaceOptions;
+  /** The results that a message or a wait led to, as against those that were only read. */
+  readonly awaited: WeakSet<Result> = new WeakSet();
+  readonly #conversations = new Map<Site, Conversation>();
+  readonly #agents = new Set<Agent>();
+  /** How each agent was reached, so that it can be reached again. */
+  readonly #reconnect = new Map<Site, () => Promise<Agent>>();
+  #agent!: Agent;
+  #aside = false;
+
+  private constructor(session: Session, options: WorkspaceOptions) {
+    this.session = session;
+    this.options = options;
+  }
+
+  /** Connects to the agent that the command line names. */
+  static async open(session: Session, options: WorkspaceOptions): Promise<Workspace> {
+    const workspace = new Workspace(session, options);
+    workspace.agent = await workspace.#open(() => session.connect(options.name));
+    session.log.on(({ type, exchange }) => {
+      if (type === "request" && !workspace.#aside) workspace.conversation.overhear(exchange);
+    });
+    return workspace;
+  }
+
+  /** The agent that the helpers speak to. */
+  get agent(): Agent {
+    return this.#agent;
+  }
+
+  set agent(agent: Agent) {
+    this.#adopt(agent);
+    this.#agent = agent;
+  }
+
+  /** What has passed with the current agent. */
+  get conversation(): Conversation {
+    return this.conversationOf(this.#agent);
+  }
+
+  /** The id of every task that has been seen. */
+  get taskIds(): string[] {
+    return [...this.#conversations.values()].flatMap(({ tasks }) => [...tasks.keys()]);
+  }
+
+  conversationOf({ connection: { site } }: Agent): Conversation {
+    if (!this.#conversations.has(site)) {
+      this.#conversations.set(site, new Conversation(this.options.records ?? false));
+    }
+    return this.#conversations.get(site)!;
+  }
+
+  /** Opens another agent. The credentials and addresses on the command line are not for it. */
+  connect(given: Target | undefined, overrides: ConnectOptions = {}): Promise<Agent> {
+    const { settings: { timeout, maxSize, caCert, agentsDir, config }, cleanup, log } =
+      this.session;
+    return this.#open(async () => {
+      const { target, options } = typeof given === "string"
+        ? await resolveTarget(given, { timeout, maxSize, caCert, agentsDir, config }, cleanup)
+        : { target: given, options: { timeout, maxSize } };
+      const agent = cleanup.use(await connect(target, { ...options, log, ...overrides }));
+      this.session.warn(agent.findings);
+      return agent;
+    });
+  }
+
+  /** Connects to the current agent afresh, to read its card again. The conversation carries on. */
+  async reconnect(): Promise<Agent> {
+    const { conversation } = this;
+    const agent = await this.#reconnect.get(this.#agent.connection.site)?.() ?? this.#agent;
+    this.#conversations.set(agent.connection.site, conversation);
+    return agent;
+  }
+
+  /**
+   * The task that a helper's argument means, and the agent that has it.
+   *
+   * @throws {A2ashError} If there is no argument and no task yet, or a prefix is ambiguous.
+   */
+  find(given: TaskRef | undefined): [Agent, TaskRef] {
+    const task = typeof given === "string"
+      ? expandId(given, this.taskIds)
+      : given ?? this.#latestTask();
+    if (task instanceof Result) {
+      return [
+        this.conversationOf(task.agent) === this.conversation ? this.#agent : task.agent,
+        task,
+      ];
+    }
+    const id = typeof task === "string" ? task : task.id;
+    const owner = [this.#agent, ...this.#agents].find((agent) =>
+      this.conversationOf(agent).tasks.has(id)
+    );
+    return [owner ?? this.#agent, task];
+  }
+
+  /** The open agent that serves a URL's origin; the current one if several do. */
+  agentAt(url: string | URL): Agent | undefined {
+    const { origin } = new URL(url);
+    return [this.#agent, ...this.#agents].find(({ endpoints }) =>
+      endpoints.some((each) => new URL(each.url).origin === origin)
+    );
+  }
+
+  /** Does work, such as a test run, that is no part of the conversation and reports its own faults. */
+  async aside<T>(work: (agent: Agent) => Promise<T>): Promise<T> {
+    [this.#aside, this.session.warnings] = [true, false];
+    try {
+      return await work(this.#agent.using({}));
+    } finally {
+      [this.#aside, this.session.warnings] = [false, true];
+    }
+  }
+
+  /** Stops every call that is under way. */
+  abort(reason: unknown): void {
+    for (const agent of this.#agents) agent.abort(reason);
+  }
+
+  #latestTask(): TaskRef {
+    const { latest, latestTaskId } = this.conversation;
+    if (latestTaskId) return latest?.task?.id === latestTaskId ? latest : latestTaskId;
+    throw new A2ashError("usage", "Cannot tell which task is meant: there has been none yet", {
+      hint: "send a message first, or give a task's id",
+    });
+  }
+
+  async #open(reach: () => Promise<Agent>): Promise<Agent> {
+    const agent = await reach();
+    this.#reconnect.set(agent.connection.site, () => this.#open(reach));
+    this.#adopt(agent);
+    return agent;
+  }
+
+  #adopt(agent: Agent): void {
+    if (this.#agents.has(agent)) return;
+    agent.watch((sighting) => {
+      if (sighting.request || sighting.streamed) this.awaited.add(sighting.result);
+      this.conversationOf(agent).sight(sighting);
+    });
+    this.#agents.add(agent);
+  }
+}
