@@ -1,7 +1,7 @@
 import { mask } from "../../lib/protocol/secrets.ts";
 import { formatPath, members, type Path } from "../../lib/protocol/json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import { type Mismatch, mismatch } from "./matcher.ts";
 import { OPERATORS } from "./operators.ts";
 import type { Failure } from "../results.ts";
@@ -30,7 +30,7 @@ export function skip(reason: string, race?: boolean): never {
 }
 
 /** Ends the test as failed, pointing at the expectation. */
-export function fail(place: Place, message: string, more: Partial<Failure> = {}): never {
+export function fail(place: Location, message: string, more: Partial<Failure> = {}): never {
   throw new StepEnd("fail", { message, position: place.position(), ...more });
 }
 
@@ -53,7 +53,7 @@ function describe({ actual, expected, path }: Mismatch): string {
 }
 
 /** Fails the test unless a value, found at `path` in the answer, satisfies an assertion. */
-export function check(actual: unknown, assertion: unknown, place: Place, path: Path): void {
+export function check(actual: unknown, assertion: unknown, place: Location, path: Path): void {
   const found = assertion === undefined ? undefined : mismatch(actual, assertion, path);
   if (!found) return;
   // In the agent's own JSON any key may be a field, so only now is a misspelt operator likely.

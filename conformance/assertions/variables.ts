@@ -3,7 +3,7 @@
 import { isSecretName, keepSecret } from "../../lib/protocol/secrets.ts";
 import { isObject, members } from "../../lib/protocol/json.ts";
 import { hintFor } from "../loader/mistake.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import { child, parsePath, valueAt } from "./paths.ts";
 import { StepEnd } from "./check.ts";
 
@@ -64,7 +64,7 @@ function hintAbout(name: string, scope: Scope): string | undefined {
  *
  * @throws {StepEnd} If a reference names nothing.
  */
-export function expand<T>(value: T, scope: Scope, place: Place): T {
+export function expand<T>(value: T, scope: Scope, place: Location): T {
   if (Array.isArray(value)) return value.map((each, i) => expand(each, scope, place.at(i))) as T;
   if (isObject(value)) {
     return Object.fromEntries(

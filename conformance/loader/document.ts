@@ -5,7 +5,7 @@ import * as v from "../../lib/deps/valibot.ts";
 import { isObject, members } from "../../lib/protocol/json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import { CAPABILITIES, RUNNER_ABILITIES } from "../runner/preconditions.ts";
-import type { Library, Procedure, Recipe, Test } from "./types.ts";
+import type { Procedure, Recipe, ScenarioScope, Test } from "./types.ts";
 import { readAssertion } from "./expectations.ts";
 import type { Complain } from "./mistake.ts";
 import {
@@ -18,7 +18,7 @@ import {
 } from "./schema.ts";
 import { salvage, validate } from "./schema_parts.ts";
 import { SHAPES } from "./shapes.ts";
-import type { Place, SourceDocument } from "./source.ts";
+import type { Location, SourceDocument } from "./source.ts";
 import { readSteps } from "./steps.ts";
 
 /** Tests are validated one by one, since those for a later A2A may hold keys that are unknown. */
@@ -30,9 +30,9 @@ const SCENARIO_KEYS = [...DOCUMENT_KEYS, "steps", "send", "expect", "operation"]
 export type Draft = Omit<Test, "id" | "library"> & { id?: string };
 
 /** What a document holds. */
-export interface Contents extends Pick<Library, "fixtures"> {
+export interface Contents extends Pick<ScenarioScope, "fixtures"> {
   variables: Record<string, unknown>;
-  includes: { path: string; place: Place }[];
+  includes: { path: string; place: Location }[];
   tests: Draft[];
 }
 
@@ -60,7 +60,7 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
   const stem = basename(place.file).replace(/(\.acts)?\.\w+$/, "");
   const file = { id: place.file, name: place.file };
 
-  function addTest(written: unknown, at: Place, group: Group<unknown>, acts?: string): void {
+  function addTest(written: unknown, at: Location, group: Group<unknown>, acts?: string): void {
     if (isForAnotherVersion(written)) return;
     const alone = written === value;
     const text = validate(alone ? singleTestSchema : testSchema, written, at, complain);
@@ -84,12 +84,12 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
   }
 
   /** In a test that is already known to be wrong, other complaints would only echo the first. */
-  function findMisspellings(written: unknown, at: Place): void {
+  function findMisspellings(written: unknown, at: Location): void {
     const rest = salvage(testSchema, written);
     if (rest) readSteps(rest, at, (...said) => said[1].startsWith("Unknown") && complain(...said));
   }
 
-  function readProcedure(text: RecipeText, at: Place): Procedure {
+  function readProcedure(text: RecipeText, at: Location): Procedure {
     const { capabilities = {}, card = {} } = text.preconditions ?? {};
     const names = Object.keys(capabilities);
     checkNames(names, CAPABILITIES, (i) => at.at("preconditions", "capabilities", names[i]));
@@ -98,7 +98,11 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
   }
 
   /** ACTS skips a test for a name that it does not know, so a misspelt one must be caught here. */
-  function checkNames(names: string[] = [], known: string[], at: (index: number) => Place): void {
+  function checkNames(
+    names: string[] = [],
+    known: string[],
+    at: (index: number) => Location,
+  ): void {
     names.forEach((name, index) => {
       const near = !known.includes(name) && suggest(name, known);
       if (!near) return;
@@ -106,7 +110,7 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
     });
   }
 
-  function readRecipe(written: unknown, at: Place): Recipe[] {
+  function readRecipe(written: unknown, at: Location): Recipe[] {
     const text = validate(recipeSchema, written, at, complain);
     return text ? [readProcedure(text, at)] : [];
   }

@@ -12,7 +12,7 @@ import { parsePath } from "../assertions/paths.ts";
 import { hasReference } from "../assertions/variables.ts";
 import { type Complain, hintFor } from "./mistake.ts";
 import { spell } from "./shapes.ts";
-import type { Place } from "./source.ts";
+import type { Location } from "./source.ts";
 
 const OPERATOR_NAMES = [...OPERATORS.keys(), ...COMBINATORS.keys()];
 const TEXT_OPERATORS = ["contains", "icontains", "starts_with", "ends_with", "matches"];
@@ -20,7 +20,7 @@ const TEXT_OPERATORS = ["contains", "icontains", "starts_with", "ends_with", "ma
 const OF_OTHER_VERSIONS = ["kind", "final", "message_update", "messageUpdate"];
 
 /** How an assertion is being read. */
-export interface Reading {
+export interface CheckMode {
   complain: Complain;
   /** In a `send` step every field is known and nothing may be empty. ACTS allows both. */
   strict?: boolean;
@@ -41,8 +41,8 @@ function elementOf(shape: Shape | undefined): Shape | undefined {
 export function readAssertion(
   assertion: unknown,
   shape: Shape | undefined,
-  place: Place,
-  reading: Reading,
+  place: Location,
+  reading: CheckMode,
 ): unknown {
   const { complain, strict, negated } = reading;
   if (typeof assertion !== "object") return readScalar(assertion, shape, place, reading);
@@ -68,7 +68,12 @@ export function readAssertion(
   );
 }
 
-function readScalar(value: unknown, shape: Shape | undefined, place: Place, how: Reading): unknown {
+function readScalar(
+  value: unknown,
+  shape: Shape | undefined,
+  place: Location,
+  how: CheckMode,
+): unknown {
   if (shape?.kind !== "enum" || typeof value !== "string" || hasReference(value)) return value;
   const meant = spell(value, shape.name, shape.values);
   if (meant) return meant;
@@ -79,8 +84,8 @@ function readEntry(
   key: string,
   argument: unknown,
   shape: Shape | undefined,
-  place: Place,
-  reading: Reading,
+  place: Location,
+  reading: CheckMode,
 ): unknown {
   const operator = OPERATORS.get(key) ?? COMBINATORS.get(key);
   if (operator && hasReference(argument)) return argument;
@@ -110,8 +115,8 @@ function readEntry(
 function fieldOf(
   shape: Shape | undefined,
   key: string,
-  place: Place,
-  { complain, strict, negated }: Reading,
+  place: Location,
+  { complain, strict, negated }: CheckMode,
 ): Shape | undefined {
   const refuse = (what: string, hint?: string): undefined =>
     void complain(place.position("key"), `Unknown ${what} "${key}"`, hint);
@@ -138,8 +143,8 @@ function fieldOf(
 export function shapeAt(
   root: Shape | undefined,
   path: string,
-  place: Place,
-  reading: Reading,
+  place: Location,
+  reading: CheckMode,
 ): Shape | undefined {
   const whole = { ...place, position: () => place.position() };
   return (parsePath(path) ?? []).reduce<Shape | undefined>(
@@ -150,7 +155,12 @@ export function shapeAt(
 }
 
 /** Reports keys of a request that are nearly right. Others may be there to test the agent. */
-export function checkParams(params: unknown, shape: Shape, place: Place, complain: Complain): void {
+export function checkParams(
+  params: unknown,
+  shape: Shape,
+  place: Location,
+  complain: Complain,
+): void {
   if (shape.kind === "list") {
     elements(params).forEach((each, i) => checkParams(each, shape.of, place.at(i), complain));
   }

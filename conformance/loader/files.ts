@@ -3,7 +3,7 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { fileError, readText } from "../../lib/store/read.ts";
-import type { Place } from "./source.ts";
+import type { Location } from "./source.ts";
 
 const MAX_FILE_SIZE = 16 * 2 ** 20;
 
@@ -50,7 +50,7 @@ export async function filesBelow(path: string): Promise<string[] | undefined> {
 }
 
 /** What a path that is written in a scenario stands for. A URL stands for itself. */
-export function besideScenario(path: string, { file }: Place): string {
+export function besideScenario(path: string, { file }: Location): string {
   return isAbsolute(path) || path.includes("://") ? path : join(dirname(file), path);
 }
 

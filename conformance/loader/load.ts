@@ -1,7 +1,7 @@
 /** From paths to tests: folders, includes, ids and fixtures. */
 
 import { A2ashError } from "../../lib/protocol/error.ts";
-import type { Library, Procedure, Test } from "./types.ts";
+import type { Procedure, ScenarioScope, Test } from "./types.ts";
 import STANDARD_FIXTURES from "../suites/fixtures/standard.acts.yaml" with { type: "text" };
 import { withEnvironment } from "../assertions/variables.ts";
 import { type Contents, isScenario, readDocument } from "./document.ts";
@@ -125,7 +125,7 @@ class Loader {
     return parseSource(name, text, this.#complain).map((doc) => readDocument(doc, this.#complain));
   }
 
-  #checkFixtures(procedure: Procedure, library: Library, chain: string[]): void {
+  #checkFixtures(procedure: Procedure, library: ScenarioScope, chain: string[]): void {
     for (const { name, key, index } of fixturesOf(procedure)) {
       const recipes = library.fixtures.get(name);
       const place = procedure.place.at(key, index);
@@ -151,7 +151,7 @@ function flatten(tree: Tree, seen = new Set<Tree>()): Contents[] {
   return [...tree.included.flatMap((each) => flatten(each, seen)), ...tree.documents];
 }
 
-function libraryOf(documents: Contents[]): Library {
+function libraryOf(documents: Contents[]): ScenarioScope {
   const variables = documents.flatMap(({ variables }) => Object.entries(variables));
   return {
     variables: new Map(variables.map(([name, value]) => [name, withEnvironment(value)])),

@@ -4,7 +4,7 @@ import * as v from "../../lib/deps/valibot.ts";
 import { excerpt } from "../../lib/protocol/json.ts";
 import { parseDuration } from "../../lib/protocol/units.ts";
 import { type Complain, hintFor } from "./mistake.ts";
-import type { Place } from "./source.ts";
+import type { Location } from "./source.ts";
 
 type Schema<T> = v.GenericSchema<unknown, T>;
 type Output<E extends v.ObjectEntries> = v.InferOutput<v.StrictObjectSchema<E, undefined>>;
@@ -90,7 +90,7 @@ export const duration: Schema<number> = v.pipe(
 export function validate<T>(
   schema: Schema<T>,
   value: unknown,
-  place: Place,
+  place: Location,
   complain: Complain,
 ): T | undefined {
   const { success, output, issues } = v.safeParse(schema, value);

@@ -35,11 +35,11 @@ const JSON_KEY =
 const TYPED_OPERATOR = /^(exists|absent|[gl]te?|count.*)$/;
 
 /** The address of a value in a file. */
-export interface Place {
+export interface Location {
   /** The path of the file, as it was given. */
   file: string;
   /** The address of something inside the value. */
-  at(...path: Path): Place;
+  at(...path: Path): Location;
   /** Where the value, or its key, is written. A value that is not there gives its nearest parent. */
   position(part?: "key"): SourcePosition;
 }
@@ -47,7 +47,7 @@ export interface Place {
 /** One document of a file. */
 export interface SourceDocument {
   value: unknown;
-  place: Place;
+  place: Location;
 }
 
 /** Parses every document of a file. Those that are empty or have a syntax error are left out. */
@@ -67,7 +67,7 @@ export function parseSource(file: string, content: string, complain: Complain): 
     return { file, line, column: before + 1, length, text: mask(whole) };
   }
 
-  function placeIn(document: Document, path: Path): Place {
+  function placeIn(document: Document, path: Path): Location {
     return {
       file,
       at: (...more) => placeIn(document, [...path, ...more]),

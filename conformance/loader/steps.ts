@@ -4,19 +4,19 @@ import type { Shape } from "../../lib/protocol/model/shape.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
 import type { Step } from "./types.ts";
 import { hasReference, referenceIn } from "../assertions/variables.ts";
-import { checkParams, readAssertion, type Reading, shapeAt } from "./expectations.ts";
+import { type CheckMode, checkParams, readAssertion, shapeAt } from "./expectations.ts";
 import { besideScenario, whyUnreadable } from "./files.ts";
 import type { Complain } from "./mistake.ts";
 import type { RecipeText } from "./schema.ts";
 import { SHAPES } from "./shapes.ts";
-import type { Place } from "./source.ts";
+import type { Location } from "./source.ts";
 import type { Expect, NamedAssertion, StepOf, StreamChecks } from "./step_schema.ts";
 
 const QUANTIFIERS = ["any", "all", "none"] as const;
 const CONTENTS = ["text", "data", "file", "url", "raw"];
 
 /** Checks a procedure's steps and assertions, gives each step an id and respells their enums. */
-export function readSteps(text: RecipeText, place: Place, complain: Complain): Step[] {
+export function readSteps(text: RecipeText, place: Location, complain: Complain): Step[] {
   const reader = new StepReader(complain);
   const steps = text.steps.map((written, index) => {
     const step = { ...written, id: written.id ?? `step-${index + 1}` };
@@ -28,7 +28,7 @@ export function readSteps(text: RecipeText, place: Place, complain: Complain): S
 }
 
 class StepReader {
-  readonly #reading: Reading;
+  readonly #reading: CheckMode;
   /** The type of each earlier step's response, where it is known. */
   readonly #responses = new Map<string, Shape | undefined>();
 
@@ -36,7 +36,7 @@ class StepReader {
     this.#reading = { complain };
   }
 
-  step(step: Step, place: Place): void {
+  step(step: Step, place: Location): void {
     if (this.#responses.has(step.id)) this.#refuse(place.at("id"), `Duplicate step "${step.id}"`);
     this.#responses.set(step.id, undefined);
     if ("send" in step) this.#send(step, place);
@@ -54,7 +54,7 @@ class StepReader {
     }
   }
 
-  named(named: NamedAssertion, place: Place): void {
+  named(named: NamedAssertion, place: Location): void {
     const [, id, rest = ""] =
       /^([^.]+)\.response(?:\.(.+))?$/.exec(referenceIn(named.source) ?? "") ??
         [];
@@ -73,7 +73,7 @@ class StepReader {
     }
   }
 
-  #send(step: StepOf<"send"> & Step, place: Place): void {
+  #send(step: StepOf<"send"> & Step, place: Location): void {
     const result = SHAPES("Result");
     this.#responses.set(step.id, result);
     if (step.send.length === 0) this.#refuse(place.at("send"), "A message needs at least one part");
@@ -97,7 +97,7 @@ class StepReader {
     }
   }
 
-  #call(step: (StepOf<"operation"> | StepOf<"raw">) & Step, place: Place): void {
+  #call(step: (StepOf<"operation"> | StepOf<"raw">) & Step, place: Location): void {
     const name = "operation" in step ? step.operation : undefined;
     const operation = name && name !== "get_agent_card" ? OPERATIONS[name] : undefined;
     const shape = name && SHAPES(operation?.response ?? "AgentCard");
@@ -153,7 +153,7 @@ class StepReader {
     });
   }
 
-  #answer(expect: Expect, body: Shape | undefined, place: Place): void {
+  #answer(expect: Expect, body: Shape | undefined, place: Location): void {
     this.#read(expect, "status", SHAPES("int"), place);
     this.#read(expect, "headers", SHAPES("string{}"), place);
     this.#read(expect, "body", body, place);
@@ -161,7 +161,7 @@ class StepReader {
     expect.any_of?.forEach((each, index) => this.#answer(each, body, place.at("any_of", index)));
   }
 
-  #events(checks: StreamChecks, event: Shape | undefined, place: Place): void {
+  #events(checks: StreamChecks, event: Shape | undefined, place: Location): void {
     this.#read(checks, "each_event", event, place);
     this.#read(checks, "final_event", event, place);
     checks.events?.forEach((entry, i) => {
@@ -175,20 +175,20 @@ class StepReader {
     holder: T,
     key: keyof T & string,
     shape: Shape | undefined,
-    place: Place,
-    how: Partial<Reading> = {},
+    place: Location,
+    how: Partial<CheckMode> = {},
   ): void {
     if (holder[key] === undefined) return;
     const read = readAssertion(holder[key], shape, place.at(key), { ...this.#reading, ...how });
     Object.assign(holder, { [key]: read });
   }
 
-  #exclusive(holder: object, key: string, others: string[], place: Place): void {
+  #exclusive(holder: object, key: string, others: string[], place: Location): void {
     const other = key in holder && others.find((name) => name in holder);
     if (other) this.#refuse(place.at(other), `"${other}" cannot go with "${key}"`);
   }
 
-  #refuse(place: Place, message: string, hint?: string): void {
+  #refuse(place: Location, message: string, hint?: string): void {
     this.#reading.complain(place.position("key"), message, hint);
   }
 }

@@ -1,14 +1,14 @@
 /** Scenarios as the loader hands them to the runner. */
 
 import type { RecipeText, TestText } from "./schema.ts";
-import type { Place } from "./source.ts";
+import type { Location } from "./source.ts";
 import type { Level } from "../results.ts";
 
 /** A step, with an id even if it was written without one. */
 export type Step = TestText["steps"][number] & { id: string };
 
 /** What the files of one `include` tree share. */
-export interface Library {
+export interface ScenarioScope {
   variables: Map<string, unknown>;
   /** The ways to make each fixture, in the order in which they are tried. */
   fixtures: Map<string, Recipe[]>;
@@ -17,7 +17,7 @@ export interface Library {
 /** Steps to run, with what they need: a test, or a way to make a fixture. */
 export interface Procedure extends Omit<RecipeText, "steps" | "provides"> {
   steps: Step[];
-  place: Place;
+  place: Location;
 }
 
 /** One way to make a fixture. */
@@ -31,7 +31,7 @@ export interface Test extends Procedure, Omit<TestText, "steps"> {
   /** Its own tags and its suite's. */
   tags: string[];
   suite: { id: string; name: string };
-  library: Library;
+  library: ScenarioScope;
   /** Whether it means anything to an agent that speaks only A2A 0.3. */
   legacy: boolean;
 }

@@ -3,7 +3,7 @@ import type { Endpoint } from "../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
 import { Fixtures } from "./fixtures.ts";
-import { Pace } from "../pace.ts";
+import { Pace } from "../steps/watchdog.ts";
 import { makeFixture } from "./run_steps.ts";
 import type { RunState } from "./run_state.ts";
 import { skip } from "../assertions/check.ts";
@@ -12,7 +12,7 @@ import { skip } from "../assertions/check.ts";
 const MESSAGE_BUDGET = 20;
 
 /** One binding of the agent under test, and what has been learnt of it. */
-export class Target {
+export class BindingState {
   readonly run: RunState;
   readonly fixtures: Fixtures;
   readonly endpoint: Endpoint;

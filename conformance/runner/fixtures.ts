@@ -1,5 +1,5 @@
 import type { Exchange } from "../../lib/protocol/exchange.ts";
-import type { Library, Recipe } from "../loader/types.ts";
+import type { Recipe, ScenarioScope } from "../loader/types.ts";
 import { StepEnd } from "../assertions/check.ts";
 
 /** Something that the agent has been got to make. */
@@ -10,7 +10,7 @@ export interface Fixture {
 }
 
 /** Follows a recipe, with its own fixtures made afresh if `fresh`. Throws `StepEnd` if it fails. */
-export type Make = (recipe: Recipe, library: Library, fresh: boolean) => Promise<Fixture>;
+export type Make = (recipe: Recipe, library: ScenarioScope, fresh: boolean) => Promise<Fixture>;
 
 /** The fixtures of one binding. */
 export class Fixtures {
@@ -28,7 +28,7 @@ export class Fixtures {
    *
    * @throws {StepEnd} A skip, if the agent will not give it.
    */
-  async get(name: string, library: Library, fresh: boolean): Promise<Fixture> {
+  async get(name: string, library: ScenarioScope, fresh: boolean): Promise<Fixture> {
     const recipes = library.fixtures.get(name)!;
     if (!this.#shared.has(recipes)) this.#shared.set(recipes, this.#first(name, recipes, library));
     const [recipe, shared] = await this.#shared.get(recipes)!;
@@ -36,7 +36,11 @@ export class Fixtures {
     return this.#make(recipe, library, true).catch((end) => Promise.reject(lacking(name, end)));
   }
 
-  async #first(name: string, recipes: Recipe[], library: Library): Promise<[Recipe, Fixture]> {
+  async #first(
+    name: string,
+    recipes: Recipe[],
+    library: ScenarioScope,
+  ): Promise<[Recipe, Fixture]> {
     let last: unknown;
     for (const recipe of recipes) {
       try {

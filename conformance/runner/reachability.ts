@@ -4,10 +4,10 @@ import { A2ashError } from "../../lib/protocol/error.ts";
 import { ruleEntry } from "./rule_results.ts";
 import type { TestResult } from "../results.ts";
 import type { RunState } from "./run_state.ts";
-import type { Target } from "./binding_state.ts";
+import type { BindingState } from "./binding_state.ts";
 
 /** Reads a task that does not exist, so that a dead interface is one failure and not a hundred. */
-export async function probe(target: Target): Promise<void> {
+export async function probe(target: BindingState): Promise<void> {
   const { signal } = target.run;
   const own = target.callers.get("own");
   try {

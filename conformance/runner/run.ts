@@ -12,7 +12,7 @@ import { type BindingResult, countOutcomes, type RunResult, type TestResult } fr
 import type { Test } from "../loader/types.ts";
 import { isWhole, selectTests } from "./selection.ts";
 import { RunState } from "./run_state.ts";
-import { Target } from "./binding_state.ts";
+import { BindingState } from "./binding_state.ts";
 import { notRun, runTest } from "./run_one.ts";
 import { isBlocking, judge } from "./verdict.ts";
 
@@ -34,7 +34,7 @@ export async function runTests(
   const tests = selectTests(all, options);
   await using run = new RunState(agent, kind, options);
   for (const binding of bindingsOf(run)) {
-    const target = new Target(run, binding);
+    const target = new BindingState(run, binding);
     run.targets.set(binding, target);
     run.tested.push(target);
   }
@@ -77,14 +77,14 @@ function bindingsOf({ agent, kind, options }: RunState): Binding[] {
   return [...new Set(bindings)];
 }
 
-async function runAll(tests: Test[], run: RunState): Promise<Map<Target, TestResult[]>> {
+async function runAll(tests: Test[], run: RunState): Promise<Map<BindingState, TestResult[]>> {
   const { kind, options, signal, tested } = run;
   const { jobs = kind === "conformance" ? Infinity : SCENARIO_JOBS, onProgress, onTest } = options;
   const limit = pLimit(jobs);
   const crashes: unknown[] = [];
   let [done, total] = [0, 0];
 
-  async function runOne(test: Test, target: Target): Promise<TestResult> {
+  async function runOne(test: Test, target: BindingState): Promise<TestResult> {
     if (target.dead) return notRun(test, "the interface cannot be reached");
     try {
       signal.throwIfAborted();
@@ -105,7 +105,7 @@ async function runAll(tests: Test[], run: RunState): Promise<Map<Target, TestRes
       .map((target) => ({ target, pending: limit(runOne, test, target) }))
   );
   total = rows.flat().length;
-  const results = new Map<Target, TestResult[]>(tested.map((target) => [target, []]));
+  const results = new Map<BindingState, TestResult[]>(tested.map((target) => [target, []]));
   for (const row of rows) {
     const ended = await Promise.all(row.map(({ pending }) => pending));
     if (crashes.length > 0) throw crashes[0];
@@ -117,7 +117,7 @@ async function runAll(tests: Test[], run: RunState): Promise<Map<Target, TestRes
 }
 
 /** A result as it is published: set beside the baseline, marked if it blocks, and masked. */
-function weigh(result: TestResult, { run: { kind, options }, endpoint }: Target): TestResult {
+function weigh(result: TestResult, { run: { kind, options }, endpoint }: BindingState): TestResult {
   const { exchanges, ...rest } = compareWith(options.baseline, endpoint.binding, result);
   const blocking = isBlocking({ ...rest, exchanges }, kind === "scenarios" || !!options.strict);
   return { ...masked(rest), blocking, exchanges };
@@ -127,7 +127,7 @@ function masked<T>(value: T): T {
   return JSON.parse(JSON.stringify(value, (_, it) => typeof it === "string" ? mask(it) : it));
 }
 
-function summarise(target: Target, results: TestResult[], duration: number): BindingResult {
+function summarise(target: BindingState, results: TestResult[], duration: number): BindingResult {
   const { run: { kind, options, findings, signal }, endpoint, messages, dead } = target;
   const { binding, version } = endpoint;
   const broken = findings.entries(binding);

@@ -4,7 +4,7 @@ import { runProcedure, type Trial } from "./run_steps.ts";
 import { RUNNER_ABILITIES } from "./preconditions.ts";
 import type { TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
-import type { Target } from "./binding_state.ts";
+import type { BindingState } from "./binding_state.ts";
 
 /** The result of a test that has not run, or not yet. */
 export function notRun(test: Test, skipReason: string): TestResult {
@@ -26,7 +26,7 @@ export function notRun(test: Test, skipReason: string): TestResult {
   };
 }
 
-function unsupported(test: Test, { endpoint }: Target): string | undefined {
+function unsupported(test: Test, { endpoint }: BindingState): string | undefined {
   const lacking = test.runner_requirements?.find((name) => !RUNNER_ABILITIES.includes(name));
   if (lacking) return `the runner lacks ${lacking}`;
   if (endpoint.version === "0.3" && !test.legacy) return "the interface speaks A2A 0.3, not 1.0";
@@ -37,7 +37,7 @@ function unsupported(test: Test, { endpoint }: Target): string | undefined {
  *
  * @throws The run's abort reason, if the run is stopped meanwhile.
  */
-export async function runTest(test: Test, target: Target): Promise<TestResult> {
+export async function runTest(test: Test, target: BindingState): Promise<TestResult> {
   const { trials: count = 1, min_passes: needed = count } = test;
   const reason = unsupported(test, target);
   if (reason) return { ...notRun(test, reason), outcome: "skip" };

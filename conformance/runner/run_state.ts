@@ -8,7 +8,7 @@ import { FindingTally } from "./rule_results.ts";
 import { Leftovers } from "./task_cleanup.ts";
 import type { RunOptions } from "../options.ts";
 import type { RunResult } from "../results.ts";
-import type { Target } from "./binding_state.ts";
+import type { BindingState } from "./binding_state.ts";
 import { Webhooks } from "./webhooks.ts";
 
 /** How many requests may be opening at once, and for how many milliseconds each counts as that. */
@@ -25,9 +25,9 @@ export class RunState implements AsyncDisposable {
   readonly findings = new FindingTally();
   readonly leftovers = new Leftovers();
   /** The bindings that are being tested. */
-  readonly tested: Target[] = [];
+  readonly tested: BindingState[] = [];
   /** Those, and any others that a step has named. */
-  readonly targets = new Map<Binding, Target>();
+  readonly targets = new Map<Binding, BindingState>();
   /** Aborted when the run stops early. */
   readonly signal: AbortSignal;
   readonly #stop = new AbortController();

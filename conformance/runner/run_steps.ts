@@ -5,10 +5,10 @@ import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { Deadline } from "../../lib/net/deadline.ts";
 import { callerFor } from "./step_caller.ts";
 import type { Fixture } from "./fixtures.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import { unmetCondition } from "./preconditions.ts";
 import type { StepResult } from "../results.ts";
-import type { Library, Procedure, Recipe, Step } from "../loader/types.ts";
+import type { Procedure, Recipe, ScenarioScope, Step } from "../loader/types.ts";
 import { skip, StepEnd } from "../assertions/check.ts";
 import { runCall } from "../steps/call.ts";
 import { runClientResponse } from "../steps/client_response.ts";
@@ -16,7 +16,7 @@ import { type Finish, StepContext } from "../steps/context.ts";
 import { checkNamed } from "../steps/named_assertion.ts";
 import { runSend } from "../steps/send.ts";
 import { runWebhook } from "../steps/webhook.ts";
-import type { Target } from "./binding_state.ts";
+import type { BindingState } from "./binding_state.ts";
 import { expand } from "../assertions/variables.ts";
 
 /** How one run of a procedure went. */
@@ -36,8 +36,8 @@ export interface Trial {
  */
 export async function runProcedure(
   procedure: Procedure & Pick<Recipe, "provides">,
-  library: Library,
-  target: Target,
+  library: ScenarioScope,
+  target: BindingState,
   fresh = false,
 ): Promise<Trial> {
   const { place, steps, assertions = [], provides = {} } = procedure;
@@ -48,7 +48,7 @@ export async function runProcedure(
   const trial: Trial = { steps: [], exchanges: context.exchanges, values: {} };
 
   /** Runs a step, or the second half of one in the background, and records how it went. */
-  async function record(id: string, at: Place, work: () => Promise<void>): Promise<void> {
+  async function record(id: string, at: Location, work: () => Promise<void>): Promise<void> {
     const started = performance.now();
     const known = trial.steps.find((step) => step.id === id);
     const result: StepResult = known ?? { id, outcome: "pass", duration: 0 };
@@ -97,8 +97,8 @@ export async function runProcedure(
 /** Follows a recipe on a binding. */
 export async function makeFixture(
   recipe: Recipe,
-  library: Library,
-  target: Target,
+  library: ScenarioScope,
+  target: BindingState,
   fresh: boolean,
 ): Promise<Fixture> {
   const { end, values, exchanges } = await runProcedure(recipe, library, target, fresh);
@@ -110,7 +110,7 @@ export async function makeFixture(
 async function prepare(
   procedure: Procedure,
   context: StepContext,
-  library: Library,
+  library: ScenarioScope,
   fresh: boolean,
 ): Promise<void> {
   const { target } = context;
@@ -131,7 +131,7 @@ async function prepare(
   made.forEach((fixture, index) => context.provide(names[index], fixture));
 }
 
-function begin(step: Step, context: StepContext, place: Place): Promise<Finish | void> | void {
+function begin(step: Step, context: StepContext, place: Location): Promise<Finish | void> | void {
   if ("send" in step) return runSend(step, context, place);
   if ("assertion" in step) return checkNamed(step.assertion, context, place.at("assertion"));
   if ("expect_webhook" in step) return runWebhook(step, context, place);
@@ -140,7 +140,7 @@ function begin(step: Step, context: StepContext, place: Place): Promise<Finish |
 }
 
 /** An agent that talks nonsense fails a test. Whatever else goes wrong keeps it from finishing. */
-function asEnd(error: unknown, place: Place): StepEnd {
+function asEnd(error: unknown, place: Location): StepEnd {
   if (error instanceof StepEnd) return error;
   if (!(error instanceof A2ashError)) throw error;
   const { code, message, hint } = error;

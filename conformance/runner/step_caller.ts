@@ -7,13 +7,13 @@ import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
 import type { StepOf } from "../loader/step_schema.ts";
 import { skip } from "../assertions/check.ts";
-import { Target } from "./binding_state.ts";
+import { BindingState } from "./binding_state.ts";
 
 type Calling = StepOf<"send" | "operation" | "raw">;
 
 /** Who makes a step's call. */
 export interface Caller {
-  target: Target;
+  target: BindingState;
   agent: Agent;
   /** Whether the step could start work. */
   sends: boolean;
@@ -34,7 +34,7 @@ function couldStartWork(step: Calling): boolean {
 }
 
 /** The caller of a step in a test on `home`. Skips the test if the step cannot or may not run. */
-export function callerFor(step: Calling, home: Target): Caller {
+export function callerFor(step: Calling, home: BindingState): Caller {
   const target = targetFor(step.transport, home);
   const sends = couldStartWork(step);
   if (target.dead) skip(`${BINDINGS[target.endpoint.binding].label} cannot be reached`);
@@ -49,7 +49,7 @@ export function callerFor(step: Calling, home: Target): Caller {
   return { target, agent, sends, own };
 }
 
-function targetFor(transport: Calling["transport"], home: Target): Target {
+function targetFor(transport: Calling["transport"], home: BindingState): BindingState {
   const { run } = home;
   if (!transport) return home;
   if (transport === "other") {
@@ -62,12 +62,12 @@ function targetFor(transport: Calling["transport"], home: Target): Target {
   if (!run.agent.endpoints.some(({ binding }) => binding === transport)) {
     skip(`the card does not offer ${BINDINGS[transport].label}`);
   }
-  const target = run.targets.get(transport) ?? new Target(run, transport);
+  const target = run.targets.get(transport) ?? new BindingState(run, transport);
   run.targets.set(transport, target);
   return target;
 }
 
-function credentialsFor(who: Calling["credentials"], { run }: Target): CredentialOptions {
+function credentialsFor(who: Calling["credentials"], { run }: BindingState): CredentialOptions {
   const { options: own, site } = run.agent.connection;
   const headers = Object.entries(own.headers ?? {});
   const secret = headers.filter(([name]) => isSecretName(name));

@@ -2,7 +2,7 @@
 
 import type { WireError } from "../../lib/protocol/wire_errors.ts";
 import { isObject } from "../../lib/protocol/json.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import type { Expect, StepOf } from "../loader/step_schema.ts";
 import { COMBINATORS, matches } from "../assertions/matcher.ts";
 import { attempt, check, fail, shorten, show, skip } from "../assertions/check.ts";
@@ -17,7 +17,7 @@ export interface ErrorView {
 }
 
 /** What came back. Later steps can refer to each member, as in `{{step.events}}`. */
-export interface Answer {
+export interface StepResponse {
   status: number;
   headers: Record<string, string>;
   /** The result; for a stream, its first event. */
@@ -48,9 +48,9 @@ function describeError({ error_type: name, code, message }: ErrorView): string {
 
 /** Checks `expect_error`, which `place` points at. */
 export function checkError(
-  { error, response }: Pick<Answer, "error" | "response">,
+  { error, response }: Pick<StepResponse, "error" | "response">,
   expected: Expect["error"],
-  place: Place,
+  place: Location,
 ): void {
   if (!error) {
     const more = {
@@ -71,7 +71,7 @@ export function checkError(
 export function checkHeaders(
   headers: Record<string, string>,
   assertion: unknown,
-  place: Place,
+  place: Location,
 ): void {
   const spelt = { ...headers };
   (function respell(part: unknown): void {
@@ -85,7 +85,12 @@ export function checkHeaders(
 }
 
 /** Checks one `expect`. Unless `tolerant`, an error that it does not mention breaks it. */
-function checkExpect(answer: Answer, expect: Expect, place: Place, tolerant: boolean): void {
+function checkExpect(
+  answer: StepResponse,
+  expect: Expect,
+  place: Location,
+  tolerant: boolean,
+): void {
   const { status, error } = answer;
   const foreseen = expect.error || expect.any_of ||
     (status >= 300 && expect.status !== undefined && matches(status, expect.status));
@@ -104,7 +109,11 @@ function checkExpect(answer: Answer, expect: Expect, place: Place, tolerant: boo
 }
 
 /** Skips the test if the answer is one that `skip_if` names. */
-export function checkExcuses(answer: Answer, { skip_if = [] }: Expectations, place: Place): void {
+export function checkExcuses(
+  answer: StepResponse,
+  { skip_if = [] }: Expectations,
+  place: Location,
+): void {
   for (const { reason, race, first_event: event, ...excuse } of skip_if) {
     if (event !== undefined && !matches(eventView(answer.events?.[0]), event)) continue;
     if (event !== undefined && !answer.events?.length) continue;
@@ -113,7 +122,7 @@ export function checkExcuses(answer: Answer, { skip_if = [] }: Expectations, pla
 }
 
 /** Checks an answer. The body of a `raw` step is the whole of it, so it may speak of an error. */
-export function checkAnswer(answer: Answer, step: Expectations, place: Place): void {
+export function checkAnswer(answer: StepResponse, step: Expectations, place: Location): void {
   const { expect, expect_error: error } = step;
   if (error) checkError(answer, error, place.at("expect_error"));
   const tolerant = Boolean(error) || ("raw" in step && expect !== undefined);

@@ -6,17 +6,17 @@ import { isObject } from "../../lib/protocol/json.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { type Caller, callerFor } from "../runner/step_caller.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import type { ExpectStream, StepOf } from "../loader/step_schema.ts";
 import { valueAt } from "../assertions/paths.ts";
 import { attempt, fail, shorten, show, skip, StepEnd } from "../assertions/check.ts";
 import { meets, parseCondition } from "../assertions/repeat_condition.ts";
-import { type Answer, checkAnswer, checkExcuses } from "./answer.ts";
+import { checkAnswer, checkExcuses, type StepResponse } from "./answer.ts";
 import type { Finish, StepContext } from "./context.ts";
 import { checkEvents, checkSameEvents } from "./events.ts";
 import { noteOrigin } from "./origins.ts";
 import { requestOf } from "./request.ts";
-import { type Reading, receive, type Received } from "./stream_reader.ts";
+import { type ReadOptions, receive, type Received } from "./stream_reader.ts";
 import { Watchdog } from "./watchdog.ts";
 
 type CallStep = StepOf<"operation" | "raw"> & { id: string };
@@ -34,7 +34,7 @@ const BACKOFF = {
 export async function runCall(
   step: CallStep,
   context: StepContext,
-  place: Place,
+  place: Location,
 ): Promise<Finish | void> {
   const call = new Call(step, context, place);
   if (step.delay_ms) await context.lifetime.sleep(step.delay_ms);
@@ -44,11 +44,11 @@ export async function runCall(
 class Call {
   readonly #step: CallStep;
   readonly #context: StepContext;
-  readonly #place: Place;
+  readonly #place: Location;
   readonly #caller: Caller;
   readonly #stream?: ExpectStream;
 
-  constructor(step: CallStep, context: StepContext, place: Place) {
+  constructor(step: CallStep, context: StepContext, place: Location) {
     this.#step = step;
     this.#context = context;
     this.#place = place;
@@ -127,7 +127,7 @@ class Call {
     const telling = own && operation && operation !== "get_extended_agent_card";
 
     return async (limit, onFirst) => {
-      const reading: Reading = {
+      const reading: ReadOptions = {
         operation: "raw" in step ? undefined : operation,
         limit,
         until,
@@ -176,7 +176,9 @@ class Call {
     const { id, expect, expect_error, skip_if } = step;
     const { reply, failure: _, lingered: __, ...answer } = all[0];
     const streams = all.map(({ events = [] }) => events);
-    const kept: Answer & { streams?: unknown } = answer.events ? { ...answer, streams } : answer;
+    const kept: StepResponse & { streams?: unknown } = answer.events
+      ? { ...answer, streams }
+      : answer;
     context.putLast(reply.exchange);
     noteOrigin(answer, reply.exchange);
     context.name(id, kept);

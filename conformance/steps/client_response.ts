@@ -1,4 +1,4 @@
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
 import { check, fail } from "../assertions/check.ts";
 import type { StepContext } from "./context.ts";
@@ -8,7 +8,7 @@ import { runSend } from "./send.ts";
 export async function runClientResponse(
   step: StepOf<"client_response"> & { id: string },
   context: StepContext,
-  place: Place,
+  place: Location,
 ): Promise<void> {
   const send = ["tck-client-parse", { data: step.client_response }];
   await runSend({ id: step.id, send, new: true }, context, place);

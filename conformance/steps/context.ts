@@ -2,11 +2,11 @@ import type { Result } from "../../lib/client/result.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { Deadline } from "../../lib/net/deadline.ts";
 import type { Fixture } from "../runner/fixtures.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import { valueAt } from "../assertions/paths.ts";
-import type { Library } from "../loader/types.ts";
+import type { ScenarioScope } from "../loader/types.ts";
 import { fail, show } from "../assertions/check.ts";
-import type { Target } from "../runner/binding_state.ts";
+import type { BindingState } from "../runner/binding_state.ts";
 import { expand, type Scope } from "../assertions/variables.ts";
 
 /** The rest of a step, which waits until the others have run if the step is in the background. */
@@ -17,7 +17,7 @@ const PROMPT = "Hello. This is an automated test of the protocol; please reply b
 
 /** What the steps of one run of a test share. */
 export class StepContext {
-  readonly target: Target;
+  readonly target: BindingState;
   /** Aborted when the test ends, which hangs up on whatever it has left open. */
   readonly lifetime: Deadline;
   readonly exchanges: Exchange[] = [];
@@ -29,7 +29,7 @@ export class StepContext {
   /** What ACTS steps have captured, under their bare names. In ACTS these hide no variable. */
   readonly #captures = new Map<string, unknown>();
 
-  constructor(target: Target, library: Library, lifetime: Deadline) {
+  constructor(target: BindingState, library: ScenarioScope, lifetime: Deadline) {
     const { run: { agent, options, webhooks }, endpoint } = target;
     const { found, named } = agent.connection.site;
     this.target = target;
@@ -56,7 +56,7 @@ export class StepContext {
   }
 
   /** A part of a step with its references replaced. */
-  expand<T>(value: T, place: Place): T {
+  expand<T>(value: T, place: Location): T {
     return expand(value, this.scope, place);
   }
 
@@ -81,7 +81,7 @@ export class StepContext {
   capture(
     step: { id: string; capture?: Record<string, string> },
     answer: { response: unknown },
-    place: Place,
+    place: Location,
   ): void {
     const values = Object.entries(step.capture ?? {}).map(([name, path]) => {
       const value = valueAt(answer.response, path);

@@ -4,7 +4,7 @@ import { isObject, jsonEquals, members } from "../../lib/protocol/json.ts";
 import { phaseOf } from "../../lib/protocol/states.ts";
 import type { TaskState } from "../../lib/protocol/types.ts";
 import { count } from "../../lib/view/text.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import type { StreamChecks } from "../loader/step_schema.ts";
 import { matches } from "../assertions/matcher.ts";
 import { valueAt } from "../assertions/paths.ts";
@@ -61,13 +61,17 @@ export function awaitsMore(events: readonly unknown[], checks: StreamChecks): bo
 }
 
 /** Checks events as `expect_stream` does. */
-export function checkEvents(events: readonly unknown[], checks: StreamChecks, place: Place): void {
+export function checkEvents(
+  events: readonly unknown[],
+  checks: StreamChecks,
+  place: Location,
+): void {
   const { min_count: min = 0, max_count: max = Infinity } = checks;
 
-  function refuse(at: Place, expected: string, message = `got ${counted(events)}`): never {
+  function refuse(at: Location, expected: string, message = `got ${counted(events)}`): never {
     fail(at, message, { expected, actual: show(events), path: "$.events" });
   }
-  function checkOne(index: number, assertion: unknown, at: Place): void {
+  function checkOne(index: number, assertion: unknown, at: Location): void {
     if (index < 0 || index >= events.length) refuse(at, show(assertion));
     check(eventView(events[index]), assertion, at, ["events", index]);
   }
@@ -105,7 +109,7 @@ function isMonotonic(events: readonly unknown[]): boolean {
  * Checks that streams of one task carry the same updates. Each begins with a snapshot of its own
  * moment, so one that joined later may lack the first updates, but nothing else.
  */
-export function checkSameEvents(streams: readonly unknown[][], place: Place): void {
+export function checkSameEvents(streams: readonly unknown[][], place: Location): void {
   const [longest, ...others] = streams.map((events) => events.slice(1))
     .sort((a, b) => b.length - a.length);
   for (const updates of others) {

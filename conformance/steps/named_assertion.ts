@@ -1,5 +1,5 @@
 import { elements } from "../../lib/protocol/json.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import type { NamedAssertion } from "../loader/step_schema.ts";
 import { matches } from "../assertions/matcher.ts";
 import { parsePath, reach, valueAt } from "../assertions/paths.ts";
@@ -9,7 +9,7 @@ import { checkEvents } from "./events.ts";
 import { originOf } from "./origins.ts";
 
 /** Checks an entry of `assertions`, or an `assertion` step. */
-export function checkNamed(written: NamedAssertion, context: StepContext, place: Place): void {
+export function checkNamed(written: NamedAssertion, context: StepContext, place: Location): void {
   const named = context.expand(written, place);
   const end = attempt(() => checkSource(named, place));
   if (!end) return;
@@ -19,7 +19,7 @@ export function checkNamed(written: NamedAssertion, context: StepContext, place:
   throw new StepEnd("fail", { ...end.failure, message: shorten(String(named.message), 400) });
 }
 
-function checkSource(named: NamedAssertion, place: Place): void {
+function checkSource(named: NamedAssertion, place: Location): void {
   const base = parsePath(named.path ?? "")!;
   const value = valueAt(named.source, base);
   // What `[*]` gathers is a new list, with no place in the source.

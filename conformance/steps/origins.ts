@@ -3,12 +3,12 @@
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { members } from "../../lib/protocol/json.ts";
 import { referredTo, type Scope } from "../assertions/variables.ts";
-import type { Answer } from "./answer.ts";
+import type { StepResponse } from "./answer.ts";
 
 const ORIGINS = new WeakMap<object, Exchange>();
 
 /** Notes the exchange of the parts of an answer that fixtures hand on. */
-export function noteOrigin({ headers, response, events }: Answer, exchange: Exchange): void {
+export function noteOrigin({ headers, response, events }: StepResponse, exchange: Exchange): void {
   for (const part of [headers, events, response, ...Object.values(members(response))]) {
     if (typeof part === "object" && part) ORIGINS.set(part, exchange);
   }

@@ -11,7 +11,7 @@ import { identify } from "../../lib/wire/requests.ts";
 import type { Deadline } from "../../lib/net/deadline.ts";
 import type { Reply } from "../../lib/wire/wire.ts";
 import type { Caller } from "../runner/step_caller.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
 import { skip } from "../assertions/check.ts";
 import type { StepContext } from "./context.ts";
@@ -47,7 +47,7 @@ export function requestOf(
   step: StepOf<"operation" | "raw">,
   caller: Caller,
   context: StepContext,
-  place: Place,
+  place: Location,
 ): Request {
   if ("raw" in step) {
     const signed = step.credentials !== undefined;

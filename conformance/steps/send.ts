@@ -10,7 +10,7 @@ import type { Part } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { type Caller, callerFor } from "../runner/step_caller.ts";
 import { besideScenario } from "../loader/files.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
 import { matches } from "../assertions/matcher.ts";
 import { attempt, check, fail, shorten, show } from "../assertions/check.ts";
@@ -20,7 +20,7 @@ import type { StepContext } from "./context.ts";
 type SendStep = StepOf<"send"> & { id: string };
 
 /** A result, with the states through which it went. */
-interface Outcome {
+interface SendOutcome {
   result: Result;
   states: State[];
 }
@@ -28,11 +28,15 @@ interface Outcome {
 const UNHAPPY: State[] = ["failed", "rejected", "canceled"];
 
 /** Sends a message, waits for its result and checks that. */
-export async function runSend(step: SendStep, context: StepContext, place: Place): Promise<void> {
+export async function runSend(
+  step: SendStep,
+  context: StepContext,
+  place: Location,
+): Promise<void> {
   const caller = callerFor(step, context.target);
   if (step.delay_ms) await context.lifetime.sleep(step.delay_ms);
   const expectedError = context.expand(step.expect_error, place.at("expect_error"));
-  let outcome: Outcome;
+  let outcome: SendOutcome;
   try {
     outcome = await converse(step, caller, context, place);
     if (caller.own) caller.target.learn(true);
@@ -60,7 +64,11 @@ export async function runSend(step: SendStep, context: StepContext, place: Place
 }
 
 /** The step's own time limit. Well past `within` the test is lost, so there is no need to wait on. */
-function limitOf(step: SendStep, { agent }: Caller, place: Place): [number | undefined, Place] {
+function limitOf(
+  step: SendStep,
+  { agent }: Caller,
+  place: Location,
+): [number | undefined, Location] {
   const within = agent.connection.options.timeout === undefined ? step.expect?.within : undefined;
   if (step.timeout !== undefined || within === undefined) {
     return [step.timeout, place.at("timeout")];
@@ -72,8 +80,8 @@ async function converse(
   step: SendStep,
   caller: Caller,
   context: StepContext,
-  place: Place,
-): Promise<Outcome> {
+  place: Location,
+): Promise<SendOutcome> {
   const { agent, target } = caller;
   const { run } = target;
   const parts = step.send.map((part, index) => partOf(part, context, place.at("send", index)));
@@ -106,7 +114,7 @@ async function exchange(
   message: Input,
   options: SendOptions,
   streams: boolean,
-): Promise<Outcome> {
+): Promise<SendOutcome> {
   const states: State[] = [];
   const pending = streams ? agent.stream(message, options) : agent.send(message, options);
   for await (const { task, statusUpdate } of Symbol.asyncIterator in pending ? pending : []) {
@@ -120,7 +128,7 @@ async function exchange(
 async function partOf(
   written: SendStep["send"][number],
   context: StepContext,
-  place: Place,
+  place: Location,
 ): Promise<Part> {
   const expanded = context.expand(typeof written === "string" ? { text: written } : written, place);
   const { file: path, text, ...part } = expanded;
@@ -136,7 +144,7 @@ async function partOf(
 }
 
 /** A result as plain JSON, for the matcher. */
-function viewOf({ result, states }: Outcome): Record<string, unknown> {
+function viewOf({ result, states }: SendOutcome): Record<string, unknown> {
   const { state, text, data, taskId, contextId, task, message, findings } = result;
   const files = result.files.map(({ bytes, ...rest }) =>
     bytes ? { ...rest, size: bytes.length, raw: bytes.toBase64() } : rest
@@ -145,10 +153,10 @@ function viewOf({ result, states }: Outcome): Record<string, unknown> {
 }
 
 function checkResult(
-  { result, states: seen }: Outcome,
+  { result, states: seen }: SendOutcome,
   view: Record<string, unknown>,
   { within, state, states, ...fields }: NonNullable<SendStep["expect"]>,
-  place: Place,
+  place: Location,
 ): void {
   const words = shorten(result.answer.statusText || result.text);
   const got = `got "${result.state}"${words ? `: ${words}` : ""}`;

@@ -3,18 +3,18 @@
 import { decode } from "../../lib/protocol/model/decode.ts";
 import { dialectOf } from "../../lib/protocol/model/dialect.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
-import type { Frame } from "../../lib/protocol/frame.ts";
+import type { Frame } from "../../lib/protocol/exchange.ts";
 import { isObject } from "../../lib/protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../lib/protocol/operations.ts";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { MAX_SIZE, type Reply } from "../../lib/wire/wire.ts";
 import { matches } from "../assertions/matcher.ts";
-import { type Answer, errorView } from "./answer.ts";
+import { errorView, type StepResponse } from "./answer.ts";
 import { eventView } from "./events.ts";
 import type { Watchdog } from "./watchdog.ts";
 
 /** How to read a reply. */
-export interface Reading {
+export interface ReadOptions {
   /** Absent for a raw request, whose answer keeps its envelope. */
   operation?: OperationName;
   /** Hang up after this many events. */
@@ -30,7 +30,7 @@ export interface Reading {
 }
 
 /** An answer, with how it ended. */
-export interface Received extends Answer {
+export interface Received extends StepResponse {
   reply: Reply;
   /** The frame that reported an error. */
   failure?: Frame;
@@ -47,7 +47,7 @@ function payloadOf(frame: Frame, { exchange }: Reply, operation?: OperationName)
 }
 
 /** Reads a reply to its end. */
-export async function receive(reply: Reply, reading: Reading): Promise<Received> {
+export async function receive(reply: Reply, reading: ReadOptions): Promise<Received> {
   const { operation, limit, until, grace, watchdog, onPayload } = reading;
   const { status, headers, body, exchange } = reply;
   const received: Received = { reply, status, headers, response: undefined };

@@ -1,7 +1,7 @@
 import type { Delivery } from "../../lib/client/webhook_receiver.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { Deadline } from "../../lib/net/deadline.ts";
-import type { Place } from "../loader/source.ts";
+import type { Location } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
 import { matches } from "../assertions/matcher.ts";
 import { attempt, check, fail } from "../assertions/check.ts";
@@ -16,7 +16,7 @@ const LONGEST_QUEUE = 300_000;
 export async function runWebhook(
   step: StepOf<"expect_webhook"> & { id: string },
   context: StepContext,
-  at: Place,
+  at: Location,
 ): Promise<void> {
   const place = at.at("expect_webhook");
   const checks = { min_count: 1, ...context.expand(step.expect_webhook, place) };

@@ -2,7 +2,7 @@
 import { findNodeAtLocation, parseTree, printParseErrorCode, visit } from "../deps/jsonc_parser.ts";
 
 /** A stretch of a text. Lines and columns count from 1. */
-export interface Place {
+export interface Span {
   line: number;
   column: number;
   length: number;
@@ -18,7 +18,7 @@ export function linesOf(text: string): string[] {
 }
 
 /** Finds paths in a JSON text. One that is not there is placed at the object that lacks it. */
-export function placeFinder(text: string): (path: string) => Place {
+export function placeFinder(text: string): (path: string) => Span {
   const root = parseTree(text)!;
   const starts = [0, ...text.matchAll(LINE_END).map((end) => end.index + end[0].length)];
   return (path) => {
@@ -39,7 +39,7 @@ export function placeFinder(text: string): (path: string) => Place {
 }
 
 /** The first syntax error in a text, such as `comma expected`. */
-export function syntaxErrorIn(text: string): Place & { problem: string } {
+export function syntaxErrorIn(text: string): Span & { problem: string } {
   let first: ReturnType<typeof syntaxErrorIn> | undefined;
   try {
     visit(text, {

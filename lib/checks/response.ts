@@ -1,6 +1,6 @@
 import { decode } from "../protocol/model/decode.ts";
 import { type Dialect, dialectOf } from "../protocol/model/dialect.ts";
-import type { Frame } from "../protocol/frame.ts";
+import type { Frame } from "../protocol/exchange.ts";
 import { excerpt, isObject, members } from "../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../protocol/operations.ts";
 import type { Binding, JsonObject, StreamResponse, Version } from "../protocol/types.ts";

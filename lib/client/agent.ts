@@ -17,9 +17,9 @@ import type {
   TaskPushNotificationConfig,
 } from "../protocol/types.ts";
 import type { TrafficLog } from "../wire/traffic/log.ts";
-import { Assembly } from "./tasks/task_builder.ts";
+import { TaskBuilder } from "./tasks/task_builder.ts";
 import { Connection } from "./calls/connection.ts";
-import { send, type Sighting, stream, subscribe } from "./tasks/send.ts";
+import { type ResultEvent, send, stream, subscribe } from "./tasks/send.ts";
 import type { EventStream } from "./event_stream.ts";
 import { follow } from "./tasks/resumable_stream.ts";
 import { endpointsOf } from "./discovery/choose_endpoint.ts";
@@ -46,8 +46,8 @@ export class Agent implements AsyncDisposable {
   readonly card: AgentCard;
   // Private, so that printing an agent or its JSON does not show the credentials.
   readonly #connection: Connection;
-  readonly #watchers = new Set<(sighting: Sighting) => void>();
-  readonly #tell = (sighting: Sighting): void => this.#watchers.forEach((it) => it(sighting));
+  readonly #watchers = new Set<(sighting: ResultEvent) => void>();
+  readonly #tell = (sighting: ResultEvent): void => this.#watchers.forEach((it) => it(sighting));
 
   /** Agents are made by `connect`. */
   constructor(connection: Connection) {
@@ -214,7 +214,7 @@ export class Agent implements AsyncDisposable {
     using deadline = this.connection.deadline(operation, options);
     const turn = new Turn(this, deadline);
     if (!OPERATIONS[operation].streams) return await turn.call(operation, params);
-    return (await Array.fromAsync(follow(turn, operation, params, new Assembly()))).flat();
+    return (await Array.fromAsync(follow(turn, operation, params, new TaskBuilder()))).flat();
   }
 
   /** The same agent through another interface or as another caller, sharing the traffic log. */
@@ -224,7 +224,7 @@ export class Agent implements AsyncDisposable {
   }
 
   /** Tells a watcher of every result from now on. The function returned stops that. */
-  watch(watcher: (sighting: Sighting) => void): () => void {
+  watch(watcher: (sighting: ResultEvent) => void): () => void {
     this.#watchers.add(watcher);
     return () => this.#watchers.delete(watcher);
   }

@@ -3,7 +3,7 @@ import { toMessage } from "../client/parts.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { elements, members } from "../protocol/json.ts";
 import type { Message, Part } from "../protocol/types.ts";
-import { abortable } from "../net/abortable.ts";
+import { abortable } from "../net/deadline.ts";
 import { misuse } from "../args/parse.ts";
 import type { Command, CommandLine } from "../args/command.ts";
 import { type PartFlag, readObject, readPart, stdinText } from "./runtime/message_input.ts";

@@ -7,9 +7,9 @@ import {
   isNode,
   isScalar,
   LineCounter,
+  type Pair,
   parseDocument,
 } from "../deps/yaml.ts";
-import type { Pair } from "../deps/yaml.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { excerpt, isObject } from "../protocol/json.ts";
 import { readText } from "../store/read.ts";

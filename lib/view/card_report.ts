@@ -1,5 +1,5 @@
 import type { CardReport } from "../checks/card.ts";
-import { linesOf, type Place } from "../checks/json_positions.ts";
+import { linesOf, type Span } from "../checks/json_positions.ts";
 import type { SignatureReport } from "../client/discovery/signature.ts";
 import type { Finding } from "../protocol/exchange.ts";
 import { codeFrame } from "./code_frame.ts";
@@ -13,7 +13,7 @@ export interface Validation {
   /** `null` for a text that is not JSON. */
   version: CardReport["version"] | null;
   valid: boolean;
-  findings: (Finding & Place)[];
+  findings: (Finding & Span)[];
   signature: SignatureReport;
   /** The card's file or URL. */
   source: string;

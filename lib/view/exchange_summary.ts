@@ -2,8 +2,7 @@
 import { headOf, mask } from "../protocol/secrets.ts";
 import { decode } from "../protocol/model/decode.ts";
 import { dialectOf } from "../protocol/model/dialect.ts";
-import type { Exchange, WireEvent } from "../protocol/exchange.ts";
-import type { Frame } from "../protocol/frame.ts";
+import type { Exchange, Frame, WireEvent } from "../protocol/exchange.ts";
 import { members } from "../protocol/json.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { StreamResponse } from "../protocol/types.ts";

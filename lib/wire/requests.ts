@@ -5,8 +5,7 @@ import { downgrade } from "../protocol/model/downgrade.ts";
 import type { Endpoint } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { readError } from "../protocol/wire_errors.ts";
-import type { WireRequest } from "../protocol/exchange.ts";
-import type { Frame } from "../protocol/frame.ts";
+import type { Frame, WireRequest } from "../protocol/exchange.ts";
 import { isObject, members, parseJson } from "../protocol/json.ts";
 import {
   GRPC_SERVICES,
@@ -15,7 +14,7 @@ import {
   OPERATIONS,
 } from "../protocol/operations.ts";
 import type { Binding, JsonObject, Version } from "../protocol/types.ts";
-import type { Piece } from "./transport.ts";
+import type { RawFrame } from "./transport.ts";
 
 /** A request, with what it asks for. */
 export interface Prepared {
@@ -138,7 +137,7 @@ export function identify({ method, url, headers, body }: WireRequest, binding: B
 }
 
 /** Takes a body or an event out of its binding's envelope. `status` is the response's. */
-export function unwrap(piece: Piece, binding: Binding | undefined, status: number): Frame {
+export function unwrap(piece: RawFrame, binding: Binding | undefined, status: number): Frame {
   const { text, name, json = parseJson(text) } = piece;
   const frame: Frame = { text, json, name, result: undefined, error: undefined, plain: false };
   const object = members(json);

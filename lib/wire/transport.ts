@@ -16,15 +16,15 @@ export interface TlsOptions {
   insecure?: boolean;
 }
 
-/** A body or an event, with its JSON if the carrier has that already. */
-export interface Piece {
+/** A body or an event, with its JSON if the transport has that already. */
+export interface RawFrame {
   text: string;
   name?: string;
   json?: unknown;
 }
 
-/** What a carrier needs to know of one request. */
-export interface Carriage {
+/** What a transport needs to know of one request. */
+export interface SendContext {
   signal: AbortSignal;
   /** The largest body or event, in bytes. */
   maxSize: number;
@@ -39,11 +39,11 @@ export interface Carriage {
 export interface Incoming {
   status: number;
   headers: Record<string, string>;
-  body?: Piece;
+  body?: RawFrame;
   /** The body before it was decoded. */
   bytes?: Uint8Array;
   /** The events, in the groups in which they arrive. */
-  events?: AsyncIterable<Piece[]> | Iterable<Piece[]>;
+  events?: AsyncIterable<RawFrame[]> | Iterable<RawFrame[]>;
   /** gRPC's trailers, once they have arrived. */
   trailers?: Record<string, string>;
   /** Hangs up, which ends `events`. */
@@ -51,14 +51,14 @@ export interface Incoming {
 }
 
 /** Sends requests over one kind of connection. */
-export interface Carrier {
-  send(request: WireRequest, carriage: Carriage): Promise<Incoming>;
+export interface Transport {
+  send(request: WireRequest, context: SendContext): Promise<Incoming>;
   /** Closes the connections that it keeps. */
   close(): void;
 }
 
 /** The pieces that some work gathers, as one group if there are any, even if it then throws. */
-export function* gathered(pieces: Piece[], work: () => void): Generator<Piece[]> {
+export function* gathered(pieces: RawFrame[], work: () => void): Generator<RawFrame[]> {
   try {
     work();
   } finally {

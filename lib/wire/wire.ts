@@ -1,14 +1,13 @@
 import { type Call, Inspection } from "../checks/response.ts";
 import { type Report, reportTo } from "../checks/rules.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
-import type { Exchange, WireRequest } from "../protocol/exchange.ts";
-import type { Frame } from "../protocol/frame.ts";
+import type { Exchange, Frame, WireRequest } from "../protocol/exchange.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { Version } from "../protocol/types.ts";
 import { unwrap } from "./requests.ts";
-import type { Carrier, Incoming, Piece, TlsOptions } from "./transport.ts";
+import type { Incoming, RawFrame, TlsOptions, Transport } from "./transport.ts";
 import type { Deadline } from "../net/deadline.ts";
-import { createHttpCarrier } from "./http/transport.ts";
+import { createHttpTransport } from "./http/transport.ts";
 import { networkFailure } from "../net/network_errors.ts";
 import type { TrafficLog } from "./traffic/log.ts";
 
@@ -61,7 +60,7 @@ export class Wire {
   /** Where every exchange goes. */
   readonly log: TrafficLog;
   readonly #options: WireOptions;
-  readonly #carriers: Partial<Record<"http" | "grpc", Promise<Carrier>>> = {};
+  readonly #transports: Partial<Record<"http" | "grpc", Promise<Transport>>> = {};
   readonly #excused = new Set<unknown>();
 
   /** Makes a wire. It connects when it is first used. */
@@ -107,17 +106,17 @@ export class Wire {
   /** Closes the connections that are kept alive. */
   async close(): Promise<void> {
     for (const kind of ["http", "grpc"] as const) {
-      const carrier = this.#carriers[kind];
-      delete this.#carriers[kind];
-      (await carrier)?.close();
+      const transport = this.#transports[kind];
+      delete this.#transports[kind];
+      (await transport)?.close();
     }
   }
 
-  #carrier(grpc: boolean): Promise<Carrier> {
+  #transport(grpc: boolean): Promise<Transport> {
     const tls = { ...this.#options.tls, identifiesTo: this.#options.identifiesTo };
-    if (!grpc) return this.#carriers.http ??= createHttpCarrier(tls);
-    return this.#carriers.grpc ??= import(import.meta.resolve("./grpc/transport.ts"))
-      .then(({ GrpcCarrier }: typeof import("./grpc/transport.ts")) => new GrpcCarrier(tls));
+    if (!grpc) return this.#transports.http ??= createHttpTransport(tls);
+    return this.#transports.grpc ??= import(import.meta.resolve("./grpc/transport.ts"))
+      .then(({ GrpcTransport }: typeof import("./grpc/transport.ts")) => new GrpcTransport(tls));
   }
 
   async #exchange(request: WireRequest, dispatch: Dispatch): Promise<Reply> {
@@ -125,7 +124,7 @@ export class Wire {
     const { deadline, maxSize = this.#options.maxSize } = dispatch;
     const call = typeof dispatch.call === "object" ? dispatch.call : undefined;
     const { binding, version } = call ?? {};
-    const carrier = await this.#carrier(binding === "grpc");
+    const transport = await this.#transport(binding === "grpc");
     deadline.signal.throwIfAborted();
     const operation = typeof dispatch.call === "string"
       ? dispatch.call
@@ -144,7 +143,7 @@ export class Wire {
     }
 
     try {
-      const incoming = await carrier.send(request, {
+      const incoming = await transport.send(request, {
         signal: deadline.signal,
         maxSize,
         streams: Boolean(call?.operation && OPERATIONS[call.operation].streams),
@@ -154,7 +153,7 @@ export class Wire {
       const { status, headers, bytes, trailers } = incoming;
       const checks = isRedirect(incoming) ? undefined : inspection;
       checks?.head(status, headers, !incoming.body);
-      const read = (piece: Piece): Frame => {
+      const read = (piece: RawFrame): Frame => {
         const frame = unwrap(piece, binding, status);
         checks?.frame(frame);
         return frame;
@@ -178,7 +177,7 @@ export class Wire {
     }
   }
 
-  #stream(incoming: Incoming, reading: Reading): Pick<Reply, "frames" | "close"> {
+  #stream(incoming: Incoming, reading: StreamContext): Pick<Reply, "frames" | "close"> {
     const { log } = this;
     const { exchange, deadline, read, fail, checks } = reading;
     let closed = false;
@@ -210,11 +209,11 @@ export class Wire {
 }
 
 /** What is needed to read the events of one exchange. */
-interface Reading {
+interface StreamContext {
   exchange: Exchange;
   deadline: Deadline;
   checks?: Inspection;
-  read(piece: Piece): Frame;
+  read(piece: RawFrame): Frame;
   /** Ends the exchange as failed, and gives the error to throw. */
   fail(cause: unknown): unknown;
 }

@@ -17,7 +17,7 @@ export interface Source {
 }
 
 /** The value of a final expression, boxed so that a promise or a stream is not awaited unasked. */
-export type Outcome = { value: unknown } | undefined;
+export type FinalValue = { value: unknown } | undefined;
 
 /** How an {@linkcode Evaluator} runs code. */
 export interface EvaluatorOptions {
@@ -59,7 +59,7 @@ export class Evaluator {
    *
    * @throws {ParseError} If it is not valid; or whatever it throws.
    */
-  async evaluate(source: Source): Promise<Outcome> {
+  async evaluate(source: Source): Promise<FinalValue> {
     const { persist, interrupts } = this.#options;
     const signal = interrupts?.signal;
     const { parseTypeScript, rewrite } = await loadParser();
@@ -70,7 +70,8 @@ export class Evaluator {
       `(function () { with (this) return async function ($a2a) { "use strict"; ${body}\n} })` +
         `\n//# sourceURL=${urlOf(source)}`,
     );
-    const run = (): Promise<Outcome> => compile.call(this.variables.scope)(this.#runtime(source));
+    const run = (): Promise<FinalValue> =>
+      compile.call(this.variables.scope)(this.#runtime(source));
     try {
       return await (interrupts ? interrupts.race(run) : run());
     } finally {

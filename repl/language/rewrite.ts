@@ -4,7 +4,14 @@
  */
 import type { AnyNode, ImportDeclaration, VariableDeclaration } from "../../lib/deps/acorn.ts";
 import type { Parsed } from "./syntax.ts";
-import { applyRules, boundNames, isFunction, isTopLevel, type Place, type Rule } from "./tree.ts";
+import {
+  applyRules,
+  boundNames,
+  isFunction,
+  isTopLevel,
+  type NodePath,
+  type Rule,
+} from "./tree.ts";
 
 /** What the rewritten code must be able to do. */
 export interface RewriteOptions {
@@ -34,12 +41,12 @@ export function rewrite({ code, program }: Parsed, options: RewriteOptions): str
 }
 
 /** Writes out the semicolons that were implied, so that a rewritten line never joins the next. */
-function semicolons(text: string, place: Place): string {
+function semicolons(text: string, place: NodePath): string {
   const implied = ENDS_WITH_SEMICOLON.test(place.node.type) && !text.endsWith(";");
   return implied && !isLoopHead(place) ? `${text};` : text;
 }
 
-function isLoopHead({ node, parent }: Place): boolean {
+function isLoopHead({ node, parent }: NodePath): boolean {
   return !!parent && LOOP.test(parent.node.type) && "body" in parent.node &&
     parent.node.body !== node;
 }
@@ -121,11 +128,11 @@ function declarations(hoisted: string[]): Rule {
   };
 }
 
-function kindOf({ node }: Place): string {
+function kindOf({ node }: NodePath): string {
   return (node as VariableDeclaration).kind;
 }
 
-function isShared(place: Place): boolean {
+function isShared(place: NodePath): boolean {
   return isTopLevel(place) || kindOf(place) === "var" && place.outsideFunctions;
 }
 
@@ -146,7 +153,7 @@ function variables(
 }
 
 /** Inside `with (scope)`, `f()` would be given the scope as its `this`. */
-function bareCalls(text: string, { node, parent }: Place): string {
+function bareCalls(text: string, { node, parent }: NodePath): string {
   const call = parent?.node;
   const isCallee = call?.type === "CallExpression" && call.callee === node && !call.optional ||
     call?.type === "TaggedTemplateExpression" && call.tag === node;
@@ -177,7 +184,7 @@ function floatingCalls(last: AnyNode | undefined): Rule {
  * Code can be stopped only where it asks: on entering a function, at each turn of a loop and after
  * each `await`. No `catch` holds the interruption back.
  */
-function checkpoints(text: string, place: Place): string {
+function checkpoints(text: string, place: NodePath): string {
   const { node } = place;
   const owner = place.parent?.node;
   if (node.type === "AwaitExpression") text = `$a2a.check($a2a.epoch, ${text})`;

@@ -1,15 +1,15 @@
 import type { AnyNode, Pattern } from "../../lib/deps/acorn.ts";
 
 /** A node, and where it stands in its program. */
-export interface Place {
+export interface NodePath {
   node: AnyNode;
-  parent?: Place;
+  parent?: NodePath;
   /** Whether it lies outside every function, and so has the program's `var` scope. */
   outsideFunctions: boolean;
 }
 
 /** Gives the new text of a node from its text, in which its children are already rewritten. */
-export type Rule = (text: string, place: Place) => string;
+export type Rule = (text: string, place: NodePath) => string;
 
 /** Whether a node is a function of any kind. */
 export function isFunction(node: AnyNode | undefined): boolean {
@@ -17,7 +17,7 @@ export function isFunction(node: AnyNode | undefined): boolean {
 }
 
 /** Whether a node is a statement of the program itself, exported or not. */
-export function isTopLevel({ parent }: Place): boolean {
+export function isTopLevel({ parent }: NodePath): boolean {
   return parent !== undefined && /^(Program|Export\w+Declaration)$/.test(parent.node.type);
 }
 
@@ -40,7 +40,7 @@ export function boundNames(pattern: Pattern | null): string[] {
 }
 
 /** Applies each rule, in order, to every node of a tree. Text between nodes is kept as it is. */
-export function applyRules(code: string, place: Place, rules: readonly Rule[]): string {
+export function applyRules(code: string, place: NodePath, rules: readonly Rule[]): string {
   const { node } = place;
   const outsideFunctions = place.outsideFunctions && !isFunction(node) &&
     node.type !== "StaticBlock";

@@ -33,7 +33,7 @@ export interface Question {
 }
 
 /** A line that was entered, or given up with Ctrl-C; `end` is Ctrl-D or a closed terminal. */
-export interface Answer {
+export interface Line {
   kind: "line" | "interrupt" | "end";
   text: string;
 }
@@ -44,7 +44,7 @@ interface Edit {
   input: EventEmitter;
   question: Question;
   search?: HistorySearch;
-  finish(answer: Answer): void;
+  finish(answer: Line): void;
 }
 
 /** Reads lines from the terminal. What is typed between questions waits for the next one. */
@@ -73,7 +73,7 @@ export class LineEditor implements Disposable {
   }
 
   /** Asks for a line. Pasted text is part of it, line breaks and all. */
-  async read(question: Question): Promise<Answer> {
+  async read(question: Question): Promise<Line> {
     const answer = this.#ask(question);
     if (this.#keyboard) return await answer;
     // No code runs before the first line, so the first prompt need not wait for the worker.
@@ -89,8 +89,8 @@ export class LineEditor implements Disposable {
     this.#ended = true;
   }
 
-  #ask(question: Question): Promise<Answer> {
-    const { promise, resolve } = Promise.withResolvers<Answer>();
+  #ask(question: Question): Promise<Line> {
+    const { promise, resolve } = Promise.withResolvers<Line>();
     const input = Object.assign(new EventEmitter(), { pause(): void {}, resume(): void {} });
     const readline = createInterface({
       input: input as unknown as NodeJS.ReadableStream,
@@ -103,7 +103,7 @@ export class LineEditor implements Disposable {
     }) as Edit["readline"];
     const overlay = this.#overlayFor(readline);
     const kept = keepBelow(overlay);
-    const finish = (answer: Answer): void => {
+    const finish = (answer: Line): void => {
       kept[Symbol.dispose]();
       this.#edit = undefined;
       readline.removeAllListeners("SIGTSTP").off("close", end).close();

@@ -1,12 +1,12 @@
 import type { Agent } from "../../lib/client/agent.ts";
 import { sizeOf } from "../../lib/client/tasks/answer.ts";
-import type { Sighting } from "../../lib/client/tasks/send.ts";
+import type { ResultEvent } from "../../lib/client/tasks/send.ts";
 import type { Result } from "../../lib/client/result.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { Task } from "../../lib/protocol/types.ts";
 import { oneLine } from "../../lib/view/text.ts";
-import { type Deed, outcomeOf } from "./recorded_turn.ts";
+import { outcomeOf, type RecordedTurn } from "./recorded_turn.ts";
 import { Recent } from "./bounded_map.ts";
 
 /** What has passed between the user and one agent, on whichever of its interfaces. */
@@ -22,7 +22,7 @@ export class Conversation {
   /** The latest result in each context, the newest last. */
   readonly contexts: Recent<Result> = new Recent();
   /** What `.save` writes. */
-  readonly deeds: Deed[] = [];
+  readonly deeds: RecordedTurn[] = [];
   /** The number of each exchange that carried a message, whatever came of it. */
   readonly #sent: number[] = [];
   readonly #records: boolean;
@@ -46,7 +46,7 @@ export class Conversation {
   }
 
   /** Takes note of a result. */
-  sight({ result, request, streamed }: Sighting): void {
+  sight({ result, request, streamed }: ResultEvent): void {
     const { task, message, contextId, agent } = result;
     this.latest = result;
     this.contextId = contextId;

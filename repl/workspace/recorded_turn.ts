@@ -9,16 +9,16 @@ const MAX_TEXT = 500;
 const SHAPE_DEPTH = 3;
 
 /** Something that was done, with how it came out. */
-export interface Deed {
+export interface RecordedTurn {
   kind: "send" | "cancel" | "read";
-  outcome: Outcome;
+  outcome: TurnSummary;
   /** What was sent. */
   request?: SendMessageRequest;
   streamed?: boolean;
 }
 
 /** The gist of a result. */
-export interface Outcome extends Pick<Result, "state" | "taskId" | "contextId"> {
+export interface TurnSummary extends Pick<Result, "state" | "taskId" | "contextId"> {
   /** The state of its task, if it has one. */
   taskState?: TaskState;
   /** Whether the answer has any text that is not blank. */
@@ -34,7 +34,7 @@ export interface Outcome extends Pick<Result, "state" | "taskId" | "contextId"> 
 }
 
 /** The gist of a result. */
-export function outcomeOf(result: Result): Outcome {
+export function outcomeOf(result: Result): TurnSummary {
   const { state, taskId, contextId, task, text, data, files, exchanges } = result;
   const hasText = /\S/.test(text);
   return {

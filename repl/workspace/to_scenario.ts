@@ -7,7 +7,7 @@ import { jsonEquals } from "../../lib/protocol/json.ts";
 import { phaseOf, STATES } from "../../lib/protocol/states.ts";
 import type { JsonObject, Part, SendMessageRequest } from "../../lib/protocol/types.ts";
 import { clip, oneLine, plain } from "../../lib/view/text.ts";
-import type { Deed, Outcome } from "./recorded_turn.ts";
+import type { RecordedTurn, TurnSummary } from "./recorded_turn.ts";
 
 /** The largest scenario file that can be loaded. */
 const MAX_FILE_SIZE = 16 * 2 ** 20;
@@ -34,7 +34,7 @@ interface Step {
  *
  * @throws {A2ashError} If no message has been sent, or the file would be too large to load.
  */
-export function scenarioOf(deeds: readonly Deed[]): { text: string; steps: number } {
+export function scenarioOf(deeds: readonly RecordedTurn[]): { text: string; steps: number } {
   const first = deeds.find(({ request }) => request)?.request;
   if (!first) {
     throw new A2ashError("usage", "Cannot save a conversation in which nothing has been answered", {
@@ -51,13 +51,13 @@ export function scenarioOf(deeds: readonly Deed[]): { text: string; steps: numbe
   return { text, steps: recording.steps.length };
 }
 
-function isRunning({ state, taskState }: Outcome): boolean {
+function isRunning({ state, taskState }: TurnSummary): boolean {
   return state !== "message" && phaseOf(taskState) === "running";
 }
 
 /** Makes one plain turn of a message that was sent without waiting and then waited for. */
-function joinWaits(deeds: readonly Deed[]): Deed[] {
-  const joined: Deed[] = [];
+function joinWaits(deeds: readonly RecordedTurn[]): RecordedTurn[] {
+  const joined: RecordedTurn[] = [];
   for (const deed of deeds.filter(({ kind, outcome }) => kind !== "read" || !isRunning(outcome))) {
     const last = joined.at(-1);
     const ends = deed.kind === "read" && last?.kind === "send" && isRunning(last.outcome) &&
@@ -76,9 +76,9 @@ class Recording {
   /** The state in which the replay leaves each task. */
   readonly #states = new Map<string | undefined, string>();
   /** The outcome that a `send` step follows on from. */
-  #last?: Outcome;
+  #last?: TurnSummary;
 
-  add({ kind, outcome, request, streamed }: Deed): void {
+  add({ kind, outcome, request, streamed }: RecordedTurn): void {
     const { taskId, state } = outcome;
     if (request) this.#send(request, outcome, streamed);
     else if (!this.#states.has(taskId)) return;
@@ -94,7 +94,7 @@ class Recording {
     if (taskId) this.#states.set(taskId, state);
   }
 
-  #send(request: SendMessageRequest, outcome: Outcome, streamed?: boolean): void {
+  #send(request: SendMessageRequest, outcome: TurnSummary, streamed?: boolean): void {
     const { message: { messageId: _, ...message }, configuration = {}, metadata } = request;
     const { role, parts, taskId, contextId, ...extras } = message;
     const last = this.#last;
@@ -136,7 +136,7 @@ class Recording {
   }
 
   /** Adds a step that waits for a task to reach the state that it was seen in. */
-  #poll(outcome: Outcome): void {
+  #poll(outcome: TurnSummary): void {
     const { taskId: id, taskState: state } = outcome;
     if (!state || isRunning(outcome)) return;
     const stops = new Set([state, ...STATES.keys().filter((each) => phaseOf(each) === "ended")]);
@@ -158,7 +158,7 @@ class Recording {
   }
 
   /** Lets later steps refer to the ids in a step's answer. */
-  #offer(step: Step, outcome: Outcome, taskPath: string, contextPath: string): void {
+  #offer(step: Step, outcome: TurnSummary, taskPath: string, contextPath: string): void {
     const stepId = `step${this.steps.length}`;
     for (const [name, path] of [["taskId", taskPath], ["contextId", contextPath]] as const) {
       const id = outcome[name];
@@ -187,7 +187,7 @@ class Recording {
 }
 
 /** What does not vary between runs. `text` comes last, where its comment goes. */
-function expectations({ state, dataShape, mediaTypes, hasText }: Outcome): JsonObject {
+function expectations({ state, dataShape, mediaTypes, hasText }: TurnSummary): JsonObject {
   const fileShape = (mediaType?: string): JsonObject =>
     mediaType ? { mediaType: escapeReferences(mediaType) } : { type: "object" };
   return {

@@ -2,7 +2,7 @@ import type { Agent, TaskRef } from "../../lib/client/agent.ts";
 import { connect } from "../../lib/client/connect.ts";
 import type { ConnectOptions } from "../../lib/client/options.ts";
 import { Result } from "../../lib/client/result.ts";
-import type { Site, Target } from "../../lib/client/discovery/locate.ts";
+import type { LocatedAgent, Target } from "../../lib/client/discovery/locate.ts";
 import type { Session } from "../../lib/commands/runtime/session.ts";
 import { resolveTarget } from "../../lib/settings/resolve_agent.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
@@ -25,10 +25,10 @@ export class Workspace {
   readonly options: WorkspaceOptions;
   /** The results that a message or a wait led to, as against those that were only read. */
   readonly awaited: WeakSet<Result> = new WeakSet();
-  readonly #conversations = new Map<Site, Conversation>();
+  readonly #conversations = new Map<LocatedAgent, Conversation>();
   readonly #agents = new Set<Agent>();
   /** How each agent was reached, so that it can be reached again. */
-  readonly #reconnect = new Map<Site, () => Promise<Agent>>();
+  readonly #reconnect = new Map<LocatedAgent, () => Promise<Agent>>();
   #agent!: Agent;
   #aside = false;
 

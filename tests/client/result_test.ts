@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Assembly } from "../../lib/client/tasks/task_builder.ts";
+import { TaskBuilder } from "../../lib/client/tasks/task_builder.ts";
 import { connect } from "../../mod.ts";
 import {
   answer,
@@ -125,7 +125,7 @@ Deno.test("assembly joins each artifact's chunks since its last replacement", as
     fc.property(fc.array(update, { minLength: 1 }), (updates) => {
       const sent = updates.map(({ id, text, append }) => chunk(text, append, id));
       const untouched = structuredClone(sent);
-      const assembly = new Assembly();
+      const assembly = new TaskBuilder();
       const wanted = new Map<string, string>();
       for (const event of sent) assembly.add(event);
       for (const { id, text, append } of updates) {

@@ -1,7 +1,6 @@
 /** Scenario files in a temporary folder, and runs of them. */
 import { dirname, join } from "node:path";
-import { runScenarios } from "../../conformance/mod.ts";
-import type { RunOptions } from "../../conformance/mod.ts";
+import { type RunOptions, runScenarios } from "../../conformance/mod.ts";
 import type { Agent } from "../../lib/client/agent.ts";
 import { tempDir } from "../support/cli.ts";
 

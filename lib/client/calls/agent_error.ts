@@ -2,7 +2,7 @@
 import { mediaType } from "../../checks/response.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { errorInfo, type WireError } from "../../protocol/wire_errors.ts";
-import type { Frame } from "../../protocol/frame.ts";
+import type { Frame } from "../../protocol/exchange.ts";
 import { excerpt } from "../../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
 import { headOf } from "../../protocol/secrets.ts";

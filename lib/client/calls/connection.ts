@@ -11,7 +11,7 @@ import { Deadline } from "../../net/deadline.ts";
 import type { Reply } from "../../wire/wire.ts";
 import { chooseEndpoint } from "../discovery/choose_endpoint.ts";
 import type { CallOptions, InterfaceOptions } from "../options.ts";
-import { CALL_TIMEOUT, type Site } from "../discovery/locate.ts";
+import { CALL_TIMEOUT, type LocatedAgent } from "../discovery/locate.ts";
 
 /** Agents think slowly: the default limit on a send, a wait, or silence on a stream. */
 const WORK_TIMEOUT = 300_000;
@@ -41,7 +41,7 @@ export interface OpenOptions extends RequestOptions {
  */
 export class Connection {
   /** What is shared with other connections to the agent. */
-  readonly site: Site;
+  readonly site: LocatedAgent;
   /** The options that chose the interface. */
   readonly options: InterfaceOptions;
   /** The caller's credentials. */
@@ -58,7 +58,7 @@ export class Connection {
    *
    * @throws {A2ashError} If none fits the options.
    */
-  constructor(site: Site, options: InterfaceOptions) {
+  constructor(site: LocatedAgent, options: InterfaceOptions) {
     this.site = site;
     this.options = options;
     this.credentials = new Credentials({ ...options, cert: site.options.cert }, site.named);

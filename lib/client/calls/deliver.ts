@@ -3,7 +3,7 @@ import { decode } from "../../protocol/model/decode.ts";
 import { dialectOf } from "../../protocol/model/dialect.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { WireError } from "../../protocol/wire_errors.ts";
-import type { Frame } from "../../protocol/frame.ts";
+import type { Frame } from "../../protocol/exchange.ts";
 import { excerpt, isObject } from "../../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
 import type { JsonObject } from "../../protocol/types.ts";

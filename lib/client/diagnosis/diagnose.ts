@@ -3,13 +3,12 @@ import { bindingOf, BINDINGS, type Endpoint } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { checkPem } from "../../net/pem.ts";
 import { checkAccess, isRefusal, probe } from "./access.ts";
-import { isAddress } from "../discovery/address.ts";
+import { isAddress, locate, type LocatedAgent, type Target } from "../discovery/locate.ts";
 import { Agent } from "../agent.ts";
 import { Connection } from "../calls/connection.ts";
 import { reachHost } from "./host.ts";
 import { chooseEndpoint, endpointsOf, endpointUrl } from "../discovery/choose_endpoint.ts";
 import type { ConnectOptions } from "../options.ts";
-import { locate, type Site, type Target } from "../discovery/locate.ts";
 
 /** No step makes the agent work, so none is given long by default. */
 const STEP_TIMEOUT = 10_000;
@@ -26,12 +25,12 @@ export interface Step {
 }
 
 /** What a step that did not fail has to say: its detail, and its status if that is not `ok`. */
-export type Outcome = string | Pick<Step, "status" | "detail">;
+export type StepReport = string | Pick<Step, "status" | "detail">;
 /** Runs a step, reports it, and tells whether it went through. */
 export type Run = (
   step: Step["step"],
   subject: string,
-  work: () => Promise<Outcome>,
+  work: () => Promise<StepReport>,
 ) => Promise<boolean>;
 
 /**
@@ -59,7 +58,7 @@ export async function diagnose(
   checkPem(options);
   const address = isAddress(target) ? String(target).trim() : options.endpoint;
   if (address && !await reachHost(endpointUrl(address), options, run)) return;
-  let site: Site | undefined;
+  let site: LocatedAgent | undefined;
   await run("card", "", async () => describeCard(site = await locate(target, options)));
   if (!site) return;
   try {
@@ -69,7 +68,7 @@ export async function diagnose(
   }
 }
 
-function describeCard({ found }: Site): Outcome {
+function describeCard({ found }: LocatedAgent): StepReport {
   if (!found) return { status: "skipped", detail: "only an endpoint was given" };
   const { card, exchange, findings } = found;
   const detail = `${card.name || "no name"}${exchange ? `, at ${exchange.request.url}` : ""}`;
@@ -77,7 +76,7 @@ function describeCard({ found }: Site): Outcome {
   return { status: "warning", detail: `${detail}; a2ash card validate shows its faults` };
 }
 
-async function reachInterfaces(site: Site, run: Run): Promise<void> {
+async function reachInterfaces(site: LocatedAgent, run: Run): Promise<void> {
   const { found, options } = site;
   let chosen: Endpoint | undefined;
   await run("version", "", async () => {
@@ -116,7 +115,10 @@ async function reachInterfaces(site: Site, run: Run): Promise<void> {
 }
 
 /** Each interface that the options leave in, with a way to call it and no other. */
-function declared(site: Site, chosen: Endpoint): { subject: string; agent?: () => Agent }[] {
+function declared(
+  site: LocatedAgent,
+  chosen: Endpoint,
+): { subject: string; agent?: () => Agent }[] {
   const { found, options } = site;
   const label = ({ binding, version, url }: Endpoint): string =>
     `${BINDINGS[binding].label} ${version} at ${url}`;

@@ -7,7 +7,7 @@ import { Deadline } from "../../net/deadline.ts";
 import { bareHost, openTcp, secure, tunnel } from "../../net/dial.ts";
 import { networkFailure } from "../../net/network_errors.ts";
 import { proxyFor } from "../../net/env_proxy.ts";
-import type { Outcome, Run, Step } from "./diagnose.ts";
+import type { Run, Step, StepReport } from "./diagnose.ts";
 import type { ConnectOptions } from "../options.ts";
 
 /** Behind a proxy, the name that is looked up and the port that is dialled are the proxy's. */
@@ -20,7 +20,7 @@ export async function reachHost(url: URL, options: ConnectOptions, run: Run): Pr
   const timed = (
     step: Step["step"],
     subject: string,
-    work: (signal: AbortSignal) => Promise<Outcome>,
+    work: (signal: AbortSignal) => Promise<StepReport>,
   ): Promise<boolean> =>
     run(step, subject, async () => {
       const awaited = `${step.toUpperCase()} with ${subject}`;
@@ -66,7 +66,7 @@ export async function reachHost(url: URL, options: ConnectOptions, run: Run): Pr
   }
 }
 
-function describeTls(socket: TLSSocket, { insecure }: ConnectOptions): Outcome {
+function describeTls(socket: TLSSocket, { insecure }: ConnectOptions): StepReport {
   const { issuer, valid_to: until } = socket.getPeerCertificate();
   const detail = [
     socket.getProtocol(),

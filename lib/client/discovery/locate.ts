@@ -17,7 +17,7 @@ export const CALL_TIMEOUT = 30_000;
 export type Target = string | URL | object;
 
 /** What is known of an agent before an interface is chosen. All its connections share it. */
-export interface Site {
+export interface LocatedAgent {
   wire: Wire;
   /** Its card, unless only an endpoint was given. */
   found?: FoundCard;
@@ -43,7 +43,10 @@ export function isCardFile(target: string | URL): boolean {
  *
  * @throws {A2ashError} If there is no card, or the options are wrong.
  */
-export async function locate(target: Target | undefined, given: ConnectOptions): Promise<Site> {
+export async function locate(
+  target: Target | undefined,
+  given: ConnectOptions,
+): Promise<LocatedAgent> {
   if (!target && !given.endpoint) {
     throw new A2ashError("usage", "Cannot connect: no agent is named");
   }
@@ -54,7 +57,7 @@ export async function locate(target: Target | undefined, given: ConnectOptions):
   const identifiesTo = (url: URL): boolean => new Credentials(options, named).trusts(url);
   const wire = new Wire({ log, maxSize, tls: { caCert, cert, key, insecure }, identifiesTo });
   if (options.endpoint) options.endpoint = takeSecrets(options.endpoint, options);
-  const site: Site = { wire, named, options, pending: new Set() };
+  const site: LocatedAgent = { wire, named, options, pending: new Set() };
   if (!target) return site;
 
   if (!(typeof target === "string" || target instanceof URL) || isCardFile(target)) {
@@ -93,4 +96,10 @@ function takeSecrets(address: string, options: ConnectOptions): string {
   if (!password) keepSecret(login[0]);
   options.basic ??= login.join(":");
   return address.replace(/[^/]*@/, "");
+}
+
+/** Whether a target is an address, rather than a card or a card's file. */
+export function isAddress(target: Target | undefined): target is string | URL {
+  return (typeof target === "string" || target instanceof URL) && target !== "" &&
+    !isCardFile(target);
 }

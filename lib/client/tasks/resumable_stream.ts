@@ -1,11 +1,11 @@
 /** Follows a task as events: from a stream while there is one, and otherwise by polling. */
 import { A2ashError } from "../../protocol/error.ts";
-import type { Frame } from "../../protocol/frame.ts";
+import type { Frame } from "../../protocol/exchange.ts";
 import { isObject, jsonEquals, members } from "../../protocol/json.ts";
 import type { OperationName } from "../../protocol/operations.ts";
 import { stateName } from "../../protocol/states.ts";
 import type { JsonObject, StreamResponse } from "../../protocol/types.ts";
-import type { Assembly } from "./task_builder.ts";
+import type { TaskBuilder } from "./task_builder.ts";
 import { nonsense, resultOf } from "../calls/deliver.ts";
 import { refusal } from "../calls/agent_error.ts";
 import type { Turn } from "./turn.ts";
@@ -15,29 +15,29 @@ const LINGER = 150;
 /** Likewise after a direct reply, which some agents wrongly send in pieces. */
 const REPLY_LINGER = 2000;
 
-/** Events in the groups in which they arrive. Each is in the assembly by the time it is given. */
+/** Events in the groups in which they arrive. Each is in the builder by the time it is given. */
 type Batches = AsyncGenerator<StreamResponse[]>;
 
-/** Reads a stream into an assembly. If it drops, the task is followed by other means. */
+/** Reads a stream into an builder. If it drops, the task is followed by other means. */
 export async function* follow(
   turn: Turn,
   operation: OperationName,
   params: JsonObject,
-  assembly: Assembly,
+  builder: TaskBuilder,
 ): Batches {
   try {
-    yield* read(turn, operation, params, assembly);
-    if (!assembly.running || assembly.replied) return;
+    yield* read(turn, operation, params, builder);
+    if (!builder.running || builder.replied) return;
   } catch (error) {
     const lost = error instanceof A2ashError && error.code === "unreachable";
-    if (!lost || !assembly.taskId) throw error;
-    if (assembly.settled) return;
+    if (!lost || !builder.taskId) throw error;
+    if (builder.settled) return;
     const report = turn.connection.site.wire.reporter(error.exchange!);
     report("stream-cut", "$", "The connection was lost in the middle of the stream");
   }
-  const state = stateName(assembly.task!.status.state);
+  const state = stateName(builder.task!.status.state);
   try {
-    yield* resume(turn, assembly);
+    yield* resume(turn, builder);
   } catch (error) {
     if (!(error instanceof A2ashError) || error.code === "timeout") throw error;
     const message = `The stream ended in ${state}; the answer may be cut short. ${error.message}`;
@@ -51,37 +51,37 @@ export async function* imitate(
   turn: Turn,
   operation: "send_message" | "get_task",
   params: JsonObject,
-  assembly: Assembly,
+  builder: TaskBuilder,
 ): Batches {
   const event = operation === "get_task"
     ? { task: await turn.call(operation, params) }
     : await turn.call(operation, params);
-  assembly.add(event);
+  builder.add(event);
   yield [event];
-  if (assembly.running) yield* poll(turn, assembly);
+  if (builder.running) yield* poll(turn, builder);
 }
 
-async function* resume(turn: Turn, assembly: Assembly): Batches {
-  const params = { id: assembly.taskId };
+async function* resume(turn: Turn, builder: TaskBuilder): Batches {
+  const params = { id: builder.taskId };
   // Only in 1.0 does a subscription begin with the task, and so with the chunks that were missed.
   if (turn.connection.endpoint.version === "1.0") {
     try {
-      yield* read(turn, "subscribe_to_task", params, assembly);
+      yield* read(turn, "subscribe_to_task", params, builder);
     } catch {
       // The task may have ended meanwhile, which is no reason to stop: polling will tell.
       turn.deadline.signal.throwIfAborted();
     }
   }
-  if (!assembly.settled) yield* imitate(turn, "get_task", params, assembly);
+  if (!builder.settled) yield* imitate(turn, "get_task", params, builder);
 }
 
-async function* poll(turn: Turn, assembly: Assembly): Batches {
-  let last = assembly.task!;
+async function* poll(turn: Turn, builder: TaskBuilder): Batches {
+  let last = builder.task!;
   for await (const task of turn.poll(last)) {
     if (jsonEquals(task, last)) continue;
     last = task;
     turn.deadline.heard();
-    assembly.add({ task });
+    builder.add({ task });
     yield [{ task }];
   }
 }
@@ -90,7 +90,7 @@ async function* read(
   turn: Turn,
   operation: OperationName,
   params: JsonObject,
-  assembly: Assembly,
+  builder: TaskBuilder,
 ): Batches {
   const reply = await turn.open(operation, params);
   let first: Frame | undefined;
@@ -103,9 +103,9 @@ async function* read(
         if (isObject(frame.result)) {
           const event = resultOf<StreamResponse>(operation, reply, frame);
           events.push(event);
-          assembly.add(event);
+          builder.add(event);
         }
-        return frame.error && !(typeof frame.json === "string" && !frame.name && assembly.settled);
+        return frame.error && !(typeof frame.json === "string" && !frame.name && builder.settled);
       });
       first ??= frames[0];
       if (events.length > 0) yield events;
@@ -113,11 +113,11 @@ async function* read(
 
       // In 0.3, `final` marks the last event, whatever the state.
       const last = members(frames.at(-1)!.result);
-      if (assembly.settled || members(last.statusUpdate ?? last).final === true) {
+      if (builder.settled || members(last.statusUpdate ?? last).final === true) {
         linger ??= setTimeout(reply.close, LINGER);
       } else {
         clearTimeout(linger);
-        const replied = assembly.replied && !assembly.taskId;
+        const replied = builder.replied && !builder.taskId;
         linger = replied ? setTimeout(reply.close, REPLY_LINGER) : undefined;
       }
     }
@@ -125,7 +125,7 @@ async function* read(
     clearTimeout(linger);
     reply.close();
   }
-  if (assembly.message || assembly.task) return;
+  if (builder.message || builder.task) return;
   if (first?.text) throw nonsense(reply, first);
   throw new A2ashError("protocol", "The stream ended with no events", {
     exchange: reply.exchange,

@@ -3,7 +3,7 @@ import { A2ashError } from "../../protocol/error.ts";
 import { phaseOf } from "../../protocol/states.ts";
 import type { JsonObject, SendMessageRequest, StreamResponse, Task } from "../../protocol/types.ts";
 import type { Agent } from "../agent.ts";
-import { Assembly } from "./task_builder.ts";
+import { TaskBuilder } from "./task_builder.ts";
 import { EventStream } from "../event_stream.ts";
 import { follow, imitate } from "./resumable_stream.ts";
 import type { CallOptions, SendOptions } from "../options.ts";
@@ -16,7 +16,7 @@ import { Turn, withTask } from "./turn.ts";
  *
  * @internal
  */
-export interface Sighting {
+export interface ResultEvent {
   /** The result. A task that is being waited for is sighted at once, and again when it settles. */
   result: Result;
   /** What was sent, if the result is the outcome of a message. */
@@ -25,7 +25,7 @@ export interface Sighting {
   streamed?: boolean;
 }
 
-type Tell = (sighting: Sighting) => void;
+type Tell = (sighting: ResultEvent) => void;
 
 /** Sends a message and, unless told to return at once, waits for its task to settle. */
 export async function send(
@@ -83,22 +83,22 @@ function watch(
     if (request?.message.taskId) {
       turn.before = await taskBefore(agent, request, options, deadline.signal);
     }
-    const assembly = new Assembly(turn.before);
+    const builder = new TaskBuilder(turn.before);
     current = () => {
-      const { task, message } = assembly;
+      const { task, message } = builder;
       return task || message ? turn.result({ task, message }) : undefined;
     };
     const source = agent.canStream
-      ? follow(turn, operation, params, assembly)
-      : imitate(turn, request ? "send_message" : "get_task", params, assembly);
+      ? follow(turn, operation, params, builder)
+      : imitate(turn, request ? "send_message" : "get_task", params, builder);
     let sighted = false;
     try {
       for await (const batch of source) {
-        if (!sighted && (sighted = assembly.taskId !== undefined)) tell({ result: current()! });
+        if (!sighted && (sighted = builder.taskId !== undefined)) tell({ result: current()! });
         yield batch;
       }
     } catch (error) {
-      throw withTask(error, assembly.task ?? turn.before);
+      throw withTask(error, builder.task ?? turn.before);
     }
     const result = current()!;
     current = () => result;

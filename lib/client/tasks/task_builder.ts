@@ -11,7 +11,7 @@ import { artifactText, beginsWith, isAttachment, joinPieces, messageText } from 
 import { StatusHistory } from "./status_history.ts";
 
 /** Builds a task up from the events of a stream. The events themselves are never changed. */
-export class Assembly {
+export class TaskBuilder {
   readonly #before?: Task;
   /** By id; one that has none gets a key of its own. */
   readonly #artifacts = new Map<string | symbol, Artifact>();

@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import { limitDepth, parseJson } from "../../protocol/json.ts";
-import { gathered, type Piece, tooLarge } from "../transport.ts";
+import { gathered, type RawFrame, tooLarge } from "../transport.ts";
 import type { Codec } from "./protobuf.ts";
 
 const PREFIX = 5;
@@ -44,12 +44,12 @@ export class FrameSplitter {
    *
    * @throws {A2ashError} If one is too large, or cannot be read, once those before it have been given.
    */
-  feed(chunk: Buffer): Iterable<Piece[]> {
-    const pieces: Piece[] = [];
+  feed(chunk: Buffer): Iterable<RawFrame[]> {
+    const pieces: RawFrame[] = [];
     return gathered(pieces, () => this.#read(chunk, pieces));
   }
 
-  #read(chunk: Buffer, pieces: Piece[]): void {
+  #read(chunk: Buffer, pieces: RawFrame[]): void {
     this.#chunks.push(chunk);
     if ((this.#size += chunk.length) < this.#wanted) return;
     const bytes = this.#chunks.length === 1 ? chunk : Buffer.concat(this.#chunks);

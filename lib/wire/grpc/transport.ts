@@ -11,9 +11,9 @@ import { dialectOf, MODELS } from "../../protocol/model/dialect.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
 import { OPERATIONS } from "../../protocol/operations.ts";
-import { abortable } from "../../net/abortable.ts";
+import { abortable } from "../../net/deadline.ts";
 import { identifyRpc } from "../requests.ts";
-import type { Carriage, Carrier, Incoming, Piece, TlsOptions } from "../transport.ts";
+import type { Incoming, RawFrame, SendContext, TlsOptions, Transport } from "../transport.ts";
 import { dial } from "../../net/dial.ts";
 import { FrameSplitter, toFrame } from "./frames.ts";
 import { readStatus } from "./status.ts";
@@ -27,7 +27,7 @@ interface Route {
 }
 
 /** Carries gRPC over HTTP/2. Messages go in and come out as ProtoJSON. */
-export class GrpcCarrier implements Carrier {
+export class GrpcTransport implements Transport {
   readonly #tls: TlsOptions;
   readonly #closed = new AbortController();
   readonly #sockets = new Set<Socket>();
@@ -38,8 +38,8 @@ export class GrpcCarrier implements Carrier {
     this.#tls = tls;
   }
 
-  async send(request: WireRequest, carriage: Carriage): Promise<Incoming> {
-    const { signal, maxSize } = carriage;
+  async send(request: WireRequest, context: SendContext): Promise<Incoming> {
+    const { signal, maxSize } = context;
     const route = this.#routes.get(request.url) ?? routeOf(new URL(request.url));
     this.#routes.set(request.url, route);
     const frame = toFrame(request.body ?? "{}", route.requests);
@@ -58,7 +58,7 @@ export class GrpcCarrier implements Carrier {
     signal.addEventListener("abort", close);
     try {
       stream.on("error", () => {}).end(frame);
-      return await receive(stream, new FrameSplitter(route.responses, maxSize), carriage, close);
+      return await receive(stream, new FrameSplitter(route.responses, maxSize), context, close);
     } catch (error) {
       close();
       throw error;
@@ -106,7 +106,7 @@ function routeOf(url: URL): Route {
 async function receive(
   stream: ClientHttp2Stream,
   splitter: FrameSplitter,
-  carriage: Carriage,
+  context: SendContext,
   close: () => void,
 ): Promise<Incoming> {
   const incoming: Incoming = { status: 0, headers: {}, close };
@@ -118,7 +118,7 @@ async function receive(
   });
   const headers = incoming.headers = flatten(head);
   incoming.status = Number(head[":status"]);
-  carriage.onHead(incoming.status, headers);
+  context.onHead(incoming.status, headers);
   if (!headers["content-type"]?.startsWith("application/grpc") && !headers["grpc-status"]) {
     close();
     return { ...incoming, body: { text: "The endpoint does not speak gRPC" } };
@@ -126,21 +126,21 @@ async function receive(
   // An error may come in the head, with no trailers after it.
   if (headers["grpc-status"]) incoming.trailers = headers;
 
-  if (!carriage.streams) {
+  if (!context.streams) {
     const last = await lastMessage(stream, splitter);
     const body = failureOf(incoming) ?? last ?? { text: "" };
     close();
     return { ...incoming, body };
   }
 
-  async function* pieces(): AsyncGenerator<Piece[]> {
+  async function* pieces(): AsyncGenerator<RawFrame[]> {
     for await (const chunk of stream) yield* splitter.feed(chunk);
     const failure = failureOf(incoming);
     if (failure) yield [failure];
   }
 
   const events = pieces();
-  const first: Piece[] = (await events.next()).value ?? [];
+  const first: RawFrame[] = (await events.next()).value ?? [];
   if (first[0]?.name === "error") {
     close();
     return { ...incoming, body: first[0] };
@@ -156,9 +156,9 @@ async function receive(
 function lastMessage(
   stream: ClientHttp2Stream,
   splitter: FrameSplitter,
-): Promise<Piece | undefined> {
+): Promise<RawFrame | undefined> {
   return new Promise((resolve, reject) => {
-    let last: Piece | undefined;
+    let last: RawFrame | undefined;
     const end = (): void => resolve(last);
     if (stream.destroyed) return end();
     stream.on("end", end).on("close", end).on("error", reject).on("data", (chunk: Buffer) => {
@@ -172,7 +172,7 @@ function lastMessage(
 }
 
 /** The error with which a call has ended, if it has one. */
-function failureOf({ trailers }: Incoming): Piece | undefined {
+function failureOf({ trailers }: Incoming): RawFrame | undefined {
   if (!trailers) throw new Error("the connection closed before the call's status");
   const json = readStatus(trailers);
   return json && { text: JSON.stringify(json), json, name: "error" };

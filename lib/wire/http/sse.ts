@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import type { Report } from "../../checks/rules.ts";
 import { createParser } from "../../deps/eventsource_parser.ts";
 import { parseJson } from "../../protocol/json.ts";
-import { gathered, type Piece, tooLarge } from "../transport.ts";
+import { gathered, type RawFrame, tooLarge } from "../transport.ts";
 import { ChunkParser } from "./chunk_parser.ts";
 
 const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/i;
@@ -18,7 +18,7 @@ export class EventSplitter {
   #isJson?: boolean;
   #isDocument?: boolean;
   #line = "";
-  readonly #events: Piece[] = [];
+  readonly #events: RawFrame[] = [];
   /** The characters since the chunk in which the last event ended. */
   #unfinished = 0;
   /** All the text, for as long as no event has come of it. */
@@ -35,12 +35,12 @@ export class EventSplitter {
    *
    * @throws {A2ashError} If an event is past a limit, once those before it have been given.
    */
-  feed(text: string): Iterable<Piece[]> {
+  feed(text: string): Iterable<RawFrame[]> {
     return gathered(this.#events, () => this.#read(text));
   }
 
   /** Gives what the stream left unfinished or unframed. Half an event is no event. */
-  end(): Piece[][] {
+  end(): RawFrame[][] {
     const last = this.#rest();
     return last.length > 0 ? [last] : [];
   }
@@ -62,11 +62,11 @@ export class EventSplitter {
     if (this.#unfinished > this.#maxSize + "data: \r\n".length) throw tooLarge(this.#maxSize);
   }
 
-  #rest(): Piece[] {
+  #rest(): RawFrame[] {
     const unread = this.#unread ?? "";
     if (!this.#isJson) this.#sse.feed("\n\n");
     else if (!this.#isDocument) this.#take(this.#line);
-    const isWhole = ({ text, name, json = parseJson(text) }: Piece): boolean =>
+    const isWhole = ({ text, name, json = parseJson(text) }: RawFrame): boolean =>
       name === "error" || json !== undefined;
     // With no blank lines at all, the events have run together as the lines of one.
     const events = this.#events.splice(0)
@@ -92,7 +92,7 @@ export class EventSplitter {
 }
 
 /** What a body with no events in it holds: an array of them, one document, or words to show. */
-function piecesOf(body: string): Piece[] {
+function piecesOf(body: string): RawFrame[] {
   const json = parseJson(body);
   if (Array.isArray(json)) return json.map((event) => ({ text: JSON.stringify(event) }));
   return /^(?!(id|event|retry|data)?:).*\S/m.test(body) ? [{ text: body }] : [];

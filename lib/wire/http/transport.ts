@@ -3,12 +3,12 @@ import { mediaType } from "../../checks/response.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
 import { isObject, parseJson } from "../../protocol/json.ts";
 import {
-  type Carriage,
-  type Carrier,
   type Incoming,
-  type Piece,
+  type RawFrame,
+  type SendContext,
   type TlsOptions,
   tooLarge,
+  type Transport,
 } from "../transport.ts";
 import type { EventSplitter } from "./sse.ts";
 
@@ -45,46 +45,46 @@ export async function createHttpClient(tls: TlsOptions): Promise<HttpClient> {
 }
 
 /** Carries JSON-RPC, HTTP+JSON and plain HTTP. */
-export async function createHttpCarrier(tls: TlsOptions): Promise<Carrier> {
+export async function createHttpTransport(tls: TlsOptions): Promise<Transport> {
   const client = await createHttpClient(tls);
   return {
     close: client.close,
-    async send({ url, method, headers, body }, carriage) {
+    async send({ url, method, headers, body }, context) {
       // For a string, fetch would add a content type that the request does not have.
       const sent = body === undefined || "content-type" in headers ? body : Buffer.from(body);
-      const { signal } = carriage;
+      const { signal } = context;
       const response = await client.fetch(url, { method, headers, body: sent, signal });
-      return await receive(response, carriage);
+      return await receive(response, context);
     },
   };
 }
 
-async function receive(response: Response, carriage: Carriage): Promise<Incoming> {
+async function receive(response: Response, context: SendContext): Promise<Incoming> {
   const { status } = response;
   const headers: Record<string, string> = {};
   response.headers.forEach((value, name) => headers[name] = value);
-  carriage.onHead(status, headers);
+  context.onHead(status, headers);
   const type = mediaType(headers);
-  const expectsEvents = carriage.streams && response.ok;
+  const expectsEvents = context.streams && response.ok;
   const isDocument = /^application\/(.+\+)?json$|^text\/html$/.test(type);
   const labelled = type === "text/event-stream";
   if (response.ok && (labelled || (expectsEvents && !isDocument)) && response.body) {
-    const splitter = await createSplitter(carriage);
+    const splitter = await createSplitter(context);
     const reader = response.body.getReader();
     const close = (): void => void reader.cancel().catch(() => {});
     // Deno's fetch forgets its signal once the Response is collected, and a read then never ends.
-    if (carriage.signal.aborted) close();
-    carriage.signal.addEventListener("abort", close, { once: true });
+    if (context.signal.aborted) close();
+    context.signal.addEventListener("abort", close, { once: true });
     return { status, headers, events: readEvents(reader, splitter), close };
   }
 
-  const bytes = await readBody(response, carriage.maxSize);
+  const bytes = await readBody(response, context.maxSize);
   const text = decoder.decode(bytes);
   if (isDocument && text.includes("\uFFFD") && !isUtf8(bytes)) {
-    carriage.report("json-encoding", "$", "The body is not UTF-8");
+    context.report("json-encoding", "$", "The body is not UTF-8");
   }
   if (labelled || (expectsEvents && !isObject(parseJson(text)))) {
-    const splitter = await createSplitter(carriage);
+    const splitter = await createSplitter(context);
     const events = [...splitter.feed(text), ...splitter.end()].flat();
     // A refusal may be dressed as an event, but it is no stream.
     if (!response.ok) return { status, headers, bytes, body: events[0] ?? { text } };
@@ -116,7 +116,7 @@ export async function readBody(message: Request | Response, maxSize: number): Pr
 }
 
 /** Most commands read no stream, and start sooner without its parser. */
-async function createSplitter({ maxSize, report }: Carriage): Promise<EventSplitter> {
+async function createSplitter({ maxSize, report }: SendContext): Promise<EventSplitter> {
   // This import is literal, or a script would need --allow-read to stream, and a bundle would fail.
   const { EventSplitter } = await import("./sse.ts");
   return new EventSplitter(maxSize, report);
@@ -125,7 +125,7 @@ async function createSplitter({ maxSize, report }: Carriage): Promise<EventSplit
 async function* readEvents(
   reader: ReadableStreamDefaultReader<Uint8Array>,
   splitter: EventSplitter,
-): AsyncGenerator<Piece[]> {
+): AsyncGenerator<RawFrame[]> {
   const decoder = new TextDecoder();
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
     yield* splitter.feed(decoder.decode(next.value, { stream: true }));
