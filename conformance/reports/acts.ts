@@ -32,7 +32,7 @@ function report(run: RunResult, result: BindingResult): ActsReport {
     acts_version: "1.0",
     spec_version: "1.0",
     generated_at: new Date(Date.parse(run.startedAt) + run.duration).toISOString(),
-    // ACTS names what was tested here, and a card does not say what its agent is written in.
+    // ACTS calls the thing under test `sdk`. A card does not say what language its agent uses.
     sdk: { name: agent.name, version: agent.version, language: "unknown" },
     transport: result.binding,
     environment: { runner: "a2ash", url: result.url, a2a_version: result.version, verdict, reason },
@@ -47,7 +47,7 @@ function report(run: RunResult, result: BindingResult): ActsReport {
   };
 }
 
-/** ACTS has no result for a test that did not run, so it is a skip that is marked `not_run`. */
+/** ACTS has no result for a test that did not run, so such a test is counted as skipped. */
 function counts(tests: TestResult[]): JsonObject {
   const { total, passed, failed, skipped, errors, notRun } = countOutcomes(tests);
   return { total, passed, failed, skipped: skipped + notRun, errors };

@@ -1,4 +1,4 @@
-/** JUnit XML: a suite for each binding, red exactly when the run is not passed. */
+/** JUnit XML: a suite for each binding. It has a failure or an error unless the run passed. */
 import { type Content, Markup, markup } from "../../lib/view/markup.ts";
 import type { BindingResult, RunResult, TestResult } from "../results.ts";
 import {
@@ -55,7 +55,7 @@ function testCase(test: TestResult, binding: string): Markup {
   return markup`<testcase ${names} time="${seconds(duration)}">${outcome(test)}</testcase>\n`;
 }
 
-/** JUnit has no failure that leaves a build green, so one that does is a skip, as in pytest. */
+/** Any JUnit failure fails the build, so a tolerated failure is written as a skip, as pytest does. */
 function elementOf({ outcome, blocking }: TestResult): "failure" | "error" | "skipped" | undefined {
   if (blocking) return outcome === "error" ? "error" : "failure";
   return outcome === "pass" ? undefined : "skipped";

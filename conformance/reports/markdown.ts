@@ -27,7 +27,7 @@ const STANDINGS: Record<Standing, string> = {
   "not-run": "not run",
 };
 
-/** The verdict, the counts, each failure, and then every test, folded. */
+/** The verdict, the counts, each failure, and then a collapsed table of every test. */
 export function markdownReport(run: RunResult): string {
   const { agent, bindings, counts, duration, verdict } = run;
   const failures = failuresOf(run);
@@ -78,7 +78,10 @@ function table(head: string[], rows: string[][]): string {
     .join("\n");
 }
 
-/** Links, mentions and emoji are found after escapes are read, so a word joiner breaks them up. */
+/**
+ * Escapes text for Markdown. GitHub finds links, mentions and emoji even in escaped text, so an
+ * invisible word joiner is put inside each.
+ */
 function text(words: string): string {
   return safeText(words).replace(/\s+/g, " ")
     .replace(/[\\`*_[\]<>&|~$#]/g, "\\$&")

@@ -4,8 +4,8 @@ import type { AgentCard, AgentSkill } from "../protocol/types.ts";
 import { table } from "./table.ts";
 import { count, oneLine, paint, plain } from "./text.ts";
 
-/** Skills with this tag exist for test suites, and are only counted. */
-const FOLDED_TAG = "tck";
+/** Skills with this tag exist for test suites, so the summary counts them and does not list them. */
+const TEST_SKILL_TAG = "tck";
 
 const CAPABILITIES = {
   streaming: "streaming",
@@ -13,7 +13,7 @@ const CAPABILITIES = {
   extendedAgentCard: "extended card",
 } as const;
 
-/** A summary of a card for a person to read. What the card leaves out is left out. */
+/** A summary of a card for a person to read. A field that the card lacks gets no row. */
 export function cardView(card: AgentCard): string {
   const title = `${paint("bold", oneLine(card.name) || "(no name)")} ${oneLine(card.version)}`;
   const rows = Object.entries(facts(card)).flatMap(([label, lines]) =>
@@ -71,9 +71,9 @@ function authLines(card: AgentCard): string[] {
 }
 
 function skillsView(skills: AgentSkill[]): string {
-  const { shown = [], folded = [] } = Object.groupBy(
+  const { shown = [], forTests = [] } = Object.groupBy(
     skills,
-    ({ tags }) => tags.includes(FOLDED_TAG) ? "folded" : "shown",
+    ({ tags }) => tags.includes(TEST_SKILL_TAG) ? "forTests" : "shown",
   );
   const lines = shown.flatMap(({ id, name, description, tags, examples = [] }) => [
     `  ${paint("cyan", oneLine(name || id))}` +
@@ -81,8 +81,10 @@ function skillsView(skills: AgentSkill[]): string {
     ...description.trim() ? [`    ${oneLine(description)}`] : [],
     ...examples.slice(0, 3).map((example) => `    ${paint("dim", "try:")} ${oneLine(example)}`),
   ]);
-  if (folded.length > 0) {
-    const summary = `${count(folded.length, "skill")} tagged "${FOLDED_TAG}", for test suites`;
+  if (forTests.length > 0) {
+    const summary = `${
+      count(forTests.length, "skill")
+    } tagged "${TEST_SKILL_TAG}", for test suites`;
     lines.push(paint("dim", `  ${shown.length > 0 ? "and " : ""}${summary}`));
   }
   return lines.length > 0 ? [paint("bold", "Skills"), ...lines].join("\n") : "";

@@ -5,12 +5,12 @@ import type { Finding } from "../protocol/exchange.ts";
 import { codeFrame } from "./code_frame.ts";
 import { count, oneLine, paint } from "./text.ts";
 
-/** More findings than this are only counted. */
+/** How many findings are shown in full. The rest appear only in the totals. */
 const MAX_SHOWN = 50;
 
-/** All that is known of a card's text. */
+/** The result of validating a card: its version, its findings and its signature. */
 export interface Validation {
-  /** `null` for a text that is not JSON. */
+  /** The A2A version of the card, or `null` if the text is not JSON. */
   version: CardReport["version"] | null;
   valid: boolean;
   findings: (Finding & Span)[];
@@ -19,7 +19,7 @@ export interface Validation {
   source: string;
 }
 
-/** Each finding at its line, then the verdict. */
+/** Shows each finding at its line in the card's text, and then the verdict. */
 export function validationView(validation: Validation, text: string): string {
   const { version, valid, findings, signature, source } = validation;
   const lines = linesOf(text);

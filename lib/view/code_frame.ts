@@ -1,6 +1,6 @@
 import { columns, paint, plain, type Style } from "./text.ts";
 
-/** How much of a long line, such as minified JSON, is shown on each side of the place. */
+/** How many characters of a long line, such as minified JSON, are shown on each side of the marks. */
 const CONTEXT = 60;
 
 /** A place in a file, and what to say about it. */
@@ -15,7 +15,7 @@ export interface CodeFrame {
   source: string;
   /** How many characters to mark. */
   length?: number;
-  /** What to write after the marks. */
+  /** What to write after the `^^^` marks. */
   label?: string;
   /** Lines to add below, each a name and a text. */
   notes?: [name: string, text: string][];

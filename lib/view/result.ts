@@ -14,14 +14,14 @@ const STATE_STYLES: Partial<Record<State, Style>> = {
   "canceled": "magenta",
 };
 
-/** A state in its colour. */
+/** A task state, coloured by whether it is good, bad or waiting. */
 export function stateView(state: State): string {
   return paint(STATE_STYLES[state] ?? "cyan", state);
 }
 
-/** The start of a long id, which is enough to tell it from others. */
+/** Shortens a long id to a prefix that is enough to tell it from other ids. */
 export function shortId(id: string): string {
-  // A version 7 UUID begins with its time, which tasks of the same minute share.
+  // A version 7 UUID starts with a timestamp, so tasks of the same minute share 8 characters.
   const length = /^.{8}-.{4}-7/.test(id) ? 18 : 8;
   return oneLine(id.length > 16 ? id.slice(0, length) : id);
 }
@@ -30,11 +30,11 @@ export function shortId(id: string): string {
 export interface StatusOptions {
   /** Whether to give the task's and the context's ids in full. */
   wholeIds?: boolean;
-  /** What the stream carried, if the result was streamed. */
+  /** The stream's event counts and timing, if the result was streamed. */
   stats?: StreamStats;
 }
 
-/** `input-required · task 3f2a9c1e · 4 ms`, and after a stream what it carried. */
+/** `input-required · task 3f2a9c1e · 4 ms`, followed by event counts for a stream. */
 export function statusLine(result: Result, { wholeIds, stats }: StatusOptions = {}): string {
   const { state, taskId, contextId, duration } = result;
   const facts = [
@@ -54,7 +54,7 @@ function eventCounts({ counts }: StreamStats): string {
   return `${count(total, "event")} (${each.join(", ")})`;
 }
 
-/** The rest of an answer beside its text: each data part as JSON, and a line for each file. */
+/** The parts of an answer that are not text: each data part as JSON, and a line for each file. */
 export function attachmentLines({ answer, files }: Result): string[] {
   const values = answer.attachments.filter((part) => "data" in part);
   return [...values.map(({ data }) => JSON.stringify(data, null, 2)), ...files.map(fileLine)];

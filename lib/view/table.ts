@@ -4,11 +4,11 @@ import { clip, columns, paint, unpainted } from "./text.ts";
 export interface TableOptions {
   /** The titles of the columns. */
   head?: string[];
-  /** The width to fit, by cutting the last column. */
+  /** The widest that the table may be. The last column is cut to fit. */
   width?: number;
 }
 
-/** Rows in aligned columns. Each cell is one line that is safe to print. */
+/** Rows in aligned columns. The caller makes each cell one line that is safe to print. */
 export function table(rows: string[][], { head, width = Infinity }: TableOptions = {}): string {
   const all = head ? [head.map((title) => paint("dim", title)), ...rows] : rows;
   const widths = (all[0] ?? []).slice(0, -1)
