@@ -2,7 +2,7 @@
 
 import { elements, isObject, type Path } from "../../lib/protocol/json.ts";
 
-/** Stands for `[*]`, every element. No array index is infinite, so no key can be taken for it. */
+/** Stands for `[*]` in a parsed path. No real key or index can be equal to it. */
 const EVERY = Infinity;
 
 const SEGMENT = /(?:^|\.)([^.[\]]+)|\[(-?\d+|\*)\]|\["([^"]*)"\]/gy;
@@ -17,13 +17,13 @@ export function parsePath(text: string): Path | undefined {
   );
 }
 
-/** A member or an element; `undefined` stands for one that is missing. */
+/** An object's field or a list's element, or `undefined` if there is none. */
 export function child(value: unknown, key: string | number): unknown {
   if (typeof key === "number") return elements(value).at(key);
   return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
-/** Every value that a path reaches, each with the path that leads to it alone. */
+/** Every value that a path selects, each with its own path, where `[*]` has become an index. */
 export function reach(root: unknown, path: Path): { value: unknown; path: Path }[] {
   return path.reduce<{ value: unknown; path: Path }[]>(
     (found, segment) =>
@@ -35,7 +35,7 @@ export function reach(root: unknown, path: Path): { value: unknown; path: Path }
   ).filter(({ value }) => value !== undefined);
 }
 
-/** The value at a path. A path with `[*]` gives the list of all that it reaches. */
+/** The value at a path. A path with `[*]` gives a list of all the values that it selects. */
 export function valueAt(root: unknown, path: Path | string): unknown {
   const segments = typeof path === "string" ? parsePath(path) : path;
   if (!segments) return undefined;

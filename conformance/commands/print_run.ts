@@ -1,4 +1,4 @@
-/** Runs tests for a person to watch: the commands and the REPL both come here. */
+/** Runs tests and prints their results, for both the commands and the REPL. */
 
 import type { Agent } from "../../lib/client/agent.ts";
 import { spinner, stderr, stdout } from "../../lib/terminal/channels.ts";
@@ -10,7 +10,7 @@ import type { RunResult, TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
 import { mistakeView, type Rerun, skipsView, summaryView, testView } from "../reports/terminal.ts";
 
-/** More mistakes than this would scroll the first out of sight. */
+/** How many mistakes are printed. With more, the first would scroll out of sight. */
 const MAX_MISTAKES = 50;
 
 /** Options for {@linkcode runAndPrint}. */
@@ -22,7 +22,7 @@ export interface PrintOptions extends RunOptions {
 }
 
 /**
- * Draws the mistakes of a `ScenarioError`, if the work throws one.
+ * Awaits the work. If it throws a `ScenarioError`, prints each mistake with its source line.
  *
  * @throws {A2ashError} With the count of those mistakes, and the first of them.
  */
@@ -40,7 +40,7 @@ export async function showingMistakes<T>(work: Promise<T>): Promise<T> {
   }
 }
 
-/** Loads scenarios, drawing any mistakes in them. */
+/** Loads scenarios, and prints any mistakes in them. */
 export async function loadAndPrint(paths: readonly string[]): Promise<Test[]> {
   const { tests, ignored } = await showingMistakes(loadScenarios(paths));
   for (const path of ignored) stderr.line(paint("dim", `note: ${plain(path)} holds no scenario`));
@@ -54,11 +54,11 @@ export async function runAndPrint(
   tests: readonly Test[],
   { channel = stdout, rerun = () => undefined, ...options }: PrintOptions = {},
 ): Promise<RunResult> {
-  // The built-in suite is long, and only what needs attention is worth a line.
-  const telling = ({ outcome, failure, baseline }: TestResult): boolean =>
+  // The built-in suite is long, so only its failures and changes from the baseline are printed.
+  const worthPrinting = ({ outcome, failure, baseline }: TestResult): boolean =>
     kind === "scenarios" ? outcome !== "not-run" : Boolean(failure ?? baseline);
   function print(results: BoundResult[], label?: string): void {
-    const shown = results.filter(({ result }) => telling(result));
+    const shown = results.filter(({ result }) => worthPrinting(result));
     if (shown.length > 0) channel.line(testView(shown, rerun, label));
   }
 

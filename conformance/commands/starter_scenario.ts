@@ -1,4 +1,4 @@
-/** A first scenario file, made from what a card says of the agent's skills. */
+/** The scenario file that `init` writes, made from the skills on the agent's card. */
 
 import { Document, isCollection, visit } from "../../lib/deps/yaml.ts";
 import { parseJson } from "../../lib/protocol/json.ts";
@@ -15,7 +15,7 @@ const GUIDE = `# Each test sends a skill's example, and checks that the agent do
 #     expect: { state: completed, data: { seat: { type: string } }, within: 10s }
 `;
 
-/** An example as text or, for a skill that takes no text, as the JSON that it spells. */
+/** What to send for a skill's example: the text, or its parsed JSON if the skill takes no text. */
 function sendFor(example: string, { inputModes }: AgentSkill, card: AgentCard): unknown {
   const modes = inputModes?.length ? inputModes : card.defaultInputModes;
   const text = escapeReferences(example);

@@ -3,6 +3,7 @@ import { A2ashError } from "../../lib/protocol/error.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { Deadline } from "../../lib/net/deadline.ts";
 
+/** The pause between attempts grows from the first to the second, in milliseconds. */
 const [FIRST_PAUSE, LONGEST_PAUSE] = [50, 1000];
 
 function isStarting(error: unknown): error is A2ashError {

@@ -21,12 +21,18 @@ import { SHAPES } from "./shapes.ts";
 import type { Location, SourceDocument } from "./source.ts";
 import { readSteps } from "./steps.ts";
 
-/** Tests are validated one by one, since those for a later A2A may hold keys that are unknown. */
-const outline = documentOf(v.unknown(), v.unknown());
+/**
+ * The schema of a document without its tests. They are validated one by one, since a test for a
+ * later version of A2A may have keys that we do not know.
+ */
+const documentSchema = documentOf(v.unknown(), v.unknown());
 const DOCUMENT_KEYS = ["suites", "tests", "include", "define_fixtures"];
 const SCENARIO_KEYS = [...DOCUMENT_KEYS, "steps", "send", "expect", "operation"];
 
-/** A test before it has met the other files. `id` is set only if it was written. */
+/**
+ * A test as one file defines it, before includes are resolved. `id` is set only if the file gave
+ * one.
+ */
 export type Draft = Omit<Test, "id" | "library"> & { id?: string };
 
 /** What a document holds. */
@@ -36,7 +42,7 @@ export interface Contents extends Pick<ScenarioScope, "fixtures"> {
   tests: Draft[];
 }
 
-/** Whether a document found in a folder is meant as a scenario, and is not data that lies there. */
+/** Whether a document found in a folder is a scenario, as opposed to test data or a config file. */
 export function isScenario({ value }: SourceDocument): boolean {
   const maps = Array.isArray(value) ? value : [value];
   return maps.some((map) => Object.keys(members(map)).some((key) => suggest(key, SCENARIO_KEYS)));
@@ -62,9 +68,9 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
 
   function addTest(written: unknown, at: Location, group: Group<unknown>, acts?: string): void {
     if (isForAnotherVersion(written)) return;
-    const alone = written === value;
-    const text = validate(alone ? singleTestSchema : testSchema, written, at, complain);
-    if (!text) return findMisspellings(written, at);
+    const isWholeFile = written === value;
+    const text = validate(isWholeFile ? singleTestSchema : testSchema, written, at, complain);
+    if (!text) return reportUnknownNames(written, at);
     const { id, trials = 1, min_passes: needed = 1, min_spec_version: min } = text;
     if (needed > trials) {
       complain(at.at("min_passes").position(), `${trials} trials cannot pass ${needed} times`);
@@ -73,7 +79,7 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
     contents.tests.push({
       ...text,
       ...readProcedure(text, at),
-      name: text.name ?? id ?? (alone ? stem : `${stem} ${contents.tests.length + 1}`),
+      name: text.name ?? id ?? (isWholeFile ? stem : `${stem} ${contents.tests.length + 1}`),
       level: text.level ?? "must",
       tags: [...group.tags ?? [], ...text.tags ?? []],
       suite: { id: group.id ?? file.id, name: group.name ?? group.id ?? file.name },
@@ -83,8 +89,11 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
     });
   }
 
-  /** In a test that is already known to be wrong, other complaints would only echo the first. */
-  function findMisspellings(written: unknown, at: Location): void {
+  /**
+   * Reports only the unknown names in an invalid test. Its other mistakes would most likely be
+   * consequences of the one already reported.
+   */
+  function reportUnknownNames(written: unknown, at: Location): void {
     const rest = salvage(testSchema, written);
     if (rest) readSteps(rest, at, (...said) => said[1].startsWith("Unknown") && complain(...said));
   }
@@ -97,7 +106,10 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
     return { ...text, steps: readSteps(text, at, complain), place: at };
   }
 
-  /** ACTS skips a test for a name that it does not know, so a misspelt one must be caught here. */
+  /**
+   * Reports a name that is close to a known one. ACTS skips a test that needs something unknown, so
+   * a typo would otherwise skip the test silently.
+   */
   function checkNames(
     names: string[] = [],
     known: string[],
@@ -126,7 +138,7 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
     return { ...contents, variables: members(members(value).variables) };
   }
 
-  const document = validate(outline, value, place, complain);
+  const document = validate(documentSchema, value, place, complain);
   if (!document) return contents;
   const { acts_version: acts, variables = {}, include = [], suites = [] } = document;
   for (const [name, recipes] of Object.entries(document.define_fixtures ?? {})) {

@@ -7,7 +7,10 @@ import type { Location } from "./source.ts";
 
 const MAX_FILE_SIZE = 16 * 2 ** 20;
 
-/** A file's text, under the name that messages use and a key that is the same by any path. */
+/**
+ * A file that has been read. `name` is for messages. `key` is its real path, which identifies the
+ * file however it was reached.
+ */
 export interface ScenarioFile {
   name: string;
   key: string;
@@ -49,7 +52,7 @@ export async function filesBelow(path: string): Promise<string[] | undefined> {
   return found.flat();
 }
 
-/** What a path that is written in a scenario stands for. A URL stands for itself. */
+/** Resolves a path written in a scenario against the scenario's folder. A URL is left as it is. */
 export function besideScenario(path: string, { file }: Location): string {
   return isAbsolute(path) || path.includes("://") ? path : join(dirname(file), path);
 }

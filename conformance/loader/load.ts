@@ -1,4 +1,4 @@
-/** From paths to tests: folders, includes, ids and fixtures. */
+/** Loads tests from paths: walks folders, follows includes, gives ids and checks fixture names. */
 
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Procedure, ScenarioScope, Test } from "./types.ts";
@@ -12,7 +12,7 @@ import { parseSource } from "./source.ts";
 /** The tests of some files. */
 export interface Scenarios {
   tests: Test[];
-  /** Files in the folders that hold no scenario, and that none includes. */
+  /** Files found in a folder that were passed over because they hold no scenario. */
   ignored: string[];
 }
 
@@ -40,7 +40,7 @@ export async function loadScenarios(paths: readonly string[]): Promise<Scenarios
   return { tests: loader.finish(), ignored };
 }
 
-/** Loads texts, given by their names, as if one file included them all. */
+/** Loads scenarios from a map of file names to texts, as if one file included them all. */
 export function loadTexts(texts: Readonly<Record<string, string>>): Test[] {
   const loader = new Loader();
   loader.addTexts(texts);
@@ -55,12 +55,19 @@ class Loader {
   readonly #complain: Complain = (position, message, hint) =>
     void this.#mistakes.push({ position, message, hint });
 
-  /** `chain` holds the files that lead here by `include`. */
-  async add(file: ScenarioFile, chain: ScenarioFile[], found = false): Promise<Tree | undefined> {
+  /**
+   * Reads a file and its includes. `chain` holds the files whose includes led here. A file that was
+   * found in a folder, not named, is passed over if it holds no scenario.
+   */
+  async add(
+    file: ScenarioFile,
+    chain: ScenarioFile[],
+    inFolder = false,
+  ): Promise<Tree | undefined> {
     const known = this.#trees.get(file.key);
     if (known) return known;
     const sources = parseSource(file.name, file.text, this.#complain);
-    if (found && !sources.some(isScenario)) return undefined;
+    if (inFolder && !sources.some(isScenario)) return undefined;
     const documents = sources.map((source) => readDocument(source, this.#complain));
     const tree: Tree = { documents, included: [] };
     this.#trees.set(file.key, tree);
@@ -144,7 +151,7 @@ function fixturesOf(procedure: Procedure): { name: string; key: string; index: n
     .flatMap((key) => (procedure[key] ?? []).map((name, index) => ({ name, key, index })));
 }
 
-/** A tree's documents, each once, with those that are included before those that include them. */
+/** The documents of a tree, each once. An included file comes before the file that includes it. */
 function flatten(tree: Tree, seen = new Set<Tree>()): Contents[] {
   if (seen.has(tree)) return [];
   seen.add(tree);
@@ -159,7 +166,7 @@ function libraryOf(documents: Contents[]): ScenarioScope {
   };
 }
 
-/** Mistakes by file and line, each once. */
+/** Sorts mistakes by file and line, and removes duplicates. */
 function inOrder(mistakes: Mistake[]): Mistake[] {
   const distinct = new Map(mistakes.map((each) => [JSON.stringify(each), each]));
   return [...Map.groupBy(distinct.values(), ({ position }) => position.file).values()]

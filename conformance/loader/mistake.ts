@@ -9,7 +9,7 @@ export interface Mistake {
   hint?: string;
 }
 
-/** Takes a mistake. */
+/** Reports a mistake. Loading goes on, so that the user sees every mistake at once. */
 export type Complain = (position: SourcePosition, message: string, hint?: string) => void;
 
 /** Every mistake in a set of scenario files. The message lists them, each with its place. */
@@ -25,7 +25,9 @@ export class ScenarioError extends A2ashError {
   }
 }
 
-/** `did you mean "x"?` if a choice is near the word, and otherwise the choices. */
+/**
+ * A hint for an unknown word: `did you mean "x"?` if a choice is close to it, or else the choices.
+ */
 export function hintFor(word: string, choices: readonly string[]): string | undefined {
   const near = suggest(word, choices);
   if (near) return `did you mean "${near}"?`;

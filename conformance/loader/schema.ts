@@ -45,7 +45,7 @@ const test = {
   ...procedure,
   id: option(text, "Unique in the run"),
   name: v.optional(text),
-  level: option(word(["must", "should", "may"]), "How firmly the test binds"),
+  level: option(word(["must", "should", "may"]), "Whether the rule is a MUST, a SHOULD or a MAY"),
   spec_ref: option(text, "The section of the specification"),
   requirements: option(words, "The ids of the requirements that it checks"),
   origin: v.optional(v.unknown()),
@@ -73,7 +73,9 @@ const shared = {
   variables: option(dictionary(v.unknown()), "Values for {{name}}"),
 };
 
-/** An ACTS document or a `tests:` list, with the schemas for what it holds. */
+/**
+ * The schema of an ACTS document or a `tests:` list, given the schemas of its tests and recipes.
+ */
 export function documentOf<T, R>(
   test: v.GenericSchema<unknown, T>,
   recipe: v.GenericSchema<unknown, R>,

@@ -1,4 +1,4 @@
-/** The building blocks of the scenario schema, with messages for people. */
+/** Building blocks for the schemas of YAML files, with error messages written for people. */
 
 import * as v from "../../lib/deps/valibot.ts";
 import { excerpt } from "../../lib/protocol/json.ts";
@@ -9,13 +9,16 @@ import type { Location } from "./source.ts";
 type Schema<T> = v.GenericSchema<unknown, T>;
 type Output<E extends v.ObjectEntries> = v.InferOutput<v.StrictObjectSchema<E, undefined>>;
 
-/** Valibot takes a list for an object, so lists are turned away first. */
+/** Valibot accepts a list as an object, so this refuses lists first. */
 function notList<T>(schema: v.GenericSchema): Schema<T> {
   const refusal = v.custom(() => false, "a map");
   return v.lazy((input) => Array.isArray(input) ? refusal : schema) as Schema<T>;
 }
 
-/** A map with these keys and no others. The message of an unknown key lists the known ones. */
+/**
+ * A map with these keys and no others. The Valibot message for an unknown key is the list of known
+ * keys, from which `validate` makes its hint.
+ */
 export function map<E extends v.ObjectEntries>(entries: E): Schema<Output<E>> {
   return notList(v.objectWithRest(entries, v.never(Object.keys(entries).join(" ")), "a map"));
 }
@@ -30,7 +33,7 @@ export function some<T>(item: Schema<T>): Schema<T[]> {
   return v.pipe(v.array(item, "a list"), v.minLength(1, "at least one entry"));
 }
 
-/** A list, or its only entry alone. */
+/** A list, where a single entry may be written without the brackets. */
 export function listOf<T>(item: Schema<T>): Schema<T[]> {
   const many = v.array(item);
   const one = v.pipe(item, v.transform((value) => [value]));
@@ -38,7 +41,7 @@ export function listOf<T>(item: Schema<T>): Schema<T[]> {
   return v.lazy((input) => input === undefined ? either : Array.isArray(input) ? many : one);
 }
 
-/** One of some words, in any letter case. `spell` gives the word that other spellings mean. */
+/** One of a fixed set of words, in any letter case. `spell` maps other spellings to those words. */
 export function word<const T extends string>(
   words: readonly T[],
   spell = (text: string): string | undefined =>
@@ -51,7 +54,7 @@ export function word<const T extends string>(
   });
 }
 
-/** An optional key, with the words that an editor shows for it. */
+/** An optional key, with the description that an editor shows for it. */
 export function option<T>(
   schema: Schema<T>,
   description: string,
@@ -73,7 +76,7 @@ export function whole(least: number): Schema<number> {
 export const text: Schema<string> = v.string("text");
 export const flag: Schema<boolean> = v.boolean("true or false");
 
-/** A duration, in milliseconds. It needs its unit: a bare 5 could mean either. */
+/** A duration, read as milliseconds. The unit is required, since 5 could mean seconds too. */
 export const duration: Schema<number> = v.pipe(
   v.string("a duration with its unit, such as 500ms or 5s"),
   v.rawTransform(({ dataset, addIssue, NEVER }) => {
@@ -86,7 +89,9 @@ export const duration: Schema<number> = v.pipe(
   }),
 );
 
-/** The value as its schema reads it, or `undefined` once every mistake in it has been reported. */
+/**
+ * Validates a value and gives the schema's output, or reports every mistake and gives `undefined`.
+ */
 export function validate<T>(
   schema: Schema<T>,
   value: unknown,
@@ -105,7 +110,7 @@ export function validate<T>(
     if (type === "never") {
       complain(here.position("key"), `Unknown key "${key}"`, hintFor(key, message.split(" ")));
     } else if (input === undefined) {
-      // The unknown key beside it is most likely this one.
+      // If the same map has an unknown key, that is probably this key misspelt, and is reported.
       if (!misspelt.has(path.at(-1)?.input)) complain(here.position(), `Missing key "${key}"`);
     } else if (type === "picklist") {
       const hint = hintFor(String(input), message.split(" "));
@@ -117,7 +122,7 @@ export function validate<T>(
   }
 }
 
-/** What is left of a value without the keys that are wrong, if that much is valid. */
+/** Removes the invalid keys from a copy of a value, and gives the rest if that is valid. */
 export function salvage<T>(schema: Schema<T>, value: unknown): T | undefined {
   const copy = structuredClone(value);
   for (const { path } of v.safeParse(schema, copy).issues ?? []) {

@@ -1,4 +1,4 @@
-/** The data model, widened with what only scenarios can see: results, events and error names. */
+/** The A2A data model, plus the types that only scenarios use: results, events and error names. */
 
 import { ERRORS } from "../../lib/protocol/wire_errors.ts";
 import { defineModel, type Model } from "../../lib/protocol/model/shape.ts";
@@ -33,7 +33,7 @@ export const SHAPES: Model = defineModel({
   Finding: { rule: "string", level: "string", path: "string", message: "string", spec: "string" },
 });
 
-/** The value of an enum that a spelling means: `Completed`, `user`, `TaskNotFound`. */
+/** The enum value meant by a loose spelling such as `Completed`, `user` or `TaskNotFound`. */
 export function spell(text: string, name: string, values: readonly string[]): string | undefined {
   const state = parseState(text);
   if (state && name === "TaskState") return state;

@@ -23,9 +23,12 @@ import {
   word,
 } from "./schema_parts.ts";
 
-/** Assertions are open-ended, so `expectations.ts` checks them against the data model instead. */
+/**
+ * An assertion can be any value, so no schema checks it. `expectations.ts` checks it against the
+ * data model.
+ */
 const assertion = v.lazy((input) => input === undefined ? operatorHints : v.unknown());
-/** Only the JSON Schema sees this: it lets an editor offer the operators. */
+/** Used only when the JSON Schema is generated, so that an editor can offer the operators. */
 const operatorHints = v.union([
   v.looseObject(Object.fromEntries(
     [...OPERATORS, ...COMBINATORS]
@@ -92,7 +95,10 @@ const answer = {
 };
 const expect = map({ ...answer, any_of: option(some(map(answer)), "Answers that are all right") });
 
-const race = option(flag, "The skip is down to timing, so a baseline lets it pass");
+const race = option(
+  flag,
+  "The skip depends on timing, so a baseline does not count it as a failure",
+);
 const quantifier = map({ path, match: assertion });
 const namedAssertion = map({
   id: v.optional(text),
@@ -134,7 +140,7 @@ const wireCall = {
   expect_stream: option(expectStream, "What the events must be"),
   skip_if: option(
     listOf(map({ reason: text, race, ...answer, first_event: v.optional(assertion) })),
-    "Lawful answers that leave nothing to test",
+    "Valid answers that make the test skip, since they leave nothing to check",
   ),
   background: option(flag, "Go on after the first event, and check after the last step"),
 };
@@ -240,7 +246,10 @@ const names = Object.keys(KINDS) as Kind[];
 const anyKind = v.union(Object.values(KINDS));
 const noKind = v.custom<never>(() => false, `a step with one of the keys ${names.join(", ")}`);
 
-/** A step. Its kind is chosen by its key, even a misspelt one, so that mistakes are exact. */
+/**
+ * A step. Its kind is chosen first, by its main key (even a misspelt one), so that mistakes are
+ * reported against that kind alone.
+ */
 export const stepSchema: v.GenericSchema<unknown, StepOf<Kind>> = v.lazy((input) => {
   if (input === undefined) return anyKind;
   const keys = Object.keys(members(input));

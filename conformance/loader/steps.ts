@@ -1,4 +1,7 @@
-/** What the schema cannot say about steps: keys that exclude each other, and what assertions name. */
+/**
+ * The checks on steps that a schema cannot express: keys that exclude each other, and the fields
+ * that assertions name.
+ */
 
 import type { Shape } from "../../lib/protocol/model/shape.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
@@ -15,7 +18,10 @@ import type { Expect, NamedAssertion, StepOf, StreamChecks } from "./step_schema
 const QUANTIFIERS = ["any", "all", "none"] as const;
 const CONTENTS = ["text", "data", "file", "url", "raw"];
 
-/** Checks a procedure's steps and assertions, gives each step an id and respells their enums. */
+/**
+ * Checks the steps and assertions of a procedure. Gives each step an id, and rewrites enum values
+ * such as `Completed` to the spelling that they have at run time.
+ */
 export function readSteps(text: RecipeText, place: Location, complain: Complain): Step[] {
   const reader = new StepReader(complain);
   const steps = text.steps.map((written, index) => {
@@ -28,12 +34,12 @@ export function readSteps(text: RecipeText, place: Location, complain: Complain)
 }
 
 class StepReader {
-  readonly #reading: CheckMode;
+  readonly #mode: CheckMode;
   /** The type of each earlier step's response, where it is known. */
   readonly #responses = new Map<string, Shape | undefined>();
 
   constructor(complain: Complain) {
-    this.#reading = { complain };
+    this.#mode = { complain };
   }
 
   step(step: Step, place: Location): void {
@@ -58,8 +64,8 @@ class StepReader {
     const [, id, rest = ""] =
       /^([^.]+)\.response(?:\.(.+))?$/.exec(referenceIn(named.source) ?? "") ??
         [];
-    const source = shapeAt(this.#responses.get(id), rest, place.at("source"), this.#reading);
-    const shape = shapeAt(source, named.path ?? "", place.at("path"), this.#reading);
+    const source = shapeAt(this.#responses.get(id), rest, place.at("source"), this.#mode);
+    const shape = shapeAt(source, named.path ?? "", place.at("path"), this.#mode);
     if (!["match", "stream", ...QUANTIFIERS].some((key) => key in named)) {
       this.#refuse(place, "This assertion checks nothing", "add match, any, all, none or stream");
     }
@@ -68,7 +74,7 @@ class StepReader {
     for (const name of QUANTIFIERS) {
       const quantifier = named[name];
       if (!quantifier) continue;
-      const each = shapeAt(shape, quantifier.path, place.at(name, "path"), this.#reading);
+      const each = shapeAt(shape, quantifier.path, place.at(name, "path"), this.#mode);
       this.#read(quantifier, "match", each, place.at(name), { negated: name === "none" });
     }
   }
@@ -83,11 +89,11 @@ class StepReader {
         this.#refuse(place.at("send", index), `A part needs exactly one of ${CONTENTS.join(", ")}`);
       } else if (part.file && !hasReference(part.file)) {
         const problem = whyUnreadable(besideScenario(part.file, place));
-        if (problem) this.#reading.complain(place.at("send", index, "file").position(), problem);
+        if (problem) this.#mode.complain(place.at("send", index, "file").position(), problem);
       }
     });
     this.#exclusive(step, "expect_error", ["expect", "capture"], place);
-    const strict = { ...this.#reading, strict: true };
+    const strict = { ...this.#mode, strict: true };
     const { within: _, ...checks } = step.expect ?? {};
     if (Object.keys(checks).length > 0) {
       Object.assign(step.expect!, readAssertion(checks, result, place.at("expect"), strict));
@@ -101,13 +107,13 @@ class StepReader {
     const name = "operation" in step ? step.operation : undefined;
     const operation = name && name !== "get_agent_card" ? OPERATIONS[name] : undefined;
     const shape = name && SHAPES(operation?.response ?? "AgentCard");
-    // The events of a raw stream may be in JSON-RPC envelopes.
+    // The events of a raw step have no known type, since they may be in JSON-RPC envelopes.
     const event = name && SHAPES("Event");
     this.#responses.set(step.id, shape);
     this.#exclusive(step, "expect_error", ["expect_stream"], place);
     if ("raw" in step) this.#exclusive(step.raw, "body", ["body_raw"], place.at("raw"));
     else if (operation) {
-      const { complain } = this.#reading;
+      const { complain } = this.#mode;
       checkParams(step.params, SHAPES(operation.request), place.at("params"), complain);
     }
     if (operation?.streams) {
@@ -128,13 +134,13 @@ class StepReader {
       );
     }
     if (step.expect) this.#answer(step.expect, shape, place.at("expect"));
-    step.skip_if?.forEach((excuse, index) => {
+    step.skip_if?.forEach((condition, index) => {
       const here = place.at("skip_if", index);
-      if (Object.keys(excuse).every((key) => key === "reason" || key === "race")) {
+      if (Object.keys(condition).every((key) => key === "reason" || key === "race")) {
         this.#refuse(here, "This would always skip the test");
       }
-      this.#answer(excuse, shape, here);
-      this.#read(excuse, "first_event", event, here);
+      this.#answer(condition, shape, here);
+      this.#read(condition, "first_event", event, here);
     });
     if (!step.expect_stream) return;
     const { streams = [] } = step.expect_stream;
@@ -166,11 +172,11 @@ class StepReader {
     this.#read(checks, "final_event", event, place);
     checks.events?.forEach((entry, i) => {
       const { description: _, index: __, match: ___, ...assertion } = entry;
-      Object.assign(entry, readAssertion(assertion, event, place.at("events", i), this.#reading));
+      Object.assign(entry, readAssertion(assertion, event, place.at("events", i), this.#mode));
     });
   }
 
-  /** Reads the assertion under a key, if there is one, and puts it back respelt. */
+  /** Checks the assertion under a key, if there is one, and replaces it with its respelt form. */
   #read<T extends object>(
     holder: T,
     key: keyof T & string,
@@ -179,7 +185,7 @@ class StepReader {
     how: Partial<CheckMode> = {},
   ): void {
     if (holder[key] === undefined) return;
-    const read = readAssertion(holder[key], shape, place.at(key), { ...this.#reading, ...how });
+    const read = readAssertion(holder[key], shape, place.at(key), { ...this.#mode, ...how });
     Object.assign(holder, { [key]: read });
   }
 
@@ -189,6 +195,6 @@ class StepReader {
   }
 
   #refuse(place: Location, message: string, hint?: string): void {
-    this.#reading.complain(place.position("key"), message, hint);
+    this.#mode.complain(place.position("key"), message, hint);
   }
 }

@@ -7,14 +7,14 @@ import type { Level } from "../results.ts";
 /** A step, with an id even if it was written without one. */
 export type Step = TestText["steps"][number] & { id: string };
 
-/** What the files of one `include` tree share. */
+/** The variables and fixtures shared by a file and all the files that it includes. */
 export interface ScenarioScope {
   variables: Map<string, unknown>;
-  /** The ways to make each fixture, in the order in which they are tried. */
+  /** For each fixture, the recipes that can make it, in the order in which they are tried. */
   fixtures: Map<string, Recipe[]>;
 }
 
-/** Steps to run, with what they need: a test, or a way to make a fixture. */
+/** Steps to run, with their preconditions and fixtures. Both tests and recipes are procedures. */
 export interface Procedure extends Omit<RecipeText, "steps" | "provides"> {
   steps: Step[];
   place: Location;
@@ -32,6 +32,6 @@ export interface Test extends Procedure, Omit<TestText, "steps"> {
   tags: string[];
   suite: { id: string; name: string };
   library: ScenarioScope;
-  /** Whether it means anything to an agent that speaks only A2A 0.3. */
+  /** Whether it also applies to an agent that speaks only A2A 0.3. */
   legacy: boolean;
 }

@@ -16,7 +16,7 @@ export interface ErrorView {
   details?: unknown;
 }
 
-/** What came back. Later steps can refer to each member, as in `{{step.events}}`. */
+/** What the agent answered. Later steps can refer to each field, as in `{{step.events}}`. */
 export interface StepResponse {
   status: number;
   headers: Record<string, string>;
@@ -25,7 +25,7 @@ export interface StepResponse {
   error?: ErrorView;
   /** The events, if it was a stream. */
   events?: unknown[];
-  /** Whether it was the agent that ended the stream. */
+  /** Whether the agent closed the stream, as opposed to the runner hanging up. */
   closed?: boolean;
   /** Milliseconds from the request to the body or the first event. */
   elapsed?: number;
@@ -67,34 +67,34 @@ export function checkError(
   throw end;
 }
 
-/** The headers under every spelling that an assertion uses for them. */
+/** Checks headers, whose names the assertion may write in any letter case. */
 export function checkHeaders(
   headers: Record<string, string>,
   assertion: unknown,
   place: Location,
 ): void {
-  const spelt = { ...headers };
+  const anyCase = { ...headers };
   (function respell(part: unknown): void {
     if (Array.isArray(part)) return part.forEach(respell);
     for (const [key, value] of Object.entries(isObject(part) ? part : {})) {
       if (COMBINATORS.has(key)) respell(value);
-      else if (Object.hasOwn(headers, key.toLowerCase())) spelt[key] = headers[key.toLowerCase()];
+      else if (Object.hasOwn(headers, key.toLowerCase())) anyCase[key] = headers[key.toLowerCase()];
     }
   })(assertion);
-  check(spelt, assertion, place, ["headers"]);
+  check(anyCase, assertion, place, ["headers"]);
 }
 
-/** Checks one `expect`. Unless `tolerant`, an error that it does not mention breaks it. */
+/** Checks one `expect`. An error that it does not mention fails it, unless `errorAllowed`. */
 function checkExpect(
   answer: StepResponse,
   expect: Expect,
   place: Location,
-  tolerant: boolean,
+  errorAllowed: boolean,
 ): void {
   const { status, error } = answer;
-  const foreseen = expect.error || expect.any_of ||
+  const errorExpected = expect.error || expect.any_of ||
     (status >= 300 && expect.status !== undefined && matches(status, expect.status));
-  if (error && !tolerant && !foreseen) {
+  if (error && !errorAllowed && !errorExpected) {
     fail(place, `got ${describeError(error)}`, { expected: "a result", actual: show(error) });
   }
   if (expect.error) checkError(answer, expect.error, place.at("error"));
@@ -109,22 +109,25 @@ function checkExpect(
 }
 
 /** Skips the test if the answer is one that `skip_if` names. */
-export function checkExcuses(
+export function checkSkipIf(
   answer: StepResponse,
   { skip_if = [] }: Expectations,
   place: Location,
 ): void {
-  for (const { reason, race, first_event: event, ...excuse } of skip_if) {
+  for (const { reason, race, first_event: event, ...condition } of skip_if) {
     if (event !== undefined && !matches(eventView(answer.events?.[0]), event)) continue;
     if (event !== undefined && !answer.events?.length) continue;
-    if (!attempt(() => checkExpect(answer, excuse, place, false))) skip(reason, race);
+    if (!attempt(() => checkExpect(answer, condition, place, false))) skip(reason, race);
   }
 }
 
-/** Checks an answer. The body of a `raw` step is the whole of it, so it may speak of an error. */
+/**
+ * Checks `expect` and `expect_error`. The `expect` of a raw step sees the whole HTTP body, so it
+ * may describe an error without `expect_error`.
+ */
 export function checkAnswer(answer: StepResponse, step: Expectations, place: Location): void {
   const { expect, expect_error: error } = step;
   if (error) checkError(answer, error, place.at("expect_error"));
-  const tolerant = Boolean(error) || ("raw" in step && expect !== undefined);
-  checkExpect(answer, expect ?? {}, expect ? place.at("expect") : place, tolerant);
+  const errorAllowed = Boolean(error) || ("raw" in step && expect !== undefined);
+  checkExpect(answer, expect ?? {}, expect ? place.at("expect") : place, errorAllowed);
 }

@@ -1,4 +1,6 @@
-/** Operation and raw steps: the exchange as it is, with nothing repaired. */
+/**
+ * Runs operation and raw steps. They see the answer as the agent sent it, with nothing repaired.
+ */
 
 import { refusal } from "../../lib/client/calls/agent_error.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
@@ -11,7 +13,7 @@ import type { ExpectStream, StepOf } from "../loader/step_schema.ts";
 import { valueAt } from "../assertions/paths.ts";
 import { attempt, fail, shorten, show, skip, StepEnd } from "../assertions/check.ts";
 import { meets, parseCondition } from "../assertions/repeat_condition.ts";
-import { checkAnswer, checkExcuses, type StepResponse } from "./answer.ts";
+import { checkAnswer, checkSkipIf, type StepResponse } from "./answer.ts";
 import type { Finish, StepContext } from "./context.ts";
 import { checkEvents, checkSameEvents } from "./events.ts";
 import { noteOrigin } from "./origins.ts";
@@ -21,16 +23,21 @@ import { Watchdog } from "./watchdog.ts";
 
 type CallStep = StepOf<"operation" | "raw"> & { id: string };
 
-/** A stream in a test must end some time, however lively it is. */
+/** The default limit on a whole stream in milliseconds, so that an endless one ends its test. */
 const STREAM_TIMEOUT = 300_000;
+/** How many milliseconds a stream that should have been refused gets to end in an error. */
 const LATE_REFUSAL = 1000;
+/** The factor by which `repeat` multiplies its delay after attempt `n`. */
 const BACKOFF = {
   none: () => 1,
   linear: (n: number) => n,
   exponential: (n: number) => 2 ** (n - 1),
 };
 
-/** Sends a step's request, and returns once every stream has its first event. */
+/**
+ * Sends a step's request, and gives the function that waits for the answer and checks it. For a
+ * step in the background, it first waits until every stream has its first event.
+ */
 export async function runCall(
   step: CallStep,
   context: StepContext,
@@ -71,14 +78,14 @@ class Call {
     // A refusal must end the test now, before later steps act on a stream that never opened.
     if (openings.includes(undefined)) {
       const refused = await each[openings.indexOf(undefined)];
-      // The streams that did open may be waiting for those steps.
+      // Do not wait for the streams that did open: they may end only after the later steps.
       if (refused.error && !step.expect) this.#check([refused]);
       return await finish();
     }
     const [response] = openings;
-    const excuses = context.expand(step.skip_if, this.#place.at("skip_if"));
+    const conditions = context.expand(step.skip_if, this.#place.at("skip_if"));
     const opening = { status: 200, headers: {}, response, events: [response] };
-    checkExcuses(opening, { skip_if: excuses?.filter((it) => "first_event" in it) }, this.#place);
+    checkSkipIf(opening, { skip_if: conditions?.filter((it) => "first_event" in it) }, this.#place);
     context.capture(step, { response }, this.#place);
     return finish;
   }
@@ -102,32 +109,36 @@ class Call {
     }
   }
 
-  /** Writes the request, and gives the function that sends it and reads the answer. */
+  /** Builds the request, and gives a function that sends it once and reads the answer. */
   #sender(): (limit?: number, onFirst?: (payload: unknown) => void) => Promise<Received> {
     const [step, context, place] = [this.#step, this.#context, this.#place];
     const { target, agent, sends, own } = this.#caller;
     const { connection } = agent;
     const { run } = target;
     const { operation, message, send } = requestOf(step, this.#caller, context, place);
-    const declared = this.#stream?.timeout_ms;
+    const timeoutMs = this.#stream?.timeout_ms;
     const streams = this.#stream || (operation && OPERATIONS[operation].streams);
-    const timeout = declared ?? connection.options.timeout ?? (streams && STREAM_TIMEOUT);
-    // A stream that should have been refused gets only a moment to end in an error after all.
+    const timeout = timeoutMs ?? connection.options.timeout ?? (streams && STREAM_TIMEOUT);
+    // If an error is expected but a stream opens, stop at its first event and wait briefly, since
+    // some agents send the error as a later event.
     const { until, grace_ms: grace } = step.expect_error
       ? { until: {}, grace_ms: LATE_REFUSAL }
       : context.expand(
         { until: this.#stream?.until, grace_ms: this.#stream?.grace_ms },
         place.at("expect_stream"),
       );
-    // A scenario may name a task that is not ours to cancel. The built-in suite never does, and an
+    // Decide whether to cancel this message's task when the run ends. A scenario may continue a
+    // task that someone else began, which must be left alone. The built-in suite names only its own
+    // tasks and made-up ids, for which a faulty agent may begin a task.
     // agent may wrongly begin a task for an id that the suite made up.
-    const ours = sends && (!message.taskId || run.kind === "conformance");
-    const opening = ours ? message.messageId ?? Symbol() : undefined;
-    // The extended card may be guarded on an agent that needs no credentials for anything else.
-    const telling = own && operation && operation !== "get_extended_agent_card";
+    const startsOwnTask = sends && (!message.taskId || run.kind === "conformance");
+    const opening = startsOwnTask ? message.messageId ?? Symbol() : undefined;
+    // Whether the answer shows if the agent is reachable and accepts our credentials. The extended
+    // card does not: it may need credentials when nothing else does.
+    const showsAccess = own && operation && operation !== "get_extended_agent_card";
 
     return async (limit, onFirst) => {
-      const reading: ReadOptions = {
+      const readOptions: ReadOptions = {
         operation: "raw" in step ? undefined : operation,
         limit,
         until,
@@ -141,32 +152,33 @@ class Call {
       try {
         const reply = await run.paced(() => {
           const options = { timeout: timeout || undefined, signal: context.lifetime.signal };
-          const clock = sends ? "send_message" : operation ?? "get_task";
-          const deadline = stack.use(connection.deadline(clock, options));
+          const timedAs = sends ? "send_message" : operation ?? "get_task";
+          const deadline = stack.use(connection.deadline(timedAs, options));
           deadline.signal.throwIfAborted();
           if (sends) target.spend();
-          // Only the built-in suite says the same thing every time, so only its replies compare.
+          // Time blocking sends, to judge when a stream is overdue. Only in the built-in suite,
+          // where every message has the same text and so takes about as long.
           if (sends && !streams && run.kind === "conformance") stack.use(target.pace.time());
-          if (streams && declared === undefined) {
-            reading.watchdog = stack.use(
+          if (streams && timeoutMs === undefined) {
+            readOptions.watchdog = stack.use(
               new Watchdog(agent, deadline, sends ? target.pace : undefined),
             );
           }
           if (opening) run.leftovers.sending(opening, agent);
           return send(deadline);
         });
-        const received = await receive(reply, reading);
+        const received = await receive(reply, readOptions);
         const error = received.failure && operation &&
           refusal(connection, operation, reply, received.failure);
-        const foreseen = Boolean(step.expect_error ?? step.expect?.error) || "raw" in step;
-        if (telling) target.learn(sends, error, foreseen);
+        const errorExpected = Boolean(step.expect_error ?? step.expect?.error) || "raw" in step;
+        if (showsAccess) target.learn(sends, error, errorExpected);
         return received;
       } catch (error) {
-        if (telling) target.learn(sends, error);
-        if (declared === undefined || !(error instanceof A2ashError)) throw error;
+        if (showsAccess) target.learn(sends, error);
+        if (timeoutMs === undefined || !(error instanceof A2ashError)) throw error;
         if (error.code !== "timeout") throw error;
         const at = place.at("expect_stream", "timeout_ms");
-        fail(at, `the stream was still open after ${formatDuration(declared)}`);
+        fail(at, `the stream was still open after ${formatDuration(timeoutMs)}`);
       }
     };
   }
@@ -174,7 +186,7 @@ class Call {
   #check(all: Received[], more?: () => void): void {
     const [step, context, place] = [this.#step, this.#context, this.#place];
     const { id, expect, expect_error, skip_if } = step;
-    const { reply, failure: _, lingered: __, ...answer } = all[0];
+    const { reply, failure: _, leftOpen: __, ...answer } = all[0];
     const streams = all.map(({ events = [] }) => events);
     const kept: StepResponse & { streams?: unknown } = answer.events
       ? { ...answer, streams }
@@ -182,25 +194,25 @@ class Call {
     context.putLast(reply.exchange);
     noteOrigin(answer, reply.exchange);
     context.name(id, kept);
-    const missed = attempt(() => context.capture(step, kept, place));
+    const failedCapture = attempt(() => context.capture(step, kept, place));
 
-    const excuses = context.expand({ skip_if }, place);
-    for (const each of all) checkExcuses(each, excuses, place);
+    const conditions = context.expand({ skip_if }, place);
+    for (const each of all) checkSkipIf(each, conditions, place);
     if (answer.status === 429 && this.#caller.target.run.kind === "conformance") {
       skip("the agent is limiting the rate of requests", true);
     }
     const expected = { ...step, ...context.expand({ expect, expect_error }, place) };
     for (const each of all) checkAnswer(each, expected, place);
-    if (!answer.error) this.#checkForm(all[0]);
+    if (!answer.error) this.#checkKindOfAnswer(all[0]);
     more?.();
     if (this.#stream) {
       this.#checkStreams(all, context.expand(this.#stream, place.at("expect_stream")));
     }
-    if (missed) throw missed;
+    if (failedCapture) throw failedCapture;
   }
 
-  /** Whatever a step expects, an operation must be answered with the right kind of thing. */
-  #checkForm({ reply: { body, headers }, response, events }: Received): void {
+  /** Fails if a streaming operation got no stream, or another operation got no result object. */
+  #checkKindOfAnswer({ reply: { body, headers }, response, events }: Received): void {
     const step = this.#step;
     const name = "raw" in step || step.operation === "get_agent_card" ? undefined : step.operation;
     const streams = this.#stream || (name && OPERATIONS[name].streams);
@@ -212,12 +224,12 @@ class Call {
 
   #checkStreams(all: Received[], checks: ExpectStream): void {
     const place = this.#place.at("expect_stream");
-    all.forEach(({ events = [], lingered }, index) => {
+    all.forEach(({ events = [], leftOpen }, index) => {
       const entry = checks.streams?.[index];
       const end = attempt(() => {
         checkEvents(events, checks, place);
         if (entry) checkEvents(events, entry, place.at("streams", index));
-        if (lingered && checks.until === undefined) {
+        if (leftOpen && checks.until === undefined) {
           fail(place, "the agent did not close the stream", { actual: show(events) });
         }
       });

@@ -9,24 +9,30 @@ import { fail, show } from "../assertions/check.ts";
 import type { BindingState } from "../runner/binding_state.ts";
 import { expand, type Scope } from "../assertions/variables.ts";
 
-/** The rest of a step, which waits until the others have run if the step is in the background. */
+/**
+ * The second half of a step: it waits for the answer and checks it. For a step in the background,
+ * it is called after the last step.
+ */
 export type Finish = () => Promise<void>;
 
-/** It ends in characters of two, three and four bytes, so that a wrong encoding shows. */
+/**
+ * The default `{{prompt}}`. It ends in characters that take two, three and four bytes in UTF-8, so
+ * that an agent with a wrong encoding is noticed.
+ */
 const PROMPT = "Hello. This is an automated test of the protocol; please reply briefly. [é✓𝄞]";
 
 /** What the steps of one run of a test share. */
 export class StepContext {
   readonly target: BindingState;
-  /** Aborted when the test ends, which hangs up on whatever it has left open. */
+  /** Aborted when the test ends, which closes every request and stream that is still open. */
   readonly lifetime: Deadline;
   readonly exchanges: Exchange[] = [];
   readonly scope: Scope;
-  /** The result of the last `send` step, which the next one follows on from. */
+  /** The result of the last `send` step, whose conversation the next one continues. */
   last?: Result;
-  /** Steps, fixtures, and what `send` steps have captured. */
+  /** The answers of steps, the values of fixtures, and the captures of `send` steps, by name. */
   readonly #names = new Map<string, unknown>();
-  /** What ACTS steps have captured, under their bare names. In ACTS these hide no variable. */
+  /** The captures of ACTS steps, by name alone. ACTS lets a variable of the same name win. */
   readonly #captures = new Map<string, unknown>();
 
   constructor(target: BindingState, library: ScenarioScope, lifetime: Deadline) {
@@ -45,7 +51,7 @@ export class StepContext {
       card: endpoint.version === "1.0" && found ? found.json : agent.card,
       transport: endpoint.binding,
       interfaceUrl: endpoint.url,
-      // A raw step's path takes the tenant as its first segment, and its params as a member.
+      // For raw steps, which must put the tenant into their path or params themselves.
       tenant: endpoint.tenant ?? "",
       insufficientAuthToken: "itk-insufficient-token",
       otherUserTaskId: "00000000-0000-0000-0000-0000000000ff",
@@ -60,24 +66,26 @@ export class StepContext {
     return expand(value, this.scope, place);
   }
 
-  /** Gives a value a name. */
+  /** Makes a value available to later steps as `{{name}}`. */
   name(name: string, value: unknown): void {
     this.#names.set(name, value);
   }
 
-  /** Moves an exchange to the end of the list, which is where a failure's own is looked for. */
+  /** Moves an exchange to the end of the list. Reports show the last one as a failure's cause. */
   putLast(exchange?: Exchange): void {
     const index = this.exchanges.indexOf(exchange!);
     if (index >= 0) this.exchanges.push(...this.exchanges.splice(index, 1));
   }
 
-  /** Makes a fixture known by its name. */
+  /**
+   * Makes a fixture's values available as `{{name.member}}`, and adds its exchanges to the test's.
+   */
   provide(name: string, { values, exchanges }: Fixture): void {
     this.name(name, values);
     this.exchanges.push(...exchanges.filter((exchange) => !this.exchanges.includes(exchange)));
   }
 
-  /** Takes what a step captures from its response, and fails if something is not there. */
+  /** Stores the values that a step captures from its response. Fails if one is missing. */
   capture(
     step: { id: string; capture?: Record<string, string> },
     answer: { response: unknown },

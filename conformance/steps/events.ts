@@ -10,7 +10,7 @@ import { matches } from "../assertions/matcher.ts";
 import { valueAt } from "../assertions/paths.ts";
 import { check, fail, show } from "../assertions/check.ts";
 
-/** Each kind of event on the wire, and as ACTS also spells it. */
+/** The key of each kind of event on the wire, and the snake_case name that ACTS also allows. */
 const KINDS = Object.entries({
   task: "task",
   message: "message",
@@ -18,14 +18,17 @@ const KINDS = Object.entries({
   artifactUpdate: "artifact_update",
 });
 
-/** An event that can be addressed by its kind, in either spelling, or by its payload's fields. */
+/**
+ * An event as assertions see it. They may name its kind in either spelling (`statusUpdate`,
+ * `status_update`), or name the fields of its payload directly (`status`).
+ */
 export function eventView(event: unknown): unknown {
   if (!isObject(event)) return event;
   const [kind, alias] = KINDS.find(([kind]) => isObject(event[kind])) ?? [];
   return kind ? { ...members(event[kind]), ...event, [alias!]: event[kind] } : event;
 }
 
-/** The state that an event or a task reports, in or out of a JSON-RPC envelope. */
+/** The state that an event or a task reports, with or without a JSON-RPC envelope around it. */
 export function stateIn(event: unknown): TaskState | undefined {
   return valueAt(eventView(members(event).result ?? event), ["status", "state"]) as TaskState;
 }
@@ -45,12 +48,12 @@ function outline(events: readonly unknown[]): string {
   return events.length > words.length ? `${words.join(", ")}, …` : words.join(", ");
 }
 
-function counted(events: readonly unknown[]): string {
+function describeEvents(events: readonly unknown[]): string {
   if (events.length === 0) return "no events";
   return `${count(events.length, "event")}: ${outline(events)}`;
 }
 
-/** Whether more events could still satisfy checks that these do not. */
+/** Whether the checks ask for an event that has not arrived yet. */
 export function awaitsMore(events: readonly unknown[], checks: StreamChecks): boolean {
   return events.length < (checks.min_count ?? 0) ||
     (checks.events ?? []).some(({ description: _, index, match, ...assertion }, position) =>
@@ -68,7 +71,11 @@ export function checkEvents(
 ): void {
   const { min_count: min = 0, max_count: max = Infinity } = checks;
 
-  function refuse(at: Location, expected: string, message = `got ${counted(events)}`): never {
+  function refuse(
+    at: Location,
+    expected: string,
+    message = `got ${describeEvents(events)}`,
+  ): never {
     fail(at, message, { expected, actual: show(events), path: "$.events" });
   }
   function checkOne(index: number, assertion: unknown, at: Location): void {
@@ -85,7 +92,7 @@ export function checkEvents(
     const at = place.at("events", position);
     if (index !== undefined || match !== "any_position") checkOne(index ?? position, assertion, at);
     else if (!events.some((event) => matches(eventView(event), assertion))) {
-      refuse(at, show(assertion), `no event matches; got ${counted(events)}`);
+      refuse(at, show(assertion), `no event matches; got ${describeEvents(events)}`);
     }
   });
   if (checks.each_event !== undefined) {
@@ -106,15 +113,18 @@ function isMonotonic(events: readonly unknown[]): boolean {
 }
 
 /**
- * Checks that streams of one task carry the same updates. Each begins with a snapshot of its own
- * moment, so one that joined later may lack the first updates, but nothing else.
+ * Checks that several streams of one task carry the same updates. The first event of each is a
+ * snapshot of the task when that stream opened, so it is not compared, and a stream that opened
+ * later may lack the earliest updates.
  */
 export function checkSameEvents(streams: readonly unknown[][], place: Location): void {
   const [longest, ...others] = streams.map((events) => events.slice(1))
     .sort((a, b) => b.length - a.length);
   for (const updates of others) {
     if (jsonEquals(updates, longest.slice(longest.length - updates.length))) continue;
-    const message = `one stream got ${counted(longest)}; another got ${counted(updates)}`;
+    const message = `one stream got ${describeEvents(longest)}; another got ${
+      describeEvents(updates)
+    }`;
     fail(place, message, { expected: show(longest), actual: show(updates), path: "$.events" });
   }
 }

@@ -22,7 +22,7 @@ export function checkNamed(written: NamedAssertion, context: StepContext, place:
 function checkSource(named: NamedAssertion, place: Location): void {
   const base = parsePath(named.path ?? "")!;
   const value = valueAt(named.source, base);
-  // What `[*]` gathers is a new list, with no place in the source.
+  // A path with `[*]` builds a new list, so a failure cannot point into the source.
   check(value, named.match, place.at("match"), named.path?.includes("[*]") ? [] : base);
   if (named.stream) checkEvents(elements(value), named.stream, place.at("stream"));
   for (const name of ["any", "all", "none"] as const) {

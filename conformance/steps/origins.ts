@@ -7,16 +7,17 @@ import type { StepResponse } from "./answer.ts";
 
 const ORIGINS = new WeakMap<object, Exchange>();
 
-/** Notes the exchange of the parts of an answer that fixtures hand on. */
+/** Remembers the exchange that each part of an answer came from, since fixtures pass parts on. */
 export function noteOrigin({ headers, response, events }: StepResponse, exchange: Exchange): void {
   for (const part of [headers, events, response, ...Object.values(members(response))]) {
     if (typeof part === "object" && part) ORIGINS.set(part, exchange);
   }
 }
 
-/** The exchange that an assertion's source first refers to, if that can be told. */
+/** The exchange behind the first reference in an assertion's source, if it is known. */
 export function originOf(source: unknown, scope: Scope): Exchange | undefined {
-  // A whole answer is copied on its way to a name, but its headers are not.
+  // `{{step}}` is a copy of the answer and so is not in the map, but it shares the `headers`
+  // object.
   return referredTo(JSON.stringify(source) ?? "", scope)
     .map((value) => ORIGINS.get(value as object) ?? ORIGINS.get(members(value).headers as object))
     .find(Boolean);

@@ -1,4 +1,4 @@
-/** The short `send` step: a turn of a conversation, through the library's `Agent` and `Result`. */
+/** The `send` step: one turn of a conversation, made with the library's `Agent` and `Result`. */
 
 import { Agent } from "../../lib/client/agent.ts";
 import type { SendOptions } from "../../lib/client/options.ts";
@@ -25,7 +25,7 @@ interface SendOutcome {
   states: State[];
 }
 
-const UNHAPPY: State[] = ["failed", "rejected", "canceled"];
+const UNSUCCESSFUL: State[] = ["failed", "rejected", "canceled"];
 
 /** Sends a message, waits for its result and checks that. */
 export async function runSend(
@@ -63,7 +63,10 @@ export async function runSend(
   context.capture(step, { ...response, response }, place);
 }
 
-/** The step's own time limit. Well past `within` the test is lost, so there is no need to wait on. */
+/**
+ * The step's own time limit, and where it is written. With only `within`, the step waits a little
+ * over twice as long: enough to report the real time of an answer that is slightly late.
+ */
 function limitOf(
   step: SendStep,
   { agent }: Caller,
@@ -92,7 +95,7 @@ async function converse(
     timeout: limitOf(step, caller, place)[0],
     signal: context.lifetime.signal,
   };
-  // An agent of its own, so that what is sighted belongs to this step.
+  // A separate `Agent` on the same connection, so that the watcher sees only this step's results.
   const watched = new Agent(agent.connection);
   watched.watch(({ result }) => run.leftovers.saw(result.toJSON(), message.messageId));
   const streams = step.stream ?? step.expect?.states !== undefined;
@@ -132,7 +135,7 @@ async function partOf(
 ): Promise<Part> {
   const expanded = context.expand(typeof written === "string" ? { text: written } : written, place);
   const { file: path, text, ...part } = expanded;
-  // A reference can stand for any JSON, which as text is sent as it would be printed.
+  // A `{{reference}}` may have expanded to a number or a map, which is sent as JSON text.
   if (text !== undefined) {
     return { ...part, text: typeof text === "string" ? text : JSON.stringify(text) };
   }
@@ -162,8 +165,8 @@ function checkResult(
   const got = `got "${result.state}"${words ? `: ${words}` : ""}`;
   const wrong = attempt(() => check(result.state, state, place.at("state"), ["state"]));
   if (wrong) fail(place, got, { ...wrong.failure, message: got });
-  // The words of a task that went wrong must not pass for its answer.
-  if (UNHAPPY.includes(result.state) && state === undefined && !states && !fields.task) {
+  // The error message of a failed task must not pass as its answer.
+  if (UNSUCCESSFUL.includes(result.state) && state === undefined && !states && !fields.task) {
     fail(place, got, { hint: `if that is right, expect state: ${result.state}` });
   }
   if (!Array.isArray(states)) check(seen, states, place.at("states"), ["states"]);

@@ -23,9 +23,9 @@ export interface ReadOptions {
   until?: unknown;
   /** After `until`, read on until the stream has been silent for this many milliseconds. */
   grace?: number;
-  /** Gives up on a stream that has stalled. Without one, only the deadline does. */
+  /** Hangs up on a stream that has stalled. Without a watchdog, only the deadline ends it. */
   watchdog?: Watchdog;
-  /** Told of the body, or of each event. */
+  /** Called with the body, or with each event. */
   onPayload(payload: unknown): void;
 }
 
@@ -34,11 +34,11 @@ export interface Received extends StepResponse {
   reply: Reply;
   /** The frame that reported an error. */
   failure?: Frame;
-  /** Whether we gave up on a stream that should have closed. */
-  lingered?: boolean;
+  /** Whether the runner hung up because the agent left the stream open and silent. */
+  leftOpen?: boolean;
 }
 
-/** A 1.0 result is taken as it came. One of 0.3 is translated, as scenarios are written in 1.0. */
+/** The result in a frame. A 0.3 result is translated, since scenarios are written for A2A 1.0. */
 function payloadOf(frame: Frame, { exchange }: Reply, operation?: OperationName): unknown {
   if (!operation) return frame.json ?? null;
   const { binding = "rest", version } = exchange;
@@ -47,13 +47,13 @@ function payloadOf(frame: Frame, { exchange }: Reply, operation?: OperationName)
 }
 
 /** Reads a reply to its end. */
-export async function receive(reply: Reply, reading: ReadOptions): Promise<Received> {
-  const { operation, limit, until, grace, watchdog, onPayload } = reading;
+export async function receive(reply: Reply, options: ReadOptions): Promise<Received> {
+  const { operation, limit, until, grace, watchdog, onPayload } = options;
   const { status, headers, body, exchange } = reply;
   const received: Received = { reply, status, headers, response: undefined };
   const events: unknown[] = [];
 
-  function take(frame: Frame): unknown {
+  function record(frame: Frame): unknown {
     if (frame.error) {
       received.failure ??= frame;
       received.error ??= errorView(frame.error);
@@ -70,14 +70,14 @@ export async function receive(reply: Reply, reading: ReadOptions): Promise<Recei
   }
 
   if (body) {
-    take(body);
+    record(body);
     return received;
   }
   Object.assign(received, { events, closed: false });
   let [size, matched] = [0, false];
   let timer: ReturnType<typeof setTimeout> | undefined;
   function giveUp(): void {
-    received.lingered = true;
+    received.leftOpen = true;
     reply.close();
   }
   try {
@@ -87,15 +87,15 @@ export async function receive(reply: Reply, reading: ReadOptions): Promise<Recei
         if ((size += frame.text.length) > MAX_SIZE) {
           throw new A2ashError("limit", `Cannot keep a stream of over ${formatSize(MAX_SIZE)}`);
         }
-        const event = take(frame);
-        watchdog?.heard(event, frame.error !== undefined);
+        const event = record(frame);
+        watchdog?.noteEvent(event, frame.error !== undefined);
         matched ||= until !== undefined && !frame.error && matches(eventView(event), until);
         if (events.length === limit || (matched && !grace)) return received;
       }
       clearTimeout(timer);
       if (matched) timer = setTimeout(giveUp, grace);
     }
-    return { ...received, closed: !received.lingered };
+    return { ...received, closed: !received.leftOpen };
   } finally {
     clearTimeout(timer);
     reply.close();

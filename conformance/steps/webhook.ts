@@ -9,8 +9,8 @@ import { checkHeaders } from "./answer.ts";
 import type { StepContext } from "./context.ts";
 import { awaitsMore, checkEvents } from "./events.ts";
 
-/** After this many milliseconds, further notifications no longer prolong a wait. */
-const LONGEST_QUEUE = 300_000;
+/** After this many milliseconds, new notifications no longer extend the wait. */
+const MAX_EXTENDED_WAIT = 300_000;
 
 /** Waits for a task's push notifications, counting those that came before the step. */
 export async function runWebhook(
@@ -26,16 +26,16 @@ export async function runWebhook(
   const wanted = (): Delivery[] =>
     webhooks.about(taskId).filter((delivery) => matches(urlOf(delivery), checks.url ?? {}));
   const events = (): unknown[] => wanted().map(({ json }) => json);
-  // Nothing closes a webhook, so its last event is the one that was waited for.
+  // Unlike a stream, a webhook has no end, so wait until the latest event matches `final_event`.
   const incomplete = (): boolean =>
     awaitsMore(events(), checks) ||
     Boolean(attempt(() => checkEvents(events(), { final_event }, at)));
 
   const { signal } = context.lifetime;
-  // An agent may deliver one at a time, so the built-in suite waits while its queue still moves.
+  // An agent may queue its notifications, so in the built-in suite each one restarts the timeout.
   const sliding = kind === "conformance";
   using deadline = new Deadline(timeout, { awaited: "a webhook", signal, sliding });
-  const latest = performance.now() + LONGEST_QUEUE;
+  const latest = performance.now() + MAX_EXTENDED_WAIT;
   const over = new Promise((resolve) => deadline.signal.addEventListener("abort", resolve));
   while (incomplete() && !deadline.signal.aborted) {
     await Promise.race([webhooks.next(), over]);
