@@ -1,9 +1,15 @@
-/** Runs the official ACTS corpus, if ACTS_CORPUS names the folder that holds it. */
+/**
+ * Runs the official ACTS corpus, which is not part of this repository. It is looked for in the
+ * folder that ACTS_CORPUS names, or else in ../shared/acts/corpus beside the checkout.
+ */
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { runScenarios } from "../../conformance/mod.ts";
 import { connect, type DemoOptions, startDemoAgent } from "../../mod.ts";
 
-const corpus = Deno.env.get("ACTS_CORPUS");
+const beside = join(import.meta.dirname!, "../../../shared/acts/corpus");
+const corpus = Deno.env.get("ACTS_CORPUS") || (existsSync(beside) ? beside : undefined);
 
 Deno.test("the demo agent passes all of the corpus that applies", { ignore: !corpus }, async () => {
   const configurations: DemoOptions[] = [
