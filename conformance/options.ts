@@ -5,13 +5,13 @@ import type { Level, TestResult } from "./results.ts";
 /** How each test ended on each binding in a run that was accepted. */
 export type Baseline = Partial<Record<Binding, Record<string, "pass" | "fail" | "skip">>>;
 
-/** Which tests to run. A test must meet every option that is given, by any of its entries. */
+/** Which tests to run. A test must match every option given, and any one entry of each list. */
 export interface Selection {
   /** Parts of an id or a name, in any letter case, or `/regular expressions/`. */
   filter?: string[];
-  /** Tags. */
+  /** The tags to run. */
   tags?: string[];
-  /** Levels. */
+  /** The levels to run. */
   levels?: Level[];
   /** The `index`th of `count` equal shares, from 1. */
   shard?: { index: number; count: number };
@@ -55,8 +55,8 @@ export interface RunOptions extends Selection {
   limited?: CredentialOptions;
   /** Stops the run. What it started is cancelled, and the rest is `not-run`. */
   signal?: AbortSignal;
-  /** Told whenever a test ends on a binding. */
+  /** Called whenever a test ends on a binding. */
   onProgress?(done: number, total: number): void;
-  /** Told of each test once it has ended on all its bindings, in the order of the files. */
+  /** Called for each test once it has ended on all its bindings, in the order of the files. */
   onTest?(results: BoundResult[]): void;
 }

@@ -3,7 +3,7 @@
 import type { Exchange } from "../lib/protocol/exchange.ts";
 import type { Binding, Version } from "../lib/protocol/types.ts";
 
-/** How firmly a test's rule binds. */
+/** The requirement level of a test: the specification's MUST, SHOULD or MAY. */
 export type Level = "must" | "should" | "may";
 
 /**
@@ -57,7 +57,7 @@ export interface StepResult {
 }
 
 /**
- * A test beside the baseline: a `known` failure does not fail the run, a `fixed` one has started to
+ * How a test compares with the baseline: a `known` failure does not fail the run, a `fixed` one has started to
  * pass, and one that is `newly-skipped` has the outcome `fail`.
  */
 export type BaselineStatus = "known" | "fixed" | "newly-skipped";
@@ -68,7 +68,7 @@ export interface TestResult {
   id: string;
   /** Its name for people. */
   name: string;
-  /** How firmly it binds. A rule of level `error` is a `must`, and a `warning` a `should`. */
+  /** Its requirement level. A rule of level `error` is a `must`, and a `warning` a `should`. */
   level: Level;
   /** The section of the specification that it checks. */
   specRef?: string;
@@ -84,13 +84,13 @@ export interface TestResult {
   blocking: boolean;
   /** Why it was skipped or not run. */
   skipReason?: string;
-  /** Set on a skip that is down to timing, such as a task that ended before it could be cancelled. */
+  /** Set on a skip caused by timing, such as a task that ended before it could be cancelled. */
   race?: boolean;
   /** Milliseconds. */
   duration: number;
   /** For a test with `trials`: how many ran, how many passed and how many had to. */
   trials?: { run: number; passed: number; needed: number };
-  /** Set only where the baseline has something to say. */
+  /** Set only if the result is a known failure or differs from the baseline. */
   baseline?: BaselineStatus;
   /** For a rule's entry: the rule, and how often the traffic broke it. */
   rule?: { id: string; count: number };
@@ -141,7 +141,7 @@ export interface BindingResult {
   warnings: TestResult[];
 }
 
-/** What a run shows. One that tested nothing, or was stopped, is `inconclusive`. */
+/** The verdict on a run. A run that tested nothing, or was stopped, is `inconclusive`. */
 export type Verdict = "passed" | "failed" | "inconclusive";
 
 /** A finished run. */
@@ -154,7 +154,7 @@ export interface RunResult {
   startedAt: string;
   /** Milliseconds. */
   duration: number;
-  /** What it shows. */
+  /** The verdict. */
   verdict: Verdict;
   /** Why, in a phrase such as `2 MUST tests failed`. */
   reason: string;

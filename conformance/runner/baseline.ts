@@ -22,7 +22,7 @@ export async function readBaseline(path: string): Promise<Baseline> {
   return (await readChecked(path, baselineSchema)).baseline;
 }
 
-/** A result beside what is known of it. */
+/** Marks a result as a known failure, a fixed one or a new skip, by its entry in the baseline. */
 export function compareWith(
   baseline: RunOptions["baseline"],
   binding: Binding,
@@ -40,8 +40,8 @@ export function compareWith(
 }
 
 /**
- * The text of a baseline that accepts a run. Unless the run was `whole`, what it left out keeps
- * its earlier entry. So does a test that lost a race, since it will run again another time.
+ * The text of a baseline that accepts a run. Unless the run was `whole`, a test that it left out
+ * keeps its earlier entry. A test that was skipped because of timing always keeps its entry.
  */
 export function renderBaseline(
   run: RunResult,

@@ -2,7 +2,7 @@ import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { Recipe, ScenarioScope } from "../loader/types.ts";
 import { StepEnd } from "../assertions/check.ts";
 
-/** Something that the agent has been got to make. */
+/** Something that the agent has made for the tests, such as a task, and the calls that made it. */
 export interface Fixture {
   /** What tests refer to as `{{name.member}}`. */
   values: Record<string, unknown>;
@@ -10,52 +10,44 @@ export interface Fixture {
 }
 
 /** Follows a recipe, with its own fixtures made afresh if `fresh`. Throws `StepEnd` if it fails. */
-export type Make = (recipe: Recipe, library: ScenarioScope, fresh: boolean) => Promise<Fixture>;
+export type Make = (recipe: Recipe, fresh: boolean) => Promise<Fixture>;
 
 /** The fixtures of one binding. */
 export class Fixtures {
-  readonly #make: Make;
-  /** The first of each fixture, with the recipe that worked. A rejection is kept too. */
+  /** The shared copy of each fixture, with the recipe that worked. A failure is remembered too. */
   readonly #shared = new Map<Recipe[], Promise<[Recipe, Fixture]>>();
 
-  constructor(make: Make) {
-    this.#make = make;
-  }
-
   /**
-   * Gives a fixture. A fresh one waits for the shared one, so that only one attempt is ever spent
-   * on learning that the agent will not give it.
+   * Gets a fixture, making it with `make` if need be. A fresh copy waits for the shared copy, so
+   * that only one attempt is ever spent on learning that the agent will not make it.
    *
-   * @throws {StepEnd} A skip, if the agent will not give it.
+   * @throws {StepEnd} A skip, if the agent will not make it.
    */
-  async get(name: string, library: ScenarioScope, fresh: boolean): Promise<Fixture> {
+  async get(name: string, library: ScenarioScope, fresh: boolean, make: Make): Promise<Fixture> {
     const recipes = library.fixtures.get(name)!;
-    if (!this.#shared.has(recipes)) this.#shared.set(recipes, this.#first(name, recipes, library));
+    if (!this.#shared.has(recipes)) this.#shared.set(recipes, tryInOrder(name, recipes, make));
     const [recipe, shared] = await this.#shared.get(recipes)!;
     if (!fresh) return shared;
-    return this.#make(recipe, library, true).catch((end) => Promise.reject(lacking(name, end)));
-  }
-
-  async #first(
-    name: string,
-    recipes: Recipe[],
-    library: ScenarioScope,
-  ): Promise<[Recipe, Fixture]> {
-    let last: unknown;
-    for (const recipe of recipes) {
-      try {
-        return [recipe, await this.#make(recipe, library, false)];
-      } catch (end) {
-        if (!(end instanceof StepEnd) || end.outcome === "error") throw end;
-        last = end;
-      }
-    }
-    throw lacking(name, last);
+    return make(recipe, true).catch((end) => Promise.reject(asSkip(name, end)));
   }
 }
 
+/** The first recipe that works, with what it made. */
+async function tryInOrder(name: string, recipes: Recipe[], make: Make): Promise<[Recipe, Fixture]> {
+  let last: unknown;
+  for (const recipe of recipes) {
+    try {
+      return [recipe, await make(recipe, false)];
+    } catch (end) {
+      if (!(end instanceof StepEnd) || end.outcome === "error") throw end;
+      last = end;
+    }
+  }
+  throw asSkip(name, last);
+}
+
 /** A recipe that fails proves nothing about the test that wanted it, so that test is skipped. */
-function lacking(name: string, end: unknown): unknown {
+function asSkip(name: string, end: unknown): unknown {
   if (!(end instanceof StepEnd) || end.outcome !== "fail") return end;
   return new StepEnd("skip", { message: `cannot make the fixture "${name}": ${end.message}` });
 }

@@ -6,7 +6,7 @@ import type { TestResult } from "../results.ts";
 import type { RunState } from "./run_state.ts";
 import type { BindingState } from "./binding_state.ts";
 
-/** Reads a task that does not exist, so that a dead interface is one failure and not a hundred. */
+/** Reads a task that does not exist, so that an unreachable interface is one failure, not a hundred. */
 export async function probe(target: BindingState): Promise<void> {
   const { signal } = target.run;
   const own = target.callers.get("own");
@@ -16,7 +16,7 @@ export async function probe(target: BindingState): Promise<void> {
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof A2ashError)) throw error;
-    // An agent may hide unknown tasks behind a 403; the messages will show if it means us.
+    // A 403 may only hide whether the task exists. The sends will show if our credentials are bad.
     const refused = error.code === "unauthorized" && error.wire?.status !== 403;
     if (refused || error.code === "unreachable" || error.code === "timeout") target.dead = error;
     if (refused && !error.wire) throw error;
@@ -35,7 +35,7 @@ export function checkAccess({ tested }: RunState): void {
   const refusal = tested.find(({ rejection }) => rejection?.code === "unauthorized")?.rejection;
   if (refusal) throw refusal;
   if (tested.some(({ answered }) => answered)) return;
-  const trouble = tested.map(({ trouble }) => trouble)
+  const trouble = tested.map(({ firstError }) => firstError)
     .find((error) => error?.code === "unreachable" || error?.code === "unauthorized");
   if (trouble) throw trouble;
 }

@@ -4,11 +4,11 @@ import type { Exchange, Finding } from "../../lib/protocol/exchange.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
 import type { TestResult } from "../results.ts";
 
-/** Gathers findings by binding and rule. Those on the card or a webhook belong to every binding. */
+/** Gathers findings by binding and rule. A finding on the card or a webhook counts on every binding. */
 export class FindingTally {
   #found: { finding: Finding; exchange?: Exchange }[] = [];
 
-  /** Takes a finding, whose count may still grow. */
+  /** Adds a finding. Its count may still grow while its stream is open. */
   add(finding: Finding, exchange?: Exchange): void {
     this.#found.push({ finding, exchange });
   }

@@ -8,17 +8,21 @@ import { FindingTally } from "./rule_results.ts";
 import { Leftovers } from "./task_cleanup.ts";
 import type { RunOptions } from "../options.ts";
 import type { RunResult } from "../results.ts";
+import { type Profile, PROFILES } from "./profile.ts";
 import type { BindingState } from "./binding_state.ts";
 import { Webhooks } from "./webhooks.ts";
 
-/** How many requests may be opening at once, and for how many milliseconds each counts as that. */
-const [BURST, OPENING] = [16, 50];
+/** How many requests may start at once. */
+const BURST = 16;
+/** After this many milliseconds a request no longer counts as starting. */
+const STARTING_TIME = 50;
 const LISTED_MESSAGE = /\.tasks\[\d+\]\.history\[/;
 
 /** What all the tests of a run share. */
 export class RunState implements AsyncDisposable {
   readonly agent: Agent;
   readonly kind: RunResult["kind"];
+  readonly profile: Profile;
   readonly options: RunOptions;
   readonly behaviors: ReadonlySet<string>;
   readonly webhooks: Webhooks;
@@ -32,18 +36,18 @@ export class RunState implements AsyncDisposable {
   readonly signal: AbortSignal;
   readonly #stop = new AbortController();
   readonly #recording = new AsyncLocalStorage<Exchange[]>();
-  readonly #own = new WeakSet<Exchange>();
+  readonly #checked = new WeakSet<Exchange>();
   readonly #gate = pLimit(BURST);
   readonly #unlisten: () => void;
 
   constructor(agent: Agent, kind: RunResult["kind"], options: RunOptions) {
     this.agent = agent;
     this.kind = kind;
+    this.profile = PROFILES[kind];
     this.options = options;
     this.signal = AbortSignal.any([this.#stop.signal, ...options.signal ? [options.signal] : []]);
-    // A prompt is what its giver wants sent, so the suite does not go round it by a tck-* skill.
-    const scripted = kind === "scenarios" || options.prompt === undefined;
-    const skills = scripted ? agent.card.skills.map(({ id }) => id) : [];
+    const usesSkills = options.prompt === undefined || !this.profile.promptReplacesSkills;
+    const skills = usesSkills ? agent.card.skills.map(({ id }) => id) : [];
     this.behaviors = new Set(options.behaviors ?? skills);
     this.webhooks = new Webhooks(agent, options);
     this.#unlisten = agent.log.on((notice) => this.#notice(notice));
@@ -52,19 +56,19 @@ export class RunState implements AsyncDisposable {
     }
   }
 
-  /** Runs work, adding every exchange that it begins to a list and its findings to the run's. */
+  /** Runs `work`. Each exchange that it starts goes into `exchanges`, and has its findings counted. */
   record<T>(exchanges: Exchange[], work: () => T): T {
     return this.#recording.run(exchanges, work);
   }
 
   /**
-   * Begins a call when its turn comes. Hundreds of connections in one instant would overflow a
-   * small server's backlog, yet a slow call must not hold up the rest, so a turn is short.
+   * Starts a call once fewer than `BURST` others are starting. Hundreds of connections at once would
+   * overflow a small server's backlog. A slow call soon stops counting, so it holds up no others.
    */
   async paced<T>(call: () => Promise<T>): Promise<T> {
     const { promise: over, resolve: release } = Promise.withResolvers<void>();
     await new Promise<void>((begin) => this.#gate(() => (begin(), over)));
-    const timer = setTimeout(release, OPENING);
+    const timer = setTimeout(release, STARTING_TIME);
     try {
       return await call();
     } finally {
@@ -78,27 +82,27 @@ export class RunState implements AsyncDisposable {
     this.#stop.abort(reason);
   }
 
-  /** Cancels what the run has left behind. A scenario's waiting task stays, to be looked at. */
+  /** Cancels the tasks that the run has left open, and closes its webhook receiver. */
   async [Symbol.asyncDispose](): Promise<void> {
     this.#unlisten();
     this.stop(new Error("The run has ended"));
-    await this.leftovers.cancel(this.kind === "conformance" ? ["running", "waiting"] : ["running"]);
+    await this.leftovers.cancel(this.profile.cleanupPhases);
     await this.webhooks.close();
   }
 
   #notice(notice: TrafficNotice): void {
     const { exchange } = notice;
     const pushed = exchange.operation === "push";
-    const list = notice.type === "request" && !pushed && this.#recording.getStore();
-    if (list) {
-      list.push(exchange);
+    const recording = notice.type === "request" && !pushed && this.#recording.getStore();
+    if (recording) {
+      recording.push(exchange);
       // With no version or an old one, the agent may lawfully answer in the shapes of 0.3.
       const version = exchange.request.headers["a2a-version"] ?? "";
       const unversioned = exchange.version === "1.0" && /^(0\.|$)/.test(version);
-      if (!unversioned) this.#own.add(exchange);
-    } else if (notice.type === "finding" && (pushed || this.#own.has(exchange))) {
-      // A list may hold the malformed messages of an earlier run. GetTask shows our own history.
-      const inherited = this.kind === "conformance" && LISTED_MESSAGE.test(notice.finding.path);
+      if (!unversioned) this.#checked.add(exchange);
+    } else if (notice.type === "finding" && (pushed || this.#checked.has(exchange))) {
+      const inherited = this.profile.ignoresListedHistory &&
+        LISTED_MESSAGE.test(notice.finding.path);
       if (!inherited) this.findings.add(notice.finding, exchange);
     }
   }

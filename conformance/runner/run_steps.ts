@@ -4,7 +4,7 @@ import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { Deadline } from "../../lib/net/deadline.ts";
 import { callerFor } from "./step_caller.ts";
-import type { Fixture } from "./fixtures.ts";
+import type { Fixture, Make } from "./fixtures.ts";
 import type { Location } from "../loader/source.ts";
 import { unmetCondition } from "./preconditions.ts";
 import type { StepResult } from "../results.ts";
@@ -21,7 +21,7 @@ import { expand } from "../assertions/variables.ts";
 
 /** How one run of a procedure went. */
 export interface Trial {
-  /** What ended it, unless it passed. */
+  /** The failure, error or skip that ended it. Absent if it passed. */
   end?: StepEnd;
   steps: StepResult[];
   exchanges: Exchange[];
@@ -95,7 +95,7 @@ export async function runProcedure(
 }
 
 /** Follows a recipe on a binding. */
-export async function makeFixture(
+async function makeFixture(
   recipe: Recipe,
   library: ScenarioScope,
   target: BindingState,
@@ -106,7 +106,7 @@ export async function makeFixture(
   return { values, exchanges };
 }
 
-/** Skips what cannot be run before any message is spent on it, and then gets the fixtures. */
+/** Skips a procedure that cannot run, before any message is spent on it, and gets its fixtures. */
 async function prepare(
   procedure: Procedure,
   context: StepContext,
@@ -123,10 +123,11 @@ async function prepare(
     else if ("send" in step || "operation" in step || "raw" in step) callerFor(step, target);
   }
   const names = [...fixtures, ...own];
-  // The shared ones come first, since any of them may show that nothing fresh is worth making.
-  await Promise.all(names.map((name) => target.fixtures.get(name, library, false)));
+  const make: Make = (recipe, fresh) => makeFixture(recipe, library, target, fresh);
+  // Shared fixtures come first: if one cannot be made, no message is spent on the fresh ones.
+  await Promise.all(names.map((name) => target.fixtures.get(name, library, false, make)));
   const made = await Promise.all(
-    names.map((name) => target.fixtures.get(name, library, fresh || own.includes(name))),
+    names.map((name) => target.fixtures.get(name, library, fresh || own.includes(name), make)),
   );
   made.forEach((fixture, index) => context.provide(names[index], fixture));
 }
@@ -139,7 +140,7 @@ function begin(step: Step, context: StepContext, place: Location): Promise<Finis
   return runCall(step, context, place);
 }
 
-/** An agent that talks nonsense fails a test. Whatever else goes wrong keeps it from finishing. */
+/** An error from the agent, or a malformed answer, is a failure. Any other leaves the test in error. */
 function asEnd(error: unknown, place: Location): StepEnd {
   if (error instanceof StepEnd) return error;
   if (!(error instanceof A2ashError)) throw error;

@@ -12,7 +12,7 @@ function matcherFor(filter: string): (text: string) => boolean {
   }
 }
 
-/** The tests that a selection asks for. Shards take turns, so that slow suites are spread. */
+/** The tests that a selection asks for. Tests are dealt to shards in turn, to spread slow suites. */
 export function selectTests(tests: readonly Test[], selection: Selection): Test[] {
   const { filter = [], tags = [], levels = [], shard = { index: 1, count: 1 } } = selection;
   const matchers = filter.map(matcherFor);

@@ -24,7 +24,7 @@ export interface Caller {
 const WRONG = "not-a-valid-credential";
 const FLAGS = { other: "--other-bearer or --other-api-key", limited: "--limited-bearer" };
 
-/** Whether a step could start work. A raw one counts if it so much as names a way to send. */
+/** Whether a step could start work. A raw request counts if any send method's name appears in it. */
 function couldStartWork(step: Calling): boolean {
   if ("send" in step) return true;
   if ("raw" in step) {
@@ -33,7 +33,7 @@ function couldStartWork(step: Calling): boolean {
   return step.operation !== "get_agent_card" && OPERATIONS[step.operation].effect === "send";
 }
 
-/** The caller of a step in a test on `home`. Skips the test if the step cannot or may not run. */
+/** Who makes a step's call, in a test that runs on `home`. Skips the test if the step cannot run. */
 export function callerFor(step: Calling, home: BindingState): Caller {
   const target = targetFor(step.transport, home);
   const sends = couldStartWork(step);
@@ -72,18 +72,20 @@ function credentialsFor(who: Calling["credentials"], { run }: BindingState): Cre
   const headers = Object.entries(own.headers ?? {});
   const secret = headers.filter(([name]) => isSecretName(name));
   const recognised = own.bearer || own.basic || own.apiKey || own.auth || secret.length > 0;
-  // If nothing else is a credential, any of the custom headers may be one.
-  const open = Object.fromEntries(headers.filter(([name]) => recognised && !isSecretName(name)));
+  // With no recognised credential, any custom header may be the secret, so all are left out.
+  const harmless = Object.fromEntries(
+    headers.filter(([name]) => recognised && !isSecretName(name)),
+  );
   const nobody = { bearer: undefined, basic: undefined, apiKey: undefined, auth: undefined };
   if (who === "other" || who === "limited") {
     const theirs = run.options[who] ?? skip(`no ${who} caller was given by ${FLAGS[who]}`);
-    return { ...nobody, headers: open, ...theirs };
+    return { ...nobody, headers: harmless, ...theirs };
   }
   if (site.options.cert) skip("the client certificate cannot be left out of a single call");
-  if (who === "none") return { ...nobody, headers: open };
+  if (who === "none") return { ...nobody, headers: harmless };
   return {
     ...nobody,
-    headers: { ...open, ...Object.fromEntries(secret.map(([name]) => [name, WRONG])) },
+    headers: { ...harmless, ...Object.fromEntries(secret.map(([name]) => [name, WRONG])) },
     basic: own.basic && `nobody:${WRONG}`,
     apiKey: own.apiKey && WRONG,
     bearer: own.bearer || own.auth || !recognised ? WRONG : undefined,

@@ -17,7 +17,7 @@ export class Leftovers {
     this.#unanswered.set(messageId, agent);
   }
 
-  /** Notes a result or an event. A task is ours only if it answers a message that was noted. */
+  /** Notes a result or an event. A task is the run's own only if it answers a noted message. */
   saw(payload: unknown, messageId?: unknown): void {
     const [taskId, state] = [taskIdIn(payload), stateIn(payload)];
     const agent = messageId === undefined ? undefined : this.#unanswered.get(messageId);
@@ -27,7 +27,7 @@ export class Leftovers {
     if (known) this.#tasks.set(taskId, { ...known, state });
   }
 
-  /** Cancels the tasks that were last seen in these phases. It does its best, and never throws. */
+  /** Cancels the tasks that were last seen in these phases. Failures are ignored. */
   async cancel(phases: readonly Phase[]): Promise<void> {
     await Promise.allSettled([...new Set(this.#unanswered.values())].map((it) => this.#find(it)));
     const limit = pLimit(16);
@@ -37,7 +37,7 @@ export class Leftovers {
     );
   }
 
-  /** A blocking send that was cut short never named its task, but the task's history names it. */
+  /** Finds the tasks of sends that were cut short, by the message ids in the listed histories. */
   async #find(agent: Agent): Promise<void> {
     const { tasks } = await agent.call(
       "list_tasks",

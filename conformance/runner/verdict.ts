@@ -1,4 +1,4 @@
-/** What a run shows. Nothing is green unless something was really tested. */
+/** What a run shows. A run passes only if something was really tested. */
 
 import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import { count } from "../../lib/view/text.ts";
@@ -13,7 +13,7 @@ export function isBlocking(result: TestResult, anyLevel: boolean): boolean {
 /** What, beside the results, bears on a verdict. */
 export interface Circumstances {
   interrupted: boolean;
-  /** For each binding that accepted none of the messages that it should have, what it said. */
+  /** For each binding that accepted none of the messages that it should have, the agent's error. */
   unaccepted: Map<keyof typeof BINDINGS, string>;
 }
 

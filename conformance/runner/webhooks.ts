@@ -5,10 +5,13 @@ import { A2ashError } from "../../lib/protocol/error.ts";
 import type { RunOptions } from "../options.ts";
 import { skip } from "../assertions/check.ts";
 
-/** For configs that are only stored. The name is reserved, so no delivery can reach a stranger. */
+/** The URL used when there is no receiver. `.invalid` is reserved, so nothing can be delivered there. */
 const NOWHERE = "https://webhook.invalid/a2ash";
 
-/** On a random port nothing sent to a given URL would arrive, and the agent would be blamed. */
+/**
+ * The address to listen on for a `--webhook-url`. A random port would receive nothing, and the agent
+ * would be blamed for it.
+ */
 function bindFor(webhookUrl: string): string {
   const url = parseAddress(webhookUrl);
   if (url?.port && url.protocol === "http:" && isLoopback(url.hostname)) return url.host;

@@ -21,7 +21,7 @@ suites:
         spec_ref: A2A §3.6.2
         requirements: [version-not-supported]
         transport: *http
-        fixtures: [last-turn]
+        fixtures: [after-other-messages]
         steps:
           - operation: send_message
             headers: { A2A-Version: "99.0" }
@@ -279,28 +279,28 @@ suites:
         name: Another binding gives the same task
         spec_ref: A2A §5.1
         requirements: [bindings-equivalent]
-        fixtures: [ended]
+        fixtures: [ended-task]
         steps:
           - id: other
             operation: get_task
             transport: other
-            params: { id: "{{ended.task.id}}" }
+            params: { id: "{{ended-task.task.id}}" }
             expect:
               body:
-                contextId: "{{ended.task.contextId}}"
-                status: { state: "{{ended.task.status.state}}" }
+                contextId: "{{ended-task.task.contextId}}"
+                status: { state: "{{ended-task.task.status.state}}" }
           - assertion:
               source: "{{other.response.artifacts[*].artifactId}}"
-              match: { equals: "{{ended.task.artifacts[*].artifactId}}" }
+              match: { equals: "{{ended-task.task.artifacts[*].artifactId}}" }
           - assertion:
               source: "The text {{other.response.artifacts[*].parts[*].text}}"
-              match: "The text {{ended.task.artifacts[*].parts[*].text}}"
+              match: "The text {{ended-task.task.artifacts[*].parts[*].text}}"
 
       - id: bindings-operations
         name: Another binding lists tasks too
         spec_ref: A2A §5.1
         requirements: [bindings-same-operations]
-        fixtures: [listable]
+        fixtures: [listing-works]
         steps:
           - { operation: list_tasks, transport: other, params: { contextId: "{{$uuid}}" } }
 

@@ -31,19 +31,19 @@ suites:
         name: A message that the agent streams an answer to is also accepted by SendMessage
         spec_ref: A2A §3.1.1
         requirements: [send-result]
-        fixtures: [attempt, streamed]
+        fixtures: [first-send, streamed-send]
         steps:
           - assertion:
-              source: "{{streamed.answer}}"
+              source: "{{streamed-send.answer}}"
               match: { error: { absent: true } }
               or_skip: the agent refused the streamed message
-          - assertion: { source: "{{attempt.answer}}", match: { error: { absent: true } } }
+          - assertion: { source: "{{first-send.answer}}", match: { error: { absent: true } } }
 
       - id: send-blocks
         name: A blocking send returns a task that has ended or waits
         spec_ref: A2A §3.2.2
         requirements: [send-blocks]
-        fixtures: [reply, second]
+        fixtures: [reply, second-send]
         steps:
           - &is-task
             assertion:
@@ -51,17 +51,17 @@ suites:
               match: { task: { type: object } }
               or_skip: the agent answers with direct messages, not tasks
           - assertion:
-              source: ["{{reply}}", "{{second.answer}}"]
+              source: ["{{reply}}", "{{second-send.answer}}"]
               all: { path: "[*].response.task.status.state", match: "{{SETTLED}}" }
 
       - id: send-blocks-when-told
         name: A send with returnImmediately set to false blocks too
         spec_ref: A2A §3.2.2
         requirements: [send-blocks]
-        fixtures: [third]
+        fixtures: [third-send]
         steps:
           - assertion:
-              source: "{{third.answer}}"
+              source: "{{third-send.answer}}"
               none: { path: response.task.status.state, match: "{{ACTIVE}}" }
 
       - id: send-latest
@@ -73,7 +73,7 @@ suites:
           - *is-task
           - assertion:
               source: "{{reply.response.task}}"
-              match: { status: { state: "{{STILL}}" } }
+              match: { status: { state: "{{AT_REST}}" } }
               or_skip: the task may have changed since
           - assertion:
               source: "{{reply.response.task}}"
@@ -92,14 +92,14 @@ suites:
         name: A send with returnImmediately is accepted, and GetTask finds its task
         spec_ref: A2A §3.2.2
         requirements: [send-immediately]
-        fixtures: [hasty]
+        fixtures: [nonblocking-send]
         steps:
-          - assertion: { source: "{{hasty.answer}}", match: { error: { absent: true } } }
+          - assertion: { source: "{{nonblocking-send.answer}}", match: { error: { absent: true } } }
           - assertion:
-              source: "{{hasty.answer.response}}"
+              source: "{{nonblocking-send.answer.response}}"
               match: { task: { type: object } }
               or_skip: the agent answered with a direct message
-          - { operation: get_task, params: { id: "{{hasty.answer.response.task.id}}" } }
+          - { operation: get_task, params: { id: "{{nonblocking-send.answer.response.task.id}}" } }
 
       # An agent that makes its task only when the work is done may lawfully return a finished one,
       # so this fails only if the stream shows that the task is made early.
@@ -107,31 +107,31 @@ suites:
         name: A send with returnImmediately does not wait for the work
         spec_ref: A2A §3.2.2
         requirements: [send-immediately]
-        fixtures: [started, slow, streamed]
+        fixtures: [nonblocking-task, slow-replies, streamed-send]
         steps:
           - assertion:
-              source: "{{streamed.answer}}"
+              source: "{{streamed-send.answer}}"
               match: { spread: { gte: "{{SLOW}}" } }
               or_skip: the agent makes its task only when the work is done
               race: true
           - assertion:
-              source: "{{started}}"
+              source: "{{nonblocking-task}}"
               match:
                 not: { elapsed: { gte: "{{SLOW}}" }, task: { status: { state: "{{SETTLED}}" } } }
               message: >-
-                the send took {{started.elapsed}} ms, and came back only once the task had stopped
+                the send took {{nonblocking-task.elapsed}} ms, and came back only once the task had stopped
 
       - id: send-history-length
         name: A send returns no more history than was asked for
         spec_ref: A2A §3.2.4
         requirements: [history-length]
-        fixtures: [second, third]
+        fixtures: [second-send, third-send]
         steps:
           - assertion:
-              source: "{{second.answer}}"
+              source: "{{second-send.answer}}"
               none: { path: response.task.history, match: { count_gte: 1 } }
           - assertion:
-              source: "{{third.answer}}"
+              source: "{{third-send.answer}}"
               none: { path: response.task.history, match: { count_gte: 2 } }
 
       - id: send-unicode
@@ -152,22 +152,22 @@ suites:
         name: Our message keeps its id and its role in the history
         spec_ref: A2A §4.1.4, §4.1.5
         requirements: [data-model]
-        fixtures: [chosen, own]
+        fixtures: [client-ids, client-ids-send]
         steps:
           - assertion:
-              source: "{{own.answer}}"
+              source: "{{client-ids-send.answer}}"
               match: { response: { task: { history: { count_gte: 1 } } } }
               or_skip: the reply has no history
           - assertion:
-              source: "{{own.answer.response.task}}"
+              source: "{{client-ids-send.answer.response.task}}"
               none:
                 path: history[*]
                 match:
                   any_of:
-                    - { messageId: "{{chosen.messageId}}", role: ROLE_AGENT }
+                    - { messageId: "{{client-ids.messageId}}", role: ROLE_AGENT }
                     - role: ROLE_USER
                       parts: [{ text: "{{prompt}}" }]
-                      messageId: { not: "{{chosen.messageId}}" }
+                      messageId: { not: "{{client-ids.messageId}}" }
 
       - id: send-unknown-fields
         name: Unknown fields in a request are ignored
@@ -175,22 +175,22 @@ suites:
         spec_ref: A2A §5.7
         requirements: [unknown-fields-ignored]
         transport: [jsonrpc, rest]
-        fixtures: [second]
+        fixtures: [second-send]
         steps:
-          - assertion: { source: "{{second.answer}}", match: { error: { absent: true } } }
+          - assertion: { source: "{{second-send.answer}}", match: { error: { absent: true } } }
 
       - id: send-artifacts
         name: A completed task gives its results as artifacts
         level: should
         spec_ref: A2A §3.7
         requirements: [results-as-artifacts]
-        fixtures: [ended]
+        fixtures: [ended-task]
         steps:
           - assertion:
-              source: "{{ended.task.status.state}}"
+              source: "{{ended-task.task.status.state}}"
               match: TASK_STATE_COMPLETED
               or_skip: no task completed
-          - assertion: { source: "{{ended.task}}", match: { artifacts: { count_gte: 1 } } }
+          - assertion: { source: "{{ended-task.task}}", match: { artifacts: { count_gte: 1 } } }
 
   - id: ids
     name: Task, context and message ids
@@ -200,12 +200,12 @@ suites:
         name: A new task has an id of its own
         spec_ref: A2A §3.4.2
         requirements: [task-id-present, task-ids-unique]
-        fixtures: [reply, second, own]
+        fixtures: [reply, second-send, client-ids-send]
         steps:
           - *is-task
           - assertion: { source: "{{reply.response.task}}", match: { id: { matches: . } } }
           - assertion:
-              source: &replies ["{{reply}}", "{{second.answer}}", "{{own.answer}}"]
+              source: &replies ["{{reply}}", "{{second-send.answer}}", "{{client-ids-send.answer}}"]
               path: "[*].response.task.id"
               match: { unique: true }
 
@@ -213,7 +213,7 @@ suites:
         name: Each direct reply has a message id of its own
         spec_ref: A2A §4.1.4
         requirements: [data-model]
-        fixtures: [reply, second, own, chosen]
+        fixtures: [reply, second-send, client-ids-send, client-ids]
         steps:
           - assertion:
               source: "{{reply.response}}"
@@ -222,7 +222,7 @@ suites:
           - assertion:
               source: *replies
               path: "[*].response.message.messageId"
-              match: { unique: true, not: { contains: "{{chosen.messageId}}" } }
+              match: { unique: true, not: { contains: "{{client-ids.messageId}}" } }
 
       - id: id-context
         name: The reply to a first message names its context
@@ -241,65 +241,68 @@ suites:
         name: Two first messages get different contexts
         level: should
         spec_ref: A2A §3.4.1
-        fixtures: [conversation, streamed]
+        fixtures: [first-context, streamed-send]
         steps:
           - assertion:
-              source: "{{streamed.answer}}"
-              none: &same-context { path: response.task.contextId, match: "{{conversation.id}}" }
+              source: "{{streamed-send.answer}}"
+              none: &same-context { path: response.task.contextId, match: "{{first-context.id}}" }
           - assertion:
-              source: "{{streamed.answer}}"
+              source: "{{streamed-send.answer}}"
               none: { <<: *same-context, path: response.message.contextId }
 
       - id: id-context-kept
         name: A message in an earlier context stays in it, or is refused
         spec_ref: A2A §3.4.1
         requirements: [context-kept]
-        fixtures: [conversation, second]
+        fixtures: [first-context, second-send]
         steps:
           - assertion:
-              source: "{{second.answer}}"
+              source: "{{second-send.answer}}"
               match:
                 any_of:
                   - error: { exists: true }
-                  - response: { task: { contextId: "{{conversation.id}}" } }
-                  - response: { message: { contextId: "{{conversation.id}}" } }
+                  - response: { task: { contextId: "{{first-context.id}}" } }
+                  - response: { message: { contextId: "{{first-context.id}}" } }
 
       - id: id-context-chosen
         name: A context id that the client chose is kept or refused, never replaced
         spec_ref: A2A §3.4.1
         requirements: [context-kept]
-        fixtures: [chosen, own]
+        fixtures: [client-ids, client-ids-send]
         steps:
           - assertion:
-              source: "{{own.answer}}"
+              source: "{{client-ids-send.answer}}"
               match:
                 any_of:
                   - error: { exists: true }
-                  - response: { task: { contextId: "{{chosen.contextId}}" } }
-                  - response: { message: { contextId: "{{chosen.contextId}}" } }
+                  - response: { task: { contextId: "{{client-ids.contextId}}" } }
+                  - response: { message: { contextId: "{{client-ids.contextId}}" } }
 
       - id: id-context-inferred
         name: An answer that names only its task continues that task, in its context
         spec_ref: A2A §3.4.3
         requirements: [context-inferred]
-        fixtures: [asked, answered]
+        fixtures: [question-task, answer-send]
         steps:
-          - assertion: { source: "{{answered.answer}}", match: { error: { absent: true } } }
+          - assertion: { source: "{{answer-send.answer}}", match: { error: { absent: true } } }
           - assertion:
-              source: "{{answered.answer.response}}"
+              source: "{{answer-send.answer.response}}"
               match:
                 any_of:
-                  - task: { id: "{{asked.task.id}}", contextId: "{{asked.task.contextId}}" }
-                  - message: { contextId: "{{asked.task.contextId}}" }
+                  - task: {
+                      id: "{{question-task.task.id}}",
+                      contextId: "{{question-task.task.contextId}}",
+                    }
+                  - message: { contextId: "{{question-task.task.contextId}}" }
 
       - id: id-context-mismatch
         name: A message whose context is not its task's is refused
         spec_ref: A2A §3.4.3
         requirements: [context-mismatch]
-        fixtures: [mismatched]
+        fixtures: [wrong-context-send]
         steps:
           - assertion:
-              source: "{{mismatched.answer}}"
+              source: "{{wrong-context-send.answer}}"
               match: { error: { exists: true } }
               message: the agent accepted a message that names a task and another context
 
@@ -311,20 +314,20 @@ suites:
         name: A blocking answer returns the state and all the artifacts that GetTask does
         spec_ref: A2A §3.2.2
         requirements: [send-blocks, send-latest]
-        fixtures: [answered, changed]
+        fixtures: [answer-send, changed-task]
         steps:
           - assertion:
-              source: "{{answered.answer}}"
+              source: "{{answer-send.answer}}"
               match: {
                 response: { task: { status: { state: { not: TASK_STATE_AUTH_REQUIRED } } } },
               }
               or_skip: the task may have changed since
           - assertion:
-              source: "{{answered.answer.response.task}}"
-              match: { status: { state: "{{changed.task.status.state}}" } }
+              source: "{{answer-send.answer.response.task}}"
+              match: { status: { state: "{{changed-task.task.status.state}}" } }
           - assertion:
-              source: "{{answered.answer.response.task.artifacts[*].parts}}"
-              match: { equals: "{{changed.task.artifacts[*].parts}}" }
+              source: "{{answer-send.answer.response.task.artifacts[*].parts}}"
+              match: { equals: "{{changed-task.task.artifacts[*].parts}}" }
 
       - id: auth-required-explained
         name: A task that needs authorisation says what for

@@ -9,10 +9,13 @@ suites:
         name: Creating a config returns it with an id
         spec_ref: A2A §3.1.7
         requirements: [push-established]
-        fixtures: [settled, configured]
+        fixtures: [settled, config-creation]
         steps:
           - assertion:
-              source: { answer: "{{configured.answer}}", state: "{{settled.task.status.state}}" }
+              source: {
+                answer: "{{config-creation.answer}}",
+                state: "{{settled.task.status.state}}",
+              }
               match:
                 not:
                   any_of:
@@ -24,54 +27,58 @@ suites:
                     - state: "{{ENDED}}"
                       answer: { error: { error_type: UnsupportedOperationError } }
               or_skip: the agent refused the webhook
-          - assertion: { source: "{{configured.answer}}", match: { error: { absent: true } } }
+          - assertion: { source: "{{config-creation.answer}}", match: { error: { absent: true } } }
           - assertion:
-              source: "{{configured.answer.response}}"
+              source: "{{config-creation.answer.response}}"
               match:
                 id: { matches: . }
-                url: "{{configured.url}}"
+                url: "{{config-creation.url}}"
                 taskId: { any_of: ["{{settled.id}}", { absent: true }] }
 
       - id: push-get
         name: A config can be read back
         spec_ref: A2A §3.1.7, §3.1.8
         requirements: [push-persists, push-get]
-        fixtures: [config]
+        fixtures: [stored-config]
         steps:
           - operation: get_push_config
-            params: { taskId: "{{config.taskId}}", id: "{{config.id}}" }
+            params: { taskId: "{{stored-config.taskId}}", id: "{{stored-config.id}}" }
             expect:
               body:
-                id: "{{config.id}}"
-                url: "{{config.url}}"
-                taskId: { any_of: ["{{config.taskId}}", { absent: true }] }
+                id: "{{stored-config.id}}"
+                url: "{{stored-config.url}}"
+                taskId: { any_of: ["{{stored-config.taskId}}", { absent: true }] }
 
       - id: push-get-unknown
         name: Reading a config that does not exist gets TaskNotFoundError
         spec_ref: A2A §3.1.8
         requirements: [push-get-missing]
-        fixtures: [config]
+        fixtures: [stored-config]
         steps:
           - operation: get_push_config
-            params: { taskId: "{{config.taskId}}", id: "{{$uuid}}" }
+            params: { taskId: "{{stored-config.taskId}}", id: "{{$uuid}}" }
             expect_error: { error_type: TaskNotFoundError }
 
       - id: push-list
         name: A task's list holds all its configs
         spec_ref: A2A §3.1.9
         requirements: [push-list, push-persists]
-        fixtures: [config]
+        fixtures: [stored-config]
         steps:
           - &another
             id: another
             operation: create_push_config
-            params: { taskId: "{{config.taskId}}", id: "{{$uuid}}", url: "{{webhookUrl}}/another" }
+            params: {
+              taskId: "{{stored-config.taskId}}",
+              id: "{{$uuid}}",
+              url: "{{webhookUrl}}/another",
+            }
             skip_if: { reason: the agent refused a second webhook, error: {} }
             capture: { configId: id }
           - &list
             id: list
             operation: list_push_configs
-            params: { taskId: "{{config.taskId}}" }
+            params: { taskId: "{{stored-config.taskId}}" }
             skip_if:
               reason: the configs do not fit on one page
               body: { nextPageToken: { matches: . } }
@@ -79,8 +86,11 @@ suites:
               source: "{{list.response.configs[*]}}"
               match:
                 unique: id
-                items: { taskId: { any_of: ["{{config.taskId}}", { absent: true }] } }
-              any: { path: "[*]", match: { id: "{{config.id}}", url: "{{config.url}}" } }
+                items: { taskId: { any_of: ["{{stored-config.taskId}}", { absent: true }] } }
+              any: {
+                path: "[*]",
+                match: { id: "{{stored-config.id}}", url: "{{stored-config.url}}" },
+              }
           - assertion:
               source: "{{list.response.configs[*].id}}"
               match: { contains: "{{another.configId}}" }
@@ -89,23 +99,23 @@ suites:
         name: A deleted config is gone, and the others stay
         spec_ref: A2A §3.1.10
         requirements: [push-delete]
-        fixtures: [config]
+        fixtures: [stored-config]
         steps:
           - *another
           - &delete
             operation: delete_push_config
-            params: &deleted { taskId: "{{config.taskId}}", id: "{{another.configId}}" }
+            params: &deleted { taskId: "{{stored-config.taskId}}", id: "{{another.configId}}" }
           - { operation: get_push_config, params: *deleted, expect_error: {} }
           - *list
           - assertion:
               source: "{{list.response.configs[*].id}}"
-              match: { contains: "{{config.id}}", not: { contains: "{{another.configId}}" } }
+              match: { contains: "{{stored-config.id}}", not: { contains: "{{another.configId}}" } }
 
       - id: push-delete-twice
         name: Deleting a config twice succeeds twice
         spec_ref: A2A §3.1.10
         requirements: [push-delete-idempotent]
-        fixtures: [config]
+        fixtures: [stored-config]
         steps: [*another, *delete, *delete]
 
       - id: push-unknown-task
@@ -133,10 +143,10 @@ suites:
         level: should
         spec_ref: A2A §13.2
         requirements: [webhook-urls-validated]
-        fixtures: [config]
+        fixtures: [stored-config]
         steps:
           - operation: create_push_config
-            params: { taskId: "{{config.taskId}}", id: "{{$uuid}}", url: not a URL }
+            params: { taskId: "{{stored-config.taskId}}", id: "{{$uuid}}", url: not a URL }
             expect_error: { code: "{{INVALID}}" }
 
       - id: push-undeclared
@@ -165,16 +175,22 @@ suites:
         name: Each of a task's webhooks is called when it changes
         spec_ref: A2A §3.1.7, §4.3.3
         requirements: [push-established, push-delivered]
-        fixtures: &changed [hooked, changed]
+        fixtures: &changed [task-webhooks, changed-task]
         steps:
           - &moved
             assertion:
-              source: "{{changed.task.status.state}}"
-              match: { not: "{{hooked.task.status.state}}" }
+              source: "{{changed-task.task.status.state}}"
+              match: { not: "{{task-webhooks.task.status.state}}" }
               or_skip: the task's state did not change
               race: true
-          - expect_webhook: &first { task_id: "{{hooked.task.id}}", url: { ends_with: /first } }
-          - expect_webhook: &second { task_id: "{{hooked.task.id}}", url: { ends_with: /second } }
+          - expect_webhook: &first {
+              task_id: "{{task-webhooks.task.id}}",
+              url: { ends_with: /first },
+            }
+          - expect_webhook: &second {
+              task_id: "{{task-webhooks.task.id}}",
+              url: { ends_with: /second },
+            }
 
       - id: push-final-state
         name: A webhook is told of the state in which the task stopped
@@ -185,7 +201,9 @@ suites:
           - *moved
           - expect_webhook: &final
               <<: *first
-              events: [{ match: any_position, status: { state: "{{changed.task.status.state}}" } }]
+              events: [
+                { match: any_position, status: { state: "{{changed-task.task.status.state}}" } },
+              ]
 
       # The patterns do not spell the credentials out, or a failure would show them masked.
       - id: push-credentials
@@ -217,21 +235,21 @@ suites:
             expect_webhook: { <<: *first, url: { ends_with: /deleted }, min_count: 0 }
           - assertion:
               source: "The notifications {{deleted.events}}"
-              match: { not: { contains: "{{changed.task.status.state}}" } }
+              match: { not: { contains: "{{changed-task.task.status.state}}" } }
 
       - id: push-inline
         name: A webhook that comes with a message is called
         spec_ref: A2A §3.2.2, §4.3.3
         requirements: [push-delivered]
-        fixtures: [notified]
+        fixtures: [inline-webhook-changed]
         steps:
-          - expect_webhook: &inline { task_id: "{{notified.id}}" }
+          - expect_webhook: &inline { task_id: "{{inline-webhook-changed.id}}" }
 
       - id: push-inline-credentials
         name: A webhook that comes with a message gets its credentials
         spec_ref: A2A §4.3.3, §13.2
         requirements: [push-credentials]
-        fixtures: [notified]
+        fixtures: [inline-webhook-changed]
         steps:
           - expect_webhook: {
               <<: *inline,
@@ -243,7 +261,7 @@ suites:
         level: should
         spec_ref: A2A §4.3.3
         requirements: [rest-media-type]
-        fixtures: [notified]
+        fixtures: [inline-webhook-changed]
         steps:
           - expect_webhook: {
               <<: *inline,

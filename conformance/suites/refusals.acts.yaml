@@ -22,13 +22,13 @@ suites:
         name: A message to a task that has ended gets UnsupportedOperationError
         spec_ref: A2A §3.1.1
         requirements: [errors-appropriate]
-        fixtures: [spent]
+        fixtures: [disposable-ended-task]
         steps:
           - operation: send_message
             params:
               message:
                 role: ROLE_USER
-                taskId: "{{spent.task.id}}"
+                taskId: "{{disposable-ended-task.task.id}}"
                 parts: [{ text: "{{prompt}}" }]
             expect_error: { error_type: UnsupportedOperationError }
 
@@ -36,10 +36,10 @@ suites:
         name: A message with no parts is refused
         spec_ref: A2A §3.3.2, §5.7
         requirements: [input-validated]
-        fixtures: [incomplete]
+        fixtures: [no-parts-send]
         steps:
           - assertion:
-              source: "{{incomplete.answer}}"
+              source: "{{no-parts-send.answer}}"
               match: { error: { exists: true } }
               message: the agent accepted a message with no parts
 
@@ -48,10 +48,10 @@ suites:
         level: should
         spec_ref: A2A §5.7
         requirements: [incomplete-refused]
-        fixtures: [anonymous]
+        fixtures: [no-id-send]
         steps:
           - assertion:
-              source: "{{anonymous.answer}}"
+              source: "{{no-id-send.answer}}"
               match: { error: { exists: true } }
               message: the agent accepted a message with no id
 
@@ -60,10 +60,10 @@ suites:
         level: should
         spec_ref: A2A §5.7
         requirements: [incomplete-refused]
-        fixtures: [roleless]
+        fixtures: [no-role-send]
         steps:
           - assertion:
-              source: "{{roleless.answer}}"
+              source: "{{no-role-send.answer}}"
               match: { error: { exists: true } }
               message: the agent accepted a message with no role
 
@@ -71,10 +71,14 @@ suites:
         name: An incomplete message that is refused gets a validation error
         spec_ref: A2A §3.3.2, §9.5
         requirements: [errors-appropriate]
-        fixtures: [reply, incomplete, anonymous, roleless]
+        fixtures: [reply, no-parts-send, no-id-send, no-role-send]
         steps:
           - assertion:
-              source: ["{{incomplete.answer}}", "{{anonymous.answer}}", "{{roleless.answer}}"]
+              source: [
+                "{{no-parts-send.answer}}",
+                "{{no-id-send.answer}}",
+                "{{no-role-send.answer}}",
+              ]
               none: { path: "[*].error", match: { code: { not: "{{INVALID}}" } } }
 
       - id: send-invalid-named
@@ -82,14 +86,14 @@ suites:
         level: should
         spec_ref: A2A §3.3.2
         requirements: [errors-actionable, validation-names-field]
-        fixtures: [incomplete]
+        fixtures: [no-parts-send]
         steps:
           - assertion:
-              source: "{{incomplete.answer}}"
+              source: "{{no-parts-send.answer}}"
               match: { error: { exists: true } }
               or_skip: the message was accepted
           - assertion: {
-              source: "The error {{incomplete.answer.error}}",
+              source: "The error {{no-parts-send.answer.error}}",
               match: { icontains: part },
             }
 

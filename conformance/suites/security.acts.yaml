@@ -9,7 +9,7 @@ suites:
         name: A call with no credentials or wrong ones is rejected
         spec_ref: A2A §3.3.2, §7.4
         requirements: [credentials-rejected]
-        fixtures: [strangers, settled]
+        fixtures: [unauthenticated-calls, settled]
         steps:
           - &read
             operation: get_task
@@ -22,7 +22,7 @@ suites:
         name: A message with no credentials is rejected
         spec_ref: A2A §7.4
         requirements: [credentials-rejected]
-        fixtures: [strangers]
+        fixtures: [unauthenticated-calls]
         steps:
           - operation: send_message
             credentials: none
@@ -35,7 +35,7 @@ suites:
         name: A stranger cannot list tasks
         spec_ref: A2A §7.4, §13.1
         requirements: [credentials-rejected]
-        fixtures: [strangers]
+        fixtures: [unauthenticated-calls]
         steps:
           - &list
             operation: list_tasks
@@ -48,12 +48,12 @@ suites:
         name: A stranger cannot cancel a task
         spec_ref: A2A §7.4, §13.1
         requirements: [credentials-rejected]
-        fixtures: [strangers, ended]
+        fixtures: [unauthenticated-calls, ended-task]
         steps:
           - &stranger
             operation: cancel_task
             credentials: none
-            params: { id: "{{ended.task.id}}" }
+            params: { id: "{{ended-task.task.id}}" }
             # To be told that the task has ended is to have been let in.
             expect:
               any_of:
@@ -68,7 +68,7 @@ suites:
         spec_ref: A2A §7.4, §13.1
         requirements: [credentials-rejected]
         preconditions: { capabilities: { streaming: true } }
-        fixtures: [strangers, ended]
+        fixtures: [unauthenticated-calls, ended-task]
         steps:
           - { <<: *stranger, operation: subscribe_to_task }
 
@@ -76,30 +76,38 @@ suites:
         name: A stranger cannot read, add or delete a task's webhooks
         spec_ref: A2A §7.4, §13.1
         requirements: [credentials-rejected]
-        fixtures: [strangers, config]
+        fixtures: [unauthenticated-calls, stored-config]
         steps:
           - &webhook
             operation: get_push_config
             credentials: none
-            params: { taskId: "{{config.taskId}}", id: "{{config.id}}" }
+            params: { taskId: "{{stored-config.taskId}}", id: "{{stored-config.id}}" }
             expect_error: {}
-          - { <<: *webhook, operation: list_push_configs, params: { taskId: "{{config.taskId}}" } }
+          - {
+              <<: *webhook,
+              operation: list_push_configs,
+              params: { taskId: "{{stored-config.taskId}}" },
+            }
           - <<: *webhook
             operation: create_push_config
-            params: { taskId: "{{config.taskId}}", id: "{{$uuid}}", url: "{{webhookUrl}}/stranger" }
+            params: {
+              taskId: "{{stored-config.taskId}}",
+              id: "{{$uuid}}",
+              url: "{{webhookUrl}}/stranger",
+            }
           - <<: *webhook
             operation: delete_push_config
-            params: { taskId: "{{config.taskId}}", id: "{{$uuid}}" }
+            params: { taskId: "{{stored-config.taskId}}", id: "{{$uuid}}" }
 
       - id: auth-status
         name: A rejection has the binding's code for it
         level: should
         spec_ref: A2A §7.4
         requirements: [auth-codes]
-        fixtures: [strangers]
+        fixtures: [unauthenticated-calls]
         steps:
           - assertion:
-              source: "{{strangers}}"
+              source: "{{unauthenticated-calls}}"
               match: { none: { status: 401 }, invalid: { status: 401 } }
 
       - id: auth-challenge
@@ -108,17 +116,17 @@ suites:
         spec_ref: A2A §3.3.2, §7.4
         requirements: [auth-challenge]
         transport: [jsonrpc, rest]
-        fixtures: [strangers]
+        fixtures: [unauthenticated-calls]
         steps:
           - assertion:
-              source: "{{strangers.none.headers}}"
+              source: "{{unauthenticated-calls.none.headers}}"
               match: { www-authenticate: { matches: . } }
 
       - id: auth-bindings
         name: Another binding rejects a stranger too
         spec_ref: A2A §5.1
         requirements: [bindings-same-auth]
-        fixtures: [strangers]
+        fixtures: [unauthenticated-calls]
         steps:
           - { <<: *list, transport: other }
 
@@ -126,7 +134,7 @@ suites:
         name: A caller who lacks permission gets an authorisation error
         spec_ref: A2A §3.3.2
         requirements: [permission-denied]
-        fixtures: [strangers, settled]
+        fixtures: [unauthenticated-calls, settled]
         steps:
           - operation: cancel_task
             credentials: limited
@@ -144,7 +152,7 @@ suites:
         name: Another caller's task looks like one that does not exist
         spec_ref: A2A §3.3.2, §13.1
         requirements: [tasks-scoped, existence-hidden, missing-and-forbidden-alike]
-        fixtures: [strangers, settled]
+        fixtures: [unauthenticated-calls, settled]
         steps:
           - id: unknown
             operation: get_task
@@ -160,7 +168,7 @@ suites:
         name: Another caller's list does not hold our tasks
         spec_ref: A2A §3.1.4, §13.1
         requirements: [list-scoped]
-        fixtures: [strangers, settled, listable]
+        fixtures: [unauthenticated-calls, settled, listing-works]
         steps:
           - operation: list_tasks
             credentials: other
@@ -175,7 +183,7 @@ suites:
         name: Another caller cannot cancel our task
         spec_ref: A2A §13.1
         requirements: [tasks-scoped]
-        fixtures: [strangers, settled]
+        fixtures: [unauthenticated-calls, settled]
         steps:
           - operation: cancel_task
             credentials: other
@@ -188,7 +196,7 @@ suites:
         spec_ref: A2A §13.1
         requirements: [tasks-scoped]
         preconditions: { capabilities: { streaming: true } }
-        fixtures: [strangers, settled]
+        fixtures: [unauthenticated-calls, settled]
         steps:
           - operation: subscribe_to_task
             credentials: other
@@ -200,13 +208,13 @@ suites:
         name: Another caller cannot read our task's webhooks
         spec_ref: A2A §13.1
         requirements: [tasks-scoped]
-        fixtures: [strangers, config]
+        fixtures: [unauthenticated-calls, stored-config]
         steps:
           - operation: get_push_config
             credentials: other
-            params: { taskId: "{{config.taskId}}", id: "{{config.id}}" }
+            params: { taskId: "{{stored-config.taskId}}", id: "{{stored-config.id}}" }
             expect: *hidden
           - operation: list_push_configs
             credentials: other
-            params: { taskId: "{{config.taskId}}" }
+            params: { taskId: "{{stored-config.taskId}}" }
             expect: *hidden

@@ -10,25 +10,25 @@ suites:
         spec_ref: A2A §3.1.2
         requirements: [stream-established]
         min_spec_version: "0.3"
-        fixtures: [reply, streamed]
+        fixtures: [reply, streamed-send]
         steps:
-          - assertion: { source: "{{streamed.answer}}", match: { error: { absent: true } } }
+          - assertion: { source: "{{streamed-send.answer}}", match: { error: { absent: true } } }
           - assertion:
-              source: "{{streamed.answer}}"
+              source: "{{streamed-send.answer}}"
               match: { status: 200, events: { count_gte: 1 } }
 
       - id: stream-first-event
         name: A stream begins with the Task or a Message
         spec_ref: A2A §3.1.2
         requirements: [stream-begins-with-task]
-        fixtures: [streamed]
+        fixtures: [streamed-send]
         steps:
           - assertion:
-              source: "{{streamed.answer}}"
+              source: "{{streamed-send.answer}}"
               match: { events: { count_gte: 1 } }
               or_skip: there was no stream
           - assertion:
-              source: "{{streamed.answer.events}}"
+              source: "{{streamed-send.answer.events}}"
               stream:
                 events: [{ one_of: [{ task: { type: object } }, { message: { type: object } }] }]
 
@@ -36,14 +36,14 @@ suites:
         name: A stream of a Message holds just that, and closes
         spec_ref: A2A §3.1.2
         requirements: [stream-message-only]
-        fixtures: [streamed]
+        fixtures: [streamed-send]
         steps:
           - assertion:
-              source: "{{streamed.answer}}"
+              source: "{{streamed-send.answer}}"
               match: { events: [{ message: { type: object } }] }
               or_skip: the stream was not a direct message
           - assertion:
-              source: "{{streamed.answer}}"
+              source: "{{streamed-send.answer}}"
               match: { events: { count: 1 }, closed: true }
 
       - id: stream-order
@@ -87,19 +87,19 @@ suites:
       - id: stream-stored
         name: GetTask gives the state that a stream ended in
         spec_ref: A2A §3.1.3
-        fixtures: [task-events, read-back]
+        fixtures: [task-events, stream-read-back]
         steps:
           - assertion:
               source: "{{task-events.events}}"
-              stream: { final_event: { statusUpdate: { status: { state: "{{STILL}}" } } } }
+              stream: { final_event: { statusUpdate: { status: { state: "{{AT_REST}}" } } } }
               or_skip: the stream did not end in an update that leaves the task at rest
           - assertion:
               source: "{{task-events.events[-1].statusUpdate}}"
               match: { contextId: { exists: true } }
               or_skip: the stream's last update names no context
-          - assertion: { source: "{{read-back.answer}}", match: { error: { absent: true } } }
+          - assertion: { source: "{{stream-read-back.answer}}", match: { error: { absent: true } } }
           - assertion:
-              source: "{{read-back.answer.response}}"
+              source: "{{stream-read-back.answer.response}}"
               match:
                 contextId: "{{task-events.events[-1].statusUpdate.contextId}}"
                 status: { state: "{{task-events.events[-1].statusUpdate.status.state}}" }
@@ -108,74 +108,77 @@ suites:
         name: Text that is streamed back is still UTF-8
         spec_ref: A2A §14.1.1
         requirements: [utf-8]
-        fixtures: [streamed]
+        fixtures: [streamed-send]
         steps:
           - assertion:
-              source: "The events {{streamed.answer}}"
+              source: "The events {{streamed-send.answer}}"
               match: "{{QUOTED}}"
               or_skip: the stream does not quote the standard prompt
-          - assertion: { source: "The events {{streamed.answer}}", match: { not: "{{MANGLED}}" } }
+          - assertion: {
+              source: "The events {{streamed-send.answer}}",
+              match: { not: "{{MANGLED}}" },
+            }
 
       - id: stream-closes
         name: A stream closes once its task has ended
         spec_ref: A2A §3.1.2
         requirements: [stream-closes]
-        fixtures: [task-stream]
+        fixtures: [streamed-task]
         steps:
           - assertion:
-              source: "{{task-stream.task.status.state}}"
+              source: "{{streamed-task.task.status.state}}"
               match: "{{ENDED}}"
               or_skip: the streamed task stopped to wait
-          - assertion: { source: "{{task-stream}}", match: { closed: true } }
+          - assertion: { source: "{{streamed-task}}", match: { closed: true } }
 
       - id: stream-closes-waiting
         name: A stream closes once its task waits for input
         level: should
         spec_ref: A2A §11.7
-        fixtures: [task-stream]
+        fixtures: [streamed-task]
         steps:
           - assertion:
-              source: "{{task-stream.task.status.state}}"
+              source: "{{streamed-task.task.status.state}}"
               match: TASK_STATE_INPUT_REQUIRED
               or_skip: the agent did not ask for input
-          - assertion: { source: "{{task-stream}}", match: { closed: true } }
+          - assertion: { source: "{{streamed-task}}", match: { closed: true } }
 
       - id: stream-artifacts
         name: A stream carries the artifacts that GetTask then gives
         spec_ref: A2A §3.1.2, §3.5.2
         requirements: [streams-broadcast]
-        fixtures: [task-stream]
+        fixtures: [streamed-task]
         steps:
           - assertion:
-              source: "{{task-stream.task.artifacts[*].artifactId}}"
+              source: "{{streamed-task.task.artifacts[*].artifactId}}"
               match:
                 items:
                   any_of:
-                    - one_of: "{{task-stream.events[*].artifactUpdate.artifact.artifactId}}"
-                    - one_of: "{{task-stream.events[*].task.artifacts[*].artifactId}}"
+                    - one_of: "{{streamed-task.events[*].artifactUpdate.artifact.artifactId}}"
+                    - one_of: "{{streamed-task.events[*].task.artifacts[*].artifactId}}"
               message: >-
-                GetTask gives the artifacts {{task-stream.task.artifacts[*].artifactId}}, but the
-                stream had updates for {{task-stream.events[*].artifactUpdate.artifact.artifactId}}
+                GetTask gives the artifacts {{streamed-task.task.artifacts[*].artifactId}}, but the
+                stream had updates for {{streamed-task.events[*].artifactUpdate.artifact.artifactId}}
           - assertion:
-              source: "{{task-stream.events[*].artifactUpdate.artifact.artifactId}}"
-              match: { items: { one_of: "{{task-stream.task.artifacts[*].artifactId}}" } }
+              source: "{{streamed-task.events[*].artifactUpdate.artifact.artifactId}}"
+              match: { items: { one_of: "{{streamed-task.task.artifacts[*].artifactId}}" } }
               message: >-
-                the stream had the artifacts {{task-stream.events[*].artifactUpdate.artifact.artifactId}},
-                but GetTask gives {{task-stream.task.artifacts[*].artifactId}}
+                the stream had the artifacts {{streamed-task.events[*].artifactUpdate.artifact.artifactId}},
+                but GetTask gives {{streamed-task.task.artifacts[*].artifactId}}
 
       - id: stream-content
         name: An artifact that is streamed whole has the parts that GetTask gives
         spec_ref: A2A §4.2.2
         requirements: [data-model]
-        fixtures: [task-stream]
+        fixtures: [streamed-task]
         steps:
           - assertion:
-              source: "{{task-stream.events[*].artifactUpdate}}"
+              source: "{{streamed-task.events[*].artifactUpdate}}"
               match: { count_gte: 1, unique: artifact.artifactId }
               or_skip: no artifact was streamed, or one came in chunks
           - assertion:
-              source: "{{task-stream.events[*].artifactUpdate.artifact.parts}}"
-              match: { items: { one_of: "{{task-stream.task.artifacts[*].parts}}" } }
+              source: "{{streamed-task.events[*].artifactUpdate.artifact.parts}}"
+              match: { items: { one_of: "{{streamed-task.task.artifacts[*].parts}}" } }
 
       # Two streams at different times must both arrive in one piece, so that a stall of our own
       # is not taken for the agent's.
@@ -183,10 +186,10 @@ suites:
         name: Events are sent as they happen, not held back until the end
         spec_ref: A2A §3.1.2
         requirements: [stream-immediate]
-        fixtures: [slow, streamed, started, joined]
+        fixtures: [slow-replies, streamed-send, nonblocking-task, lone-subscription]
         steps:
           - assertion:
-              source: ["{{streamed.answer}}", "{{joined.answer}}"]
+              source: ["{{streamed-send.answer}}", "{{lone-subscription.answer}}"]
               match:
                 not:
                   - {
@@ -202,15 +205,19 @@ suites:
         name: The events of a streamed send are not held back until the work is done
         spec_ref: A2A §3.1.2
         requirements: [stream-immediate]
-        fixtures: [work, streamed, joined, abandoned]
+        fixtures: [longest-prompt, streamed-send, lone-subscription, abandoned-stream]
         steps:
           - assertion:
-              source: ["{{work.text}}", "{{joined.task.status.state}}"]
+              source: ["{{longest-prompt.text}}", "{{lone-subscription.task.status.state}}"]
               match: ["{{prompt}}", "{{ACTIVE}}"]
               or_skip: no task for the prompt was seen while it ran
               race: true
           - assertion:
-              source: ["{{streamed.answer}}", "{{abandoned.answer}}", "{{abandoned.after}}"]
+              source: [
+                "{{streamed-send.answer}}",
+                "{{abandoned-stream.answer}}",
+                "{{abandoned-stream.after}}",
+              ]
               match:
                 not:
                   - { elapsed: { gte: "{{SLOW}}" }, spread: { lte: 100 }, events: [*active] }
@@ -222,10 +229,10 @@ suites:
         name: A streamed answer to a question continues its task to the next stop
         spec_ref: A2A §3.1.2, §3.4.3
         requirements: [stream-closes, context-inferred]
-        fixtures: [task-stream]
+        fixtures: [streamed-task]
         steps:
           - assertion:
-              source: "{{task-stream.task.status.state}}"
+              source: "{{streamed-task.task.status.state}}"
               match: TASK_STATE_INPUT_REQUIRED
               or_skip: the agent did not ask for input
           - id: answer
@@ -233,8 +240,8 @@ suites:
             params:
               message:
                 role: ROLE_USER
-                taskId: "{{task-stream.task.id}}"
-                contextId: "{{task-stream.task.contextId}}"
+                taskId: "{{streamed-task.task.id}}"
+                contextId: "{{streamed-task.task.contextId}}"
                 parts: [{ text: "{{prompt}}" }]
             skip_if: {
               reason: the answer got a direct message,
@@ -243,7 +250,10 @@ suites:
             expect_stream:
               until: { statusUpdate: { status: { state: "{{WAITING}}" } } }
               each_event:
-                any_of: [{ id: "{{task-stream.task.id}}" }, { taskId: "{{task-stream.task.id}}" }]
+                any_of: [
+                  { id: "{{streamed-task.task.id}}" },
+                  { taskId: "{{streamed-task.task.id}}" },
+                ]
               ordering: monotonic_state
               final_event: { status: { state: "{{SETTLED}}" } }
           - assertion:
@@ -257,7 +267,7 @@ suites:
               match: { any_of: [{ closed: true }, { states: { items: { not: "{{ENDED}}" } } }] }
           - id: after
             operation: get_task
-            params: { id: "{{task-stream.task.id}}" }
+            params: { id: "{{streamed-task.task.id}}" }
           - assertion:
               source: "{{after.response.status.state}}"
               match:
@@ -272,16 +282,16 @@ suites:
                   any_of:
                     - one_of: "{{answer.events[*].artifactUpdate.artifact.artifactId}}"
                     - one_of: "{{answer.events[*].task.artifacts[*].artifactId}}"
-                    - one_of: "{{task-stream.task.artifacts[*].artifactId}}"
+                    - one_of: "{{streamed-task.task.artifacts[*].artifactId}}"
 
       - id: stream-hang-up
         name: Hanging up on a stream does not cancel its task
         spec_ref: A2A §3.5.2
         requirements: [streams-independent]
-        fixtures: [abandoned]
+        fixtures: [abandoned-stream]
         steps:
           - operation: get_task
-            params: { id: "{{abandoned.id}}" }
+            params: { id: "{{abandoned-stream.id}}" }
             repeat:
               until: status.state not in [TASK_STATE_SUBMITTED, TASK_STATE_WORKING]
               delay_ms: 100
@@ -311,13 +321,13 @@ suites:
         spec_ref: A2A §3.1.2
         requirements: [errors-appropriate]
         preconditions: *streaming
-        fixtures: [spent]
+        fixtures: [disposable-ended-task]
         steps:
           - operation: send_streaming_message
             params:
               message:
                 role: ROLE_USER
-                taskId: "{{spent.task.id}}"
+                taskId: "{{disposable-ended-task.task.id}}"
                 parts: [{ text: "{{prompt}}" }]
             expect_error: { error_type: UnsupportedOperationError }
 

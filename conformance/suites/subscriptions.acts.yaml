@@ -9,52 +9,58 @@ suites:
         name: A subscription to a task that has not ended begins with that Task
         spec_ref: A2A §3.1.6
         requirements: [subscribe-begins-with-task]
-        fixtures: [joined]
+        fixtures: [lone-subscription]
         steps:
           - assertion:
-              source: { answer: "{{joined.answer}}", state: "{{joined.task.status.state}}" }
+              source: {
+                answer: "{{lone-subscription.answer}}",
+                state: "{{lone-subscription.task.status.state}}",
+              }
               match: { not: { answer: { error: { exists: true } }, state: "{{ENDED}}" } }
               or_skip: the task ended before it could be subscribed to
               race: true
-          - assertion: { source: "{{joined.answer}}", match: { error: { absent: true } } }
+          - assertion: {
+              source: "{{lone-subscription.answer}}",
+              match: { error: { absent: true } },
+            }
           - assertion:
-              source: "{{joined.answer}}"
-              match: { events: [{ task: { id: "{{joined.task.id}}" } }] }
+              source: "{{lone-subscription.answer}}"
+              match: { events: [{ task: { id: "{{lone-subscription.task.id}}" } }] }
 
       - id: subscribe-current
         name: A subscription's first Task has the current state
         spec_ref: A2A §3.1.6
         requirements: [subscribe-begins-with-task]
-        fixtures: [joined]
+        fixtures: [lone-subscription]
         steps:
           - assertion:
-              source: "{{joined.before.status.state}}"
-              match: "{{joined.task.status.state}}"
+              source: "{{lone-subscription.before.status.state}}"
+              match: "{{lone-subscription.task.status.state}}"
               or_skip: the task changed while it was being subscribed to
               race: true
           - assertion:
-              source: "{{joined.answer}}"
+              source: "{{lone-subscription.answer}}"
               none:
                 path: response.task.status.state
-                match: { not: "{{joined.task.status.state}}" }
+                match: { not: "{{lone-subscription.task.status.state}}" }
 
       - id: subscribe-broadcast
         name: Each subscriber follows the task to its next stop, though another has left
         spec_ref: A2A §3.1.6, §3.5.2
         requirements: [streams-broadcast, streams-independent]
-        fixtures: [watched]
+        fixtures: [subscribers]
         steps:
           - assertion:
-              source: "{{watched.streams[0]}}"
+              source: "{{subscribers.streams[0]}}"
               stream: &to-the-stop
                 ordering: monotonic_state
-                final_event: { status: { state: "{{watched.task.status.state}}" } }
-          - assertion: { source: "{{watched.streams[1]}}", stream: *to-the-stop }
+                final_event: { status: { state: "{{subscribers.task.status.state}}" } }
+          - assertion: { source: "{{subscribers.streams[1]}}", stream: *to-the-stop }
           - assertion:
-              source: "The states {{watched.streams[0][*].statusUpdate.status.state}}"
+              source: "The states {{subscribers.streams[0][*].statusUpdate.status.state}}"
               match: "{{ENDS_ONCE}}"
           - assertion: {
-              source: "{{watched.task.status.state}}",
+              source: "{{subscribers.task.status.state}}",
               match: { not: TASK_STATE_CANCELED },
             }
 
@@ -62,65 +68,71 @@ suites:
         name: Each subscriber gets every artifact
         spec_ref: A2A §3.5.2
         requirements: [streams-broadcast, streams-same-events]
-        fixtures: [watched]
+        fixtures: [subscribers]
         steps:
           - assertion:
-              source: "{{watched.task.artifacts[*].artifactId}}"
+              source: "{{subscribers.task.artifacts[*].artifactId}}"
               match:
                 items:
                   all_of:
                     - any_of:
-                        - one_of: "{{watched.streams[0][*].artifactUpdate.artifact.artifactId}}"
-                        - one_of: "{{watched.streams[0][*].task.artifacts[*].artifactId}}"
+                        - one_of: "{{subscribers.streams[0][*].artifactUpdate.artifact.artifactId}}"
+                        - one_of: "{{subscribers.streams[0][*].task.artifacts[*].artifactId}}"
                     - any_of:
-                        - one_of: "{{watched.streams[1][*].artifactUpdate.artifact.artifactId}}"
-                        - one_of: "{{watched.streams[1][*].task.artifacts[*].artifactId}}"
+                        - one_of: "{{subscribers.streams[1][*].artifactUpdate.artifact.artifactId}}"
+                        - one_of: "{{subscribers.streams[1][*].task.artifacts[*].artifactId}}"
               message: >-
-                the task has the artifacts {{watched.task.artifacts[*].artifactId}}, but one subscriber
-                got updates for {{watched.streams[0][*].artifactUpdate.artifact.artifactId}}
-                and the other for {{watched.streams[1][*].artifactUpdate.artifact.artifactId}}
+                the task has the artifacts {{subscribers.task.artifacts[*].artifactId}}, but one subscriber
+                got updates for {{subscribers.streams[0][*].artifactUpdate.artifact.artifactId}}
+                and the other for {{subscribers.streams[1][*].artifactUpdate.artifact.artifactId}}
 
       - id: subscribe-same-events
         name: Subscribers get the same events in the same order
         spec_ref: A2A §3.5.2
         requirements: [streams-same-events]
-        fixtures: [open, watched]
+        fixtures: [open-task, subscribers]
         steps:
           # Those of a running task joined at different moments, so only their ends must agree.
           - assertion:
-              source: "{{watched.streams[0][-1]}}"
-              match: { equals: "{{watched.streams[1][-1]}}" }
+              source: "{{subscribers.streams[0][-1]}}"
+              match: { equals: "{{subscribers.streams[1][-1]}}" }
           - assertion:
-              source: { state: "{{open.task.status.state}}", events: "{{watched.streams[0]}}" }
+              source: {
+                state: "{{open-task.task.status.state}}",
+                events: "{{subscribers.streams[0]}}",
+              }
               match:
-                any_of: [{ state: "{{ACTIVE}}" }, { events: { equals: "{{watched.streams[1]}}" } }]
+                any_of: [
+                  { state: "{{ACTIVE}}" },
+                  { events: { equals: "{{subscribers.streams[1]}}" } },
+                ]
 
       - id: subscribe-closes
         name: A subscription closes once its task has ended
         spec_ref: A2A §3.1.6
         requirements: [subscribe-closes]
-        fixtures: [watched]
+        fixtures: [subscribers]
         steps:
           - assertion:
-              source: "{{watched.task.status.state}}"
+              source: "{{subscribers.task.status.state}}"
               match: "{{ENDED}}"
               or_skip: the task stopped to wait
-          - assertion: { source: "{{watched}}", match: { closed: true } }
+          - assertion: { source: "{{subscribers}}", match: { closed: true } }
 
       - id: subscribe-canceled
         name: A subscriber is told when the task is cancelled
         spec_ref: A2A §3.1.6, §3.5.2
         requirements: [subscribe-closes, streams-broadcast]
         preconditions: &streaming { capabilities: { streaming: true } }
-        fixtures: [spare, mismatched]
+        fixtures: [spare-task, wrong-context-send]
         steps:
           - assertion:
-              source: "{{mismatched.answer}}"
+              source: "{{wrong-context-send.answer}}"
               match: { error: { exists: true } }
               or_skip: the task took a message that it should have refused
           - id: watch
             operation: subscribe_to_task
-            params: &spare { id: "{{spare.task.id}}" }
+            params: &spare { id: "{{spare-task.task.id}}" }
             background: true
             skip_if:
               - &gone { reason: the task ended before it could be cancelled, race: true, error: {} }
@@ -145,10 +157,10 @@ suites:
         spec_ref: A2A §3.1.6
         requirements: [errors-appropriate]
         preconditions: *streaming
-        fixtures: [ended]
+        fixtures: [ended-task]
         steps:
           - operation: subscribe_to_task
-            params: { id: "{{ended.task.id}}" }
+            params: { id: "{{ended-task.task.id}}" }
             expect_error: { error_type: UnsupportedOperationError }
 
       - id: subscribe-unknown
@@ -166,8 +178,8 @@ suites:
         spec_ref: A2A §3.3.4
         requirements: [streaming-undeclared]
         preconditions: { capabilities: { streaming: false } }
-        fixtures: [open-task]
+        fixtures: [open-or-any-task]
         steps:
           - operation: subscribe_to_task
-            params: { id: "{{open-task.id}}" }
-            expect_error: { error_type: "{{open-task.unsupported}}" }
+            params: { id: "{{open-or-any-task.id}}" }
+            expect_error: { error_type: "{{open-or-any-task.unsupported}}" }

@@ -31,7 +31,7 @@ suites:
         steps:
           - assertion:
               source: "{{reply.response}}"
-              match: { task: { status: { state: "{{STILL}}" } } }
+              match: { task: { status: { state: "{{AT_REST}}" } } }
               or_skip: the reply was not a task at rest
           - operation: get_task
             params: { id: "{{reply.response.task.id}}" }
@@ -50,30 +50,30 @@ suites:
         name: GetTask returns no more history than was asked for
         spec_ref: A2A §3.2.4
         requirements: [history-length]
-        fixtures: [ended]
+        fixtures: [ended-task]
         steps:
           - operation: get_task
-            params: { id: "{{ended.task.id}}", historyLength: 0 }
+            params: { id: "{{ended-task.task.id}}", historyLength: 0 }
             expect: { body: { history: { not: { count_gte: 1 } } } }
           - operation: get_task
-            params: { id: "{{ended.task.id}}", historyLength: 1 }
+            params: { id: "{{ended-task.task.id}}", historyLength: 1 }
             expect: { body: { history: { not: { count_gte: 2 } } } }
 
       - id: get-history-recent
         name: A history that is cut short keeps the most recent message
         spec_ref: A2A §3.2.4
         requirements: [history-length]
-        fixtures: [ended]
+        fixtures: [ended-task]
         steps:
           - id: whole
             operation: get_task
-            params: { id: "{{ended.task.id}}", historyLength: 100 }
+            params: { id: "{{ended-task.task.id}}", historyLength: 100 }
             skip_if:
               reason: the task's history has fewer than two messages
               body: { history: { not: { count_gte: 2 } } }
           - id: last
             operation: get_task
-            params: { id: "{{ended.task.id}}", historyLength: 1 }
+            params: { id: "{{ended-task.task.id}}", historyLength: 1 }
           - assertion:
               source: "{{last.response.history[*].messageId}}"
               match: { items: { equals: "{{whole.response.history[-1].messageId}}" } }
@@ -104,14 +104,14 @@ suites:
         level: should
         spec_ref: A2A §5.6.1
         requirements: [timestamps-milliseconds]
-        fixtures: [trio]
+        fixtures: [three-tasks]
         steps:
           - assertion:
-              source: "{{trio.tasks[*].status.timestamp}}"
+              source: "{{three-tasks.tasks[*].status.timestamp}}"
               match: { count: 3 }
               or_skip: the agent's tasks have no timestamps
           - assertion:
-              source: "{{trio.tasks}}"
+              source: "{{three-tasks.tasks}}"
               any: { path: "[*].status.timestamp", match: { matches: "\\.\\d{3}" } }
 
   - id: cancel
@@ -122,13 +122,13 @@ suites:
         name: CancelTask returns the task, or says that it could not cancel it
         spec_ref: A2A §3.1.5
         requirements: [errors-appropriate]
-        fixtures: [doomed, canceled]
+        fixtures: [task-to-cancel, cancellation]
         steps:
           - assertion:
-              source: "{{canceled.answer}}"
+              source: "{{cancellation.answer}}"
               match:
                 any_of:
-                  - response: { id: "{{doomed.task.id}}" }
+                  - response: { id: "{{task-to-cancel.task.id}}" }
                   - error:
                       error_type: { one_of: [TaskNotCancelableError, UnsupportedOperationError] }
                   - error: { code: &internal { one_of: [-32603, 500, INTERNAL, UNKNOWN] } }
@@ -137,62 +137,62 @@ suites:
         name: CancelTask does not end in an internal error
         level: should
         spec_ref: A2A §3.1.5, §3.3.2
-        fixtures: [canceled]
+        fixtures: [cancellation]
         steps:
           - assertion:
-              source: "{{canceled.answer}}"
+              source: "{{cancellation.answer}}"
               none: { path: error.code, match: *internal }
 
       - id: cancel-sticks
         name: A task stays in the state in which CancelTask ended it
         spec_ref: A2A §3.1.5
-        fixtures: [canceled]
+        fixtures: [cancellation]
         steps:
           - assertion:
-              source: "{{canceled.answer}}"
+              source: "{{cancellation.answer}}"
               match: { response: { status: { state: "{{ENDED}}" } } }
               or_skip: CancelTask did not end the task
               race: true
           - assertion:
-              source: "{{canceled.after}}"
+              source: "{{cancellation.after}}"
               match:
                 any_of:
-                  - response: { status: { state: "{{canceled.answer.response.status.state}}" } }
+                  - response: { status: { state: "{{cancellation.answer.response.status.state}}" } }
                   - error: { error_type: TaskNotFoundError }
               message: >-
-                CancelTask gave {{canceled.answer.response.status.state}}, but GetTask then did not
+                CancelTask gave {{cancellation.answer.response.status.state}}, but GetTask then did not
 
       # A cancellation may take effect later, and a running task may finish first. But one status
       # cannot have two states, and a task that waits has no race to win.
       - id: cancel-state
         name: CancelTask reports the task's updated state
         spec_ref: A2A §3.1.5
-        fixtures: [doomed, canceled]
+        fixtures: [task-to-cancel, cancellation]
         steps:
           - assertion:
-              source: ["{{canceled.answer}}", "{{canceled.after}}"]
+              source: ["{{cancellation.answer}}", "{{cancellation.after}}"]
               match: { items: { response: { status: { timestamp: { matches: "\\.\\d*[1-9]" } } } } }
               or_skip: the task was not cancelled, or has no precise timestamp
               race: true
           - assertion:
-              source: "{{canceled.after.response.status}}"
+              source: "{{cancellation.after.response.status}}"
               match:
                 any_of:
-                  - state: "{{canceled.answer.response.status.state}}"
+                  - state: "{{cancellation.answer.response.status.state}}"
                   - state: { not: TASK_STATE_CANCELED }
-                  - timestamp: { not: "{{canceled.answer.response.status.timestamp}}" }
+                  - timestamp: { not: "{{cancellation.answer.response.status.timestamp}}" }
 
       - id: cancel-waiting
         name: A waiting task whose cancellation is accepted gets cancelled
         spec_ref: A2A §3.1.5
-        fixtures: [asks, doomed, canceled]
+        fixtures: [agent-asks, task-to-cancel, cancellation]
         steps:
           - assertion:
-              source: "{{canceled.answer}}"
+              source: "{{cancellation.answer}}"
               match: { error: { absent: true } }
               or_skip: the agent refused to cancel the task
           - operation: get_task
-            params: { id: "{{doomed.task.id}}" }
+            params: { id: "{{task-to-cancel.task.id}}" }
             skip_if: { reason: the task was purged, error: { error_type: TaskNotFoundError } }
             repeat:
               until: >-
@@ -207,25 +207,25 @@ suites:
         name: A cancellation that is accepted shows in the task that is returned
         level: should
         spec_ref: A2A §3.1.5
-        fixtures: [canceled]
+        fixtures: [cancellation]
         steps:
           - assertion:
-              source: "{{canceled.answer}}"
+              source: "{{cancellation.answer}}"
               none: { path: response.status.state, match: { not: "{{ENDED}}" } }
 
       - id: cancel-twice
         name: Cancelling twice has the same effect as once
         spec_ref: A2A §3.3.1
         requirements: [errors-appropriate]
-        fixtures: [canceled]
+        fixtures: [cancellation]
         steps:
           - assertion:
-              source: "{{canceled.answer}}"
+              source: "{{cancellation.answer}}"
               match: { response: { status: { state: TASK_STATE_CANCELED } } }
               or_skip: CancelTask did not cancel the task
               race: true
           - assertion:
-              source: "{{canceled.again}}"
+              source: "{{cancellation.again}}"
               match:
                 any_of:
                   - response: { status: { state: TASK_STATE_CANCELED } }
@@ -235,14 +235,14 @@ suites:
         name: Cancelling a task that has ended gets TaskNotCancelableError
         spec_ref: A2A §3.1.5, §5.4
         requirements: [errors-appropriate, error-codes]
-        fixtures: [ended]
+        fixtures: [ended-task]
         steps:
           - assertion:
-              source: "{{ended.task.status.state}}"
+              source: "{{ended-task.task.status.state}}"
               match: { not: TASK_STATE_CANCELED }
               or_skip: the only task that ended was cancelled
           - operation: cancel_task
-            params: { id: "{{ended.task.id}}" }
+            params: { id: "{{ended-task.task.id}}" }
             expect_error: { error_type: TaskNotCancelableError }
 
       - id: cancel-unknown

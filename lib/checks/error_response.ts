@@ -12,7 +12,7 @@ export interface FailedCall {
 }
 
 /** Checks the form and the codes of an error. `json` is the body or event that carried it. */
-export function checkFailure(
+export function checkErrorResponse(
   error: WireError,
   json: unknown,
   call: FailedCall,
@@ -20,7 +20,7 @@ export function checkFailure(
 ): void {
   const { binding, version } = call;
   const body = members(json).error;
-  // 0.3 gives errors a form on JSON-RPC only.
+  // A2A 0.3 defines the form of an error only for JSON-RPC.
   if (binding !== "jsonrpc" && version === "0.3") return;
   if (!isObject(body)) {
     const form = binding === "jsonrpc" ? "a JSON-RPC error" : "a google.rpc.Status";
@@ -63,7 +63,7 @@ function checkStatus(error: WireError, call: FailedCall, report: Report): void {
   const info = errorInfo(error.details);
   const mapping = ERRORS[error.name ?? ""];
   if (!mapping?.http) {
-    // Of the errors without a reason, only this one is certain to be one of A2A's own.
+    // With no ErrorInfo to go by, only a 404 is certain to be an A2A error, which must have one.
     if (error.status === 404 && !info) {
       report("error-info", "$.error.details", "A not-found error has no ErrorInfo to name it");
     }

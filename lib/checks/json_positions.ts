@@ -12,12 +12,12 @@ const LINE_END = /\r\n?|\n/g;
 /** A step of a path, as `formatPath` writes it. */
 const STEP = /\.([\w@-]+)|\[(\d+|"(?:[^"\\]|\\.)*")]/g;
 
-/** The lines of a text, as places count them. */
+/** Splits a text into the lines that a `Span` counts. */
 export function linesOf(text: string): string[] {
   return text.split(LINE_END);
 }
 
-/** Finds paths in a JSON text. One that is not there is placed at the object that lacks it. */
+/** Finds paths in a JSON text. A missing member is placed at the object that lacks it. */
 export function placeFinder(text: string): (path: string) => Span {
   const root = parseTree(text)!;
   const starts = [0, ...text.matchAll(LINE_END).map((end) => end.index + end[0].length)];

@@ -13,7 +13,7 @@ import type {
 import type { Report } from "./rules.ts";
 
 /** Checks that what an agent says fits what it was asked and what it has said before. */
-export class ConductCheck {
+export class LifecycleCheck {
   readonly #operation: OperationName;
   readonly #params: JsonObject;
   readonly #report: Report;
@@ -125,7 +125,7 @@ export class ConductCheck {
   }
 
   #status({ state, message }: TaskStatus, path: string): void {
-    // The status of a task that is under way may hold the message that set it going.
+    // The status of a task that is under way may hold the user's message that started it.
     if (message && phaseOf(state) !== "running") this.#reply(message, `${path}.status.message`);
   }
 

@@ -13,15 +13,15 @@ const MEMBER_TYPES: Record<keyof StreamResponse, string> = {
 };
 
 /**
- * Checks a result, an event or a push notification against its type. One in the wrong version or
- * wrapper gets that one finding, not one for each of its fields.
+ * Checks a result, an event or a push notification against its type. A payload of the wrong
+ * version, or wrongly wrapped, gets one finding for that, not one for each of its fields.
  */
 export class PayloadCheck {
   readonly #dialect: Dialect;
   readonly #report: Report;
   readonly #shape: ShapeCheck;
 
-  /** Tasks whose ids are in `excused` are passed over. */
+  /** Tasks whose ids are in `excused` are not checked. */
   constructor(dialect: Dialect, report: Report, excused?: ReadonlySet<unknown>) {
     this.#dialect = dialect;
     this.#report = report;

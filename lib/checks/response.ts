@@ -4,8 +4,8 @@ import type { Frame } from "../protocol/exchange.ts";
 import { excerpt, isObject, members } from "../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../protocol/operations.ts";
 import type { Binding, JsonObject, StreamResponse, Version } from "../protocol/types.ts";
-import { ConductCheck } from "./lifecycle.ts";
-import { checkFailure } from "./error_response.ts";
+import { LifecycleCheck } from "./lifecycle.ts";
+import { checkErrorResponse } from "./error_response.ts";
 import { PayloadCheck } from "./payload.ts";
 import type { Report } from "./rules.ts";
 import { ShapeCheck } from "./shape.ts";
@@ -22,7 +22,7 @@ export interface Call {
   id?: unknown;
 }
 
-/** Statuses that gateways and middleware give, in forms that are not the agent's to choose. */
+/** Whether a status usually comes from a gateway or middleware, which writes its own error body. */
 function isFromInfrastructure(status: number): boolean {
   return [401, 403, 405, 407, 408, 413, 429].includes(status) || status > 501;
 }
@@ -38,17 +38,20 @@ export class Inspection {
   readonly #dialect: Dialect;
   readonly #report: Report;
   readonly #payloads: PayloadCheck;
-  readonly #conduct?: ConductCheck;
+  readonly #lifecycle?: LifecycleCheck;
   readonly #excused: Set<unknown>;
   /** Whether we sent a malformed message, which the agent may echo without blame. */
-  readonly #provoked: boolean;
+  readonly #sentMalformed: boolean;
   #status = 0;
   #type = "";
   #streaming = false;
   #typeChecked = false;
   #failed = false;
 
-  /** `excused` holds the ids of tasks that a malformed message of ours began, and gains more. */
+  /**
+   * `excused` holds the ids of tasks that began with a malformed message of ours. Their shape is not
+   * checked. If this call begins such a task, its id is added.
+   */
   constructor(call: Call, report: Report, excused: Set<unknown>) {
     const { operation, params } = call;
     this.#call = call;
@@ -56,12 +59,12 @@ export class Inspection {
     this.#report = report;
     this.#excused = excused;
     this.#payloads = new PayloadCheck(this.#dialect, report, excused);
-    this.#conduct = operation && new ConductCheck(operation, params, report);
-    this.#provoked = "message" in params &&
+    this.#lifecycle = operation && new LifecycleCheck(operation, params, report);
+    this.#sentMalformed = "message" in params &&
       !new ShapeCheck("1.0", () => {}).run(params.message, "Message");
   }
 
-  /** Takes the head of the response. `streaming` tells whether its body is a series of events. */
+  /** Takes the status and headers. `streaming` tells whether its body is a series of events. */
   head(status: number, headers: Record<string, string>, streaming: boolean): void {
     this.#status = status;
     this.#type = mediaType(headers);
@@ -85,7 +88,7 @@ export class Inspection {
     if (binding === "jsonrpc" && isObject(frame.json)) this.#envelope(frame.json);
     if (frame.error) {
       const call = { binding, version, inStream: this.#streaming };
-      checkFailure(frame.error, frame.json, call, this.#report);
+      checkErrorResponse(frame.error, frame.json, call, this.#report);
     } else if (frame.json === undefined) {
       this.#report("json-syntax", "$", `The answer is not JSON: ${excerpt(frame.text)}`);
     } else if (operation && operation !== "delete_push_config") this.#payload(frame, operation);
@@ -93,7 +96,7 @@ export class Inspection {
 
   /** Checks a stream that the agent has closed. */
   closed(): void {
-    if (!this.#failed && !this.#provoked) this.#conduct?.closed();
+    if (!this.#failed && !this.#sentMalformed) this.#lifecycle?.closed();
   }
 
   #contentType(frame: Frame): void {
@@ -126,14 +129,14 @@ export class Inspection {
 
   #payload(frame: Frame, operation: OperationName): void {
     const { response, streams } = OPERATIONS[operation];
-    if (this.#provoked) {
+    if (this.#sentMalformed) {
       const { task, statusUpdate } = decode<StreamResponse>(frame.result, response, this.#dialect);
       this.#excused.add(task?.id || statusUpdate?.taskId).delete(undefined);
       return;
     }
     frame.plain = this.#payloads.run(frame.result, response);
     const result = frame.plain ? frame.result : decode(frame.result, response, this.#dialect);
-    if (streams) this.#conduct?.event(result as StreamResponse);
-    else this.#conduct?.result(result);
+    if (streams) this.#lifecycle?.event(result as StreamResponse);
+    else this.#lifecycle?.result(result);
   }
 }

@@ -1,7 +1,7 @@
 import type { Finding } from "../protocol/exchange.ts";
 import type { Version } from "../protocol/types.ts";
 
-/** What is the same for every finding of one rule. */
+/** A rule's level, sections and advice, which all its findings share. */
 export interface Rule {
   /** `error` only where a MUST is broken and the specification does not contradict itself. */
   level: Finding["level"];
@@ -20,7 +20,8 @@ function warning(spec: string, legacy: string | undefined, fix: string): Rule {
   return { level: "warning", spec, legacy, fix };
 }
 
-const NEW = undefined;
+/** In place of a 0.3 section, for a rule that 0.3 does not have. */
+const NOT_IN_03 = undefined;
 
 /** Every rule, by its id. */
 export const RULES = {
@@ -31,7 +32,7 @@ export const RULES = {
   "field-casing": error("5.5", "6", "Serialise with the camelCase JSON names"),
   "field-oneof": error("4", "6", "Set exactly one of the members"),
   "enum-value": error("5.5", "6.3", "Use the value's name as this version spells it"),
-  "timestamp-format": error("5.6.1", NEW, "Write UTC, as in 2027-01-02T10:30:00.000Z"),
+  "timestamp-format": error("5.6.1", NOT_IN_03, "Write UTC, as in 2027-01-02T10:30:00.000Z"),
   "timestamp-unclear": warning("5.6.1", "6.2", "Write ISO 8601 with a time zone"),
   "file-encoding": warning("4.1.6", "6.6.1", "Put the file's own bytes in fileWithBytes"),
   "version-shape": error("3.6.2", "6", "Answer in the shapes of the version that was asked for"),
@@ -52,28 +53,40 @@ export const RULES = {
     "6.12",
     "Give the error a code and a message in the binding's form",
   ),
-  "error-details": error("3.3.2", NEW, 'Make the details an array of objects with "@type"'),
-  "error-info": error("11.6", NEW, 'Add a google.rpc.ErrorInfo with domain "a2a-protocol.org"'),
-  "error-code": error("5.4", NEW, "Use the code that the specification maps the error to"),
+  "error-details": error("3.3.2", NOT_IN_03, 'Make the details an array of objects with "@type"'),
+  "error-info": error(
+    "11.6",
+    NOT_IN_03,
+    'Add a google.rpc.ErrorInfo with domain "a2a-protocol.org"',
+  ),
+  "error-code": error("5.4", NOT_IN_03, "Use the code that the specification maps the error to"),
   "error-code-unknown": warning("9.5", "8", "Use a code that A2A or JSON-RPC defines"),
 
   // Tasks and streams
   "ids-agree": error("3.4", "6.1", "Use the ids of the task and context that the call is about"),
   "message-role": error("4.1.5", "6.4", "Send the agent's own messages with the agent's role"),
-  "artifact-id": error("4.1.7", NEW, "Give each of a task's artifacts its own id"),
-  "history-length": error("3.2.4", NEW, "Return at most historyLength messages"),
+  "artifact-id": error("4.1.7", NOT_IN_03, "Give each of a task's artifacts its own id"),
+  "history-length": error("3.2.4", NOT_IN_03, "Return at most historyLength messages"),
   // §3.2.2 says that a send waits, and §3.1.1 that it returns at once.
-  "send-blocking": warning("3.2.2", NEW, "Answer once the task has ended or needs input"),
+  "send-blocking": warning("3.2.2", NOT_IN_03, "Answer once the task has ended or needs input"),
   "stream-content-type": error("9.4.2", "3.3", "Send Server-Sent Events as text/event-stream"),
   "stream-unterminated": error("9.4.2", "3.3", "End every event with a blank line"),
   "stream-empty": error("3.1.2", "7.2", "Send the Task or a Message as the first event"),
-  "stream-first-event": error("3.1.2", NEW, "Begin a task's stream with the Task"),
-  "stream-message": error("3.1.2", NEW, "Stream one Message alone, or a Task and its updates"),
+  "stream-first-event": error("3.1.2", NOT_IN_03, "Begin a task's stream with the Task"),
+  "stream-message": error(
+    "3.1.2",
+    NOT_IN_03,
+    "Stream one Message alone, or a Task and its updates",
+  ),
   "stream-after-end": error("3.1.2", "6.1", "Send nothing new once the task has ended"),
   "stream-cut": warning("11.7", "7.2", "Keep the stream open until the task ends or needs input"),
   "append-first": warning("4.2.2", "7.2.3", "Send an artifact's first chunk without append"),
   "chunk-empty": warning("4.2.2", "7.2.3", "Set lastChunk on the last chunk that has content"),
-  "push-credentials": error("4.3.3", NEW, "Send the config's authentication in Authorization"),
+  "push-credentials": error(
+    "4.3.3",
+    NOT_IN_03,
+    "Send the config's authentication in Authorization",
+  ),
 
   // Cards
   "card-path": warning("8.2", "5.3", "Serve the card at /.well-known/agent-card.json"),
@@ -83,11 +96,11 @@ export const RULES = {
     "Declare the absolute URL at which clients reach the agent",
   ),
   "card-binding": warning("5.8", "5.5.5", "Write JSONRPC, GRPC, HTTP+JSON or a URI"),
-  "card-version": warning("3.6", NEW, "Write the version as Major.Minor, such as 1.0"),
-  "card-wrong-version": error("8.3.1", NEW, "Declare the version that the interface speaks"),
-  "card-no-skills": warning("5.7", NEW, "Describe at least one skill"),
+  "card-version": warning("3.6", NOT_IN_03, "Write the version as Major.Minor, such as 1.0"),
+  "card-wrong-version": error("8.3.1", NOT_IN_03, "Declare the version that the interface speaks"),
+  "card-no-skills": warning("5.7", NOT_IN_03, "Describe at least one skill"),
   "card-security": warning("4.4.1", "5.5", "Require declared schemes, in this version's form"),
-  "card-signature": error("8.4.2", NEW, 'Put "alg" and "kid" in the protected header'),
+  "card-signature": error("8.4.2", NOT_IN_03, 'Put "alg" and "kid" in the protected header'),
 } as const satisfies Record<string, Rule>;
 
 /** The id of a rule. */
@@ -96,7 +109,7 @@ export type RuleId = keyof typeof RULES;
 /** Takes a breach of a rule. `fix` replaces the rule's general advice. */
 export type Report = (rule: RuleId, path: string, message: string, fix?: string) => void;
 
-/** A report that hands over each breach as a finding, unless the version does not have the rule. */
+/** Makes a `Report` that passes each breach to `take`, unless the version does not have the rule. */
 export function reportTo(take: (finding: Finding) => void, version: Version): Report {
   return (rule, path, message, fix = RULES[rule].fix) => {
     const { level, spec, legacy } = RULES[rule];

@@ -2,7 +2,7 @@
  * Checks a value against a type of the data model: required fields, types, oneofs, enums, casing
  * and timestamps. Unknown fields are lawful (A2A §5.7), and so is null for an optional one.
  *
- * Every event of a stream comes through here, so each type is made into a function once.
+ * Every event of a stream comes through here, so each type is compiled to a function once.
  */
 import { type Dialect, MODELS } from "../protocol/model/dialect.ts";
 import { camelCase, excerpt, formatPath, isObject, jsonType } from "../protocol/json.ts";
@@ -24,7 +24,7 @@ export class ShapeCheck {
   readonly #walk: Walk;
   #last?: { type: string; check: Check };
 
-  /** Tasks whose ids are in `excused` are passed over. */
+  /** Tasks whose ids are in `excused` are not checked. */
   constructor(dialect: Dialect, report: Report, excused?: ReadonlySet<unknown>) {
     this.#walk = new Walk(dialect, report, excused);
   }
@@ -169,22 +169,23 @@ function unionCheck(key: string, variants: Map<string, Shape>): Check {
   };
 }
 
-/** A key of a message, and what the field that it means asks of its value. */
+/** A key of a JSON object, with the check for the field that it names. */
 interface Member {
   key: string;
   check: Check;
   /** The field's name, if the key is that in snake_case. */
   miscased?: string;
   required: boolean;
-  /** What it adds to the counts of the fields that are needed, and of the oneof's. */
+  /** 1 if the field must be present, else 0. */
   needed: number;
+  /** 1 if the field belongs to the oneof, else 0. */
   chosen: number;
 }
 
 function messageCheck(shape: MessageShape): Check {
   const { needed: { length: needs }, choices: { length: choices } } = shape;
   const members = new Map<string, Member>();
-  // An agent writes its keys in one order, so the last message's predict the next one's.
+  // An agent writes its keys in one order, so the previous object's keys predict this one's.
   const predicted: Member[] = [];
 
   function find(key: string): Member | undefined {
@@ -244,7 +245,7 @@ function memberOf(key: string, { shape, presence }: Field): Member {
 
 function checkMissing(object: JsonObject, shape: MessageShape, walk: Walk, depth: number): void {
   for (const { name } of shape.needed) {
-    // `in_` for `in` is one field missing and another unknown, rather than a matter of case.
+    // Python's `in_` for `in` is reported as a missing field, not as wrong casing.
     const given = Object.keys(object)
       .some((key) => object[key] !== null && camelCase(key) === name && !key.endsWith("_"));
     const problem = `is required${object[name] === null ? ", not null" : ""}`;

@@ -12,7 +12,7 @@ export interface SignedForm {
    */
   name: "specification" | "sdk" | "as-written";
   text: string;
-  /** The paths of what the card says but this form leaves out, and a signature so does not cover. */
+  /** The paths of the card's members that this form leaves out, which its signature does not cover. */
   unsigned: string[];
 }
 
@@ -26,7 +26,7 @@ export function signedForms({ signatures: _, ...card }: JsonObject): SignedForm[
   const unsigned: string[] = [];
   const legacy = !card.supportedInterfaces;
   const known = legacy ? withoutLegacyDefaults(card) : withoutDefaults(card, shape, [], unsigned);
-  // A requirement that names no scope is all empty lists, yet it says something.
+  // A security requirement with no scopes holds only empty lists, but still requires its scheme.
   for (const key of [legacy ? "security" : "securityRequirements", "securitySchemes"]) {
     for (const [name, item] of Object.entries(card[key] ?? {})) {
       if (withoutEmpties(item) !== undefined) continue;
@@ -37,7 +37,7 @@ export function signedForms({ signatures: _, ...card }: JsonObject): SignedForm[
   return [...forms, { name: "sdk", text: legacy ? asAscii(text) : text, unsigned }];
 }
 
-/** Of the 0.3 SDKs only Python's signs. It drops its models' defaults, and writes only ASCII. */
+/** The form of the Python SDK, the only 0.3 SDK that signs: no default values, and only ASCII. */
 function withoutLegacyDefaults(card: JsonObject): JsonObject {
   const schemes = Object.entries(members(card.securitySchemes))
     .map(([name, scheme]) => [name, { ...members(scheme), type: null }]);
