@@ -9,7 +9,7 @@ export function proxyFor({ protocol, hostname }: URL): URL | undefined {
   return URL.parse(given.includes("://") ? given : `http://${given}`) ?? undefined;
 }
 
-/** A program that may not read the environment has no proxy, and is not asked for the permission. */
+/** Reads a variable in either case. Without `--allow-env` it is empty, and Deno shows no prompt. */
 function variable(name: string): string {
   const values = [name.toUpperCase(), name].map((variable) =>
     Deno.permissions.querySync({ name: "env", variable }).state === "granted" &&
@@ -18,7 +18,7 @@ function variable(name: string): string {
   return values.find(Boolean) || "";
 }
 
-/** An entry is `*`, an address, a range of IPv4 addresses, or a domain with all below it. */
+/** Whether a NO_PROXY entry matches: `*`, an address, an IPv4 range, or a domain with subdomains. */
 function covers(entry: string, host: string): boolean {
   const [, network, bits] = /^([\d.]+)\/(\d+)$/.exec(entry) ?? [];
   if (!network) {

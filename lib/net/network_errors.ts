@@ -3,11 +3,11 @@ import { proxyFor } from "./env_proxy.ts";
 
 type Cause = [pattern: RegExp, cause: string, hint: string, code?: ErrorCode];
 
-const BYPASS = "check HTTPS_PROXY and HTTP_PROXY, or put the agent's host in NO_PROXY";
-const REGARDLESS = "or pass --insecure to go on regardless";
+const PROXY_HINT = "check HTTPS_PROXY and HTTP_PROXY, or put the agent's host in NO_PROXY";
+const INSECURE_HINT = "or pass --insecure to go on regardless";
 
-/** What stops the first hop, which is the proxy if there is one. */
-const HOP_CAUSES: Cause[] = [
+/** Failures to connect. If a proxy is in use, they are failures to connect to the proxy. */
+const CONNECT_CAUSES: Cause[] = [
   [
     /dns error|ENOTFOUND|EAI_AGAIN|lookup address/i,
     "the host name does not resolve",
@@ -25,7 +25,7 @@ const HOP_CAUSES: Cause[] = [
   ],
 ];
 
-/** Each other cause that can be told from a runtime's error text, with the next thing to try. */
+/** The other causes that can be recognised in the runtime's error text, each with a hint. */
 const CAUSES: Cause[] = [
   [/bad port|port \d+ are blocked/i, "fetch blocks this port", "run the agent on another port"],
   [
@@ -33,11 +33,11 @@ const CAUSES: Cause[] = [
     "the proxy wants credentials, or refused them",
     "write them in the proxy's URL: http://USER:PASSWORD@HOST:PORT",
   ],
-  [/unsuccessful tunnel|tunnel error/i, "the proxy would not connect to it", BYPASS],
+  [/unsuccessful tunnel|tunnel error/i, "the proxy would not connect to it", PROXY_HINT],
   [
     /not valid for name|NotValidForName|ALTNAME/,
     "its certificate is for another host name",
-    `use the name on the certificate, ${REGARDLESS}`,
+    `use the name on the certificate, ${INSECURE_HINT}`,
   ],
   [
     /CertificateRequired|CERTIFICATE_REQUIRED/,
@@ -61,21 +61,21 @@ const CAUSES: Cause[] = [
     "the server refused the TLS handshake",
     "it must speak TLS 1.2 or 1.3; if it wants a client certificate, pass --cert and --key",
   ],
-  [/expired/i, "its certificate has expired", `renew it, ${REGARDLESS}`],
+  [/expired/i, "its certificate has expired", `renew it, ${INSECURE_HINT}`],
   [
     /not.valid.yet|NOT_YET_VALID/i,
     "its certificate is not valid yet",
-    `check the clock, ${REGARDLESS}`,
+    `check the clock, ${INSECURE_HINT}`,
   ],
   [
     /CaUsedAsEndEntity|DEPTH_ZERO_SELF_SIGNED/,
     "its certificate is self-signed, and not trusted",
-    `pass that certificate as --ca-cert, ${REGARDLESS}`,
+    `pass that certificate as --ca-cert, ${INSECURE_HINT}`,
   ],
   [
     /certificate|UnknownIssuer|SELF_SIGNED/i,
     "its certificate is not trusted",
-    `pass its authority with --ca-cert, ${REGARDLESS}`,
+    `pass its authority with --ca-cert, ${INSECURE_HINT}`,
   ],
   [
     /corrupt message|InvalidContentType|wrong.version/i,
@@ -94,7 +94,7 @@ const CAUSES: Cause[] = [
   ],
 ];
 
-const LOST =
+const CONNECTION_LOST =
   /reset|closed|EOF|end of file|EPIPE|broken pipe|reading a body|aborted|hang up|premature|disconnected/i;
 
 /** Turns what a socket or `fetch` threw into an error that names the URL and the cause. */
@@ -112,16 +112,16 @@ export function networkFailure(error: unknown, url: string, answered: boolean): 
 
 function causesAt(url: URL | null, answered: boolean): Cause[] {
   const proxy = url && proxyFor(url);
-  const hops = HOP_CAUSES.map(([pattern, cause, hint]): Cause =>
-    proxy ? [pattern, `at the proxy ${proxy.host}, ${cause}`, BYPASS] : [pattern, cause, hint]
+  const hops = CONNECT_CAUSES.map(([pattern, cause, hint]): Cause =>
+    proxy ? [pattern, `at the proxy ${proxy.host}, ${cause}`, PROXY_HINT] : [pattern, cause, hint]
   );
-  // A server may hang up without a word on the wrong scheme, or on a client that it does not know.
+  // Servers often just hang up when the scheme is wrong or a client certificate is missing.
   const suspect = url?.protocol === "https:"
     ? "it may want a client certificate that it trusts (--cert, --key)"
     : "check the URL's scheme, and --transport";
   const hint = "look at the agent's log; what was sent may have reached it";
   return [...hops, ...CAUSES, [
-    LOST,
+    CONNECTION_LOST,
     "the connection was lost",
     answered ? hint : `${hint}. If this happens every time, ${suspect}`,
   ]];

@@ -1,6 +1,6 @@
 import type { Binding, Version } from "./types.ts";
 
-/** An interface that can be spoken to. */
+/** One of an agent's interfaces, resolved to what a2ash needs in order to call it. */
 export interface Endpoint {
   /** The URL to dial. On gRPC, `http:` means plaintext and `https:` TLS. */
   url: string;
@@ -31,13 +31,13 @@ export function bindingOf(name: string): Binding | undefined {
   return SPELLINGS.get(name.toLowerCase().replace(/[^a-z]/g, ""));
 }
 
-/** The version to speak to an agent that declares this one. 0.3 serves for 0.2 as well. */
+/** The version to speak, given the one that a card declares. Agents of 0.2 are spoken to in 0.3. */
 export function versionOf(declared: string): Version | undefined {
   if (/^v?1(\.|$)/.test(declared)) return "1.0";
   return /^v?0\./.test(declared) ? "0.3" : undefined;
 }
 
-/** `JSON-RPC · A2A 1.0`. */
+/** Describes an endpoint for people, as `JSON-RPC · A2A 1.0`. */
 export function describeEndpoint({ binding, version }: Endpoint): string {
   return `${BINDINGS[binding].label} · A2A ${version}`;
 }

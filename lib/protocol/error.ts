@@ -34,7 +34,7 @@ export interface A2ashErrorOptions extends ErrorOptions {
   exchange?: Exchange;
 }
 
-/** The one error that a2ash throws. A call that is aborted throws its signal's reason instead. */
+/** The only class of error that a2ash throws. An aborted call throws its signal's reason instead. */
 export class A2ashError extends Error {
   /** Always `A2ashError`. */
   override readonly name = "A2ashError";

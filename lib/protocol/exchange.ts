@@ -48,9 +48,9 @@ export interface WireResponse {
 
 /** One event of a stream. */
 export interface WireEvent {
-  /** Milliseconds from the start of the exchange until it arrived. */
+  /** Milliseconds from the start of the exchange until the event arrived. */
   at: number;
-  /** Its data. */
+  /** The event's data. On gRPC it is the message as JSON. */
   text: string;
   /** Its SSE event name, if it had one. */
   name?: string;
@@ -78,13 +78,13 @@ export interface Exchange {
   events: WireEvent[];
   /** How many earlier events the log has dropped. */
   droppedEvents: number;
-  /** Why it broke off, if it did. */
+  /** Why the exchange ended early, such as a timeout or a lost connection. */
   failure?: string;
   /** What the checks found. */
   findings: Finding[];
 }
 
-/** What makes two findings the same fault: the rule and the path, whatever the indexes in it. */
+/** A key that is equal for repeats of one fault: the rule, and the path without its array indexes. */
 export function faultOf({ rule, path }: Finding): string {
   return `${rule} ${path.replace(/\[\d+\]/g, "[]")}`;
 }
@@ -101,6 +101,6 @@ export interface Frame {
   result?: unknown;
   /** The error, if the frame reports one. */
   error?: WireError;
-  /** Set by the checks when the result is plain 1.0 and so needs no decoding. */
+  /** Set by the checks when the result is already valid 1.0, so that decoding can be skipped. */
   plain?: boolean;
 }

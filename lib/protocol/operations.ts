@@ -10,7 +10,10 @@ import type {
   Version,
 } from "./types.ts";
 
-/** What each operation gives, by its ACTS name. A streaming one gives its events. */
+/**
+ * The result of each operation, keyed by its name in ACTS, the format of A2A's conformance tests.
+ * The result of a streaming operation is all its events.
+ */
 export interface OperationResults {
   /** SendMessage. */
   send_message: SendMessageResponse;
@@ -48,9 +51,9 @@ export interface Operation {
   "1.0": Spellings;
   /** Its spellings in 0.3, if it existed then. */
   "0.3"?: Spellings;
-  /** The model's name for its params. */
+  /** The name of its params' type in the data model. */
   request: string;
-  /** The model's name for its result, or for each of its events. */
+  /** The name of its result's type, or of each event's, in the data model. */
   response: string;
   /** A `read` is safe to repeat; a `send` may start work. */
   effect: "read" | "write" | "send";

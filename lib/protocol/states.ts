@@ -29,17 +29,17 @@ export const STATES: ReadonlyMap<TaskState, { name: State; phase: Phase }> = new
   ["TASK_STATE_AUTH_REQUIRED", { name: "auth-required", phase: "waiting" }],
 ]);
 
-/** `TASK_STATE_INPUT_REQUIRED` as `input-required`. */
+/** The short name of a state: `input-required` for `TASK_STATE_INPUT_REQUIRED`. */
 export function stateName(state: TaskState): State {
   return STATES.get(state)?.name ?? "unknown";
 }
 
-/** The phase of a state. One that A2A does not define has none, so nobody waits on it. */
+/** The phase of a state. A state that A2A does not define has no phase, and is never polled. */
 export function phaseOf(state: TaskState | undefined): Phase | undefined {
   return state && STATES.get(state)?.phase;
 }
 
-/** The state that any spelling means: `input-required`, `Completed`, `TASK_STATE_CANCELLED`. */
+/** Reads a state in any spelling: `input-required`, `Completed`, `TASK_STATE_CANCELLED`. */
 export function parseState(text: string): TaskState | undefined {
   if (STATES.has(text as TaskState)) return text as TaskState;
   const word = text.toUpperCase().replace(/[^A-Z]/g, "").replace(/^TASKSTATE/, "")

@@ -6,7 +6,7 @@ export interface ErrorMapping {
   jsonrpc: number;
   grpc?: GrpcStatus;
   http?: number;
-  /** What release 1.0.0 of the specification said, where 1.0.1 changed it. */
+  /** The gRPC or HTTP status in release 1.0.0 of the specification, if 1.0.1 changed it. */
   formerly?: GrpcStatus | number;
 }
 
@@ -37,7 +37,7 @@ function precondition(jsonrpc: number, formerly?: GrpcStatus | number): ErrorMap
   return { jsonrpc, grpc: "FAILED_PRECONDITION", http: 400, formerly };
 }
 
-/** gRPC's statuses in the order of their numbers, each with the HTTP status that stands for it. */
+/** gRPC's statuses in the order of their numbers, each with its HTTP equivalent. */
 export const GRPC_STATUSES = {
   OK: 200,
   CANCELLED: 499,
@@ -63,13 +63,13 @@ export type GrpcStatus = keyof typeof GRPC_STATUSES;
 
 /** An error as an agent gave it, on any binding. */
 export interface WireError {
-  /** The A2A name, such as `TaskNotFoundError`. It comes from a code or reason, never a status. */
+  /** The A2A name, such as `TaskNotFoundError`. It is never guessed from a status such as 404. */
   name?: string;
   /** The JSON-RPC code, the HTTP status or the gRPC status name. */
   code: string | number;
-  /** The HTTP status; on gRPC, the one that stands for its status. */
+  /** The HTTP status. On gRPC, it is the HTTP equivalent of the gRPC status. */
   status: number;
-  /** The agent's own words. */
+  /** The error message that the agent sent. */
   message: string;
   /** JSON-RPC's `data`, or the `details` of the other bindings, unchanged. */
   details?: unknown;
@@ -97,7 +97,7 @@ export function readError(body: unknown, binding: Binding, status: number): Wire
   const outer = members(body);
   const error = isObject(outer.error) ? outer.error : outer;
   const details = error.data ?? error.details;
-  const words = [error.message, error.detail, error.title, error.error_description, outer.error]
+  const message = [error.message, error.detail, error.title, error.error_description, outer.error]
     .find((text) => typeof text === "string" && text !== "");
   const own = binding === "grpc" ? error.status : error.code;
   const code = typeof own === "number" || typeof own === "string" ? own : status;
@@ -106,7 +106,7 @@ export function readError(body: unknown, binding: Binding, status: number): Wire
     name: binding === "jsonrpc" ? byCode : nameOfReason(errorInfo(details)?.reason) ?? byCode,
     code,
     status: binding === "grpc" && typeof error.code === "number" ? error.code : status,
-    message: String(words ?? (typeof body === "string" ? body : JSON.stringify(body) ?? "")),
+    message: String(message ?? (typeof body === "string" ? body : JSON.stringify(body) ?? "")),
     details,
   };
 }

@@ -54,7 +54,7 @@ function readScalar(value: unknown, type: Scalar): unknown {
   }
 }
 
-/** A name that means nothing is kept as it came, so that it can be shown. */
+/** A value that A2A does not define is kept as it came, so that the user can see it. */
 function readEnum(value: unknown, name: string, values: readonly string[]): string | undefined {
   if (typeof value === "number") return values[value] ?? String(value);
   if (typeof value !== "string") return undefined;
@@ -74,7 +74,7 @@ function readMessage(value: unknown, shape: MessageShape, dialect: Dialect): unk
     if (item === undefined) delete message[key];
     else message[key] = item;
   }
-  // In a part that has nothing else, null is the data.
+  // Null members were dropped above, but `{ "data": null }` is a data part whose value is null.
   const empty = shape.name === "Part" && !shape.choices.some(({ name }) => name in message);
   if (empty && members(value).data === null) message.data = null;
   for (const field of shape.needed) message[field.name] ??= blank(field.shape);

@@ -3,10 +3,10 @@ import { V03_JSON_TYPES, V03_PROTO_TYPES } from "./v03.ts";
 import { V1_TYPES } from "./v1.ts";
 import type { Binding, Version } from "../types.ts";
 
-/** A way to write the data model. 1.0 has one; 0.3 has one for JSON-RPC and one for the rest. */
+/** A JSON form of the data model. 0.3 has two: one for JSON-RPC, and one derived from its protobuf. */
 export type Dialect = "1.0" | "0.3-json" | "0.3-proto";
 
-/** The types of each dialect. All three use the 1.0 names. */
+/** The types of each dialect. A type has the same name, its 1.0 name, in all three. */
 export const MODELS: Readonly<Record<Dialect, Model>> = {
   "1.0": defineModel(V1_TYPES),
   "0.3-json": defineModel(V03_JSON_TYPES),

@@ -1,4 +1,4 @@
-/** 1.0 requests as the two dialects of 0.3 write them. Responses come back through `decode`. */
+/** Rewrites 1.0 requests in the two dialects of 0.3. Responses come back through `decode`. */
 import type { Dialect } from "./dialect.ts";
 import { A2ashError } from "../error.ts";
 import { elements, excerpt, isObject, members } from "../json.ts";
@@ -30,7 +30,7 @@ export function downgrade(
       };
     case "create_push_config": {
       if (json) return { taskId, pushNotificationConfig: downgradePushConfig(params) };
-      // The config's name holds its id, so the agent cannot be left to choose one.
+      // The request must give the config's resource name, which contains the id, so we choose the id.
       const configId = id ?? crypto.randomUUID();
       const name = `tasks/${taskId}/pushNotificationConfigs/${configId}`;
       const pushNotificationConfig = downgradePushConfig({ ...params, id: configId });

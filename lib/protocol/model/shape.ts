@@ -1,15 +1,15 @@
 /**
- * The data model as data. One table for each dialect drives the checks, lenient decoding and the
- * protobuf codec, so none of them lists fields of its own.
+ * Describes the types of the data model at run time. One table for each dialect drives the checks,
+ * lenient decoding and the protobuf codec, so that the fields of a type are listed only once.
  */
 
-/** A type with no parts. `struct` is any JSON object, and `value` any JSON at all. */
+/** A type with no fields. `struct` is any JSON object, and `value` any JSON at all. */
 export type Scalar = "string" | "bool" | "int" | "bytes" | "timestamp" | "struct" | "value";
 
 /**
  * Whether a field has to be there. A `required` one must be present and not empty, a `present` one
- * may be empty, and a message has exactly one of its `oneof` fields. `optional` is protobuf's word:
- * the field's default value differs from its absence.
+ * may be empty, and a message has exactly one of its `oneof` fields. `optional` is as in protobuf:
+ * a field that is set to its default value, such as 0, is still sent.
  */
 export type Presence = "required" | "present" | "oneof" | "optional";
 
@@ -54,7 +54,7 @@ export type Definition = Record<string, string> | readonly string[] | string;
 /** Gives a dialect's type by its name. */
 export type Model = (name: string) => Shape;
 
-/** Makes a model that links each type of a table when it is first asked for. */
+/** Makes a model from a table. Each type is built on first use, which keeps start-up fast. */
 export function defineModel(table: Record<string, Definition>): Model {
   const shapes = new Map<string, Shape>();
 
@@ -92,7 +92,7 @@ export function defineModel(table: Record<string, Definition>): Model {
   return model;
 }
 
-/** What stands in for a required value that is missing. */
+/** The empty value of a type, which decoding puts in place of a required value that is missing. */
 export function blank(shape: Shape): unknown {
   switch (shape.kind) {
     case "scalar":

@@ -1,4 +1,4 @@
-/** How each type of 0.3, and each misshapen form met in the field, turns into its 1.0 form. */
+/** Converts the types of 0.3, and the malformed shapes that real agents send, to their 1.0 form. */
 import { Buffer } from "node:buffer";
 import type { Dialect } from "./dialect.ts";
 import { camelCase, elements, isObject, members } from "../json.ts";
@@ -6,7 +6,7 @@ import type { JsonObject, StreamResponse } from "../types.ts";
 
 /** The steps that run on a message before its fields are decoded. */
 export interface Upgrade {
-  /** Makes an object of a value that should have been one. */
+  /** Turns a bare value, such as a string sent in place of a Message, into the expected object. */
   wrap?(value: unknown): JsonObject | undefined;
   /** Moves members to where 1.0 has them. The object is a copy, with camelCase keys. */
   rewrite?(object: JsonObject, dialect: Dialect): JsonObject;
@@ -19,7 +19,7 @@ const EVENT_KINDS = new Map<unknown, keyof StreamResponse>([
   ["artifact-update", "artifactUpdate"],
 ]);
 
-/** The member of a response that a payload without its wrapper belongs in. */
+/** 1.0 wraps each event, as in `{ task }`. For an event sent unwrapped, gives the wrapper's key. */
 export function bareKind(object: JsonObject): keyof StreamResponse | undefined {
   const wrapped = object.artifactUpdate ?? object.statusUpdate ?? object.task ?? object.message;
   if (isObject(wrapped)) return undefined;
@@ -45,7 +45,7 @@ const SCHEME_MEMBERS = new Map([
   ["mutualtls", "mtlsSecurityScheme"],
 ]);
 
-/** The 1.0 member that a security scheme in OpenAPI's form, or in none, belongs in. */
+/** The key under which 1.0 nests a security scheme that is written flat, as in OpenAPI. */
 export function schemeMember(scheme: JsonObject): string | undefined {
   if (typeof scheme.type === "string") return SCHEME_MEMBERS.get(scheme.type.toLowerCase());
   if (scheme.flows) return "oauth2SecurityScheme";
@@ -69,7 +69,7 @@ export function innerBase64(outer: unknown): string | undefined {
     : undefined;
 }
 
-/** A requirement in OpenAPI's form, `{ name: scopes }`, or as a bare name, in the 1.0 form. */
+/** Converts security requirements from OpenAPI's form, `{ name: scopes }`, or bare names, to 1.0. */
 function requirements(value: unknown): unknown[] | undefined {
   if (value === undefined || value === null) return undefined;
   return [value].flat().map((entry) => {
@@ -90,7 +90,7 @@ export const UPGRADES: Readonly<Partial<Record<string, Upgrade>>> = {
   Task: {
     rewrite(object) {
       const { kind: _, ...task } = isObject(object.task) ? camelKeys(object.task) : object;
-      // With output and no status, there is nothing to wait for.
+      // A task that has artifacts but no status counts as completed, so that nobody polls it.
       if (!task.status && task.artifacts) task.status = { state: "TASK_STATE_COMPLETED" };
       return task;
     },

@@ -38,7 +38,7 @@ const CARD_V02 = {
   signatures: "AgentCardSignature[]",
 };
 
-/** A2A 0.3 on JSON-RPC and in cards, after its JSON Schema, where it differs from 1.0. */
+/** The types of A2A 0.3 on JSON-RPC and in cards, following its JSON Schema. */
 export const V03_JSON_TYPES: Record<string, Definition> = {
   ...V1_TYPES,
   ...PUSH_CONFIG_TYPES,
@@ -96,7 +96,7 @@ export const V03_JSON_TYPES: Record<string, Definition> = {
 
 const NAMED = { name: "1 string" };
 
-/** A2A 0.3 on HTTP+JSON and gRPC, after its `a2a.proto`, where it differs from 1.0. */
+/** The types of A2A 0.3 on HTTP+JSON and gRPC, following its `a2a.proto`. */
 export const V03_PROTO_TYPES: Record<string, Definition> = {
   ...V1_TYPES,
   ...PUSH_CONFIG_TYPES,

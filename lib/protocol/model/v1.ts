@@ -3,7 +3,7 @@ import { STATES } from "../states.ts";
 
 const PUSH_CONFIG_ID = { tenant: "1 string", taskId: "2 string required", id: "3 string required" };
 
-/** A2A 1.0, after `a2a.proto`. */
+/** The types of A2A 1.0, following `a2a.proto`. */
 export const V1_TYPES: Record<string, Definition> = {
   TaskState: [...STATES.keys()],
   Role: ["ROLE_UNSPECIFIED", "ROLE_USER", "ROLE_AGENT"],
@@ -121,7 +121,8 @@ export const V1_TYPES: Record<string, Definition> = {
   GetExtendedAgentCardRequest: { tenant: "1 string" },
   Empty: {},
 
-  // §5.7 forbids empty required lists, yet §8.4.1 signs a card with no skills and no description.
+  // A2A §5.7 forbids empty required fields, but the example card of §8.4.1 has no skills and an
+  // empty description. Those two fields must therefore be present, and may be empty.
   AgentCard: {
     name: "1 string required",
     description: "2 string present",

@@ -30,7 +30,7 @@ export class FrameSplitter {
   readonly #maxSize: number;
   #chunks: Buffer[] = [];
   #size = 0;
-  /** How many bytes it will take to get any further. */
+  /** How many buffered bytes are needed to read the next prefix or message. */
   #wanted = PREFIX;
 
   /** `maxSize` is the limit on one message, in bytes. */
@@ -42,14 +42,14 @@ export class FrameSplitter {
   /**
    * Takes the next bytes, and gives the messages that they complete.
    *
-   * @throws {A2ashError} If one is too large, or cannot be read, once those before it have been given.
+   * @throws {A2ashError} If a message is too large or unreadable. Earlier ones are yielded first.
    */
   feed(chunk: Buffer): Iterable<RawFrame[]> {
-    const pieces: RawFrame[] = [];
-    return gathered(pieces, () => this.#read(chunk, pieces));
+    const messages: RawFrame[] = [];
+    return gathered(messages, () => this.#read(chunk, messages));
   }
 
-  #read(chunk: Buffer, pieces: RawFrame[]): void {
+  #read(chunk: Buffer, messages: RawFrame[]): void {
     this.#chunks.push(chunk);
     if ((this.#size += chunk.length) < this.#wanted) return;
     const bytes = this.#chunks.length === 1 ? chunk : Buffer.concat(this.#chunks);
@@ -66,7 +66,7 @@ export class FrameSplitter {
       );
       const text = JSON.stringify(json);
       limitDepth(json, text);
-      pieces.push({ text, json });
+      messages.push({ text, json });
       start += this.#wanted;
     }
     this.#size = bytes.length - start;

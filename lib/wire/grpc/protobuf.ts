@@ -1,4 +1,4 @@
-/** Converts between protobuf and ProtoJSON. It writes by descriptors built from the data model. */
+/** Converts between protobuf and ProtoJSON. Writing uses descriptors built from the data model. */
 import {
   BinaryReader,
   create,

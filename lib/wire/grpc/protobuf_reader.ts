@@ -1,6 +1,6 @@
 /**
- * Reads protobuf straight into ProtoJSON, by the data model's tables. Going by way of a library's
- * message objects would take a stream twice as long.
+ * Reads protobuf straight into ProtoJSON, using the data model's tables. Decoding into the protobuf
+ * library's message objects first would make streams take twice as long.
  */
 import {
   type BinaryReader,
@@ -16,21 +16,21 @@ import { MAX_DEPTH } from "../../protocol/json.ts";
 import type { Field, MessageShape, Scalar, Shape } from "../../protocol/model/shape.ts";
 import type { JsonObject } from "../../protocol/types.ts";
 
-/** A level of JSON is three messages deep in a Struct. */
+/** In a Struct, each level of JSON takes three nested messages: Struct, map entry and Value. */
 export const RECURSION_LIMIT = 3 * (MAX_DEPTH + 1);
-/** The longest string that is remembered, as an id is worth being. */
+/** The longest string that {@linkcode stringReader} remembers. Ids are shorter than this. */
 const MAX_REMEMBERED = 64;
 
-/** A message's bytes, and the place that has been reached in them. */
+/** A message's bytes, and a reader that holds the current position in them. */
 export interface Source {
   bytes: Uint8Array;
   reader: BinaryReader;
 }
 
-/** Reads one occurrence of a field. `earlier` is what any before it have made. */
+/** Reads one occurrence of a field. `earlier` is the value built from its earlier occurrences. */
 type Read = (source: Source, earlier?: unknown) => unknown;
 
-/** Reads the fields of a message into an object, up to a place. */
+/** Reads the fields of a message into an object, up to the byte offset `end`. */
 export type ReadFields = (source: Source, end: number, into: JsonObject) => JsonObject;
 
 const SCALARS: Record<Scalar, () => Read> = {
@@ -78,7 +78,7 @@ export function fieldsReader(
   };
 }
 
-/** The default of a type that has one. */
+/** Protobuf's default value for a scalar or an enum. */
 function zeroOf(shape: Shape): unknown {
   if (shape.kind === "enum") return shape.values[0];
   const zeros: Partial<Record<string, unknown>> = { string: "", bytes: "", bool: false, int: 0 };
@@ -103,7 +103,7 @@ function readerOf(shape: Shape): Read {
   }
 }
 
-/** A message that occurs twice is merged. */
+/** Reads a nested message. If the field occurs twice, protobuf merges the two messages. */
 function messageReader(readFields: ReadFields): Read {
   return (source, earlier = {}) => {
     const length = source.reader.uint32();
@@ -134,7 +134,10 @@ function mapReader(shape: Shape): Read {
   };
 }
 
-/** Every event of a stream repeats its ids, and comparing them is much faster than decoding them. */
+/**
+ * Reads a string field. Every event of a stream repeats its ids, so the last value is remembered:
+ * comparing bytes with it is much faster than decoding them.
+ */
 function stringReader(): Read {
   let last = "";
   return ({ bytes, reader }) => {

@@ -3,7 +3,6 @@ import type { Report } from "../../checks/rules.ts";
 import { createParser } from "../../deps/eventsource_parser.ts";
 import { parseJson } from "../../protocol/json.ts";
 import { gathered, type RawFrame, tooLarge } from "../transport.ts";
-import { ChunkParser } from "./chunk_parser.ts";
 
 const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/i;
 
@@ -12,16 +11,18 @@ export class EventSplitter {
   readonly #maxSize: number;
   readonly #report: Report;
   readonly #sse = createParser({
-    onEvent: ({ data, event }) => this.#take(data, event === "message" ? undefined : event),
+    onEvent: ({ data, event }) => this.#addEvent(data, event === "message" ? undefined : event),
   });
-  readonly #parser = new ChunkParser();
+  /** Whether the stream is bare JSON instead of SSE. Unknown until its first character arrives. */
   #isJson?: boolean;
+  /** Whether that JSON is one document spread over lines, instead of one event on each line. */
   #isDocument?: boolean;
+  /** The unfinished last line of bare JSON. */
   #line = "";
   readonly #events: RawFrame[] = [];
-  /** The characters since the chunk in which the last event ended. */
+  /** How many characters have arrived since the last complete event, to enforce the size limit. */
   #unfinished = 0;
-  /** All the text, for as long as no event has come of it. */
+  /** The whole text so far, kept only until the first event is found in it. */
   #unread?: string = "";
 
   /** `maxSize` is the limit on one event, in bytes. */
@@ -33,15 +34,15 @@ export class EventSplitter {
   /**
    * Takes the next text, and gives the events that it completes.
    *
-   * @throws {A2ashError} If an event is past a limit, once those before it have been given.
+   * @throws {A2ashError} If an event is too large or too deep. Earlier events are yielded first.
    */
   feed(text: string): Iterable<RawFrame[]> {
     return gathered(this.#events, () => this.#read(text));
   }
 
-  /** Gives what the stream left unfinished or unframed. Half an event is no event. */
+  /** Ends the stream, and gives any events that lacked a terminator. A truncated event is dropped. */
   end(): RawFrame[][] {
-    const last = this.#rest();
+    const last = this.#leftovers();
     return last.length > 0 ? [last] : [];
   }
 
@@ -55,44 +56,44 @@ export class EventSplitter {
       // A first line that is not JSON by itself begins one document, which is read at the end.
       for (const line of lines) {
         this.#isDocument ??= line.trim() ? parseJson(line) === undefined : undefined;
-        if (!this.#isDocument) this.#take(line);
+        if (!this.#isDocument) this.#addEvent(line);
       }
     } else this.#sse.feed(text);
     this.#unfinished = this.#events.length > 0 ? 0 : this.#unfinished + text.length;
     if (this.#unfinished > this.#maxSize + "data: \r\n".length) throw tooLarge(this.#maxSize);
   }
 
-  #rest(): RawFrame[] {
+  #leftovers(): RawFrame[] {
     const unread = this.#unread ?? "";
     if (!this.#isJson) this.#sse.feed("\n\n");
-    else if (!this.#isDocument) this.#take(this.#line);
+    else if (!this.#isDocument) this.#addEvent(this.#line);
     const isWhole = ({ text, name, json = parseJson(text) }: RawFrame): boolean =>
       name === "error" || json !== undefined;
-    // With no blank lines at all, the events have run together as the lines of one.
+    // If the agent sent no blank lines, SSE has joined all its events as the lines of one event.
     const events = this.#events.splice(0)
       .flatMap((it) =>
         isWhole(it) ? it : it.text.split("\n").map((text) => ({ text })).filter(isWhole)
       );
-    if (events.length === 0) return piecesOf(unread);
+    if (events.length === 0) return readUnframed(unread);
     if (!this.#isJson) {
       this.#report("stream-unterminated", "$", "The last event is not followed by a blank line");
     }
     return events;
   }
 
-  #take(text: string, name?: string): void {
+  #addEvent(text: string, name?: string): void {
     // A character is at most three bytes, so nearly every event passes without being measured.
     if (text.length * 3 > this.#maxSize && Buffer.byteLength(text) > this.#maxSize) {
       throw tooLarge(this.#maxSize);
     }
     if (text.trim() === "" || (name && KEEP_ALIVE.test(name))) return;
-    this.#events.push({ text, name, json: this.#parser.parse(text) });
+    this.#events.push({ text, name, json: parseJson(text) });
     this.#unread = undefined;
   }
 }
 
-/** What a body with no events in it holds: an array of them, one document, or words to show. */
-function piecesOf(body: string): RawFrame[] {
+/** Reads a body that had no events: as an array of events, or else whole, so that it can be shown. */
+function readUnframed(body: string): RawFrame[] {
   const json = parseJson(body);
   if (Array.isArray(json)) return json.map((event) => ({ text: JSON.stringify(event) }));
   return /^(?!(id|event|retry|data)?:).*\S/m.test(body) ? [{ text: body }] : [];
