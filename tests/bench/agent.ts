@@ -1,7 +1,8 @@
 /**
  * An agent that does no work, so that the client is what is measured. The text of a message picks
  * the answer: `chunks N`, `statuses N` or `bytes N` on a stream. ListTasks takes N as its context.
- * Ids, timestamps and history are as an agent built on an SDK would send them.
+ * Chunks are like Google ADK's, whose metadata has a new event id each time. Statuses are like
+ * LangGraph's, which puts each token in a message with its own id and time.
  */
 import { Buffer } from "node:buffer";
 import { once } from "node:events";
@@ -13,11 +14,13 @@ import { cardFor } from "../support/agents/mock.ts";
 
 const ids = { taskId: crypto.randomUUID(), contextId: crypto.randomUUID() };
 const artifactId = crypto.randomUUID();
+const invocationId = `e-${crypto.randomUUID()}`;
+let clock = Date.now();
 const said = (text: string, role = "ROLE_AGENT") => (
   { messageId: crypto.randomUUID(), ...ids, role, parts: [{ text }] }
 );
 const statusOf = (state: string, message?: object) => (
-  { state: `TASK_STATE_${state}`, message, timestamp: new Date().toISOString() }
+  { state: `TASK_STATE_${state}`, message, timestamp: new Date(clock += 7).toISOString() }
 );
 const task = (state: string, answer?: string) => ({
   id: ids.taskId,
@@ -30,7 +33,18 @@ const status = (state: string, message?: object) => (
   { statusUpdate: { ...ids, status: statusOf(state, message) } }
 );
 const chunk = (text: string, append?: boolean) => (
-  { artifactUpdate: { ...ids, artifact: { artifactId, parts: [{ text }] }, append } }
+  {
+    artifactUpdate: {
+      ...ids,
+      artifact: { artifactId, parts: [{ text }] },
+      append,
+      metadata: {
+        adk_invocation_id: invocationId,
+        adk_author: "ferry_desk",
+        adk_event_id: crypto.randomUUID(),
+      },
+    },
+  }
 );
 /** A word of five characters. */
 const word = (n: number) => `${(n * 7919).toString(36).padStart(4, "a")} `;
@@ -43,7 +57,7 @@ function* blocks(text: string, frame: (event: unknown) => Uint8Array) {
   yield frame({ task: task("WORKING") });
   yield frame(chunk(kind === "bytes" ? "x".repeat(amount) : ""));
   const event = (n: number) =>
-    kind === "chunks" ? chunk(word(n), true) : status("WORKING", said(`Step ${n}`));
+    kind === "chunks" ? chunk(word(n), true) : status("WORKING", said(word(n)));
   const block = Buffer.concat(Array.from({ length: 200 }, (_, n) => frame(event(n))));
   for (let sent = 0; kind !== "bytes" && sent < amount; sent += 200) yield block;
   yield frame(status("COMPLETED"));

@@ -1,5 +1,6 @@
-/** Does one piece of work through one client, and prints how long the work alone took. */
+/** Does one piece of work through one client, and prints the time and CPU time of the work alone. */
 import assert from "node:assert/strict";
+import process from "node:process";
 
 const [client, url, transport, work, size] = Deno.args;
 const amount = Number(size);
@@ -18,7 +19,7 @@ const { open }: { open(url: string, transport: string, amount: number): Promise<
 const agent = await open(url, transport, amount);
 await agent.send();
 
-const started = performance.now();
+const [started, cpuBefore] = [performance.now(), process.cpuUsage()];
 if (work === "calls" || work === "crowd") {
   const lanes = work === "crowd" ? 50 : 1;
   await Promise.all(Array.from({ length: lanes }, async () => {
@@ -30,4 +31,6 @@ else {
   if (work !== "statuses") assert.equal(length, work === "chunks" ? amount * 5 : amount);
 }
 console.error(`took ${performance.now() - started}`);
+const { user, system } = process.cpuUsage(cpuBefore);
+console.error(`cpu ${(user + system) / 1000}`);
 Deno.exit();
