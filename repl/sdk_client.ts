@@ -15,9 +15,11 @@ import type { Reply } from "../lib/wire/wire.ts";
  * agent's connection, so they carry its credentials and are logged and checked like any other.
  */
 export async function createClient(agent: Agent): Promise<Client | undefined> {
-  if (agent.endpoints.every(({ binding }) => binding === "grpc")) return undefined;
+  const transport = agent.endpoints.map(({ binding }) => binding)
+    .filter((binding) => BINDINGS[binding].http);
+  if (transport.length === 0) return undefined;
   const { connection, endpoint: { url, binding, version, tenant } } =
-    agent.endpoint.binding === "grpc" ? agent.using({ transport: ["jsonrpc", "rest"] }) : agent;
+    BINDINGS[agent.endpoint.binding].http ? agent : agent.using({ transport });
   const options = {
     fetchImpl: (...args: Parameters<typeof fetch>) => relay(connection, new Request(...args)),
     legacyCompat: { enabled: version === "0.3" },

@@ -1,7 +1,7 @@
 /** What a scenario file may hold. The JSON Schema for editors is generated from this. */
 
 import * as v from "../../lib/deps/valibot.ts";
-import { bindingOf } from "../../lib/protocol/endpoint.ts";
+import { BINDING_NAMES, bindingOf } from "../../lib/protocol/endpoint.ts";
 import {
   dictionary,
   flag,
@@ -18,7 +18,7 @@ import { assertions, stepSchema } from "./step_schema.ts";
 
 const version = textThat((given) => /^\d+(\.\d+)*$/.test(given), "a version such as 1.0");
 const words = listOf(text);
-const bindings = listOf(word(["jsonrpc", "rest", "grpc"], bindingOf));
+const bindings = listOf(word(BINDING_NAMES, bindingOf));
 
 const procedure = {
   description: v.optional(text),

@@ -1,7 +1,7 @@
 /** What a step may hold. */
 
 import * as v from "../../lib/deps/valibot.ts";
-import { bindingOf } from "../../lib/protocol/endpoint.ts";
+import { BINDING_NAMES, bindingOf } from "../../lib/protocol/endpoint.ts";
 import { members } from "../../lib/protocol/json.ts";
 import { findOperation, OPERATION_NAMES } from "../../lib/protocol/operations.ts";
 import { suggest } from "../../lib/view/suggest.ts";
@@ -125,7 +125,7 @@ const common = {
 const call = {
   ...common,
   transport: option(
-    word(["jsonrpc", "rest", "grpc", "other"], (name) => bindingOf(name) ?? name.toLowerCase()),
+    word([...BINDING_NAMES, "other"], (name) => bindingOf(name) ?? name.toLowerCase()),
     "The binding for this step alone",
   ),
   credentials: option(word(["own", "none", "invalid", "other", "limited"]), "Who is calling"),

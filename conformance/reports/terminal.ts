@@ -1,5 +1,6 @@
 /** Results and mistakes as terminal text. */
 
+import { traitsOf } from "../../lib/protocol/endpoint.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { codeFrame } from "../../lib/view/code_frame.ts";
@@ -39,7 +40,9 @@ function labelOf({ outcome, blocking, baseline, level }: TestResult): [string, S
 function describeExchange(exchange: Exchange): string {
   const { operation, request, binding, duration } = exchange;
   // Only on JSON-RPC does the URL not say which call it was.
-  const method = binding === "jsonrpc" && operation !== "other" ? ` ${callName(exchange)}` : "";
+  const method = traitsOf(binding).envelope && operation !== "other"
+    ? ` ${callName(exchange)}`
+    : "";
   const time = duration === undefined ? "" : `, ${formatDuration(duration)}`;
   return `${request.method} ${request.url}${method}${time}`;
 }

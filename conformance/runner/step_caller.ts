@@ -37,9 +37,10 @@ function couldStartWork(step: Calling): boolean {
 export function callerFor(step: Calling, home: BindingState): Caller {
   const target = targetFor(step.transport, home);
   const sends = couldStartWork(step);
-  if (target.dead) skip(`${BINDINGS[target.endpoint.binding].label} cannot be reached`);
+  const { http, label } = BINDINGS[target.endpoint.binding];
+  if (target.dead) skip(`${label} cannot be reached`);
   if (sends && home.run.options.readOnly) skip("--read-only sends no messages");
-  if ("raw" in step && target.endpoint.binding === "grpc") skip("gRPC has no raw requests");
+  if ("raw" in step && !http) skip(`${label} has no raw requests`);
   const { credentials = "own" } = step;
   const agent = target.callers.get(credentials) ??
     target.callers.get("own")!.using(credentialsFor(credentials, target));

@@ -1,5 +1,5 @@
 import { decode } from "../protocol/model/decode.ts";
-import { bindingOf, BINDINGS, versionOf } from "../protocol/endpoint.ts";
+import { bindingOf, BINDINGS, traitsOf, versionOf } from "../protocol/endpoint.ts";
 import type { Finding } from "../protocol/exchange.ts";
 import { elements, excerpt, formatPath, isObject, members } from "../protocol/json.ts";
 import type { AgentCard, JsonObject } from "../protocol/types.ts";
@@ -73,7 +73,7 @@ function checkInterfaces(card: JsonObject, version: string, report: Report): voi
         report("card-binding", `${path}.${key}`, `The binding is written ${excerpt(name)}`, fix);
       }
     }
-    const problem = typeof url === "string" && url && urlProblem(url, binding === "grpc");
+    const problem = typeof url === "string" && url && urlProblem(url, traitsOf(binding).http);
     if (problem) report("card-url", `${path}.url`, `The URL ${excerpt(url)} ${problem}`);
     if (typeof protocolVersion === "string" && !/^(\d+\.\d+)?$/.test(protocolVersion)) {
       const message = `The version is written ${excerpt(protocolVersion)}`;
@@ -85,9 +85,9 @@ function checkInterfaces(card: JsonObject, version: string, report: Report): voi
     .forEach((entry, index) => check(members(entry), `$.${listKey}[${index}]`, bindingKey));
 }
 
-function urlProblem(url: string, grpc: boolean): string | undefined {
+function urlProblem(url: string, mustBeAbsolute: boolean): string | undefined {
   if (/^(\w+:\/\/)?(0\.0\.0\.0|\[::\])([:/]|$)/.test(url)) return "is an address to listen on";
-  return grpc || /^[\w+.-]+:\/\/./.test(url) ? undefined : "is not absolute";
+  return !mustBeAbsolute || /^[\w+.-]+:\/\/./.test(url) ? undefined : "is not absolute";
 }
 
 function checkSecurity(card: JsonObject, version: string, report: Report): void {

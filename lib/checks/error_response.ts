@@ -1,3 +1,4 @@
+import { BINDINGS } from "../protocol/endpoint.ts";
 import { errorInfo, ERRORS, nameOfReason, type WireError } from "../protocol/wire_errors.ts";
 import { excerpt, isObject, members } from "../protocol/json.ts";
 import type { Binding, Version } from "../protocol/types.ts";
@@ -18,18 +19,18 @@ export function checkErrorResponse(
   call: FailedCall,
   report: Report,
 ): void {
-  const { binding, version } = call;
+  const { envelope, routes } = BINDINGS[call.binding];
   const body = members(json).error;
   // A2A 0.3 defines the form of an error only for JSON-RPC.
-  if (binding !== "jsonrpc" && version === "0.3") return;
+  if (!envelope && call.version === "0.3") return;
   if (!isObject(body)) {
-    const form = binding === "jsonrpc" ? "a JSON-RPC error" : "a google.rpc.Status";
+    const form = envelope ? "a JSON-RPC error" : "a google.rpc.Status";
     const message = `The error is not ${form} under "error": ${excerpt(json ?? error.message)}`;
     return report("error-shape", "$.error", message);
   }
   if (!Number.isInteger(body.code)) {
     report("error-shape", "$.error.code", `error.code is ${excerpt(body.code)}, not an integer`);
-  } else if (binding === "rest" && !call.inStream && body.code !== error.status) {
+  } else if (routes && !call.inStream && body.code !== error.status) {
     const message = `error.code is ${body.code}, but the HTTP status is ${error.status}`;
     report("error-shape", "$.error.code", message);
   }
@@ -37,7 +38,7 @@ export function checkErrorResponse(
     report("error-shape", "$.error.message", "The error has no message");
   }
 
-  const path = binding === "jsonrpc" ? "$.error.data" : "$.error.details";
+  const path = envelope ? "$.error.data" : "$.error.details";
   const { details } = error;
   const typed = (detail: unknown): boolean => typeof members(detail)["@type"] === "string";
   if (details !== undefined && details !== null) {
@@ -45,7 +46,7 @@ export function checkErrorResponse(
       report("error-details", path, `The details are not typed objects: ${excerpt(details)}`);
     }
   }
-  if (binding === "jsonrpc") checkRpcCode(error, report);
+  if (envelope) checkRpcCode(error, report);
   else checkStatus(error, call, report);
 }
 
@@ -73,9 +74,9 @@ function checkStatus(error: WireError, call: FailedCall, report: Report): void {
     const message = `${error.name} has the ErrorInfo domain ${excerpt(info?.domain)}`;
     report("error-info", "$.error.details", message);
   }
-  const grpc = call.binding === "grpc";
-  const wanted = grpc ? mapping.grpc : mapping.http;
-  const given = grpc || call.inStream ? error.code : error.status;
+  const { http } = BINDINGS[call.binding];
+  const wanted = http ? mapping.http : mapping.grpc;
+  const given = !http || call.inStream ? error.code : error.status;
   if (given === wanted) return;
   const history = given === mapping.formerly ? " (right in A2A 1.0.0, changed in 1.0.1)" : "";
   report(

@@ -1,5 +1,6 @@
 import { decode } from "../protocol/model/decode.ts";
 import { type Dialect, dialectOf } from "../protocol/model/dialect.ts";
+import { BINDINGS } from "../protocol/endpoint.ts";
 import type { Frame } from "../protocol/exchange.ts";
 import { excerpt, isObject, members } from "../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../protocol/operations.ts";
@@ -74,18 +75,19 @@ export class Inspection {
   /** Checks the body, or the next event. */
   frame(frame: Frame): void {
     const { binding, operation, version } = this.#call;
-    const enveloped = binding === "jsonrpc" && "jsonrpc" in members(frame.json);
+    const { envelope } = BINDINGS[binding];
+    const enveloped = envelope && "jsonrpc" in members(frame.json);
     if (frame.error) {
       this.#failed = true;
       if (isFromInfrastructure(frame.error.status) && !enveloped) return;
       // Without an operation, or a JSON body, the request may never have reached the agent.
-      const noRoute = this.#status === 404 && (binding === "jsonrpc" || frame.json === undefined);
+      const noRoute = this.#status === 404 && (envelope || frame.json === undefined);
       if (!enveloped && (!operation || noRoute)) return;
-    } else if (operation === "delete_push_config" && binding !== "jsonrpc") return;
+    } else if (operation === "delete_push_config" && !envelope) return;
     else if (!operation && !enveloped) return;
 
     if (frame.json !== undefined && !this.#typeChecked) this.#contentType(frame);
-    if (binding === "jsonrpc" && isObject(frame.json)) this.#envelope(frame.json);
+    if (envelope && isObject(frame.json)) this.#envelope(frame.json);
     if (frame.error) {
       const call = { binding, version, inStream: this.#streaming };
       checkErrorResponse(frame.error, frame.json, call, this.#report);
@@ -102,7 +104,7 @@ export class Inspection {
   #contentType(frame: Frame): void {
     const { binding, operation } = this.#call;
     this.#typeChecked = true;
-    if (binding === "grpc") return;
+    if (!BINDINGS[binding].http) return;
     if (this.#streaming || (operation && OPERATIONS[operation].streams && !frame.error)) {
       if (this.#type === "text/event-stream") return;
       const message = `The stream is ${excerpt(this.#type)}, not text/event-stream`;

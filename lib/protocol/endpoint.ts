@@ -12,12 +12,57 @@ export interface Endpoint {
   tenant?: string;
 }
 
-/** Each binding's name on a card, and its name for people. */
-export const BINDINGS: Readonly<Record<Binding, { card: string; label: string }>> = {
-  jsonrpc: { card: "JSONRPC", label: "JSON-RPC" },
-  rest: { card: "HTTP+JSON", label: "HTTP+JSON" },
-  grpc: { card: "GRPC", label: "gRPC" },
+/** What sets a binding apart. Code asks this table instead of comparing the names of bindings. */
+export interface BindingTraits {
+  /** Its name on a card. */
+  card: string;
+  /** Its name for people. */
+  label: string;
+  /** The column of the operations table that spells its calls. */
+  spelling: "jsonrpc" | "rest" | "grpc";
+  /** Whether a call is JSON over plain HTTP, as curl could send it. The others use protobuf. */
+  http: boolean;
+  /** Whether results and errors are wrapped in a JSON-RPC envelope. */
+  envelope: boolean;
+  /** Whether the HTTP verb and path name the operation, and the HTTP status tells the outcome. */
+  routes: boolean;
+}
+
+/** The bindings that a2ash speaks. */
+export const BINDINGS: Readonly<Record<Binding, BindingTraits>> = {
+  jsonrpc: {
+    card: "JSONRPC",
+    label: "JSON-RPC",
+    spelling: "jsonrpc",
+    http: true,
+    envelope: true,
+    routes: false,
+  },
+  rest: {
+    card: "HTTP+JSON",
+    label: "HTTP+JSON",
+    spelling: "rest",
+    http: true,
+    envelope: false,
+    routes: true,
+  },
+  grpc: {
+    card: "GRPC",
+    label: "gRPC",
+    spelling: "grpc",
+    http: false,
+    envelope: false,
+    routes: false,
+  },
 };
+
+/** The bindings, as `--transport` names them. */
+export const BINDING_NAMES = Object.keys(BINDINGS) as readonly Binding[];
+
+/** The traits of an exchange's binding. One without a binding is plain HTTP, like HTTP+JSON. */
+export function traitsOf(binding: Binding = "rest"): BindingTraits {
+  return BINDINGS[binding];
+}
 
 const SPELLINGS = new Map<string, Binding>([
   ["jsonrpc", "jsonrpc"],

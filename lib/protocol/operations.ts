@@ -1,3 +1,4 @@
+import { type BindingTraits, traitsOf } from "./endpoint.ts";
 import type {
   AgentCard,
   Binding,
@@ -43,7 +44,7 @@ export interface OperationResults {
 export type OperationName = keyof OperationResults;
 
 /** What each binding calls an operation in one version. `rest` is a verb and a path. */
-export type Spellings = Record<Binding, string>;
+export type Spellings = Record<BindingTraits["spelling"], string>;
 
 /** A row of the operations table. */
 export interface Operation {
@@ -176,6 +177,12 @@ export const GRPC_SERVICES: Readonly<Record<Version, string>> = {
   "1.0": "lf.a2a.v1.A2AService",
   "0.3": "a2a.v1.A2AService",
 };
+
+/** An operation's method name, for messages. HTTP+JSON has none, and borrows gRPC's. */
+export function methodName(operation: OperationName, version: Version, binding?: Binding): string {
+  const spellings = OPERATIONS[operation][version] ?? OPERATIONS[operation]["1.0"];
+  return traitsOf(binding).envelope ? spellings.jsonrpc : spellings.grpc;
+}
 
 /** The operation with this ACTS name (`get_task`) or method name (`GetTask`). */
 export function findOperation(name: string): OperationName | undefined {

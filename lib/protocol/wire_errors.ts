@@ -1,3 +1,4 @@
+import { BINDINGS } from "./endpoint.ts";
 import { elements, isObject, members } from "./json.ts";
 import type { Binding, JsonObject } from "./types.ts";
 
@@ -94,18 +95,19 @@ export function nameOfReason(reason: unknown): string | undefined {
  * its `error` wrapper, problem+json, a web framework's `detail`, or plain text.
  */
 export function readError(body: unknown, binding: Binding, status: number): WireError {
+  const { http, envelope } = BINDINGS[binding];
   const outer = members(body);
   const error = isObject(outer.error) ? outer.error : outer;
   const details = error.data ?? error.details;
   const message = [error.message, error.detail, error.title, error.error_description, outer.error]
     .find((text) => typeof text === "string" && text !== "");
-  const own = binding === "grpc" ? error.status : error.code;
+  const own = http ? error.code : error.status;
   const code = typeof own === "number" || typeof own === "string" ? own : status;
   const byCode = Object.keys(ERRORS).find((name) => ERRORS[name].jsonrpc === code);
   return {
-    name: binding === "jsonrpc" ? byCode : nameOfReason(errorInfo(details)?.reason) ?? byCode,
+    name: envelope ? byCode : nameOfReason(errorInfo(details)?.reason) ?? byCode,
     code,
-    status: binding === "grpc" && typeof error.code === "number" ? error.code : status,
+    status: !http && typeof error.code === "number" ? error.code : status,
     message: String(message ?? (typeof body === "string" ? body : JSON.stringify(body) ?? "")),
     details,
   };

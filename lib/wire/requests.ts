@@ -2,7 +2,7 @@
 import type { Call } from "../checks/response.ts";
 import { dialectOf } from "../protocol/model/dialect.ts";
 import { downgrade } from "../protocol/model/downgrade.ts";
-import type { Endpoint } from "../protocol/endpoint.ts";
+import { BINDINGS, type Endpoint, traitsOf } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { readError } from "../protocol/wire_errors.ts";
 import type { Frame, WireRequest } from "../protocol/exchange.ts";
@@ -49,21 +49,22 @@ export function prepare(
     : params;
   const call: Call = { binding, version, operation, params };
   const headers: Record<string, string> = { "a2a-version": version };
-  const spelling = spellings[binding];
+  const { http, envelope, routes, spelling: column } = BINDINGS[binding];
+  const spelling = spellings[column];
 
-  if (binding === "grpc") {
+  if (!http) {
     Object.assign(headers, { "content-type": "application/grpc", te: "trailers" });
     const rpc = `${new URL(url).origin}/${GRPC_SERVICES[version]}/${spelling}`;
     return { call, request: { method: "POST", url: rpc, headers, body: JSON.stringify(whole) } };
   }
-  const modernRest = binding === "rest" && version === "1.0";
+  const modernRest = routes && version === "1.0";
   const type = modernRest ? "application/a2a+json" : "application/json";
   headers.accept = streams ? "text/event-stream" : modernRest ? `${type}, application/json` : type;
   let request: Omit<WireRequest, "headers">;
-  if (binding === "jsonrpc") {
+  if (envelope) {
     call.id = ++lastRpcId;
-    const envelope = { jsonrpc: "2.0", id: call.id, method: spelling, params: whole };
-    request = { method: "POST", url, body: JSON.stringify(envelope) };
+    const body = { jsonrpc: "2.0", id: call.id, method: spelling, params: whole };
+    request = { method: "POST", url, body: JSON.stringify(body) };
   } else request = restRequest(url, spelling, params, whole, variant);
   if (request.body !== undefined) headers["content-type"] = type;
   return { call, request: { ...request, headers } };
@@ -119,21 +120,22 @@ export function identifyRpc(
 export function identify({ method, url, headers, body }: WireRequest, binding: Binding): Call {
   const { pathname } = new URL(url);
   const json = members(parseJson(body ?? ""));
-  if (binding === "grpc") {
+  const { http, envelope, routes, spelling: column } = BINDINGS[binding];
+  if (!http) {
     return { binding, version: "1.0", params: json, ...identifyRpc(pathname) };
   }
   // With no version, or one that it does not know, the agent may lawfully answer in either shape.
   const declared = headers["a2a-version"];
   const version = declared?.startsWith("1.") ? "1.0" : "0.3";
   const operation = OPERATION_NAMES.find((name) => {
-    const spelling = OPERATIONS[name][version]?.[binding];
-    if (!spelling || binding === "jsonrpc") return spelling && spelling === json.method;
+    const spelling = OPERATIONS[name][version]?.[column];
+    if (!spelling || envelope) return spelling && spelling === json.method;
     const pattern = spelling.replace(" ", " .*").replace(/\{\w+}/g, "[^/:]+");
     return new RegExp(`^${pattern}$`).test(`${method} ${pathname}`);
   });
-  const params = version === "0.3" ? {} : binding === "rest" ? json : members(json.params);
+  const params = version === "0.3" ? {} : routes ? json : members(json.params);
   const id = ["string", "number"].includes(typeof json.id) ? json.id : undefined;
-  return { binding, version, operation, params, id: binding === "jsonrpc" ? id : undefined };
+  return { binding, version, operation, params, id: envelope ? id : undefined };
 }
 
 /** Takes a body or an event out of its binding's envelope. `status` is the response's. */
@@ -143,7 +145,7 @@ export function unwrap(piece: RawFrame, binding: Binding | undefined, status: nu
   const object = members(json);
   const failed = status >= 300 || name === "error";
   // JSON-RPC bodies count on any HTTP status, and a stream may carry a bare status or string.
-  if (binding === "jsonrpc" && ("result" in object || "jsonrpc" in object)) {
+  if (traitsOf(binding).envelope && ("result" in object || "jsonrpc" in object)) {
     frame.result = object.result ?? undefined;
   } else if (!failed && !isError(json)) frame.result = json;
   if (object.error || (frame.result === undefined && (failed || isError(json)))) {

@@ -2,6 +2,7 @@ import { MASKED } from "../../lib/protocol/secrets.ts";
 import type { Agent } from "../../lib/client/agent.ts";
 import { variableOf } from "../../lib/args/params.ts";
 import type { Settings } from "../../lib/args/shared_flags.ts";
+import { traitsOf } from "../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { plain, shellWord } from "../../lib/view/text.ts";
@@ -13,15 +14,16 @@ const AUTOMATIC = /^(host|content-length|connection|accept-encoding|transfer-enc
  * An exchange's request as a command for a POSIX shell. Each credential is a variable: the one that
  * a2ash itself reads, or else one named after its header.
  *
- * @throws {A2ashError} If the exchange was on gRPC.
+ * @throws {A2ashError} If the exchange was not plain HTTP.
  */
 export function curlCommand(
   { binding, request }: Exchange,
   owner: Agent | undefined,
   settings: Settings,
 ): string {
-  if (binding === "grpc") {
-    throw new A2ashError("usage", "Cannot write a gRPC call as a curl command", {
+  const { http, label } = traitsOf(binding);
+  if (!http) {
+    throw new A2ashError("usage", `Cannot write a ${label} call as a curl command`, {
       hint: "switch with .transport jsonrpc, and make the call again",
     });
   }

@@ -1,3 +1,4 @@
+import { BINDINGS } from "../endpoint.ts";
 import { defineModel, type Model } from "./shape.ts";
 import { V03_JSON_TYPES, V03_PROTO_TYPES } from "./v03.ts";
 import { V1_TYPES } from "./v1.ts";
@@ -16,5 +17,5 @@ export const MODELS: Readonly<Record<Dialect, Model>> = {
 /** The dialect that a binding uses in a version. */
 export function dialectOf({ binding, version }: { binding: Binding; version: Version }): Dialect {
   if (version === "1.0") return "1.0";
-  return binding === "jsonrpc" ? "0.3-json" : "0.3-proto";
+  return BINDINGS[binding].envelope ? "0.3-json" : "0.3-proto";
 }
