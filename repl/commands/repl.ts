@@ -23,7 +23,10 @@ export const command: Command = sessionCommand({
   },
 });
 
-/** A bare word that is nearly a command is no host to look up, unless an agent is saved under it. */
+/**
+ * Refuses a word such as `sned`, which is more likely a mistyped command than a host name, unless
+ * an agent is saved under that name.
+ */
 async function refuseMistypedCommand(line: CommandLine, session: Session): Promise<void> {
   const [word = ""] = line.operands;
   const isBare = /^[a-z-]+$/i.test(word) && word !== "demo";

@@ -1,25 +1,29 @@
-/** What code threw, with its place in the user's own source and no stack trace. */
+/** Shows an error from the user's code, with the line that caused it and no stack trace. */
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
 import { stateName } from "../../lib/protocol/states.ts";
 import { codeFrame } from "../../lib/view/code_frame.ts";
 import { errorView } from "../../lib/view/problem.ts";
 import { oneLine, paint, unpainted } from "../../lib/view/text.ts";
 import { EVALUATED, type Source, urlOf } from "../language/evaluator.ts";
-import { ParseError } from "../language/parser.ts";
+import { ParseError } from "../language/parse_error.ts";
 
 const MAX_CAUSES = 5;
 
-/** The view of a failure. Its place is shown if it is a syntax error or was not typed. */
+/**
+ * Formats an error. The source line is shown for a syntax error, and for code from a file or a
+ * pipe; a line that was just typed is on the screen already.
+ */
 export function failureView(error: unknown, source?: Source): string {
   const head = error instanceof A2ashError
     ? errorView(error) + taskNote(error)
     : errorView(describe(error));
   if (!source || !(error instanceof ParseError || source.path || source.firstLine)) return head;
-  // Piped inputs share one name in a stack, so the place is the start of the one that failed.
+  // A stack trace cannot tell piped inputs apart, so point at the first line of the failed input.
   const line = error instanceof ParseError ? error.line : source.path ? lineIn(error, source) : 1;
   const text = source.text.split(/\r\n?|\n/)[line - 1];
   if (text === undefined) return head;
-  // The rewrite keeps lines but not columns, so the mark for a failure at run time is the line.
+  // Rewritten code keeps its line numbers but not its columns, so a run-time error marks the whole
+  // line.
   const place = error instanceof ParseError
     ? { column: error.column }
     : { column: text.search(/\S|$/) + 1, length: text.trim().length };

@@ -1,4 +1,4 @@
-/** Chat, where a line is a message. */
+/** Chat mode, in which each line is sent as a message. */
 import { messageText } from "../../lib/client/tasks/answer.ts";
 import { file } from "../../lib/client/file_part.ts";
 import type { Result } from "../../lib/client/result.ts";
@@ -21,7 +21,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 const KEYS = "Ctrl+T switches between streaming and polling. Ctrl+L clears the screen.\n" +
   "Ctrl-C stops a turn, or leaves. Begin with // to send a line that begins with /.";
 
-/** The state of a chat, beside the conversation that it shares with the REPL. */
+/** The state of chat mode. The conversation itself is in the workspace, shared with the REPL. */
 export class Chat {
   /** Whether a turn is sent without waiting and then polled, rather than streamed. */
   background: boolean;
@@ -98,7 +98,8 @@ export class Chat {
     if (stream) result = await (format === "text" ? printStream(stream) : stream);
     else {
       using _ = spinner(() => "waiting for the agent");
-      // Asked to return at once, an agent may give a waiting task as it was, with no answer yet.
+      // An answer to a waiting task is sent blocking. With `returnImmediately`, an agent may return
+      // the task still in its waiting state, which would look like a new question.
       const answers = phaseOf(after?.task?.status.state) === "waiting";
       const configuration = answers ? undefined : { returnImmediately: true };
       result = await agent.send(input, { after, contextId, configuration });
@@ -113,7 +114,7 @@ export class Chat {
     return result;
   }
 
-  /** Turns to a conversation. If its latest task is waiting, the next message answers it. */
+  /** Switches to a conversation. If its latest task is waiting, the next message answers it. */
   async resume(contextId: string): Promise<void> {
     const { agent, conversation } = this.#workspace;
     conversation.turnTo(contextId);
@@ -155,7 +156,7 @@ export class Chat {
     );
   }
 
-  /** The agent's latest tasks, which are then known here; none if it does not list them. */
+  /** Fetches the agent's latest tasks and remembers them. An agent without ListTasks gives none. */
   async #listed(contextId?: string): Promise<Task[]> {
     const { agent, conversation } = this.#workspace;
     const listed = await agent.listTasks({ contextId, limit: 100 }).then(undefined, (error) => {

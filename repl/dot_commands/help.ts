@@ -1,4 +1,4 @@
-/** The one description of each name in scope, and the views of all help. */
+/** The help for each built-in name, and the functions that format help. */
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import { table } from "../../lib/view/table.ts";
@@ -6,7 +6,7 @@ import { paint } from "../../lib/view/text.ts";
 import type { Scope } from "../scope.ts";
 import type { Topic } from "./parse.ts";
 
-/** What each name in scope is. The type keeps it in step with the scope itself. */
+/** The help for each built-in name. Its type makes a name without help a compile error. */
 export const NAMES: Readonly<Record<keyof Scope, Topic>> = {
   send: {
     usage: "(input, options?): Promise<Result>",
@@ -25,7 +25,7 @@ export const NAMES: Readonly<Record<keyof Scope, Topic>> = {
   },
   getTask: {
     usage: "(task?, options?): Promise<Result>",
-    about: "Read a task as it stands",
+    about: "Read a task's current state",
     example: '(await getTask("3f2a", { historyLength: 2 })).task',
   },
   listTasks: {
@@ -77,13 +77,17 @@ export const NAMES: Readonly<Record<keyof Scope, Topic>> = {
   data: { usage: "(value): Part", about: "JSON to send", example: "send(data({ pages: 3 }))" },
   agent: {
     usage: ": Agent",
-    about: "The agent that these functions speak to; assign to change it",
+    about: "The agent that these functions call; assign to change it",
     example: 'agent.call("GetTask", { id: "nope" })',
   },
-  card: { usage: ": AgentCard", about: "Its card", example: "card.skills.map((it) => it.id)" },
+  card: {
+    usage: ": AgentCard",
+    about: "The agent's card",
+    example: "card.skills.map((it) => it.id)",
+  },
   client: {
     usage: ": Client",
-    about: "The official SDK's client for it",
+    about: "The official SDK's client for the agent",
     example: "client.getTask({ id: r.taskId })",
   },
   traffic: {
@@ -92,7 +96,7 @@ export const NAMES: Readonly<Record<keyof Scope, Topic>> = {
     example: "traffic.flatMap((it) => it.findings)",
   },
   assert: { about: "node:assert/strict", example: 'assert.equal(r.state, "completed")' },
-  _: { about: "The last value, whole", example: "_.task" },
+  _: { about: "The last value, in full", example: "_.task" },
 };
 
 /** Topics in a table, each with its name and, for a command, its arguments. */
@@ -105,7 +109,7 @@ export function topicsView(topics: Record<string, Topic>, width: number): string
 }
 
 /**
- * One topic with its signature and example. A command's mark may be left off.
+ * One topic with its signature and example. A command's leading `.` or `/` may be left off.
  *
  * @throws {A2ashError} If there is no such topic.
  */

@@ -7,7 +7,10 @@ const CHAIN = new RegExp(
 const IS_NAME = new RegExp(`^${NAME}$`, "u");
 const KEYWORDS = ["async", "await", "const", "function", "import", "typeof"];
 
-/** The names that could end some code, read from live objects. No function in it is called. */
+/**
+ * The names that could complete the last word of `code`. They are read from live objects, without
+ * calling any function that the code mentions.
+ */
 export function completeName(code: string, scope: object): [words: string[], typed: string] {
   const [, chain, typed = ""] = CHAIN.exec(code) ?? [];
   if (chain === undefined) return [[], ""];
@@ -27,7 +30,7 @@ function read(owner: unknown, key: string): unknown {
   return Reflect.get(Object(owner), key);
 }
 
-/** The names of a value's own and inherited properties, short of those that every object has. */
+/** The names of a value's own and inherited properties, except those that every object has. */
 function namesOf(value: unknown): string[] {
   if (value === null || value === undefined || value === Object.prototype) return [];
   const isLong = typeof value === "string" || ArrayBuffer.isView(value);

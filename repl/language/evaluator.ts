@@ -5,18 +5,21 @@ import type { Interrupts } from "./interrupts.ts";
 import { loadParser } from "./parser.ts";
 import { type Kind, Variables } from "./variables.ts";
 
-/** What stands between the URL and the line, in a stack frame of evaluated code. */
+/** The text between the URL and the line number, in a stack frame of evaluated code. */
 export const EVALUATED = ", <anonymous>:";
 
 /** Code, and the file that it came from, if any. */
 export interface Source {
   text: string;
   path?: string;
-  /** Where it begins in standard input, if it was piped in. */
+  /** The line of standard input on which the code begins, if it was piped in. */
   firstLine?: number;
 }
 
-/** The value of a final expression, boxed so that a promise or a stream is not awaited unasked. */
+/**
+ * The value of the last expression. It is wrapped in an object because an async function would
+ * otherwise await a promise or a stream before the caller could show it live.
+ */
 export type FinalValue = { value: unknown } | undefined;
 
 /** How an {@linkcode Evaluator} runs code. */
@@ -25,11 +28,11 @@ export interface EvaluatorOptions {
   persist?: boolean;
   /** Lets Ctrl-C stop the code. */
   interrupts?: Interrupts;
-  /** Told of each promise that code without `interrupts` starts and leaves running. */
+  /** Called with each promise that the code does not await. Not used together with `interrupts`. */
   onFloating?(promise: Promise<unknown>): void;
 }
 
-/** What rewritten code calls on. */
+/** The functions that rewritten code calls, under the name `$a2a` (see rewrite.ts). */
 interface Runtime {
   meta: Partial<ImportMeta>;
   epoch: number;
@@ -45,7 +48,7 @@ interface Runtime {
 
 /** Runs TypeScript with top-level await and imports, in a scope of its own. */
 export class Evaluator {
-  /** The user's variables, over the built-in names. */
+  /** The user's variables, which shadow the built-in names. */
   readonly variables: Variables;
   readonly #options: EvaluatorOptions;
 
@@ -57,7 +60,7 @@ export class Evaluator {
   /**
    * Runs some code. Stack traces name it by {@linkcode urlOf}.
    *
-   * @throws {ParseError} If it is not valid; or whatever it throws.
+   * @throws {ParseError} If the code is not valid. Errors that the code throws pass through.
    */
   async evaluate(source: Source): Promise<FinalValue> {
     const { persist, interrupts } = this.#options;
@@ -122,9 +125,12 @@ export class Evaluator {
   }
 }
 
-/** The URL of a source. Typed input stands in the working folder, so that it imports from there. */
+/**
+ * The URL of a source. Typed input gets a URL in the working folder, so that its relative imports
+ * resolve from there.
+ */
 export function urlOf({ path = "$a2ash" }: Source): string {
-  // Left to find the working folder itself, `resolve` would load all of node:process.
+  // Without the explicit `Deno.cwd()`, `resolve` would load node:process, which is slow.
   return pathToFileURL(resolve(Deno.cwd(), path)).href;
 }
 

@@ -1,10 +1,10 @@
 import { loadParser } from "./parser.ts";
 
-/** The start of a line that carries on from the line before, though that could have ended. */
-const CARRIES_ON = /^\s*([.?:]|&&|\|\||[+*%|&] |(else|catch|finally)\b)/;
+/** Matches a line that continues the previous one, even if that was a complete statement. */
+const CONTINUATION = /^\s*([.?:]|&&|\|\||[+*%|&] |(else|catch|finally)\b)/;
 const NO_CODE = /^\s*(\/\/|$)/;
 
-/** Takes lines of code and commands as they come, and gives them back as whole inputs. */
+/** Groups lines into inputs. An input is one command, or a complete piece of code. */
 export class InputBuffer {
   /** The number, from 1, of the line on which the latest input began. */
   firstLine = 0;
@@ -12,10 +12,16 @@ export class InputBuffer {
   readonly #isCommand: (line: string) => boolean;
   readonly #eager: boolean;
   readonly #lines: string[] = [];
-  /** How many lines the open code is known to need. Parsing it after each would be quadratic. */
+  /**
+   * The unfinished code needs at least this many lines. Parsing after every line would be
+   * quadratic.
+   */
   #needed = 0;
 
-  /** Unless it is `eager`, code that arrives together stays together, as a pasted program must. */
+  /**
+   * By default, lines that arrive together form one input, as a pasted program must. With `eager`,
+   * each statement is an input as soon as it is complete.
+   */
   constructor(isCommand: (line: string) => boolean, { eager = false } = {}) {
     this.#isCommand = isCommand;
     this.#eager = eager;
@@ -27,8 +33,8 @@ export class InputBuffer {
   }
 
   /**
-   * Adds lines that arrived together, and gives the inputs that they complete. `ahead` are lines
-   * that are waiting to be added, as the rest of a paste is in a terminal that does not mark it.
+   * Adds lines that arrived together, and yields the inputs that they complete. `ahead` holds lines
+   * that will be added next, such as the rest of a paste in a terminal without bracketed paste.
    */
   async *add(lines: readonly string[], ahead: readonly string[] = []): AsyncGenerator<string> {
     const known = [...lines, ...ahead];
@@ -51,7 +57,7 @@ export class InputBuffer {
     }
   }
 
-  /** Gives up waiting, and gives the code so far. */
+  /** Returns the code collected so far, complete or not, and empties the buffer. */
   flush(): string {
     this.#needed = 0;
     return this.#lines.splice(0).join("\n");
@@ -59,7 +65,7 @@ export class InputBuffer {
 
   #mayEndBefore(next: string | undefined, together: boolean): boolean {
     if (next === undefined || this.#isCommand(next)) return true;
-    return (this.#eager || !together) && !CARRIES_ON.test(next);
+    return (this.#eager || !together) && !CONTINUATION.test(next);
   }
 }
 

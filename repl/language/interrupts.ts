@@ -13,16 +13,16 @@ export class Interrupts {
   readonly presses: Int32Array = new Int32Array(new SharedArrayBuffer(4));
   /** Handles one press. */
   onPress: () => void = () => this.stop();
-  /** How often running code has been stopped. */
+  /** Counts the stops. Code notes the count when it starts, and ends when the count has changed. */
   epoch = 0;
   #controller = new AbortController();
 
-  /** Aborts at the next stop. */
+  /** A signal that aborts the next time `stop` is called. */
   get signal(): AbortSignal {
     return this.#controller.signal;
   }
 
-  /** Handles a press, if one is waiting. */
+  /** Handles one waiting press of Ctrl-C, and returns whether there was one. */
   poll(): boolean {
     if (Atomics.load(this.presses, 0) === 0) return false;
     Atomics.sub(this.presses, 0, 1);
@@ -30,7 +30,7 @@ export class Interrupts {
     return true;
   }
 
-  /** Throws if Ctrl-C is waiting, or has stopped the code that was running in this epoch. */
+  /** Throws if a press of Ctrl-C is waiting, or if there has been a stop since `epoch`. */
   check(epoch: number): void {
     if (this.poll() || epoch !== this.epoch) throw new Interrupted();
   }
@@ -43,7 +43,7 @@ export class Interrupts {
     controller.abort(new Interrupted());
   }
 
-  /** Does some work, but gives up on it at the next stop. */
+  /** Runs `work`, and rejects at once if `stop` is called before it ends. */
   race<T>(work: () => Promise<T>): Promise<T> {
     const { signal } = this;
     return new Promise((resolve, reject) => {

@@ -1,7 +1,9 @@
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { EVALUATED } from "./evaluator.ts";
 
-/** What people read from a result or an agent when they have forgotten to await it. */
+/**
+ * Properties of a result or an agent, which people read from its promise when they forget `await`.
+ */
 const NAMES = [
   "state",
   "text",
@@ -24,8 +26,8 @@ const NAMES = [
 ];
 
 /**
- * Makes it an error, with a hint, for the user's code to read one of those names from a promise,
- * where it would be a silent `undefined`. A package that probes a promise is left alone.
+ * Throws, with a hint, when the user's code reads one of those properties from a promise. Without
+ * this it would silently get `undefined`. Code in packages still gets `undefined`.
  */
 export function guardUnawaited(...prototypes: object[]): void {
   for (const name of NAMES) {

@@ -1,6 +1,6 @@
 /**
- * Turns a module into the body of an async function, keeping every line at its number. The body
- * calls on a `Runtime` (see evaluator.ts) under the name `$a2a`.
+ * Turns a module into the body of an async function, without changing any line's number. The body
+ * uses a `Runtime` (see evaluator.ts) under the name `$a2a`.
  */
 import type { AnyNode, ImportDeclaration, VariableDeclaration } from "../../lib/deps/acorn.ts";
 import type { Parsed } from "./syntax.ts";
@@ -55,7 +55,7 @@ function lineBreaks(text: string): string {
   return text.replace(/.+/g, "");
 }
 
-/** Imports become calls, made before all else. Exports are plain declarations. */
+/** Turns imports into calls that run first, and exports into plain declarations. */
 function moduleSyntax(code: string, imports: string[]): Rule {
   return (text, { node }) => {
     switch (node.type) {
@@ -117,8 +117,8 @@ function declarations(hoisted: string[]): Rule {
     if (node.type === "ClassDeclaration" && node.id && isTopLevel(place)) {
       return `$a2a.declare("let", ["${node.id.name}"]), ${node.id.name} = ${text};`;
     }
-    // A function keeps its place and its hoisting under another name, so that its own name means
-    // whatever the scope holds when it is used.
+    // `function f` becomes `function f$a2a`, which is still hoisted, and is stored in the scope as
+    // `f`. Calls to `f` then go through the scope, so they see a later redefinition.
     const owner = parent?.node;
     if (owner?.type === "FunctionDeclaration" && owner.id === node && isTopLevel(parent!)) {
       hoisted.push(`$a2a.function("${owner.id.name}", ${text}$a2a);`);
@@ -152,7 +152,10 @@ function variables(
   return `$a2a.declare("${kind}", ${list}),${assignments}`;
 }
 
-/** Inside `with (scope)`, `f()` would be given the scope as its `this`. */
+/**
+ * Wraps the function in a call such as `f()`, which inside `with (scope)` would get the scope as
+ * its `this`.
+ */
 function bareCalls(text: string, { node, parent }: NodePath): string {
   const call = parent?.node;
   const isCallee = call?.type === "CallExpression" && call.callee === node && !call.optional ||
@@ -161,7 +164,10 @@ function bareCalls(text: string, { node, parent }: NodePath): string {
   return `$a2a.callee(${text}, "${node.name}")`;
 }
 
-/** The final value is awaited by whoever shows it, so that a stream can be shown as it arrives. */
+/**
+ * Returns the last expression's value without awaiting it, so that the caller can show a stream as
+ * it arrives.
+ */
 function finalValue(last: AnyNode | undefined): Rule {
   return (text, { node, parent }) => {
     if (last?.type !== "ExpressionStatement") return text;
@@ -181,8 +187,10 @@ function floatingCalls(last: AnyNode | undefined): Rule {
 }
 
 /**
- * Code can be stopped only where it asks: on entering a function, at each turn of a loop and after
- * each `await`. No `catch` holds the interruption back.
+ * JavaScript cannot be stopped from outside, so this inserts checks for Ctrl-C: at the start of
+ * each
+ * function, loop body and `catch` block, and after each `await`. The check in `catch` keeps the
+ * user's code from swallowing the interruption.
  */
 function checkpoints(text: string, place: NodePath): string {
   const { node } = place;
@@ -201,7 +209,7 @@ function checkpoints(text: string, place: NodePath): string {
     : `($a2a.check(), ${text})`;
 }
 
-/** Whether a statement has checkpoints that must know when it began: a loop or a `try`. */
+/** Whether a statement is a loop or a `try`, whose checks compare with the epoch at its start. */
 function notesEpoch(node: AnyNode): boolean {
   return node.type === "LabeledStatement"
     ? notesEpoch(node.body)

@@ -1,9 +1,9 @@
 import { parse, type Program, tokenizer } from "../../lib/deps/acorn.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
-import { ParseError } from "./parser.ts";
+import { ParseError } from "./parse_error.ts";
 
 const OPTIONS = { ecmaVersion: "latest", sourceType: "module" } as const;
-/** Deno has this mode, though the latest typings of Node have dropped it. */
+/** Deno's `stripTypeScriptTypes` has this mode, though Node's latest typings no longer list it. */
 const TRANSFORM: object = { mode: "transform" };
 const BRACKETS: Record<string, number> = {
   "(": 1,
@@ -33,7 +33,7 @@ export function parseTypeScript(source: string): Parsed {
     try {
       return parseProgram(`(${source})`);
     } catch {
-      // It is a block, or the error is better reported without the parentheses.
+      // The text is a block, or has a syntax error that is clearer without the added parentheses.
     }
   }
   // A `const enum` would be compiled away, and be unknown to the next input.
@@ -42,16 +42,17 @@ export function parseTypeScript(source: string): Parsed {
 
 function parseProgram(source: string): Parsed {
   try {
-    // JavaScript is spared the loading of the stripper, unless it may hold `f<T>(x)`, which is both.
+    // Plain JavaScript need not wait for the type stripper to load. Code with a `<` always goes to
+    // the stripper, since `f<T>(x)` is valid in both languages with different meanings.
     if (!source.includes("<")) return { code: source, program: parse(source, OPTIONS) };
   } catch {
-    // It has types, or a mistake that is found again below.
+    // The code has types, or a syntax error that the next attempt reports.
   }
   try {
     const code = toJavaScript(source);
     return { code, program: parse(code, OPTIONS) };
   } catch (error) {
-    throw located(error);
+    throw toParseError(error);
   }
 }
 
@@ -61,15 +62,19 @@ function toJavaScript(source: string): string {
   try {
     return stripTypeScriptTypes(source);
   } catch (error) {
-    // Enums and the like need code made for them, which moves lines. This mode also says where a
-    // syntax error is, but skips over some, which are then left for acorn to find.
+    // Enums and namespaces need generated code, which only transform mode makes. That mode changes
+    // line numbers, so it is the second choice. It reports most syntax errors with a position; for
+    // those that it accepts, the source is returned as it is and acorn reports them.
     const code = stripTypeScriptTypes(source, TRANSFORM);
     return messageOf(error).includes("InvalidSyntax") ? source : code;
   }
 }
 
-/** Acorn ends its message with `(line:column)` from 0, and Deno with `file:line:column` from 1. */
-function located(error: unknown): ParseError {
+/**
+ * Reads the position from a parser's message. Acorn ends it with `(line:column)` and counts columns
+ * from 0; Deno ends it with `file:line:column` and counts from 1.
+ */
+function toParseError(error: unknown): ParseError {
   const text = messageOf(error);
   const [, line = 1, column = 1, acorn] = /(\d+):(\d+)(\))?\s*$/.exec(text) ?? [];
   const message = text.split("\n", 1)[0].replace(/^SyntaxError: | \(\d+:\d+\)$/g, "");
@@ -106,12 +111,12 @@ function endsEarly(source: string): boolean {
 }
 
 /**
- * The line, from 1, that unfinished code must reach to close its brackets, templates and comments,
- * as far as the lines that follow tell.
+ * The number (from 1) of the line on which unfinished code closes its open brackets, templates and
+ * comments. If `following` does not close them, it is the last line that could be read.
  */
 export function closingLine(source: string, following: readonly string[]): number {
   let [depth, line] = [0, 0];
-  // The last line ends a comment or a template that is still open, so that it is read.
+  // The added last line closes any open comment or template, which the tokenizer would refuse.
   const tokens = tokenizer([source, ...following, "*/`"].join("\n"), {
     ...OPTIONS,
     locations: true,
@@ -126,7 +131,7 @@ export function closingLine(source: string, following: readonly string[]): numbe
       line = loc!.end.line;
     }
   } catch {
-    // What was read before the fault still holds.
+    // The line that was reached before the syntax error is still a lower bound.
   }
   return line;
 }

@@ -1,6 +1,6 @@
 import type { AnyNode, Pattern } from "../../lib/deps/acorn.ts";
 
-/** A node, and where it stands in its program. */
+/** A node of the syntax tree, with the chain of its ancestors. */
 export interface NodePath {
   node: AnyNode;
   parent?: NodePath;
@@ -8,7 +8,10 @@ export interface NodePath {
   outsideFunctions: boolean;
 }
 
-/** Gives the new text of a node from its text, in which its children are already rewritten. */
+/**
+ * Returns a node's new text. In the `text` that it is given, the node's children are already
+ * rewritten.
+ */
 export type Rule = (text: string, place: NodePath) => string;
 
 /** Whether a node is a function of any kind. */

@@ -2,21 +2,27 @@
 export type Kind = "let" | "const" | "using" | "await using";
 
 /**
- * The variables that outlive an input. They are the properties of one object, which stands between
- * the user's code and the globals, so that a `const URL` leaves the real one alone.
+ * The variables that last from one input to the next. They are properties of a scope object and not
+ * of `globalThis`, so that the user's `const URL` does not replace the `URL` that a2ash itself
+ * uses.
  */
 export class Variables implements AsyncDisposable {
   /** The variables, which shadow the built-in names on its prototype. */
   readonly scope: Record<string, unknown>;
   readonly #resources = new AsyncDisposableStack();
-  /** What each declared name was before, until it is given its first value. */
+  /**
+   * The names that are declared but not yet assigned, each with its earlier definition for
+   * `rollBack`.
+   */
   readonly #pending = new Map<string, PropertyDescriptor | undefined>();
 
   constructor(builtins: object) {
     this.scope = Object.create(builtins);
   }
 
-  /** Readies names for their first assignment. Until then each keeps any value that it had. */
+  /**
+   * Declares names. Until its first assignment, a name that is declared again keeps its old value.
+   */
   declare(kind: Kind, names: string[]): void {
     for (const name of names) {
       const before = Object.getOwnPropertyDescriptor(this.scope, name);
@@ -58,7 +64,7 @@ export class Variables implements AsyncDisposable {
     });
   }
 
-  /** Takes back the declarations that failed or were interrupted before they had a value. */
+  /** Undoes the declarations that failed or were interrupted before they had a value. */
   rollBack(): void {
     for (const [name, before] of this.#pending) {
       if (before) this.#define(name, before);

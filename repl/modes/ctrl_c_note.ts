@@ -6,10 +6,13 @@ import { shortId } from "../../lib/view/result.ts";
 import { paint } from "../../lib/view/text.ts";
 import type { Dispatcher } from "../dispatcher.ts";
 
-/** How long stopped work has to tidy up, and the agent to say which task a message began. */
+/** The milliseconds to wait for stopped work to end, and for each call that looks for its task. */
 const GRACE = 1000;
 
-/** Says that work was stopped and, if it began after exchange `since`, what may still be running. */
+/**
+ * The note to print after Ctrl-C. If the stopped work called the agent (in exchanges numbered above
+ * `since`), the note names the task that may still be running.
+ */
 export async function interruptionNote(
   work: Promise<unknown>,
   since: number,
@@ -23,8 +26,8 @@ export async function interruptionNote(
     operation.startsWith("send") && response?.body === undefined && events.length === 0
   );
   const head = paint("yellow", "Interrupted.");
-  if (cutOff && !await sightTaskOf(cutOff, agent)) {
-    // A bare cancel() must not fall on the task before it.
+  if (cutOff && !await findTaskOf(cutOff, agent)) {
+    // The new task is unknown, and `cancel()` with no id must not cancel the previous one.
     conversation.latestTaskId = undefined;
     const next = chat
       ? "/tasks all lists the agent's tasks"
@@ -37,8 +40,11 @@ export async function interruptionNote(
   return `${head} Task ${shortId(task.id)} may still be running:\n${next}.`;
 }
 
-/** A send that blocks names its task only when it ends, so the task is looked for by its message. */
-async function sightTaskOf({ request }: Exchange, agent: Agent): Promise<boolean> {
+/**
+ * A blocking send that was stopped never returned its task's id, so this searches the agent's tasks
+ * for the message. Reading the task makes it the conversation's latest.
+ */
+async function findTaskOf({ request }: Exchange, agent: Agent): Promise<boolean> {
   try {
     const tasks = await agent.listTasks({ limit: 20, historyLength: 100, timeout: GRACE });
     const task = tasks.find(({ history }) =>

@@ -6,14 +6,15 @@ type StartTimer = (
 ) => Timer;
 
 /**
- * The timers and promises that a script has started and not waited for. An empty event loop cannot
- * say when they are done, since the demo agent and open connections keep it busy.
+ * The timers and promises that a script has started and not awaited. They must be counted: the
+ * event
+ * loop never empties by itself, since the demo agent and open connections keep it busy.
  */
-export class LeftRunning {
+export class PendingWork {
   readonly #work = new Set<unknown>();
   #onChange = (): void => {};
 
-  /** Stand-ins for the global timer functions. */
+  /** Replacements for the global timer functions, which count the timers that are running. */
   readonly timers: Record<string, StartTimer | ((timer: Timer) => void)> = {
     setTimeout: this.#starter(setTimeout, true),
     setInterval: this.#starter(setInterval, false),
@@ -21,13 +22,16 @@ export class LeftRunning {
     clearInterval: (timer: Timer) => this.#clear(timer),
   };
 
-  /** Counts a promise until it settles. If it rejects, that is still unhandled. */
+  /** Counts a promise until it settles. A rejection is still reported as unhandled. */
   add(promise: Promise<unknown>): void {
     this.#work.add(promise);
     promise.finally(() => this.#remove(promise));
   }
 
-  /** Resolves when nothing is left, after a turn in which any unhandled rejection is reported. */
+  /**
+   * Resolves when no work is left. It waits one more turn of the event loop, so that an unhandled
+   * rejection is reported first.
+   */
   async finished(): Promise<void> {
     do {
       if (this.#work.size > 0) await new Promise<void>((resolve) => this.#onChange = resolve);

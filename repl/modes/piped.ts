@@ -1,8 +1,10 @@
-import { isLost, runBatch } from "./batch.ts";
+import { isUnsuccessful, runBatch } from "./batch.ts";
 import { type ChatOptions, Dispatcher } from "../dispatcher.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** Runs what is piped in as if it were typed, up to the first error, and gives the exit status. */
+/**
+ * Runs what is piped in as if it were typed, up to the first error, and returns the exit status.
+ */
 export function start(workspace: Workspace, chat?: ChatOptions): Promise<number> {
   return runBatch(workspace, async (shell) => {
     const dispatcher = new Dispatcher(shell);
@@ -12,8 +14,8 @@ export function start(workspace: Workspace, chat?: ChatOptions): Promise<number>
     for await (const lines of stdinLines()) {
       for await (const input of buffer.add(lines)) {
         const value = await dispatcher.run(input);
-        // Code can look into a task that failed, but in a chat nothing else would tell of it.
-        if (!(chat && isLost(last))) last = value;
+        // In a chat, any failed task sets the exit status. Code can check its results itself.
+        if (!(chat && isUnsuccessful(last))) last = value;
         if (dispatcher.exited) return last;
       }
     }
@@ -23,7 +25,7 @@ export function start(workspace: Workspace, chat?: ChatOptions): Promise<number>
 
 /** The lines of standard input, in the groups in which they arrive. */
 async function* stdinLines(): AsyncGenerator<string[]> {
-  // A large buffer, since a line that begins with a dot must arrive with the line that it continues.
+  // The buffer is large so that a chained call such as `.map(…)` is read with the line before it.
   const buffer = new Uint8Array(2 ** 20);
   const decoder = new TextDecoder();
   let rest = "";

@@ -3,14 +3,14 @@ import type { Dispatcher } from "../dispatcher.ts";
 import { completeName } from "../language/completion.ts";
 import type { Completions } from "./editor.ts";
 
-/** The open string at the end of a line, where a task's id is expected or has been begun. */
+/** Matches an unclosed string at the end of a line, in a place where a task's id belongs. */
 const TASK_ID =
   /(?:\b(?:getTask|cancel|subscribe|wait|history|listen|\w+PushConfigs?)\(\s*|\b(?:taskId|id):\s*)["'`]([^"'`]*)$/;
 
 /** What could come next on a line: a command or its argument, a task's id, or a name in code. */
 export function complete(line: string, dispatcher: Dispatcher): Completions {
   const [choices, typed] = candidates(line, dispatcher);
-  // An agent chooses its ids, and readline prints completions as they are.
+  // Ids come from the agent and readline prints them raw, so drop any with control characters.
   const words = [...new Set(choices)].filter((word) =>
     word.startsWith(typed) && plain(word) === word && !/[\n\t]/.test(word)
   );

@@ -14,16 +14,18 @@ import { CTRL_R, HistorySearch } from "./search.ts";
 
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
-/** The start of a paste, a line ending, one control key other than Escape, or a run of other keys. */
+/**
+ * The start of a paste, a line ending, one control key other than Escape, or a run of other keys.
+ */
 // deno-lint-ignore no-control-regex
 const KEYS = /^(?:\x1b\[200~|\r\n|[\0-\x1a]|[^][^\0-\x1b]*)/;
 
-/** The words that could stand at the end of a line, and the part of the line that they replace. */
+/** The possible completions, and the end of the line that they would replace. */
 export type Completions = [words: string[], typed: string];
 
 /** How to ask for a line. */
 export interface Question {
-  /** The prompt; asked for again after each of `keys`. */
+  /** Returns the prompt. It is called again after any of `keys`, which may change it. */
   prompt(): string;
   /** Earlier inputs, oldest first. */
   history?: readonly string[];
@@ -32,7 +34,10 @@ export interface Question {
   keys?: Record<string, () => void>;
 }
 
-/** A line that was entered, or given up with Ctrl-C; `end` is Ctrl-D or a closed terminal. */
+/**
+ * The result of reading: `line` for Enter, `interrupt` for Ctrl-C, and `end` for Ctrl-D or a closed
+ * terminal.
+ */
 export interface Line {
   kind: "line" | "interrupt" | "end";
   text: string;
@@ -47,7 +52,7 @@ interface Edit {
   finish(answer: Line): void;
 }
 
-/** Reads lines from the terminal. What is typed between questions waits for the next one. */
+/** Reads lines from the terminal. Keys typed while no prompt is open are kept for the next. */
 export class LineEditor implements Disposable {
   readonly #output = process.stdout.isTTY ? process.stdout : process.stderr;
   readonly #interrupts: Interrupts;
@@ -67,7 +72,10 @@ export class LineEditor implements Disposable {
     addEventListener("unload", () => this[Symbol.dispose]());
   }
 
-  /** The first lines of what is waiting for later questions, short of a command that is half typed. */
+  /**
+   * The first lines of the input that was typed or pasted ahead. A half-typed dot-command is left
+   * out, since it would look like a chained call.
+   */
   get linesAhead(): string[] {
     return this.#typed.slice(0, 4096).replace(/^\.\w*\t?$/m, "").split(/\r\n?|\n/);
   }
@@ -82,7 +90,7 @@ export class LineEditor implements Disposable {
     return await answer;
   }
 
-  /** Gives the terminal back as it was. */
+  /** Restores the terminal's normal mode. */
   [Symbol.dispose](): void {
     this.#keyboard?.terminate();
     if (!this.#ended) this.#setRaw(false);

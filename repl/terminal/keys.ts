@@ -1,4 +1,4 @@
-/** The key that stops things. */
+/** The character that Ctrl-C sends to a terminal in raw mode. */
 export const CTRL_C = "\x03";
 /** Bracketed paste: the terminal marks pasted text, so that its line breaks run nothing. */
 export const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" } as const;
@@ -8,7 +8,7 @@ const buffer = new Uint8Array(2 ** 16);
 const decoder = new TextDecoder();
 
 /**
- * Reads the terminal once, and gives what was typed with each Ctrl-C on its own; or `null` if the
+ * Reads the terminal once, and returns the text split around each Ctrl-C, or `null` if the
  * terminal has gone. Each Ctrl-C is counted in `presses` at once.
  */
 export async function readKeys(presses: Int32Array): Promise<string[] | null> {

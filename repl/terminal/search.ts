@@ -21,12 +21,12 @@ export class HistorySearch {
     this.#before = this.line = line;
   }
 
-  /** What stands before the line while the search lasts. */
+  /** The prompt to show during the search. */
   get prompt(): string {
     return `(${this.line.includes(this.#query) ? "search" : "no match"} "${this.#query}") `;
   }
 
-  /** Takes some keys, and tells whether the search goes on. Ctrl-G puts the old line back. */
+  /** Handles some keys, and returns whether the search continues. Ctrl-G restores the old line. */
   press(keys: string): boolean {
     if (keys === CTRL_R) {
       if (this.#query) this.#findFrom(this.#at + 1);
