@@ -19,7 +19,7 @@ export const COMMAND_ALIASES: Readonly<Record<string, string>> = {
   "discover": "card get",
 };
 
-/** Flags, each with the one that replaces it on a command that has that one and not the first. */
+/** Other tools' flags, each with a2ash's. A command's own flag wins over an alias of that name. */
 export const FLAG_ALIASES: Readonly<Record<string, string>> = {
   // The A2A debugger
   "--history-length": "--history",

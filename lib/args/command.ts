@@ -19,20 +19,20 @@ export interface Command<P extends Params = Params> extends Declaration<P> {
 /** An exit status; nothing means 0. */
 export type Status = number | void;
 
-/** The arguments, sorted by what they are to the command that they name. */
+/** The parsed arguments: the command that they name, its flags and its operands. */
 export interface CommandLine {
   /** The words that name the command. */
   path: string[];
   command: Command;
-  /** The flags in their order, each by the name of its param. A switch's text is `true`. */
+  /** The flags in their order, by param name. A flag that takes no value has the text `true`. */
   flags: { name: string; text: string }[];
   operands: string[];
   /** The flags that the command does not have, without their values. */
-  strays: string[];
-  /** What is wrong with the first flag that has a value too few or too many. */
-  fault?: string;
-  /** Reads other arguments in the same way. */
-  reread(args: string[]): Promise<CommandLine>;
+  unknownFlags: string[];
+  /** The error message for the first flag that lacks its value, or has a value but takes none. */
+  flagError?: string;
+  /** Parses other arguments against the same commands, as shell completion needs to. */
+  parseOther(args: string[]): Promise<CommandLine>;
 }
 
 /** Gives `run` the types of the command's own params. */

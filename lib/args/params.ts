@@ -10,13 +10,13 @@ export interface Param<T = unknown> {
   parse(text: string): T;
   /** Whether it may be given several times, and so is a list. */
   repeats?: true;
-  /** The text that stands for it when it is not given. */
+  /** The default value, as text. */
   fallback?: string;
-  /** Whether its `A2ACLI_` variable stands for it when it is not given. */
+  /** Whether its `A2ACLI_` environment variable is read when the param is not given. */
   variable?: true;
 }
 
-/** Params by their names, which for a flag is its own in camelCase. Operands count in order. */
+/** Params by name. `--task-id` is named `taskId`. Operands are filled in the order listed. */
 export type Params = Record<string, Param>;
 
 type Value<P, T> = P extends { usage: `${string}...${string}` } ? T[]
@@ -53,7 +53,7 @@ export function byDefault<T>(fallback: string, base: Param<T>): Param<T> & { fal
   return { ...base, help: `${base.help} (default: ${fallback})`, fallback };
 }
 
-/** A flag for a credential, which a variable can keep off the command line. */
+/** A flag for a credential. Its environment variable keeps the value off the command line. */
 export function credential(usage: string, help: string): Param<string> {
   return { usage, help, parse: String, variable: true };
 }
@@ -79,9 +79,9 @@ export function variableOf(name: string): string {
 }
 
 /**
- * A param's value.
+ * Parses the texts that were given for a param. `source` is the flag, variable or file and line.
  *
- * @throws {A2ashError} If it is wrong; the message names its source.
+ * @throws {A2ashError} If a text is not valid; the message starts with `source`.
  */
 export function valueOf(
   { usage, parse, repeats }: Param,
@@ -116,7 +116,7 @@ export function wholeNumber(text: string): number {
   return /^\d{1,9}$/.test(text) ? Number(text) : refuse(text, "a whole number");
 }
 
-/** Reads an id. An empty variable in a script must not pass for "any" or "a new one". */
+/** Reads an id. An empty id is refused, since it usually comes from an unset shell variable. */
 export function id(text: string): string {
   if (text.trim()) return text;
   throw new A2ashError("usage", "An id cannot be empty");

@@ -1,4 +1,4 @@
-/** Sorts the arguments into a command, its flags and its operands. */
+/** Parses the arguments into a command, its flags and its operands. */
 import { parseArgs } from "node:util";
 import { A2ashError } from "../protocol/error.ts";
 import { FLAG_ALIASES } from "./aliases.ts";
@@ -33,7 +33,7 @@ interface Token {
   text?: string;
 }
 
-/** Flags by every way to write them, each with its name. */
+/** Each way to write a flag, such as `-a` and `--agent-card`, with that flag and its name. */
 type Spellings = Map<string, [name: string, flag: Param]>;
 
 /** The flags that a command takes, its own first, each with its name. */
@@ -43,7 +43,7 @@ export function flagsOf({ params = {} }: Command): [name: string, flag: Param][]
   );
 }
 
-/** The spellings of a command's flags, other tools' among them. */
+/** The spellings of a command's flags, including the aliases from other tools. */
 export function spellingsOf(command: Command): Spellings {
   const spellings: Spellings = new Map();
   for (const entry of flagsOf(command)) {
@@ -61,9 +61,9 @@ function tokenize(args: string[], spellings: Spellings): Token[] {
     spellings.entries().filter(([, [, flag]]) => takesValue(flag))
       .map(([spelling]) => [spelling.replace(/^-+/, ""), { type: "string" } as const]),
   );
-  // A negative number or an item of a list is text, though it begins with a dash.
-  const unmistakable = args.map((arg) => /^-[\d.\s]/.test(arg) ? "text" : arg);
-  const { tokens } = parseArgs({ args: unmistakable, options, strict: false, tokens: true });
+  // "-5" and "- buy milk" are text although they begin with a dash, so parseArgs sees a stand-in.
+  const disguised = args.map((arg) => /^-[\d.\s]/.test(arg) ? "text" : arg);
+  const { tokens } = parseArgs({ args: disguised, options, strict: false, tokens: true });
   // Short flags do not combine: the rest of `-xyz` is the value of `-x`.
   return tokens.filter(({ index }, order) => index !== tokens[order - 1]?.index).map((token) => {
     const [place, arg] = [token.index, args[token.index]];
@@ -83,14 +83,14 @@ export function leadingWords(args: string[]): [place: number, word: string][] {
     .flatMap(({ place, flag }) => flag ? [] : [[place, args[place]]]);
 }
 
-/** Reads the arguments for the deepest command that they name. Mistakes are noted, not thrown. */
-export function readLine(root: Command, args: string[]): Omit<CommandLine, "reread"> {
-  const line: Omit<CommandLine, "reread"> = {
+/** Parses the arguments for the subcommand that they name. Mistakes are recorded, not thrown. */
+export function readLine(root: Command, args: string[]): Omit<CommandLine, "parseOther"> {
+  const line: Omit<CommandLine, "parseOther"> = {
     path: [],
     command: root,
     flags: [],
     operands: [],
-    strays: [],
+    unknownFlags: [],
   };
   const taken = new Set<number>();
   for (const [place, word] of leadingWords(args)) {
@@ -108,11 +108,11 @@ export function readLine(root: Command, args: string[]): Omit<CommandLine, "rere
     if (flag === END_OF_FLAGS) continue;
     const [name, param] = spellings.get(flag ?? "") ?? [];
     if (!flag) line.operands.push(text!);
-    else if (!name || !param) line.strays.push(flag);
+    else if (!name || !param) line.unknownFlags.push(flag);
     else if (takesValue(param) === (text !== undefined)) {
       line.flags.push({ name, text: text ?? "true" });
     } else {
-      line.fault ??= text === undefined
+      line.flagError ??= text === undefined
         ? `Cannot use ${flag} without a value: write ${param.usage.split(", ").at(-1)}`
         : `Cannot give ${flag} a value: write it alone, or leave it out`;
     }
@@ -120,14 +120,14 @@ export function readLine(root: Command, args: string[]): Omit<CommandLine, "rere
   return line;
 }
 
-/** What was written for a flag: all of it if it repeats, and otherwise the last. */
+/** The values given for a flag: all of them if it is repeatable, and otherwise the last. */
 export function textsOf({ flags }: CommandLine, name: string, flag: Param): string[] | undefined {
   const texts = flags.filter((each) => each.name === name).map(({ text }) => text);
   return texts.length === 0 ? undefined : flag.repeats ? texts : texts.slice(-1);
 }
 
-/** The operands that are left over once the command's params have theirs. */
-export function surplusOf({ command: { params = {} }, operands }: CommandLine): string[] {
+/** The operands beyond those that the command takes. */
+export function extraOperands({ command: { params = {} }, operands }: CommandLine): string[] {
   const own = Object.values(params).filter((param) => !isFlag(param));
   return own.at(-1)?.usage.includes("...") ? [] : operands.slice(own.length);
 }

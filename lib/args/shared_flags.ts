@@ -18,7 +18,7 @@ import {
 export interface SharedFlag<T = unknown> extends Param<T> {
   /** Whether its value must never be shown. */
   secret?: true;
-  /** Whether only some commands take it, which then declare it themselves. */
+  /** Whether only the commands that list the flag among their own params take it. */
   local?: true;
 }
 

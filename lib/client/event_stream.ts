@@ -26,7 +26,7 @@ export interface StreamStats {
 
 /**
  * The events of a task as they happen. Loop over it for the events, and await it for the `Result`;
- * it starts on the first of those. Leaving the loop early hangs up and leaves the task running.
+ * nothing is sent until you do either. Leaving the loop early hangs up and leaves the task running.
  */
 export class EventStream implements AsyncIterable<StreamResponse>, PromiseLike<Result> {
   /** What has been carried so far. */
@@ -54,7 +54,7 @@ export class EventStream implements AsyncIterable<StreamResponse>, PromiseLike<R
     return this.#batches;
   }
 
-  /** The events, one at a time. It is no generator, which would take three promises for each. */
+  /** The events, one at a time. An async generator would be slower: three promises per event. */
   [Symbol.asyncIterator](): AsyncIterableIterator<StreamResponse> {
     let batch: StreamResponse[] = [];
     let index = 0;

@@ -25,7 +25,7 @@ const LOGIN_FLAGS = {
 /** The flags of `auth login`. */
 export type LoginFlags = Values<typeof LOGIN_FLAGS>;
 
-/** Each verdict's words, colour and exit status. Credentials that nobody checks prove nothing. */
+/** Each verdict's words, colour and exit status. An agent that ignores credentials is a failure. */
 const VERDICTS: Record<Access["verdict"], [string, Style, number]> = {
   accepted: ["Credentials accepted", "green", 0],
   unchecked: ["Credentials never checked", "yellow", 1],

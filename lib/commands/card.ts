@@ -54,7 +54,7 @@ export async function findCard({ target, options }: Resolved): Promise<FoundCard
 
 async function show(session: Session, name?: string): Promise<void> {
   const found = await findCard(await session.resolve(name));
-  // JSON with neither a name nor an interface is no card at all, which this call reports.
+  // JSON with neither a name nor an interface is not a card. chooseEndpoint throws that error.
   if (!found.card.name && found.card.supportedInterfaces.length === 0) chooseEndpoint(found, {});
   session.warn(found.findings);
   if (session.format === "text") stdout.line(cardView(found.card));

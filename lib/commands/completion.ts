@@ -12,7 +12,10 @@ import { stdout } from "../terminal/channels.ts";
 
 const SHELLS = ["bash", "zsh", "fish"];
 
-/** The script for bash needs a function of the bash-completion package, and never offers files. */
+/**
+ * Added to the `tab` library's script for bash, so that it works without the bash-completion package
+ * and falls back to file names.
+ */
 const FOR_BASH = `
 declare -F _get_comp_words_by_ref >/dev/null || eval "$(declare -f __a2ash_complete |
   sed 's/_get_comp_words_by_ref .*/words=("\${COMP_WORDS[@]:0:COMP_CWORD+1}") cur=$2;/')"
@@ -52,10 +55,10 @@ export const command: Command = defineCommand({
   },
 });
 
-/** Answers the scripts. tab's own answers would rule out file names, which many arguments are. */
-async function answer({ reread }: CommandLine, words: string[]): Promise<void> {
+/** Prints the candidates for the shell's script. The `tab` library's would never allow file names. */
+async function answer({ parseOther }: CommandLine, words: string[]): Promise<void> {
   const typing = words.pop() ?? "";
-  const all = await candidates(await reread(words), words.at(-1) ?? "", typing);
+  const all = await candidates(await parseOther(words), words.at(-1) ?? "", typing);
   const found = all.filter(([word]) => word.startsWith(typing));
   const { ShellCompDirectiveNoFileComp, ShellCompDirectiveDefault } = ShellCompDirective;
   const directive = found.length > 0 ? ShellCompDirectiveNoFileComp : ShellCompDirectiveDefault;
@@ -80,7 +83,7 @@ async function candidates(line: CommandLine, last: string, typing: string): Prom
   return [...listedCommands(command), ...help, ...await valuesFor(first?.usage)];
 }
 
-/** Slugs have nothing in them that bash, which expands what it is offered, would run. */
+/** Offers slugs, not names: bash expands candidates, and a card's name could hold `$(…)`. */
 async function savedNames(line: CommandLine): Promise<string[]> {
   // The flags on a line that is still being typed may be wrong, or not yet expanded by the shell.
   const files = await readSaved((await loadSettings({ ...line, flags: [] })).settings);

@@ -47,8 +47,9 @@ export const command: Command = sessionCommand({
     `send -a demo "Check this" --data-part '{"pages": 3}' -o json`,
   ],
   async run(session, flags, line): Promise<number> {
-    const rival = flags.async && (["stream", "raw", "wait"] as const).find((name) => flags[name]);
-    if (rival) throw misuse(`Cannot use --async with --${rival}`);
+    const conflicting = flags.async &&
+      (["stream", "raw", "wait"] as const).find((name) => flags[name]);
+    if (conflicting) throw misuse(`Cannot use --async with --${conflicting}`);
     // Ctrl-C cannot stop a read of standard input or of a named pipe.
     const composing = compose(flags, partFlagsOf(line), session.settings);
     const { message, tenant, options } = await abortable(composing, session.signal);

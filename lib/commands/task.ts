@@ -63,7 +63,7 @@ export const command: Command = {
   examples: ["task list -a localhost:9999", "task get TASK_ID --wait -a localhost:9999"],
 };
 
-/** A command on a task that exists already, which a fresh demo agent cannot have. */
+/** Declares a command on an existing task. With `-a demo`, its error explains why there is none. */
 function onTask<P extends Params>(command: SessionCommand<P>): Command {
   return sessionCommand<P>({
     ...command,
@@ -91,7 +91,7 @@ async function cancel(session: Session, taskId: string): Promise<number> {
   return await show(session, await agent.cancel(taskId));
 }
 
-/** Reports a task that was not waited for, so that whatever its state, the command has succeeded. */
+/** Prints a task as it stands. Reading it has succeeded whatever its state, so the status is 0. */
 async function show(session: Session, result: Result): Promise<number> {
   await printTask(session, result);
   conclude(session, result);

@@ -55,7 +55,7 @@ async function list(session: Session, flags: Values<typeof FLAGS>): Promise<void
   const { offset, includeArtifacts } = flags;
   const withHistory = flags.includeHistory || flags.history !== undefined;
   const brief = format === "text" && !withHistory && !includeArtifacts;
-  // The table says what each task is about, which it takes from any history that comes.
+  // The table shows each task's first message, so it leaves the history to the agent's default.
   const historyLength = withHistory ? settings.history ?? WHOLE_HISTORY : brief ? undefined : 0;
   const end = offset + (flags.limit || Infinity);
   const params = listTasksParams({

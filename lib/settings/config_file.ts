@@ -28,7 +28,7 @@ for (const [alias, flag] of Object.entries(FLAG_ALIASES)) {
   if (KEYS.has(flag.slice(2))) KEYS.set(alias.replace(/^-+/, ""), KEYS.get(flag.slice(2))!);
 }
 
-/** Each setting in a file, as text, with its place. */
+/** Each setting in a file, as text, with the `file:line` at which it stands. */
 export type ConfigEntries = Partial<Record<SettingName, { values: string[]; source: string }>>;
 
 /**
@@ -46,7 +46,7 @@ export function settingOf(key: string, place?: string): SettingName {
 }
 
 /**
- * Reads a config file. The paths in it count from its own folder.
+ * Reads a config file. Relative paths in it are relative to the file's folder.
  *
  * @throws {A2ashError} If it cannot be read, or is not a map of settings.
  */
@@ -115,8 +115,8 @@ interface Parsed {
 function parse(text: string, path: string): Parsed {
   const lineCounter = new LineCounter();
   const placeOf = (offset = 0): string => `${path}:${lineCounter.linePos(offset).line}`;
-  // Every value stays text, as a flag's does, or the token 007 would be 7. A pretty error would
-  // quote the line, credential and all.
+  // The failsafe schema keeps every value as text, so the token 007 does not become 7. Pretty
+  // errors are off because they quote the line, which may hold a credential.
   const options = { schema: "failsafe", lineCounter, prettyErrors: false };
   const document: Document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
     ...options,
@@ -152,7 +152,7 @@ function textsOf(read: () => unknown, name: SettingName, source: string): string
     ).filter((text) => text !== null && text !== "");
     if (texts.every((text) => typeof text === "string")) return texts;
   } catch {
-    // The value begins with "*", and so was taken for an alias.
+    // The value begins with "*", which YAML reads as an alias. The error below says to quote it.
   }
   throw new A2ashError("usage", `${source}: Cannot read the value of "${keyOf(name)}" as text`, {
     hint: "put it in quotes",
@@ -172,7 +172,7 @@ async function edit(
   }, { secret: true });
 }
 
-/** Removes a pair, and hands its comments to whatever follows it. */
+/** Removes a key and its value. Their comments move to the next key, so that none is lost. */
 function remove(document: Document, pairs: Pair[], pair: Pair): void {
   const index = pairs.indexOf(pair);
   pairs.splice(index, 1);

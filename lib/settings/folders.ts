@@ -1,8 +1,8 @@
-/** Where files are kept. Every command needs this, so it does without `node:path` to start sooner. */
+/** Where files are kept. Every command loads this module, so it avoids the slow `node:path`. */
 
 /** The user's home folder, from the environment, since asking the system needs `--allow-sys`. */
 export function homeFolder(): string {
-  // Never the working folder, whose files would then count as the user's own settings.
+  // With "" as the fallback, files in the working folder would be trusted as the user's settings.
   return Deno.env.get("HOME") || Deno.env.get("USERPROFILE") || "/";
 }
 

@@ -11,11 +11,14 @@ import {
   SHARED_FLAGS,
 } from "../args/shared_flags.ts";
 
-/** Each of these fills the Authorization header, so one in a higher layer hides the others. */
-const RIVALS: SettingName[] = ["bearer", "basic", "auth"];
+/**
+ * The settings that fill the Authorization header. They are taken from one layer together, so that
+ * `--basic` overrides a `bearer` in the config file instead of clashing with it.
+ */
+const AUTHORIZATION: SettingName[] = ["bearer", "basic", "auth"];
 /** The settings that can prove who the caller is. */
-export const CREDENTIALS: SettingName[] = [...RIVALS, "apiKey", "svcParam", "cert", "key"];
-/** What a config file that names an agent says about that agent alone. */
+export const CREDENTIALS: SettingName[] = [...AUTHORIZATION, "apiKey", "svcParam", "cert", "key"];
+/** The settings of a config file that apply only to the agent that the file names. */
 const PER_AGENT: SettingName[] = [
   ...CREDENTIALS,
   ...["authHeader", "endpoint", "tenant", "mapOrigin", "trustHost", "insecure"] as const,
@@ -47,27 +50,33 @@ export async function loadSettings(line: CommandLine): Promise<LoadedSettings> {
     [file[name]?.source, file[name]?.values],
   ];
   const isSet = ([, given]: unknown[]): boolean => given !== undefined;
-  const rivalLayer = [0, 1, 2].find((layer) => RIVALS.some((name) => isSet(layersOf(name)[layer])));
+  const authorizationLayer = [0, 1, 2].find((layer) =>
+    AUTHORIZATION.some((name) => isSet(layersOf(name)[layer]))
+  );
 
   const loaded: LoadedSettings = { settings: {}, sources: {}, written: {}, file };
   for (const name of SETTING_NAMES) {
     const [source, given] = layersOf(name)
-      .find((entry, layer) => RIVALS.includes(name) ? layer === rivalLayer : isSet(entry)) ?? [];
+      .find((entry, layer) =>
+        AUTHORIZATION.includes(name) ? layer === authorizationLayer : isSet(entry)
+      ) ?? [];
     if (source === undefined || given === undefined) continue;
     const written = [given].flat().map(String);
     Object.assign(loaded.settings, { [name]: valueOf(SHARED_FLAGS[name], written, source) });
     loaded.sources[name] = source;
     loaded.written[name] = written;
   }
-  // An endpoint that is given needs no card, and the file's may be another agent's.
-  if (isFromFile(loaded, "agentCard") && leavesFile(loaded)) delete loaded.settings.agentCard;
+  // With --endpoint on another server, the config file's card describes a different agent.
+  if (isFromFile(loaded, "agentCard") && hasForeignEndpoint(loaded)) {
+    delete loaded.settings.agentCard;
+  }
   return loaded;
 }
 
-/** The settings for an agent, without what the config file says of another one. */
+/** The settings for an agent, without those that the config file has for a different agent. */
 export function settingsFor(loaded: LoadedSettings, agent: string | undefined): Settings {
   const own = addressesIn(loaded.file);
-  const isOwn = !leavesFile(loaded) &&
+  const isOwn = !hasForeignEndpoint(loaded) &&
     (agent === undefined || own.some((address) => identity(address) === identity(agent)));
   if (own.length === 0 || isOwn) return loaded.settings;
   const settings = { ...loaded.settings };
@@ -100,12 +109,12 @@ function addressesIn({ agentCard, endpoint }: ConfigEntries): string[] {
 }
 
 /** Whether the endpoint is on a server that the config file does not name. */
-function leavesFile({ file, settings: { endpoint } }: LoadedSettings): boolean {
+function hasForeignEndpoint({ file, settings: { endpoint } }: LoadedSettings): boolean {
   const origin = (address: string): string => parseAddress(address)?.origin ?? address;
   return endpoint !== undefined && !addressesIn(file).map(origin).includes(origin(endpoint));
 }
 
-/** The same text for a host, its URL and its card's URL. */
+/** Normalises an agent's name, so that its host, its URL and its card's URL compare equal. */
 function identity(agent: string): string {
   const url = /^[./\\]/.test(agent) ? undefined : parseAddress(agent);
   return url ? url.origin + url.pathname.replace(/\/(\.well-known\/[^/]*)?$/, "") : agent;

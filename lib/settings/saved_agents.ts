@@ -13,7 +13,7 @@ export interface SavedFile {
   /** The file's name without `.json`, as a slug. */
   slug: string;
   path: string;
-  /** Whether it was found only by being in the working folder, where anyone may have put it. */
+  /** Whether it is in `./.a2aagents`. A cloned repository may have put it there, so it is untrusted. */
   stray: boolean;
   /** What it holds, unless it is broken. */
   content?: { found: FoundCard; digest: string; source?: string };
@@ -26,7 +26,7 @@ export function agentsFolder({ agentsDir }: Settings): string {
   return agentsDir ?? join(homeFolder(), FOLDER);
 }
 
-/** The file beside a card that holds the URL that it came from. The card stays as it was served. */
+/** The file that holds the URL a card came from. It is separate so that the card stays unchanged. */
 export function sourcePath(cardPath: string): string {
   return cardPath.replace(/\.json$/i, ".url");
 }
@@ -45,8 +45,8 @@ export async function readSaved(settings: Settings): Promise<SavedFile[]> {
 }
 
 /**
- * The saved card that a name or a digest's prefix means, if any. One of the user's own wins over
- * one in the working folder, and a file's name over a card's.
+ * Finds a saved card by a name or by the start of a digest. The user's own cards win over those in
+ * the working folder, and a match on the file's name wins over one on the name inside the card.
  *
  * @throws {A2ashError} If it may mean several.
  */
@@ -54,7 +54,7 @@ export function findSaved(files: SavedFile[], name: string): SavedFile | undefin
   // Lists show a digest with dots after it, which may be pasted along.
   const prefix = /^sha256:/i.test(name) && name.toLowerCase().replace(/[.…]+$/, "");
   const slug = slugOf(name);
-  // An empty variable after "sha256:" must not match whatever is there.
+  // "sha256:$DIGEST" with an unset variable must not match every card.
   if (prefix === "sha256:") return undefined;
   const choices = prefix
     ? [files.filter(({ content }) => content?.digest.startsWith(prefix))]

@@ -13,7 +13,7 @@ export async function checkWritable(path: string): Promise<void> {
     const existing = await Deno.stat(path).catch(() => undefined);
     if (existing?.isDirectory) throw new Error("it is a folder");
     if (existing && !existing.isFile) return;
-    // The file will be replaced by a draft beside it.
+    // An atomic write creates a temporary file in the same folder, so that is what is tried.
     const draft = `${existing ? await Deno.realPath(path) : path}.${Deno.pid}.tmp`;
     await Deno.writeTextFile(draft, "", { createNew: true });
     await Deno.remove(draft);

@@ -1,6 +1,6 @@
 /**
- * Writes that are whole or absent, whenever the process is killed. They are synchronous, so that
- * they can also run as the process exits.
+ * Atomic writes: a process that is killed leaves the old file or the new one, never half of it.
+ * They are synchronous, so that they can also run as the process exits.
  */
 
 /** Options for writing a file. */
@@ -18,13 +18,13 @@ export function writeAtomic(path: string, content: Content, options: WriteOption
   if (existing && !existing.isFile) return Deno.writeFileSync(path, bytesOf(content));
   const target = existing ? Deno.realPathSync(path) : path;
   const mode = options.secret ? 0o600 : existing?.mode ?? undefined;
-  staged(target, content, mode, Deno.renameSync);
+  writeThroughDraft(target, content, mode, Deno.renameSync);
 }
 
 /** Creates a file unless the name is taken, and tells whether it did. */
 export function writeNew(path: string, content: Content, options: WriteOptions = {}): boolean {
   try {
-    staged(path, content, options.secret ? 0o600 : undefined, Deno.linkSync);
+    writeThroughDraft(path, content, options.secret ? 0o600 : undefined, Deno.linkSync);
     return true;
   } catch (error) {
     if (error instanceof Deno.errors.AlreadyExists) return false;
@@ -32,7 +32,8 @@ export function writeNew(path: string, content: Content, options: WriteOptions =
   }
 }
 
-function staged(
+/** Writes a temporary file beside `path`, and has `publish` give it its real name. */
+function writeThroughDraft(
   path: string,
   content: Content,
   mode: number | undefined,
@@ -47,7 +48,7 @@ function staged(
   }
 }
 
-/** What there is at a path, if anything. */
+/** Like `Deno.statSync`, but gives `undefined` if the path does not exist. */
 export function statIfAny(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.statSync(path);

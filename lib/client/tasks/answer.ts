@@ -73,14 +73,14 @@ export function answerOf({ task, message }: SendMessageResponse, before?: Task):
   const earlier = before?.id === task?.id ? before : undefined;
   const artifacts = earlier ? added(task!, earlier) : task?.artifacts ?? [];
   const asks = phaseOf(task?.status.state) === "waiting";
-  // The same question under a later timestamp is being asked again.
+  // An unchanged status message is from the last turn, unless it is a question with a new timestamp.
   const stale = jsonEquals(task?.status.message, earlier?.status.message) &&
     (!asks || task?.status.timestamp === earlier?.status.timestamp);
   const status = stale ? undefined : task?.status.message;
   const statusText = messageText(status);
   const silent = task && artifacts.length === 0 && !status && !message &&
     (asks || task.status.state === "TASK_STATE_COMPLETED");
-  const recalled = silent ? lastSaid(task, earlier) : [];
+  const recalled = silent ? latestAgentMessages(task, earlier) : [];
 
   const written = artifacts.map(artifactText);
   const texts = written.map((text) => text.trim()).filter(Boolean);
@@ -97,7 +97,7 @@ export function answerOf({ task, message }: SendMessageResponse, before?: Task):
   return { artifacts, words, text, statusText, attachments: attachments.concat(fresh) };
 }
 
-/** What a task's artifacts have gained since earlier. */
+/** The artifacts that are new or changed since `earlier`. One that only grew has just its new parts. */
 function added({ artifacts = [] }: Task, earlier: Task): Artifact[] {
   const olds = Map.groupBy(earlier.artifacts ?? [], ({ artifactId }) => artifactId);
   return artifacts.flatMap((artifact) => {
@@ -110,8 +110,11 @@ function added({ artifacts = [] }: Task, earlier: Task): Artifact[] {
   });
 }
 
-/** Some agents answer only in the history, or only in their status updates. */
-function lastSaid({ history = [] }: Task, earlier: Task | undefined): Message[] {
+/**
+ * The agent's new messages since the user's last one. They are the answer of an agent that puts
+ * it only in the history, or only in status updates.
+ */
+function latestAgentMessages({ history = [] }: Task, earlier: Task | undefined): Message[] {
   const old = [earlier?.status.message ?? [], earlier?.history ?? []].flat();
   const byId = Map.groupBy(old, ({ messageId }) => messageId);
   return history.slice(history.findLastIndex(({ role }) => role !== "ROLE_AGENT") + 1)

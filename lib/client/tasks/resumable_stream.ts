@@ -12,13 +12,13 @@ import type { Turn } from "./turn.ts";
 
 /** How long a stream may stay open once the task has settled, for events that come late. */
 const LINGER = 150;
-/** Likewise after a direct reply, which some agents wrongly send in pieces. */
+/** How long it may stay open after a direct reply, which some agents wrongly send in pieces. */
 const REPLY_LINGER = 2000;
 
-/** Events in the groups in which they arrive. Each is in the builder by the time it is given. */
+/** Events in the groups in which they arrive. A group is added to the builder before it is yielded. */
 type Batches = AsyncGenerator<StreamResponse[]>;
 
-/** Reads a stream into an builder. If it drops, the task is followed by other means. */
+/** Reads a stream into a builder. If the stream drops, it subscribes again or polls the task. */
 export async function* follow(
   turn: Turn,
   operation: OperationName,
@@ -46,7 +46,7 @@ export async function* follow(
   }
 }
 
-/** Stands in for a stream on an agent that has none: one call, and then the polls. */
+/** Gives the events of a stream without streaming: makes one call, and then polls the task. */
 export async function* imitate(
   turn: Turn,
   operation: "send_message" | "get_task",
@@ -99,12 +99,13 @@ async function* read(
     for await (const frames of reply.frames) {
       const events: StreamResponse[] = [];
       const failure = frames.find((frame) => {
-        // What is not an event has been reported by the checks, and must not cost the answer.
+        // A frame that is not an event is skipped; the checks have already reported it.
         if (isObject(frame.result)) {
           const event = resultOf<StreamResponse>(operation, reply, frame);
           events.push(event);
           builder.add(event);
         }
+        // Bare text such as "[DONE]" after the task has settled is not an error.
         return frame.error && !(typeof frame.json === "string" && !frame.name && builder.settled);
       });
       first ??= frames[0];

@@ -2,24 +2,24 @@ import { jsonEquals } from "../../protocol/json.ts";
 import type { Message, Part } from "../../protocol/types.ts";
 import { isAttachment, joinPieces, messageText, sizeOf } from "./answer.ts";
 
-/** A stream may last for ever, so after this many messages each run of the agent's becomes one. */
+/** A stream may last for ever, so beyond this many, consecutive agent messages are merged into one. */
 const MAX_MESSAGES = 10_000;
-/** How many more are gathered before they are folded. So few that they die young. */
-const FOLD_EVERY = 100;
-/** How many of the latest stay as they are, since the last may repeat all that came before. */
-const UNFOLDED = 2;
-/** The most text that is held, folded or not. History need not be complete (A2A §3.7). */
-const MAX_FOLDED_TEXT = 4_000_000;
-/** Likewise for its files and data, which may be as large as one event. */
+/** After the first merge, how many are gathered before the next. Few, to keep garbage short-lived. */
+const MERGE_EVERY = 100;
+/** How many of the latest are never merged, since the last may repeat all that came before it. */
+const KEPT_UNMERGED = 2;
+/** The most text that is held, merged or not. History need not be complete (A2A §3.7). */
+const MAX_TEXT = 4_000_000;
+/** The most characters of files and data that are held: as many as one event may have. */
 const MAX_ATTACHED = 2 ** 26;
 
 /** A task's history, as a stream adds each status message to it. Its size is bounded. */
 export class StatusHistory {
-  /** The messages before the run that is being folded, once there is one. */
+  /** The messages before `#run`. It is undefined until the first merge. */
   #opening?: Message[];
-  #run = new Run();
+  #run = new MergedMessage();
   readonly #latest: Message[];
-  /** The size of what has been added since the last fold. */
+  /** The size of what has been added since the last merge. */
   #size = 0;
 
   /** Begins with the history that a snapshot of the task has. */
@@ -36,26 +36,26 @@ export class StatusHistory {
   add(message: Message): void {
     const last = this.#latest.at(-1);
     if (last?.messageId === message.messageId && jsonEquals(last, message)) return;
-    const many = this.#latest.push(message) > (this.#opening ? FOLD_EVERY : MAX_MESSAGES);
-    if ((this.#size += sizeOf(message.parts)) > MAX_FOLDED_TEXT || many) this.#fold();
+    const many = this.#latest.push(message) > (this.#opening ? MERGE_EVERY : MAX_MESSAGES);
+    if ((this.#size += sizeOf(message.parts)) > MAX_TEXT || many) this.#merge();
   }
 
-  #fold(): void {
-    const older = this.#latest.splice(0, this.#latest.length - UNFOLDED);
+  #merge(): void {
+    const older = this.#latest.splice(0, this.#latest.length - KEPT_UNMERGED);
     const start = older.findLastIndex(({ role }) => role !== "ROLE_AGENT") + 1;
     this.#size = 0;
     this.#opening ??= [];
     if (start > 0) {
       const ended = [...this.#run.read(), ...older.splice(0, start)];
       this.#opening = this.#opening.concat(ended).slice(-MAX_MESSAGES);
-      this.#run = new Run();
+      this.#run = new MergedMessage();
     }
     this.#run.add(older);
   }
 }
 
-/** Messages that the agent sent one after another, as one that has the latest of their content. */
-class Run {
+/** Merges consecutive agent messages into one. Past the limits, the oldest content is dropped. */
+class MergedMessage {
   readonly #texts: string[] = [];
   #length = 0;
   readonly #attachments: Part[] = [];
@@ -63,7 +63,7 @@ class Run {
   #last?: Message;
 
   read(): Message[] {
-    const text = joinPieces(this.#texts).slice(-MAX_FOLDED_TEXT);
+    const text = joinPieces(this.#texts).slice(-MAX_TEXT);
     return this.#last ? [{ ...this.#last, parts: [{ text }, ...this.#attachments] }] : [];
   }
 
@@ -74,7 +74,7 @@ class Run {
     if (text === "") return;
     this.#texts.push(text);
     this.#length += text.length;
-    while (this.#length - this.#texts[0].length >= MAX_FOLDED_TEXT) {
+    while (this.#length - this.#texts[0].length >= MAX_TEXT) {
       this.#length -= this.#texts.shift()!.length;
     }
   }

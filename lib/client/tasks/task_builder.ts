@@ -49,9 +49,9 @@ export class TaskBuilder {
     return this.#replied;
   }
 
-  /** The agent's messages that came as events of their own, as one. */
+  /** The agent's direct reply. If it came as several message events, they are merged. */
   get message(): Message | undefined {
-    return this.#messages.length > 1 ? fold(this.#messages) : this.#messages[0];
+    return this.#messages.length > 1 ? merge(this.#messages) : this.#messages[0];
   }
 
   /** A copy of the task as it now stands. */
@@ -71,7 +71,7 @@ export class TaskBuilder {
     if (task) this.#addSnapshot(task);
     if (statusUpdate) {
       const { taskId: id, contextId, status } = statusUpdate;
-      this.#retireStatus();
+      this.#archiveStatus();
       this.#task ??= { id, contextId, status };
       this.#task.status = status;
       this.#stale = false;
@@ -86,7 +86,7 @@ export class TaskBuilder {
     // A stream that continues a task may open with the task as it was, still waiting.
     this.#stale = !this.#task && this.#before !== undefined && phaseOf(state) === "waiting" &&
       (!message || jsonEquals(message, this.#before.status.message));
-    this.#retireStatus();
+    this.#archiveStatus();
     this.#task = { ...task };
     if (history.length > 0) this.#history = new StatusHistory(history);
     if (artifacts.length > 0) this.#forgetCopies(artifacts);
@@ -112,7 +112,7 @@ export class TaskBuilder {
   }
 
   /** Moves the status message, which is about to be replaced, into the history. */
-  #retireStatus(): void {
+  #archiveStatus(): void {
     const message = this.#task?.status.message;
     if (message) this.#history.add(message);
   }
@@ -145,8 +145,8 @@ function copyOf(artifact: Artifact): Artifact {
   return { ...artifact, parts: [...parts], ...metadata && { metadata: { ...metadata } } };
 }
 
-/** Messages that are pieces of one, as that one. */
-function fold(messages: Message[]): Message {
+/** Merges messages that are pieces of one reply. */
+function merge(messages: Message[]): Message {
   const text = joinPieces(messages.map(messageText));
   const others = messages.flatMap(({ parts }) => parts.filter(isAttachment));
   return { ...messages.at(-1)!, parts: text ? [{ text }, ...others] : others };

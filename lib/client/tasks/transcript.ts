@@ -6,8 +6,8 @@ import type { CallOptions } from "../options.ts";
 import { WHOLE_HISTORY } from "../calls/paging.ts";
 
 /**
- * What was said in a context or, if that has no tasks or they cannot be listed, in a task's. An id
- * that the user typed may be either.
+ * The messages of a context. If the context has no tasks or they cannot be listed, the task is read
+ * instead. An id that the user typed is passed as both, since it may be either.
  */
 export async function historyOf(
   agent: Agent,

@@ -1,5 +1,5 @@
 import { COMMAND_ALIASES } from "../../args/aliases.ts";
-import { leadingWords, misuse, readLine, surplusOf, valuesOf } from "../../args/parse.ts";
+import { extraOperands, leadingWords, misuse, readLine, valuesOf } from "../../args/parse.ts";
 import type { Command, CommandLine, Status } from "../../args/command.ts";
 import { fail } from "../../terminal/exit.ts";
 import { stderr, stdout } from "../../terminal/channels.ts";
@@ -19,7 +19,7 @@ export interface Program {
 export async function runProgram(program: Program, args: string[]): Promise<number> {
   let line: CommandLine | undefined;
   try {
-    line = await read(program, await respell(args));
+    line = await read(program, await expandAliases(args));
     return await run(program, line) ?? 0;
   } catch (error) {
     const json = line?.flags.findLast(({ name }) => name === "output")?.text === "json";
@@ -31,8 +31,8 @@ async function run({ version }: Program, line: CommandLine): Promise<Status> {
   const asks = (flag: string): boolean => line.flags.some(({ name }) => name === flag);
   if (asks("version")) return stdout.line(version);
   if (asks("help")) return await printHelp(line, stdout);
-  if (line.fault) throw misuse(line.fault);
-  if (line.strays.length > 0 || surplusOf(line).length > 0) {
+  if (line.flagError) throw misuse(line.flagError);
+  if (line.unknownFlags.length > 0 || extraOperands(line).length > 0) {
     const { misspelling }: typeof import("../../args/misspelling.ts") = await import(
       import.meta.resolve("../../args/misspelling.ts")
     );
@@ -60,11 +60,11 @@ async function read(program: Program, args: string[]): Promise<CommandLine> {
   const root = named
     ? { commands: { [name]: { ...command, summary } } }
     : { ...command, summary, commands: Object.fromEntries(others) };
-  return { ...readLine(root, args), reread: (args) => read(program, args) };
+  return { ...readLine(root, args), parseOther: (args) => read(program, args) };
 }
 
 /** The arguments with the command in a2ash's spelling. */
-async function respell(args: string[]): Promise<string[]> {
+async function expandAliases(args: string[]): Promise<string[]> {
   const words = leadingWords(args);
   const [first, second] = words.map(([, word]) => word);
   // What replaces the words goes first, so that a flag of the user's own still wins.
@@ -72,7 +72,7 @@ async function respell(args: string[]): Promise<string[]> {
     ...others,
     ...args.filter((_, place) => !words.slice(0, count).some(([taken]) => taken === place)),
   ];
-  if (first === "help") return ["--help", ...await respell(replacing(1))];
+  if (first === "help") return ["--help", ...await expandAliases(replacing(1))];
   for (const phrase of [[first, second], [first]]) {
     if (!Object.hasOwn(COMMAND_ALIASES, phrase.join(" "))) continue;
     return replacing(phrase.length, ...COMMAND_ALIASES[phrase.join(" ")].split(" "));

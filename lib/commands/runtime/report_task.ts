@@ -8,7 +8,7 @@ import { excerpt } from "../../protocol/json.ts";
 import { phaseOf } from "../../protocol/states.ts";
 import { statusLine } from "../../view/result.ts";
 import { oneLine, paint } from "../../view/text.ts";
-import { advise, announced, type Subject } from "./resume_hints.ts";
+import { type AwaitedTask, suggestCommands, withResumeHints } from "./resume_hints.ts";
 import { EXIT_CODES } from "../../terminal/exit.ts";
 import { printAnswer, printStream } from "../../terminal/print_answer.ts";
 import { printData, printSeries } from "../../terminal/print_data.ts";
@@ -16,8 +16,8 @@ import type { Session } from "./session.ts";
 import { spinner, stderr, stdout } from "../../terminal/channels.ts";
 
 /** Options for reporting on a task. */
-export interface ReportOptions extends Subject {
-  /** Prints a result in place of its answer or, as data, its response. */
+export interface ReportOptions extends AwaitedTask {
+  /** Prints the result, in place of the default: its answer as text, or its response as data. */
   print?(result: Result): Promise<void>;
   /** Whether to print a stream's events rather than its answer. */
   raw?: boolean;
@@ -35,7 +35,7 @@ export async function reportResult(
     using _ = spinner(() => "waiting for the agent");
     return await start();
   }
-  const result = await announced(session, agent, options, async () => {
+  const result = await withResumeHints(session, agent, options, async () => {
     const result = await wait().catch((error) => {
       if (error instanceof A2ashError && format === "text") printPartial(error, agent);
       throw error;
@@ -65,7 +65,7 @@ export async function reportStream(
   if (!agent.canStream) {
     stderr.line(paint("dim", "note: the agent does not stream, so it is polled"));
   }
-  const result = await announced(session, agent, options, async () => {
+  const result = await withResumeHints(session, agent, options, async () => {
     if (format === "text" && !options.raw) return await printStream(stream);
     for await (const batch of stream.batches()) await printSeries(batch, format);
     return await stream;
@@ -73,14 +73,14 @@ export async function reportStream(
   return conclude(session, result, stream);
 }
 
-/** Prints a result's state and the command that carries on from it. Gives the exit status. */
+/** Prints a result's state and suggests the next command to run. Gives the exit status. */
 export function conclude(session: Session, result: Result, stream?: EventStream): number {
   const { state, task, taskId = "", answer, text } = result;
   const phase = state === "message" ? "ended" : phaseOf(task?.status.state);
-  const lost = phase === "ended" && state !== "completed" && state !== "message";
+  const failed = phase === "ended" && state !== "completed" && state !== "message";
   stderr.line(statusLine(result, { wholeIds: true, stats: stream?.stats }));
   // The reason for a failure must reach a person even when stdout is going elsewhere.
-  if (answer.statusText && (!text.includes(answer.statusText) || (lost && !stdout.isTerminal))) {
+  if (answer.statusText && (!text.includes(answer.statusText) || (failed && !stdout.isTerminal))) {
     stderr.line(oneLine(answer.statusText));
   }
   if (result.before && !text && answer.attachments.length === 0) {
@@ -89,7 +89,8 @@ export function conclude(session: Session, result: Result, stream?: EventStream)
       `This turn added nothing${question ? `; the task still asks: ${oneLine(question)}` : ""}`,
     );
   }
-  const next = (label: string, ...words: string[]): void => advise(session, [label, words]);
+  const next = (label: string, ...words: string[]): void =>
+    suggestCommands(session, [label, words]);
   if (result.files.length > 0 && taskId) next("To save the files", "task", "download", taskId);
   // Some agents keep the conversation by its context alone.
   const context = result.contextId ? ["--context-id", result.contextId] : [];
@@ -101,5 +102,5 @@ export function conclude(session: Session, result: Result, stream?: EventStream)
       `Cannot tell how the task ended: its state is ${excerpt(task?.status.state)}`,
     );
   }
-  return lost ? EXIT_CODES.task : 0;
+  return failed ? EXIT_CODES.task : 0;
 }

@@ -1,4 +1,4 @@
-/** Sees to it that however a wait ends, the user has the task's id and a way to carry on. */
+/** However a wait for a task ends, prints the task's id and the commands that continue from there. */
 import type { Agent } from "../../client/agent.ts";
 import type { Result } from "../../client/result.ts";
 import { A2ashError } from "../../protocol/error.ts";
@@ -8,22 +8,22 @@ import { oneLine, paint } from "../../view/text.ts";
 import type { Session } from "./session.ts";
 import { stderr } from "../../terminal/channels.ts";
 
-/** The search for a lost task is a courtesy, and must not hold up the exit. */
+/** The search for an interrupted send's task is optional, so it must not delay the exit. */
 const SEARCH = { timeout: 1000, limit: 10 };
 
 /** What is being waited for. */
-export interface Subject {
+export interface AwaitedTask {
   /** The task, if the user named it. */
   taskId?: string;
   /** The message that was sent, if any. */
   message?: Message;
 }
 
-/** Runs a wait, naming its task as soon as that is known. */
-export async function announced(
+/** Runs a wait, and prints the task's id as soon as it is known. */
+export async function withResumeHints(
   session: Session,
   agent: Agent,
-  { message, taskId = message?.taskId }: Subject,
+  { message, taskId = message?.taskId }: AwaitedTask,
   wait: () => Promise<Result>,
 ): Promise<Result> {
   let named = false;
@@ -36,7 +36,7 @@ export async function announced(
     taskId = result.taskId ?? taskId;
     if (message && !request && phaseOf(result.task?.status.state) !== "ended") name();
   });
-  // A closed pipe ends the process before the line that has the state and the ids.
+  // A closed pipe ends the process before the status line is printed, so the id is printed on exit.
   addEventListener("unload", name);
   try {
     return await wait();
@@ -55,8 +55,11 @@ export async function announced(
   }
 }
 
-/** Prints commands that carry on from here, each after its label. */
-export function advise(session: Session, ...steps: [label: string, words: string[]][]): void {
+/** Prints commands that the user can run next, each after its label. */
+export function suggestCommands(
+  session: Session,
+  ...steps: [label: string, words: string[]][]
+): void {
   const lines = session.settings.agentCard === "demo"
     ? ["The demo agent ends with this command. To keep its tasks, use a2ash demo or demo-server"]
     : steps.map(([label, words]) => `${label}: ${session.commandLine(...words)}`);
@@ -65,9 +68,9 @@ export function advise(session: Session, ...steps: [label: string, words: string
 
 function adviseOnRunning(session: Session, taskId: string | undefined): void {
   const label = "The task may still be running";
-  if (!taskId) return advise(session, [label, ["task", "list"]]);
+  if (!taskId) return suggestCommands(session, [label, ["task", "list"]]);
   const cancel = ["task", "cancel", taskId];
-  advise(session, [label, ["task", "get", taskId, "--wait"]], ["To cancel it", cancel]);
+  suggestCommands(session, [label, ["task", "get", taskId, "--wait"]], ["To cancel it", cancel]);
 }
 
 /** A blocking send gives its task's id only at the end, but the task's history has the message. */
