@@ -13,8 +13,8 @@ import {
   type UntypedServiceImplementation,
 } from "../../deps/sdk_server_grpc.ts";
 import type { User } from "../../deps/sdk_server.ts";
-import { keepFirstScheme, MAX_REQUEST_BYTES, negotiatedVersion, type Service } from "./binding.ts";
-import { refusalOf, userOf } from "./callers.ts";
+import { keepFirstScheme, MAX_REQUEST_BYTES, negotiatedVersion, type Service } from "./service.ts";
+import { refusalOf, userOf } from "../demo/tokens.ts";
 
 const EXTENDED_CARD_METHODS = ["getExtendedAgentCard", "getAgentCard"];
 

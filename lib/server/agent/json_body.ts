@@ -6,7 +6,7 @@ import {
   JsonRpcRequestMalformedError,
 } from "../../deps/sdk_server.ts";
 import { MAX_DEPTH, nestsDeeper } from "../../protocol/json.ts";
-import { MAX_REQUEST_BYTES } from "./binding.ts";
+import { MAX_REQUEST_BYTES } from "./service.ts";
 import { demand } from "./validation.ts";
 
 /** Reads a request's JSON, or `undefined` if it has no body. Throws the protocol's errors. */

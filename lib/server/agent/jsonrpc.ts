@@ -11,8 +11,8 @@ import {
   toJsonRpcError,
   validateVersion,
 } from "../../deps/sdk_server.ts";
-import { keepFirstScheme, type Service } from "./binding.ts";
-import { refusalOf, userOf } from "./callers.ts";
+import { keepFirstScheme, type Service } from "./service.ts";
+import { refusalOf, userOf } from "../demo/tokens.ts";
 import { readJson, writeJson } from "./json_body.ts";
 import { validateMessageJson } from "./validation.ts";
 

@@ -2,8 +2,8 @@ import type { RequestListener, ServerResponse } from "node:http";
 import { toRestErrorBody } from "../../deps/sdk_server.ts";
 import { express, restHandler } from "../../deps/sdk_server_express.ts";
 import { members } from "../../protocol/json.ts";
-import { keepFirstScheme, type Service } from "./binding.ts";
-import { refusalOf, userOf } from "./callers.ts";
+import { keepFirstScheme, type Service } from "./service.ts";
+import { refusalOf, userOf } from "../demo/tokens.ts";
 import { readJson, writeJson } from "./json_body.ts";
 import { validateMessageJson } from "./validation.ts";
 

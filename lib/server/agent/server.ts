@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer as createHttpServer } from "node:http";
 import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
 import { A2ashError } from "../../protocol/error.ts";
-import type { Service } from "./binding.ts";
+import type { Service } from "./service.ts";
 import { ANY_ADDRESS, publicCard } from "../demo/card.ts";
 import { httpListener } from "./http.ts";
 import type { DemoAgent, DemoOptions } from "../demo/options.ts";

@@ -13,7 +13,7 @@ import {
   TaskStatusUpdateEvent,
 } from "../../deps/sdk_server.ts";
 import { skillFor } from "../demo/skills.ts";
-import type { Step } from "./steps.ts";
+import type { Step } from "./skill.ts";
 import type { TaskStore } from "./task_store.ts";
 import type { Webhooks } from "./webhooks.ts";
 

@@ -1,5 +1,5 @@
 import { type Message, Part } from "../../deps/sdk_server.ts";
-import { deliver, deliverInChunks, type Input, type PartJson, type Skill } from "../agent/steps.ts";
+import { deliver, deliverInChunks, type Input, type PartJson, type Skill } from "../agent/skill.ts";
 import { TCK_SKILLS } from "./tck_skills.ts";
 
 const STORY = [

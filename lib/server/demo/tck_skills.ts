@@ -1,4 +1,4 @@
-import { deliver, deliverInChunks, type Input, type Skill, type Step } from "../agent/steps.ts";
+import { deliver, deliverInChunks, type Input, type Skill, type Step } from "../agent/skill.ts";
 
 function untilDone({ text }: Input): Step[] {
   return text.trim().toLowerCase() === "done"
