@@ -36,10 +36,8 @@ export {
 } from "npm:@a2a-js/sdk@1.3.0/errors";
 export {
   AgentEvent,
-  DefaultExecutionEventBusManager,
   DefaultRequestHandler,
   defaultServerCallContextBuilder,
-  ExecutionEventQueue,
   InMemoryPushNotificationStore,
   InMemoryTaskStore,
   JsonRpcTransportHandler,

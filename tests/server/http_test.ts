@@ -1,6 +1,6 @@
 // What the demo agent does with requests that our own client would never send.
 import assert from "node:assert/strict";
-import { startDemoAgent } from "../../lib/server/agent/server.ts";
+import { startDemoAgent } from "../../lib/server/demo/agent.ts";
 
 const CARD = "/.well-known/agent-card.json";
 

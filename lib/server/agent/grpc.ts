@@ -14,7 +14,6 @@ import {
 } from "../../deps/sdk_server_grpc.ts";
 import type { User } from "../../deps/sdk_server.ts";
 import { keepFirstScheme, MAX_REQUEST_BYTES, negotiatedVersion, type Service } from "./service.ts";
-import { refusalOf, userOf } from "../demo/tokens.ts";
 
 const EXTENDED_CARD_METHODS = ["getExtendedAgentCard", "getAgentCard"];
 
@@ -26,13 +25,12 @@ function header({ metadata }: Pick<Call, "metadata">, name: string): string | un
 }
 
 /** Puts version negotiation and the check of credentials in front of each method. */
-function guard(methods: object, { isGuarded }: Service): UntypedServiceImplementation {
+function guard(methods: object, { refusalOf }: Service): UntypedServiceImplementation {
   const wrap = (name: string, method: Method): Method => (call, respond) => {
     call.metadata.set("a2a-version", negotiatedVersion(header(call, "a2a-version")));
     call.metadata.set("host", call.getHost());
     keepFirstScheme(call.request);
-    const refusal = isGuarded(EXTENDED_CARD_METHODS.includes(name)) &&
-      refusalOf(header(call, "authorization"));
+    const refusal = refusalOf(header(call, "authorization"), EXTENDED_CARD_METHODS.includes(name));
     if (!refusal) return method(call, respond);
 
     const metadata = new Metadata();
@@ -44,16 +42,16 @@ function guard(methods: object, { isGuarded }: Service): UntypedServiceImplement
   return Object.fromEntries(Object.entries(methods).map(([name, run]) => [name, wrap(name, run)]));
 }
 
-/** Serves gRPC in both versions on the connections that it is handed. Closing those stops it. */
+/** Serves gRPC in both versions on each socket that is passed to the returned function. */
 export function grpcListener(service: Service): (socket: Socket) => void {
   const options = {
     requestHandler: service.requestHandler,
     userBuilder: (call: Pick<Call, "metadata">): Promise<User> =>
-      Promise.resolve(userOf(header(call, "authorization"), service.requireAuth)),
+      Promise.resolve(service.userOf(header(call, "authorization"))),
   };
   const legacy = legacyGrpcService(options);
   const getTask: typeof legacy.getTask = (call, respond) => {
-    // In the 0.3 proto a length of 0 is an unset one, which the SDK reads as "no history".
+    // The 0.3 proto writes "no limit" as 0, which the SDK would read as "no history".
     call.request.historyLength ||= 2 ** 31 - 1;
     legacy.getTask(call, respond);
   };

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { AgentCard } from "../../deps/sdk_server.ts";
 import { negotiatedVersion, type Service } from "./service.ts";
-import { cardAt } from "../demo/card.ts";
+import { cardAt } from "./card.ts";
 import { serveJsonRpc } from "./jsonrpc.ts";
 
 const CARD_PATH = "/.well-known/agent-card.json";

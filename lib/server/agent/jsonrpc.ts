@@ -12,21 +12,20 @@ import {
   validateVersion,
 } from "../../deps/sdk_server.ts";
 import { keepFirstScheme, type Service } from "./service.ts";
-import { refusalOf, userOf } from "../demo/tokens.ts";
 import { readJson, writeJson } from "./json_body.ts";
 import { validateMessageJson } from "./validation.ts";
 
 const EXTENDED_CARD_METHODS = ["GetExtendedAgentCard", "agent/getAuthenticatedExtendedCard"];
 
-/** A2A gives refused credentials no code, so this is JSON-RPC's general "server error". */
+/** A2A has no error code for refused credentials, so this is JSON-RPC's general server error. */
 const REFUSED = -32000;
 
 /**
- * Answers one JSON-RPC request with the SDK's transport handlers. Its express middleware is slow
- * to load, and logs every refused stream and version.
+ * Answers one JSON-RPC request with the SDK's transport handlers. The SDK's express middleware is
+ * not used, because it is slow to load and prints every stream and version that it refuses.
  */
 export async function serveJsonRpc(
-  { requestHandler, requireAuth, isGuarded }: Service,
+  { requestHandler, refusalOf, userOf }: Service,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
@@ -40,7 +39,7 @@ export async function serveJsonRpc(
     if (typeof call.id === "string" || typeof call.id === "number") id = call.id;
 
     const isForCard = EXTENDED_CARD_METHODS.includes(String(call.method));
-    const refusal = isGuarded(isForCard) && refusalOf(headers.authorization);
+    const refusal = refusalOf(headers.authorization, isForCard);
     if (refusal) {
       response.setHeader("WWW-Authenticate", refusal.challenge);
       const error = { code: REFUSED, message: refusal.message };
@@ -59,7 +58,7 @@ export async function serveJsonRpc(
     const context = defaultServerCallContextBuilder({
       headers,
       requestedVersion,
-      user: userOf(headers.authorization, requireAuth),
+      user: userOf(headers.authorization),
       extensions: Extensions.parseServiceParameter(
         (headers[extensionsHeader] ?? headers["a2a-extensions"])?.toString(),
       ),
@@ -78,7 +77,7 @@ export async function serveJsonRpc(
     }
     for await (const event of answer) {
       if (response.destroyed) break;
-      // Headers wait for the first event, so that a refusal can still be plain JSON.
+      // The headers are sent with the first event, so that an earlier error can be plain JSON.
       if (!response.headersSent) {
         announceExtensions();
         response.writeHead(200, SSE_HEADERS);

@@ -1,5 +1,7 @@
 import {
   type AgentCard,
+  AgentEvent,
+  type AgentExecutor,
   type CancelTaskRequest,
   DefaultRequestHandler,
   type DeleteTaskPushNotificationConfigRequest,
@@ -8,6 +10,7 @@ import {
   type ListTasksRequest,
   type ListTasksResponse,
   type Message,
+  Part,
   PushNotificationNotSupportedError,
   type RequestHeaders,
   type SendMessageRequest,
@@ -15,15 +18,16 @@ import {
   STATE_HEADERS_KEY,
   type StreamResponse,
   type SubscribeToTaskRequest,
-  type Task,
+  Task,
   TaskNotCancelableError,
   type TaskPushNotificationConfig,
   TaskState,
   UnsupportedOperationError,
 } from "../../deps/sdk_server.ts";
-import { cardAt, extendedCard } from "../demo/card.ts";
-import { inputOf, skillFor } from "../demo/skills.ts";
-import { intake, TaskRunner } from "./task_runner.ts";
+import type { Part as PartJson } from "../../protocol/types.ts";
+import { cardAt, inputModesOf } from "./card.ts";
+import type { Input, Skill } from "./skill.ts";
+import { agentMessage, TaskRunner } from "./task_runner.ts";
 import { TaskStore } from "./task_store.ts";
 import { demand, validateHistoryLength, validateMessage } from "./validation.ts";
 import type { Webhooks } from "./webhooks.ts";
@@ -45,25 +49,66 @@ function awaitsAuth({ payload }: StreamResponse): boolean {
     payload.value.status?.state === TaskState.TASK_STATE_AUTH_REQUIRED;
 }
 
+function inputOf({ parts }: Message): Input {
+  const all = parts.map((part) => Part.toJSON(part) as PartJson);
+  return {
+    text: all.flatMap(({ text }) => text ?? []).join("\n"),
+    attachments: all.filter(({ text }) => text === undefined),
+  };
+}
+
+/** The key, in a call's `state`, of the parts of a direct reply. */
+const REPLY_KEY = "reply";
+
+/**
+ * The SDK's executor, which only acknowledges a message: with the direct reply, or with the task as
+ * it stands. `TaskRunner` does the work afterwards.
+ */
+const ACKNOWLEDGER: AgentExecutor = {
+  execute({ context, task, taskId: id, contextId }, bus): Promise<void> {
+    const reply = context.state.get(REPLY_KEY) as PartJson[] | undefined;
+    const status = { state: "TASK_STATE_SUBMITTED", timestamp: new Date().toISOString() };
+    bus.publish(
+      reply
+        ? AgentEvent.message(agentMessage(reply, { contextId }))
+        : AgentEvent.task(task ?? Task.fromJSON({ id, contextId, status })),
+    );
+    return Promise.resolve();
+  },
+  cancelTask: () => Promise.resolve(),
+};
+
+/** Options for a {@linkcode RequestHandler}. */
+export interface RequestHandlerOptions {
+  card: AgentCard;
+  extendedCard: AgentCard;
+  skill: Skill;
+  webhooks: Webhooks;
+  /** Aborted when the server closes. */
+  closed: AbortSignal;
+}
+
 /** An accepted message: its direct reply, or its task and the updates to come. */
 type Accepted = { reply: Message } | { task: Task; updates: AsyncIterable<StreamResponse> };
 
 /** The SDK's request handler, plus what the specification asks for and the SDK leaves out. */
 export class RequestHandler extends DefaultRequestHandler {
   readonly #card: AgentCard;
+  readonly #skill: Skill;
   readonly #runner: TaskRunner;
   readonly #webhooks: Webhooks;
 
-  constructor(card: AgentCard, webhooks: Webhooks, closed: AbortSignal) {
+  constructor({ card, extendedCard, skill, webhooks, closed }: RequestHandlerOptions) {
     const store = new TaskStore();
     const extended = ({ state }: ServerCallContext): Promise<AgentCard> => {
       const { host } = state.get(STATE_HEADERS_KEY) as RequestHeaders;
-      return Promise.resolve(cardAt(extendedCard(card), host));
+      return Promise.resolve(cardAt(extendedCard, host));
     };
-    super(card, store, intake, undefined, webhooks.store, webhooks, extended, undefined, {
+    super(card, store, ACKNOWLEDGER, undefined, webhooks.store, webhooks, extended, undefined, {
       keepBusAliveStates: [],
     });
     this.#card = card;
+    this.#skill = skill;
     this.#runner = new TaskRunner(store, webhooks, closed);
     this.#webhooks = webhooks;
   }
@@ -102,7 +147,7 @@ export class RequestHandler extends DefaultRequestHandler {
     const { task, updates } = await this.#runner.exclusively(async () => {
       const task = await this.getTask(params, context);
       if (!isOpen(task)) throw new UnsupportedOperationError(`Task ${task.id} has already ended`);
-      return { task, updates: this.#runner.watch(task, context) };
+      return { task, updates: this.#runner.watch(task) };
     });
     yield { payload: { $case: "task", value: task } };
     yield* updates;
@@ -172,18 +217,26 @@ export class RequestHandler extends DefaultRequestHandler {
     this.#webhooks.validate(config);
   }
 
-  /** Lets the SDK take the message in, then starts the skill unless the task is working already. */
-  #accept(params: SendMessageRequest, context: ServerCallContext): Promise<Accepted> {
+  /**
+   * Asks the skill for a plan, lets the SDK store the message, and starts the plan. A message to a
+   * task that is working is only stored.
+   */
+  async #accept(params: SendMessageRequest, context: ServerCallContext): Promise<Accepted> {
     const { message, configuration } = params;
-    validateMessage(message);
+    validateMessage(message, inputModesOf(this.#card));
     validateHistoryLength(configuration?.historyLength);
     const webhook = configuration?.taskPushNotificationConfig;
     if (webhook) this.#validateWebhook(webhook);
 
-    return this.#runner.exclusively(async () => {
+    const skill = message.taskId ? this.#runner.nextSkillOf(message.taskId) : this.#skill;
+    const input = inputOf(message);
+    let plan = await skill?.(input);
+    if (plan && "reply" in plan) context.state.set(REPLY_KEY, plan.reply);
+
+    return await this.#runner.exclusively(async () => {
       const task = await super.sendMessage({
         ...params,
-        // The skills read no other task, and the SDK logs each one that it cannot find.
+        // Skills do not read referenced tasks, and the SDK prints each id that it cannot find.
         message: { ...message, referenceTaskIds: [] },
         configuration: {
           acceptedOutputModes: [],
@@ -194,13 +247,11 @@ export class RequestHandler extends DefaultRequestHandler {
       for (const uri of context.requestedExtensions ?? []) context.addActivatedExtension(uri);
       if ("messageId" in task) return { reply: task };
 
-      const { start, resume } = skillFor(task.history[0]);
-      const turn = message.taskId ? resume : start;
+      // The task may have begun to wait while this message was in the queue.
+      plan ??= await this.#runner.nextSkillOf(task.id)?.(input);
       const isWorking = task.status?.state === TaskState.TASK_STATE_WORKING;
-      const updates = this.#runner.watch(task, context);
-      if (!isWorking && typeof turn === "function") {
-        await this.#runner.start(task, turn(inputOf(message)), context);
-      }
+      const updates = this.#runner.watch(task);
+      if (!isWorking && plan && "steps" in plan) await this.#runner.start(task, plan, context);
       const query = { ...params, id: task.id, historyLength: configuration?.historyLength };
       return { task: await this.getTask(query, context), updates };
     });

@@ -1,43 +1,41 @@
-import { once } from "node:events";
+/** The one agent server. The demo agent is a card and a skill that it is given. */
 import { createServer as createHttpServer } from "node:http";
-import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
-import { A2ashError } from "../../protocol/error.ts";
-import type { Service } from "./service.ts";
-import { ANY_ADDRESS, publicCard } from "../demo/card.ts";
+import { createServer, type Socket } from "node:net";
+import { AgentCard } from "../../deps/sdk_server.ts";
+import type { Binding, JsonObject, Version } from "../../protocol/types.ts";
+import { listen, type ListenAddress } from "../listen.ts";
+import { interfacesOf } from "./card.ts";
 import { httpListener } from "./http.ts";
-import type { DemoAgent, DemoOptions } from "../demo/options.ts";
 import { RequestHandler } from "./request_handler.ts";
+import { type Access, OPEN_ACCESS, type Service } from "./service.ts";
+import type { Skill } from "./skill.ts";
 import { Webhooks } from "./webhooks.ts";
 
-const LISTEN_FAILURES: Record<string, string> = {
-  EADDRINUSE: "the port is in use",
-  EACCES: "the port needs more privileges",
-  EADDRNOTAVAIL: "the address is not this machine's",
-  ENOTFOUND: "the host name is unknown",
-};
-
-async function listen(server: Server, hostname: string, port: number): Promise<number> {
-  // A permission that node:net lacks would be thrown where nothing can catch it.
-  const { state } = Deno.permissions.querySync({
-    name: "net",
-    host: `${hostname.includes(":") ? `[${hostname}]` : hostname}:${port}`,
-  });
-  if (state !== "granted") Deno.listen({ hostname, port }).close();
-  try {
-    await once(server.listen(port, hostname), "listening");
-  } catch (cause) {
-    const { code = "", message } = cause as Error & { code?: string };
-    const reason = LISTEN_FAILURES[code] ?? message;
-    const hint = "choose another address, or port 0 for any that is free";
-    throw new A2ashError("usage", `Cannot listen on "${hostname}:${port}": ${reason}`, {
-      cause,
-      hint,
-    });
-  }
-  return (server.address() as AddressInfo).port;
+/** The agent to serve, and where. The port is the one for HTTP; gRPC always picks a free one. */
+export interface AgentServerOptions extends ListenAddress {
+  /** The card in its 1.0 form. The server adds `supportedInterfaces`. */
+  card: JsonObject;
+  /** The members in which the extended card differs from `card`. */
+  extendedCard?: JsonObject;
+  /** Takes each message that does not continue a task. */
+  skill: Skill;
+  /** Who may call. By default anyone may. */
+  access?: Access;
+  /** The bindings to serve, in the card's order. */
+  bindings: readonly Binding[];
+  /** The versions to serve, in the card's order. */
+  versions: readonly Version[];
 }
 
-/** Accepts gRPC connections, and loads gRPC itself only when the first one comes. */
+/** A running agent server. */
+export interface AgentServer extends AsyncDisposable {
+  /** The base URL, such as `http://127.0.0.1:41241`. */
+  url: string;
+  /** Stops the agent, its tasks and its connections. */
+  close(): Promise<void>;
+}
+
+/** Accepts gRPC connections. gRPC is slow to load, so that waits until the first one comes. */
 function lazyGrpcListener(service: Service): (socket: Socket) => void {
   let loading: Promise<(socket: Socket) => void> | undefined;
   async function load(): Promise<(socket: Socket) => void> {
@@ -53,43 +51,39 @@ function lazyGrpcListener(service: Service): (socket: Socket) => void {
 }
 
 /**
- * Starts the demo agent in this process, on three bindings in A2A 1.0 and 0.3.
+ * Serves an agent in this process.
  *
  * @throws {A2ashError} If it cannot listen on the address.
  */
-export async function startDemoAgent(options: DemoOptions = {}): Promise<DemoAgent> {
-  const { hostname = "127.0.0.1", port = 0, requireAuth = false, without = [] } = options;
-  const http = createHttpServer();
-  const grpc = createServer({ pauseOnConnect: true, noDelay: true });
-  const httpPort = await listen(http, hostname, port);
-  const grpcPort = await listen(grpc, hostname, 0);
-  const host = hostname.includes(":") ? `[${hostname}]` : hostname;
+export async function serveAgent(options: AgentServerOptions): Promise<AgentServer> {
+  const { hostname = "127.0.0.1", port, skill, access = OPEN_ACCESS, bindings, versions } = options;
+  const httpServer = createHttpServer();
+  const grpcServer = createServer({ pauseOnConnect: true, noDelay: true });
+  const http = await listen(httpServer, { hostname, port });
+  const grpc = bindings.includes("grpc") ? await listen(grpcServer, { hostname }) : undefined;
 
+  const supportedInterfaces = interfacesOf(
+    versions,
+    bindings,
+    (binding) => binding === "grpc" ? grpc! : http,
+  );
+  const card = { ...options.card, supportedInterfaces };
   const closing = new AbortController();
   const webhooks = new Webhooks(hostname, closing.signal);
-  const card = publicCard(options, { host, httpPort, grpcPort });
-  const service: Service = {
-    requestHandler: new RequestHandler(card, webhooks, closing.signal),
-    requireAuth,
-    isGuarded: (forExtendedCard) =>
-      requireAuth || (forExtendedCard && !without.includes("extendedAgentCard")),
-  };
-
-  const sockets = new Set<Socket>();
-  for (const server of [http, grpc]) {
-    server.on("connection", (socket: Socket) => {
-      sockets.add(socket.on("close", () => sockets.delete(socket)).on("error", () => {}));
-    });
-  }
-  http.on("request", httpListener(service));
-  grpc.on("connection", lazyGrpcListener(service));
+  const requestHandler = new RequestHandler({
+    card: AgentCard.fromJSON(card),
+    extendedCard: AgentCard.fromJSON({ ...card, ...options.extendedCard }),
+    skill,
+    webhooks,
+    closed: closing.signal,
+  });
+  const service: Service = { ...access, requestHandler };
+  httpServer.on("request", httpListener(service));
+  grpcServer.on("connection", lazyGrpcListener(service));
 
   async function close(): Promise<void> {
     closing.abort();
-    const stopped = [http, grpc].map((server) => new Promise((done) => server.close(done)));
-    for (const socket of sockets) socket.destroy();
-    await Promise.all([...stopped, webhooks.settled()]);
+    await Promise.all([http.close(), grpc?.close(), webhooks.settled()]);
   }
-  const url = `http://${host.replace(ANY_ADDRESS, "localhost")}:${httpPort}`;
-  return { url, close, [Symbol.asyncDispose]: close };
+  return { url: http.url, close, [Symbol.asyncDispose]: close };
 }

@@ -1,23 +1,47 @@
-import type { A2ARequestHandler } from "../../deps/sdk_server.ts";
+/** What the three bindings share. */
+import type { A2ARequestHandler, User } from "../../deps/sdk_server.ts";
 import { members } from "../../protocol/json.ts";
 
+/** Why a caller is turned away, in terms that each binding can render (A2A §3.3.2, §7.4). */
+export interface Refusal {
+  code: 401 | 403;
+  status: "UNAUTHENTICATED" | "PERMISSION_DENIED";
+  message: string;
+  /** The value of `WWW-Authenticate` (RFC 6750 §3). */
+  challenge: string;
+}
+
+/** Who may call an agent. Both functions are given the call's `Authorization` header. */
+export interface Access {
+  /** Why the call is refused, if it is. */
+  refusalOf(authorization: string | undefined, isForExtendedCard: boolean): Refusal | undefined;
+  /** The caller. Callers see each other's tasks only if they have the same `userName`. */
+  userOf(authorization: string | undefined): User;
+}
+
+/** Lets everyone in, as one and the same user. */
+export const OPEN_ACCESS: Access = {
+  refusalOf: () => undefined,
+  userOf: () => ({ isAuthenticated: false, userName: "anyone" }),
+};
+
 /** What each binding serves. */
-export interface Service {
+export interface Service extends Access {
   requestHandler: A2ARequestHandler;
-  requireAuth: boolean;
-  /** Whether a call needs credentials. */
-  isGuarded(forExtendedCard: boolean): boolean;
 }
 
 /** The largest request that any binding reads. */
 export const MAX_REQUEST_BYTES: number = 32 * 1024 * 1024;
 
-/** The version that an `A2A-Version` value asks for: patches do not count (A2A §3.6). */
+/** The version that an `A2A-Version` value asks for. A patch number is ignored (A2A §3.6). */
 export function negotiatedVersion(requested: string | undefined): string {
   return requested?.replace(/^(\d+\.\d+)\.\d+$/, "$1") || "0.3";
 }
 
-/** Cuts a 0.3 webhook's schemes to the first. The SDK would do the same, and log a warning. */
+/**
+ * Removes all but the first authentication scheme from a 0.3 push config in a request. The SDK
+ * would do the same, but would also print a warning.
+ */
 export function keepFirstScheme(params: unknown): void {
   const { configuration, config } = members(params);
   const { pushNotificationConfig, pushNotification } = members(configuration ?? config ?? params);

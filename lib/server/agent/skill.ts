@@ -1,7 +1,7 @@
-/** A part as the protocol prints it. */
-export type PartJson = Record<string, unknown>;
+/** How an agent tells the server what to do with a message. */
+import type { Part } from "../../protocol/types.ts";
 
-/** A state that a skill can move its task to: the protocol's name, less `TASK_STATE_`. */
+/** A state that a skill can move its task to: the protocol's name, without `TASK_STATE_`. */
 export type State =
   | "WORKING"
   | "COMPLETED"
@@ -11,47 +11,41 @@ export type State =
   | "INPUT_REQUIRED"
   | "AUTH_REQUIRED";
 
-/** One thing that a skill does: change state, send a chunk of the task's artifact, or pause. */
-export type Step =
-  | { state: State; say?: string }
-  | { parts: PartJson[]; append: boolean; lastChunk: boolean }
-  | { pauseMs: number };
+/** Moves the task to a state, with an optional status message. */
+export interface StatusStep {
+  state: State;
+  say?: Part[];
+}
+
+/** Sends a chunk of an artifact. */
+export interface ChunkStep {
+  parts: Part[];
+  append: boolean;
+  lastChunk: boolean;
+}
+
+/** One thing that a skill does to its task. */
+export type Step = StatusStep | ChunkStep | { pauseMs: number };
 
 /** What the user sent. */
 export interface Input {
-  /** The text parts, joined. */
+  /** The text parts, joined by line breaks. */
   text: string;
   /** The file and data parts. */
-  attachments: PartJson[];
+  attachments: Part[];
 }
 
-/** A skill: its entry on the card, and the steps that it takes. */
-export interface Skill {
-  id: string;
-  name: string;
-  description: string;
-  tags: string[];
-  examples: string[];
-  /** Tested on the text of a task's first message. */
-  trigger: RegExp;
-  /** The steps for a new task, or the text of a direct reply that needs no task. */
-  start: string | ((input: Input) => Step[]);
-  /** The steps after a message to the task while it waits. */
-  resume?: (input: Input) => Step[];
-  /** Webhooks get its artifacts inside the task, rather than as artifact updates. */
+/** Work on a task, until it ends or waits for the user. */
+export interface TaskPlan {
+  steps: Step[];
+  /** Takes the next message to the task, if the steps leave it waiting for one. */
+  next?: Skill;
+  /** Push the whole task to webhooks after each chunk, in place of the artifact update. */
   pushesWholeTask?: boolean;
 }
 
-/** Steps that deliver `parts` as one artifact and complete the task. */
-export function deliver(...parts: PartJson[]): Step[] {
-  return [{ parts, append: false, lastChunk: true }, { state: "COMPLETED" }];
-}
+/** What to do with a message: work on a task, or reply directly without making one. */
+export type Plan = TaskPlan | { reply: Part[] };
 
-/** Steps that deliver `texts` as the chunks of one artifact and complete the task. */
-export function deliverInChunks(texts: string[], pauseMs: number): Step[] {
-  const chunks = texts.flatMap((text, index): Step[] => [
-    { pauseMs },
-    { parts: [{ text }], append: index > 0, lastChunk: index === texts.length - 1 },
-  ]);
-  return [...chunks, { state: "COMPLETED" }];
-}
+/** Decides what to do with a message. */
+export type Skill = (input: Input) => Plan | Promise<Plan>;

@@ -1,32 +1,44 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   AgentEvent,
-  type AgentExecutor,
-  DefaultExecutionEventBusManager,
-  ExecutionEventQueue,
   Message,
   ResultManager,
   type ServerCallContext,
   type StreamResponse,
-  Task,
+  type Task,
   TaskArtifactUpdateEvent,
   TaskStatusUpdateEvent,
 } from "../../deps/sdk_server.ts";
-import { skillFor } from "../demo/skills.ts";
-import type { Step } from "./skill.ts";
+import type { Part } from "../../protocol/types.ts";
+import type { ChunkStep, Skill, State, StatusStep, TaskPlan } from "./skill.ts";
 import type { TaskStore } from "./task_store.ts";
 import type { Webhooks } from "./webhooks.ts";
 
-/** `setTimeout` fires at once for anything longer. */
+/** The longest delay that `setTimeout` honours. With a longer one it fires at once. */
 const MAX_PAUSE_MS = 2 ** 31 - 1;
 
-type AgentUpdate = ReturnType<typeof AgentEvent[keyof typeof AgentEvent]>;
+/** Streams stay open in these states. One that waits for authorisation does too (A2A §7.6.1). */
+const STREAMING_STATES: State[] = ["WORKING", "AUTH_REQUIRED"];
 
-function agentMessage(text: string, ids: { taskId?: string; contextId: string }): object {
-  return { messageId: crypto.randomUUID(), role: "ROLE_AGENT", parts: [{ text }], ...ids };
+type AgentUpdate = ReturnType<typeof AgentEvent[keyof typeof AgentEvent]>;
+type Watcher = ReadableStreamDefaultController<StreamResponse>;
+
+/** What the runner keeps of a task until the task ends. */
+interface OpenTask {
+  /** The plan that is being played, or was played last. */
+  plan?: TaskPlan;
+  /** Stops the plan. */
+  playing?: AbortController;
+  /** The calls that wait for the task's updates. */
+  watchers: Set<Watcher>;
 }
 
-function eventFor(step: Exclude<Step, { pauseMs: number }>, task: Task): AgentUpdate {
+/** A message from the agent. */
+export function agentMessage(parts: Part[], ids: { taskId?: string; contextId: string }): Message {
+  return Message.fromJSON({ messageId: crypto.randomUUID(), role: "ROLE_AGENT", parts, ...ids });
+}
+
+function eventFor(step: StatusStep | ChunkStep, task: Task): AgentUpdate {
   const ids = { taskId: task.id, contextId: task.contextId };
   if ("parts" in step) {
     const { parts, ...chunk } = step;
@@ -35,40 +47,22 @@ function eventFor(step: Exclude<Step, { pauseMs: number }>, task: Task): AgentUp
       TaskArtifactUpdateEvent.fromJSON({ ...ids, ...chunk, artifact }),
     );
   }
-  const status = {
-    state: `TASK_STATE_${step.state}`,
-    message: step.say && agentMessage(step.say, ids),
-    timestamp: new Date().toISOString(),
-  };
-  return AgentEvent.statusUpdate(TaskStatusUpdateEvent.fromJSON({ ...ids, status }));
+  const status = { state: `TASK_STATE_${step.state}`, timestamp: new Date().toISOString() };
+  const update = TaskStatusUpdateEvent.fromJSON({ ...ids, status });
+  update.status!.message = step.say && agentMessage(step.say, ids);
+  return AgentEvent.statusUpdate(update);
 }
 
 function responseOf({ kind, data }: AgentUpdate): StreamResponse {
   return { payload: { $case: kind, value: data } } as StreamResponse;
 }
 
-/** Answers a message directly, or with its task as it stands. `TaskRunner` does the work. */
-export const intake: AgentExecutor = {
-  execute({ userMessage, task, taskId: id, contextId }, bus): Promise<void> {
-    const { start } = skillFor(userMessage);
-    const status = { state: "TASK_STATE_SUBMITTED", timestamp: new Date().toISOString() };
-    bus.publish(
-      !task && typeof start === "string"
-        ? AgentEvent.message(Message.fromJSON(agentMessage(start, { contextId })))
-        : AgentEvent.task(task ?? Task.fromJSON({ id, contextId, status })),
-    );
-    return Promise.resolve();
-  },
-  cancelTask: () => Promise.resolve(),
-};
-
 /**
- * Plays skills' steps. Each update is stored, streamed and pushed here, once. The SDK does that in
- * every request that watches the task, so a second request would repeat chunks and notifications.
+ * Plays the steps of tasks. Each update is stored, streamed and pushed here, once. The SDK would do
+ * that in every request that watches the task, so that a second request would repeat them.
  */
 export class TaskRunner {
-  readonly #buses = new DefaultExecutionEventBusManager();
-  readonly #running = new Map<string, AbortController>();
+  readonly #tasks = new Map<string, OpenTask>();
   readonly #store: TaskStore;
   readonly #webhooks: Webhooks;
   #lastChange: Promise<unknown> = Promise.resolve();
@@ -76,47 +70,56 @@ export class TaskRunner {
   constructor(store: TaskStore, webhooks: Webhooks, closed: AbortSignal) {
     this.#store = store;
     this.#webhooks = webhooks;
-    closed.addEventListener("abort", () => this.#running.forEach((turn) => turn.abort()));
+    closed.addEventListener("abort", () => this.#tasks.forEach(({ playing }) => playing?.abort()));
   }
 
-  /** Runs `change` while nothing else reads a task in order to write it. */
+  /** Runs `change` once every earlier change has finished, so that no two write a task at once. */
   exclusively<T>(change: () => Promise<T>): Promise<T> {
     const result = this.#lastChange.then(change);
     this.#lastChange = result.catch(() => {});
     return result;
   }
 
-  /** The task's updates from this moment, until it ends or asks for input. */
-  watch(task: Task, context: ServerCallContext): AsyncIterable<StreamResponse> {
-    const queue = new ExecutionEventQueue(this.#buses.createOrGetByTaskId(task.id, context));
-    return (async function* (): AsyncGenerator<StreamResponse> {
-      try {
-        for await (const event of queue.events()) yield responseOf(event);
-      } finally {
-        queue.stop();
-      }
-    })();
+  /** The skill that takes the next message to a task, if the task is waiting for one. */
+  nextSkillOf(taskId: string): Skill | undefined {
+    const { plan, playing } = this.#tasks.get(taskId) ?? {};
+    return playing ? undefined : plan?.next;
   }
 
-  /** Sets the task to work and takes `steps` in the background. Call it within `exclusively`. */
-  async start(task: Task, steps: Step[], context: ServerCallContext): Promise<void> {
-    const turn = new AbortController();
-    this.#running.set(task.id, turn);
-    await this.#publish(eventFor({ state: "WORKING" }, task), task, context);
-    this.#play(task, steps, context, turn.signal).catch((error) => {
-      if (!turn.signal.aborted) throw error;
+  /** The task's updates from this moment, until it ends or asks for input. */
+  watch(task: Task): AsyncIterable<StreamResponse> {
+    const { watchers } = this.#open(task);
+    let watcher: Watcher;
+    return new ReadableStream<StreamResponse>({
+      start: (controller) => void watchers.add(watcher = controller),
+      cancel: () => void watchers.delete(watcher),
+    });
+  }
+
+  /** Sets the task to work and plays the plan in the background. Call it within `exclusively`. */
+  async start(task: Task, plan: TaskPlan, context: ServerCallContext): Promise<void> {
+    const playing = new AbortController();
+    Object.assign(this.#open(task), { plan, playing });
+    await this.#publish({ state: "WORKING" }, task, context);
+    this.#play(task, plan, context, playing.signal).catch((error) => {
+      if (!playing.signal.aborted) throw error;
     });
   }
 
   /** Stops the task's steps and marks it canceled. Call it within `exclusively`. */
   async cancel(task: Task, context: ServerCallContext): Promise<void> {
-    this.#running.get(task.id)?.abort();
-    await this.#publish(eventFor({ state: "CANCELED" }, task), task, context);
+    this.#open(task).playing?.abort();
+    await this.#publish({ state: "CANCELED" }, task, context);
+  }
+
+  #open({ id }: Task): OpenTask {
+    if (!this.#tasks.has(id)) this.#tasks.set(id, { watchers: new Set() });
+    return this.#tasks.get(id)!;
   }
 
   async #play(
     task: Task,
-    steps: Step[],
+    { steps }: TaskPlan,
     context: ServerCallContext,
     signal: AbortSignal,
   ): Promise<void> {
@@ -127,17 +130,34 @@ export class TaskRunner {
       }
       await this.exclusively(() => {
         signal.throwIfAborted();
-        return this.#publish(eventFor(step, task), task, context);
+        return this.#publish(step, task, context);
       });
     }
   }
 
-  async #publish(event: AgentUpdate, { id }: Task, context: ServerCallContext): Promise<void> {
+  async #publish(
+    step: StatusStep | ChunkStep,
+    task: Task,
+    context: ServerCallContext,
+  ): Promise<void> {
+    const open = this.#open(task);
+    const event = eventFor(step, task);
     const results = new ResultManager(this.#store, context);
     await results.processEvent(event);
-    this.#buses.getByTaskId(id, context)?.publish(event);
-    const task = results.getCurrentTask()!;
-    const whole = event.kind === "artifactUpdate" && skillFor(task.history[0]).pushesWholeTask;
-    await this.#webhooks.send(responseOf(whole ? AgentEvent.task(task) : event), context, task);
+    for (const watcher of open.watchers) watcher.enqueue(responseOf(event));
+    if ("state" in step) this.#enter(step.state, task);
+    const stored = results.getCurrentTask()!;
+    const pushed = "parts" in step && open.plan?.pushesWholeTask ? AgentEvent.task(stored) : event;
+    await this.#webhooks.send(responseOf(pushed), context, stored);
+  }
+
+  /** Ends the streams, and forgets the task, if its new state calls for that. */
+  #enter(state: State, task: Task): void {
+    const open = this.#open(task);
+    if (state !== "WORKING") open.playing = undefined;
+    if (STREAMING_STATES.includes(state)) return;
+    for (const watcher of open.watchers) watcher.close();
+    open.watchers.clear();
+    if (state !== "INPUT_REQUIRED") this.#tasks.delete(task.id);
   }
 }

@@ -15,8 +15,8 @@ function cursorOf(task: Task): string {
 }
 
 /**
- * The SDK's store, with two differences in listing: a page token outlives changes to the task that
- * it points at, and `statusTimestampAfter` includes its bound, as the proto says.
+ * The SDK's store, with two differences in listing. A page token stays valid when the last task on
+ * its page changes. `statusTimestampAfter` includes tasks at exactly that time, as the proto says.
  */
 export class TaskStore extends InMemoryTaskStore {
   override async list(

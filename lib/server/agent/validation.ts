@@ -7,19 +7,18 @@ import {
 import { ShapeCheck } from "../../checks/shape.ts";
 import type { Dialect } from "../../protocol/model/dialect.ts";
 import { members } from "../../protocol/json.ts";
-import { MEDIA_TYPES } from "../demo/card.ts";
 
-/** Throws an invalid-params error that states `rule` unless it `holds` (A2A §3.3.2). */
+/** Unless `holds` is truthy, throws an invalid-params error with `rule` as its message. */
 export function demand(holds: unknown, rule: string): asserts holds {
   if (!holds) throw new RequestMalformedError(rule);
 }
 
-/** Refuses a history length that is no count. */
+/** Refuses a history length that is negative or not a whole number. */
 export function validateHistoryLength(length = 0): void {
   demand(Number.isInteger(length) && length >= 0, "historyLength must be an integer of 0 or more");
 }
 
-/** Refuses JSON that the SDK would quietly turn into a message, such as a number for a text. */
+/** Refuses a message with a value of the wrong type, which the SDK would silently convert. */
 export function validateMessageJson(params: unknown, dialect: Dialect): void {
   const { message } = members(params);
   if (message === undefined) return;
@@ -29,7 +28,10 @@ export function validateMessageJson(params: unknown, dialect: Dialect): void {
 }
 
 /** Refuses a message that lacks a required field (A2A §5.7) or has an unsupported media type. */
-export function validateMessage(message: Message | undefined): asserts message is Message {
+export function validateMessage(
+  message: Message | undefined,
+  inputModes: string[],
+): asserts message is Message {
   demand(message, "message is required");
   demand(message.messageId, "message.messageId is required");
   demand(message.role === Role.ROLE_USER, "message.role must be ROLE_USER");
@@ -38,9 +40,9 @@ export function validateMessage(message: Message | undefined): asserts message i
     demand(content, `message.parts[${index}] must hold one of text, raw, url or data`);
     const essence = mediaType.split(";")[0].trim().toLowerCase();
     const family = essence.replace(/\/.+/, "/*");
-    if (essence && !MEDIA_TYPES.includes(essence) && !MEDIA_TYPES.includes(family)) {
+    if (essence && !inputModes.includes(essence) && !inputModes.includes(family)) {
       throw new ContentTypeNotSupportedError(
-        `Cannot accept media type "${mediaType}"; use one of ${MEDIA_TYPES.join(", ")}`,
+        `Cannot accept media type "${mediaType}"; use one of ${inputModes.join(", ")}`,
       );
     }
   }

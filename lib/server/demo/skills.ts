@@ -1,5 +1,5 @@
-import { type Message, Part } from "../../deps/sdk_server.ts";
-import { deliver, deliverInChunks, type Input, type PartJson, type Skill } from "../agent/skill.ts";
+import type { Input, Plan, TaskPlan } from "../agent/skill.ts";
+import { deliver, deliverInChunks, type DemoSkill, moveTo } from "./demo_skill.ts";
 import { TCK_SKILLS } from "./tck_skills.ts";
 
 const STORY = [
@@ -12,7 +12,7 @@ const STORY = [
 
 const TIMETABLE = "pier,departs\nNorth,09:00\nSouth,09:30\n";
 
-const ECHO: Skill = {
+const ECHO: DemoSkill = {
   id: "echo",
   name: "Echo",
   description: "Repeats any other text, with its files and data.",
@@ -22,7 +22,7 @@ const ECHO: Skill = {
   start: ({ text, attachments }) => deliver({ text: `Echo: ${text}` }, ...attachments),
 };
 
-const DEMO_SKILLS: Skill[] = [
+const DEMO_SKILLS: DemoSkill[] = [
   {
     id: "book-ferry",
     name: "Book a ferry",
@@ -30,7 +30,7 @@ const DEMO_SKILLS: Skill[] = [
     tags: ["demo", "multi-turn"],
     examples: ["book a ferry"],
     trigger: /ferry|\bbook\b/i,
-    start: () => [{ state: "INPUT_REQUIRED", say: "Which pier?" }],
+    start: () => [moveTo("INPUT_REQUIRED", "Which pier?")],
     resume: ({ text: pier }) =>
       deliver({ text: `Booked seat 14A from ${pier}.` }, { data: { pier, seat: "14A" } }),
   },
@@ -79,10 +79,10 @@ const DEMO_SKILLS: Skill[] = [
     name: "Fail",
     description: 'Send "fail" to start a task that fails.',
     tags: ["demo", "failure"],
-    // Tools, such as `init`, take an example for something that works.
+    // `init` and other tools expect every example to succeed, so this skill has none.
     examples: [],
     trigger: /^fail$/i,
-    start: () => [{ state: "FAILED", say: "The timetable is offline" }],
+    start: () => [moveTo("FAILED", "The timetable is offline")],
   },
   {
     id: "hello",
@@ -96,17 +96,18 @@ const DEMO_SKILLS: Skill[] = [
 ];
 
 /** Every skill, in the card's order. */
-export const SKILLS: Skill[] = [ECHO, ...DEMO_SKILLS, ...TCK_SKILLS];
+export const SKILLS: DemoSkill[] = [ECHO, ...DEMO_SKILLS, ...TCK_SKILLS];
 
-/** Splits a message into what skills read. */
-export function inputOf({ parts }: Message): Input {
-  const texts = parts.flatMap(({ content }) => content?.$case === "text" ? [content.value] : []);
-  const others = parts.filter(({ content }) => content?.$case !== "text");
-  return { text: texts.join("\n"), attachments: others.map((p) => Part.toJSON(p) as PartJson) };
-}
-
-/** The skill that a task's first message selects. */
-export function skillFor(first: Message): Skill {
-  const text = inputOf(first).text.trim();
-  return [...TCK_SKILLS, ...DEMO_SKILLS].find(({ trigger }) => trigger.test(text)) ?? ECHO;
+/** What the demo agent does with a new message. The message's text selects the skill. */
+export function planFor(input: Input): Plan {
+  const text = input.text.trim();
+  const { start, resume, pushesWholeTask } =
+    [...TCK_SKILLS, ...DEMO_SKILLS].find(({ trigger }) => trigger.test(text)) ?? ECHO;
+  if (typeof start === "string") return { reply: [{ text: start }] };
+  const next = resume && ((reply: Input): TaskPlan => ({
+    steps: resume(reply),
+    next,
+    pushesWholeTask,
+  }));
+  return { steps: start(input), next, pushesWholeTask };
 }

@@ -6,8 +6,8 @@ import type { DemoAgent, DemoOptions } from "./options.ts";
  * @throws {A2ashError} If the port is in use.
  */
 export async function startDemoAgent(options?: DemoOptions): Promise<DemoAgent> {
-  const server: typeof import("../agent/server.ts") = await import(
-    import.meta.resolve("../agent/server.ts")
+  const demo: typeof import("./agent.ts") = await import(
+    import.meta.resolve("./agent.ts")
   );
-  return await server.startDemoAgent(options);
+  return await demo.startDemoAgent(options);
 }

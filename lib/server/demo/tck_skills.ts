@@ -1,21 +1,22 @@
-import { deliver, deliverInChunks, type Input, type Skill, type Step } from "../agent/skill.ts";
+import type { Input, Step } from "../agent/skill.ts";
+import { deliver, deliverInChunks, type DemoSkill, moveTo } from "./demo_skill.ts";
 
 function untilDone({ text }: Input): Step[] {
   return text.trim().toLowerCase() === "done"
     ? deliver({ text: "The conversation is over." })
-    : [{ state: "INPUT_REQUIRED", say: 'Say more, or "done" to finish.' }];
+    : [moveTo("INPUT_REQUIRED", 'Say more, or "done" to finish.')];
 }
 
 function finish(): Step[] {
   return deliver({ text: "Finished." });
 }
 
-const BEHAVIOURS: Record<string, Pick<Skill, "description" | "start" | "resume">> = {
+const BEHAVIOURS: Record<string, Pick<DemoSkill, "description" | "start" | "resume">> = {
   "tck-complete-task": {
     description: "Completes with a status message.",
     start: () => [
       { parts: [{ text: "Finished." }], append: false, lastChunk: true },
-      { state: "COMPLETED", say: "The task is complete." },
+      moveTo("COMPLETED", "The task is complete."),
     ],
   },
   "tck-message-response": {
@@ -24,21 +25,21 @@ const BEHAVIOURS: Record<string, Pick<Skill, "description" | "start" | "resume">
   },
   "tck-task-failure": {
     description: "Fails with a status message.",
-    start: () => [{ state: "FAILED", say: "The task failed, as asked." }],
+    start: () => [moveTo("FAILED", "The task failed, as asked.")],
   },
   "tck-auth-required": {
     description: "Waits for authorisation; any reply grants it.",
-    start: () => [{ state: "AUTH_REQUIRED", say: "Reply to authorise this task." }],
+    start: () => [moveTo("AUTH_REQUIRED", "Reply to authorise this task.")],
     resume: finish,
   },
   "tck-input-required": {
     description: "Waits for input; any reply completes it.",
-    start: () => [{ state: "INPUT_REQUIRED", say: "Reply to finish this task." }],
+    start: () => [moveTo("INPUT_REQUIRED", "Reply to finish this task.")],
     resume: finish,
   },
   "tck-reject-task": {
     description: "Rejects the task.",
-    start: () => [{ state: "REJECTED", say: "The task is rejected, as asked." }],
+    start: () => [moveTo("REJECTED", "The task is rejected, as asked.")],
   },
   "tck-multi-turn": {
     description: 'Asks for more input until told "done".',
@@ -77,7 +78,7 @@ const BEHAVIOURS: Record<string, Pick<Skill, "description" | "start" | "resume">
 };
 
 /** The scripted behaviours that ACTS tests ask for by the first word of a message. */
-export const TCK_SKILLS: Skill[] = Object.entries(BEHAVIOURS).map(([id, behaviour]) => ({
+export const TCK_SKILLS: DemoSkill[] = Object.entries(BEHAVIOURS).map(([id, behaviour]) => ({
   id,
   name: id,
   tags: ["tck"],

@@ -1,4 +1,6 @@
-import type { User } from "../../deps/sdk_server.ts";
+/** The demo agent's bearer tokens. They are public, and are there to test clients with. */
+import type { Access, Refusal } from "../agent/service.ts";
+import type { DemoOptions } from "./options.ts";
 
 /** The name of each token's owner; `null` for a token that is known but allows nothing. */
 const TOKENS = new Map([
@@ -7,21 +9,12 @@ const TOKENS = new Map([
   ["itk-insufficient-token", null],
 ]);
 
-/** Why a caller is turned away, in terms that each binding can render (A2A §3.3.2, §7.4). */
-export interface Refusal {
-  code: 401 | 403;
-  status: "UNAUTHENTICATED" | "PERMISSION_DENIED";
-  message: string;
-  /** The value of `WWW-Authenticate` (RFC 6750 §3). */
-  challenge: string;
-}
-
 function tokenOf(authorization: string | undefined): string {
   return authorization?.match(/^Bearer +(\S+)$/i)?.[1] ?? "";
 }
 
-/** Checks the `Authorization` header of a guarded call. */
-export function refusalOf(authorization: string | undefined): Refusal | undefined {
+/** Why a call that needs a token is refused, if it is. */
+function refusalOf(authorization: string | undefined): Refusal | undefined {
   const token = tokenOf(authorization);
   const owner = TOKENS.get(token);
   if (owner) return undefined;
@@ -42,8 +35,16 @@ export function refusalOf(authorization: string | undefined): Refusal | undefine
   };
 }
 
-/** The caller. The SDK keeps tasks apart by `userName`, so an open agent gives all the same one. */
-export function userOf(authorization: string | undefined, requireAuth: boolean): User {
-  const owner = TOKENS.get(tokenOf(authorization));
-  return { isAuthenticated: Boolean(owner), userName: (requireAuth && owner) || "anyone" };
+/** Demands a token for the extended card and, with `requireAuth`, for every call. */
+export function tokenAccess({ requireAuth, without = [] }: DemoOptions): Access {
+  const hasExtendedCard = !without.includes("extendedAgentCard");
+  return {
+    refusalOf: (authorization, isForExtendedCard) =>
+      requireAuth || (isForExtendedCard && hasExtendedCard) ? refusalOf(authorization) : undefined,
+    userOf(authorization) {
+      const owner = TOKENS.get(tokenOf(authorization));
+      // Without `requireAuth`, all callers have one name, so that they share their tasks.
+      return { isAuthenticated: Boolean(owner), userName: (requireAuth && owner) || "anyone" };
+    },
+  };
 }

@@ -1,0 +1,57 @@
+/** The parts of a card that only the server knows: where it listens. */
+import type { AgentCard } from "../../deps/sdk_server.ts";
+import { BINDINGS } from "../../protocol/endpoint.ts";
+import type { AgentInterface, Binding, Version } from "../../protocol/types.ts";
+import { ANY_ADDRESS, type OpenPort } from "../listen.ts";
+
+/** Media types for the card of an agent that takes all the usual kinds of part. */
+export const COMMON_MEDIA_TYPES: readonly string[] = [
+  "text/plain",
+  "application/json",
+  "application/octet-stream",
+  "application/pdf",
+  "application/xml",
+  "application/zip",
+  "text/*",
+  "image/*",
+  "audio/*",
+  "video/*",
+];
+
+/** An interface for each version and binding. `portOf` gives the port that serves a binding. */
+export function interfacesOf(
+  versions: readonly Version[],
+  bindings: readonly Binding[],
+  portOf: (binding: Binding) => OpenPort,
+): AgentInterface[] {
+  return versions.flatMap((protocolVersion) =>
+    bindings.map((binding) => {
+      const { host, port } = portOf(binding);
+      const urls = {
+        jsonrpc: `http://${host}:${port}/`,
+        rest: `http://${host}:${port}`,
+        // The SDKs' clients pass this to gRPC unchanged, and a gRPC target has no http://.
+        grpc: `${host}:${port}`,
+      };
+      return { url: urls[binding], protocolBinding: BINDINGS[binding].card, protocolVersion };
+    })
+  );
+}
+
+/**
+ * The card for one request. A server that listens on every address does not know its own name, so
+ * the card gets the host name from the request's `Host` header.
+ */
+export function cardAt(card: AgentCard, hostHeader: unknown): AgentCard {
+  const host = (hostHeader && URL.parse(`http://${hostHeader}`)?.hostname) || "localhost";
+  const supportedInterfaces = card.supportedInterfaces.map((entry) => ({
+    ...entry,
+    url: entry.url.replace(ANY_ADDRESS, () => `${host}`),
+  }));
+  return { ...card, supportedInterfaces };
+}
+
+/** The media types that the card, or any skill on it, accepts as input. */
+export function inputModesOf({ defaultInputModes, skills }: AgentCard): string[] {
+  return [...new Set([...defaultInputModes, ...skills.flatMap(({ inputModes }) => inputModes)])];
+}
