@@ -20,8 +20,8 @@ import type { Client } from "../lib/deps/sdk_client.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import type { Exchange } from "../lib/protocol/exchange.ts";
 import type { AgentCard, Message, Task } from "../lib/protocol/types.ts";
-import { expandId } from "./workspace/conversation.ts";
-import { type Draft, draftOf, type ExchangeRef, resend } from "./workspace/resend.ts";
+import { expandId } from "../lib/client/session/conversation.ts";
+import { type Draft, draftOf, type ExchangeRef, resend } from "../lib/client/session/resend.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 
 /** The built-in names. Each works alone, with no `this`. */

@@ -15,7 +15,7 @@ import { clip, count, oneLine, paint, plain, shellWord } from "../../lib/view/te
 import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
 import type { Dispatcher } from "../dispatcher.ts";
 import { agentLine } from "../display/print_value.ts";
-import { findExchange } from "../workspace/resend.ts";
+import { findExchange } from "../../lib/client/session/resend.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { misuse } from "./parse.ts";
 import { curlCommand } from "./curl.ts";
@@ -122,8 +122,8 @@ export async function save([given, force]: string[], { workspace }: Dispatcher):
     throw new A2ashError("usage", `Cannot write "${given}": it names a folder, not a file`);
   }
   const path = /\.ya?ml$/i.test(given) ? given : `${given}.yaml`;
-  const { scenarioOf }: typeof import("../workspace/to_scenario.ts") = await import(
-    import.meta.resolve("../workspace/to_scenario.ts")
+  const { scenarioOf }: typeof import("../../conformance/to_scenario.ts") = await import(
+    import.meta.resolve("../../conformance/to_scenario.ts")
   );
   const { deeds, leftOut } = workspace.conversation;
   const { text, steps } = scenarioOf(deeds);

@@ -14,7 +14,7 @@ import { oneLine, paint } from "../../lib/view/text.ts";
 import { type Commands, paths } from "./parse.ts";
 import { DOT_COMMANDS } from "./table.ts";
 import { topicsView, topicView } from "./help.ts";
-import { expandId } from "../workspace/conversation.ts";
+import { expandId } from "../../lib/client/session/conversation.ts";
 import { summaryOf, unsaidStatus } from "../display/print_value.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

@@ -6,7 +6,7 @@ import type { LocatedAgent, Target } from "../../lib/client/discovery/locate.ts"
 import type { Session } from "../../lib/commands/runtime/session.ts";
 import { resolveTarget } from "../../lib/settings/resolve_agent.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
-import { Conversation, expandId } from "./conversation.ts";
+import { Conversation, expandId } from "../../lib/client/session/conversation.ts";
 
 /** How a {@linkcode Workspace} begins. */
 export interface WorkspaceOptions {

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "../../lib/deps/yaml.ts";
 import { type Agent, connect, data, file, runScenarios, startDemoAgent } from "../../mod.ts";
-import { Conversation } from "../../repl/workspace/conversation.ts";
-import { scenarioOf } from "../../repl/workspace/to_scenario.ts";
+import { Conversation } from "../../lib/client/session/conversation.ts";
+import { scenarioOf } from "../../conformance/to_scenario.ts";
 import { Home } from "../support/terminal.ts";
 
 const AT_ONCE = { configuration: { returnImmediately: true } };

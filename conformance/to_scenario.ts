@@ -1,13 +1,13 @@
 /** Turns a conversation into a scenario that passes when it is replayed. */
-import { escapeReferences } from "../../conformance/assertions/variables.ts";
-import { mask } from "../../lib/protocol/secrets.ts";
-import { stringify } from "../../lib/deps/yaml.ts";
-import { A2ashError } from "../../lib/protocol/error.ts";
-import { jsonEquals } from "../../lib/protocol/json.ts";
-import { phaseOf, STATES } from "../../lib/protocol/states.ts";
-import type { JsonObject, Part, SendMessageRequest } from "../../lib/protocol/types.ts";
-import { clip, oneLine, plain } from "../../lib/view/text.ts";
-import type { RecordedTurn, TurnSummary } from "./recorded_turn.ts";
+import { escapeReferences } from "./assertions/variables.ts";
+import { mask } from "../lib/protocol/secrets.ts";
+import { stringify } from "../lib/deps/yaml.ts";
+import { A2ashError } from "../lib/protocol/error.ts";
+import { jsonEquals } from "../lib/protocol/json.ts";
+import { phaseOf, STATES } from "../lib/protocol/states.ts";
+import type { JsonObject, Part, SendMessageRequest } from "../lib/protocol/types.ts";
+import { clip, oneLine, plain } from "../lib/view/text.ts";
+import type { RecordedTurn, TurnSummary } from "../lib/client/session/recorded_turn.ts";
 
 /** The largest scenario file that can be loaded. */
 const MAX_FILE_SIZE = 16 * 2 ** 20;

@@ -1,7 +1,7 @@
 /** What `.save` needs to know of each thing that was done. Whole results would fill memory. */
-import type { Result } from "../../lib/client/result.ts";
-import { isObject, jsonType } from "../../lib/protocol/json.ts";
-import type { JsonObject, SendMessageRequest, TaskState } from "../../lib/protocol/types.ts";
+import type { Result } from "../result.ts";
+import { isObject, jsonType } from "../../protocol/json.ts";
+import type { JsonObject, SendMessageRequest, TaskState } from "../../protocol/types.ts";
 
 /** Longer text is no use as an exact expectation. */
 const MAX_TEXT = 500;

@@ -1,13 +1,13 @@
 /** Requests from the traffic log, as values to edit and send again. */
-import { MASKED } from "../../lib/protocol/secrets.ts";
-import type { Agent } from "../../lib/client/agent.ts";
-import type { CallOptions } from "../../lib/client/options.ts";
-import { A2ashError } from "../../lib/protocol/error.ts";
-import type { Exchange, WireRequest } from "../../lib/protocol/exchange.ts";
-import { isObject, members, parseJson } from "../../lib/protocol/json.ts";
-import type { Binding } from "../../lib/protocol/types.ts";
-import type { TrafficLog } from "../../lib/wire/traffic/log.ts";
-import type { Workspace } from "./workspace.ts";
+import { MASKED } from "../../protocol/secrets.ts";
+import type { Agent } from "../agent.ts";
+import type { CallOptions } from "../options.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import type { Exchange, WireRequest } from "../../protocol/exchange.ts";
+import { isObject, members, parseJson } from "../../protocol/json.ts";
+import type { Binding } from "../../protocol/types.ts";
+import type { TrafficLog } from "../../wire/traffic/log.ts";
+import type { Workspace } from "../../../repl/workspace/workspace.ts";
 
 /** An exchange, or its number. */
 export type ExchangeRef = Exchange | number;

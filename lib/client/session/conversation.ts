@@ -1,11 +1,11 @@
-import type { Agent } from "../../lib/client/agent.ts";
-import { sizeOf } from "../../lib/client/tasks/answer.ts";
-import type { ResultEvent } from "../../lib/client/tasks/send.ts";
-import type { Result } from "../../lib/client/result.ts";
-import { A2ashError } from "../../lib/protocol/error.ts";
-import type { Exchange } from "../../lib/protocol/exchange.ts";
-import type { Task } from "../../lib/protocol/types.ts";
-import { oneLine } from "../../lib/view/text.ts";
+import type { Agent } from "../agent.ts";
+import { sizeOf } from "../tasks/answer.ts";
+import type { ResultEvent } from "../tasks/send.ts";
+import type { Result } from "../result.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import type { Exchange } from "../../protocol/exchange.ts";
+import type { Task } from "../../protocol/types.ts";
+import { oneLine } from "../../view/text.ts";
 import { outcomeOf, type RecordedTurn } from "./recorded_turn.ts";
 import { Recent } from "./bounded_map.ts";
 
