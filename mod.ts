@@ -45,5 +45,5 @@ export type { OperationName, OperationResults } from "./lib/protocol/operations.
 export type { State } from "./lib/protocol/states.ts";
 export type * from "./lib/protocol/types.ts";
 export type { Duration } from "./lib/protocol/units.ts";
-export type { TlsOptions } from "./lib/wire/transport.ts";
+export type { TlsOptions } from "./lib/net/tls_options.ts";
 export * from "./conformance/mod.ts";

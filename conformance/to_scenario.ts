@@ -1,6 +1,6 @@
 /** Turns a conversation into a scenario that passes when it is replayed. */
+import type { Secrets } from "../lib/protocol/secrets.ts";
 import { escapeReferences } from "./assertions/variables.ts";
-import { mask } from "../lib/protocol/secrets.ts";
 import { stringify } from "../lib/deps/yaml.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import { jsonEquals } from "../lib/protocol/json.ts";
@@ -34,17 +34,23 @@ interface Step {
  *
  * @throws {A2ashError} If no message has been sent, or the file would be too large to load.
  */
-export function scenarioOf(deeds: readonly RecordedTurn[]): { text: string; steps: number } {
-  const first = deeds.find(({ request }) => request)?.request;
+export function scenarioOf(
+  turns: readonly RecordedTurn[],
+  secrets: Secrets,
+): { text: string; steps: number } {
+  const first = turns.find(({ request }) => request)?.request;
   if (!first) {
     throw new A2ashError("usage", "Cannot save a conversation in which nothing has been answered", {
       hint: "send a message first",
     });
   }
-  const recording = new Recording();
-  for (const deed of joinWaits(deeds)) recording.add(deed);
-  const name = clip(oneLine(mask(first.message.parts[0].text ?? "")), 60) || "A saved conversation";
-  const text = `${yaml({ name })}steps:\n${recording.steps.map(stepText).join("")}`;
+  const recording = new Recording(secrets);
+  for (const turn of joinWaits(turns)) recording.add(turn);
+  const name = clip(oneLine(secrets.mask(first.message.parts[0].text ?? "")), 60) ||
+    "A saved conversation";
+  const text = `${yaml({ name })}steps:\n${
+    recording.steps.map((step, index) => stepText(step, index, secrets)).join("")
+  }`;
   if (new TextEncoder().encode(text).length > MAX_FILE_SIZE) {
     throw new A2ashError("limit", "Cannot save the conversation: a scenario file may be 16 MiB");
   }
@@ -56,14 +62,14 @@ function isRunning({ state, taskState }: TurnSummary): boolean {
 }
 
 /** Makes one plain turn of a message that was sent without waiting and then waited for. */
-function joinWaits(deeds: readonly RecordedTurn[]): RecordedTurn[] {
+function joinWaits(turns: readonly RecordedTurn[]): RecordedTurn[] {
   const joined: RecordedTurn[] = [];
-  for (const deed of deeds.filter(({ kind, outcome }) => kind !== "read" || !isRunning(outcome))) {
+  for (const turn of turns.filter(({ kind, outcome }) => kind !== "read" || !isRunning(outcome))) {
     const last = joined.at(-1);
-    const ends = deed.kind === "read" && last?.kind === "send" && isRunning(last.outcome) &&
-      last.outcome.taskId === deed.outcome.taskId;
-    if (ends) joined[joined.length - 1] = { ...last, outcome: deed.outcome };
-    else joined.push(deed);
+    const ends = turn.kind === "read" && last?.kind === "send" && isRunning(last.outcome) &&
+      last.outcome.taskId === turn.outcome.taskId;
+    if (ends) joined[joined.length - 1] = { ...last, outcome: turn.outcome };
+    else joined.push(turn);
   }
   return joined;
 }
@@ -77,6 +83,11 @@ class Recording {
   readonly #states = new Map<string | undefined, string>();
   /** The outcome that a `send` step follows on from. */
   #last?: TurnSummary;
+  readonly #secrets: Secrets;
+
+  constructor(secrets: Secrets) {
+    this.#secrets = secrets;
+  }
 
   add({ kind, outcome, request, streamed }: RecordedTurn): void {
     const { taskId, state } = outcome;
@@ -177,7 +188,7 @@ class Recording {
       if (/^(id|taskId|contextId)$/.test(key) && this.#references.has(each)) {
         return this.#references.get(each)!();
       }
-      let text = escapeReferences(mask(each));
+      let text = escapeReferences(this.#secrets.mask(each));
       for (const [id, refer] of this.#references) {
         if (id.length >= MIN_ID_LENGTH) text = text.replaceAll(id, refer);
       }
@@ -198,13 +209,13 @@ function expectations({ state, dataShape, mediaTypes, hasText }: TurnSummary): J
   };
 }
 
-function stepText({ fields, captures, text }: Step, index: number): string {
+function stepText({ fields, captures, text }: Step, index: number, secrets: Secrets): string {
   const named = Object.keys(captures).length > 0
     ? { id: `step${index + 1}`, capture: captures }
     : {};
   const { expect, ...action } = fields;
   const body = yaml({ steps: [{ ...action, ...named, expect }] }).slice("steps:\n".length);
-  return text ? `${body}        # equals: ${quoted(escapeReferences(mask(text)))}\n` : body;
+  return text ? `${body}        # equals: ${quoted(escapeReferences(secrets.mask(text)))}\n` : body;
 }
 
 function yaml(value: JsonObject): string {

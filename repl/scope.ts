@@ -138,7 +138,7 @@ export function createScope(workspace: Workspace, { onDelivery }: ListenOptions 
       return workspace.session.cleanup.use(await listen(settings));
     },
     request: (exchange) => draftOf(workspace.agent.log, exchange),
-    resend: (request, options) => resend(workspace, request, options),
+    resend: (request, options) => resend(workspace.agents, request, options),
     connect: (target, options) => workspace.connect(target, options),
     file: (source, options) => makeFile(source, options),
     data,

@@ -63,7 +63,14 @@ Deno.test("no import() of a heavy module is literal, since without a lockfile De
   );
 });
 
-Deno.test("only commands and the REPL print, read the arguments or exit", () => {
-  const allowed = /^(cli\.ts|repl\/|lib\/(terminal|commands)\/|conformance\/commands\/)/;
-  assert.deepEqual(offenders(/console\.\w+\(|Deno\.(args|exit|stdout|stderr)/, allowed), []);
+Deno.test("only the front ends print, read the arguments or exit", () => {
+  const frontEnds = /^(cli\.ts|repl\/|lib\/(terminal|commands)\/|conformance\/commands\/)/;
+  assert.deepEqual(offenders(/console\.\w+\(|Deno\.(args|exit|stdout|stderr)/, frontEnds), []);
+  assert.deepEqual(offenders(/"[./]+(lib\/)?terminal\/\w+\.ts"/, frontEnds), []);
+});
+
+Deno.test("connections are opened by the network alone", () => {
+  const opening = /(?<![.\w]|async |^ {2})fetch\(|Deno\.connect|createConnection\(|\/dial\.ts"/m;
+  // A diagnosis takes the steps of dialling one at a time, on a socket from the network.
+  assert.deepEqual(offenders(opening, /^lib\/(net\/|client\/diagnosis\/host)/), []);
 });

@@ -1,5 +1,5 @@
-import { mask } from "../../lib/protocol/secrets.ts";
 import { formatPath, members, type Path } from "../../lib/protocol/json.ts";
+import { cut } from "../../lib/protocol/secrets.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import type { Location } from "../loader/source.ts";
 import { type Mismatch, mismatch } from "./matcher.ts";
@@ -34,10 +34,9 @@ export function fail(place: Location, message: string, more: Partial<Failure> = 
   throw new StepEnd("fail", { message, position: place.position(), ...more });
 }
 
-/** Text cut to a length. It is masked first, since half a credential would not be recognised. */
+/** Text cut to a length that suits a message. */
 export function shorten(text: string, length: number = SHORT): string {
-  const masked = mask(text);
-  return masked.length > length ? `${masked.slice(0, length)}…` : masked;
+  return cut(text, length);
 }
 
 /** A value as a failure shows it. */

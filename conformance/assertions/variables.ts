@@ -1,6 +1,6 @@
 /** `{{name}}` references and what they stand for. */
 
-import { isSecretName, keepSecret } from "../../lib/protocol/secrets.ts";
+import type { SessionContext } from "../../lib/client/session/context.ts";
 import { isObject, members } from "../../lib/protocol/json.ts";
 import { hintFor } from "../loader/mistake.ts";
 import type { Location } from "../loader/source.ts";
@@ -11,8 +11,25 @@ const NAME = String.raw`\{\{\s*([\w$][\w$.*[\]-]*)\s*\}\}`;
 const REFERENCES = new RegExp(String.raw`\\\{\{|${NAME}`, "g");
 const ONLY_REFERENCE = new RegExp(`^${NAME}$`);
 
-/** The names that a test can refer to. Of two maps that hold a name, the earlier counts. */
-export type Scope = readonly ReadonlyMap<string, unknown>[];
+/** Named values. A `Map` will do. */
+export interface Names {
+  has(name: string): boolean;
+  get(name: string): unknown;
+  keys(): Iterable<string>;
+}
+
+/** The names that a test can refer to. Where two hold the same name, the earlier counts. */
+export type Scope = readonly Names[];
+
+/** The names `env.NAME`, which are read only if the session may read variables. */
+export function environmentOf(session: SessionContext): Names {
+  const has = (name: string): boolean => /^env\../.test(name);
+  return {
+    has,
+    get: (name) => has(name) ? session.readVariable(name.slice("env.".length)) : undefined,
+    keys: () => [],
+  };
+}
 
 /** Whether a value is text with a reference in it. */
 export function hasReference(value: unknown): boolean {
@@ -36,9 +53,6 @@ function lookUp(name: string, scope: Scope): unknown {
     if (value !== undefined && (names.has(name) || names.has(String(head)))) return value;
   }
   if (name === "$uuid") return crypto.randomUUID();
-  const setting = /^env\../.test(name) ? Deno.env.get(name.slice("env.".length)) : undefined;
-  if (setting && isSecretName(String(rest))) keepSecret(setting);
-  return setting;
 }
 
 /** What the references in a text name, each followed by the values that hold it, innermost first. */
@@ -89,10 +103,10 @@ export function expand<T>(value: T, scope: Scope, place: Location): T {
 }
 
 /** A document's variable, with the environment variables in it filled in where they are set. */
-export function withEnvironment(value: unknown): unknown {
+export function withEnvironment(value: unknown, environment: Names): unknown {
   if (typeof value !== "string") return value;
   return value.replace(
     REFERENCES,
-    (all, name?: string) => name?.startsWith("env.") ? String(lookUp(name, []) ?? all) : all,
+    (all, name?: string) => name?.startsWith("env.") ? String(environment.get(name) ?? all) : all,
   );
 }

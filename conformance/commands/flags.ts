@@ -1,6 +1,5 @@
 /** The flags that `test` and `conformance` share, and the options that they stand for. */
 
-import { isSecretName, keepSecret } from "../../lib/protocol/secrets.ts";
 import {
   credential,
   list,
@@ -28,7 +27,6 @@ function levels(text: string): Level[] {
 /** `NAME=VALUE` gives text, and `NAME:=JSON` any other type. */
 function variable(text: string): [string, unknown] {
   const [, name, typed, value] = /^([\w.-]+)(:?)=(.*)$/s.exec(text) ?? refuse(text, "NAME=VALUE");
-  if (isSecretName(name)) keepSecret(value);
   return [name, typed ? parseJson(value) ?? refuse(text, "JSON after :=") : value];
 }
 

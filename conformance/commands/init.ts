@@ -1,6 +1,5 @@
 import { dirname, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { mask } from "../../lib/protocol/secrets.ts";
 import type { Command } from "../../lib/args/command.ts";
 import { byDefault, param, toggle } from "../../lib/args/params.ts";
 import { sessionCommand } from "../../lib/commands/runtime/session.ts";
@@ -41,7 +40,7 @@ export const command: Command = sessionCommand({
     const { card } = await session.connect();
     const { text, tests } = starterFor(card, schemaFrom(dirname(path)));
     if (path === "-") return stdout.text(text);
-    await create(path, mask(text), force);
+    await create(path, session.secrets.mask(text), force);
     stderr.line(`Wrote ${count(tests, "test")} to ${plain(path)}. To run them:`);
     stderr.line(`  ${session.commandLine("test", path)}`);
   },

@@ -5,6 +5,7 @@ import { spinner, stderr, stdout } from "../../lib/terminal/channels.ts";
 import { count, paint, plain } from "../../lib/view/text.ts";
 import { loadScenarios, runTests } from "../engine.ts";
 import { ScenarioError } from "../loader/mistake.ts";
+import { maskPosition } from "../masking.ts";
 import type { BoundResult, RunOptions } from "../options.ts";
 import type { RunResult, TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
@@ -31,7 +32,10 @@ export async function showingMistakes<T>(work: Promise<T>): Promise<T> {
     return await work;
   } catch (error) {
     if (!(error instanceof ScenarioError)) throw error;
-    for (const each of error.mistakes.slice(0, MAX_MISTAKES)) stderr.line(`${mistakeView(each)}\n`);
+    for (const mistake of error.mistakes.slice(0, MAX_MISTAKES)) {
+      const position = maskPosition(mistake.position, stderr.secrets);
+      stderr.line(`${mistakeView({ ...mistake, position })}\n`);
+    }
     const [first] = error.message.split("\n");
     const { length } = error.mistakes;
     const more = length > 1 ? `${count(length, "mistake")}, the first at` : "a mistake at";

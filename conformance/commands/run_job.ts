@@ -1,6 +1,5 @@
 /** What `test` and `conformance` do once they have their tests. */
 
-import { MASKS } from "../../lib/protocol/secrets.ts";
 import { printData } from "../../lib/terminal/print_data.ts";
 import { keyOf, variableOf } from "../../lib/args/params.ts";
 import type { Session } from "../../lib/commands/runtime/session.ts";
@@ -158,7 +157,7 @@ function rerunner(session: Session, { kind, tests, agent, paths }: Job, flags: R
     ...flags.prompt === undefined ? [] : ["--prompt", flags.prompt],
     ...flags.behaviors ? ["--behaviors", flags.behaviors] : [],
     ...flags.readOnly ? ["--read-only"] : [],
-    ...flags.webhookUrl ? ["--webhook-url", MASKS.url(flags.webhookUrl)] : [],
+    ...flags.webhookUrl ? ["--webhook-url", session.secrets.maskUrl(flags.webhookUrl)] : [],
     ...flags.webhookBind ? ["--webhook-bind", flags.webhookBind] : [],
     ...credentialFlags(session, flags),
   ];

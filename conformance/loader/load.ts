@@ -3,7 +3,6 @@
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Procedure, ScenarioScope, Test } from "./types.ts";
 import STANDARD_FIXTURES from "../suites/fixtures/standard.acts.yaml" with { type: "text" };
-import { withEnvironment } from "../assertions/variables.ts";
 import { type Contents, isScenario, readDocument } from "./document.ts";
 import { besideScenario, filesBelow, readScenarioFile, type ScenarioFile } from "./files.ts";
 import { type Complain, hintFor, type Mistake, ScenarioError } from "./mistake.ts";
@@ -161,7 +160,7 @@ function flatten(tree: Tree, seen = new Set<Tree>()): Contents[] {
 function libraryOf(documents: Contents[]): ScenarioScope {
   const variables = documents.flatMap(({ variables }) => Object.entries(variables));
   return {
-    variables: new Map(variables.map(([name, value]) => [name, withEnvironment(value)])),
+    variables: new Map(variables),
     fixtures: new Map(documents.flatMap(({ fixtures }) => [...fixtures])),
   };
 }

@@ -1,6 +1,5 @@
 /** YAML or JSON text as values that remember where they were written. */
 
-import { mask } from "../../lib/protocol/secrets.ts";
 import {
   type Alias,
   type Document,
@@ -61,10 +60,8 @@ export function parseSource(file: string, content: string, complain: Complain): 
     const { line, col } = lineCounter.linePos(start);
     const { lineStarts } = lineCounter;
     const whole = text.slice(lineStarts[line - 1], lineStarts[line]).trimEnd();
-    // Masking changes lengths, so the marks are measured after it.
-    const [before, through] = [0, end - start].map((n) => mask(whole.slice(0, col - 1 + n)).length);
-    const length = Math.max(1, through - before);
-    return { file, line, column: before + 1, length, text: mask(whole) };
+    const length = Math.max(1, Math.min(end - start, whole.length - col + 1));
+    return { file, line, column: col, length, text: whole };
   }
 
   function placeIn(document: Document, path: Path): Location {

@@ -2,7 +2,6 @@
 import { dirname } from "node:path";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { checkWritable, saveFile } from "../../lib/store/output_file.ts";
-import { maskedJson } from "../../lib/view/masked_json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import type { RunResult } from "../results.ts";
 import { actsFileName, actsReports } from "./acts.ts";
@@ -13,7 +12,7 @@ import { markdownReport } from "./markdown.ts";
 /** What each format writes. */
 export const REPORT_FORMATS: Readonly<Record<string, (run: RunResult) => string>> = {
   junit: junitReport,
-  acts: (run) => maskedJson(actsReports(run)),
+  acts: (run) => jsonFile(actsReports(run)),
   markdown: markdownReport,
   html: htmlReport,
 };
@@ -43,7 +42,11 @@ export async function prepareReport(
   if (!folder) return (run) => saveFile(path, REPORT_FORMATS[name](run));
   return (run) => {
     for (const report of actsReports(run)) {
-      saveFile(`${path}/${actsFileName(run, report.transport)}`, maskedJson(report));
+      saveFile(`${path}/${actsFileName(run, report.transport)}`, jsonFile(report));
     }
   };
+}
+
+function jsonFile(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -1,9 +1,10 @@
 /** A whole run: every selected test on every binding, and the verdict. */
 
-import { mask } from "../../lib/protocol/secrets.ts";
 import type { Agent } from "../../lib/client/agent.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
+import { isSecretName } from "../../lib/protocol/secrets.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
+import { maskResult } from "../masking.ts";
 import { compareWith } from "./baseline.ts";
 import { ruleEntry } from "./rule_results.ts";
 import type { RunOptions } from "../options.ts";
@@ -31,6 +32,10 @@ export async function runTests(
   options: RunOptions,
 ): Promise<RunResult> {
   const [startedAt, started] = [new Date().toISOString(), performance.now()];
+  const { secrets } = agent.session;
+  for (const [name, value] of Object.entries(options.variables ?? {})) {
+    if (isSecretName(name)) secrets.add(String(value));
+  }
   const tests = selectTests(all, options);
   await using run = new RunState(agent, kind, options);
   for (const binding of bindingsOf(run)) {
@@ -55,18 +60,17 @@ export async function runTests(
   const interrupted = options.signal?.aborted ?? false;
   const { name, version } = agent.card;
   const url = agent.connection.site.found?.url?.href ?? agent.endpoint.url;
-  return {
+  // A credential may have become known only after the test that first showed it.
+  return secrets.maskData({
     kind,
-    ...masked({
-      agent: { name, version, url },
-      ...judge({ kind, bindings, counts }, { interrupted, unaccepted }),
-    }),
+    agent: { name, version, url },
+    ...judge({ kind, bindings, counts }, { interrupted, unaccepted }),
     startedAt,
     duration,
     counts,
     requirements: requirementsOf(bindings),
     bindings,
-  };
+  });
 }
 
 function bindingsOf({ agent, kind, options }: RunState): Binding[] {
@@ -117,19 +121,18 @@ async function runAll(tests: Test[], run: RunState): Promise<Map<BindingState, T
 }
 
 /** A result as it is published: set beside the baseline, marked if it blocks, and masked. */
-function weigh(result: TestResult, { run: { kind, options }, endpoint }: BindingState): TestResult {
-  const { exchanges, ...rest } = compareWith(options.baseline, endpoint.binding, result);
-  const blocking = isBlocking({ ...rest, exchanges }, kind === "scenarios" || !!options.strict);
-  return { ...masked(rest), blocking, exchanges };
-}
-
-function masked<T>(value: T): T {
-  return JSON.parse(JSON.stringify(value, (_, it) => typeof it === "string" ? mask(it) : it));
+function weigh(
+  result: TestResult,
+  { run: { agent, kind, options }, endpoint }: BindingState,
+): TestResult {
+  const compared = compareWith(options.baseline, endpoint.binding, result);
+  const blocking = isBlocking(compared, kind === "scenarios" || !!options.strict);
+  return maskResult({ ...compared, blocking }, agent.session.secrets);
 }
 
 function summarise(target: BindingState, results: TestResult[], duration: number): BindingResult {
   const { run: { kind, options, findings, signal }, endpoint, messages, dead } = target;
-  const { binding, version } = endpoint;
+  const { binding, version, url } = endpoint;
   const broken = findings.entries(binding);
   // A rule can be called mended only by a run that gave it every chance to break.
   const known = typeof options.baseline === "object" && isWhole(options) && !signal.aborted
@@ -141,7 +144,6 @@ function summarise(target: BindingState, results: TestResult[], duration: number
   const extra = [...dead ? [unreachableEntry(dead)] : [], ...counted ? [...broken, ...mended] : []];
   const tests = [...results, ...extra.map((entry) => weigh(entry, target))];
   const warnings = counted ? [] : broken;
-  const url = mask(endpoint.url);
   return {
     binding,
     version,

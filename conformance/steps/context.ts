@@ -7,7 +7,7 @@ import { valueAt } from "../assertions/paths.ts";
 import type { ScenarioScope } from "../loader/types.ts";
 import { fail, show } from "../assertions/check.ts";
 import type { BindingState } from "../runner/binding_state.ts";
-import { expand, type Scope } from "../assertions/variables.ts";
+import { environmentOf, expand, type Scope, withEnvironment } from "../assertions/variables.ts";
 
 /**
  * The second half of a step: it waits for the answer and checks it. For a step in the background,
@@ -58,7 +58,13 @@ export class StepContext {
     };
     const [given, own, fallback] = [options.variables ?? {}, supplied, defaults]
       .map((values) => new Map(Object.entries(values)));
-    this.scope = [this.#names, given, own, library.variables, this.#captures, fallback];
+    const environment = environmentOf(agent.session);
+    const declared = new Map(
+      library.variables.entries().map((
+        [name, value],
+      ) => [name, withEnvironment(value, environment)]),
+    );
+    this.scope = [this.#names, given, own, declared, this.#captures, fallback, environment];
   }
 
   /** A part of a step with its references replaced. */

@@ -1,6 +1,6 @@
 /** The request of an operation or raw step. */
 
-import { isSecretName, keepSecret } from "../../lib/protocol/secrets.ts";
+import type { Agent } from "../../lib/client/agent.ts";
 import { MAX_CARD_SIZE } from "../../lib/client/discovery/fetch_card.ts";
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
 import type { WireRequest } from "../../lib/protocol/exchange.ts";
@@ -26,12 +26,15 @@ export interface Request {
 }
 
 /** Header values as text. Those that look like credentials are masked from now on. */
-function readHeaders(headers: Record<string, unknown> = {}): Record<string, string | null> {
+function readHeaders(
+  agent: Agent,
+  headers: Record<string, unknown> = {},
+): Record<string, string | null> {
   return Object.fromEntries(
     Object.entries(headers).map(([name, given]) => {
       if (given === null) return [name, null];
       const value = String(given);
-      if (isSecretName(name)) keepSecret(value.replace(/^[a-z]+ +/i, ""));
+      agent.session.secrets.addHeader(name, value);
       try {
         new Headers({ [name]: value });
       } catch (error) {
@@ -54,7 +57,7 @@ export function requestOf(
     return rawRequest(context.expand(step.raw, place.at("raw")), caller, signed);
   }
   const { operation } = step;
-  const headers = readHeaders(context.expand(step.headers, place.at("headers")));
+  const headers = readHeaders(caller.agent, context.expand(step.headers, place.at("headers")));
   if (operation === "get_agent_card") return cardRequest(caller, headers);
   const params = context.expand(step.params ?? {}, place.at("params"));
   if (isObject(params.message)) {
@@ -89,7 +92,7 @@ function rawRequest(raw: StepOf<"raw">["raw"], { agent }: Caller, credentials: b
   if (body !== undefined && (raw.method === "GET" || raw.method === "HEAD")) {
     throw new A2ashError("usage", `Cannot send a body with ${raw.method}`);
   }
-  const headers = Object.fromEntries(new Headers(readHeaders(raw.headers) as HeadersInit));
+  const headers = Object.fromEntries(new Headers(readHeaders(agent, raw.headers) as HeadersInit));
   // An agent may demand its extensions of every call, as it does credentials.
   const extensions = credentials && connection.extensions;
   // A request with no version is one of 0.3, which has another name for the header.

@@ -140,6 +140,7 @@ async function partOf(
     return { ...part, text: typeof text === "string" ? text : JSON.stringify(text) };
   }
   if (path === undefined) return part;
+  context.target.run.agent.session.require("files", `send the file "${path}"`);
   const { file }: typeof import("../../lib/client/file_part.ts") = await import(
     import.meta.resolve("../../lib/client/file_part.ts")
   );

@@ -1,8 +1,8 @@
 import { A2ashError } from "../protocol/error.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
+import { isSecretName, type Secrets } from "../protocol/secrets.ts";
 import type { AgentCard } from "../protocol/types.ts";
 import { hostKey, parseAddress } from "../net/hosts.ts";
-import { isSecretName, keepSecret } from "../protocol/secrets.ts";
 
 /** Gives a bearer token that is still good. `refused` is one that the agent has just turned down. */
 export type TokenSource = (refused?: string) => Promise<string>;
@@ -31,22 +31,20 @@ export class Credentials {
   readonly any: boolean;
   readonly #options: CredentialOptions & { cert?: string };
   readonly #named: URL[];
-  readonly #trusted: Set<string>;
+  readonly #secrets: Secrets;
   readonly #headers: Record<string, string> = {};
   #token?: string;
 
   /**
-   * `named` are the URLs that the user gave.
+   * `named` are the URLs that the user gave. Each credential is added to `secrets`.
    *
    * @throws {A2ashError} If a value cannot be sent in a header.
    */
-  constructor(options: CredentialOptions & { cert?: string }, named: URL[]) {
-    const { bearer, basic, apiKey, auth, headers = {}, trustHosts = [] } = options;
+  constructor(options: CredentialOptions & { cert?: string }, named: URL[], secrets: Secrets) {
+    const { bearer, basic, apiKey, auth, headers = {} } = options;
     this.#options = options;
     this.#named = named;
-    this.#trusted = new Set(
-      trustHosts.map((host) => hostKey(parseAddress(host)?.hostname ?? host)),
-    );
+    this.#secrets = secrets;
     for (const [name, value] of Object.entries(headers)) this.#set(name, value);
     if ([auth, basic, (apiKey || !options.authHeader) && bearer].filter(Boolean).length > 1) {
       const message = "Cannot send more than one of --bearer, --basic and --auth";
@@ -59,18 +57,17 @@ export class Credentials {
       if (!basic.includes(":")) {
         throw new A2ashError("usage", "Cannot use the Basic credentials: write user:password");
       }
-      keepSecret(basic.slice(basic.indexOf(":") + 1));
+      this.#secrets.add(basic.slice(basic.indexOf(":") + 1));
       this.#set("authorization", `Basic ${new TextEncoder().encode(basic).toBase64()}`);
     }
-    if (apiKey) keepSecret(headerValue("the API key", apiKey));
+    if (apiKey) this.#secrets.add(headerValue("the API key", apiKey));
     if (bearer && typeof bearer === "string") this.#useToken(bearer);
     this.any = Boolean(bearer || apiKey || options.cert) || Object.keys(this.#headers).length > 0;
   }
 
   /** Whether the user named a URL's host, or said to trust it. */
-  trusts({ hostname }: URL): boolean {
-    const key = hostKey(hostname);
-    return this.#trusted.has(key) || this.#named.some((url) => hostKey(url.hostname) === key);
+  trusts(url: URL): boolean {
+    return isTrusted(url, this.#named, this.#options.trustHosts);
   }
 
   /** Why credentials may not go to a URL, if they may not. */
@@ -146,15 +143,21 @@ export class Credentials {
     const { apiKey, authHeader } = this.#options;
     const name = (!apiKey && authHeader) || "authorization";
     this.#token = headerValue("the bearer token", token).replace(/^Bearer +/i, "");
-    keepSecret(this.#token);
+    this.#secrets.add(this.#token);
     this.#set(name, /^authorization$/i.test(name) ? `Bearer ${this.#token}` : this.#token);
   }
 
   #set(name: string, given: string): void {
     const value = headerValue(`the header "${name}"`, given);
-    if (isSecretName(name)) keepSecret(value.replace(/^[a-z]+ +/i, ""));
+    this.#secrets.addHeader(name, value);
     this.#headers[headerName(name)] = value;
   }
+}
+
+/** Whether a URL's host is one that the user named, or said to trust. */
+export function isTrusted({ hostname }: URL, named: URL[], trustHosts: string[] = []): boolean {
+  const trusted = trustHosts.map((host) => parseAddress(host)?.hostname ?? host);
+  return [...named.map((url) => url.hostname), ...trusted].map(hostKey).includes(hostKey(hostname));
 }
 
 function headerName(name: string): string {

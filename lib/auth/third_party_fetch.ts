@@ -1,12 +1,14 @@
 /** Requests to servers other than the agent: identity providers, and those that publish keys. */
+import type { Network } from "../net/network.ts";
+import { readBody } from "../net/read_body.ts";
+import type { TlsOptions } from "../net/tls_options.ts";
 import { A2ashError } from "../protocol/error.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
 import { isObject, parseJson } from "../protocol/json.ts";
+import type { Secrets } from "../protocol/secrets.ts";
 import type { JsonObject } from "../protocol/types.ts";
 import { formatSize } from "../protocol/units.ts";
-import type { TlsOptions } from "../wire/transport.ts";
 import { Deadline } from "../net/deadline.ts";
-import { createHttpClient, readBody } from "../wire/http/transport.ts";
 import { networkFailure } from "../net/network_errors.ts";
 
 const MAX_SIZE = 2 ** 20;
@@ -14,6 +16,9 @@ const TIMEOUT = 30_000;
 
 /** How to reach a third party. */
 export interface Route extends TlsOptions {
+  network: Network;
+  /** Gains the tokens that are sent or received. */
+  secrets: Secrets;
   /** Whether a host may be shown the client certificate. By default none may. */
   identifiesTo?(url: URL): boolean;
   /** The limit on each request, in milliseconds. */
@@ -31,9 +36,9 @@ export async function ask({ url, ...request }: WireRequest, route: Route): Promi
   using deadline = new Deadline(route.timeout ?? TIMEOUT, { awaited: url, signal: route.signal });
   const { caCert, cert, key, insecure } = route;
   const identity = route.identifiesTo?.(new URL(url)) && { cert, key };
-  const client = await createHttpClient({ caCert, insecure, ...identity });
+  using network = route.network.withTls({ caCert, insecure, ...identity });
   try {
-    const response = await client.fetch(url, { ...request, signal: deadline.signal });
+    const response = await network.fetch(url, { ...request, signal: deadline.signal });
     const bytes = await readBody(response, MAX_SIZE);
     return new Response(bytes.length > 0 ? bytes as BodyInit : null, response);
   } catch (error) {
@@ -42,8 +47,6 @@ export async function ask({ url, ...request }: WireRequest, route: Route): Promi
       throw networkFailure(error, url, false);
     }
     throw new A2ashError("limit", `Cannot read ${url}: it is larger than ${formatSize(MAX_SIZE)}`);
-  } finally {
-    client.close();
   }
 }
 

@@ -17,6 +17,7 @@ import type {
   TaskPushNotificationConfig,
 } from "../protocol/types.ts";
 import type { TrafficLog } from "../wire/traffic/log.ts";
+import type { SessionContext } from "./session/context.ts";
 import { TaskBuilder } from "./tasks/task_builder.ts";
 import { Connection } from "./calls/connection.ts";
 import { type ResultEvent, send, stream, subscribe } from "./tasks/send.ts";
@@ -92,6 +93,15 @@ export class Agent implements AsyncDisposable {
   /** The traffic log, to listen to or to share. */
   get log(): TrafficLog {
     return this.connection.site.wire.log;
+  }
+
+  /**
+   * The secrets, network and abilities that it shares with the other agents of its session.
+   *
+   * @internal
+   */
+  get session(): SessionContext {
+    return this.connection.site.session;
   }
 
   /** Sends a message, and waits until its task has ended or needs input. */
@@ -220,7 +230,7 @@ export class Agent implements AsyncDisposable {
   /** The same agent through another interface or as another caller, sharing the traffic log. */
   using(options: InterfaceOptions): Agent {
     const { site, options: own } = this.connection;
-    return new Agent(new Connection(site, { ...own, ...options }));
+    return new Agent(new Connection(site, { ...own, ...options }, this.connection));
   }
 
   /** Tells a watcher of every result from now on. The function returned stops that. */
@@ -234,10 +244,12 @@ export class Agent implements AsyncDisposable {
     this.connection.abort(reason);
   }
 
-  /** Stops every call and closes the connections. Tasks go on running. */
-  async close(): Promise<void> {
-    this.abort();
-    await this.connection.site.wire.close();
+  /**
+   * Stops its calls and those of the agents made from it by `using`. An agent from `connect` also
+   * closes the connections. Tasks go on running.
+   */
+  close(): Promise<void> {
+    return this.connection.close();
   }
 
   /** Closes the agent at the end of an `await using` block. */

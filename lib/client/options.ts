@@ -1,4 +1,5 @@
 import type { CredentialOptions } from "../auth/credentials.ts";
+import type { TlsOptions } from "../net/tls_options.ts";
 import type { State } from "../protocol/states.ts";
 import type {
   Binding,
@@ -8,9 +9,8 @@ import type {
   Version,
 } from "../protocol/types.ts";
 import type { Duration } from "../protocol/units.ts";
-import type { TlsOptions } from "../wire/transport.ts";
-import type { TrafficLog } from "../wire/traffic/log.ts";
 import type { Result } from "./result.ts";
+import type { SessionContext } from "./session/context.ts";
 
 /** What every call takes. */
 export interface CallOptions {
@@ -51,8 +51,12 @@ export interface ConnectOptions extends InterfaceOptions, TlsOptions {
   signal?: AbortSignal;
   /** The limit on one response or event, in bytes. The default is 64 MiB. */
   maxSize?: number;
-  /** A traffic log to share with other agents. */
-  log?: TrafficLog;
+  /**
+   * The session whose secrets, traffic log and network to use. By default the agent has its own.
+   *
+   * @internal
+   */
+  session?: SessionContext;
 }
 
 /** Options for sending a message. */

@@ -1,18 +1,18 @@
 import { parseAddress } from "../net/hosts.ts";
-import { keepSecret } from "../protocol/secrets.ts";
 import { PayloadCheck } from "../checks/payload.ts";
 import { reportTo } from "../checks/rules.ts";
+import { readBody } from "../net/read_body.ts";
 import { decode } from "../protocol/model/decode.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import type { Exchange, Finding } from "../protocol/exchange.ts";
 import { excerpt, members, parseJson } from "../protocol/json.ts";
 import { phaseOf } from "../protocol/states.ts";
 import type { StreamResponse, TaskPushNotificationConfig, Version } from "../protocol/types.ts";
-import { readBody } from "../wire/http/transport.ts";
-import { TrafficLog } from "../wire/traffic/log.ts";
+import type { TrafficLog } from "../wire/traffic/log.ts";
 import { MAX_SIZE } from "../wire/wire.ts";
 import { type Agent, taskIdOf, type TaskRef } from "./agent.ts";
 import type { CallOptions } from "./options.ts";
+import { contextOf, type SessionContext } from "./session/context.ts";
 
 /** How many deliveries wait for a reader before the oldest are dropped. */
 const MAX_BACKLOG = 10_000;
@@ -21,8 +21,12 @@ const MAX_BACKLOG = 10_000;
 export interface ListenOptions extends CallOptions {
   /** The agent whose traffic log and version to use. */
   agent?: Agent;
-  /** The traffic log to use when there is no agent. */
-  log?: TrafficLog;
+  /**
+   * The session to use when there is no agent.
+   *
+   * @internal
+   */
+  session?: SessionContext;
   /** A task of that agent to register for at once. */
   task?: TaskRef;
   /** The address at which the agent reaches the receiver, such as a tunnel's. */
@@ -75,6 +79,8 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
   /** Receivers are made by {@linkcode listen}. */
   constructor(options: ListenOptions) {
     const { webhookUrl, webhookBind = "0" } = options;
+    const session = contextOf(options.agent ?? options);
+    session.require("ports", "receive push notifications");
     const bind = parseAddress(webhookBind.replace(/^:?(\d+)$/, "127.0.0.1:$1"));
     const outside = webhookUrl === undefined ? undefined : parseAddress(webhookUrl);
     if (!bind || (webhookUrl !== undefined && !outside)) {
@@ -94,14 +100,14 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
     const url = outside ?? new URL(`http://${bind.hostname}:${this.#server.addr.port}`);
     url.pathname = url.pathname.replace(/\/$/, "") + this.#path;
     const token = this.#token;
-    keepSecret(token);
+    session.secrets.add(token);
     this.config = {
       url: url.href,
       token,
       authentication: { scheme: "Bearer", credentials: token },
     };
     this.#options = options;
-    this.#log = options.agent?.log ?? options.log ?? new TrafficLog();
+    this.#log = session.log;
   }
 
   /** The URL that agents are given. */

@@ -10,7 +10,6 @@ import {
   type Vet,
 } from "../auth/oauth/provider.ts";
 import { describeWay, waysIn } from "../auth/schemes.ts";
-import { keepSecret } from "../protocol/secrets.ts";
 import type { Route } from "../auth/third_party_fetch.ts";
 import {
   canRenew,
@@ -58,6 +57,7 @@ export async function logIn(session: Session, agent: Resolved, flags: LoginFlags
     ? { flows: [earlier], vet: String, namedBy: "user" }
     : await offerOfCard(agent, route);
   const registration = register(offer, flags, earlier);
+  session.secrets.add(registration.clientSecret);
   const { flow, tokenUrl, clientId, scope } = registration;
   const facts = [flow, `client ${clientId}`, scope && `scope ${scope}`].filter(Boolean).join(" · ");
   stderr.line(`Identity provider: ${oneLine(tokenUrl)} ${paint("dim", `(${oneLine(facts)})`)}`);
@@ -103,7 +103,6 @@ function register(
 ): Registration {
   const same = (flags.clientId ?? earlier?.clientId) === earlier?.clientId ? earlier : undefined;
   const secret = flags.clientSecret || same?.clientSecret;
-  keepSecret(secret ?? "");
   const usual = flows.find(({ flow }) => flow === same?.flow)?.flow;
   const provider = { ...chooseFlow(flows, flags.flow ?? usual, Boolean(secret)) };
   for (const name of PROVIDER_URLS) provider[name] &&= vet(provider[name]);

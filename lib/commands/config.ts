@@ -1,4 +1,4 @@
-import { isSecretName, MASKED, MASKS } from "../protocol/secrets.ts";
+import { isSecretName, MASKED, Secrets } from "../protocol/secrets.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { table } from "../view/table.ts";
 import { oneLine, paint, plain } from "../view/text.ts";
@@ -118,5 +118,5 @@ function masked(name: SettingName, text: string): string {
   const { secret }: SharedFlag = SHARED_FLAGS[name];
   const header = name === "svcParam" && text.split(/[=:]/)[0].trim();
   if (header && isSecretName(header)) return `${header}=${MASKED}`;
-  return secret ? MASKED : MASKS.url(text).replace(/(?<=^|\/\/)[^/]+@/g, `${MASKED}@`);
+  return secret ? MASKED : new Secrets().maskUrl(text).replace(/(?<=^|\/\/)[^/]+@/g, `${MASKED}@`);
 }

@@ -31,9 +31,9 @@ async function receive(
   session: Session,
   { task, ...flags }: Values<typeof PARAMS>,
 ): Promise<number> {
-  const { log, signal, format, settings: { timeout } } = session;
+  const { signal, format, settings: { timeout } } = session;
   const agent = task ? await session.connect() : undefined;
-  const receiver = session.cleanup.use(await listen({ ...flags, agent, task, log }));
+  const receiver = session.cleanup.use(await listen({ ...flags, agent, task, session }));
   if (task) stderr.line(paint("dim", `Listening for task ${oneLine(task)} at ${receiver.url}`));
   else introduce(receiver, session);
 

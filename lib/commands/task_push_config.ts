@@ -1,4 +1,4 @@
-import { keepSecret, MASKED, MASKS } from "../protocol/secrets.ts";
+import { MASKED } from "../protocol/secrets.ts";
 import { A2ashError } from "../protocol/error.ts";
 import type { TaskPushNotificationConfig } from "../protocol/types.ts";
 import { table } from "../view/table.ts";
@@ -65,7 +65,7 @@ async function create(session: Session, values: Values<typeof TO_CREATE>): Promi
       hint: "give one such as https://example.com/hook, or receive them here with a2ash listen",
     });
   }
-  for (const secret of [token, credentials]) keepSecret(secret ?? "");
+  session.secrets.add(token, credentials);
   const scheme = authScheme ?? (credentials && "Bearer");
   const config = { url, id, token, authentication: scheme ? { scheme, credentials } : undefined };
   const agent = await session.connect();
@@ -79,7 +79,7 @@ async function get(session: Session, taskId: string, configId: string): Promise<
 
 async function list(session: Session, taskId: string): Promise<void> {
   const agent = await session.connect();
-  const configs = (await agent.listPushConfigs(taskId)).map(masked);
+  const configs = (await agent.listPushConfigs(taskId)).map((it) => masked(it, session));
   if (session.format !== "text") await printData({ configs }, session.format);
   else if (configs.length > 0) printRows(configs);
   else stderr.line("No webhooks");
@@ -92,9 +92,9 @@ async function remove(session: Session, taskId: string, configId: string): Promi
   stderr.line(`Deleted ${oneLine(configId)}`);
 }
 
-async function printOne({ format }: Session, config: TaskPushNotificationConfig): Promise<void> {
-  if (format === "text") printRows([masked(config)]);
-  else await printData(masked(config), format);
+async function printOne(session: Session, config: TaskPushNotificationConfig): Promise<void> {
+  if (session.format === "text") printRows([masked(config, session)]);
+  else await printData(masked(config, session), session.format);
 }
 
 function printRows(configs: TaskPushNotificationConfig[]): void {
@@ -105,12 +105,15 @@ function printRows(configs: TaskPushNotificationConfig[]): void {
   else stdout.line(rows.map((row) => row.join("\t")).join("\n"));
 }
 
-function masked(config: TaskPushNotificationConfig): TaskPushNotificationConfig {
+function masked(
+  config: TaskPushNotificationConfig,
+  { secrets }: Session,
+): TaskPushNotificationConfig {
   const { url, token, authentication } = config;
-  for (const secret of [token, authentication?.credentials]) keepSecret(secret ?? "");
+  secrets.add(token, authentication?.credentials);
   return {
     ...config,
-    url: MASKS.url(url),
+    url: secrets.maskUrl(url),
     token: token && MASKED,
     authentication: authentication &&
       { ...authentication, credentials: authentication.credentials && MASKED },

@@ -12,8 +12,8 @@ export interface DeadlineOptions {
   signal?: AbortSignal;
   /** Makes it a limit on silence, which {@linkcode Deadline.heard} starts anew. */
   sliding?: boolean;
-  /** Holds the deadline while it runs, so that its owner can abort it. */
-  pending?: Set<Deadline>;
+  /** Each holds the deadline while it runs, so that its owners can abort it. */
+  pending?: readonly Set<Deadline>[];
 }
 
 /** An abort signal that fires with a timeout error, or when its parent does. */
@@ -31,7 +31,7 @@ export class Deadline implements Disposable {
     this.#options = options;
     if (options.signal?.aborted) this.#follow();
     options.signal?.addEventListener("abort", this.#follow);
-    options.pending?.add(this);
+    options.pending?.forEach((calls) => calls.add(this));
     this.#arm();
   }
 
@@ -76,7 +76,7 @@ export class Deadline implements Disposable {
   [Symbol.dispose](): void {
     clearTimeout(this.#timer);
     this.#options.signal?.removeEventListener("abort", this.#follow);
-    this.#options.pending?.delete(this);
+    this.#options.pending?.forEach((calls) => calls.delete(this));
   }
 
   #arm(): void {

@@ -1,19 +1,18 @@
 /** Opens sockets for gRPC, and for the TLS options that Deno's own client cannot honour. */
 import { Buffer } from "node:buffer";
+import { lookup as resolveName } from "node:dns/promises";
 import { once } from "node:events";
 import { connect as connectTcp, isIP, type Socket } from "node:net";
 import { connect as connectTls, getCACertificates, type TLSSocket } from "node:tls";
 import { A2ashError } from "../protocol/error.ts";
-import type { TlsOptions } from "../wire/transport.ts";
 import { checkPem } from "./pem.ts";
 import { proxyFor } from "./env_proxy.ts";
+import type { TlsSettings } from "./tls_options.ts";
 
 /** Options for {@linkcode dial}. */
-export interface DialOptions extends TlsOptions {
+export interface DialOptions extends TlsSettings {
   /** The protocol to ask for in the TLS handshake. By default either will do. */
   alpn?: "h2" | "http/1.1";
-  /** Whether a host may be shown the client certificate. By default any may. */
-  identifiesTo?(url: URL): boolean;
   signal?: AbortSignal;
 }
 
@@ -24,6 +23,11 @@ export async function dial(url: URL, options: DialOptions): Promise<Socket> {
   const first = await openTcp(proxy ?? url, options.signal);
   const socket = proxy ? await tunnel(first, proxy, url, options) : first;
   return url.protocol === "https:" ? await secure(socket, url, options) : socket;
+}
+
+/** The addresses that a host name stands for. */
+export async function lookup(hostname: string): Promise<string[]> {
+  return (await resolveName(hostname, { all: true })).map(({ address }) => address);
 }
 
 /** Connects straight to a URL's host. */

@@ -1,12 +1,32 @@
-/** Whether a host name is this machine. */
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1])$/.test(hostname);
+/** The one classifier of host names. An IPv6 address may be in brackets, as a URL writes it. */
+
+/** The private, shared and link-local ranges of IPv4, and the unique-local and link-local of IPv6. */
+const PRIVATE_ADDRESS =
+  /^(10|192\.168|169\.254|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.[\d.]+$|^(f[c-e]..:|::)/;
+
+function bare(hostname: string): string {
+  return hostname.replace(/^\[|[\].]$/g, "");
 }
 
-/** Whether a host name means something only inside one machine, network or cluster. */
+/** Whether a host name is this machine. */
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|.+\.localhost|127(\.\d+){3}|::1)$/.test(bare(hostname));
+}
+
+/** Whether a host is the address with which a server listens everywhere. */
+export function isAnyAddress(hostname: string): boolean {
+  return /^(0(\.\d+){3}|::)$/.test(bare(hostname));
+}
+
+/** Whether a host is surely not on the internet: by its address, or by a suffix kept for that. */
+export function isPrivate(hostname: string): boolean {
+  return isLoopback(hostname) || isAnyAddress(hostname) || PRIVATE_ADDRESS.test(bare(hostname)) ||
+    /\.(local|internal|svc|lan)$/.test(bare(hostname));
+}
+
+/** Whether a host means something only inside one network: it is private, or has no domain. */
 export function isInternal(hostname: string): boolean {
-  return isLoopback(hostname) || /^[^.[]+$|\.(local|internal|svc|lan)$/.test(hostname) ||
-    /^(0|10|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.[\d.]+$|^\[(f[c-e]|::)/.test(hostname);
+  return isPrivate(hostname) || !/[.:]/.test(bare(hostname));
 }
 
 /** A host name in the form in which hosts are compared: the names of loopback are one host. */

@@ -5,9 +5,19 @@
 import { Agent, type IncomingMessage, request } from "node:http";
 import type { Socket } from "node:net";
 import { Readable } from "node:stream";
-import type { TlsOptions } from "../wire/transport.ts";
-import { dial } from "./dial.ts";
-import type { HttpClient } from "../wire/http/transport.ts";
+import type { WireRequest } from "../protocol/exchange.ts";
+
+/** What a2ash uses of `fetch`'s options. */
+export interface FetchOptions extends Omit<WireRequest, "url" | "body"> {
+  body?: string | Uint8Array<ArrayBuffer>;
+  signal?: AbortSignal;
+}
+
+/** A `fetch` with its own connections. It follows no redirect. */
+export interface HttpClient {
+  fetch(url: string, options: FetchOptions): Promise<Response>;
+  close(): void;
+}
 
 /** What a request tells the connection that is opened for it. */
 interface Opening {
@@ -16,7 +26,9 @@ interface Opening {
 }
 
 /** A client that keeps its connections to each origin alive. */
-export function createTlsClient(tls: TlsOptions): HttpClient {
+export function createHttpClient(
+  dial: (url: URL, signal: AbortSignal) => Promise<Socket>,
+): HttpClient {
   const closed = new AbortController();
   const agents = new Map<string, Agent>();
 
@@ -24,7 +36,7 @@ export function createTlsClient(tls: TlsOptions): HttpClient {
     if (agents.has(url.origin)) return agents.get(url.origin)!;
     const agent = Object.assign(new Agent({ keepAlive: true }), {
       createConnection({ fail }: Opening, done: (error: unknown, socket?: Socket) => void): void {
-        dial(url, { ...tls, alpn: "http/1.1", signal: closed.signal })
+        dial(url, closed.signal)
           .then((socket) => {
             const closed = (): void =>
               fail(socket.errored ?? new Error("the connection was closed"));
@@ -40,10 +52,6 @@ export function createTlsClient(tls: TlsOptions): HttpClient {
   return {
     async fetch(href, { method, headers, body, signal }) {
       const url = new URL(href);
-      // Many proxies tunnel only to TLS ports, and Deno's client knows to ask them another way.
-      if (url.protocol === "http:") {
-        return await fetch(url, { method, headers, body, signal, redirect: "manual" });
-      }
       const { promise: answered, resolve, reject: fail } = Promise.withResolvers<IncomingMessage>();
       const opening: Opening = { fail };
       request({

@@ -1,6 +1,6 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { A2ashError } from "../protocol/error.ts";
-import type { TlsOptions } from "../wire/transport.ts";
+import type { TlsOptions } from "./tls_options.ts";
 
 /**
  * Checks the certificates and the key. A handshake would pass over what it cannot read, and then

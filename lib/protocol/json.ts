@@ -1,5 +1,5 @@
 import { A2ashError } from "./error.ts";
-import { headOf, mask } from "./secrets.ts";
+import { cut } from "./secrets.ts";
 import type { JsonObject } from "./types.ts";
 
 /** How deeply JSON may nest. Deeper values would overflow the stack of whatever reads them. */
@@ -87,9 +87,8 @@ export function formatPath(path: Path): string {
 
 /** A value as JSON on one line, cut short enough for a message. */
 export function excerpt(value: unknown, length = 80): string {
-  const json = JSON.stringify(typeof value === "string" ? headOf(value, length) : value);
-  const text = mask(json ?? "nothing");
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+  const text = JSON.stringify(typeof value === "string" ? cut(value, length) : value) ?? "nothing";
+  return text.length > length ? cut(text, length - 1) : text;
 }
 
 /** `context_id` as `contextId`. */

@@ -1,5 +1,6 @@
 import type { ConnectOptions } from "../client/options.ts";
 import type { Target } from "../client/discovery/locate.ts";
+import type { Session } from "../client/session/session.ts";
 import { startDemoAgent } from "../server/demo/start.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { readText } from "../store/read.ts";
@@ -15,14 +16,14 @@ export interface Resolved {
 }
 
 /**
- * Resolves what the user typed for an agent. What must be stopped afterwards goes on `cleanup`.
+ * Resolves what the user typed for an agent. What must be stopped afterwards goes on the session's cleanup.
  *
  * @throws {A2ashError} If no agent is named, or a file that the settings name cannot be read.
  */
 export async function resolveTarget(
   name: string | undefined,
   settings: Settings,
-  cleanup: AsyncDisposableStack,
+  session: Session,
   sources: Sources = {},
 ): Promise<Resolved> {
   if (!name?.trim() && !settings.endpoint) {
@@ -31,12 +32,15 @@ export async function resolveTarget(
     });
   }
   if (name === "demo") {
-    const options = await connectOptions(settings);
-    return { target: cleanup.use(await startDemoAgent()).url, options };
+    const options = { ...await connectOptions(settings), session };
+    return { target: session.cleanup.use(await startDemoAgent()).url, options };
   }
   const saved = name && mayBeSavedName(name) ? await findSaved(name, settings, sources) : undefined;
   const options = await connectOptions(saved?.settings ?? settings);
-  const agent = { target: saved?.path ?? name, options: { ...options, cardSource: saved?.source } };
+  const agent = {
+    target: saved?.path ?? name,
+    options: { ...options, session, cardSource: saved?.source },
+  };
   if (!await Deno.lstat(loginsPath()).catch(() => false)) return agent;
   const { withStoredLogin }: typeof import("./stored_login.ts") = await import(
     import.meta.resolve("./stored_login.ts")

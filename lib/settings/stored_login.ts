@@ -1,5 +1,6 @@
 /** Which stored login belongs to the agent that the user named. */
-import { Credentials } from "../auth/credentials.ts";
+import { isTrusted } from "../auth/credentials.ts";
+import { contextOf } from "../client/session/context.ts";
 import { hostKey } from "../net/hosts.ts";
 import type { Route } from "../auth/third_party_fetch.ts";
 import { readLogins, storedToken } from "../auth/oauth/token_store.ts";
@@ -30,10 +31,11 @@ function originAndPath({ protocol, hostname, port, pathname }: URL): string {
 /** How to reach a third party. Given an agent's key, its own hosts get the client certificate. */
 export function routeOf(options: ConnectOptions, agentKey?: string): Route {
   const { caCert, cert, key, insecure, timeout, trustHosts } = options;
+  const { network, secrets } = contextOf(options);
   const named = agentKey?.split(" ").map((url) => new URL(url));
   return {
-    ...{ caCert, cert, key, insecure },
-    identifiesTo: named && ((url) => new Credentials({ trustHosts }, named).trusts(url)),
+    ...{ network, secrets, caCert, cert, key, insecure },
+    identifiesTo: named && ((url) => isTrusted(url, named, trustHosts)),
     timeout: timeout === undefined ? undefined : parseDuration(timeout),
   };
 }

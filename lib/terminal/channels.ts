@@ -1,5 +1,5 @@
 /** All printing goes through here, so that credentials are masked and pipes get no colour. */
-import { mask } from "../protocol/secrets.ts";
+import { Secrets } from "../protocol/secrets.ts";
 import { formatDuration } from "../protocol/units.ts";
 import { clip, oneLine, paint, plain, unpainted } from "../view/text.ts";
 
@@ -22,6 +22,8 @@ class Channel {
   readonly isTerminal: boolean;
   /** What happens when its reader has gone, as with `| head`. */
   onGone: () => void;
+  /** What is masked: the secrets of the session that the command runs in. */
+  secrets: Secrets = new Secrets();
   readonly #file: Pick<typeof Deno.stdout, "writeSync">;
 
   constructor(file: typeof Deno.stdout, onGone: () => void) {
@@ -43,7 +45,9 @@ class Channel {
   /** Prints a view on lines of its own. Any agent's text in it must have been made `plain`. */
   line(view = ""): void {
     const fresh = this.isTerminal && midLine ? "\n" : "";
-    this.#aboveOverlays(`${fresh}${this.colour ? view : unpainted(view)}\n`);
+    this.#aboveOverlays(
+      `${fresh}${this.secrets.maskMessage(this.colour ? view : unpainted(view))}\n`,
+    );
   }
 
   /** Prints an agent's own text: exactly to a pipe, and with its controls shown on a terminal. */
@@ -53,7 +57,7 @@ class Channel {
 
   /** Writes as is, but for credentials. */
   write(text: string): void {
-    this.reveal(mask(text));
+    this.reveal(this.secrets.mask(text));
   }
 
   /** Writes credentials and all. */
@@ -104,7 +108,7 @@ export function spinner(label: () => string): Disposable {
     if (midLine || ++frame < 2) return;
     const elapsed = formatDuration(Math.round((performance.now() - started) / 100) * 100);
     const text = clip(
-      `${SPINNER[frame % 10]} ${elapsed} ${oneLine(mask(label()))}`,
+      `${SPINNER[frame % 10]} ${elapsed} ${oneLine(stderr.secrets.maskMessage(label()))}`,
       stderr.width - 1,
     );
     stderr.write(`\r${stderr.colour ? paint("dim", text) : text}\x1b[K`);

@@ -1,8 +1,7 @@
-import { mask } from "../protocol/secrets.ts";
 import { A2ashError, type ErrorCode, messageOf } from "../protocol/error.ts";
 import { errorView, hintOf } from "../view/problem.ts";
 import { type OutputFormat, printData, printSeries } from "./print_data.ts";
-import { stderr } from "./channels.ts";
+import { stderr, stdout } from "./channels.ts";
 
 /** The exit status for each kind of error. */
 export const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
@@ -33,7 +32,7 @@ function mentionToken(error: A2ashError): void {
   const refused = (error.wire?.status ?? error.exchange?.response?.status) === 401;
   const token = refused && Deno.env.get("TOKEN");
   // One that is masked is in use already.
-  if (!token || mask(token) !== token) return;
+  if (!token || stderr.secrets.mask(token) !== token) return;
   const advice = 'TOKEN is set but is never sent; if it is for this agent, add --bearer "$TOKEN"';
   error.hint = error.hint ? `${error.hint}\n       ${advice}` : advice;
 }
@@ -46,7 +45,7 @@ export async function fail(error: unknown, format: OutputFormat = "text"): Promi
     const { a2aCode = null, task } = error instanceof A2ashError ? error : {};
     const code = codeOf(error) ?? "internal";
     const failure = { code, message: messageOf(error), hint: hintOf(error) ?? null, a2aCode };
-    const data = { error: failure, task };
+    const data = { error: stdout.secrets.maskData(failure), task };
     // On one line, it can end a stream of JSON Lines.
     await (format === "json" ? printSeries([data], format) : printData(data, format));
   }

@@ -1,4 +1,3 @@
-import { mask, unfinishedSecret } from "../protocol/secrets.ts";
 import { answerOf, artifactText, beginsWith, messageText } from "../client/tasks/answer.ts";
 import type { EventStream } from "../client/event_stream.ts";
 import type { Result } from "../client/result.ts";
@@ -53,8 +52,8 @@ class AnswerPrinter {
   /** Prints what has been taken, short of what the next chunk could make into a credential. */
   flush(): void {
     this.#endRun();
-    const text = mask(this.#pending);
-    const end = text.length - unfinishedSecret(text);
+    const text = stdout.secrets.mask(this.#pending);
+    const end = text.length - stdout.secrets.unfinished(text);
     stdout.text(text.slice(0, end));
     this.#pending = text.slice(end);
   }
@@ -130,8 +129,8 @@ function noteGuard(): (note: string) => string {
   let unfinished = "";
   return (note) => {
     const joined = unfinished + note;
-    const text = mask(joined);
-    const open = unfinishedSecret(text);
+    const text = stdout.secrets.mask(joined);
+    const open = stdout.secrets.unfinished(text);
     const shown = text === joined ? note : text;
     unfinished = text.slice(text.length - open);
     // Any word may end in a credential's first few letters, which give nothing away.

@@ -1,10 +1,10 @@
 /** What an exchange asked and got, in a few words. Each text is masked, plain and on one line. */
-import { headOf, mask } from "../protocol/secrets.ts";
 import { decode } from "../protocol/model/decode.ts";
 import { dialectOf } from "../protocol/model/dialect.ts";
 import type { Exchange, Frame, WireEvent } from "../protocol/exchange.ts";
 import { members } from "../protocol/json.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
+import { cut } from "../protocol/secrets.ts";
 import type { StreamResponse } from "../protocol/types.ts";
 import { unwrap } from "../wire/requests.ts";
 import { shortId } from "./result.ts";
@@ -50,7 +50,7 @@ export function requestGist(exchange: Exchange): string {
   const json = members(read({ text: body }, exchange).json);
   const { message, taskId, id = taskId } = members(json.jsonrpc ? json.params : json);
   if (message) return eventText({ message }, exchange).replace(/^message( · )?/, "");
-  return typeof id === "string" ? shortId(mask(id)) : "";
+  return typeof id === "string" ? shortId(id) : "";
 }
 
 /** How an exchange ended, or that it has not. */
@@ -93,7 +93,7 @@ function describe(frame: Frame, exchange: Exchange): Gist {
 
 function read({ text, name }: Omit<WireEvent, "at">, { binding }: Exchange, status = 200): Frame {
   try {
-    return unwrap({ text: mask(text), name }, binding, status);
+    return unwrap({ text, name }, binding, status);
   } catch {
     // JSON that nests past the limit is still to be shown.
     return { text, json: undefined };
@@ -115,5 +115,5 @@ function eventText(event: unknown, { binding = "jsonrpc", version = "1.0" }: Exc
 }
 
 function short(text: string): string {
-  return clip(oneLine(headOf(text, 8 * WIDTH)), WIDTH);
+  return clip(oneLine(cut(text, 8 * WIDTH)), WIDTH);
 }

@@ -1,10 +1,8 @@
 /** The traffic log as HAR 1.2, which the network panels of browsers import. */
 import project from "../../deno.json" with { type: "json" };
-import { mask } from "../protocol/secrets.ts";
 import type { Exchange, WireEvent } from "../protocol/exchange.ts";
 import type { JsonObject } from "../protocol/types.ts";
-import { maskedJson } from "./masked_json.ts";
-import { droppedNote, type Traffic } from "./traffic.ts";
+import { droppedNote, maskedExchanges, type Traffic } from "./traffic.ts";
 
 /** HAR's word for a size or a time that was not measured. */
 const UNKNOWN = -1;
@@ -12,14 +10,13 @@ const encoder = new TextEncoder();
 
 /** The text of a HAR file. Members that start with `_` are our own, as the format allows. */
 export function harFile(traffic: Traffic): string {
-  return maskedJson({
-    log: {
-      version: "1.2",
-      creator: { name: "a2ash", version: project.version },
-      entries: traffic.exchanges.map(entry),
-      comment: droppedNote(traffic),
-    },
-  });
+  const log = {
+    version: "1.2",
+    creator: { name: "a2ash", version: project.version },
+    entries: maskedExchanges(traffic).map(entry),
+    comment: droppedNote(traffic),
+  };
+  return `${JSON.stringify({ log }, null, 2)}\n`;
 }
 
 function entry(exchange: Exchange): JsonObject {
@@ -87,6 +84,6 @@ function pairs(entries: Iterable<[string, string]>): JsonObject[] {
 }
 
 function eventText({ name, text }: WireEvent): string {
-  const data = mask(text).replace(/\r\n?|\n/g, "\ndata: ");
+  const data = text.replace(/\r\n?|\n/g, "\ndata: ");
   return `${name ? `event: ${name}\n` : ""}data: ${data}\n\n`;
 }

@@ -1,5 +1,4 @@
 /** HTML and XML in which every value stays text. */
-import { mask } from "../protocol/secrets.ts";
 import { plain } from "./text.ts";
 
 const ESCAPES: Record<string, string> = {
@@ -21,13 +20,13 @@ export class Markup {
 /** What can be put in a template. `false` and `undefined` put nothing. */
 export type Content = Markup | string | number | false | undefined | readonly Content[];
 
-/** Text with credentials masked and controls shown, which any format can hold. */
+/** Text with its controls shown, which any format can hold. */
 export function safeText(text: string): string {
-  return plain(mask(text)).toWellFormed();
+  return plain(text).toWellFormed();
 }
 
 /**
- * A template whose values are masked and escaped, for element content and quoted attributes. The
+ * A template whose values are escaped, for element content and quoted attributes. The
  * template's own line breaks and indentation shrink to one line break.
  */
 export function markup(strings: TemplateStringsArray, ...values: Content[]): Markup {

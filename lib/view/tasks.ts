@@ -1,6 +1,6 @@
 /** Tasks, conversations and events, for people. */
 import { toFile } from "../client/result.ts";
-import { headOf } from "../protocol/secrets.ts";
+import { cut } from "../protocol/secrets.ts";
 import { stateName } from "../protocol/states.ts";
 import type { Message, Part, StreamResponse, Task, TaskStatus } from "../protocol/types.ts";
 import { fileLine, shortId, stateView } from "./result.ts";
@@ -89,7 +89,7 @@ function partView(part: Part): string {
 }
 
 function gist(parts: Part[]): string {
-  const texts = parts.slice(0, GIST).map((part) => headOf(partView(part), 4 * GIST));
+  const texts = parts.slice(0, GIST).map((part) => cut(partView(part), 4 * GIST));
   return clip(oneLine(texts.join(" ")), GIST);
 }
 

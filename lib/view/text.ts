@@ -1,6 +1,6 @@
 /** The small pieces that all terminal text is made of. */
 import { stripVTControlCharacters, styleText } from "node:util";
-import { headOf } from "../protocol/secrets.ts";
+import { cut } from "../protocol/secrets.ts";
 
 /** A colour or weight. */
 export type Style = Parameters<typeof styleText>[0];
@@ -51,7 +51,7 @@ export function clip(text: string, width: number): string {
   if (text.length <= width * 4 && columns(text) <= width) return text;
   let [kept, used] = ["", 1];
   for (
-    const { segment } of (segmenter ??= new Intl.Segmenter()).segment(headOf(text, width * 8))
+    const { segment } of (segmenter ??= new Intl.Segmenter()).segment(cut(text, width * 8))
   ) {
     if ((used += columns(segment)) > width) break;
     kept += segment;

@@ -1,5 +1,4 @@
 /** The traffic log as terminal text. */
-import { mask } from "../protocol/secrets.ts";
 import type { Exchange, WireEvent } from "../protocol/exchange.ts";
 import { formatDuration, formatSize } from "../protocol/units.ts";
 import { TRAFFIC_CAP, type TrafficLog, type TrafficNotice } from "../wire/traffic/log.ts";
@@ -13,7 +12,14 @@ import { clip, count, oneLine, paint, plain } from "./text.ts";
 const WIDE = 110;
 
 /** What a view needs of a traffic log. */
-export type Traffic = Pick<TrafficLog, "exchanges" | "dropped">;
+export type Traffic =
+  & Pick<TrafficLog, "exchanges" | "dropped">
+  & Partial<Pick<TrafficLog, "secrets">>;
+
+/** The exchanges for a file or a page, masked again for credentials that became known later. */
+export function maskedExchanges({ exchanges, secrets }: Traffic): Exchange[] {
+  return secrets?.maskData(exchanges) ?? exchanges;
+}
 
 /** What the log has dropped, as a sentence, if it has dropped anything. */
 export function droppedNote({ exchanges, dropped }: Traffic): string | undefined {
@@ -132,12 +138,12 @@ function endLines(exchange: Exchange): string[] {
 
 function headerLines(mark: string, headers: Record<string, string>): string[] {
   return Object.entries(headers)
-    .map(([name, value]) => `${paint("dim", `${mark} ${oneLine(name)}:`)} ${oneLine(mask(value))}`);
+    .map(([name, value]) => `${paint("dim", `${mark} ${oneLine(name)}:`)} ${oneLine(value)}`);
 }
 
 /** Every line has the mark, so that an agent's text cannot pass for ours. */
 function marked(mark: string, text = ""): string[] {
   if (text === "") return [];
   const margin = paint("dim", mark);
-  return plain(mask(text)).trimEnd().split(/\r?\n/).map((line) => `${margin} ${line}`);
+  return plain(text).trimEnd().split(/\r?\n/).map((line) => `${margin} ${line}`);
 }

@@ -1,20 +1,6 @@
 /** What HTTP and gRPC have in common: a request goes out, and a body or a series of events returns. */
 import type { Report } from "../checks/rules.ts";
-import { A2ashError } from "../protocol/error.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
-import { formatSize } from "../protocol/units.ts";
-
-/** How to make and check TLS connections. Certificates and keys are PEM text. */
-export interface TlsOptions {
-  /** Certificate authorities to trust beside the usual ones. */
-  caCert?: string;
-  /** A client certificate. */
-  cert?: string;
-  /** The client certificate's private key. */
-  key?: string;
-  /** Accept any server certificate. */
-  insecure?: boolean;
-}
 
 /** A body or an event, with its JSON if the transport has that already. */
 export interface RawFrame {
@@ -64,11 +50,4 @@ export function* gathered(pieces: RawFrame[], work: () => void): Generator<RawFr
   } finally {
     if (pieces.length > 0) yield pieces.splice(0);
   }
-}
-
-/** The refusal of a body or event that is past the limit. */
-export function tooLarge(maxSize: number): A2ashError {
-  return new A2ashError("limit", `Cannot read a response larger than ${formatSize(maxSize)}`, {
-    hint: "raise the limit with --max-size",
-  });
 }

@@ -1,11 +1,13 @@
 import { type Call, Inspection } from "../checks/response.ts";
 import { type Report, reportTo } from "../checks/rules.ts";
+import type { Network } from "../net/network.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import type { Exchange, Frame, WireRequest } from "../protocol/exchange.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
+import type { Secrets } from "../protocol/secrets.ts";
 import type { Version } from "../protocol/types.ts";
 import { unwrap } from "./requests.ts";
-import type { Incoming, RawFrame, TlsOptions, Transport } from "./transport.ts";
+import type { Incoming, RawFrame, Transport } from "./transport.ts";
 import type { Deadline } from "../net/deadline.ts";
 import { createHttpTransport } from "./http/transport.ts";
 import { networkFailure } from "../net/network_errors.ts";
@@ -30,6 +32,8 @@ export interface Dispatch {
 export interface Reply {
   /** Its record in the traffic log, which gains findings as frames are read. */
   exchange: Exchange;
+  /** What to mask in any message that quotes the answer. */
+  secrets: Secrets;
   /** The URL that answered, after any redirects. */
   url: string;
   /** The HTTP status; on gRPC, the one that stands for the status of a call that failed outright. */
@@ -49,9 +53,8 @@ export interface Reply {
 /** Options for a {@linkcode Wire}. */
 export interface WireOptions {
   log: TrafficLog;
-  tls: TlsOptions;
-  /** Whether a host may be shown the client certificate. */
-  identifiesTo?(url: URL): boolean;
+  /** Opens the connections, which the wire closes. */
+  network: Network;
   maxSize: number;
 }
 
@@ -113,10 +116,12 @@ export class Wire {
   }
 
   #transport(grpc: boolean): Promise<Transport> {
-    const tls = { ...this.#options.tls, identifiesTo: this.#options.identifiesTo };
-    if (!grpc) return this.#transports.http ??= createHttpTransport(tls);
+    const { network } = this.#options;
+    if (!grpc) return this.#transports.http ??= Promise.resolve(createHttpTransport(network));
     return this.#transports.grpc ??= import(import.meta.resolve("./grpc/transport.ts"))
-      .then(({ GrpcTransport }: typeof import("./grpc/transport.ts")) => new GrpcTransport(tls));
+      .then(({ GrpcTransport }: typeof import("./grpc/transport.ts")) =>
+        new GrpcTransport(network)
+      );
   }
 
   async #exchange(request: WireRequest, dispatch: Dispatch): Promise<Reply> {
@@ -158,7 +163,7 @@ export class Wire {
         checks?.frame(frame);
         return frame;
       };
-      const head = { exchange, url: request.url, status, headers };
+      const head = { exchange, secrets: log.secrets, url: request.url, status, headers };
       if (!incoming.body) {
         return { ...head, ...this.#stream(incoming, { exchange, deadline, read, fail, checks }) };
       }

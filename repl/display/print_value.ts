@@ -71,7 +71,7 @@ export async function show(value: unknown, format: OutputFormat, brief: boolean)
     const { valueView }: typeof import("./value_view.ts") = await import(
       import.meta.resolve("./value_view.ts")
     );
-    stdout.line(valueView(value, { width: stdout.width, brief }));
+    stdout.line(valueView(value, { width: stdout.width, brief, secrets: stdout.secrets }));
   } else if (typeof value === "string" && format === "text") {
     stdout.text(value.endsWith("\n") ? value : `${value}\n`);
   } else await printData(JSON.parse(JSON.stringify(value, asJson) ?? "null"), format);

@@ -1,10 +1,10 @@
 /** Values as a person wants to see them. */
-import { mask } from "../../lib/protocol/secrets.ts";
 import { Agent } from "../../lib/client/agent.ts";
 import { Receiver } from "../../lib/client/webhook_receiver.ts";
 import { Result } from "../../lib/client/result.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { isObject } from "../../lib/protocol/json.ts";
+import type { Secrets } from "../../lib/protocol/secrets.ts";
 import type { JsonObject, Message } from "../../lib/protocol/types.ts";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { attachmentLines } from "../../lib/view/result.ts";
@@ -21,13 +21,14 @@ export interface ViewOptions {
   width: number;
   /** Whether a large value is shortened. */
   brief: boolean;
+  secrets: Secrets;
 }
 
 /** The view of any value, safe to print. */
-export function valueView(value: unknown, { width, brief }: ViewOptions): string {
+export function valueView(value: unknown, { width, brief, secrets }: ViewOptions): string {
   const view = viewOf(value, width, brief);
   // Masked before it is cut, or the cut could leave part of a credential.
-  return brief ? shortened(mask(view), value instanceof Result ? "_.text" : "_") : view;
+  return brief ? shortened(secrets.mask(view), value instanceof Result ? "_.text" : "_") : view;
 }
 
 function viewOf(value: unknown, width: number, brief: boolean): string {

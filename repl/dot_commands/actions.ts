@@ -15,7 +15,7 @@ import { clip, count, oneLine, paint, plain, shellWord } from "../../lib/view/te
 import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
 import type { Dispatcher } from "../dispatcher.ts";
 import { agentLine } from "../display/print_value.ts";
-import { findExchange } from "../../lib/client/session/resend.ts";
+import { agentAt, findExchange } from "../../lib/client/session/resend.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { misuse } from "./parse.ts";
 import { curlCommand } from "./curl.ts";
@@ -111,7 +111,7 @@ export async function traffic(args: string[], { workspace }: Dispatcher): Promis
     throw misuse(".traffic", DOT_COMMANDS);
   }
   const exchange = findExchange(log, subject === "last" ? undefined : Number(subject));
-  const owner = workspace.agentAt(exchange.request.url);
+  const owner = agentAt(workspace.agents, exchange.request.url);
   stdout.line(form ? curlCommand(exchange, owner, settings) : exchangeView(exchange));
 }
 
@@ -125,8 +125,8 @@ export async function save([given, force]: string[], { workspace }: Dispatcher):
   const { scenarioOf }: typeof import("../../conformance/to_scenario.ts") = await import(
     import.meta.resolve("../../conformance/to_scenario.ts")
   );
-  const { deeds, leftOut } = workspace.conversation;
-  const { text, steps } = scenarioOf(deeds);
+  const { turns, leftOut } = workspace.conversation;
+  const { text, steps } = scenarioOf(turns, workspace.session.secrets);
   if (!force) await refuseExisting(path);
   saveFile(path, text);
   const replay = paint("dim", plain(`· replay it with .test ${shellWord(path)}`));

@@ -65,7 +65,7 @@ export class Chat {
     },
     "/new": {
       about: "Begin a new conversation",
-      run: () => this.#workspace.conversation.turnTo(undefined),
+      run: () => this.#workspace.conversation.switchContext(undefined),
     },
     "/attach": {
       usage: "FILE",
@@ -117,7 +117,7 @@ export class Chat {
   /** Switches to a conversation. If its latest task is waiting, the next message answers it. */
   async resume(contextId: string): Promise<void> {
     const { agent, conversation } = this.#workspace;
-    conversation.turnTo(contextId);
+    conversation.switchContext(contextId);
     if (conversation.latest) return;
     const tasks = await this.#listed(contextId);
     if (phaseOf(tasks[0]?.status.state) !== "waiting") return;

@@ -1,5 +1,6 @@
 /** The REPL on a terminal. Nothing that code does or throws ends it. */
 import type { Delivery } from "../../lib/client/webhook_receiver.ts";
+import type { Secrets } from "../../lib/protocol/secrets.ts";
 import { statePath } from "../../lib/settings/folders.ts";
 import { stderr } from "../../lib/terminal/channels.ts";
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
@@ -28,7 +29,10 @@ export async function start(workspace: Workspace, chat?: ChatOptions): Promise<n
   const shell = new Shell(workspace, { persist: true, interrupts, onDelivery, globals });
   const dispatcher = new Dispatcher(shell, interrupts);
   const { buffer } = dispatcher;
-  const histories = { code: openHistory("history"), chat: openHistory("chat_history") };
+  const histories = {
+    code: openHistory("history", workspace.session.secrets),
+    chat: openHistory("chat_history", workspace.session.secrets),
+  };
   onStrayError((error) => report(error));
   stderr.line(agentLine(workspace.agent, chat ? "/help for help" : ".help for help"));
   if (chat) await dispatcher.enterChat(chat);
@@ -71,7 +75,7 @@ async function attempt(
   const { workspace, shell } = dispatcher;
   const { signal } = interrupts;
   const since = workspace.agent.traffic.at(-1)?.id ?? 0;
-  const abort = (): void => workspace.abort(signal.reason);
+  const abort = (): void => workspace.session.abort(signal.reason);
   signal.addEventListener("abort", abort);
   const running = dispatcher.run(input);
   try {
@@ -129,9 +133,10 @@ function refuse(): never {
   });
 }
 
-function openHistory(name: string): History {
+function openHistory(name: string, secrets: Secrets): History {
   return new History(
     statePath(name),
+    secrets,
     (error) =>
       stderr.line(`${paint("yellow", "warning:")} history is not kept: ${plain(messageOf(error))}`),
   );

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { isSecretName, mask, MASKED } from "../../lib/protocol/secrets.ts";
+import { isSecretName, MASKED, type Secrets } from "../../lib/protocol/secrets.ts";
 import { statIfAny } from "../../lib/store/write.ts";
 
 /** How much of the end of the file is read back. */
@@ -16,8 +16,8 @@ function isCredential(name: string): boolean {
 }
 
 /** An input without the credentials that are in use, or that it spells out. */
-function redact(input: string): string {
-  return mask(input)
+function redact(input: string, secrets: Secrets): string {
+  return secrets.mask(input)
     .replace(NAMED_STRING, (all, head, name) => isCredential(name) ? `${head}"${MASKED}"` : all)
     .replace(
       PARAMETER,
@@ -32,6 +32,7 @@ function redact(input: string): string {
  */
 export class History {
   readonly #path: string;
+  readonly #secrets: Secrets;
   readonly #onFailure: (error: unknown) => void;
   /** What this process has stored, and where. */
   readonly #stored = new Map<{ start: number; length: number }, string>();
@@ -39,8 +40,9 @@ export class History {
   #failed = false;
 
   /** `onFailure` is told, once, if the file cannot be used; history then lasts for the session. */
-  constructor(path: string, onFailure: (error: unknown) => void) {
+  constructor(path: string, secrets: Secrets, onFailure: (error: unknown) => void) {
     this.#path = path;
+    this.#secrets = secrets;
     this.#onFailure = onFailure;
   }
 
@@ -53,18 +55,22 @@ export class History {
   add(input: string): void {
     if (this.inputs.at(-1) === input) return;
     this.inputs.push(input);
-    this.#onFile(() => this.#append(redact(input)));
+    this.#onFile(() => this.#append(redact(input, this.#secrets)));
   }
 
   /** Replaces the stored inputs that hold something which has since been used as a credential. */
   scrub(): void {
-    for (const [place, text] of [...this.#stored].filter(([, text]) => mask(text) !== text)) {
+    for (
+      const [place, text] of [...this.#stored].filter(([, text]) =>
+        this.#secrets.mask(text) !== text
+      )
+    ) {
       this.#stored.delete(place);
       this.#onFile(() => {
         using file = Deno.openSync(this.#path, { write: true });
         file.seekSync(place.start + 1, Deno.SeekMode.Start);
         file.writeSync(new TextEncoder().encode(" ".repeat(place.length - 1)));
-        this.#append(mask(text));
+        this.#append(this.#secrets.mask(text));
       });
     }
   }

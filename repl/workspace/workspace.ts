@@ -1,12 +1,11 @@
 import type { Agent, TaskRef } from "../../lib/client/agent.ts";
-import { connect } from "../../lib/client/connect.ts";
 import type { ConnectOptions } from "../../lib/client/options.ts";
 import { Result } from "../../lib/client/result.ts";
 import type { LocatedAgent, Target } from "../../lib/client/discovery/locate.ts";
+import { type Conversation, expandId } from "../../lib/client/session/conversation.ts";
 import type { Session } from "../../lib/commands/runtime/session.ts";
 import { resolveTarget } from "../../lib/settings/resolve_agent.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
-import { Conversation, expandId } from "../../lib/client/session/conversation.ts";
 
 /** How a {@linkcode Workspace} begins. */
 export interface WorkspaceOptions {
@@ -19,14 +18,13 @@ export interface WorkspaceOptions {
   webhookBind?: string;
 }
 
-/** The agents that are open and what has been said to them. Code, commands and chat share it. */
+/** The REPL's view of a session: which agent is the current one. Code, commands and chat share it. */
 export class Workspace {
   readonly session: Session;
   readonly options: WorkspaceOptions;
   /** The results that a message or a wait led to, as against those that were only read. */
   readonly awaited: WeakSet<Result> = new WeakSet();
-  readonly #conversations = new Map<LocatedAgent, Conversation>();
-  readonly #agents = new Set<Agent>();
+  readonly #watched = new WeakSet<Agent>();
   /** How each agent was reached, so that it can be reached again. */
   readonly #reconnect = new Map<LocatedAgent, () => Promise<Agent>>();
   #agent!: Agent;
@@ -35,6 +33,7 @@ export class Workspace {
   private constructor(session: Session, options: WorkspaceOptions) {
     this.session = session;
     this.options = options;
+    session.records = options.records ?? false;
   }
 
   /** Connects to the agent that the command line names. */
@@ -42,7 +41,7 @@ export class Workspace {
     const workspace = new Workspace(session, options);
     workspace.agent = await workspace.#open(() => session.connect(options.name));
     session.log.on(({ type, exchange }) => {
-      if (type === "request" && !workspace.#aside) workspace.conversation.overhear(exchange);
+      if (type === "request" && !workspace.#aside) workspace.conversation.noteRequest(exchange);
     });
     return workspace;
   }
@@ -59,30 +58,28 @@ export class Workspace {
 
   /** What has passed with the current agent. */
   get conversation(): Conversation {
-    return this.conversationOf(this.#agent);
+    return this.session.conversationOf(this.#agent);
   }
 
   /** The id of every task that has been seen. */
   get taskIds(): string[] {
-    return [...this.#conversations.values()].flatMap(({ tasks }) => [...tasks.keys()]);
+    return this.session.taskIds;
   }
 
-  conversationOf({ connection: { site } }: Agent): Conversation {
-    if (!this.#conversations.has(site)) {
-      this.#conversations.set(site, new Conversation(this.options.records ?? false));
-    }
-    return this.#conversations.get(site)!;
+  /** The open agents, the current one first. */
+  get agents(): Agent[] {
+    return [this.#agent, ...this.session.agents];
   }
 
   /** Opens another agent. The credentials and addresses on the command line are not for it. */
   connect(given: Target | undefined, overrides: ConnectOptions = {}): Promise<Agent> {
-    const { settings: { timeout, maxSize, caCert, agentsDir, config }, cleanup, log } =
-      this.session;
+    const { session } = this;
+    const { timeout, maxSize, caCert, agentsDir, config } = session.settings;
     return this.#open(async () => {
       const { target, options } = typeof given === "string"
-        ? await resolveTarget(given, { timeout, maxSize, caCert, agentsDir, config }, cleanup)
+        ? await resolveTarget(given, { timeout, maxSize, caCert, agentsDir, config }, session)
         : { target: given, options: { timeout, maxSize } };
-      const agent = cleanup.use(await connect(target, { ...options, log, ...overrides }));
+      const agent = await session.open(target, { ...options, ...overrides });
       this.session.warn(agent.findings);
       return agent;
     });
@@ -90,9 +87,8 @@ export class Workspace {
 
   /** Connects to the current agent afresh, to read its card again. The conversation carries on. */
   async reconnect(): Promise<Agent> {
-    const { conversation } = this;
     const agent = await this.#reconnect.get(this.#agent.connection.site)?.() ?? this.#agent;
-    this.#conversations.set(agent.connection.site, conversation);
+    this.session.carryOver(this.#agent, agent);
     return agent;
   }
 
@@ -107,23 +103,13 @@ export class Workspace {
       : given ?? this.#latestTask();
     if (task instanceof Result) {
       return [
-        this.conversationOf(task.agent) === this.conversation ? this.#agent : task.agent,
+        this.session.conversationOf(task.agent) === this.conversation ? this.#agent : task.agent,
         task,
       ];
     }
     const id = typeof task === "string" ? task : task.id;
-    const owner = [this.#agent, ...this.#agents].find((agent) =>
-      this.conversationOf(agent).tasks.has(id)
-    );
+    const owner = this.agents.find((agent) => this.session.conversationOf(agent).tasks.has(id));
     return [owner ?? this.#agent, task];
-  }
-
-  /** The open agent that serves a URL's origin; the current one if several do. */
-  agentAt(url: string | URL): Agent | undefined {
-    const { origin } = new URL(url);
-    return [this.#agent, ...this.#agents].find(({ endpoints }) =>
-      endpoints.some((each) => new URL(each.url).origin === origin)
-    );
   }
 
   /** Does work, such as a test run, that is no part of the conversation and reports its own faults. */
@@ -134,11 +120,6 @@ export class Workspace {
     } finally {
       [this.#aside, this.session.warnings] = [false, true];
     }
-  }
-
-  /** Stops every call that is under way. */
-  abort(reason: unknown): void {
-    for (const agent of this.#agents) agent.abort(reason);
   }
 
   #latestTask(): TaskRef {
@@ -157,11 +138,11 @@ export class Workspace {
   }
 
   #adopt(agent: Agent): void {
-    if (this.#agents.has(agent)) return;
-    agent.watch((sighting) => {
-      if (sighting.request || sighting.streamed) this.awaited.add(sighting.result);
-      this.conversationOf(agent).sight(sighting);
+    if (this.#watched.has(agent)) return;
+    this.#watched.add(agent);
+    this.session.adopt(agent);
+    agent.watch(({ request, streamed, result }) => {
+      if (request || streamed) this.awaited.add(result);
     });
-    this.#agents.add(agent);
   }
 }

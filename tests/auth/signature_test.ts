@@ -4,6 +4,7 @@ import { AgentCard, generateAgentCardSignature } from "npm:@a2a-js/sdk@1.3.0";
 import { signedForms } from "../../lib/checks/signed_forms.ts";
 import { verifySignatures } from "../../lib/client/discovery/signature.ts";
 import { locate } from "../../lib/client/discovery/locate.ts";
+import { SessionContext } from "../../lib/client/session/context.ts";
 import { cardFor, serve, serveAgent } from "../support/agents/mock.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
 
@@ -36,7 +37,10 @@ function signedOver(text: string, header: object = { alg: "ES256", kid: "key-1" 
 
 async function verify(card: object) {
   const { found } = await locate(card, {});
-  return await verifySignatures(found!, { trusted: { source: "test", ...KEYS }, route: {} });
+  return await verifySignatures(found!, {
+    trusted: { source: "test", ...KEYS },
+    route: new SessionContext(),
+  });
 }
 
 Deno.test("the specification's example has its canonical form", () => {
@@ -93,13 +97,16 @@ Deno.test("a remote card cannot have a key fetched from an internal host", async
   await using keys = serve(() => Response.json(KEYS));
   const { found } = await locate(await signedBySdk(`${keys.url}/jwks.json`), {});
   const remote = { ...found!, url: new URL("https://ferry.example.com/card.json") };
-  const report = await verifySignatures(remote, { route: {} });
+  const report = await verifySignatures(remote, { route: new SessionContext() });
   assert.match(
     "reason" in report ? report.reason : "",
     /internal host; .*--trust-host 127\.0\.0\.1/,
   );
   assert.deepEqual(keys.requests, []);
-  const allowed = await verifySignatures(remote, { route: {}, trustHosts: ["127.0.0.1"] });
+  const allowed = await verifySignatures(remote, {
+    route: new SessionContext(),
+    trustHosts: ["127.0.0.1"],
+  });
   assert.equal(allowed.status, "verified");
 });
 

@@ -5,6 +5,7 @@ import {
   storedToken,
   updateLogins,
 } from "../../lib/auth/oauth/token_store.ts";
+import { SessionContext } from "../../lib/client/session/context.ts";
 import { spawnCli, tempDir } from "../support/cli.ts";
 import { serveAgent } from "../support/agents/mock.ts";
 
@@ -36,7 +37,7 @@ Deno.test("a provider that wants the secret in the body, and never rotates, is s
   );
   const [path, login] = [`${dir.path}/logins.json`, { ...idp.login, clientSecret: "in-the-body" }];
   await updateLogins(path, (logins) => logins.set("a", login).set("b", login));
-  assert.equal(await storedToken(path, "a", login, {})(), "fresh-token");
+  assert.equal(await storedToken(path, "a", login, new SessionContext())(), "fresh-token");
   const stored = await readLogins(path);
   assert.equal(stored.get("a")!.refreshToken, "refresh-token");
   assert.deepEqual(stored.get("b"), login);
@@ -54,7 +55,7 @@ Deno.test("a renewal that fails says why, and loses nothing", async () => {
   for (const [response, error] of answers) {
     await using idp = tokenEndpoint(() => response);
     await updateLogins(path, (logins) => logins.set("a", idp.login));
-    await assert.rejects(storedToken(path, "a", idp.login, {})(), error);
+    await assert.rejects(storedToken(path, "a", idp.login, new SessionContext())(), error);
     assert.deepEqual((await readLogins(path)).get("a"), idp.login);
   }
 });
@@ -75,7 +76,7 @@ Deno.test("a process that is killed while it renews leaves the login usable", as
   const child = spawnCli(["send", "-a", agent.url, "Ahoy"], { home: home.path });
   await child.stdin.close();
   assert.equal((await child.output()).signal, "SIGKILL");
-  assert.equal(await storedToken(path, key, idp.login, {})(), "fresh-token");
+  assert.equal(await storedToken(path, key, idp.login, new SessionContext())(), "fresh-token");
 });
 
 Deno.test("a store that is damaged, or from a later version, is never written over", async () => {

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { keepSecret } from "../../lib/protocol/secrets.ts";
+import { Secrets } from "../../lib/protocol/secrets.ts";
 import { History } from "../../repl/terminal/history.ts";
 
-const open = (path: string) => new History(path, assert.ifError);
+const secrets = new Secrets();
+const open = (path: string) => new History(path, secrets, assert.ifError);
 
 async function withFile(test: (path: string) => unknown) {
   const folder = await Deno.makeTempDir();
@@ -48,7 +49,7 @@ Deno.test("a value that becomes a credential later is taken out of the file", ()
     const history = open(path);
     history.add(`const t = "opens-the-gate"`);
     open(path).add("another process");
-    keepSecret("opens-the-gate");
+    secrets.add("opens-the-gate");
     history.scrub();
     assert.doesNotMatch(Deno.readTextFileSync(path), /opens-the-gate/);
     assert.deepEqual(open(path).inputs, ["another process", `const t = "[masked]"`]);
@@ -61,7 +62,7 @@ Deno.test("two processes writing at once, after one that was cut short, lose not
     const script = `import { History } from "${
       import.meta.resolve("../../repl/terminal/history.ts")
     }";
-      const history = new History(Deno.args[0], console.error);
+      const history = new History(Deno.args[0], { mask: String }, console.error);
       for (let i = 0; i < 2000; i++) history.add(Deno.args[1] + i);`;
     await Promise.all(
       ["a", "b"].map((name) =>

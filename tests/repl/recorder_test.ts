@@ -13,9 +13,9 @@ async function replay(url: string, talk: (agent: Agent) => Promise<unknown>, exa
   using home = new Home();
   await using agent = await connect(url);
   const conversation = new Conversation(true);
-  agent.watch((sighting) => conversation.sight(sighting));
+  agent.watch((sighting) => conversation.add(sighting));
   await talk(agent);
-  const { text } = scenarioOf(conversation.deeds);
+  const { text } = scenarioOf(conversation.turns, agent.session.secrets);
   home.write("saved.yaml", exactly ? text.replace(/^( {8})# equals/gm, "$1equals") : text);
   await using again = await connect(url);
   const run = await runScenarios(again, `${home.path}/saved.yaml`);

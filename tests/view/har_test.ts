@@ -63,7 +63,7 @@ Deno.test("HAR holds exchanges that failed or never ended", () => {
 });
 
 Deno.test("HAR has the findings and what was dropped, and masks a secret that was learnt late", () => {
-  const log = validHar({ exchanges: hostileTraffic().exchanges, dropped: 2 });
+  const log = validHar({ ...hostileTraffic(), dropped: 2 });
   assert.equal(log.entries[0]._a2a.findings[0].rule, "json-syntax");
   assert.match(log.comment, /dropped 2 earlier exchanges/);
   assert.doesNotMatch(JSON.stringify(log), /hunter2/);

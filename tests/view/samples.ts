@@ -1,5 +1,4 @@
 /** Traffic to look at, and the worst text that an agent could put in it. */
-import { keepSecret } from "../../lib/protocol/secrets.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { TrafficLog } from "../../lib/wire/traffic/log.ts";
 import { connect, listen, startDemoAgent } from "../../mod.ts";
@@ -48,7 +47,7 @@ export function hostileTraffic() {
     count: 1,
   });
   log.end(exchange, { failure: HOSTILE, trailers: { "x-end": HOSTILE } });
-  keepSecret(SECRET);
+  log.secrets.add(SECRET);
   return log;
 }
 

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { mask } from "../../lib/protocol/secrets.ts";
 import { TrafficLog } from "../../lib/wire/traffic/log.ts";
 import { indentJson } from "../../lib/view/indent_json.ts";
 import { columns, unpainted } from "../../lib/view/text.ts";
@@ -50,7 +49,7 @@ Deno.test("an agent's text is shown and not obeyed in any terminal view", () => 
     // Our own colours are the only controls.
     assert.doesNotMatch(view.replace(/\p{Cc}\[\d+m|\n/gu, ""), /[\p{Cc}\u202e]/u);
     // The terminal masks whatever it prints, which a view must not defeat by cutting or escaping.
-    assert.doesNotMatch(mask(view), /hunter2/);
+    assert.doesNotMatch(hostile.secrets.maskMessage(view), /hunter2/);
     assert.doesNotMatch(unpainted(view), /^::/m);
   }
   assert.match(unpainted(exchangeView(exchange)), /\(A2A §9, json-syntax\)\n +fix: send JSON/);

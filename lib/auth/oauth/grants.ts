@@ -66,6 +66,7 @@ async function deviceCode(attempt: Attempt): Promise<Tokens> {
   const offer = await readAnswer(
     url,
     response,
+    route,
     (answer) => oauth.processDeviceAuthorizationResponse(server, client, answer),
   );
   prompt(offer.verification_uri_complete ?? offer.verification_uri, offer.user_code);

@@ -1,7 +1,7 @@
 import { oauth } from "../../deps/oauth4webapi.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import { excerpt, isObject, members, parseJson } from "../../protocol/json.ts";
-import { headOf, keepSecret } from "../../protocol/secrets.ts";
+import { cut } from "../../protocol/secrets.ts";
 import { ask, type Route } from "../third_party_fetch.ts";
 import type { Registration, Tokens } from "./token_store.ts";
 
@@ -56,6 +56,7 @@ export async function asClient(
 export async function readAnswer<T>(
   url: string,
   response: Response,
+  { secrets }: Route,
   read: (response: Response) => Promise<T>,
 ): Promise<T> {
   const text = await response.text();
@@ -63,10 +64,10 @@ export async function readAnswer<T>(
   // a2ash wants no identity, and a card does not say which issuer an ID token should name.
   const { id_token: _, ...fields } = members(json);
   if (typeof fields.error === "string") {
-    throw refusedBy(url, fields.error, fields.error_description);
+    throw refusedBy(url, fields.error, secrets.maskData(fields.error_description));
   }
   if (!response.ok || !isObject(json)) {
-    const what = response.ok ? "with no JSON object" : excerpt(text, 120);
+    const what = response.ok ? "with no JSON object" : excerpt(secrets.mask(text), 120);
     const code = [401, 403].includes(response.status) ? "unauthorized" : "protocol";
     throw new A2ashError(code, `Cannot get a token from ${url}: ${response.status} ${what}`, {
       hint: "check the identity provider's URL, or name another with --issuer or --token-url",
@@ -81,7 +82,7 @@ export async function readAnswer<T>(
 
 /** The error for a provider's refusal. */
 export function refusedBy(url: string, code: string, description: unknown): A2ashError {
-  const words = typeof description === "string" ? `: ${headOf(description, 400)}` : "";
+  const words = typeof description === "string" ? `: ${cut(description, 400)}` : "";
   return new A2ashError("unauthorized", `Cannot get a token from ${url}: ${code}${words}`, {
     hint: HINTS.get(code),
     cause: code,
@@ -111,10 +112,10 @@ export async function grant(
   const { access_token, refresh_token, expires_in } = await readAnswer(
     url,
     response,
+    route,
     (answer) => oauth.processGenericTokenEndpointResponse(server, client, answer),
   );
-  keepSecret(access_token);
-  keepSecret(refresh_token ?? "");
+  route.secrets.add(access_token, refresh_token);
   const life = expires_in && expires_in * 1000;
   return {
     accessToken: access_token,

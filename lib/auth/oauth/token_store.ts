@@ -4,7 +4,6 @@ import { isObject, members, parseJson } from "../../protocol/json.ts";
 import { readTextIfAny } from "../../store/read.ts";
 import { updateFile } from "../../store/update.ts";
 import type { TokenSource } from "../credentials.ts";
-import { keepSecret } from "../../protocol/secrets.ts";
 import type { Route } from "../third_party_fetch.ts";
 
 const VERSION = 1;
@@ -108,8 +107,7 @@ export function storedToken(path: string, key: string, login: Login, route: Rout
         });
       }
       if (serves(latest, refused) || !canRenew(latest)) return latest;
-      keepSecret(latest.clientSecret ?? "");
-      keepSecret(latest.refreshToken ?? "");
+      route.secrets.add(latest.clientSecret, latest.refreshToken);
       const { renew }: typeof import("./grants.ts") = await import(
         import.meta.resolve("./grants.ts")
       );

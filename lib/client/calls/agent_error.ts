@@ -1,11 +1,11 @@
 /** Explains an error answer: what failed, in the agent's own words, and what to try next. */
 import { mediaType } from "../../checks/response.ts";
 import { A2ashError } from "../../protocol/error.ts";
+import { cut } from "../../protocol/secrets.ts";
 import { errorInfo, type WireError } from "../../protocol/wire_errors.ts";
 import type { Frame } from "../../protocol/exchange.ts";
 import { excerpt } from "../../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
-import { headOf } from "../../protocol/secrets.ts";
 import type { Reply } from "../../wire/wire.ts";
 import { authenticationHint } from "./auth_hint.ts";
 import type { Connection } from "./connection.ts";
@@ -30,13 +30,15 @@ export function refusal(
   frame: Frame,
 ): A2ashError {
   const wire = frame.error!;
-  const { exchange, headers } = reply;
+  const { exchange, headers, secrets } = reply;
   const { url } = exchange.request;
   const { binding, version = "1.0" } = exchange;
   const method = OPERATIONS[operation][version]![binding === "jsonrpc" ? "jsonrpc" : "grpc"];
   const words = frame.json === undefined
-    ? `${mediaType(headers) || "no content type"}, ${excerpt(wire.message.trim(), 200)}`
-    : headOf(wire.message, 2000);
+    ? `${mediaType(headers) || "no content type"}, ${
+      excerpt(secrets.mask(wire.message).trim(), 200)
+    }`
+    : cut(secrets.mask(wire.message), 2000);
 
   // JSON-RPC has no code for this, so some agents say it in the reason alone.
   const status = REFUSAL_STATUSES.get(errorInfo(wire.details)?.reason) ?? wire.status;
@@ -44,7 +46,7 @@ export function refusal(
     const challenge = headers["www-authenticate"] ? ` (${headers["www-authenticate"]})` : "";
     const message = `${method} was refused: ${status} from ${url}${challenge}: ${words}`;
     const hint = authenticationHint(connection, status, headers["www-authenticate"]);
-    return new A2ashError("unauthorized", message, { wire, exchange, hint });
+    return new A2ashError("unauthorized", secrets.mask(message), { wire, exchange, hint });
   }
   const source = connection.options.endpoint ? url : `the endpoint the card advertises: ${url}`;
   const fromAgent = wire.name !== undefined || wire.code !== wire.status || wire.status < 300;
@@ -52,14 +54,14 @@ export function refusal(
   const telling = Array.isArray(wire.details) && wire.name
     ? wire.details.filter((detail) => detail !== errorInfo(wire.details))
     : [wire.details ?? []].flat();
-  const details = telling.map((detail) => ` ${excerpt(detail, 400)}`).join("");
+  const details = telling.map((detail) => ` ${excerpt(secrets.maskData(detail), 400)}`).join("");
   const message = fromAgent
     ? `${method} failed: ${
       wire.name ? `${wire.name} (${wire.code})` : wire.code
     }: ${words}${details}`
     : `${method} failed: ${wire.status} from ${source}: ${words}${details}`;
   const hint = HINTS[wire.name ?? ""] ?? hintFor(wire, operation, reply);
-  return new A2ashError("agent", message, { wire, exchange, hint });
+  return new A2ashError("agent", secrets.mask(message), { wire, exchange, hint });
 }
 
 function hintFor(wire: WireError, operation: OperationName, reply: Reply): string | undefined {

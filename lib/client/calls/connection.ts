@@ -1,9 +1,9 @@
 import { Credentials } from "../../auth/credentials.ts";
-import { keepSecret } from "../../protocol/secrets.ts";
 import type { Endpoint } from "../../protocol/endpoint.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
 import { members } from "../../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
+import type { Secrets } from "../../protocol/secrets.ts";
 import type { JsonObject, Version } from "../../protocol/types.ts";
 import { parseDuration } from "../../protocol/units.ts";
 import { identify, prepare, type Prepared } from "../../wire/requests.ts";
@@ -52,16 +52,26 @@ export class Connection {
   versionSettled: boolean;
   /** The extensions that every operation asks for, as the value of their header. */
   readonly extensions: string;
+  /** This connection, then the one that it was made from, and so on. Each can abort its calls. */
+  readonly #owners: Connection[];
+  /** The calls under way, on this connection and on those made from it. */
+  readonly #pending = new Set<Deadline>();
+  #lastAbort?: { reason: unknown };
 
   /**
-   * Chooses an interface.
+   * Chooses an interface. Aborting `parent` aborts this connection too, but not the reverse.
    *
    * @throws {A2ashError} If none fits the options.
    */
-  constructor(site: LocatedAgent, options: InterfaceOptions) {
+  constructor(site: LocatedAgent, options: InterfaceOptions, parent?: Connection) {
+    this.#owners = [this, ...parent ? parent.#owners : []];
     this.site = site;
     this.options = options;
-    this.credentials = new Credentials({ ...options, cert: site.options.cert }, site.named);
+    this.credentials = new Credentials(
+      { ...options, cert: site.options.cert },
+      site.named,
+      site.session.secrets,
+    );
     this.endpoint = chooseEndpoint(site.found, options);
     this.versionSettled = options.version !== undefined;
     const required = (site.found?.card.capabilities.extensions ?? [])
@@ -79,7 +89,7 @@ export class Connection {
       awaited: what === "wait" ? "the task" : OPERATIONS[what]["1.0"].jsonrpc,
       signal: options.signal,
       sliding: streams && timeout === undefined,
-      pending: this.site.pending,
+      pending: this.#owners.map((owner) => owner.#pending),
     });
   }
 
@@ -102,16 +112,32 @@ export class Connection {
     return await this.#send({ request: written, call }, options);
   }
 
-  /** Stops every call to the agent that is under way, on any of its connections. */
+  /** Stops every call that is under way, on this connection and on those made from it. */
   abort(reason?: unknown): void {
-    this.site.lastStop = { reason: reason ?? AbortSignal.abort().reason };
-    for (const deadline of this.site.pending) deadline.abort(reason);
+    this.#lastAbort = { reason: reason ?? AbortSignal.abort().reason };
+    for (const deadline of this.#pending) deadline.abort(reason);
+  }
+
+  /** For work of several calls: a function that throws if there has been an abort since now. */
+  abortCheck(): () => void {
+    const before = this.#owners.map((owner) => owner.#lastAbort);
+    return () => {
+      const owner = this.#owners.find((owner, index) => owner.#lastAbort !== before[index]);
+      if (owner) throw owner.#lastAbort!.reason;
+    };
+  }
+
+  /** Aborts, and closes the sockets unless they belong to the connection that this was made from. */
+  async close(): Promise<void> {
+    this.abort();
+    if (this.#owners.length === 1) await this.site.wire.close();
   }
 
   #send({ request, call }: Prepared, options: RequestOptions): Promise<Reply> {
     const { deadline, credentials, headers } = options;
-    keepWebhookSecrets(call.params);
-    keepWebhookSecrets(members(call.params.configuration).taskPushNotificationConfig);
+    const { secrets } = this.site.session;
+    keepWebhookSecrets(call.params, secrets);
+    keepWebhookSecrets(members(call.params.configuration).taskPushNotificationConfig, secrets);
     const authorize = async (bare: WireRequest): Promise<WireRequest> => {
       const signed = credentials ? await this.credentials.sign(bare, this.site.found?.card) : bare;
       return headers ? withHeaders(signed, headers) : signed;
@@ -120,10 +146,10 @@ export class Connection {
   }
 }
 
-function keepWebhookSecrets(config: unknown): void {
+function keepWebhookSecrets(config: unknown, secrets: Secrets): void {
   const { token, authentication } = members(config);
   for (const secret of [token, members(authentication).credentials]) {
-    if (typeof secret === "string") keepSecret(secret);
+    if (typeof secret === "string") secrets.add(secret);
   }
 }
 

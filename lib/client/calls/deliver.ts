@@ -57,9 +57,9 @@ export function resultOf<T>(operation: OperationName, reply: Reply, frame: Frame
 }
 
 /** The error for an answer that is not what the operation gives. */
-export function nonsense({ exchange, status, headers }: Reply, frame?: Frame): A2ashError {
+export function nonsense({ exchange, status, headers, secrets }: Reply, frame?: Frame): A2ashError {
   const got = `${status}, ${headers["content-type"] ?? "no content type"}`;
-  const what = frame ? excerpt(frame.json ?? frame.text, 200) : "a stream";
+  const what = frame ? excerpt(secrets.maskData(frame.json ?? frame.text), 200) : "a stream";
   const message = `Cannot read the answer from ${exchange.request.url} as A2A: ${got}, ${what}`;
   const hint = frame
     ? "see the whole exchange with --debug, or name another address with --endpoint"

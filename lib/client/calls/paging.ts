@@ -22,17 +22,17 @@ export interface Page<T> {
 
 /** Lists up to `limit` items, by asking for one page after another. */
 export function paged<T extends { id?: string }>(
-  { site }: Connection,
+  connection: Connection,
   page: (token?: string) => Promise<Page<T>>,
   limit = Infinity,
 ): Listing<T> {
   async function* all(): AsyncGenerator<T> {
     const [seen, ids] = [new Set<string>(), new Set<string | undefined>()];
-    const { lastStop } = site;
+    const throwIfAborted = connection.abortCheck();
     let [left, empty] = [limit, 0];
     for (let token: string | undefined; left > 0;) {
       // Between two pages there is no call under way for `abort` to stop.
-      if (site.lastStop !== lastStop) throw site.lastStop!.reason;
+      throwIfAborted();
       const { items, nextPageToken } = await page(token);
       if (nextPageToken && seen.has(nextPageToken)) {
         const message = `Cannot list further: the agent repeats the page token ${

@@ -73,10 +73,10 @@ export async function checkAccess(agent: Agent): Promise<Access> {
     : { verdict: "unchecked", detail: "the agent answers without them too", extendedCard };
 }
 
-function withoutCredentials({ connection: { site, endpoint }, log }: Agent): Agent {
+function withoutCredentials({ connection: { site, endpoint }, log, session }: Agent): Agent {
   const { caCert, insecure, maxSize = MAX_SIZE, timeout, extensions, signal } = site.options;
-  const wire = new Wire({ log, maxSize, tls: { caCert, insecure } });
+  const wire = new Wire({ log, maxSize, network: session.network.withTls({ caCert, insecure }) });
   const { url, binding: transport, version, tenant } = endpoint;
   const options = { endpoint: url, transport, version, tenant, timeout, extensions, signal };
-  return new Agent(new Connection({ ...site, wire, options, pending: new Set() }, options));
+  return new Agent(new Connection({ ...site, wire, options }, options));
 }

@@ -2,6 +2,7 @@
 import { bindingOf, BINDINGS, type Endpoint } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { checkPem } from "../../net/pem.ts";
+import { contextOf } from "../session/context.ts";
 import { checkAccess, isRefusal, probe } from "./access.ts";
 import { isAddress, locate, type LocatedAgent, type Target } from "../discovery/locate.ts";
 import { Agent } from "../agent.ts";
@@ -43,7 +44,8 @@ export async function diagnose(
   given: ConnectOptions,
   report: (step: Step) => void,
 ): Promise<void> {
-  const options = { ...given, timeout: given.timeout ?? STEP_TIMEOUT };
+  const session = contextOf(given);
+  const options = { ...given, session, timeout: given.timeout ?? STEP_TIMEOUT };
   const run: Run = async (step, subject, work) => {
     const started = performance.now();
     const outcome = await work().catch((error): Omit<Step, "step" | "duration"> => {
@@ -57,7 +59,7 @@ export async function diagnose(
 
   checkPem(options);
   const address = isAddress(target) ? String(target).trim() : options.endpoint;
-  if (address && !await reachHost(endpointUrl(address), options, run)) return;
+  if (address && !await reachHost(session.network, endpointUrl(address), options, run)) return;
   let site: LocatedAgent | undefined;
   await run("card", "", async () => describeCard(site = await locate(target, options)));
   if (!site) return;

@@ -1,17 +1,22 @@
 /** The steps of a diagnosis that come before HTTP: DNS, TCP, a proxy's tunnel and TLS. */
-import { lookup } from "node:dns/promises";
 import { isIP, type Socket } from "node:net";
 import type { TLSSocket } from "node:tls";
+import type { Network } from "../../net/network.ts";
 import { parseDuration } from "../../protocol/units.ts";
 import { Deadline } from "../../net/deadline.ts";
-import { bareHost, openTcp, secure, tunnel } from "../../net/dial.ts";
+import { bareHost, secure, tunnel } from "../../net/dial.ts";
 import { networkFailure } from "../../net/network_errors.ts";
 import { proxyFor } from "../../net/env_proxy.ts";
 import type { Run, Step, StepReport } from "./diagnose.ts";
 import type { ConnectOptions } from "../options.ts";
 
 /** Behind a proxy, the name that is looked up and the port that is dialled are the proxy's. */
-export async function reachHost(url: URL, options: ConnectOptions, run: Run): Promise<boolean> {
+export async function reachHost(
+  network: Network,
+  url: URL,
+  options: ConnectOptions,
+  run: Run,
+): Promise<boolean> {
   const proxy = proxyFor(url);
   const [hop, whose] = proxy ? [proxy, " (the proxy)"] : [url, ""];
   const tunnels = proxy?.protocol.startsWith("http");
@@ -40,10 +45,10 @@ export async function reachHost(url: URL, options: ConnectOptions, run: Run): Pr
       if (isIP(bareHost(hop))) {
         return { status: "skipped", detail: `${hop.hostname}${whose} is an address` };
       }
-      const found = await lookup(hop.hostname, { all: true });
-      return `${hop.hostname}${whose} is ${found.map(({ address }) => address).join(", ")}`;
+      const found = await network.lookup(hop.hostname);
+      return `${hop.hostname}${whose} is ${found.join(", ")}`;
     }) && await timed("tcp", hop.host + whose, async (signal) => {
-      socket = await openTcp(hop, signal);
+      socket = await network.openTcp(hop, signal);
       return `${socket.remoteAddress} port ${socket.remotePort}${whose}`;
     });
     if (!connected) return false;

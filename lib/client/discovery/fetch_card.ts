@@ -171,9 +171,9 @@ function refused({ status, headers, exchange }: Reply, credentials: Credentials)
 }
 
 function noCard(target: URL, misses: Reply[]): A2ashError {
-  const lines = misses.map(({ exchange, status, body }) => {
+  const lines = misses.map(({ exchange, status, body, secrets }) => {
     const what = body?.json === undefined
-      ? `, not JSON: ${excerpt(body?.text ?? "a stream", 40)}`
+      ? `, not JSON: ${excerpt(secrets.mask(body?.text ?? "a stream"), 40)}`
       : ", JSON, but names no A2A endpoint";
     return `\n  ${exchange.request.url}: ${status}${status === 200 ? what : ""}`;
   });

@@ -1,11 +1,11 @@
-import { Credentials } from "../../auth/credentials.ts";
-import { isSecretName, keepSecret } from "../../protocol/secrets.ts";
+import { Credentials, isTrusted } from "../../auth/credentials.ts";
 import { A2ashError } from "../../protocol/error.ts";
+import { isSecretName, type Secrets } from "../../protocol/secrets.ts";
 import { parseDuration } from "../../protocol/units.ts";
 import { Deadline } from "../../net/deadline.ts";
 import { percentDecoded } from "../../net/percent.ts";
-import { TrafficLog } from "../../wire/traffic/log.ts";
 import { MAX_SIZE, Wire } from "../../wire/wire.ts";
+import { contextOf, type SessionContext } from "../session/context.ts";
 import { cardFromText, fetchCard, type FoundCard, readCard } from "./fetch_card.ts";
 import { endpointsOf, endpointUrl } from "./choose_endpoint.ts";
 import type { ConnectOptions } from "../options.ts";
@@ -18,16 +18,13 @@ export type Target = string | URL | object;
 
 /** What is known of an agent before an interface is chosen. All its connections share it. */
 export interface LocatedAgent {
+  session: SessionContext;
   wire: Wire;
   /** Its card, unless only an endpoint was given. */
   found?: FoundCard;
   /** The URLs that the user gave, and so the hosts that may be sent credentials. */
   named: URL[];
   options: ConnectOptions;
-  /** The calls that are under way. */
-  pending: Set<Deadline>;
-  /** Why they were last stopped, if they ever were. */
-  lastStop?: { reason: unknown };
 }
 
 /** Whether a target names a file rather than a host. */
@@ -50,18 +47,23 @@ export async function locate(
   if (!target && !given.endpoint) {
     throw new A2ashError("usage", "Cannot connect: no agent is named");
   }
-  const options = { ...given };
-  const { caCert, cert, key, insecure, log = new TrafficLog(), maxSize = MAX_SIZE } = options;
+  const session = contextOf(given);
+  const { log, secrets } = session;
+  const options = { ...given, session };
+  const { caCert, cert, key, insecure, maxSize = MAX_SIZE } = options;
   const addresses = [options.endpoint ?? [], Object.values(options.mapOrigin ?? {})].flat();
   const named = addresses.map((address) => endpointUrl(address));
-  const identifiesTo = (url: URL): boolean => new Credentials(options, named).trusts(url);
-  const wire = new Wire({ log, maxSize, tls: { caCert, cert, key, insecure }, identifiesTo });
-  if (options.endpoint) options.endpoint = takeSecrets(options.endpoint, options);
-  const site: LocatedAgent = { wire, named, options, pending: new Set() };
+  const identifiesTo = (url: URL): boolean => isTrusted(url, named, options.trustHosts);
+  const network = session.network.withTls({ caCert, cert, key, insecure, identifiesTo });
+  const wire = new Wire({ log, maxSize, network });
+  if (options.endpoint) options.endpoint = takeSecrets(options.endpoint, options, secrets);
+  const site: LocatedAgent = { session, wire, named, options };
   if (!target) return site;
 
   if (!(typeof target === "string" || target instanceof URL) || isCardFile(target)) {
-    const found = typeof target === "string" || target instanceof URL
+    const isFile = typeof target === "string" || target instanceof URL;
+    if (isFile) session.require("files", `read the card "${target}"`);
+    const found = isFile
       ? await readCard(String(target).startsWith("file:") ? new URL(target) : target)
       : cardFromText(JSON.stringify(target));
     if (options.cardSource) named.unshift(found.url = endpointUrl(options.cardSource));
@@ -69,14 +71,14 @@ export async function locate(
     return { ...site, found };
   }
 
-  const url = endpointUrl(takeSecrets(String(target).trim(), options));
+  const url = endpointUrl(takeSecrets(String(target).trim(), options, secrets));
   named.unshift(url);
   using deadline = new Deadline(parseDuration(options.timeout ?? CALL_TIMEOUT), {
     awaited: `the card of ${url.origin}`,
     signal: options.signal,
   });
   try {
-    const credentials = new Credentials(options, named);
+    const credentials = new Credentials(options, named, secrets);
     const version = options.version ?? "1.0";
     const found = await fetchCard(url, { wire, credentials, deadline, version });
     return { ...site, found };
@@ -87,13 +89,13 @@ export async function locate(
 }
 
 /** Moves `user:password@` from an address into the options, and masks keys in its query. */
-function takeSecrets(address: string, options: ConnectOptions): string {
+function takeSecrets(address: string, options: ConnectOptions, secrets: Secrets): string {
   const { username, password, searchParams } = endpointUrl(address);
-  for (const [name, value] of searchParams) if (isSecretName(name)) keepSecret(value);
+  for (const [name, value] of searchParams) if (isSecretName(name)) secrets.add(value);
   if (!username && !password) return address;
   const login = [username, password].map(percentDecoded);
   // With no password, the name is a token.
-  if (!password) keepSecret(login[0]);
+  if (!password) secrets.add(login[0]);
   options.basic ??= login.join(":");
   return address.replace(/[^/]*@/, "");
 }

@@ -2,7 +2,7 @@
 const [MAX_COUNT, MAX_SIZE] = [1000, 2 ** 25];
 
 /** A map that forgets its oldest entries, though never the one that was set last. */
-export class Recent<T> extends Map<string, T> {
+export class BoundedMap<T> extends Map<string, T> {
   readonly #sizes = new Map<string, number>();
   #size = 0;
 

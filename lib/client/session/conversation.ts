@@ -5,11 +5,10 @@ import type { Result } from "../result.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
 import type { Task } from "../../protocol/types.ts";
-import { oneLine } from "../../view/text.ts";
-import { outcomeOf, type RecordedTurn } from "./recorded_turn.ts";
-import { Recent } from "./bounded_map.ts";
+import { type RecordedTurn, summaryOf } from "./recorded_turn.ts";
+import { BoundedMap } from "./bounded_map.ts";
 
-/** What has passed between the user and one agent, on whichever of its interfaces. */
+/** What the user and one agent have said to each other, on any of its interfaces. */
 export class Conversation {
   /** The result that `reply` and chat follow on from. */
   latest?: Result;
@@ -18,35 +17,35 @@ export class Conversation {
   /** The id of the task that was last heard of. */
   latestTaskId?: string;
   /** The tasks that have been seen, each as it last stood, the newest last. */
-  readonly tasks: Recent<Task> = new Recent();
+  readonly tasks: BoundedMap<Task> = new BoundedMap();
   /** The latest result in each context, the newest last. */
-  readonly contexts: Recent<Result> = new Recent();
-  /** What `.save` writes. */
-  readonly deeds: RecordedTurn[] = [];
+  readonly contexts: BoundedMap<Result> = new BoundedMap();
+  /** What was sent and answered, from which a scenario can be written. */
+  readonly turns: RecordedTurn[] = [];
   /** The number of each exchange that carried a message, whatever came of it. */
   readonly #sent: number[] = [];
   readonly #records: boolean;
 
-  /** Unless it `records`, it keeps no deeds, so that a long script does not fill memory. */
+  /** Unless it `records`, it keeps no turns, so that a long script does not fill memory. */
   constructor(records: boolean) {
     this.#records = records;
   }
 
-  /** The numbers of the exchanges with a message that led to no deed, as when it was refused. */
+  /** The numbers of the exchanges with a message that led to no turn, as when it was refused. */
   get leftOut(): number[] {
     const kept = new Set(
-      this.deeds.flatMap(({ request, outcome }) => request ? outcome.exchanges : []),
+      this.turns.flatMap(({ request, outcome }) => request ? outcome.exchanges : []),
     );
     return this.#sent.filter((id) => !kept.has(id));
   }
 
   /** Takes note of a request as it goes out. */
-  overhear({ id, operation }: Exchange): void {
+  noteRequest({ id, operation }: Exchange): void {
     if (this.#records && operation.startsWith("send")) this.#sent.push(id);
   }
 
   /** Takes note of a result. */
-  sight({ result, request, streamed }: ResultEvent): void {
+  add({ result, request, streamed }: ResultEvent): void {
     const { task, message, contextId, agent } = result;
     this.latest = result;
     this.contextId = contextId;
@@ -56,11 +55,11 @@ export class Conversation {
     this.latestTaskId = task?.id ?? this.latestTaskId;
     if (!this.#records) return;
     const kind = request ? "send" : lastOperation(agent) === "cancel_task" ? "cancel" : "read";
-    this.deeds.push({ kind, outcome: outcomeOf(result), request, streamed });
+    this.turns.push({ kind, outcome: summaryOf(result), request, streamed });
   }
 
   /** Makes another context the active one, or none. */
-  turnTo(contextId: string | undefined): void {
+  switchContext(contextId: string | undefined): void {
     this.contextId = contextId;
     this.latest = contextId === undefined ? undefined : this.contexts.get(contextId);
     this.latestTaskId = this.latest?.task?.id;
@@ -68,8 +67,8 @@ export class Conversation {
 
   /** Begins afresh. The ids that have been seen stay known. */
   forget(): void {
-    this.turnTo(undefined);
-    this.deeds.length = this.#sent.length = 0;
+    this.switchContext(undefined);
+    this.turns.length = this.#sent.length = 0;
   }
 
   /** Remembers a task, so that a prefix of its id is enough. */
@@ -98,6 +97,6 @@ export function expandId(typed: string, known: Iterable<string>): string {
   const ids = [...new Set(known)].filter((id) => typed !== "" && id.startsWith(typed));
   if (ids.length < 2 || ids.includes(typed)) return ids.length === 1 ? ids[0] : typed;
   throw new A2ashError("usage", `Cannot choose: ${ids.length} ids begin with "${typed}"`, {
-    hint: `type more of one of ${ids.slice(-5).map(oneLine).join(", ")}`,
+    hint: `type more of one of ${ids.slice(-5).join(", ")}`,
   });
 }

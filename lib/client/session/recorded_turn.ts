@@ -1,4 +1,4 @@
-/** What `.save` needs to know of each thing that was done. Whole results would fill memory. */
+/** What a saved scenario needs to know of each turn. Whole results would fill memory. */
 import type { Result } from "../result.ts";
 import { isObject, jsonType } from "../../protocol/json.ts";
 import type { JsonObject, SendMessageRequest, TaskState } from "../../protocol/types.ts";
@@ -8,7 +8,7 @@ const MAX_TEXT = 500;
 /** How deeply the shape of data is described. */
 const SHAPE_DEPTH = 3;
 
-/** Something that was done, with how it came out. */
+/** A message, a cancellation or a read, with its result. */
 export interface RecordedTurn {
   kind: "send" | "cancel" | "read";
   outcome: TurnSummary;
@@ -17,7 +17,7 @@ export interface RecordedTurn {
   streamed?: boolean;
 }
 
-/** The gist of a result. */
+/** The parts of a result that a scenario can expect again. */
 export interface TurnSummary extends Pick<Result, "state" | "taskId" | "contextId"> {
   /** The state of its task, if it has one. */
   taskState?: TaskState;
@@ -33,8 +33,8 @@ export interface TurnSummary extends Pick<Result, "state" | "taskId" | "contextI
   exchanges: number[];
 }
 
-/** The gist of a result. */
-export function outcomeOf(result: Result): TurnSummary {
+/** The parts of a result that a scenario can expect again. */
+export function summaryOf(result: Result): TurnSummary {
   const { state, taskId, contextId, task, text, data, files, exchanges } = result;
   const hasText = /\S/.test(text);
   return {

@@ -7,7 +7,6 @@ import type { Exchange, WireRequest } from "../../protocol/exchange.ts";
 import { isObject, members, parseJson } from "../../protocol/json.ts";
 import type { Binding } from "../../protocol/types.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
-import type { Workspace } from "../../../repl/workspace/workspace.ts";
 
 /** An exchange, or its number. */
 export type ExchangeRef = Exchange | number;
@@ -38,19 +37,19 @@ export function draftOf(log: TrafficLog, exchange?: ExchangeRef): Draft {
 }
 
 /**
- * Sends a request as it is written, through the open agent that it is for, and gives the exchange
+ * Sends a request as it is written, through whichever of `agents` serves its URL, or else the first, and gives the exchange
  * whatever the answer. Credentials go with it only if it still holds their masks.
  *
  * @throws {A2ashError} If no answer comes.
  */
 export async function resend(
-  workspace: Workspace,
+  agents: readonly Agent[],
   given?: Draft | ExchangeRef,
   options?: CallOptions,
 ): Promise<Exchange> {
   const draft = isObject(given) && "url" in given
     ? given as Draft
-    : draftOf(workspace.agent.log, given as ExchangeRef);
+    : draftOf(agents[0].log, given as ExchangeRef);
   const url = new URL(draft.url);
   const headers = Object.entries(draft.headers ?? {});
   const credentials = JSON.stringify([headers, draft.url]).includes(MASKED);
@@ -69,11 +68,17 @@ export async function resend(
     });
   }
 
-  const { connection } = onBinding(workspace.agentAt(url) ?? workspace.agent, bindingFor(draft));
+  const { connection } = onBinding(agentAt(agents, url) ?? agents[0], bindingFor(draft));
   using deadline = connection.deadline("send_message", options);
   const reply = await connection.request(request, { deadline, credentials });
   for await (const _ of reply.frames);
   return reply.exchange;
+}
+
+/** The first of some agents that serves a URL's origin. */
+export function agentAt(agents: readonly Agent[], url: string | URL): Agent | undefined {
+  const { origin } = new URL(url);
+  return agents.find(({ endpoints }) => endpoints.some((it) => new URL(it.url).origin === origin));
 }
 
 function bindingFor({ headers, body }: Draft): Binding {

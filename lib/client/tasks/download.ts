@@ -3,7 +3,7 @@ import { mime } from "../../deps/mime.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
 import { excerpt } from "../../protocol/json.ts";
-import { mask } from "../../protocol/secrets.ts";
+import type { Secrets } from "../../protocol/secrets.ts";
 import { fileError } from "../../store/read.ts";
 import { statIfAny, writeNew } from "../../store/write.ts";
 import type { Connection } from "../calls/connection.ts";
@@ -22,13 +22,14 @@ export async function download(
   dir: string,
   options?: CallOptions,
 ): Promise<string[]> {
+  connection.site.session.require("files", "save files");
   const paths: string[] = [];
   const copies = new Map<string, number>();
   const failures: A2ashError[] = [];
   for (const file of files) {
     try {
       const bytes = file.bytes ?? await fetchFile(connection, file.url ?? "", options);
-      paths.push(save(dir, safeName(file), bytes, copies));
+      paths.push(save(dir, safeName(file, connection.site.session.secrets), bytes, copies));
     } catch (error) {
       if (!(error instanceof A2ashError)) throw error;
       failures.push(error);
@@ -70,10 +71,9 @@ async function fetchFile(
 }
 
 /** The agent's name for a file, with nothing left that leaves the folder, hides or misleads. */
-function safeName({ filename, url, mediaType }: ResultFile): string {
-  const given = mask(filename ?? URL.parse(url ?? "")?.pathname ?? "").split(/[\\/]/).at(-1)!.slice(
-    -255,
-  );
+function safeName({ filename, url, mediaType }: ResultFile, secrets: Secrets): string {
+  const path = secrets.mask(filename ?? URL.parse(url ?? "")?.pathname ?? "");
+  const given = path.split(/[\\/]/).at(-1)!.slice(-255);
   const cleaned = given.toWellFormed().replace(/[\p{C}<>:"|?*]/gu, "_").replace(
     /^[\s.-]+|[\s.]+$/g,
     "",

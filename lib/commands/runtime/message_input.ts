@@ -1,10 +1,10 @@
 /** Builds the message that `send` is given on its command line. */
+import { readBody } from "../../net/read_body.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import { excerpt, isObject, parseJson } from "../../protocol/json.ts";
 import type { JsonObject, Part } from "../../protocol/types.ts";
 import { formatSize } from "../../protocol/units.ts";
 import { fileError, readText } from "../../store/read.ts";
-import { readBody } from "../../wire/http/transport.ts";
 
 const MAX_STDIN = 256 * 2 ** 20;
 

@@ -1,11 +1,10 @@
-import { MASKS } from "../../protocol/secrets.ts";
 import type { Agent } from "../../client/agent.ts";
-import { connect } from "../../client/connect.ts";
 import type { ConnectOptions } from "../../client/options.ts";
+import { ALL_ABILITIES } from "../../client/session/context.ts";
+import { Session } from "../../client/session/session.ts";
 import { faultOf, type Finding } from "../../protocol/exchange.ts";
 import { findingView } from "../../view/problem.ts";
 import { paint, plain, shellWord } from "../../view/text.ts";
-import { TrafficLog } from "../../wire/traffic/log.ts";
 import type { Command, CommandLine, Declaration, Status } from "../../args/command.ts";
 import { fail } from "../../terminal/exit.ts";
 import type { OutputFormat } from "../../terminal/print_data.ts";
@@ -13,7 +12,7 @@ import { keyOf, type Params, type Values } from "../../args/params.ts";
 import { type LoadedSettings, loadSettings, settingsFor } from "../../settings/load.ts";
 import type { SettingName, Settings } from "../../args/shared_flags.ts";
 import { type Resolved, resolveTarget } from "../../settings/resolve_agent.ts";
-import { stderr } from "../../terminal/channels.ts";
+import { stderr, stdout } from "../../terminal/channels.ts";
 
 /** How long a command has to tidy up after a signal. */
 const GRACE = 5000;
@@ -32,15 +31,11 @@ const ROUTE_FLAGS: SettingName[] = [
   "config",
 ];
 
-/** What one run of a command has: its settings, its traffic log, and what it must close. */
-export class Session {
+/** The session of one run of a command, with its settings. It prints warnings as they arise. */
+export class CommandSession extends Session {
   readonly settings: Settings;
   readonly sources: LoadedSettings["sources"];
   readonly written: LoadedSettings["written"];
-  /** The log that all of the session's agents share. */
-  readonly log: TrafficLog = new TrafficLog();
-  /** Closed, last first, when the command ends. */
-  readonly cleanup: AsyncDisposableStack = new AsyncDisposableStack();
   /** Fires when a signal, such as that of Ctrl-C, stops the command. */
   readonly signal: AbortSignal;
   /** Whether findings are printed as they are made. A command that reports them itself clears it. */
@@ -50,11 +45,13 @@ export class Session {
   readonly #loaded: LoadedSettings;
 
   constructor(loaded: LoadedSettings, signal: AbortSignal) {
+    super({ abilities: ALL_ABILITIES });
     this.#loaded = loaded;
     this.settings = settingsFor(loaded, loaded.settings.agentCard);
     this.sources = loaded.sources;
     this.written = loaded.written;
     this.signal = signal;
+    signal.addEventListener("abort", () => this.abort(signal.reason));
     this.log.on((notice) => notice.type === "finding" && this.warn([notice.finding]));
   }
 
@@ -66,15 +63,14 @@ export class Session {
   /** Resolves an agent's name, by default that of `-a`, into what `connect` and `locate` take. */
   async resolve(name: string | undefined = this.settings.agentCard): Promise<Resolved> {
     const settings = settingsFor(this.#loaded, name);
-    const { target, options } = await resolveTarget(name, settings, this.cleanup, this.sources);
-    return { target, options: { ...options, log: this.log, signal: this.signal } };
+    const { target, options } = await resolveTarget(name, settings, this, this.sources);
+    return { target, options: { ...options, signal: this.signal } };
   }
 
   /** Connects to an agent, by default that of `-a`, until the command ends. */
   async connect(name?: string, overrides?: ConnectOptions): Promise<Agent> {
     const { target, options } = await this.resolve(name);
-    const agent = this.cleanup.use(await connect(target, { ...options, ...overrides }));
-    this.signal.addEventListener("abort", () => agent.abort(this.signal.reason));
+    const agent = await this.open(target, { ...options, ...overrides });
     this.signal.throwIfAborted();
     this.warn(agent.findings);
     if (this.warnings && agent.endpoint.version === "0.3") {
@@ -99,7 +95,7 @@ export class Session {
       .flatMap((name) =>
         this.written[name]!.flatMap((text) => {
           const flag = name === "agentCard" ? "-a" : `--${keyOf(name)}`;
-          return name === "insecure" ? [flag] : [flag, MASKS.url(text)];
+          return name === "insecure" ? [flag] : [flag, this.secrets.maskUrl(text)];
         })
       );
     return plain(["a2ash", ...words, ...flags].map(shellWord).join(" "));
@@ -116,7 +112,7 @@ export interface SessionCommand<P extends Params> extends Declaration<P> {
   /** Whether it has something to undo at the agent, even after SIGTERM. */
   tidies?: boolean;
   /** Does the work. An error that it throws is printed, and decides the exit status. */
-  run(session: Session, values: Values<P>, line: CommandLine): Promise<Status>;
+  run(session: CommandSession, values: Values<P>, line: CommandLine): Promise<Status>;
 }
 
 /** Declares a command that runs in a session. */
@@ -130,7 +126,8 @@ async function runInSession<P extends Params>(
   line: CommandLine,
 ): Promise<number> {
   const interrupt = new AbortController();
-  const session = new Session(await loadSettings(line), interrupt.signal);
+  const session = new CommandSession(await loadSettings(line), interrupt.signal);
+  stdout.secrets = stderr.secrets = session.secrets;
   const { debug, har, trace, insecure } = session.settings;
   let stopped: number | undefined;
   const stopOn = (signal: Deno.Signal, status: number): void =>
@@ -147,7 +144,9 @@ async function runInSession<P extends Params>(
   if (!runsCode && (saves || tidies)) stopOn("SIGTERM", 143);
 
   try {
-    await using cleanup = session.cleanup;
+    // The traffic is saved after the session has ended, so that it includes the cleaning up.
+    using recording = new DisposableStack();
+    await using _ = session;
     if (insecure) {
       stderr.line(`${paint("yellow", "warning:")} --insecure: TLS certificates are not verified`);
     }
@@ -155,7 +154,7 @@ async function runInSession<P extends Params>(
       const { record }: typeof import("./traffic_flags.ts") = await import(
         import.meta.resolve("./traffic_flags.ts")
       );
-      cleanup.use(await record(session.log, session.settings));
+      recording.use(await record(session.log, session.settings));
     }
     Deno.exitCode = await run(session, values, line) ?? 0;
   } catch (error) {
@@ -164,3 +163,5 @@ async function runInSession<P extends Params>(
   // Cleaning up may have failed, and raised the status.
   return stopped ?? Deno.exitCode;
 }
+
+export type { CommandSession as Session };

@@ -1,4 +1,3 @@
-import { BlockList, isIPv6 } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   InMemoryPushNotificationStore,
@@ -11,32 +10,12 @@ import {
   V03PushNotificationSerializer,
   V1PushNotificationSerializer,
 } from "../../deps/sdk_server.ts";
+import { isAnyAddress, isLoopback, isPrivate } from "../../net/hosts.ts";
+import { Network } from "../../net/network.ts";
 import { demand } from "./validation.ts";
 
 const RETRY_DELAYS_MS = [0, 100, 400];
 const TIMEOUT_MS = 10_000;
-
-function matcher(names: RegExp, subnets: string[]): (host: string) => boolean {
-  const family = (address: string): "ipv4" | "ipv6" => isIPv6(address) ? "ipv6" : "ipv4";
-  const list = new BlockList();
-  for (const [address, bits] of subnets.map((subnet) => subnet.split("/"))) {
-    list.addSubnet(address, Number(bits), family(address));
-  }
-  return (host) => {
-    const address = host.replace(/^\[|[\].]$/g, "");
-    return names.test(address) || list.check(address, family(address));
-  };
-}
-
-const isLoopback = matcher(/(^|\.)localhost$/, ["127.0.0.0/8", "0.0.0.0/8", "::/127"]);
-const isPrivate = matcher(/\.(internal|local)$/, [
-  "10.0.0.0/8",
-  "172.16.0.0/12",
-  "192.168.0.0/16",
-  "169.254.0.0/16",
-  "fc00::/7",
-  "fe80::/10",
-]);
 
 function headersOf({ authentication, token }: TaskPushNotificationConfig): Record<string, string> {
   return {
@@ -56,9 +35,10 @@ export class Webhooks implements PushNotificationSender {
   readonly #queues = new Map<string, Promise<void>>();
   readonly #closed: AbortSignal;
   readonly #local: boolean;
+  readonly #network = new Network();
 
   constructor(hostname: string, closed: AbortSignal) {
-    this.#local = isLoopback(hostname);
+    this.#local = isLoopback(hostname) || isAnyAddress(hostname);
     this.#closed = closed;
   }
 
@@ -67,7 +47,9 @@ export class Webhooks implements PushNotificationSender {
     const url = URL.parse(config.url);
     demand(url && /^https?:$/.test(url.protocol), "url must be an absolute http or https URL");
     demand(
-      !isPrivate(url.hostname) && (this.#local || !isLoopback(url.hostname)),
+      isLoopback(url.hostname) || isAnyAddress(url.hostname)
+        ? this.#local
+        : !isPrivate(url.hostname),
       "url must not point into a private network",
     );
     demand(config.authentication?.scheme !== "", "authentication.scheme is required");
@@ -104,7 +86,7 @@ export class Webhooks implements PushNotificationSender {
       try {
         if (delay) await sleep(delay, undefined, { signal });
         if (!await isWanted()) return;
-        const response = await fetch(url, { ...init, method: "POST", redirect: "manual", signal });
+        const response = await this.#network.fetch(url, { ...init, method: "POST", signal });
         await response.body?.cancel();
         if (response.status < 500) return;
       } catch {

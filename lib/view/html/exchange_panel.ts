@@ -1,5 +1,4 @@
 /** One exchange as HTML, for the trace and the report alike. */
-import { mask } from "../../protocol/secrets.ts";
 import type { Exchange, Finding, WireEvent } from "../../protocol/exchange.ts";
 import { formatDuration, formatSize } from "../../protocol/units.ts";
 import { eventCount, eventGist, trailersOf } from "../exchange_summary.ts";
@@ -12,12 +11,11 @@ const MAX_BODY = 2 ** 18;
 /** How many events are listed from each end of a long stream. */
 const EVENTS_AT_AN_END = 20;
 
-/** A body, masked and then cut to what a page holds. */
+/** A body, cut to what a page holds. */
 export function bodyText(text: string): string {
-  const masked = mask(text);
-  if (masked.length <= MAX_BODY) return masked;
-  const size = formatSize(masked.length);
-  return `${masked.slice(0, MAX_BODY)}… [cut from ${size}; --har keeps more]`;
+  if (text.length <= MAX_BODY) return text;
+  const size = formatSize(text.length);
+  return `${text.slice(0, MAX_BODY)}… [cut from ${size}; --har keeps more]`;
 }
 
 /** Text as a block, laid out if it is JSON. */

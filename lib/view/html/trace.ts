@@ -6,7 +6,7 @@ import { callName, eventCount, eventGist, outcomeGist, requestGist } from "../ex
 import { indentJson } from "../indent_json.ts";
 import { type Content, Markup, markup, safeText } from "../markup.ts";
 import { count } from "../text.ts";
-import { droppedNote, type Traffic } from "../traffic.ts";
+import { droppedNote, maskedExchanges, type Traffic } from "../traffic.ts";
 import { bodyText, exchangePanel } from "./exchange_panel.ts";
 import { page, timestamp } from "./page.ts";
 import styles from "./trace.css" with { type: "text" };
@@ -29,7 +29,7 @@ export interface Arrow {
 
 /** One offline page. The browser draws only the arrows in view, however many there are. */
 export function tracePage(traffic: Traffic): string {
-  const { exchanges } = traffic;
+  const exchanges = maskedExchanges(traffic);
   const start = exchanges[0]?.startedAt ?? Date.now();
   const arrows = exchanges.flatMap((exchange) => arrowsOf(exchange, exchange.startedAt - start))
     .sort((a, b) => a.at - b.at);

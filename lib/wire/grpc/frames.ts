@@ -1,8 +1,9 @@
 /** gRPC's framing: each message is preceded by a compression flag and its length. */
 import { Buffer } from "node:buffer";
+import { tooLarge } from "../../net/read_body.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import { limitDepth, parseJson } from "../../protocol/json.ts";
-import { gathered, type RawFrame, tooLarge } from "../transport.ts";
+import { gathered, type RawFrame } from "../transport.ts";
 import type { Codec } from "./protobuf.ts";
 
 const PREFIX = 5;

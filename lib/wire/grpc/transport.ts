@@ -7,14 +7,14 @@ import {
   type IncomingHttpHeaders,
 } from "node:http2";
 import type { Socket } from "node:net";
+import type { Network } from "../../net/network.ts";
 import { dialectOf, MODELS } from "../../protocol/model/dialect.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
 import { OPERATIONS } from "../../protocol/operations.ts";
 import { abortable } from "../../net/deadline.ts";
 import { identifyRpc } from "../requests.ts";
-import type { Incoming, RawFrame, SendContext, TlsOptions, Transport } from "../transport.ts";
-import { dial } from "../../net/dial.ts";
+import type { Incoming, RawFrame, SendContext, Transport } from "../transport.ts";
 import { FrameSplitter, toFrame } from "./frames.ts";
 import { readStatus } from "./status.ts";
 import { type Codec, codecFor } from "./protobuf.ts";
@@ -28,14 +28,14 @@ interface Route {
 
 /** Carries gRPC over HTTP/2. Messages go in and come out as ProtoJSON. */
 export class GrpcTransport implements Transport {
-  readonly #tls: TlsOptions;
+  readonly #network: Network;
   readonly #closed = new AbortController();
   readonly #sockets = new Set<Socket>();
   readonly #sessions = new Map<string, ClientHttp2Session | Promise<ClientHttp2Session>>();
   readonly #routes = new Map<string, Route>();
 
-  constructor(tls: TlsOptions) {
-    this.#tls = tls;
+  constructor(network: Network) {
+    this.#network = network;
   }
 
   async send(request: WireRequest, context: SendContext): Promise<Incoming> {
@@ -80,7 +80,7 @@ export class GrpcTransport implements Transport {
     const forget = (): void => {
       if (this.#sessions.get(url.origin) === current) this.#sessions.delete(url.origin);
     };
-    const opening = dial(url, { ...this.#tls, alpn: "h2", signal: this.#closed.signal })
+    const opening = this.#network.dial(url, { alpn: "h2", signal: this.#closed.signal })
       .then((socket) => {
         // A call's deadline keeps the process alive; an idle connection must not.
         this.#sockets.add(socket.unref().once("close", () => this.#sockets.delete(socket)));

@@ -1,8 +1,9 @@
 import { Buffer } from "node:buffer";
 import type { Report } from "../../checks/rules.ts";
 import { createParser } from "../../deps/eventsource_parser.ts";
+import { tooLarge } from "../../net/read_body.ts";
 import { parseJson } from "../../protocol/json.ts";
-import { gathered, type RawFrame, tooLarge } from "../transport.ts";
+import { gathered, type RawFrame } from "../transport.ts";
 
 const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/i;
 

@@ -1,59 +1,22 @@
 import { Buffer, isUtf8 } from "node:buffer";
 import { mediaType } from "../../checks/response.ts";
-import type { WireRequest } from "../../protocol/exchange.ts";
+import type { Network } from "../../net/network.ts";
+import { readBody } from "../../net/read_body.ts";
 import { isObject, parseJson } from "../../protocol/json.ts";
-import {
-  type Incoming,
-  type RawFrame,
-  type SendContext,
-  type TlsOptions,
-  tooLarge,
-  type Transport,
-} from "../transport.ts";
+import type { Incoming, RawFrame, SendContext, Transport } from "../transport.ts";
 import type { EventSplitter } from "./sse.ts";
-
-/** The part of `fetch` that a2ash uses. Redirects are never followed. */
-export type Fetch = (
-  url: string,
-  init: Omit<WireRequest, "url" | "body"> & {
-    body?: string | Uint8Array<ArrayBuffer>;
-    signal?: AbortSignal;
-  },
-) => Promise<Response>;
-
-/** A `fetch` with its own connections. */
-export interface HttpClient {
-  fetch: Fetch;
-  close(): void;
-}
 
 const decoder = new TextDecoder();
 
-/** A client for the given TLS options. With none, it is Deno's own, which starts faster. */
-export async function createHttpClient(tls: TlsOptions): Promise<HttpClient> {
-  if (!tls.caCert && !tls.cert && !tls.insecure) {
-    return {
-      fetch: (url, { method, headers, body, signal }) =>
-        fetch(url, { method, headers, body, signal, redirect: "manual" }),
-      close() {},
-    };
-  }
-  const { createTlsClient }: typeof import("../../net/node_https.ts") = await import(
-    import.meta.resolve("../../net/node_https.ts")
-  );
-  return createTlsClient(tls);
-}
-
 /** Carries JSON-RPC, HTTP+JSON and plain HTTP. */
-export async function createHttpTransport(tls: TlsOptions): Promise<Transport> {
-  const client = await createHttpClient(tls);
+export function createHttpTransport(network: Network): Transport {
   return {
-    close: client.close,
+    close: () => network.close(),
     async send({ url, method, headers, body }, context) {
       // For a string, fetch would add a content type that the request does not have.
       const sent = body === undefined || "content-type" in headers ? body : Buffer.from(body);
       const { signal } = context;
-      const response = await client.fetch(url, { method, headers, body: sent, signal });
+      const response = await network.fetch(url, { method, headers, body: sent, signal });
       return await receive(response, context);
     },
   };
@@ -91,28 +54,6 @@ async function receive(response: Response, context: SendContext): Promise<Incomi
     if (events.length > 0) return { status, headers, events: [events] };
   }
   return { status, headers, bytes, body: { text } };
-}
-
-/**
- * Reads a whole body.
- *
- * @throws {A2ashError} As soon as it is known to be larger than `maxSize`.
- */
-export async function readBody(message: Request | Response, maxSize: number): Promise<Uint8Array> {
-  // A compressed body's Content-Length says nothing of its size, so it is counted as it expands.
-  const { headers } = message;
-  const length = headers.has("content-encoding")
-    ? NaN
-    : Number(headers.get("content-length") ?? NaN);
-  if (length <= maxSize) return await message.bytes();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of message.body ?? []) {
-    if ((size += chunk.length) > maxSize || length > maxSize) throw tooLarge(maxSize);
-    // What has been decompressed comes as small views of large buffers, which they would keep alive.
-    chunks.push(chunk.length < chunk.buffer.byteLength ? new Uint8Array(chunk) : chunk);
-  }
-  return Buffer.concat(chunks);
 }
 
 /** Most commands read no stream, and start sooner without its parser. */

@@ -5,7 +5,7 @@ import {
   type WireEvent,
   type WireResponse,
 } from "../../protocol/exchange.ts";
-import { headOf, mask, MASKS } from "../../protocol/secrets.ts";
+import { cut, Secrets } from "../../protocol/secrets.ts";
 import { formatSize } from "../../protocol/units.ts";
 import { EventPages } from "./event_pages.ts";
 
@@ -33,11 +33,18 @@ export class TrafficLog {
   readonly exchanges: Exchange[] = [];
   /** How many earlier exchanges have been dropped. */
   dropped = 0;
+  /** What is masked. A credential that becomes known later is still in the earlier exchanges. */
+  readonly secrets: Secrets;
   readonly #listeners = new Set<(notice: TrafficNotice) => void>();
   readonly #weights = new Map<Exchange, number>();
   readonly #streams = new WeakMap<Exchange, EventPages>();
   #weight = 0;
   #count = 0;
+
+  /** Makes an empty log. */
+  constructor(secrets: Secrets = new Secrets()) {
+    this.secrets = secrets;
+  }
 
   /** Tells a listener of everything from now on. The function returned stops that. */
   on(listener: (notice: TrafficNotice) => void): () => void {
@@ -56,8 +63,8 @@ export class TrafficLog {
       startedAt: now(),
       request: {
         method,
-        url: MASKS.url(url),
-        headers: MASKS.headers(headers),
+        url: this.secrets.maskUrl(url),
+        headers: this.secrets.maskHeaders(headers),
         body: body && this.#keep(body),
       },
       events: [],
@@ -73,7 +80,11 @@ export class TrafficLog {
 
   /** Records the head of the response. */
   respond(exchange: Exchange, status: number, headers: Record<string, string>): void {
-    exchange.response = { status, headers: MASKS.headers(headers), at: elapsed(exchange) };
+    exchange.response = {
+      status,
+      headers: this.secrets.maskHeaders(headers),
+      at: elapsed(exchange),
+    };
     this.#tell({ type: "response", exchange });
   }
 
@@ -96,7 +107,7 @@ export class TrafficLog {
     const fault = faultOf(finding);
     const known = exchange.findings.find((other) => faultOf(other) === fault);
     if (known) return void known.count++;
-    finding.message = mask(finding.message);
+    finding.message = this.secrets.maskMessage(finding.message, { isOurCut: true });
     exchange.findings.push(finding);
     this.#tell({ type: "finding", exchange, finding });
   }
@@ -109,8 +120,10 @@ export class TrafficLog {
     if (exchange.duration !== undefined) return;
     const { response } = exchange;
     exchange.duration = elapsed(exchange);
-    if (outcome.failure) exchange.failure = mask(outcome.failure);
-    if (response && outcome.trailers) response.trailers = MASKS.headers(outcome.trailers);
+    if (outcome.failure) exchange.failure = this.secrets.maskMessage(outcome.failure);
+    if (response && outcome.trailers) {
+      response.trailers = this.secrets.maskHeaders(outcome.trailers);
+    }
     if (response && outcome.body !== undefined) response.body = this.#keep(outcome.body);
     this.#tell({ type: "end", exchange });
     this.#grow(exchange, response?.body?.length ?? 0);
@@ -121,10 +134,10 @@ export class TrafficLog {
   }
 
   #keep(text: string): string {
-    if (text.length <= TRAFFIC_CAP / 2) return mask(text);
+    if (text.length <= TRAFFIC_CAP / 2) return this.secrets.mask(text);
     // The clone lets go of the long string, which a mere slice would keep alive.
-    const head = structuredClone(headOf(text, CLIPPED_LENGTH));
-    return `${head}… [the traffic log dropped the rest of ${formatSize(text.length)}]`;
+    const head = structuredClone(this.secrets.maskMessage(cut(text, CLIPPED_LENGTH)));
+    return `${head} [the traffic log dropped the rest of ${formatSize(text.length)}]`;
   }
 
   #grow(exchange: Exchange, weight: number): void {

@@ -87,8 +87,11 @@ export function hostileRun(): RunResult {
     },
     exchanges: hostileTraffic().exchanges,
   });
-  return runOf([bad], [entry("skipped", { outcome: "skip", skipReason: text })], {
-    agent: { name: text, version: text, url: text },
-    reason: text,
-  });
+  // A run masks its result before any report is written from it.
+  return hostileTraffic().secrets.maskData(
+    runOf([bad], [entry("skipped", { outcome: "skip", skipReason: text })], {
+      agent: { name: text, version: text, url: text },
+      reason: text,
+    }),
+  );
 }

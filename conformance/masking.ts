@@ -1,0 +1,25 @@
+import type { Secrets } from "../lib/protocol/secrets.ts";
+import type { SourcePosition, TestResult } from "./results.ts";
+
+/** A place in a file with its line masked. Masking changes lengths, so the marks are measured anew. */
+export function maskPosition(position: SourcePosition, secrets: Secrets): SourcePosition {
+  const { text, column, length } = position;
+  const masked = secrets.mask(text);
+  if (masked === text) return position;
+  const [before, through] = [0, length].map((n) =>
+    secrets.mask(text.slice(0, column - 1 + n)).length
+  );
+  return { ...position, text: masked, column: before + 1, length: Math.max(1, through - before) };
+}
+
+/** A test's result with no credential in it. */
+export function maskResult(result: TestResult, secrets: Secrets): TestResult {
+  const { exchanges, ...rest } = result;
+  const placed: typeof rest = JSON.parse(
+    JSON.stringify(
+      rest,
+      (key, value) => key === "position" && value?.text ? maskPosition(value, secrets) : value,
+    ),
+  );
+  return { ...secrets.maskData(placed), exchanges };
+}

@@ -1,0 +1,79 @@
+import { Network } from "../../net/network.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import { isSecretName, Secrets } from "../../protocol/secrets.ts";
+import { TrafficLog } from "../../wire/traffic/log.ts";
+
+/** What each ability lets a session do on the machine that it runs on. */
+const ABILITIES = {
+  variables: "read environment variables",
+  files: "read or write local files",
+  ports: "listen on a port",
+  programs: "start programs or load native code",
+} as const;
+
+/** Something that a session may be allowed to do on the machine that it runs on. */
+export type Ability = keyof typeof ABILITIES;
+
+/** Every ability, for a session whose user owns the machine. */
+export const ALL_ABILITIES = Object.keys(ABILITIES) as readonly Ability[];
+
+/** Options for a session. */
+export interface SessionOptions {
+  /** What it may do on this machine. By default, nothing. */
+  abilities?: readonly Ability[];
+  /** What opens its connections. By default any host may be reached. */
+  network?: Network;
+}
+
+/**
+ * The part of a session that its agents share. An agent from the library's `connect` has its own.
+ *
+ * @internal
+ */
+export class SessionContext {
+  /** The credentials that have been used, to be masked wherever text is written. */
+  readonly secrets: Secrets = new Secrets();
+  /** Every exchange with any of the agents. */
+  readonly log: TrafficLog = new TrafficLog(this.secrets);
+  /** What opens every connection. */
+  readonly network: Network;
+  readonly #abilities: readonly Ability[];
+
+  /** Makes a context that has no secrets and no traffic yet. */
+  constructor({ abilities = [], network = new Network() }: SessionOptions = {}) {
+    this.#abilities = abilities;
+    this.network = network;
+  }
+
+  /** Whether the session was given an ability. */
+  can(ability: Ability): boolean {
+    return this.#abilities.includes(ability);
+  }
+
+  /**
+   * Refuses an action, worded to follow "Cannot", unless the session has the ability for it.
+   *
+   * @throws {A2ashError} If it does not.
+   */
+  require(ability: Ability, action: string): void {
+    if (this.can(ability)) return;
+    throw new A2ashError("usage", `Cannot ${action}: this session may not ${ABILITIES[ability]}`);
+  }
+
+  /**
+   * Reads an environment variable. A value whose name says that it is a credential is masked.
+   *
+   * @throws {A2ashError} If the session may not read variables.
+   */
+  readVariable(name: string): string | undefined {
+    this.require("variables", `read the variable ${name}`);
+    const value = Deno.env.get(name);
+    if (isSecretName(name)) this.secrets.add(value);
+    return value;
+  }
+}
+
+/** The session that options name, or else a new one for a program that uses the library. */
+export function contextOf({ session }: { session?: SessionContext }): SessionContext {
+  return session ?? new SessionContext({ abilities: ALL_ABILITIES });
+}
