@@ -1,7 +1,9 @@
-/** How each binding writes an operation as an HTTP request, and wraps what comes back. */
+/** How each binding writes an operation as a request, and how requests and responses are read. */
 import type { Call } from "../checks/response.ts";
 import { dialectOf } from "../protocol/model/dialect.ts";
 import { downgrade } from "../protocol/model/downgrade.ts";
+import { upgradeParams } from "../protocol/model/upgrade_params.ts";
+import { percentDecoded } from "../net/percent.ts";
 import { BINDINGS, type Endpoint, traitsOf } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { readError } from "../protocol/wire_errors.ts";
@@ -14,6 +16,7 @@ import {
   OPERATIONS,
 } from "../protocol/operations.ts";
 import type { Binding, JsonObject, Version } from "../protocol/types.ts";
+import { matchRoute, queryParams, restRequest } from "./routes.ts";
 import type { RawFrame } from "./transport.ts";
 
 /** A request, with what it asks for. */
@@ -25,8 +28,9 @@ export interface Prepared {
 let lastRpcId = 0;
 
 /**
- * Writes an operation as a request. On HTTP+JSON, `variant` picks the other form of the two routes
- * on which the SDKs disagree: the verb of a subscription, and the body of a 0.3 push config.
+ * Writes an operation as a request. The SDKs disagree about two routes of HTTP+JSON: whether to
+ * subscribe with GET or POST, and what the body of a 0.3 push config holds. `variant` picks the
+ * form that is not the default.
  *
  * @throws {A2ashError} If the version has no such operation.
  */
@@ -42,7 +46,7 @@ export function prepare(
     throw new A2ashError("agent", `Cannot call ${modern.jsonrpc}: A2A ${version} does not have it`);
   }
   const dialect = dialectOf(endpoint);
-  const whole = dialect !== "1.0"
+  const written = dialect !== "1.0"
     ? downgrade(operation, params, dialect)
     : tenant
     ? { tenant, ...params }
@@ -55,7 +59,7 @@ export function prepare(
   if (!http) {
     Object.assign(headers, { "content-type": "application/grpc", te: "trailers" });
     const rpc = `${new URL(url).origin}/${GRPC_SERVICES[version]}/${spelling}`;
-    return { call, request: { method: "POST", url: rpc, headers, body: JSON.stringify(whole) } };
+    return { call, request: { method: "POST", url: rpc, headers, body: JSON.stringify(written) } };
   }
   const modernRest = routes && version === "1.0";
   const type = modernRest ? "application/a2a+json" : "application/json";
@@ -63,47 +67,11 @@ export function prepare(
   let request: Omit<WireRequest, "headers">;
   if (envelope) {
     call.id = ++lastRpcId;
-    const body = { jsonrpc: "2.0", id: call.id, method: spelling, params: whole };
+    const body = { jsonrpc: "2.0", id: call.id, method: spelling, params: written };
     request = { method: "POST", url, body: JSON.stringify(body) };
-  } else request = restRequest(url, spelling, params, whole, variant);
+  } else request = restRequest(url, spelling, params, written, variant);
   if (request.body !== undefined) headers["content-type"] = type;
   return { call, request: { ...request, headers } };
-}
-
-function restRequest(
-  base: string,
-  route: string,
-  ids: JsonObject,
-  whole: JsonObject,
-  variant: boolean,
-): Omit<WireRequest, "headers"> {
-  const [verb, template] = route.split(" ");
-  const swap = variant && template.endsWith(":subscribe");
-  const method = swap ? verb === "GET" ? "POST" : "GET" : verb;
-  // 0.3 names its resources in `name` and `parent`, which the path already holds.
-  const { tenant, name: _, parent: __, ...rest } = whole;
-  const path = template.replace(/\{(\w+)}/g, (_, key: string) => {
-    delete rest[key];
-    return pathSegment(ids[key] ?? "");
-  });
-  const [, root, search = ""] = /^(.*?)\/?(?:\?(.*))?$/.exec(base)!;
-  const address = root + (tenant ? `/${pathSegment(tenant)}` : "") + path;
-  if (method === "POST") {
-    const body = rest.config ? variant ? whole : rest.config : rest;
-    return { method, url: search ? `${address}?${search}` : address, body: JSON.stringify(body) };
-  }
-  const query = Object.entries(rest).filter(([, value]) => value !== undefined)
-    .map(([key, value]) => `${encodeURIComponent(key)}=${encodeURIComponent(String(value))}`);
-  const pairs = [search, ...query].filter(Boolean).join("&");
-  return { method, url: pairs ? `${address}?${pairs}` : address };
-}
-
-function pathSegment(id: unknown): string {
-  // URLs resolve dot segments even when they are escaped, so the call would go elsewhere.
-  if (id === "." || id === "..") {
-    throw new A2ashError("usage", `Cannot put the id "${id}" in a URL`);
-  }
-  return encodeURIComponent(String(id));
 }
 
 /** The operation and version that a gRPC path names. */
@@ -116,35 +84,59 @@ export function identifyRpc(
   return operation && { operation, version };
 }
 
-/** What a request that was written by hand asks for, as far as that can be told. */
-export function identify({ method, url, headers, body }: WireRequest, binding: Binding): Call {
-  const { pathname } = new URL(url);
-  const json = members(parseJson(body ?? ""));
-  const { http, envelope, routes, spelling: column } = BINDINGS[binding];
-  if (!http) {
-    return { binding, version: "1.0", params: json, ...identifyRpc(pathname) };
-  }
-  // With no version, or one that it does not know, the agent may lawfully answer in either shape.
-  const declared = headers["a2a-version"];
-  const version = declared?.startsWith("1.") ? "1.0" : "0.3";
-  const operation = OPERATION_NAMES.find((name) => {
-    const spelling = OPERATIONS[name][version]?.[column];
-    if (!spelling || envelope) return spelling && spelling === json.method;
-    const pattern = spelling.replace(" ", " .*").replace(/\{\w+}/g, "[^/:]+");
-    return new RegExp(`^${pattern}$`).test(`${method} ${pathname}`);
-  });
-  const params = version === "0.3" ? {} : routes ? json : members(json.params);
-  const id = ["string", "number"].includes(typeof json.id) ? json.id : undefined;
-  return { binding, version, operation, params, id: envelope ? id : undefined };
+/** The `A2A-Version` of a request, which may be a header or in the query (A2A §3.6.1). */
+export function declaredVersion({ url, headers }: WireRequest): string | undefined {
+  return headers["a2a-version"] ?? new URL(url).searchParams.get("A2A-Version") ?? undefined;
 }
 
-/** Takes a body or an event out of its binding's envelope. `status` is the response's. */
-export function unwrap(piece: RawFrame, binding: Binding | undefined, status: number): Frame {
-  const { text, name, json = parseJson(text) } = piece;
+/**
+ * Reads what a request asks for: the inverse of {@linkcode prepare}. The operation is absent if the
+ * request is none of the version that it declares. `base` is the URL of the interface, without
+ * which a tenant in the path cannot be told from the rest of the path.
+ */
+export function identify(request: WireRequest, binding: Binding, base?: string): Call {
+  const { http, envelope } = BINDINGS[binding];
+  const url = new URL(request.url);
+  const json = members(parseJson(request.body ?? ""));
+  const rpc = http ? undefined : identifyRpc(url.pathname);
+  // A request with no version is one of 0.3 (A2A §3.6.2).
+  const isModern = !http || declaredVersion(request)?.startsWith("1.");
+  const call: Call = { binding, version: isModern ? "1.0" : "0.3", params: {}, ...rpc };
+  const { version } = call;
+  const dialect = dialectOf(call);
+  const upgraded = (params: JsonObject): JsonObject =>
+    dialect === "1.0"
+      ? params
+      : call.operation
+      ? upgradeParams(call.operation, params, dialect)
+      : {};
+
+  if (!http) return { ...call, params: upgraded(json) };
+  if (envelope) {
+    call.operation = OPERATION_NAMES.find((name) =>
+      json.method !== undefined && OPERATIONS[name][version]?.jsonrpc === json.method
+    );
+    if (["string", "number"].includes(typeof json.id)) call.id = json.id;
+    return { ...call, params: upgraded(members(json.params)) };
+  }
+  const route = matchRoute(request.method, url.pathname, version);
+  if (!route) return { ...call, params: upgraded(json) };
+  call.operation = route.operation;
+  const written = upgraded({ ...queryParams(url.searchParams, route.operation), ...json });
+  const root = base && new URL(base).pathname.replace(/\/?$/, "/");
+  const tenant = root && route.prefix.startsWith(root) && route.prefix.slice(root.length);
+  const scope = tenant && dialect === "1.0" && { tenant: percentDecoded(tenant) };
+  return { ...call, params: { ...written, ...scope, ...route.ids } };
+}
+
+/** Takes a body or an event out of its binding's envelope. `status` is the HTTP status. */
+export function unwrap(raw: RawFrame, binding: Binding | undefined, status: number): Frame {
+  const { text, name, json = parseJson(text) } = raw;
   const frame: Frame = { text, json, name, result: undefined, error: undefined, plain: false };
   const object = members(json);
   const failed = status >= 300 || name === "error";
-  // JSON-RPC bodies count on any HTTP status, and a stream may carry a bare status or string.
+  // A JSON-RPC envelope is believed whatever the HTTP status. Without one, a stream may report an
+  // error as a bare google.rpc.Status or a string.
   if (traitsOf(binding).envelope && ("result" in object || "jsonrpc" in object)) {
     frame.result = object.result ?? undefined;
   } else if (!failed && !isError(json)) frame.result = json;
