@@ -2,7 +2,7 @@
 
 import { printData } from "../../lib/terminal/print_data.ts";
 import { keyOf, variableOf } from "../../lib/args/params.ts";
-import type { Session } from "../../lib/commands/runtime/session.ts";
+import type { CommandSession } from "../../lib/commands/runtime/session.ts";
 import type { SettingName } from "../../lib/args/shared_flags.ts";
 import { stderr, stdout } from "../../lib/terminal/channels.ts";
 import * as v from "../../lib/deps/valibot.ts";
@@ -38,7 +38,11 @@ export interface Job {
 }
 
 /** Runs a job as the flags say, and gives the exit status. */
-export async function runCommand(session: Session, job: Job, flags: RunFlags): Promise<number> {
+export async function runCommand(
+  session: CommandSession,
+  job: Job,
+  flags: RunFlags,
+): Promise<number> {
   const { kind, tests } = job;
   const { signal, format } = session;
   const options = optionsOf(flags, session.settings);
@@ -108,7 +112,7 @@ async function baselineOf({ baseline, updateBaseline }: RunFlags): Promise<Basel
   return size ? await readBaseline(baseline) : {};
 }
 
-async function list(tests: Test[], { format }: Session): Promise<number> {
+async function list(tests: Test[], { format }: CommandSession): Promise<number> {
   if (format !== "text") {
     const entries = tests.map(({ id, name, level, tags, spec_ref, requirements, transport }) => (
       { id, name, level, tags, spec_ref, requirements, transport }
@@ -126,7 +130,7 @@ async function list(tests: Test[], { format }: Session): Promise<number> {
 }
 
 /** The flags by which credentials were given, with a word in the place of each secret. */
-function credentialFlags({ sources, settings }: Session, flags: RunFlags): string[] {
+function credentialFlags({ sources, settings }: CommandSession, flags: RunFlags): string[] {
   const own = Object.entries({
     bearer: ["TOKEN"],
     basic: ["USER:PASSWORD"],
@@ -147,7 +151,11 @@ function credentialFlags({ sources, settings }: Session, flags: RunFlags): strin
   ];
 }
 
-function rerunner(session: Session, { kind, tests, agent, paths }: Job, flags: RunFlags): Rerun {
+function rerunner(
+  session: CommandSession,
+  { kind, tests, agent, paths }: Job,
+  flags: RunFlags,
+): Rerun {
   const byId = new Map(tests.map((test) => [test.id, test]));
   const carried = [
     ...(flags.var ?? []).flatMap(([name, value]) => [

@@ -18,7 +18,7 @@ import {
   sourcePath,
 } from "../settings/saved_agents.ts";
 import { notSaved } from "../settings/resolve_saved.ts";
-import { type Session, sessionCommand } from "./runtime/session.ts";
+import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { mayBeSavedName } from "../settings/resolve_agent.ts";
 import { stderr, stdout } from "../terminal/channels.ts";
 
@@ -52,7 +52,7 @@ export const command: Command = {
   examples: ["agent add localhost:9999 --name ferry", 'send -a ferry "hello"'],
 };
 
-async function listAll({ settings, format }: Session): Promise<void> {
+async function listAll({ settings, format }: CommandSession): Promise<void> {
   if (settings.agentsDir !== undefined) {
     await Deno.stat(settings.agentsDir).catch((cause) => {
       throw fileError("read", `the folder "${settings.agentsDir}"`, cause);
@@ -77,7 +77,7 @@ function entryOf({ slug, path, content }: SavedFile): Record<string, string> {
   return { name, savedAs: slug, description, digest, path, ...source && { source } };
 }
 
-async function save(session: Session, values: Values<typeof TO_ADD>): Promise<void> {
+async function save(session: CommandSession, values: Values<typeof TO_ADD>): Promise<void> {
   const { agent: given, name, force } = values;
   if (given === "demo") {
     const hint = "it is always there as -a demo";
@@ -120,7 +120,7 @@ async function refuseUnlessSame(path: string, text: string, source?: string): Pr
   });
 }
 
-async function forget({ settings, format }: Session, name: string): Promise<void> {
+async function forget({ settings, format }: CommandSession, name: string): Promise<void> {
   const file = findSaved(await readSaved(settings), name);
   if (!file) throw notSaved(name);
   await Deno.remove(file.path).then(() => removeIfAny(sourcePath(file.path))).catch((cause) => {

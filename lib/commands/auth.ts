@@ -4,7 +4,7 @@ import { paint, type Style } from "../view/text.ts";
 import type { Command } from "../args/command.ts";
 import { printData } from "../terminal/print_data.ts";
 import { credential, list, oneOf, param, toggle, type Values } from "../args/params.ts";
-import { type Session, sessionCommand } from "./runtime/session.ts";
+import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { AGENT } from "../args/shared_flags.ts";
 import { stdout } from "../terminal/channels.ts";
 
@@ -73,7 +73,7 @@ export const command: Command = {
   ],
 };
 
-async function verifyAccess(session: Session, name?: string): Promise<number> {
+async function verifyAccess(session: CommandSession, name?: string): Promise<number> {
   const access = await checkAccess(await session.connect(name));
   const [words, style, status] = VERDICTS[access.verdict];
   if (session.format !== "text") await printData(access, session.format);

@@ -25,7 +25,7 @@ import { oneLine, paint } from "../view/text.ts";
 import type { LoginFlags } from "./auth.ts";
 import { findCard } from "./card.ts";
 import { printData } from "../terminal/print_data.ts";
-import type { Session } from "./runtime/session.ts";
+import type { CommandSession } from "./runtime/session.ts";
 import { loginsPath } from "../settings/folders.ts";
 import { loginKey, routeOf } from "../settings/stored_login.ts";
 import type { Resolved } from "../settings/resolve_agent.ts";
@@ -46,7 +46,11 @@ interface Offer {
 }
 
 /** Gets a token for an agent and stores it. What the flags leave out is as in the last login. */
-export async function logIn(session: Session, agent: Resolved, flags: LoginFlags): Promise<void> {
+export async function logIn(
+  session: CommandSession,
+  agent: Resolved,
+  flags: LoginFlags,
+): Promise<void> {
   const logins = await readLogins(loginsPath());
   const key = await loginKey(agent);
   const route = { ...routeOf(agent.options, key), signal: session.signal };
@@ -85,7 +89,7 @@ export async function logIn(session: Session, agent: Resolved, flags: LoginFlags
 }
 
 /** Forgets an agent's login. */
-export async function logOut(session: Session, agent: Resolved): Promise<void> {
+export async function logOut(session: CommandSession, agent: Resolved): Promise<void> {
   const logins = await readLogins(loginsPath());
   const key = await loginKey(agent);
   const removed = logins.has(key) && await updateLogins(loginsPath(), (all) => all.delete(key));

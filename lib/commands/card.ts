@@ -5,7 +5,7 @@ import { cardView } from "../view/card.ts";
 import type { Command } from "../args/command.ts";
 import { printData } from "../terminal/print_data.ts";
 import { param, toggle } from "../args/params.ts";
-import { type Session, sessionCommand } from "./runtime/session.ts";
+import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import type { Resolved } from "../settings/resolve_agent.ts";
 import { stdout } from "../terminal/channels.ts";
 
@@ -52,7 +52,7 @@ export async function findCard({ target, options }: Resolved): Promise<FoundCard
   return found!;
 }
 
-async function show(session: Session, name?: string): Promise<void> {
+async function show(session: CommandSession, name?: string): Promise<void> {
   const found = await findCard(await session.resolve(name));
   // JSON with neither a name nor an interface is not a card. chooseEndpoint throws that error.
   if (!found.card.name && found.card.supportedInterfaces.length === 0) chooseEndpoint(found, {});
@@ -61,7 +61,7 @@ async function show(session: Session, name?: string): Promise<void> {
   else await printData(found.json, session.format);
 }
 
-async function showExtended(session: Session, name?: string): Promise<void> {
+async function showExtended(session: CommandSession, name?: string): Promise<void> {
   const card = await (await session.connect(name)).extendedCard();
   if (session.format === "text") stdout.line(cardView(card));
   else await printData(card, session.format);

@@ -10,7 +10,7 @@ import { readText } from "../store/read.ts";
 import { type Validation, validationView } from "../view/card_report.ts";
 import { findCard } from "./card.ts";
 import { printData } from "../terminal/print_data.ts";
-import type { Session } from "./runtime/session.ts";
+import type { CommandSession } from "./runtime/session.ts";
 import { routeOf } from "../settings/stored_login.ts";
 import type { Resolved } from "../settings/resolve_agent.ts";
 import { stdout } from "../terminal/channels.ts";
@@ -29,7 +29,7 @@ interface Written {
 
 /** Prints the verdict on a card, and gives the exit status. */
 export async function validateCard(
-  session: Session,
+  session: CommandSession,
   name: string | undefined,
   { strict, verifyKey }: ValidateFlags,
 ): Promise<number> {
@@ -67,7 +67,11 @@ function check({ json, text, findings }: FoundCard): Omit<Validation, "signature
 }
 
 /** The text behind a failure to find a card, if the cause is only that its JSON is broken. */
-async function brokenText(error: unknown, agent: Resolved, { log }: Session): Promise<Written> {
+async function brokenText(
+  error: unknown,
+  agent: Resolved,
+  { log }: CommandSession,
+): Promise<Written> {
   if (!(error instanceof A2ashError)) throw error;
   if (error.cause instanceof SyntaxError) {
     const source = sourceOf(agent);

@@ -13,7 +13,7 @@ import {
 import { stdinText } from "./runtime/message_input.ts";
 import { printData } from "../terminal/print_data.ts";
 import { keyOf, param, valueOf } from "../args/params.ts";
-import { type Session, sessionCommand } from "./runtime/session.ts";
+import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { configFileOf } from "../settings/load.ts";
 import { type SettingName, SHARED_FLAGS, type SharedFlag } from "../args/shared_flags.ts";
 import { stderr, stdout } from "../terminal/channels.ts";
@@ -84,7 +84,7 @@ async function write(path: string, key: string, given: string[]): Promise<void> 
   stderr.line(plain(`${key} is set in ${path}`));
 }
 
-async function showAll(session: Session, line: CommandLine): Promise<void> {
+async function showAll(session: CommandSession, line: CommandLine): Promise<void> {
   const rows = CONFIG_NAMES.flatMap((name) => {
     const shown = inForce(session, name);
     return shown ? [[keyOf(name), shown] as const] : [];
@@ -97,7 +97,7 @@ async function showAll(session: Session, line: CommandLine): Promise<void> {
   stderr.line(paint("dim", `The config file is ${plain(configFileOf(line).path)}`));
 }
 
-async function showOne(session: Session, name: SettingName): Promise<number> {
+async function showOne(session: CommandSession, name: SettingName): Promise<number> {
   const shown = inForce(session, name);
   if (session.format !== "text") await printData(shown?.value, session.format);
   else if (shown) stdout.text(`${[shown.value].flat().join("\n")}\n`);
@@ -105,7 +105,10 @@ async function showOne(session: Session, name: SettingName): Promise<number> {
   return shown ? 0 : 1;
 }
 
-function inForce({ settings, sources, written }: Session, name: SettingName): Shown | undefined {
+function inForce(
+  { settings, sources, written }: CommandSession,
+  name: SettingName,
+): Shown | undefined {
   if (!(name in settings)) {
     return DEFAULTS[name] ? { value: DEFAULTS[name], source: "default" } : undefined;
   }

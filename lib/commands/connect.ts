@@ -4,7 +4,7 @@ import { oneLine, paint, plain, type Style } from "../view/text.ts";
 import type { Command } from "../args/command.ts";
 import { exitCodeOf } from "../terminal/exit.ts";
 import { printData } from "../terminal/print_data.ts";
-import { type Session, sessionCommand } from "./runtime/session.ts";
+import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { AGENT } from "../args/shared_flags.ts";
 import { stdout } from "../terminal/channels.ts";
 
@@ -22,7 +22,7 @@ export const command: Command = sessionCommand({
   run: (session, { agent }) => report(session, agent),
 });
 
-async function report(session: Session, name?: string): Promise<number> {
+async function report(session: CommandSession, name?: string): Promise<number> {
   const { target, options } = await session.resolve(name);
   const steps: Step[] = [];
   await diagnose(target, options, (step) => {

@@ -7,7 +7,7 @@ import type { Command } from "../args/command.ts";
 import { conclude } from "./runtime/report_task.ts";
 import { printSeries } from "../terminal/print_data.ts";
 import { id, param, type Values } from "../args/params.ts";
-import { type Session, sessionCommand } from "./runtime/session.ts";
+import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { WEBHOOK_FLAGS } from "../args/shared_flags.ts";
 import { stderr, stdout } from "../terminal/channels.ts";
 
@@ -28,7 +28,7 @@ export const command: Command = sessionCommand({
 });
 
 async function receive(
-  session: Session,
+  session: CommandSession,
   { task, ...flags }: Values<typeof PARAMS>,
 ): Promise<number> {
   const { signal, format, settings: { timeout } } = session;
@@ -59,7 +59,7 @@ async function receive(
 }
 
 /** The token was made for this receiver a moment ago, and is of no use unless it is shown. */
-function introduce({ config }: Receiver, { format }: Session): void {
+function introduce({ config }: Receiver, { format }: CommandSession): void {
   const { url, token } = config;
   // JSON is YAML too.
   const data = `${format === "yaml" ? "---\n" : ""}${JSON.stringify(config)}\n`;
@@ -68,7 +68,7 @@ function introduce({ config }: Receiver, { format }: Session): void {
   stderr.line(paint("dim", `Listening until Ctrl-C. To register it: ${register}`));
 }
 
-async function print({ event }: Delivery, { format }: Session): Promise<void> {
+async function print({ event }: Delivery, { format }: CommandSession): Promise<void> {
   if (format === "text") stdout.line(eventLine(event, stdout.width));
   else await printSeries([event], format);
 }

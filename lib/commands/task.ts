@@ -9,7 +9,7 @@ import { conclude, reportResult, reportStream } from "./runtime/report_task.ts";
 import { printData } from "../terminal/print_data.ts";
 import { byDefault, id, param, type Params, toggle } from "../args/params.ts";
 import { pushConfig } from "./task_push_config.ts";
-import { type Session, type SessionCommand, sessionCommand } from "./runtime/session.ts";
+import { type CommandSession, type SessionCommand, sessionCommand } from "./runtime/session.ts";
 import { SHARED_FLAGS } from "../args/shared_flags.ts";
 import { taskList } from "./task_list.ts";
 import { stderr, stdout } from "../terminal/channels.ts";
@@ -78,7 +78,7 @@ function onTask<P extends Params>(command: SessionCommand<P>): Command {
   });
 }
 
-async function get(session: Session, taskId: string, wait?: boolean): Promise<number> {
+async function get(session: CommandSession, taskId: string, wait?: boolean): Promise<number> {
   const agent = await session.connect();
   const options = { historyLength: session.settings.history };
   if (!wait) return await show(session, await agent.getTask(taskId, options));
@@ -86,25 +86,25 @@ async function get(session: Session, taskId: string, wait?: boolean): Promise<nu
   return await reportResult(session, agent, () => agent.wait(taskId, options), { taskId, print });
 }
 
-async function cancel(session: Session, taskId: string): Promise<number> {
+async function cancel(session: CommandSession, taskId: string): Promise<number> {
   const agent = await session.connect();
   return await show(session, await agent.cancel(taskId));
 }
 
 /** Prints a task as it stands. Reading it has succeeded whatever its state, so the status is 0. */
-async function show(session: Session, result: Result): Promise<number> {
+async function show(session: CommandSession, result: Result): Promise<number> {
   await printTask(session, result);
   conclude(session, result);
   return 0;
 }
 
-async function printTask({ format, settings }: Session, result: Result): Promise<void> {
+async function printTask({ format, settings }: CommandSession, result: Result): Promise<void> {
   if (format !== "text") await printData(result.task, format);
   else if (settings.history) stdout.line(transcriptView(transcript([result.task!])));
   else printAnswer(result);
 }
 
-async function history(session: Session, contextId: string): Promise<void> {
+async function history(session: CommandSession, contextId: string): Promise<void> {
   const agent = await session.connect();
   const messages = await agent.history(contextId).catch((error) => {
     if (error instanceof A2ashError && error.wire?.name === "TaskNotFoundError") {
@@ -120,7 +120,7 @@ async function history(session: Session, contextId: string): Promise<void> {
   else stderr.line("The agent has kept no messages");
 }
 
-async function subscribe(session: Session, taskId: string, raw?: boolean): Promise<number> {
+async function subscribe(session: CommandSession, taskId: string, raw?: boolean): Promise<number> {
   const agent = await session.connect();
   return await reportStream(session, agent, agent.subscribe(taskId), { taskId, raw }).catch(
     (error) => {
@@ -134,7 +134,7 @@ async function subscribe(session: Session, taskId: string, raw?: boolean): Promi
   );
 }
 
-async function download(session: Session, taskId: string, dir: string): Promise<void> {
+async function download(session: CommandSession, taskId: string, dir: string): Promise<void> {
   const agent = await session.connect();
   const result = await agent.getTask(taskId, { historyLength: 0 });
   if (result.files.length === 0) {

@@ -10,7 +10,7 @@ import { count, oneLine, paint } from "../view/text.ts";
 import type { Command } from "../args/command.ts";
 import { printData } from "../terminal/print_data.ts";
 import { byDefault, id, param, refuse, toggle, type Values, wholeNumber } from "../args/params.ts";
-import { type Session, sessionCommand } from "./runtime/session.ts";
+import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { SHARED_FLAGS } from "../args/shared_flags.ts";
 import { stderr, stdout } from "../terminal/channels.ts";
 
@@ -50,7 +50,7 @@ function time(text: string): Date {
     : refuse(text, "it like 2026-01-31, 2026-01-31T09:00:00Z or 2h");
 }
 
-async function list(session: Session, flags: Values<typeof FLAGS>): Promise<void> {
+async function list(session: CommandSession, flags: Values<typeof FLAGS>): Promise<void> {
   const { format, settings } = session;
   const { offset, includeArtifacts } = flags;
   const withHistory = flags.includeHistory || flags.history !== undefined;

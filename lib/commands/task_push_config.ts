@@ -6,7 +6,7 @@ import { oneLine } from "../view/text.ts";
 import type { Command } from "../args/command.ts";
 import { printData } from "../terminal/print_data.ts";
 import { id, param, type Values } from "../args/params.ts";
-import { type Session, sessionCommand } from "./runtime/session.ts";
+import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { stderr, stdout } from "../terminal/channels.ts";
 
 const taskId = param("<task-id>", "the task's id", id);
@@ -57,7 +57,7 @@ export const pushConfig: Command = {
   examples: ["task push-config list TASK_ID -a localhost:9999"],
 };
 
-async function create(session: Session, values: Values<typeof TO_CREATE>): Promise<void> {
+async function create(session: CommandSession, values: Values<typeof TO_CREATE>): Promise<void> {
   const { taskId, address, url = address ?? "", id, token, authScheme } = values;
   const credentials = values.authCredentials;
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
@@ -72,12 +72,12 @@ async function create(session: Session, values: Values<typeof TO_CREATE>): Promi
   await printOne(session, await agent.createPushConfig(taskId, config));
 }
 
-async function get(session: Session, taskId: string, configId: string): Promise<void> {
+async function get(session: CommandSession, taskId: string, configId: string): Promise<void> {
   const agent = await session.connect();
   await printOne(session, await agent.getPushConfig(taskId, configId));
 }
 
-async function list(session: Session, taskId: string): Promise<void> {
+async function list(session: CommandSession, taskId: string): Promise<void> {
   const agent = await session.connect();
   const configs = (await agent.listPushConfigs(taskId)).map((it) => masked(it, session));
   if (session.format !== "text") await printData({ configs }, session.format);
@@ -85,14 +85,17 @@ async function list(session: Session, taskId: string): Promise<void> {
   else stderr.line("No webhooks");
 }
 
-async function remove(session: Session, taskId: string, configId: string): Promise<void> {
+async function remove(session: CommandSession, taskId: string, configId: string): Promise<void> {
   const agent = await session.connect();
   await agent.deletePushConfig(taskId, configId);
   if (session.format !== "text") await printData({}, session.format);
   stderr.line(`Deleted ${oneLine(configId)}`);
 }
 
-async function printOne(session: Session, config: TaskPushNotificationConfig): Promise<void> {
+async function printOne(
+  session: CommandSession,
+  config: TaskPushNotificationConfig,
+): Promise<void> {
   if (session.format === "text") printRows([masked(config, session)]);
   else await printData(masked(config, session), session.format);
 }
@@ -107,7 +110,7 @@ function printRows(configs: TaskPushNotificationConfig[]): void {
 
 function masked(
   config: TaskPushNotificationConfig,
-  { secrets }: Session,
+  { secrets }: CommandSession,
 ): TaskPushNotificationConfig {
   const { url, token, authentication } = config;
   secrets.add(token, authentication?.credentials);

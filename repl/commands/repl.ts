@@ -1,7 +1,7 @@
 import { misuse } from "../../lib/args/parse.ts";
 import type { Command, CommandLine } from "../../lib/args/command.ts";
 import { param } from "../../lib/args/params.ts";
-import { type Session, sessionCommand } from "../../lib/commands/runtime/session.ts";
+import { type CommandSession, sessionCommand } from "../../lib/commands/runtime/session.ts";
 import { WEBHOOK_FLAGS } from "../../lib/args/shared_flags.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import { converse } from "./start.ts";
@@ -27,7 +27,7 @@ export const command: Command = sessionCommand({
  * Refuses a word such as `sned`, which is more likely a mistyped command than a host name, unless
  * an agent is saved under that name.
  */
-async function refuseMistypedCommand(line: CommandLine, session: Session): Promise<void> {
+async function refuseMistypedCommand(line: CommandLine, session: CommandSession): Promise<void> {
   const [word = ""] = line.operands;
   const isBare = /^[a-z-]+$/i.test(word) && word !== "demo";
   const meant = isBare && suggest(word, [...Object.keys(line.command.commands!), "demo", "help"]);

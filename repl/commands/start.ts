@@ -1,10 +1,10 @@
-import type { Session } from "../../lib/commands/runtime/session.ts";
+import type { CommandSession } from "../../lib/commands/runtime/session.ts";
 import type { ChatOptions } from "../dispatcher.ts";
 import { Workspace, type WorkspaceOptions } from "../workspace/workspace.ts";
 
 /** Connects, and then runs inputs from the terminal or from a pipe. Returns the exit status. */
 export async function converse(
-  session: Session,
+  session: CommandSession,
   options: WorkspaceOptions,
   chat?: ChatOptions,
 ): Promise<number> {

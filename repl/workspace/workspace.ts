@@ -3,7 +3,7 @@ import type { ConnectOptions } from "../../lib/client/options.ts";
 import { Result } from "../../lib/client/result.ts";
 import type { LocatedAgent, Target } from "../../lib/client/discovery/locate.ts";
 import { type Conversation, expandId } from "../../lib/client/session/conversation.ts";
-import type { Session } from "../../lib/commands/runtime/session.ts";
+import type { CommandSession } from "../../lib/commands/runtime/session.ts";
 import { resolveTarget } from "../../lib/settings/resolve_agent.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 
@@ -20,7 +20,7 @@ export interface WorkspaceOptions {
 
 /** The REPL's view of a session: which agent is the current one. Code, commands and chat share it. */
 export class Workspace {
-  readonly session: Session;
+  readonly session: CommandSession;
   readonly options: WorkspaceOptions;
   /** The results that a message or a wait led to, as against those that were only read. */
   readonly awaited: WeakSet<Result> = new WeakSet();
@@ -30,14 +30,14 @@ export class Workspace {
   #agent!: Agent;
   #aside = false;
 
-  private constructor(session: Session, options: WorkspaceOptions) {
+  private constructor(session: CommandSession, options: WorkspaceOptions) {
     this.session = session;
     this.options = options;
     session.records = options.records ?? false;
   }
 
   /** Connects to the agent that the command line names. */
-  static async open(session: Session, options: WorkspaceOptions): Promise<Workspace> {
+  static async open(session: CommandSession, options: WorkspaceOptions): Promise<Workspace> {
     const workspace = new Workspace(session, options);
     workspace.agent = await workspace.#open(() => session.connect(options.name));
     session.log.on(({ type, exchange }) => {

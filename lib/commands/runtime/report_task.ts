@@ -12,7 +12,7 @@ import { type AwaitedTask, suggestCommands, withResumeHints } from "./resume_hin
 import { EXIT_CODES } from "../../terminal/exit.ts";
 import { printAnswer, printStream } from "../../terminal/print_answer.ts";
 import { printData, printSeries } from "../../terminal/print_data.ts";
-import type { Session } from "./session.ts";
+import type { CommandSession } from "./session.ts";
 import { spinner, stderr, stdout } from "../../terminal/channels.ts";
 
 /** Options for reporting on a task. */
@@ -25,7 +25,7 @@ export interface ReportOptions extends AwaitedTask {
 
 /** Waits for a result and prints it. Gives the exit status. */
 export async function reportResult(
-  session: Session,
+  session: CommandSession,
   agent: Agent,
   start: () => Promise<Result>,
   options: ReportOptions,
@@ -56,7 +56,7 @@ function printPartial({ task }: A2ashError, agent: Agent): void {
 
 /** Prints a stream as it arrives: its answer or, if `raw`, its events. Gives the exit status. */
 export async function reportStream(
-  session: Session,
+  session: CommandSession,
   agent: Agent,
   stream: EventStream,
   options: ReportOptions,
@@ -74,7 +74,7 @@ export async function reportStream(
 }
 
 /** Prints a result's state and suggests the next command to run. Gives the exit status. */
-export function conclude(session: Session, result: Result, stream?: EventStream): number {
+export function conclude(session: CommandSession, result: Result, stream?: EventStream): number {
   const { state, task, taskId = "", answer, text } = result;
   const phase = state === "message" ? "ended" : phaseOf(task?.status.state);
   const failed = phase === "ended" && state !== "completed" && state !== "message";

@@ -5,7 +5,7 @@ import { A2ashError } from "../../protocol/error.ts";
 import { phaseOf } from "../../protocol/states.ts";
 import type { Message } from "../../protocol/types.ts";
 import { oneLine, paint } from "../../view/text.ts";
-import type { Session } from "./session.ts";
+import type { CommandSession } from "./session.ts";
 import { stderr } from "../../terminal/channels.ts";
 
 /** The search for an interrupted send's task is optional, so it must not delay the exit. */
@@ -21,7 +21,7 @@ export interface AwaitedTask {
 
 /** Runs a wait, and prints the task's id as soon as it is known. */
 export async function withResumeHints(
-  session: Session,
+  session: CommandSession,
   agent: Agent,
   { message, taskId = message?.taskId }: AwaitedTask,
   wait: () => Promise<Result>,
@@ -57,7 +57,7 @@ export async function withResumeHints(
 
 /** Prints commands that the user can run next, each after its label. */
 export function suggestCommands(
-  session: Session,
+  session: CommandSession,
   ...steps: [label: string, words: string[]][]
 ): void {
   const lines = session.settings.agentCard === "demo"
@@ -66,7 +66,7 @@ export function suggestCommands(
   stderr.line(paint("dim", lines.join("\n")));
 }
 
-function adviseOnRunning(session: Session, taskId: string | undefined): void {
+function adviseOnRunning(session: CommandSession, taskId: string | undefined): void {
   const label = "The task may still be running";
   if (!taskId) return suggestCommands(session, [label, ["task", "list"]]);
   const cancel = ["task", "cancel", taskId];

@@ -163,5 +163,3 @@ async function runInSession<P extends Params>(
   // Cleaning up may have failed, and raised the status.
   return stopped ?? Deno.exitCode;
 }
-
-export type { CommandSession as Session };
