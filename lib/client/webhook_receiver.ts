@@ -1,6 +1,6 @@
 import { parseAddress } from "../net/hosts.ts";
 import { PayloadCheck } from "../checks/payload.ts";
-import { reportTo } from "../checks/rules.ts";
+import type { Report } from "../checks/rules.ts";
 import { readBody } from "../net/read_body.ts";
 import { decode } from "../protocol/model/decode.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
@@ -8,6 +8,7 @@ import type { Exchange, Finding } from "../protocol/exchange.ts";
 import { excerpt, members, parseJson } from "../protocol/json.ts";
 import { phaseOf } from "../protocol/states.ts";
 import type { StreamResponse, TaskPushNotificationConfig, Version } from "../protocol/types.ts";
+import { Observer } from "../wire/observer.ts";
 import type { TrafficLog } from "../wire/traffic/log.ts";
 import { MAX_SIZE } from "../wire/wire.ts";
 import { type Agent, taskIdOf, type TaskRef } from "./agent.ts";
@@ -169,24 +170,22 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
       return new Response(messageOf(error), { status: 413 });
     }
     const version = this.#options.agent?.endpoint.version ?? (members(json).kind ? "0.3" : "1.0");
-    const exchange = this.#log.begin({
+    const observer = new Observer(this.#log, {
       operation: "push",
       version,
       request: { method, url, headers, body },
     });
-    const status = this.#accept(
-      { url, json, headers, exchange, findings: exchange.findings },
-      version,
-    );
-    this.#log.respond(exchange, status, {});
-    this.#log.end(exchange);
+    const { exchange, report } = observer;
+    const arrival = { url, json, headers, exchange, findings: exchange.findings };
+    const status = this.#accept(arrival, version, report);
+    observer.head(status, {});
+    observer.end();
     return new Response(null, { status });
   }
 
   /** Checks a delivery and passes it on, and gives the status to answer with. */
-  #accept(arrival: Omit<Delivery, "event">, version: Version): number {
+  #accept(arrival: Omit<Delivery, "event">, version: Version, report: Report): number {
     const { json, headers, exchange } = arrival;
-    const report = reportTo((finding) => this.#log.find(exchange, finding), version);
     if (this.#options.verify !== false) {
       const proofs = [
         headers.authorization?.replace(/^bearer /i, ""),

@@ -1,4 +1,4 @@
-import { type Call, Inspection } from "../checks/response.ts";
+import type { Call } from "../checks/response.ts";
 import { type Report, reportTo } from "../checks/rules.ts";
 import type { Network } from "../net/network.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
@@ -6,8 +6,8 @@ import type { Exchange, Frame, WireRequest } from "../protocol/exchange.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { Secrets } from "../protocol/secrets.ts";
 import type { Version } from "../protocol/types.ts";
-import { unwrap } from "./requests.ts";
-import type { Incoming, RawFrame, Transport } from "./transport.ts";
+import { isRedirect, Observer } from "./observer.ts";
+import type { Incoming, Transport } from "./transport.ts";
 import type { Deadline } from "../net/deadline.ts";
 import { createHttpTransport } from "./http/transport.ts";
 import { networkFailure } from "../net/network_errors.ts";
@@ -19,7 +19,7 @@ const MAX_REDIRECTS = 10;
 
 /** How to send one request. */
 export interface Dispatch {
-  /** What it asks for; or, for plain HTTP that is not checked as A2A, what to log it as. */
+  /** The A2A call that the request makes. For any other request, the name to log it under. */
   call: Call | "get_agent_card" | "other";
   deadline: Deadline;
   /** Adds the credentials that may go to the request's URL. It runs again after each redirect. */
@@ -36,7 +36,7 @@ export interface Reply {
   secrets: Secrets;
   /** The URL that answered, after any redirects. */
   url: string;
-  /** The HTTP status; on gRPC, the one that stands for the status of a call that failed outright. */
+  /** The HTTP status. For a gRPC call that failed, the HTTP equivalent of its gRPC status. */
   status: number;
   /** The headers, by their names in lower case. */
   headers: Record<string, string>;
@@ -44,7 +44,7 @@ export interface Reply {
   body?: Frame;
   /** The body before it was decoded. */
   bytes?: Uint8Array;
-  /** The events of a stream in the groups in which they arrive, or else the body alone. */
+  /** The events of a stream, grouped as they arrive. For any other answer, just the body. */
   frames: AsyncIterable<Frame[]> | Iterable<Frame[]>;
   /** Hangs up, which ends `frames` quietly. Leaving a loop over them does the same. */
   close(): void;
@@ -64,6 +64,7 @@ export class Wire {
   readonly log: TrafficLog;
   readonly #options: WireOptions;
   readonly #transports: Partial<Record<"http" | "grpc", Promise<Transport>>> = {};
+  /** The tasks that a malformed message of ours began. The agent may echo that without blame. */
   readonly #excused = new Set<unknown>();
 
   /** Makes a wire. It connects when it is first used. */
@@ -73,9 +74,11 @@ export class Wire {
   }
 
   /**
-   * Sends a request. A call follows only those redirects that keep its body and its origin.
+   * Sends a request and follows redirects. An A2A call follows only 307 and 308, which keep its
+   * body, and only within its origin.
    *
-   * @throws {A2ashError} If no answer comes, or it is past a limit. An error answer is a `Reply`.
+   * @throws {A2ashError} If no answer comes, or it is past a limit. An error that the agent
+   * answers with is not thrown, but is in the `Reply`.
    */
   async send(request: WireRequest, dispatch: Dispatch): Promise<Reply> {
     const redirects: Reply[] = [];
@@ -83,9 +86,9 @@ export class Wire {
       const reply = await this.#exchange(await dispatch.authorize?.(request) ?? request, dispatch);
       const target = isRedirect(reply) && URL.parse(reply.headers.location, request.url);
       const isCall = typeof dispatch.call === "object";
-      const lawful = target && /^https?:$/.test(target.protocol) &&
+      const follows = target && /^https?:$/.test(target.protocol) &&
         (!isCall || (reply.status >= 307 && target.origin === new URL(request.url).origin));
-      if (!lawful) {
+      if (!follows) {
         for (const { status, exchange } of isCall ? redirects : []) {
           const text = `${exchange.request.url} answers ${status} and redirects the call`;
           this.reporter(reply.exchange)("redirect", "$", text);
@@ -101,7 +104,7 @@ export class Wire {
     }
   }
 
-  /** Reports findings on an exchange, by the rules of its version or of another. */
+  /** Reports findings on an exchange, by the rules of `version`. */
   reporter(exchange: Exchange, version: Version = exchange.version ?? "1.0"): Report {
     return reportTo((finding) => this.log.find(exchange, finding), version);
   }
@@ -134,16 +137,16 @@ export class Wire {
     const operation = typeof dispatch.call === "string"
       ? dispatch.call
       : call?.operation ?? "other";
-    const exchange = log.begin({ operation, binding, version, request });
-    const report = this.reporter(exchange);
-    const inspection = call && new Inspection(call, report, this.#excused);
+    const start = { operation, binding, version, request };
+    const observer = new Observer(log, start, call && { call, excused: this.#excused });
+    const { exchange, report } = observer;
 
     function fail(cause: unknown): unknown {
       const error = deadline.signal.aborted
         ? deadline.signal.reason
         : networkFailure(cause, exchange.request.url, exchange.response !== undefined);
       if (error instanceof A2ashError) error.exchange ??= exchange;
-      log.end(exchange, { failure: messageOf(error) });
+      observer.end({ failure: messageOf(error) });
       return error;
     }
 
@@ -153,22 +156,12 @@ export class Wire {
         maxSize,
         streams: Boolean(call?.operation && OPERATIONS[call.operation].streams),
         report,
-        onHead: (status, headers) => log.respond(exchange, status, headers),
+        onHead: (status, headers) => observer.head(status, headers),
       });
       const { status, headers, bytes, trailers } = incoming;
-      const checks = isRedirect(incoming) ? undefined : inspection;
-      checks?.head(status, headers, !incoming.body);
-      const read = (piece: RawFrame): Frame => {
-        const frame = unwrap(piece, binding, status);
-        checks?.frame(frame);
-        return frame;
-      };
       const head = { exchange, secrets: log.secrets, url: request.url, status, headers };
-      if (!incoming.body) {
-        return { ...head, ...this.#stream(incoming, { exchange, deadline, read, fail, checks }) };
-      }
-      const body = read(incoming.body);
-      log.end(exchange, { body: body.text, trailers });
+      if (!incoming.body) return { ...head, ...readStream(incoming, observer, deadline, fail) };
+      const body = observer.body(incoming.body, trailers);
       return {
         ...head,
         status: body.error?.status ?? status,
@@ -181,48 +174,38 @@ export class Wire {
       throw fail(cause);
     }
   }
+}
 
-  #stream(incoming: Incoming, reading: StreamContext): Pick<Reply, "frames" | "close"> {
-    const { log } = this;
-    const { exchange, deadline, read, fail, checks } = reading;
-    let closed = false;
+/** Reads the events of a stream. `fail` ends the exchange as failed, and gives the error to throw. */
+function readStream(
+  incoming: Incoming,
+  observer: Observer,
+  deadline: Deadline,
+  fail: (cause: unknown) => unknown,
+): Pick<Reply, "frames" | "close"> {
+  let closed = false;
+  observer.streamOpened();
 
-    function close(): void {
-      closed = true;
-      incoming.close?.();
-      log.end(exchange, { trailers: incoming.trailers });
-    }
-
-    async function* frames(): AsyncGenerator<Frame[]> {
-      try {
-        for await (const pieces of incoming.events!) {
-          if (closed) return;
-          deadline.heard();
-          log.stream(exchange, pieces);
-          yield pieces.map(read);
-        }
-        deadline.signal.throwIfAborted();
-        if (!closed) checks?.closed();
-      } catch (cause) {
-        if (!closed) throw fail(cause);
-      } finally {
-        close();
-      }
-    }
-    return { frames: frames(), close };
+  function close(): void {
+    closed = true;
+    incoming.close?.();
+    observer.end({ trailers: incoming.trailers });
   }
-}
 
-/** What is needed to read the events of one exchange. */
-interface StreamContext {
-  exchange: Exchange;
-  deadline: Deadline;
-  checks?: Inspection;
-  read(piece: RawFrame): Frame;
-  /** Ends the exchange as failed, and gives the error to throw. */
-  fail(cause: unknown): unknown;
-}
-
-function isRedirect({ status, headers }: Pick<Incoming, "status" | "headers">): boolean {
-  return [301, 302, 303, 307, 308].includes(status) && "location" in headers;
+  async function* frames(): AsyncGenerator<Frame[]> {
+    try {
+      for await (const events of incoming.events!) {
+        if (closed) return;
+        deadline.heard();
+        yield observer.events(events);
+      }
+      deadline.signal.throwIfAborted();
+      if (!closed) observer.streamClosed();
+    } catch (cause) {
+      if (!closed) throw fail(cause);
+    } finally {
+      close();
+    }
+  }
+  return { frames: frames(), close };
 }
