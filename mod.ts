@@ -33,10 +33,10 @@ export type { DemoAgent, DemoOptions } from "./lib/server/demo/options.ts";
 export { startDemoAgent } from "./lib/server/demo/start.ts";
 export type { Endpoint } from "./lib/protocol/endpoint.ts";
 export { A2ashError, type A2ashErrorOptions, type ErrorCode } from "./lib/protocol/error.ts";
-export type { WireError } from "./lib/protocol/wire_errors.ts";
 export type {
   Exchange,
   Finding,
+  WireError,
   WireEvent,
   WireRequest,
   WireResponse,

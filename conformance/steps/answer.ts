@@ -1,6 +1,6 @@
 /** The answer to an operation or raw step, and the checks of `expect` and `expect_error`. */
 
-import type { WireError } from "../../lib/protocol/wire_errors.ts";
+import type { WireError } from "../../lib/protocol/exchange.ts";
 import { isObject } from "../../lib/protocol/json.ts";
 import type { Location } from "../loader/source.ts";
 import type { Expect, StepOf } from "../loader/step_schema.ts";

@@ -1,5 +1,6 @@
 /** The request of an operation or raw step. */
 
+import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import type { Agent } from "../../lib/client/agent.ts";
 import { MAX_CARD_SIZE } from "../../lib/client/discovery/fetch_card.ts";
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
@@ -71,7 +72,8 @@ export function requestOf(
       connection.open(operation as OperationName, params, { deadline, headers, variant });
     const reply = await open(false);
     // On HTTP+JSON, A2A §5.3 subscribes with POST and a2a.proto with GET, so either is lawful.
-    const wrongVerb = operation === "subscribe_to_task" && connection.endpoint.binding === "rest" &&
+    const wrongVerb = operation === "subscribe_to_task" &&
+      BINDINGS[connection.endpoint.binding].routes &&
       [404, 405].includes(reply.status) && !reply.body?.error?.name;
     if (!wrongVerb) return reply;
     target.run.findings.excuse(reply.exchange);

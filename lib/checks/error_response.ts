@@ -1,5 +1,6 @@
 import { BINDINGS } from "../protocol/endpoint.ts";
-import { errorInfo, ERRORS, nameOfReason, type WireError } from "../protocol/wire_errors.ts";
+import { errorInfo, ERRORS, nameOfReason } from "../protocol/wire_errors.ts";
+import type { WireError } from "../protocol/exchange.ts";
 import { excerpt, isObject, members } from "../protocol/json.ts";
 import type { Binding, Version } from "../protocol/types.ts";
 import type { Report } from "./rules.ts";

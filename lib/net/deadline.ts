@@ -2,7 +2,7 @@ import { A2ashError } from "../protocol/error.ts";
 import { formatDuration } from "../protocol/units.ts";
 
 /** The longest delay that a timer can hold. */
-const FOREVER = 2 ** 31 - 1;
+const MAX_DELAY = 2 ** 31 - 1;
 
 /** Options for a {@linkcode Deadline}. */
 export interface DeadlineOptions {
@@ -10,18 +10,18 @@ export interface DeadlineOptions {
   awaited: string;
   /** Ends the wait early. */
   signal?: AbortSignal;
-  /** Makes it a limit on silence, which {@linkcode Deadline.heard} starts anew. */
+  /** Limits silence instead of total time: {@linkcode Deadline.heard} restarts the clock. */
   sliding?: boolean;
   /** Each holds the deadline while it runs, so that its owners can abort it. */
   pending?: readonly Set<Deadline>[];
 }
 
-/** An abort signal that fires with a timeout error, or when its parent does. */
+/** An abort signal that fires with a timeout error when the time is up, or when `signal` fires. */
 export class Deadline implements Disposable {
   readonly #controller = new AbortController();
   readonly #ms: number;
   readonly #options: DeadlineOptions;
-  readonly #follow = (): void => this.abort(this.#options.signal?.reason);
+  readonly #abortWithParent = (): void => this.abort(this.#options.signal?.reason);
   #since = performance.now();
   #timer?: ReturnType<typeof setTimeout>;
 
@@ -29,10 +29,10 @@ export class Deadline implements Disposable {
   constructor(ms: number, options: DeadlineOptions) {
     this.#ms = ms;
     this.#options = options;
-    if (options.signal?.aborted) this.#follow();
-    options.signal?.addEventListener("abort", this.#follow);
+    if (options.signal?.aborted) this.#abortWithParent();
+    options.signal?.addEventListener("abort", this.#abortWithParent);
     options.pending?.forEach((calls) => calls.add(this));
-    this.#arm();
+    this.#setTimer();
   }
 
   /** Aborted once the time is up. */
@@ -45,9 +45,21 @@ export class Deadline implements Disposable {
     return this.#since + this.#ms - performance.now();
   }
 
-  /** Notes a sign of life. */
+  /** Notes that something has arrived, which restarts the clock of a sliding deadline. */
   heard(): void {
     if (this.#options.sliding) this.#since = performance.now();
+  }
+
+  /** Waits for work that should not count against the time, such as a download on first use. */
+  async excluding<T>(work: Promise<T>): Promise<T> {
+    const paused = performance.now();
+    clearTimeout(this.#timer);
+    try {
+      return await abortable(work, this.signal);
+    } finally {
+      this.#since += performance.now() - paused;
+      this.#setTimer();
+    }
   }
 
   /** Ends the wait now. */
@@ -75,24 +87,25 @@ export class Deadline implements Disposable {
   /** Stops the clock. */
   [Symbol.dispose](): void {
     clearTimeout(this.#timer);
-    this.#options.signal?.removeEventListener("abort", this.#follow);
+    this.#options.signal?.removeEventListener("abort", this.#abortWithParent);
     this.#options.pending?.forEach((calls) => calls.delete(this));
   }
 
-  #arm(): void {
+  #setTimer(): void {
+    clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      if (this.remaining > 1) return this.#arm();
+      if (this.remaining > 1) return this.#setTimer();
       const { awaited, sliding } = this.#options;
       const time = formatDuration(this.#ms) + (sliding ? " of silence" : "");
       const hint = "allow more time with --timeout";
       this.abort(
         new A2ashError("timeout", `Timed out after ${time} waiting for ${awaited}`, { hint }),
       );
-    }, Math.max(0, Math.min(this.remaining, FOREVER)));
+    }, Math.max(0, Math.min(this.remaining, MAX_DELAY)));
   }
 }
 
-/** Waits for work that cannot be stopped, or else leaves it behind and throws the signal's reason. */
+/** Waits for a promise, but throws the signal's reason if it fires first. The work is not stopped. */
 export function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();

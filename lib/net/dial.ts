@@ -33,7 +33,7 @@ export async function lookup(hostname: string): Promise<string[]> {
 /** Connects straight to a URL's host. */
 export function openTcp(url: URL, signal?: AbortSignal): Promise<Socket> {
   const socket = connectTcp({ host: bareHost(url), port: portOf(url), noDelay: true });
-  return until(socket, "connect", signal).then(() => socket);
+  return waitFor(socket, "connect", signal).then(() => socket);
 }
 
 /** Makes the TLS handshake with a URL's host over an open socket. */
@@ -49,19 +49,19 @@ export async function secure(socket: Socket, url: URL, options: DialOptions): Pr
     ...cert && identifiesTo(url) && { cert, key },
     rejectUnauthorized: !insecure,
   });
-  await until(tls, "secureConnect", signal).catch(async (cause) => {
+  await waitFor(tls, "secureConnect", signal).catch(async (cause) => {
     const vague = cause?.code === "UNABLE_TO_VERIFY_LEAF_SIGNATURE" && !insecure;
-    const fault = vague && await faultOfDates(url, signal).catch(() => {});
+    const fault = vague && await dateProblem(url, signal).catch(() => {});
     throw fault ? new Error(`the certificate is ${fault}`, { cause }) : cause;
   });
   return tls;
 }
 
 /**
- * The runtime reports a certificate that is out of date as one that it cannot verify, and shows it
- * only on a connection that is not verified. Nothing is sent on that one.
+ * Finds out whether a certificate was refused for its dates. Deno reports an expired certificate
+ * only as unverifiable, so we connect again without verifying, read the dates, and send nothing.
  */
-async function faultOfDates(url: URL, signal?: AbortSignal): Promise<string | undefined> {
+async function dateProblem(url: URL, signal?: AbortSignal): Promise<string | undefined> {
   const socket = await dial(url, { insecure: true, signal }) as TLSSocket;
   const { valid_from: from, valid_to: to } = socket.getPeerCertificate();
   socket.destroy();
@@ -69,7 +69,7 @@ async function faultOfDates(url: URL, signal?: AbortSignal): Promise<string | un
   if (Date.parse(from) > Date.now()) return "not valid yet";
 }
 
-/** Asks the proxy at the other end of a socket for a way through to a URL's host. */
+/** Asks the proxy at the other end of a socket to CONNECT to a URL's host. */
 export async function tunnel(
   open: Socket,
   proxy: URL,
@@ -101,13 +101,13 @@ async function readHead(socket: Socket, signal?: AbortSignal): Promise<string> {
   while (!head.endsWith("\r\n\r\n") && head.length < 2 ** 14) {
     const byte: Buffer | null = socket.read(1);
     if (byte) head += byte.toString("latin1");
-    else await until(socket, "readable", signal);
+    else await waitFor(socket, "readable", signal);
   }
   return head;
 }
 
-async function until(socket: Socket, event: string, signal?: AbortSignal): Promise<void> {
-  // An error may come before the socket has its next owner, who then finds it in `errored`.
+async function waitFor(socket: Socket, event: string, signal?: AbortSignal): Promise<void> {
+  // An error between two waits would be uncaught. The next wait finds it in `socket.errored`.
   socket.on("error", () => {});
   const closed = (): boolean => socket.emit("error", new Error("the connection was closed"));
   try {

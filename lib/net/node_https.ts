@@ -19,9 +19,9 @@ export interface HttpClient {
   close(): void;
 }
 
-/** What a request tells the connection that is opened for it. */
+/** Passed from a request to `createConnection`, when a connection is opened for that request. */
 interface Opening {
-  /** TLS 1.3 refuses a client just after the handshake, when no request may be listening yet. */
+  /** Fails the request. TLS 1.3 refuses a certificate before `node:http` listens for errors. */
   fail(error: unknown): void;
 }
 

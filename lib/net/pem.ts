@@ -3,8 +3,8 @@ import { A2ashError } from "../protocol/error.ts";
 import type { TlsOptions } from "./tls_options.ts";
 
 /**
- * Checks the certificates and the key. A handshake would pass over what it cannot read, and then
- * fail for a reason that seems to be the server's.
+ * Checks the certificates and the key. TLS would silently ignore one that it cannot read, and the
+ * handshake would then fail as if the server were at fault.
  *
  * @throws {A2ashError} If one cannot be used.
  */

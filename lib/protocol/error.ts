@@ -1,5 +1,4 @@
-import type { WireError } from "./wire_errors.ts";
-import type { Exchange } from "./exchange.ts";
+import type { Exchange, WireError } from "./exchange.ts";
 import type { Task } from "./types.ts";
 
 /**

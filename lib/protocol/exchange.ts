@@ -1,4 +1,3 @@
-import type { WireError } from "./wire_errors.ts";
 import type { OperationName } from "./operations.ts";
 import type { Binding, Version } from "./types.ts";
 
@@ -87,6 +86,20 @@ export interface Exchange {
 /** A key that is equal for repeats of one fault: the rule, and the path without its array indexes. */
 export function faultOf({ rule, path }: Finding): string {
   return `${rule} ${path.replace(/\[\d+\]/g, "[]")}`;
+}
+
+/** An error as an agent gave it, on any binding. */
+export interface WireError {
+  /** The A2A name, such as `TaskNotFoundError`. It is never guessed from a status such as 404. */
+  name?: string;
+  /** The JSON-RPC code, the HTTP status or the gRPC status name. */
+  code: string | number;
+  /** The HTTP status. On gRPC, it is the HTTP equivalent of the gRPC status. */
+  status: number;
+  /** The error message that the agent sent. */
+  message: string;
+  /** JSON-RPC's `data`, or the `details` of the other bindings, unchanged. */
+  details?: unknown;
 }
 
 /** A response body, or one event of a stream, with nothing repaired, filled in or masked. */

@@ -45,7 +45,8 @@ export function parseJson(text: string): unknown {
 }
 
 /**
- * Refuses a value, which has this text, if it nests deeper than {@linkcode MAX_DEPTH}.
+ * Refuses a value that nests deeper than {@linkcode MAX_DEPTH}. `text` is its JSON: a short text
+ * cannot nest that deep, which saves walking the value.
  *
  * @throws {A2ashError} If it does.
  */
@@ -91,7 +92,7 @@ export function excerpt(value: unknown, length = 80): string {
   return text.length > length ? cut(text, length - 1) : text;
 }
 
-/** `context_id` as `contextId`. */
+/** Converts a name such as `context_id` to `contextId`. */
 export function camelCase(name: string): string {
   return name.replace(/_([a-z0-9]?)/g, (_, letter: string) => letter.toUpperCase());
 }

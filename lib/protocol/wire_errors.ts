@@ -1,4 +1,5 @@
 import { BINDINGS } from "./endpoint.ts";
+import type { WireError } from "./exchange.ts";
 import { elements, isObject, members } from "./json.ts";
 import type { Binding, JsonObject } from "./types.ts";
 
@@ -61,20 +62,6 @@ export const GRPC_STATUSES = {
 
 /** The name of a gRPC status. */
 export type GrpcStatus = keyof typeof GRPC_STATUSES;
-
-/** An error as an agent gave it, on any binding. */
-export interface WireError {
-  /** The A2A name, such as `TaskNotFoundError`. It is never guessed from a status such as 404. */
-  name?: string;
-  /** The JSON-RPC code, the HTTP status or the gRPC status name. */
-  code: string | number;
-  /** The HTTP status. On gRPC, it is the HTTP equivalent of the gRPC status. */
-  status: number;
-  /** The error message that the agent sent. */
-  message: string;
-  /** JSON-RPC's `data`, or the `details` of the other bindings, unchanged. */
-  details?: unknown;
-}
 
 /** The `google.rpc.ErrorInfo` among an error's details. */
 export function errorInfo(details: unknown): JsonObject | undefined {

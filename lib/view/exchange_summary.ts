@@ -3,7 +3,7 @@ import { decode } from "../protocol/model/decode.ts";
 import { dialectOf } from "../protocol/model/dialect.ts";
 import type { Exchange, Frame, WireEvent } from "../protocol/exchange.ts";
 import { members } from "../protocol/json.ts";
-import { OPERATIONS } from "../protocol/operations.ts";
+import { methodName, OPERATIONS } from "../protocol/operations.ts";
 import { cut } from "../protocol/secrets.ts";
 import type { StreamResponse } from "../protocol/types.ts";
 import { unwrap } from "../wire/requests.ts";
@@ -33,8 +33,7 @@ export function callName({ operation, binding, version = "1.0", request }: Excha
   if (operation === "other") {
     return short(`${request.method} ${URL.parse(request.url)?.pathname ?? request.url}`);
   }
-  const spellings = OPERATIONS[operation][version] ?? OPERATIONS[operation]["1.0"];
-  return spellings[binding === "jsonrpc" ? "jsonrpc" : "grpc"];
+  return methodName(operation, version, binding);
 }
 
 /** How many events a stream carried, those that the log dropped included. */

@@ -1,5 +1,6 @@
 /** The traffic log as HAR 1.2, which the network panels of browsers import. */
 import project from "../../deno.json" with { type: "json" };
+import { traitsOf } from "../protocol/endpoint.ts";
 import type { Exchange, WireEvent } from "../protocol/exchange.ts";
 import type { JsonObject } from "../protocol/types.ts";
 import { droppedNote, maskedExchanges, type Traffic } from "./traffic.ts";
@@ -23,10 +24,14 @@ function entry(exchange: Exchange): JsonObject {
   const { startedAt, request, response, events, binding, failure } = exchange;
   const time = exchange.duration ?? Math.max(0, Date.now() - startedAt, response?.at ?? 0);
   const wait = response?.at ?? time;
-  const grpc = binding === "grpc";
-  const common = { httpVersion: grpc ? "HTTP/2" : "", cookies: [], headersSize: UNKNOWN };
+  const { http } = traitsOf(binding);
+  const common = {
+    httpVersion: binding === "grpc" ? "HTTP/2" : "",
+    cookies: [],
+    headersSize: UNKNOWN,
+  };
   const typeOf = (headers: Record<string, string> = {}): string =>
-    grpc ? "application/json" : headers["content-type"] ?? "x-unknown";
+    http ? headers["content-type"] ?? "x-unknown" : "application/json";
   const text = events.length > 0 ? events.map(eventText).join("") : response?.body ?? "";
   return {
     startedDateTime: new Date(startedAt).toISOString(),
@@ -40,7 +45,7 @@ function entry(exchange: Exchange): JsonObject {
       postData: request.body
         ? { mimeType: typeOf(request.headers), text: request.body }
         : undefined,
-      bodySize: grpc ? UNKNOWN : encoder.encode(request.body).length,
+      bodySize: http ? encoder.encode(request.body).length : UNKNOWN,
     },
     response: {
       ...common,
@@ -60,7 +65,7 @@ function entry(exchange: Exchange): JsonObject {
     },
     cache: {},
     timings: { send: 0, wait, receive: time - wait },
-    comment: grpc ? "gRPC messages are given as JSON" : undefined,
+    comment: http ? undefined : "Protobuf messages are given as JSON",
     _resourceType: "fetch",
     _eventSourceMessages: events.length === 0 ? undefined : events.map(({ at, name, text }) => ({
       time: (startedAt + at) / 1000,

@@ -1,4 +1,4 @@
-/** What HTTP and gRPC have in common: a request goes out, and a body or a series of events returns. */
+/** What all transports have in common: a request goes out, and a body or events come back. */
 import type { Report } from "../checks/rules.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
 
@@ -43,11 +43,14 @@ export interface Transport {
   close(): void;
 }
 
-/** The pieces that some work gathers, as one group if there are any, even if it then throws. */
-export function* gathered(pieces: RawFrame[], work: () => void): Generator<RawFrame[]> {
+/**
+ * Runs `work`, which pushes onto `frames`, and yields what it pushed as one batch. If `work` throws,
+ * the batch is yielded first, so that the events before a bad one are not lost.
+ */
+export function* batchOf(frames: RawFrame[], work: () => void): Generator<RawFrame[]> {
   try {
     work();
   } finally {
-    if (pieces.length > 0) yield pieces.splice(0);
+    if (frames.length > 0) yield frames.splice(0);
   }
 }

@@ -1,11 +1,12 @@
 /** Explains an error answer: what failed, in the agent's own words, and what to try next. */
 import { mediaType } from "../../checks/response.ts";
+import { traitsOf } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { cut } from "../../protocol/secrets.ts";
-import { errorInfo, type WireError } from "../../protocol/wire_errors.ts";
-import type { Frame } from "../../protocol/exchange.ts";
+import { errorInfo } from "../../protocol/wire_errors.ts";
+import type { Frame, WireError } from "../../protocol/exchange.ts";
 import { excerpt } from "../../protocol/json.ts";
-import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
+import { methodName, type OperationName, OPERATIONS } from "../../protocol/operations.ts";
 import type { Reply } from "../../wire/wire.ts";
 import { authenticationHint } from "./auth_hint.ts";
 import type { Connection } from "./connection.ts";
@@ -33,7 +34,7 @@ export function refusal(
   const { exchange, headers, secrets } = reply;
   const { url } = exchange.request;
   const { binding, version = "1.0" } = exchange;
-  const method = OPERATIONS[operation][version]![binding === "jsonrpc" ? "jsonrpc" : "grpc"];
+  const method = methodName(operation, version, binding);
   const words = frame.json === undefined
     ? `${mediaType(headers) || "no content type"}, ${
       excerpt(secrets.mask(wire.message).trim(), 200)
@@ -87,7 +88,7 @@ function hintFor(wire: WireError, operation: OperationName, reply: Reply): strin
     return "this route may serve only streams: try --stream, or name another with --endpoint";
   }
   if (wire.status !== 404 && wire.status !== 405) return undefined;
-  return binding === "rest" && version === "1.0"
+  return traitsOf(binding).routes && version === "1.0"
     ? "if its routes are under /v1, add that with --endpoint, or try --a2a-version 0.3"
     : "this may be no A2A endpoint: name the right one with --endpoint URL";
 }

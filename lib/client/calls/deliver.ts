@@ -1,9 +1,9 @@
 /** Gets a call through to an agent that may be busy or may bend the protocol, and decodes it. */
 import { decode } from "../../protocol/model/decode.ts";
 import { dialectOf } from "../../protocol/model/dialect.ts";
+import { BINDINGS } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
-import type { WireError } from "../../protocol/wire_errors.ts";
-import type { Frame } from "../../protocol/exchange.ts";
+import type { Frame, WireError } from "../../protocol/exchange.ts";
 import { excerpt, isObject } from "../../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
 import type { JsonObject } from "../../protocol/types.ts";
@@ -106,7 +106,7 @@ async function refusedInStream(reply: Reply): Promise<Reply> {
 async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): Promise<Reply> {
   const { connection, operation } = attempt;
   const { endpoint } = connection;
-  if (endpoint.binding === "rest") {
+  if (BINDINGS[endpoint.binding].routes) {
     const wrongVerb = operation === "subscribe_to_task" && !error.name &&
       [404, 405].includes(error.status);
     const wrongBody = operation === "create_push_config" && endpoint.version === "0.3";

@@ -1,4 +1,5 @@
 /** Finds out, with calls that change nothing, whether an agent lets a caller in. */
+import { traitsOf } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { AgentCard } from "../../protocol/types.ts";
 import { MAX_SIZE, Wire } from "../../wire/wire.ts";
@@ -38,7 +39,7 @@ export async function probe(agent: Agent): Promise<void> {
       throw error;
     }
     // Agents have many ways to say that there is no such task; a web server has only its status.
-    const rpc = exchange?.binding === "jsonrpc" && wire.code !== wire.status;
+    const rpc = traitsOf(exchange?.binding).envelope && wire.code !== wire.status;
     if (!wire.name && !rpc && !(wire.status === 404 && /\btask\b/i.test(wire.message))) throw error;
   }
 }

@@ -1,9 +1,9 @@
 /** gRPC's framing: each message is preceded by a compression flag and its length. */
 import { Buffer } from "node:buffer";
 import { tooLarge } from "../../net/read_body.ts";
-import { A2ashError, messageOf } from "../../protocol/error.ts";
-import { limitDepth, parseJson } from "../../protocol/json.ts";
-import { gathered, type RawFrame } from "../transport.ts";
+import { A2ashError } from "../../protocol/error.ts";
+import { batchOf, type RawFrame } from "../transport.ts";
+import { decodeMessage, encodeMessage } from "./messages.ts";
 import type { Codec } from "./protobuf.ts";
 
 const PREFIX = 5;
@@ -14,15 +14,11 @@ const PREFIX = 5;
  * @throws {A2ashError} If it does not fit its type.
  */
 export function toFrame(text: string, codec: Codec): Uint8Array {
-  try {
-    const message = codec.encode(parseJson(text));
-    const frame = Buffer.allocUnsafe(PREFIX + message.length);
-    frame.writeUInt32BE(message.length, frame.writeUInt8(0));
-    frame.set(message, PREFIX);
-    return frame;
-  } catch (cause) {
-    throw new A2ashError("usage", `Cannot write the request as protobuf: ${messageOf(cause)}`);
-  }
+  const message = encodeMessage(text, codec);
+  const frame = Buffer.allocUnsafe(PREFIX + message.length);
+  frame.writeUInt32BE(message.length, frame.writeUInt8(0));
+  frame.set(message, PREFIX);
+  return frame;
 }
 
 /** Cuts the body of a response into messages, and gives each as JSON. */
@@ -47,7 +43,7 @@ export class FrameSplitter {
    */
   feed(chunk: Buffer): Iterable<RawFrame[]> {
     const messages: RawFrame[] = [];
-    return gathered(messages, () => this.#read(chunk, messages));
+    return batchOf(messages, () => this.#read(chunk, messages));
   }
 
   #read(chunk: Buffer, messages: RawFrame[]): void {
@@ -62,23 +58,11 @@ export class FrameSplitter {
       if (bytes[start]) throw new A2ashError("protocol", "Cannot read a compressed gRPC message");
       if (length > this.#maxSize) throw tooLarge(this.#maxSize);
       if (bytes.length < start + (this.#wanted += length)) break;
-      const json = this.#decode(
-        new Uint8Array(bytes.buffer, bytes.byteOffset + start + PREFIX, length),
-      );
-      const text = JSON.stringify(json);
-      limitDepth(json, text);
-      messages.push({ text, json });
+      const message = new Uint8Array(bytes.buffer, bytes.byteOffset + start + PREFIX, length);
+      messages.push(decodeMessage(message, this.#codec));
       start += this.#wanted;
     }
     this.#size = bytes.length - start;
     this.#chunks = this.#size > 0 ? [bytes.subarray(start)] : [];
-  }
-
-  #decode(bytes: Uint8Array): unknown {
-    try {
-      return this.#codec.decode(bytes);
-    } catch (cause) {
-      throw new A2ashError("protocol", `Cannot read the answer as protobuf: ${messageOf(cause)}`);
-    }
   }
 }

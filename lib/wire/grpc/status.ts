@@ -4,6 +4,7 @@ import { elements, members } from "../../protocol/json.ts";
 import { defineModel } from "../../protocol/model/shape.ts";
 import type { JsonObject } from "../../protocol/types.ts";
 import { percentDecoded } from "../../net/percent.ts";
+import type { RawFrame } from "../transport.ts";
 import { codecFor } from "./protobuf.ts";
 
 /** The parts of `google.rpc` that agents use for errors. */
@@ -15,18 +16,20 @@ const RPC = defineModel({
   FieldViolation: { field: "1 string", description: "2 string" },
 });
 
-/**
- * The error in a call's trailers, written as HTTP+JSON writes it (A2A §11.6), so that one reader
- * serves both bindings. Gives `undefined` for the status OK.
- */
-export function readStatus(trailers: Record<string, string>): { error: JsonObject } | undefined {
-  const names = Object.keys(GRPC_STATUSES) as GrpcStatus[];
-  const status = names[Number(trailers["grpc-status"])] ?? "UNKNOWN";
-  if (status === "OK") return undefined;
+/** The error in a call's trailers, or `undefined` for the status OK. */
+export function readStatus(trailers: Record<string, string>): RawFrame | undefined {
+  const code = Number(trailers["grpc-status"]);
+  if (code === 0) return undefined;
   const encoded = trailers["grpc-status-details-bin"];
   const details = encoded && elements(decodeBase64("Status", encoded).details).map(readDetail);
-  const message = percentDecoded(trailers["grpc-message"] ?? "");
-  return { error: { code: GRPC_STATUSES[status], status, message, ...details && { details } } };
+  return statusFrame(code, percentDecoded(trailers["grpc-message"] ?? ""), details || undefined);
+}
+
+/** An RPC's error, written as HTTP+JSON writes one (A2A §11.6), so that one reader serves both. */
+export function statusFrame(code: number, message: string, details?: JsonObject[]): RawFrame {
+  const status = (Object.keys(GRPC_STATUSES) as GrpcStatus[])[code] ?? "UNKNOWN";
+  const error = { code: GRPC_STATUSES[status], status, message, ...details && { details } };
+  return { text: JSON.stringify({ error }), json: { error }, name: "error" };
 }
 
 function readDetail(detail: unknown): JsonObject {

@@ -8,22 +8,16 @@ import {
 } from "node:http2";
 import type { Socket } from "node:net";
 import type { Network } from "../../net/network.ts";
-import { dialectOf, MODELS } from "../../protocol/model/dialect.ts";
-import { A2ashError } from "../../protocol/error.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
-import { OPERATIONS } from "../../protocol/operations.ts";
 import { abortable } from "../../net/deadline.ts";
-import { identifyRpc } from "../requests.ts";
 import type { Incoming, RawFrame, SendContext, Transport } from "../transport.ts";
 import { FrameSplitter, toFrame } from "./frames.ts";
 import { readStatus } from "./status.ts";
-import { type Codec, codecFor } from "./protobuf.ts";
+import { type Rpc, rpcAt } from "./messages.ts";
 
-/** What is the same for every call to one URL. */
-interface Route {
+/** A method's parsed URL and codecs, cached for later calls. */
+interface Route extends Rpc {
   url: URL;
-  requests: Codec;
-  responses: Codec;
 }
 
 /** Carries gRPC over HTTP/2. Messages go in and come out as ProtoJSON. */
@@ -67,7 +61,7 @@ export class GrpcTransport implements Transport {
 
   close(): void {
     this.#closed.abort();
-    // Dropped without GOAWAY, which can abort an agent that runs on Deno 2.9, inside nghttp2.
+    // The sockets are dropped, not closed politely: a GOAWAY can crash an agent on Deno 2.9.
     for (const socket of this.#sockets) socket.destroy();
   }
 
@@ -96,11 +90,7 @@ export class GrpcTransport implements Transport {
 }
 
 function routeOf(url: URL): Route {
-  const rpc = identifyRpc(url.pathname);
-  if (!rpc) throw new A2ashError("usage", `Cannot call "${url.pathname}": it is no RPC of A2A`);
-  const model = MODELS[dialectOf({ binding: "grpc", version: rpc.version })];
-  const { request, response } = OPERATIONS[rpc.operation];
-  return { url, requests: codecFor(model, request), responses: codecFor(model, response) };
+  return { url, ...rpcAt(url.pathname) };
 }
 
 async function receive(
@@ -152,7 +142,7 @@ async function receive(
   return incoming;
 }
 
-/** Reads a call that does not stream. Listening takes far less time than iterating would. */
+/** Reads the reply of a call that does not stream. Listeners are much faster than `for await`. */
 function lastMessage(
   stream: ClientHttp2Stream,
   splitter: FrameSplitter,
@@ -174,8 +164,7 @@ function lastMessage(
 /** The error with which a call has ended, if it has one. */
 function failureOf({ trailers }: Incoming): RawFrame | undefined {
   if (!trailers) throw new Error("the connection closed before the call's status");
-  const json = readStatus(trailers);
-  return json && { text: JSON.stringify(json), json, name: "error" };
+  return readStatus(trailers);
 }
 
 function flatten(headers: IncomingHttpHeaders): Record<string, string> {

@@ -3,7 +3,7 @@ import type { Report } from "../../checks/rules.ts";
 import { createParser } from "../../deps/eventsource_parser.ts";
 import { tooLarge } from "../../net/read_body.ts";
 import { parseJson } from "../../protocol/json.ts";
-import { gathered, type RawFrame } from "../transport.ts";
+import { batchOf, type RawFrame } from "../transport.ts";
 
 const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/i;
 
@@ -38,7 +38,7 @@ export class EventSplitter {
    * @throws {A2ashError} If an event is too large or too deep. Earlier events are yielded first.
    */
   feed(text: string): Iterable<RawFrame[]> {
-    return gathered(this.#events, () => this.#read(text));
+    return batchOf(this.#events, () => this.#read(text));
   }
 
   /** Ends the stream, and gives any events that lacked a terminator. A truncated event is dropped. */

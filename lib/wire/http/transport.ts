@@ -13,7 +13,7 @@ export function createHttpTransport(network: Network): Transport {
   return {
     close: () => network.close(),
     async send({ url, method, headers, body }, context) {
-      // For a string, fetch would add a content type that the request does not have.
+      // fetch adds `text/plain` to a string body that has no content type, but not to bytes.
       const sent = body === undefined || "content-type" in headers ? body : Buffer.from(body);
       const { signal } = context;
       const response = await network.fetch(url, { method, headers, body: sent, signal });
@@ -49,7 +49,7 @@ async function receive(response: Response, context: SendContext): Promise<Incomi
   if (labelled || (expectsEvents && !isObject(parseJson(text)))) {
     const splitter = await createSplitter(context);
     const events = [...splitter.feed(text), ...splitter.end()].flat();
-    // A refusal may be dressed as an event, but it is no stream.
+    // Some agents send an HTTP error's body as an SSE event. It is read as a plain body.
     if (!response.ok) return { status, headers, bytes, body: events[0] ?? { text } };
     if (events.length > 0) return { status, headers, events: [events] };
   }

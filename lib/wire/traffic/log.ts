@@ -11,9 +11,9 @@ import { EventPages } from "./event_pages.ts";
 
 /** How much of the latest traffic a log keeps. */
 export const TRAFFIC_CAP = 32 * 2 ** 20;
-/** Roughly what an exchange takes up, beside its text. */
+/** The memory that an exchange takes besides its text, roughly, in bytes. */
 const EXCHANGE_WEIGHT = 1024;
-/** What is kept of one body that would crowd out everything else. */
+/** How many characters are kept of a body that would fill over half of the log. */
 const CLIPPED_LENGTH = 2 ** 16;
 const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 
@@ -97,7 +97,7 @@ export class TrafficLog {
     const pages = this.#streams.get(exchange) ?? new EventPages();
     this.#streams.set(exchange, pages);
     const weight = pages.add(events);
-    expose(exchange, pages);
+    setEvents(exchange, pages);
     this.#grow(exchange, weight);
     this.#tell({ type: "events", exchange, events });
   }
@@ -135,7 +135,7 @@ export class TrafficLog {
 
   #keep(text: string): string {
     if (text.length <= TRAFFIC_CAP / 2) return this.secrets.mask(text);
-    // The clone lets go of the long string, which a mere slice would keep alive.
+    // A slice would keep the whole long string in memory. A clone does not.
     const head = structuredClone(this.secrets.maskMessage(cut(text, CLIPPED_LENGTH)));
     return `${head} [the traffic log dropped the rest of ${formatSize(text.length)}]`;
   }
@@ -143,7 +143,7 @@ export class TrafficLog {
   #grow(exchange: Exchange, weight: number): void {
     this.#reweigh(exchange, weight);
     if (this.#weight <= TRAFFIC_CAP) return;
-    // Making room for more than is needed keeps the cost for each event constant.
+    // Freeing an eighth at a time means that this loop does not run again for every event.
     const target = TRAFFIC_CAP * 7 / 8;
     const kept = this.exchanges.filter((old) => {
       if (this.#weight <= target) return true;
@@ -164,7 +164,7 @@ export class TrafficLog {
     const pages = this.#streams.get(exchange);
     if (!pages) return;
     const { count, weight } = pages.drop(excess);
-    expose(exchange, pages);
+    setEvents(exchange, pages);
     exchange.droppedEvents += count;
     this.#reweigh(exchange, -weight);
   }
@@ -185,8 +185,8 @@ function elapsed(exchange: Exchange): number {
   return now() - exchange.startedAt;
 }
 
-/** Makes `events` a plain array while that costs nothing, and otherwise unpacks it when it is read. */
-function expose(exchange: Exchange, pages: EventPages): void {
+/** Sets `exchange.events`: a plain array for a short stream, or a getter that unpacks a long one. */
+function setEvents(exchange: Exchange, pages: EventPages): void {
   const events = pages.isPacked ? { get: () => pages.read() } : { value: pages.read() };
   Object.defineProperty(exchange, "events", events);
   // Printing the exchange would otherwise show `[Getter]`.
