@@ -12,6 +12,7 @@ export type {
   Failure,
   Level,
   Outcome,
+  Requirement,
   RunResult,
   SourcePosition,
   StepResult,

@@ -42,6 +42,18 @@ export interface Failure {
   position?: SourcePosition;
   /** The next thing to try, or how to fix the agent. */
   hint?: string;
+  /** In the built-in suite: what was sent, in words. */
+  sent?: string;
+  /** In the built-in suite: what the agent did, in words. It is the same as `message`. */
+  got?: string;
+  /** In the built-in suite: what the specification asks for, in words. */
+  wanted?: string;
+  /** In the built-in suite: what to change in the agent. */
+  fix?: string;
+  /** In the built-in suite: which stock SDKs are known to have this fault. */
+  note?: string;
+  /** The `id` of the exchange at fault. */
+  exchangeId?: number;
 }
 
 /** How one step went. Steps after the first that does not pass are left out. */
@@ -84,6 +96,18 @@ export interface TestResult {
   blocking: boolean;
   /** Why it was skipped or not run. */
   skipReason?: string;
+  /** In the built-in suite: how to make a skipped test run. */
+  skipHint?: string;
+  /** In the built-in suite: set if the test was skipped because it does not apply to this agent. */
+  notApplicable?: boolean;
+  /** In the built-in suite: what the test sends, in words. */
+  sends?: string;
+  /** In the built-in suite: what the test wants of the agent, in words. */
+  wants?: string;
+  /** The other entries of this binding that failed for the same cause. */
+  alsoFails?: { id: string; name: string }[];
+  /** The id of the entry that reports the cause of this failure, if it is another entry. */
+  sameCauseAs?: string;
   /** Set on a skip caused by timing, such as a task that ended before it could be cancelled. */
   race?: boolean;
   /** Milliseconds. */
@@ -144,6 +168,16 @@ export interface BindingResult {
 /** The verdict on a run. A run that tested nothing, or was stopped, is `inconclusive`. */
 export type Verdict = "passed" | "failed" | "inconclusive";
 
+/** Something that the specification asks of an agent. */
+export interface Requirement {
+  /** What it asks, in a sentence. */
+  title: string;
+  /** Its requirement level. */
+  level: Level;
+  /** Where the specification says so. */
+  specRef: string;
+}
+
 /** A finished run. */
 export interface RunResult {
   /** Whether it was the built-in suite or the user's scenarios. */
@@ -161,7 +195,12 @@ export interface RunResult {
   /** The tests of all bindings, counted. */
   counts: Counts;
   /** The ids of the requirements that a test passed or failed on, and of those that it skipped. */
-  requirements: { exercised: string[]; unexercised: string[] };
+  requirements: {
+    exercised: string[];
+    unexercised: string[];
+    /** In the built-in suite: what each of those ids stands for. */
+    about?: Record<string, Requirement>;
+  };
   /** Each binding, in the order of the card. */
   bindings: BindingResult[];
 }

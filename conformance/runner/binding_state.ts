@@ -7,9 +7,18 @@ import { Pace } from "../steps/watchdog.ts";
 import type { RunState } from "./run_state.ts";
 import { skip } from "../assertions/check.ts";
 
+/** The bindings of one run. */
+export interface RunBindings {
+  /** Those that are being tested. */
+  tested: BindingState[];
+  /** Those, and any others that a step has named. */
+  all: Map<Binding, BindingState>;
+}
+
 /** One binding of the agent under test, and what has been learnt of it. */
 export class BindingState {
   readonly run: RunState;
+  readonly bindings: RunBindings;
   readonly fixtures: Fixtures = new Fixtures();
   readonly endpoint: Endpoint;
   readonly pace: Pace = new Pace();
@@ -28,8 +37,12 @@ export class BindingState {
   /** Why the interface cannot be tested at all. */
   dead?: A2ashError;
 
-  /** @throws {A2ashError} If the card does not offer the binding. */
-  constructor(run: RunState, binding: Binding) {
+  /**
+   * Joins the run's `bindings`.
+   *
+   * @throws {A2ashError} If the card does not offer the binding.
+   */
+  constructor(run: RunState, binding: Binding, bindings: RunBindings) {
     const { agent, profile } = run;
     const offered = agent.endpoints.filter((endpoint) => endpoint.binding === binding);
     // With no version given, the client falls back to 0.3 if a card wrongly declares 1.0.
@@ -37,6 +50,8 @@ export class BindingState {
     const newest = offered.find(({ version }) => version === "1.0") ?? offered[0];
     const version = agent.connection.options.version ?? (pinned ? newest?.version : undefined);
     this.run = run;
+    this.bindings = bindings;
+    bindings.all.set(binding, this);
     try {
       const own = agent.using({ transport: binding, version });
       this.endpoint = own.endpoint;

@@ -3,7 +3,6 @@
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { ruleEntry } from "./rule_results.ts";
 import type { TestResult } from "../results.ts";
-import type { RunState } from "./run_state.ts";
 import type { BindingState } from "./binding_state.ts";
 
 /** Reads a task that does not exist, so that an unreachable interface is one failure, not a hundred. */
@@ -29,7 +28,7 @@ export async function probe(target: BindingState): Promise<void> {
  *
  * @throws {A2ashError} If no interface answered, or the credentials got no message through.
  */
-export function checkAccess({ tested }: RunState): void {
+export function checkAccess(tested: readonly BindingState[]): void {
   if (tested.every(({ dead }) => dead)) throw tested[0].dead;
   if (tested.some(({ accepted }) => accepted)) return;
   const refusal = tested.find(({ rejection }) => rejection?.code === "unauthorized")?.rejection;

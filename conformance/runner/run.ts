@@ -3,7 +3,6 @@
 import type { Agent } from "../../lib/client/agent.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
 import { isSecretName } from "../../lib/protocol/secrets.ts";
-import type { Binding } from "../../lib/protocol/types.ts";
 import { maskResult } from "../masking.ts";
 import { compareWith } from "./baseline.ts";
 import { ruleEntry } from "./rule_results.ts";
@@ -13,12 +12,9 @@ import { type BindingResult, countOutcomes, type RunResult, type TestResult } fr
 import type { Test } from "../loader/types.ts";
 import { isWhole, selectTests } from "./selection.ts";
 import { RunState } from "./run_state.ts";
-import { BindingState } from "./binding_state.ts";
+import { BindingState, type RunBindings } from "./binding_state.ts";
 import { notRun, runTest } from "./run_one.ts";
 import { isBlocking, judge } from "./verdict.ts";
-
-/** Scenarios talk to agents that think, so only a few run at once. */
-const SCENARIO_JOBS = 8;
 
 /**
  * Runs tests against an agent.
@@ -38,22 +34,18 @@ export async function runTests(
   }
   const tests = selectTests(all, options);
   await using run = new RunState(agent, kind, options);
-  for (const binding of bindingsOf(run)) {
-    const target = new BindingState(run, binding);
-    run.targets.set(binding, target);
-    run.tested.push(target);
-  }
+  const tested = startBindings(run);
   if (options.webhookUrl || options.webhookBind) await run.webhooks.open();
-  if (kind === "conformance") await Promise.all(run.tested.map(probe));
-  checkAccess(run);
-  const results = await runAll(tests, run);
-  if (!options.signal?.aborted) checkAccess(run);
+  if (run.profile.probesFirst) await Promise.all(tested.map(probe));
+  checkAccess(tested);
+  const results = await runAll(tests, run, tested);
+  if (!options.signal?.aborted) checkAccess(tested);
 
   const duration = performance.now() - started;
-  const bindings = run.tested.map((target) => summarise(target, results.get(target)!, duration));
+  const bindings = tested.map((target) => summarise(target, results.get(target)!, duration));
   const counts = countOutcomes(bindings.flatMap(({ tests }) => tests));
   const unaccepted = new Map(
-    run.tested.flatMap(({ accepted, rejection, endpoint }) =>
+    tested.flatMap(({ accepted, rejection, endpoint }) =>
       !accepted && rejection ? [[endpoint.binding, rejection.message] as const] : []
     ),
   );
@@ -64,7 +56,7 @@ export async function runTests(
   return secrets.maskData({
     kind,
     agent: { name, version, url },
-    ...judge({ kind, bindings, counts }, { interrupted, unaccepted }),
+    ...judge({ bindings, counts }, run.profile, { interrupted, unaccepted }),
     startedAt,
     duration,
     counts,
@@ -73,17 +65,22 @@ export async function runTests(
   });
 }
 
-function bindingsOf({ agent, kind, options }: RunState): Binding[] {
-  const { transports = kind === "conformance" ? "all" : [agent.endpoint.binding] } = options;
-  const bindings = transports === "all"
-    ? agent.endpoints.map(({ binding }) => binding)
-    : transports;
-  return [...new Set(bindings)];
+function startBindings(run: RunState): BindingState[] {
+  const { agent, profile, options } = run;
+  const { transports = profile.bindings === "all" ? "all" : [agent.endpoint.binding] } = options;
+  const names = transports === "all" ? agent.endpoints.map(({ binding }) => binding) : transports;
+  const bindings: RunBindings = { tested: [], all: new Map() };
+  for (const name of new Set(names)) bindings.tested.push(new BindingState(run, name, bindings));
+  return bindings.tested;
 }
 
-async function runAll(tests: Test[], run: RunState): Promise<Map<BindingState, TestResult[]>> {
-  const { kind, options, signal, tested } = run;
-  const { jobs = kind === "conformance" ? Infinity : SCENARIO_JOBS, onProgress, onTest } = options;
+async function runAll(
+  tests: Test[],
+  run: RunState,
+  tested: BindingState[],
+): Promise<Map<BindingState, TestResult[]>> {
+  const { profile, options, signal } = run;
+  const { jobs = profile.jobs, onProgress, onTest } = options;
   const limit = pLimit(jobs);
   const crashes: unknown[] = [];
   let [done, total] = [0, 0];
@@ -120,27 +117,27 @@ async function runAll(tests: Test[], run: RunState): Promise<Map<BindingState, T
   return results;
 }
 
-/** A result as it is published: set beside the baseline, marked if it blocks, and masked. */
+/** A result as it is published: compared with the baseline, marked if it fails the run, and masked. */
 function weigh(
   result: TestResult,
-  { run: { agent, kind, options }, endpoint }: BindingState,
+  { run: { agent, profile, options }, endpoint }: BindingState,
 ): TestResult {
   const compared = compareWith(options.baseline, endpoint.binding, result);
-  const blocking = isBlocking(compared, kind === "scenarios" || !!options.strict);
+  const blocking = isBlocking(compared, !profile.onlyMustBlocks || !!options.strict);
   return maskResult({ ...compared, blocking }, agent.session.secrets);
 }
 
 function summarise(target: BindingState, results: TestResult[], duration: number): BindingResult {
-  const { run: { kind, options, findings, signal }, endpoint, messages, dead } = target;
+  const { run: { profile, options, findings, signal }, endpoint, messages, dead } = target;
   const { binding, version, url } = endpoint;
   const broken = findings.entries(binding);
-  // A rule can be called mended only by a run that gave it every chance to break.
+  // Only a complete run can show that a rule in the baseline is no longer broken.
   const known = typeof options.baseline === "object" && isWhole(options) && !signal.aborted
     ? Object.keys(options.baseline[binding] ?? {})
     : [];
   const mended = known.filter((id) => id.startsWith("rule/") && !broken.some((it) => it.id === id))
     .map((id) => ruleEntry(id.slice("rule/".length)));
-  const counted = kind === "conformance" || options.strict;
+  const counted = profile.countsRules || options.strict;
   const extra = [...dead ? [unreachableEntry(dead)] : [], ...counted ? [...broken, ...mended] : []];
   const tests = [...results, ...extra.map((entry) => weigh(entry, target))];
   const warnings = counted ? [] : broken;

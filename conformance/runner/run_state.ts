@@ -2,14 +2,12 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import type { Agent } from "../../lib/client/agent.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
-import type { Binding } from "../../lib/protocol/types.ts";
 import type { TrafficNotice } from "../../lib/wire/traffic/log.ts";
 import { FindingTally } from "./rule_results.ts";
 import { Leftovers } from "./task_cleanup.ts";
 import type { RunOptions } from "../options.ts";
 import type { RunResult } from "../results.ts";
 import { type Profile, PROFILES } from "./profile.ts";
-import type { BindingState } from "./binding_state.ts";
 import { Webhooks } from "./webhooks.ts";
 
 /** How many requests may start at once. */
@@ -28,10 +26,6 @@ export class RunState implements AsyncDisposable {
   readonly webhooks: Webhooks;
   readonly findings = new FindingTally();
   readonly leftovers = new Leftovers();
-  /** The bindings that are being tested. */
-  readonly tested: BindingState[] = [];
-  /** Those, and any others that a step has named. */
-  readonly targets = new Map<Binding, BindingState>();
   /** Aborted when the run stops early. */
   readonly signal: AbortSignal;
   readonly #stop = new AbortController();

@@ -51,10 +51,10 @@ export function callerFor(step: Calling, home: BindingState): Caller {
 }
 
 function targetFor(transport: Calling["transport"], home: BindingState): BindingState {
-  const { run } = home;
+  const { run, bindings } = home;
   if (!transport) return home;
   if (transport === "other") {
-    const peers = run.tested.filter(({ dead, endpoint }) =>
+    const peers = bindings.tested.filter(({ dead, endpoint }) =>
       !dead && endpoint.version === home.endpoint.version
     );
     if (peers.length < 2) skip("the run has no second binding");
@@ -63,9 +63,7 @@ function targetFor(transport: Calling["transport"], home: BindingState): Binding
   if (!run.agent.endpoints.some(({ binding }) => binding === transport)) {
     skip(`the card does not offer ${BINDINGS[transport].label}`);
   }
-  const target = run.targets.get(transport) ?? new BindingState(run, transport);
-  run.targets.set(transport, target);
-  return target;
+  return bindings.all.get(transport) ?? new BindingState(run, transport, bindings);
 }
 
 function credentialsFor(who: Calling["credentials"], { run }: BindingState): CredentialOptions {

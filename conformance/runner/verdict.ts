@@ -3,6 +3,7 @@
 import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import { count } from "../../lib/view/text.ts";
 import type { RunResult, TestResult } from "../results.ts";
+import type { Profile } from "./profile.ts";
 
 /** Whether an entry fails the run. In conformance only a MUST does, unless the run is strict. */
 export function isBlocking(result: TestResult, anyLevel: boolean): boolean {
@@ -19,7 +20,8 @@ export interface Circumstances {
 
 /** The verdict on a run, with its reason. */
 export function judge(
-  { kind, bindings, counts }: Pick<RunResult, "kind" | "bindings" | "counts">,
+  { bindings, counts }: Pick<RunResult, "bindings" | "counts">,
+  { kind, onlyMustBlocks }: Profile,
   { interrupted, unaccepted }: Circumstances,
 ): Pick<RunResult, "verdict" | "reason"> {
   const inconclusive = (reason: string) => ({ verdict: "inconclusive", reason }) as const;
@@ -30,7 +32,7 @@ export function judge(
     return inconclusive("the agent speaks only A2A 0.3, and the suite is for 1.0");
   }
   if (blocking.length > 0) {
-    const musts = kind === "conformance" && blocking.every(({ level }) => level === "must");
+    const musts = onlyMustBlocks && blocking.every(({ level }) => level === "must");
     const failed = new Set(blocking.map(({ id }) => id)).size;
     return { verdict: "failed", reason: `${count(failed, musts ? "MUST test" : "test")} failed` };
   }
@@ -44,6 +46,6 @@ export function judge(
     return inconclusive(`no message was accepted on ${BINDINGS[binding].label}: ${answer}`);
   }
   const known = entries.some(({ baseline }) => baseline === "known");
-  const what = counts.failed + counts.errors > 0 && kind === "conformance" ? "MUST test" : "test";
+  const what = counts.failed + counts.errors > 0 && onlyMustBlocks ? "MUST test" : "test";
   return { verdict: "passed", reason: `no ${what} failed${known ? " beyond the baseline" : ""}` };
 }
