@@ -1,5 +1,5 @@
 import type { Chat } from "./dot_commands/chat.ts";
-import { type Commands, runCommand } from "./dot_commands/parse.ts";
+import { type CommandContext, type Commands, runCommand } from "./dot_commands/parse.ts";
 import { DOT_COMMANDS } from "./dot_commands/table.ts";
 import { InputBuffer } from "./language/inputs.ts";
 import type { Interrupts } from "./language/interrupts.ts";
@@ -11,21 +11,21 @@ export interface ChatOptions {
   contextId?: string;
 }
 
-/** Hands each input to code, a command or the chat, whether it was typed or piped. */
-export class Dispatcher {
+/** Runs each input, typed or piped, as code, as a command or as a chat message. */
+export class Dispatcher implements CommandContext {
   readonly shell: Shell;
   readonly workspace: Workspace;
   /** Whether a person is typing. */
   readonly interactive: boolean;
   readonly buffer: InputBuffer;
-  /** The chat, while lines are messages. */
+  /** The chat, while in chat mode. */
   chat?: Chat;
   /** Whether the user has asked to leave. */
   exited = false;
   readonly #interrupts?: Interrupts;
   #chatOnly = false;
 
-  /** A person is typing if there are `interrupts`. */
+  /** `interrupts` is given only when a person is typing at a terminal. */
   constructor(shell: Shell, interrupts?: Interrupts) {
     this.shell = shell;
     this.workspace = shell.workspace;
@@ -41,12 +41,17 @@ export class Dispatcher {
     return this.#interrupts?.signal ?? this.workspace.session.signal;
   }
 
-  /** The commands of the present mode. */
+  /** Whether lines are sent as messages, and not run as code. */
+  get inChat(): boolean {
+    return this.chat !== undefined;
+  }
+
+  /** The slash commands in chat mode, and otherwise the dot-commands. */
   get commands(): Commands {
     return this.chat?.commands ?? DOT_COMMANDS;
   }
 
-  /** Runs one whole input, and gives its value. */
+  /** Runs one whole input, and returns its value. */
   async run(input: string): Promise<unknown> {
     const { chat, shell } = this;
     shell.source = undefined;
@@ -60,7 +65,10 @@ export class Dispatcher {
     return await shell.run({ text: input, firstLine });
   }
 
-  /** Makes lines messages. With `options`, there is no REPL to go back to. */
+  /**
+   * Switches to chat mode. `a2ash chat` passes `options`, and then leaving the chat ends the
+   * program.
+   */
   async enterChat(options?: ChatOptions): Promise<void> {
     const { Chat }: typeof import("./dot_commands/chat.ts") = await import(
       import.meta.resolve("./dot_commands/chat.ts")
@@ -70,7 +78,7 @@ export class Dispatcher {
     if (options?.contextId) await this.chat.resume(options.contextId);
   }
 
-  /** Goes from the chat back to the REPL, or else ends. */
+  /** Returns from the chat to the REPL. If there is no REPL to return to, the program ends. */
   leave(): void {
     this.exited = !this.chat || this.#chatOnly;
     this.chat = undefined;

@@ -1,4 +1,4 @@
-/** The names that code finds in scope. help.ts describes each of them. */
+/** The built-in names of the REPL, `eval` and `run`. dot_commands/help.ts describes each. */
 import assert from "node:assert/strict";
 import { Agent, type TaskRef } from "../lib/client/agent.ts";
 import type { EventStream } from "../lib/client/event_stream.ts";
@@ -49,10 +49,10 @@ export interface Scope {
   _: unknown;
 }
 
-/** The SDK's client for each agent that code has named one for. */
+/** The SDK's client for each agent, made when code first mentions `client`. */
 const clients = new WeakMap<Agent, Client>();
 
-/** Readies `client`, which takes too long to load for code that does not name it. */
+/** Loads the SDK for `client`. That is slow, so it is done only for code that mentions the name. */
 export async function loadClient(agent: Agent): Promise<void> {
   if (clients.has(agent)) return;
   const { createClient }: typeof import("./sdk_client.ts") = await import(
@@ -64,7 +64,10 @@ export async function loadClient(agent: Agent): Promise<void> {
 
 let makeFile: typeof file;
 
-/** Readies `file`, whose table of media types would slow the start of code that does not name it. */
+/**
+ * Loads `file`. Its table of media types is large, so this is done only for code that mentions the
+ * name.
+ */
 export async function loadFile(): Promise<void> {
   const module: typeof import("../lib/client/file_part.ts") = await import(
     import.meta.resolve("../lib/client/file_part.ts")
@@ -72,7 +75,10 @@ export async function loadFile(): Promise<void> {
   makeFile = module.file;
 }
 
-/** Makes the scope. `onDelivery` is told of the pushes to every receiver that code starts. */
+/**
+ * Makes the scope. `onDelivery` is called with each push notification to a receiver that code
+ * starts.
+ */
 export function createScope(workspace: Workspace, { onDelivery }: ListenOptions = {}): Scope {
   const onTask =
     <Options, T>(call: (agent: Agent, task: TaskRef, options?: Options) => T) =>

@@ -33,7 +33,7 @@ export class Shell {
     workspace.session.cleanup.use(this.evaluator.variables);
     guardUnawaited(Promise.prototype, EventStream.prototype);
     guardConsole();
-    // The user's own line must still be on the stack below the library's.
+    // A stack trace must be deep enough to reach the user's line, below the library's frames.
     Error.stackTraceLimit = 50;
   }
 
@@ -84,7 +84,10 @@ export function onStrayError(handle: (error: unknown) => void): void {
   });
 }
 
-/** Sends `console` through the channels: they mask credentials, show controls, spare the prompt. */
+/**
+ * Sends `console` output through the channels, which mask credentials, escape control characters
+ * and keep the prompt intact.
+ */
 function guardConsole(): void {
   const sink = (channel: typeof stdout): NodeJS.WritableStream =>
     ({ write: (text: string) => channel.text(text) }) as unknown as NodeJS.WritableStream;

@@ -6,7 +6,9 @@ import { clip, oneLine, paint, plain, unpainted } from "../view/text.ts";
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const encoder = new TextEncoder();
 
-/** Something at the foot of the terminal, such as a prompt, that output must not spoil. */
+/**
+ * Something at the foot of the terminal, such as a prompt, that is hidden while output is printed.
+ */
 export interface Overlay {
   hide(): void;
   show(): void;
@@ -50,17 +52,20 @@ class Channel {
     );
   }
 
-  /** Prints an agent's own text: exactly to a pipe, and with its controls shown on a terminal. */
+  /**
+   * Prints an agent's own text: unchanged to a pipe, and with control characters escaped on a
+   * terminal.
+   */
   text(text: string): void {
     if (text !== "") this.#aboveOverlays(this.isTerminal ? plain(text) : text);
   }
 
-  /** Writes as is, but for credentials. */
+  /** Writes text with its credentials masked, and no other change. */
   write(text: string): void {
     this.reveal(this.secrets.mask(text));
   }
 
-  /** Writes credentials and all. */
+  /** Writes text without masking credentials. */
   reveal(text: string): void {
     const bytes = encoder.encode(text);
     try {
@@ -101,7 +106,7 @@ export function spinner(label: () => string): Disposable {
       if (shown) stderr.write("\r\x1b[K");
       shown = false;
     },
-    // The next tick draws it again, which spares a fast stream from flicker.
+    // The next tick draws the spinner again. Drawing it after every write would flicker.
     show(): void {},
   };
   const timer = setInterval(() => {

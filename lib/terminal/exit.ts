@@ -15,10 +15,13 @@ export const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
   task: 6,
 };
 
-/** The kind of anything that was thrown. A missing permission is a matter of flags. */
+/**
+ * The error code for anything that was thrown. A missing Deno permission counts as a usage error.
+ */
 function codeOf(error: unknown): ErrorCode | undefined {
   if (error instanceof A2ashError) return error.code;
-  // A module that may not be read is a TypeError, so it is the words that tell.
+  // Deno throws a plain TypeError for a module that it may not read, so only the message identifies
+  // it.
   return /run again with the --allow-/.test(messageOf(error)) ? "usage" : undefined;
 }
 
@@ -27,17 +30,20 @@ export function exitCodeOf(error: unknown): number {
   return EXIT_CODES[codeOf(error) ?? "agent"];
 }
 
-/** Other tools send `TOKEN`, but it may be meant for any service, so it is only pointed out. */
+/**
+ * Adds a hint about `$TOKEN` to a 401. Other tools send that variable; a2ash does not, since it may
+ * be meant for another service.
+ */
 function mentionToken(error: A2ashError): void {
   const refused = (error.wire?.status ?? error.exchange?.response?.status) === 401;
   const token = refused && Deno.env.get("TOKEN");
-  // One that is masked is in use already.
+  // A token that gets masked is one of the credentials that were sent.
   if (!token || stderr.secrets.mask(token) !== token) return;
   const advice = 'TOKEN is set but is never sent; if it is for this agent, add --bearer "$TOKEN"';
   error.hint = error.hint ? `${error.hint}\n       ${advice}` : advice;
 }
 
-/** Prints a failure, as data too unless the format is text, and gives its exit status. */
+/** Prints a failure, as data too unless the format is text, and returns its exit status. */
 export async function fail(error: unknown, format: OutputFormat = "text"): Promise<number> {
   if (error instanceof A2ashError) mentionToken(error);
   stderr.line(errorView(error));
@@ -46,7 +52,7 @@ export async function fail(error: unknown, format: OutputFormat = "text"): Promi
     const code = codeOf(error) ?? "internal";
     const failure = { code, message: messageOf(error), hint: hintOf(error) ?? null, a2aCode };
     const data = { error: stdout.secrets.maskData(failure), task };
-    // On one line, it can end a stream of JSON Lines.
+    // The error is printed on one line, since it may follow a stream of JSON Lines.
     await (format === "json" ? printSeries([data], format) : printData(data, format));
   }
   return exitCodeOf(error);

@@ -38,7 +38,7 @@ export function agentLine({ card, endpoint }: Agent, ...more: string[]): string 
   return paint("bold", clip(oneLine(card.name), 60)) + paint("dim", ` · ${facts.join(" · ")}`);
 }
 
-/** A result's status line, and where its findings can be read again. */
+/** A result's status line, with the command that shows its findings if it has any. */
 export function summaryOf(
   result: Result,
   { stats, mark = "." }: Pick<StatusOptions, "stats"> & { mark?: string } = {},
@@ -52,15 +52,18 @@ export function summaryOf(
   return statusLine(result, { stats }) + more;
 }
 
-/** The status message as a line, if it is no part of the answer: why a task failed half-way. */
-export function unsaidStatus({ text, answer: { statusText } }: Result): string[] {
+/**
+ * The status message as a line, unless the answer includes it. It may say why a task failed after a
+ * partial answer.
+ */
+export function extraStatusLine({ text, answer: { statusText } }: Result): string[] {
   return text.includes(statusText) ? [] : [paint("dim", oneLine(statusText))];
 }
 
 /** Prints a stream as it arrives, and then its summary. */
 export async function showStream(stream: EventStream): Promise<Result> {
   const result = await printStream(stream);
-  stdout.line([summaryOf(result, stream), ...unsaidStatus(result)].join("\n"));
+  stdout.line([summaryOf(result, stream), ...extraStatusLine(result)].join("\n"));
   return result;
 }
 
@@ -77,7 +80,7 @@ export async function show(value: unknown, format: OutputFormat, brief: boolean)
   } else await printData(JSON.parse(JSON.stringify(value, asJson) ?? "null"), format);
 }
 
-/** Gives a form to the values that JSON would lose or refuse. */
+/** A replacer for the values that `JSON.stringify` would turn into `{}` or refuse. */
 function asJson(_key: string, value: unknown): unknown {
   if (value instanceof Agent) return { card: value.card, endpoint: value.endpoint };
   if (value instanceof Map) return Object.fromEntries(value);

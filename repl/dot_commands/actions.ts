@@ -1,4 +1,4 @@
-/** What the commands do. */
+/** The implementations of the dot-commands in table.ts. */
 import { Agent } from "../../lib/client/agent.ts";
 import { stderr, stdout } from "../../lib/terminal/channels.ts";
 import { bindingOf, describeEndpoint } from "../../lib/protocol/endpoint.ts";
@@ -13,24 +13,25 @@ import { table } from "../../lib/view/table.ts";
 import { taskTable } from "../../lib/view/tasks.ts";
 import { clip, count, oneLine, paint, plain, shellWord } from "../../lib/view/text.ts";
 import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
-import type { Dispatcher } from "../dispatcher.ts";
 import { agentLine } from "../display/print_value.ts";
 import { agentAt, findExchange } from "../../lib/client/session/resend.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { misuse } from "./parse.ts";
+import { BadArguments, type CommandContext } from "./parse.ts";
 import { curlCommand } from "./curl.ts";
-import { DOT_COMMANDS } from "./table.ts";
 
-/** Shows the card and its faults. */
-export function card(_: string[], { workspace: { agent } }: Dispatcher): void {
+/** Shows the card, and what the checks found in it. */
+export function card(_: string[], { workspace: { agent } }: CommandContext): void {
   stdout.line(cardView(agent.card));
   for (const finding of agent.findings) stderr.line(findingView(finding));
 }
 
-/** Switches to the agent with this name, or in this variable. With none, it connects afresh. */
+/**
+ * Switches to the agent with this name, or in this variable. With no name, reconnects to the
+ * current agent.
+ */
 export async function connect(
   [name]: string[],
-  { workspace, shell, signal }: Dispatcher,
+  { workspace, shell, signal }: CommandContext,
 ): Promise<void> {
   const { scope } = shell.evaluator.variables;
   const held = Object.hasOwn(scope, name) && scope[name];
@@ -44,7 +45,7 @@ export async function connect(
 }
 
 /** Lists the agent's interfaces, or switches to one. */
-export function transport([name]: string[], { workspace }: Dispatcher): void {
+export function transport([name]: string[], { workspace }: CommandContext): void {
   const { agent } = workspace;
   if (name === undefined) {
     const current = describeEndpoint(agent.endpoint);
@@ -63,12 +64,18 @@ export function transport([name]: string[], { workspace }: Dispatcher): void {
   stderr.line(agentLine(workspace.agent, workspace.agent.endpoint.url));
 }
 
-/** Lists the tasks seen here, or in chat those of the conversation; with `all`, the agent's. */
-export async function tasks([which]: string[], { workspace, chat }: Dispatcher): Promise<void> {
-  if (which !== undefined && which !== "all") throw misuse(".tasks", DOT_COMMANDS);
+/**
+ * Lists the tasks seen in this session (in chat, in this conversation). With `all`, asks the agent
+ * for all its tasks.
+ */
+export async function tasks(
+  [which]: string[],
+  { workspace, inChat }: CommandContext,
+): Promise<void> {
+  if (which !== undefined && which !== "all") throw new BadArguments();
   const { agent, conversation } = workspace;
   const { contextId } = conversation;
-  const here = (task: Task): boolean => !chat || task.contextId === contextId;
+  const here = (task: Task): boolean => !inChat || task.contextId === contextId;
   const found = which ? await agent.listTasks() : await refreshed(workspace, here);
   for (const task of found.toReversed()) conversation.note(task);
   stdout.line(
@@ -76,7 +83,7 @@ export async function tasks([which]: string[], { workspace, chat }: Dispatcher):
   );
 }
 
-/** The tasks that have been seen, latest first. Those that may have moved on are read again. */
+/** The tasks that have been seen, latest first. Those that had not ended are fetched again. */
 function refreshed(
   { agent, conversation }: Workspace,
   wanted: (task: Task) => boolean,
@@ -94,7 +101,7 @@ function refreshed(
 }
 
 /** Shows the traffic log or one exchange, or saves the log. */
-export async function traffic(args: string[], { workspace }: Dispatcher): Promise<void> {
+export async function traffic(args: string[], { workspace }: CommandContext): Promise<void> {
   const { log, settings } = workspace.session;
   const [subject, form] = /^-*curl$/.test(args[0]) ? ["last", ...args] : args;
   if (subject === undefined) return stdout.line(trafficTable(log, { width: stdout.width }));
@@ -108,7 +115,7 @@ export async function traffic(args: string[], { workspace }: Dispatcher): Promis
     return stderr.line(`Saved ${count(log.exchanges.length, "exchange")} to ${plain(subject)}`);
   }
   if (!/^(\d+|last)$/.test(subject) || !/^-*curl$/.test(form ?? "curl")) {
-    throw misuse(".traffic", DOT_COMMANDS);
+    throw new BadArguments();
   }
   const exchange = findExchange(log, subject === "last" ? undefined : Number(subject));
   const owner = agentAt(workspace.agents, exchange.request.url);
@@ -116,8 +123,8 @@ export async function traffic(args: string[], { workspace }: Dispatcher): Promis
 }
 
 /** Writes the conversation as a scenario. */
-export async function save([given, force]: string[], { workspace }: Dispatcher): Promise<void> {
-  if (force && force !== "--force") throw misuse(".save", DOT_COMMANDS);
+export async function save([given, force]: string[], { workspace }: CommandContext): Promise<void> {
+  if (force && force !== "--force") throw new BadArguments();
   if (/(^|\/)\.*$/.test(given)) {
     throw new A2ashError("usage", `Cannot write "${given}": it names a folder, not a file`);
   }
@@ -147,17 +154,17 @@ async function refuseExisting(path: string): Promise<void> {
 }
 
 /** Runs scenario files. */
-export function test(files: string[], dispatcher: Dispatcher): Promise<void> {
-  return runTests(dispatcher, files);
+export function test(files: string[], context: CommandContext): Promise<void> {
+  return runTests(context, files);
 }
 
 /** Runs the built-in suite, or the tests that match. */
-export function conformance(filter: string[], dispatcher: Dispatcher): Promise<void> {
-  return runTests(dispatcher, undefined, filter.length > 0 ? filter : undefined);
+export function conformance(filter: string[], context: CommandContext): Promise<void> {
+  return runTests(context, undefined, filter.length > 0 ? filter : undefined);
 }
 
 async function runTests(
-  { workspace, signal, interactive }: Dispatcher,
+  { workspace, signal, interactive }: CommandContext,
   files?: string[],
   filter?: string[],
 ): Promise<void> {
@@ -171,13 +178,13 @@ async function runTests(
   const { webhookUrl, webhookBind } = workspace.options;
   const tests = files ? await loadAndPrint(files) : loadSuite();
   const options = { signal, filter, webhookUrl, webhookBind };
-  const { verdict } = await workspace.aside((agent) =>
+  const { verdict } = await workspace.outsideConversation((agent) =>
     runAndPrint(agent, files ? "scenarios" : "conformance", tests, options)
   );
   if (verdict !== "passed" && !interactive) throw new A2ashError("agent", "The tests did not pass");
 }
 
 /** Runs a script in the REPL's scope. */
-export async function load([path]: string[], { shell }: Dispatcher): Promise<void> {
+export async function load([path]: string[], { shell }: CommandContext): Promise<void> {
   await shell.run({ path, text: await readText(path) });
 }

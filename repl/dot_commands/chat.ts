@@ -15,7 +15,7 @@ import { type Commands, paths } from "./parse.ts";
 import { DOT_COMMANDS } from "./table.ts";
 import { topicsView, topicView } from "./help.ts";
 import { expandId } from "../../lib/client/session/conversation.ts";
-import { summaryOf, unsaidStatus } from "../display/print_value.ts";
+import { extraStatusLine, summaryOf } from "../display/print_value.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const KEYS = "Ctrl+T switches between streaming and polling. Ctrl+L clears the screen.\n" +
@@ -110,7 +110,7 @@ export class Chat {
     this.attachments.length = 0;
     if (format !== "text") await printSeries([result], format);
     else if (!stream) printAnswer(result);
-    stderr.line([summaryOf(result, { mark: "/" }), ...unsaidStatus(result)].join("\n"));
+    stderr.line([summaryOf(result, { mark: "/" }), ...extraStatusLine(result)].join("\n"));
     return result;
   }
 

@@ -60,7 +60,10 @@ export function curlCommand(
   return plain(note + lines.join(" \\\n  "));
 }
 
-/** What comes before the credential in a masked header or parameter, and the variable for it. */
+/**
+ * For a masked header or parameter: the text before the credential (`Bearer `), and the name of the
+ * variable that holds the credential.
+ */
 function secretIn(name: string, scheme: string, agent?: Agent): [prefix: string, variable: string] {
   if (scheme === "Bearer ") return [scheme, variableOf("bearer")];
   if (name === "authorization") return ["", variableOf("auth")];
@@ -75,7 +78,7 @@ function secretIn(name: string, scheme: string, agent?: Agent): [prefix: string,
   return ["", `A2A_${name.toUpperCase().replace(/\W/g, "_")}`];
 }
 
-/** JSON may hold raw characters that a terminal would obey; as escapes they mean the same. */
+/** Writes control characters as `\u` escapes, which mean the same in JSON and are safe to print. */
 function withoutControls(json: string): string {
   return json.replace(
     /[^\n -~]/g,

@@ -1,10 +1,32 @@
-/** What the REPL's dot-commands and chat's slash commands are, and how a line becomes a call. */
+/**
+ * The types of the REPL's dot-commands and chat's slash commands, and the parser that runs them.
+ */
 import { homeFolder } from "../../lib/settings/folders.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { suggest } from "../../lib/view/suggest.ts";
-import type { Dispatcher } from "../dispatcher.ts";
+import type { Shell } from "../shell.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
-/** What help says of a command or a name in scope. */
+/** The state of the REPL that a command may read and change. */
+export interface CommandContext {
+  readonly shell: Shell;
+  readonly workspace: Workspace;
+  /** Aborts when the user stops the command. */
+  readonly signal: AbortSignal;
+  /** Whether a person is typing. */
+  readonly interactive: boolean;
+  /** Whether lines are sent as messages, and not run as code. */
+  readonly inChat: boolean;
+  /** Switches to chat mode. */
+  enterChat(): Promise<void>;
+  /** Leaves the chat, or else the program. */
+  leave(): void;
+}
+
+/** Thrown by a command that cannot use its arguments. The user is shown the command's usage. */
+export class BadArguments extends Error {}
+
+/** The help for a command, or for a name in scope. */
 export interface Topic {
   /** What follows the name: a command's arguments, or a function's parameters and result. */
   usage?: string;
@@ -14,9 +36,9 @@ export interface Topic {
 
 /** A command. It takes the arguments that its `usage` shows, those in brackets being optional. */
 export interface Command extends Topic {
-  run(args: string[], dispatcher: Dispatcher): unknown;
-  /** What could stand for the argument that begins with `typed`. */
-  choices?(typed: string, dispatcher: Dispatcher): Iterable<string>;
+  run(args: string[], context: CommandContext): unknown;
+  /** The completions for an argument that begins with `typed`. */
+  choices?(typed: string, context: CommandContext): Iterable<string>;
 }
 
 /** Commands by their names, each with its leading `.` or `/`. */
@@ -30,7 +52,7 @@ export type Commands = Readonly<Record<string, Command>>;
 export async function runCommand(
   line: string,
   commands: Commands,
-  dispatcher: Dispatcher,
+  context: CommandContext,
 ): Promise<unknown> {
   const [typed, ...given] = wordsOf(line);
   const name = typed.toLowerCase();
@@ -47,7 +69,11 @@ export async function runCommand(
   if (args.length < needed || (args.length > words.length && !usage.includes("…"))) {
     throw misuse(name, commands);
   }
-  return await run(args, dispatcher);
+  try {
+    return await run(args, context);
+  } catch (error) {
+    throw error instanceof BadArguments ? misuse(name, commands) : error;
+  }
 }
 
 /** A line's words as a shell would read them: with quotes, escaped blanks and `~/`. */
@@ -59,7 +85,9 @@ function wordsOf(line: string): string[] {
   );
 }
 
-/** Where only one path is taken, its blanks need no quotes. Flags come after it. */
+/**
+ * Joins the words into one path, followed by the flags, so that a path with spaces needs no quotes.
+ */
 function asOnePath(words: string[]): string[] {
   const { path = [], flags = [] } = Object.groupBy(
     words,
@@ -69,7 +97,7 @@ function asOnePath(words: string[]): string[] {
 }
 
 /** The error for arguments that a command does not take. */
-export function misuse(name: string, commands: Commands): A2ashError {
+function misuse(name: string, commands: Commands): A2ashError {
   return new A2ashError("usage", `Cannot run ${name} with those arguments`, {
     hint: `write ${name} ${commands[name].usage ?? "alone"}`,
   });

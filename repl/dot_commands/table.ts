@@ -1,4 +1,6 @@
-/** The REPL's commands. What takes time to load is in actions.ts. */
+/**
+ * The table of the REPL's commands. Most are implemented in actions.ts, which loads on first use.
+ */
 import { stdout } from "../../lib/terminal/channels.ts";
 import { paint } from "../../lib/view/text.ts";
 import { type Command, type Commands, paths } from "./parse.ts";
@@ -6,11 +8,11 @@ import { NAMES, topicsView, topicView } from "./help.ts";
 
 type Actions = typeof import("./actions.ts");
 
-/** Runs one of the actions. */
+/** A command's `run` that loads actions.ts and calls the function with this name. */
 function action(name: keyof Actions): Command["run"] {
-  return async (args, dispatcher) => {
+  return async (args, context) => {
     const actions: Actions = await import(import.meta.resolve("./actions.ts"));
-    return await actions[name](args, dispatcher);
+    return await actions[name](args, context);
   };
 }
 
@@ -85,13 +87,13 @@ export const DOT_COMMANDS: Commands = {
   },
   ".chat": {
     about: "Switch to chat, where lines are messages",
-    run: (_, dispatcher) => dispatcher.enterChat(),
+    run: (_, context) => context.enterChat(),
   },
   ".clear": {
     about: "Clear the screen",
     run: () => void (stdout.isTerminal && stdout.write("\x1b[H\x1b[J")),
   },
-  ".exit": { about: "Leave, as Ctrl-D does", run: (_, dispatcher) => dispatcher.leave() },
+  ".exit": { about: "Leave, as Ctrl-D does", run: (_, context) => context.leave() },
 };
 
 function overview(): string {
@@ -100,7 +102,8 @@ function overview(): string {
     topicsView(DOT_COMMANDS, stdout.width),
     paint("bold", "In scope"),
     topicsView(NAMES, stdout.width),
-    "All else is TypeScript, and a line's final value is awaited. A task is an id or",
-    "its start, a Result, or nothing for the latest. Tab completes; Ctrl-C stops.",
+    "Any other input is TypeScript, and its last value is awaited and shown.",
+    "Name a task by its id, its short id or a Result; leave it out for the latest.",
+    "Tab completes; Ctrl-C stops.",
   ].join("\n");
 }

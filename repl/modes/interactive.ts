@@ -1,4 +1,4 @@
-/** The REPL on a terminal. Nothing that code does or throws ends it. */
+/** The REPL on a terminal. An error in the user's code never ends it. */
 import type { Delivery } from "../../lib/client/webhook_receiver.ts";
 import type { Secrets } from "../../lib/protocol/secrets.ts";
 import { statePath } from "../../lib/settings/folders.ts";
@@ -22,7 +22,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 const CTRL_T = "\x14";
 
-/** Reads and runs inputs until the user leaves. With `chat`, it is a chat and nothing else. */
+/** Reads and runs inputs until the user leaves. With `chat`, it runs in chat mode only. */
 export async function start(workspace: Workspace, chat?: ChatOptions): Promise<number> {
   const interrupts = new Interrupts();
   const globals = { prompt: refuse, confirm: refuse, alert: refuse };
@@ -81,7 +81,7 @@ async function attempt(
   try {
     await interrupts.race(() => running);
     signal.throwIfAborted();
-    // Unlike an assignment, a declaration makes a variable that only hides the built-in name.
+    // `agent = …` switches agents, but `const agent = …` only hides the built-in name.
     if (/^(const|let|var|(await )?using) +agent\b/m.test(shell.source?.text ?? "")) {
       stderr.line(paint("dim", "note: send() and the like keep their agent until .connect agent"));
     }
@@ -108,7 +108,7 @@ function report(error: unknown, shell?: Shell): void {
   }
 }
 
-/** What to try after a name that is unknown, or that no longer means what `.help` says. */
+/** A hint for an error about an undefined name, or about a built-in that a variable has hidden. */
 function hintFor(
   { message }: Error,
   { scope, evaluator: { variables } }: Shell,

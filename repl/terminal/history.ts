@@ -15,7 +15,7 @@ function isCredential(name: string): boolean {
   return isSecretName(name) || /^(bearer|basic)/i.test(name);
 }
 
-/** An input without the credentials that are in use, or that it spells out. */
+/** Masks the credentials that are in use, and anything else in an input that looks like one. */
 function redact(input: string, secrets: Secrets): string {
   return secrets.mask(input)
     .replace(NAMED_STRING, (all, head, name) => isCredential(name) ? `${head}"${MASKED}"` : all)
@@ -94,7 +94,7 @@ export class History {
   }
 
   #append(text: string): void {
-    // The line break comes first, to part this record from one that was cut short.
+    // The line break comes first, in case the previous record was cut short by a killed process.
     const record = new TextEncoder().encode(`\n${JSON.stringify(text)}`);
     Deno.mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
     using file = Deno.openSync(this.#path, { append: true, create: true, mode: 0o600 });

@@ -13,22 +13,27 @@ export interface WorkspaceOptions {
   name?: string;
   /** Whether to keep what `.save` needs. */
   records?: boolean;
-  /** Where agents reach a receiver, and where it listens. */
+  /** The URL at which agents reach a webhook receiver, and the address that the receiver binds. */
   webhookUrl?: string;
   webhookBind?: string;
 }
 
-/** The REPL's view of a session: which agent is the current one. Code, commands and chat share it. */
+/**
+ * The REPL's view of a session: which agent is the current one. Code, commands and chat share it.
+ */
 export class Workspace {
   readonly session: CommandSession;
   readonly options: WorkspaceOptions;
-  /** The results that a message or a wait led to, as against those that were only read. */
+  /**
+   * The results of sends and waits. A failed task among these sets the exit status; one that was
+   * only read with `getTask` does not.
+   */
   readonly awaited: WeakSet<Result> = new WeakSet();
   readonly #watched = new WeakSet<Agent>();
   /** How each agent was reached, so that it can be reached again. */
   readonly #reconnect = new Map<LocatedAgent, () => Promise<Agent>>();
   #agent!: Agent;
-  #aside = false;
+  #outsideConversation = false;
 
   private constructor(session: CommandSession, options: WorkspaceOptions) {
     this.session = session;
@@ -41,12 +46,14 @@ export class Workspace {
     const workspace = new Workspace(session, options);
     workspace.agent = await workspace.#open(() => session.connect(options.name));
     session.log.on(({ type, exchange }) => {
-      if (type === "request" && !workspace.#aside) workspace.conversation.noteRequest(exchange);
+      if (type === "request" && !workspace.#outsideConversation) {
+        workspace.conversation.noteRequest(exchange);
+      }
     });
     return workspace;
   }
 
-  /** The agent that the helpers speak to. */
+  /** The agent that `send` and the other built-in functions call. */
   get agent(): Agent {
     return this.#agent;
   }
@@ -56,7 +63,7 @@ export class Workspace {
     this.#agent = agent;
   }
 
-  /** What has passed with the current agent. */
+  /** The conversation with the current agent. */
   get conversation(): Conversation {
     return this.session.conversationOf(this.#agent);
   }
@@ -71,7 +78,7 @@ export class Workspace {
     return [this.#agent, ...this.session.agents];
   }
 
-  /** Opens another agent. The credentials and addresses on the command line are not for it. */
+  /** Opens another agent. It does not get the command line's credentials or addresses. */
   connect(given: Target | undefined, overrides: ConnectOptions = {}): Promise<Agent> {
     const { session } = this;
     const { timeout, maxSize, caCert, agentsDir, config } = session.settings;
@@ -85,7 +92,7 @@ export class Workspace {
     });
   }
 
-  /** Connects to the current agent afresh, to read its card again. The conversation carries on. */
+  /** Reconnects to the current agent to read its card again, and keeps the conversation. */
   async reconnect(): Promise<Agent> {
     const agent = await this.#reconnect.get(this.#agent.connection.site)?.() ?? this.#agent;
     this.session.carryOver(this.#agent, agent);
@@ -112,13 +119,16 @@ export class Workspace {
     return [owner ?? this.#agent, task];
   }
 
-  /** Does work, such as a test run, that is no part of the conversation and reports its own faults. */
-  async aside<T>(work: (agent: Agent) => Promise<T>): Promise<T> {
-    [this.#aside, this.session.warnings] = [true, false];
+  /**
+   * Runs work, such as a test run, whose calls `.save` must not record and whose findings must not
+   * be printed as warnings.
+   */
+  async outsideConversation<T>(work: (agent: Agent) => Promise<T>): Promise<T> {
+    [this.#outsideConversation, this.session.warnings] = [true, false];
     try {
       return await work(this.#agent.using({}));
     } finally {
-      [this.#aside, this.session.warnings] = [false, true];
+      [this.#outsideConversation, this.session.warnings] = [false, true];
     }
   }
 
