@@ -1,4 +1,5 @@
 import { excerpt, members } from "../protocol/json.ts";
+import type { Dialect } from "../protocol/model/dialect.ts";
 import type { OperationName } from "../protocol/operations.ts";
 import { type Phase, phaseOf, stateName } from "../protocol/states.ts";
 import type {
@@ -16,8 +17,11 @@ import type { Report } from "./rules.ts";
 export class LifecycleCheck {
   readonly #operation: OperationName;
   readonly #params: JsonObject;
+  readonly #legacy: boolean;
   readonly #report: Report;
   readonly #artifacts = new Set<string>();
+  /** The artifacts whose last chunk has come. */
+  readonly #complete = new Set<string>();
   #taskId: unknown;
   #contextId: unknown;
   #state?: TaskState;
@@ -25,11 +29,13 @@ export class LifecycleCheck {
   #first?: keyof StreamResponse;
 
   /** `params` are those of the request, in their 1.0 form. */
-  constructor(operation: OperationName, params: JsonObject, report: Report) {
+  constructor(operation: OperationName, params: JsonObject, dialect: Dialect, report: Report) {
     this.#operation = operation;
     this.#params = params;
     this.#report = report;
-    const message = members(params.message);
+    this.#legacy = dialect !== "1.0";
+    // In A2A 0.3 the agent makes every id, and nothing obliges it to keep those of a message.
+    const message = this.#legacy ? {} : members(params.message);
     this.#taskId = message.taskId ?? params.id;
     this.#contextId = message.contextId;
   }
@@ -70,13 +76,15 @@ export class LifecycleCheck {
     if (statusUpdate) this.#status(statusUpdate.status, "$.statusUpdate");
     if (artifactUpdate) this.#chunk(artifactUpdate);
     if (message) this.#reply(message);
-    if (task) this.#task(task, "$.task");
+    if (task) this.#task(task, "$.task", members(this.#params.configuration).historyLength);
     task?.artifacts?.forEach(({ artifactId }) => this.#artifacts.add(artifactId));
     if (state) [this.#state, this.#phase] = [state, phaseOf(state)];
   }
 
   /** Checks a stream that the agent has closed without an error. */
   closed(): void {
+    // A resubscription in 0.3 gets only later updates, and there may be none (A2A 0.3 §7.9).
+    if (!this.#first && this.#legacy && this.#operation === "subscribe_to_task") return;
     if (!this.#first) this.#report("stream-empty", "$", "The stream ended with no events");
     else if (this.#phase === "running") {
       const text = `The stream ended while the task was ${stateName(this.#state!)}`;
@@ -108,6 +116,11 @@ export class LifecycleCheck {
       const text = `The last chunk of artifact ${excerpt(artifactId)} is empty`;
       this.#report("chunk-empty", "$.artifactUpdate.artifact.parts", text);
     }
+    if (this.#complete.size > 0 && this.#complete.delete(artifactId) && append) {
+      const text = `A chunk is appended to artifact ${excerpt(artifactId)} after its last chunk`;
+      this.#report("chunk-after-last", "$.artifactUpdate.append", text);
+    }
+    if (lastChunk && artifactId) this.#complete.add(artifactId);
     if (this.#artifacts.has(artifactId)) return;
     this.#artifacts.add(artifactId);
     // On a task that had begun before this stream, the first chunk may have come earlier.
@@ -141,7 +154,9 @@ export class LifecycleCheck {
       this.#report("artifact-id", `${path}.artifacts`, text);
     }
     const count = task.history?.length ?? 0;
-    if (typeof historyLength === "number" && historyLength >= 0 && count > historyLength) {
+    // The proto of A2A 0.3 takes 0 to mean no limit.
+    const least = this.#legacy ? 1 : 0;
+    if (typeof historyLength === "number" && historyLength >= least && count > historyLength) {
       const text = `The history has ${count} messages, though historyLength was ${historyLength}`;
       this.#report("history-length", `${path}.history`, text);
     }

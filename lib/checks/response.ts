@@ -7,6 +7,7 @@ import { type OperationName, OPERATIONS } from "../protocol/operations.ts";
 import type { Binding, JsonObject, StreamResponse, Version } from "../protocol/types.ts";
 import { LifecycleCheck } from "./lifecycle.ts";
 import { checkErrorResponse } from "./error_response.ts";
+import { FinalFlagCheck } from "./final_flag.ts";
 import { PayloadCheck } from "./payload.ts";
 import type { Report } from "./rules.ts";
 import { ShapeCheck } from "./shape.ts";
@@ -40,6 +41,7 @@ export class Inspection {
   readonly #report: Report;
   readonly #payloads: PayloadCheck;
   readonly #lifecycle?: LifecycleCheck;
+  readonly #finals?: FinalFlagCheck;
   readonly #excused: Set<unknown>;
   /** Whether we sent a malformed message, which the agent may echo without blame. */
   readonly #sentMalformed: boolean;
@@ -60,7 +62,8 @@ export class Inspection {
     this.#report = report;
     this.#excused = excused;
     this.#payloads = new PayloadCheck(this.#dialect, report, excused);
-    this.#lifecycle = operation && new LifecycleCheck(operation, params, report);
+    this.#lifecycle = operation && new LifecycleCheck(operation, params, this.#dialect, report);
+    this.#finals = operation && new FinalFlagCheck(operation, this.#dialect, report);
     this.#sentMalformed = "message" in params &&
       !new ShapeCheck("1.0", () => {}).run(params.message, "Message");
   }
@@ -98,7 +101,9 @@ export class Inspection {
 
   /** Checks a stream that the agent has closed. */
   closed(): void {
-    if (!this.#failed && !this.#sentMalformed) this.#lifecycle?.closed();
+    if (this.#failed || this.#sentMalformed) return;
+    this.#lifecycle?.closed();
+    this.#finals?.closed();
   }
 
   #contentType(frame: Frame): void {
@@ -111,6 +116,9 @@ export class Inspection {
       this.#report("stream-content-type", "$", message);
     } else if (!/^application\/(.+\+)?json$/.test(this.#type)) {
       this.#report("content-type", "$", `The content type is ${excerpt(this.#type)}, not JSON`);
+    } else if (this.#dialect === "0.3-json" && this.#type !== "application/json") {
+      const message = `The content type is ${excerpt(this.#type)}, not application/json`;
+      this.#report("content-type", "$", message);
     }
   }
 
@@ -138,7 +146,8 @@ export class Inspection {
     }
     frame.plain = this.#payloads.run(frame.result, response);
     const result = frame.plain ? frame.result : decode(frame.result, response, this.#dialect);
-    if (streams) this.#lifecycle?.event(result as StreamResponse);
-    else this.#lifecycle?.result(result);
+    if (!streams) return this.#lifecycle?.result(result);
+    this.#lifecycle?.event(result as StreamResponse);
+    if (this.#dialect !== "1.0") this.#finals?.event(result as StreamResponse, frame.result);
   }
 }

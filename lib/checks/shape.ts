@@ -14,6 +14,10 @@ import type { Report, RuleId } from "./rules.ts";
 
 const TIMESTAMP =
   /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3])(:[0-5]\d){2}(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$/;
+/** A2A 0.3 asks only for ISO 8601, and its own examples have no time zone. */
+const ANY_ISO_TIME = /^\d{4}-?\d\d-?\d\d[T ]\d\d/i;
+/** The types that had a `kind` in A2A 0.3. */
+const ONCE_TAGGED = /^(Task|Message|Part|Task\w+UpdateEvent)$/;
 const NOT_BASE64 = /[^\w+/=-]/;
 
 /** Checks the value that the first `depth` keys of the walk's path lead to. */
@@ -98,6 +102,8 @@ const SCALARS: Record<Scalar, Check> = {
     const zoned = TIMESTAMP.test(value);
     if (walk.dialect === "1.0" && !(zoned && value.endsWith("Z"))) {
       walk.fault(depth, "timestamp-format", `is ${excerpt(value)}, not ISO 8601 ending in Z`);
+    } else if (!ANY_ISO_TIME.test(value)) {
+      walk.fault(depth, "timestamp-format", `is ${excerpt(value)}, not ISO 8601`);
     } else if (!zoned) {
       walk.fault(depth, "timestamp-unclear", `is ${excerpt(value)}, not ISO 8601 with a time zone`);
     }
@@ -209,7 +215,10 @@ function messageCheck(shape: MessageShape): Check {
       const value = object[key];
       const guess = predicted[place];
       const member = guess !== undefined && guess.key === key ? guess : find(key);
-      if (member === undefined) continue;
+      if (member === undefined) {
+        if (key === "kind" || key === "final") checkLeftover(shape, key, walk, depth);
+        continue;
+      }
       predicted[place++] = member;
       if (member.miscased !== undefined) {
         walk.fault(depth, "field-casing", `must be written "${member.miscased}"`, { key });
@@ -230,6 +239,13 @@ function messageCheck(shape: MessageShape): Check {
     if (needed < needs || !walk.plain) checkMissing(object, shape, walk, depth);
     if (choices > 0 && chosen !== 1) checkOneof(object, shape, chosen, walk, depth);
   };
+}
+
+/** A field of 0.3 in an answer of 1.0. Like any unknown field, it needs no repair. */
+function checkLeftover({ name }: MessageShape, key: string, walk: Walk, depth: number): void {
+  if (walk.dialect !== "1.0" || !ONCE_TAGGED.test(name)) return;
+  const path = formatPath([...walk.path.slice(0, depth), key]);
+  walk.report("legacy-field", path, `${path.slice(2)} is a field of A2A 0.3, which 1.0 removed`);
 }
 
 function memberOf(key: string, { shape, presence }: Field): Member {

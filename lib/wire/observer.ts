@@ -39,7 +39,11 @@ export class Observer {
   constructor(log: TrafficLog, start: Start, checking?: Checking) {
     this.#log = log;
     this.exchange = log.begin(start);
-    this.report = reportTo((finding) => log.find(this.exchange, finding), start.version ?? "1.0");
+    this.report = reportTo(
+      (finding) => log.find(this.exchange, finding),
+      start.version ?? "1.0",
+      start.binding,
+    );
     this.#checks = checking && new Inspection(checking.call, this.report, checking.excused);
   }
 

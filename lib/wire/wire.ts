@@ -106,7 +106,7 @@ export class Wire {
 
   /** Reports findings on an exchange, by the rules of `version`. */
   reporter(exchange: Exchange, version: Version = exchange.version ?? "1.0"): Report {
-    return reportTo((finding) => this.log.find(exchange, finding), version);
+    return reportTo((finding) => this.log.find(exchange, finding), version, exchange.binding);
   }
 
   /** Closes the connections that are kept alive. */

@@ -51,7 +51,7 @@ export function downgrade(
 function downgradeMessage({ parts, ...message }: JsonObject, dialect: Legacy): JsonObject {
   const content = elements(parts).map((part) => downgradePart(members(part), dialect));
   if (dialect === "0.3-proto") return { ...message, content };
-  const role = String(message.role).replace("ROLE_", "").toLowerCase();
+  const role = message.role && String(message.role).replace("ROLE_", "").toLowerCase();
   return { kind: "message", ...message, role, parts: content };
 }
 

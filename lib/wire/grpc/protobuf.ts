@@ -19,7 +19,6 @@ import {
   Type,
 } from "../../deps/protobuf.ts";
 import {
-  blank,
   type Field,
   type MessageShape,
   type Model,
@@ -64,7 +63,6 @@ export function codecFor(model: Model, name: string): Codec {
   if (!codecs.has(shape)) {
     let descriptor: DescMessage | undefined;
     const readFields = fieldsReader(shape);
-    const present = shape.needed.filter(({ presence }) => presence === "present");
     codecs.set(shape, {
       encode(json) {
         descriptor ??= describe(shape).getMessage(shape.name)!;
@@ -72,9 +70,7 @@ export function codecFor(model: Model, name: string): Codec {
         return toBinary(descriptor, fromJson(descriptor, json as JsonValue, options));
       },
       decode(bytes) {
-        const json = readFields({ bytes, reader: new BinaryReader(bytes) }, bytes.length, {});
-        for (const field of present) json[field.name] ??= blank(field.shape);
-        return json;
+        return readFields({ bytes, reader: new BinaryReader(bytes) }, bytes.length, {});
       },
     });
   }

@@ -13,7 +13,13 @@ import {
   WireType,
 } from "../../deps/protobuf.ts";
 import { MAX_DEPTH } from "../../protocol/json.ts";
-import type { Field, MessageShape, Scalar, Shape } from "../../protocol/model/shape.ts";
+import {
+  blank,
+  type Field,
+  type MessageShape,
+  type Scalar,
+  type Shape,
+} from "../../protocol/model/shape.ts";
 import type { JsonObject } from "../../protocol/types.ts";
 
 /** In a Struct, each level of JSON takes three nested messages: Struct, map entry and Value. */
@@ -43,7 +49,10 @@ const SCALARS: Record<Scalar, () => Read> = {
   value: () => wellKnownReader(ValueSchema),
 };
 
-/** Makes the reader of a type of message. Unknown fields are skipped, and defaults left out. */
+/**
+ * Makes the reader of a type of message. Unknown fields are skipped, and defaults left out. Protobuf
+ * cannot show an empty value, so a missing field that must be present is read as empty.
+ */
 export function fieldsReader(
   { name: type, fields }: Pick<MessageShape, "name" | "fields">,
 ): ReadFields {
@@ -59,6 +68,7 @@ export function fieldsReader(
       unset: explicit ? undefined : zero,
     };
   }
+  const present = [...fields.values()].filter(({ presence }) => presence === "present");
   return (source, end, into) => {
     const { reader } = source;
     while (reader.pos < end) {
@@ -74,6 +84,7 @@ export function fieldsReader(
       else delete into[field.name];
     }
     if (reader.pos > end) throw new Error(`a field runs past the end of its ${type}`);
+    for (const { name, shape } of present) into[name] ??= blank(shape);
     return into;
   };
 }

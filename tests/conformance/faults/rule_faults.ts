@@ -57,6 +57,23 @@ export const RULE_FAULTS: Faults = {
     ...send,
     envelope: (it) => it.result = { kind: "task", ...it.result.task },
   },
+  "a part still has its kind": {
+    catches: "rule/legacy-field",
+    ...send,
+    ...onTask((it) => it.artifacts[0].parts[0].kind = "text"),
+  },
+  "every chunk is the last": {
+    catches: "rule/chunk-after-last",
+    ...stream,
+    setup: "chunks",
+    result: ({ artifactUpdate: it }) => it && (it.lastChunk = true),
+  },
+  "no event is final": {
+    catches: "rule/stream-final",
+    via: "stream-established",
+    setup: "legacy",
+    result: (it) => it.final &&= false,
+  },
   "a result is not wrapped": {
     catches: "rule/response-wrapper",
     ...send,
