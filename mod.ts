@@ -27,7 +27,9 @@ export {
   type ListenOptions,
   type Receiver,
 } from "./lib/client/webhook_receiver.ts";
-export type { Result, ResultFile } from "./lib/client/result.ts";
+export type { Result, SendOptions } from "./lib/client/result.ts";
+export type { ResultFile } from "./lib/client/result_file.ts";
+export { LargeInteger } from "./lib/protocol/large_integer.ts";
 export type { Target } from "./lib/client/discovery/locate.ts";
 export type { DemoAgent, DemoOptions } from "./lib/server/demo/options.ts";
 export { startDemoAgent } from "./lib/server/demo/start.ts";

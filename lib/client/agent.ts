@@ -29,12 +29,11 @@ import type {
   GetTaskOptions,
   InterfaceOptions,
   ListTasksOptions,
-  SendOptions,
   WaitOptions,
 } from "./options.ts";
 import { type Listing, listTasksParams, paged } from "./calls/paging.ts";
 import type { Input } from "./parts.ts";
-import { Result } from "./result.ts";
+import { Result, type SendOptions } from "./result.ts";
 import { historyOf } from "./tasks/transcript.ts";
 import { Turn } from "./tasks/turn.ts";
 
@@ -47,8 +46,8 @@ export class Agent implements AsyncDisposable {
   readonly card: AgentCard;
   // Private, so that printing an agent or its JSON does not show the credentials.
   readonly #connection: Connection;
-  readonly #watchers = new Set<(sighting: ResultEvent) => void>();
-  readonly #tell = (sighting: ResultEvent): void => this.#watchers.forEach((it) => it(sighting));
+  readonly #watchers = new Set<(event: ResultEvent) => void>();
+  readonly #notify = (event: ResultEvent): void => this.#watchers.forEach((it) => it(event));
 
   /** Agents are made by `connect`. */
   constructor(connection: Connection) {
@@ -59,7 +58,7 @@ export class Agent implements AsyncDisposable {
       decode({ name: new URL(url).host, supportedInterfaces: [only] }, "AgentCard", "1.0");
   }
 
-  /** The interface in use, for requests that must go and come back unrepaired. */
+  /** The low-level connection, which sends requests as written and gives replies undecoded. */
   get connection(): Connection {
     return this.#connection;
   }
@@ -106,17 +105,17 @@ export class Agent implements AsyncDisposable {
 
   /** Sends a message, and waits until its task has ended or needs input. */
   send(input: Input, options: SendOptions = {}): Promise<Result> {
-    return send(this, this.#tell, input, options);
+    return send(this, this.#notify, input, options);
   }
 
   /** Sends a message and streams what follows. A stream that drops is resumed. */
   stream(input: Input, options: SendOptions = {}): EventStream {
-    return stream(this, this.#tell, input, options);
+    return stream(this, this.#notify, input, options);
   }
 
   /** Streams what happens to a task until it has ended or needs input. */
   subscribe(task: TaskRef, options: CallOptions = {}): EventStream {
-    return subscribe(this, this.#tell, taskIdOf(task), options);
+    return subscribe(this, this.#notify, taskIdOf(task), options);
   }
 
   /** Reads a task as it stands. */
@@ -222,7 +221,7 @@ export class Agent implements AsyncDisposable {
       throw new A2ashError("usage", `Cannot call "${name}": A2A has no such operation`, { hint });
     }
     using deadline = this.connection.deadline(operation, options);
-    const turn = new Turn(this, deadline);
+    const turn = new Turn(this.connection, deadline);
     if (!OPERATIONS[operation].streams) return await turn.call(operation, params);
     return (await Array.fromAsync(follow(turn, operation, params, new TaskBuilder()))).flat();
   }
@@ -233,8 +232,8 @@ export class Agent implements AsyncDisposable {
     return new Agent(new Connection(site, { ...own, ...options }, this.connection));
   }
 
-  /** Tells a watcher of every result from now on. The function returned stops that. */
-  watch(watcher: (sighting: ResultEvent) => void): () => void {
+  /** Calls a watcher with every result from now on, until the returned function is called. */
+  watch(watcher: (event: ResultEvent) => void): () => void {
     this.#watchers.add(watcher);
     return () => this.#watchers.delete(watcher);
   }
@@ -263,9 +262,9 @@ export class Agent implements AsyncDisposable {
     read: (turn: Turn) => Promise<Task>,
   ): Promise<Result> {
     using deadline = this.connection.deadline(what, options);
-    const turn = new Turn(this, deadline);
-    const result = turn.result({ task: await read(turn) });
-    this.#tell({ result });
+    const turn = new Turn(this.connection, deadline);
+    const result = new Result({ task: await read(turn) }, this, turn.record());
+    this.#notify({ result });
     return result;
   }
 }

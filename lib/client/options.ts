@@ -1,15 +1,8 @@
 import type { CredentialOptions } from "../auth/credentials.ts";
 import type { TlsOptions } from "../net/tls_options.ts";
 import type { State } from "../protocol/states.ts";
-import type {
-  Binding,
-  JsonObject,
-  SendMessageConfiguration,
-  TaskState,
-  Version,
-} from "../protocol/types.ts";
+import type { Binding, TaskState, Version } from "../protocol/types.ts";
 import type { Duration } from "../protocol/units.ts";
-import type { Result } from "./result.ts";
 import type { SessionContext } from "./session/context.ts";
 
 /** What every call takes. */
@@ -57,20 +50,6 @@ export interface ConnectOptions extends InterfaceOptions, TlsOptions {
    * @internal
    */
   session?: SessionContext;
-}
-
-/** Options for sending a message. */
-export interface SendOptions extends CallOptions {
-  /** The result to follow on from, as its `reply` does. */
-  after?: Result;
-  /** The task to continue. */
-  taskId?: string;
-  /** The conversation to continue. */
-  contextId?: string;
-  /** Metadata for the request. */
-  metadata?: JsonObject;
-  /** How the agent should treat the message. With `returnImmediately`, `send` does not wait. */
-  configuration?: SendMessageConfiguration;
 }
 
 /** Options for reading a task. */

@@ -1,36 +1,31 @@
-import { Buffer } from "node:buffer";
 import type { Exchange, Finding } from "../protocol/exchange.ts";
 import { phaseOf, type State, stateName } from "../protocol/states.ts";
-import type { Message, Part, SendMessageResponse, Task } from "../protocol/types.ts";
+import type {
+  JsonObject,
+  Message,
+  SendMessageConfiguration,
+  SendMessageResponse,
+  Task,
+} from "../protocol/types.ts";
 import type { Agent } from "./agent.ts";
 import { type Answer, answerOf } from "./tasks/answer.ts";
-import type { CallOptions, SendOptions, WaitOptions } from "./options.ts";
+import type { CallOptions, WaitOptions } from "./options.ts";
 import type { Input } from "./parts.ts";
+import { type ResultFile, toFile } from "./result_file.ts";
+import type { TurnRecord } from "./tasks/turn.ts";
 
-/** A file in an answer. It has either its `bytes` or a `url` at which to get them. */
-export interface ResultFile {
-  /** The name that the agent gave it, which is not safe to use as a path. */
-  filename?: string;
-  /** Its media type. */
-  mediaType?: string;
-  /** Its content. */
-  bytes?: Uint8Array;
-  /** Where its content is. */
-  url?: string;
-}
-
-/** Where a result came from. */
-export interface Origin {
-  /** The agent that gave it. */
-  agent: Agent;
-  /** The task as it stood when the turn began. */
-  before?: Task;
-  /** The calls that it took. */
-  exchanges: Exchange[];
-  /** What the checks found on the way. */
-  findings: Finding[];
-  /** How long it took, in milliseconds. */
-  duration: number;
+/** Options for sending a message. */
+export interface SendOptions extends CallOptions {
+  /** The result to follow on from, as its `reply` does. */
+  after?: Result;
+  /** The task to continue. */
+  taskId?: string;
+  /** The conversation to continue. */
+  contextId?: string;
+  /** Metadata for the request. */
+  metadata?: JsonObject;
+  /** How the agent should treat the message. With `returnImmediately`, `send` does not wait. */
+  configuration?: SendMessageConfiguration;
 }
 
 /** The outcome of one turn: a task or a direct reply, with its answer picked out. */
@@ -56,13 +51,14 @@ export class Result {
   readonly message?: Message;
   /** What the agent did wrong in giving this result. */
   readonly findings: Finding[];
-  readonly #origin: Origin;
+  readonly #agent: Agent;
+  readonly #record: TurnRecord;
   readonly #answer: Answer;
 
   /** Results are made by an `Agent`. */
-  constructor(response: SendMessageResponse, origin: Origin) {
+  constructor(response: SendMessageResponse, agent: Agent, record: TurnRecord) {
     const { task, message } = response;
-    const answer = answerOf(response, origin.before);
+    const answer = answerOf(response, record.before);
     const values = answer.attachments.filter((part) => "data" in part).map(({ data }) => data);
     const replied = message && phaseOf(task?.status.state) === "running";
     this.state = replied || !task ? "message" : stateName(task.status.state);
@@ -73,24 +69,25 @@ export class Result {
     this.contextId = task?.contextId || message?.contextId || undefined;
     this.task = task;
     this.message = message;
-    this.findings = origin.findings;
-    this.#origin = origin;
+    this.findings = record.findings;
+    this.#agent = agent;
+    this.#record = record;
     this.#answer = answer;
   }
 
   /** The agent that gave this result. */
   get agent(): Agent {
-    return this.#origin.agent;
+    return this.#agent;
   }
 
   /** The calls that it took to get this result: the first, and up to seven of the latest. */
   get exchanges(): Exchange[] {
-    return this.#origin.exchanges;
+    return this.#record.exchanges;
   }
 
   /** How long the result took to get, in milliseconds. */
   get duration(): number {
-    return this.#origin.duration;
+    return this.#record.duration;
   }
 
   /** What this turn said, piece by piece. */
@@ -100,7 +97,7 @@ export class Result {
 
   /** The task as it stood when this turn began, if the turn continued one. */
   get before(): Task | undefined {
-    return this.#origin.before;
+    return this.#record.before;
   }
 
   /** Continues the task if it is waiting, and otherwise starts a new one in the same context. */
@@ -130,13 +127,4 @@ export class Result {
   toJSON(): SendMessageResponse {
     return { task: this.task, message: this.message };
   }
-}
-
-/** The file that a part carries or points to. */
-export function toFile({ filename, mediaType, raw, url }: Part): ResultFile {
-  return {
-    ...filename && { filename },
-    ...mediaType && { mediaType },
-    ...raw === undefined ? { url } : { bytes: new Uint8Array(Buffer.from(raw, "base64")) },
-  };
 }

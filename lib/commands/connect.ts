@@ -1,4 +1,5 @@
-import { diagnose, type Step } from "../client/diagnosis/diagnose.ts";
+import { diagnose } from "../client/diagnosis/diagnose.ts";
+import type { Step } from "../client/diagnosis/step.ts";
 import { formatDuration } from "../protocol/units.ts";
 import { oneLine, paint, plain, type Style } from "../view/text.ts";
 import type { Command } from "../args/command.ts";

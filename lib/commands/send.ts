@@ -1,4 +1,4 @@
-import type { SendOptions } from "../client/options.ts";
+import type { SendOptions } from "../client/result.ts";
 import { toMessage } from "../client/parts.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { elements, members } from "../protocol/json.ts";

@@ -1,4 +1,6 @@
-import { answerOf, artifactText, beginsWith, messageText } from "../client/tasks/answer.ts";
+import { answerOf, artifactText, messageText } from "../client/tasks/answer.ts";
+import { type ArtifactKey, ArtifactKeys } from "../client/tasks/artifact_keys.ts";
+import { beginsWith } from "../client/tasks/join_pieces.ts";
 import type { EventStream } from "../client/event_stream.ts";
 import type { Result } from "../client/result.ts";
 import { phaseOf } from "../protocol/states.ts";
@@ -7,80 +9,91 @@ import { attachmentLines } from "../view/result.ts";
 import { oneLine, paint } from "../view/text.ts";
 import { spinner, stderr, stdout } from "./channels.ts";
 
+/** The first half of a character such as an emoji, at the end of a text. */
+const HALF_CHARACTER = /^[\ud800-\udbff]$/;
+
 /** Prints an answer's text on stdout as it grows, each piece once. */
 class AnswerPrinter {
-  /** What has been printed of each artifact. */
-  readonly #printed = new Map<string | symbol, string>();
-  #latest?: string;
+  /** The text that has been taken of each artifact. */
+  readonly #taken = new Map<ArtifactKey, string>();
+  readonly #keys = new ArtifactKeys((key) => this.#taken.get(key) ?? "");
+  /** Half characters that wait for their artifact's next chunk. */
+  readonly #halves = new Map<ArtifactKey, string>();
+  #latest?: ArtifactKey;
   #midLine = false;
   #pending = "";
-  /** The latest chunks, which add to one artifact. Joining them first spares a string for each. */
-  #run?: Artifact;
+  /** The latest chunks, which add to one artifact. They are printed together, which is faster. */
+  #run?: { key: ArtifactKey; text: string };
 
   /** Takes a chunk, or a whole artifact that replaces what was there. */
-  take({ artifact, append }: TaskArtifactUpdateEvent): void {
-    const { artifactId, parts } = artifact;
-    if (!append || artifactId !== this.#run?.artifactId) this.#endRun();
-    if (!append) return this.#update(artifact);
-    this.#run ??= { artifactId, parts: [] };
-    for (const part of parts) this.#run.parts.push(part);
+  take(update: TaskArtifactUpdateEvent): void {
+    const [key, text] = [this.#keys.ofChunk(update), artifactText(update.artifact)];
+    if (!update.append || key !== this.#run?.key) this.#endRun();
+    if (update.append) (this.#run ??= { key, text: "" }).text += text;
+    else this.#replace(key, text);
   }
 
   /** Takes a task's artifacts, which may repeat the chunks under any id, or lag behind them. */
-  catchUp(artifacts: Artifact[]): void {
+  catchUp(artifacts: Artifact[], running: boolean): void {
     this.#endRun();
-    const news = artifacts.filter((artifact) => {
-      const printed = artifact.artifactId && this.#printed.get(artifact.artifactId);
-      return !(printed && beginsWith(printed, artifactText(artifact)));
-    });
-    if (news.length === 0) return;
-    const texts = [...this.#printed.values()];
-    const seen = new Set([...texts, texts.join("")].map((text) => text.trim()));
-    for (const artifact of news) {
-      if (!seen.has(artifactText(artifact).trim())) this.#update(artifact);
+    for (const { artifact, key, formerKeys } of this.#keys.ofSnapshot(artifacts, running)) {
+      const text = artifactText(artifact);
+      if (formerKeys.length > 0) {
+        this.#taken.set(key, text);
+        if (formerKeys.includes(this.#latest!)) this.#latest = key;
+      } else if (!beginsWith(this.#taken.get(key) ?? "", text)) this.#replace(key, text);
     }
   }
 
   /** Prints whatever of a result has not been printed, and ends the line. */
   finish(result: Result | undefined, words = result?.answer.words ?? ""): void {
-    this.catchUp(result?.answer.artifacts ?? []);
+    this.catchUp(result?.answer.artifacts ?? [], false);
     for (const text of [words, ...result ? attachmentLines(result) : []]) this.#add(text);
     if (this.#midLine) this.#pending += "\n";
     stdout.text(this.#pending);
   }
 
-  /** Prints what has been taken, short of what the next chunk could make into a credential. */
+  /** Prints what has been taken, except an end that may be the start of a credential or of CRLF. */
   flush(): void {
     this.#endRun();
     const text = stdout.secrets.mask(this.#pending);
-    const end = text.length - stdout.secrets.unfinished(text);
+    const end = text.length - (text.endsWith("\r") ? 1 : stdout.secrets.unfinished(text));
     stdout.text(text.slice(0, end));
     this.#pending = text.slice(end);
   }
 
   #endRun(): void {
-    if (this.#run) this.#update(this.#run, true);
+    if (!this.#run) return;
+    const { key, text } = this.#run;
+    this.#taken.set(key, (this.#taken.get(key) ?? "") + text);
+    this.#continue(key, text);
     this.#run = undefined;
   }
 
-  #update(artifact: Artifact, append = false): void {
-    const { artifactId: id } = artifact;
-    const text = artifactText(artifact);
-    const old = id || append ? this.#printed.get(id) ?? "" : "";
-    if (text === "" || (!append && text.trim() === old.trim())) return;
-    if (!id && !append) this.#printed.set(Symbol(), this.#printed.get(id) ?? "");
-    this.#printed.set(id, append ? old + text : text);
-    if (append) return this.#add(text, id);
-    if (old && beginsWith(text, old)) return this.#add(text.slice(old.length), id);
+  /** Prints what a new version of an artifact adds or, if it differs, the whole of it. */
+  #replace(key: ArtifactKey, text: string): void {
+    const old = this.#taken.get(key) ?? "";
+    if (text === "" || (old !== "" && text.trim() === old.trim())) return;
+    this.#taken.set(key, text);
+    if (old && beginsWith(text, old)) return this.#continue(key, text.slice(old.length));
     this.#latest = undefined;
-    this.#add(text, id);
+    this.#halves.delete(key);
+    this.#continue(key, text);
   }
 
-  #add(text: string, id?: string): void {
+  #continue(key: ArtifactKey, more: string): void {
+    const text = (this.#halves.get(key) ?? "") + more;
+    const half = HALF_CHARACTER.test(text.slice(-1)) ? text.slice(-1) : "";
+    if (half) this.#halves.set(key, half);
+    else this.#halves.delete(key);
+    this.#add(half ? text.slice(0, -1) : text, key);
+  }
+
+  #add(text: string, key?: ArtifactKey): void {
     if (text === "") return;
-    const continues = id !== undefined && id === this.#latest;
+    const continues = key !== undefined && key === this.#latest;
     this.#pending += this.#midLine && !continues ? `\n${text}` : text;
-    this.#latest = id;
+    this.#latest = key;
     this.#midLine = !text.endsWith("\n");
   }
 }
@@ -105,7 +118,8 @@ export async function printStream(stream: EventStream): Promise<Result> {
       for (const { task, artifactUpdate } of batch) {
         if (artifactUpdate) printer.take(artifactUpdate);
         if (task) {
-          printer.catchUp(answerOf({ task }, (origin ??= stream.current)?.before).artifacts);
+          const { artifacts } = answerOf({ task }, (origin ??= stream.current)?.before);
+          printer.catchUp(artifacts, phaseOf(task.status.state) === "running");
         }
       }
       const notes = batch.map(progressOf).filter(Boolean).map(guard);

@@ -1,5 +1,6 @@
 import type { StreamStats } from "../client/event_stream.ts";
-import type { Result, ResultFile } from "../client/result.ts";
+import type { Result } from "../client/result.ts";
+import type { ResultFile } from "../client/result_file.ts";
 import type { State } from "../protocol/states.ts";
 import { formatDuration, formatSize } from "../protocol/units.ts";
 import { count, oneLine, paint, type Style } from "./text.ts";

@@ -34,7 +34,14 @@ const renamed = {
   task: { ...DONE.task, artifacts: [{ artifactId: "final", parts: [{ text: "The ferry" }] }] },
 };
 
-const STREAMS: [name: string, handler: Handler, text: string][] = [
+const snapshot = (artifacts) => ({ task: { ...W.task, artifacts } });
+const withIds = (artifacts, idOf) => artifacts.map((it, n) => ({ ...it, artifactId: idOf(n) }));
+const VOTES = withIds(
+  ["yes", "no", "yes", "no"].map((text) => ({ parts: [{ text }] })),
+  (n) => `q${n}`,
+);
+
+const STREAMS = [
   ["tokens that share a message id", streaming(W, ...notes("The ", "fer", "ry"), END), "The ferry"],
   [
     "tokens, and then their whole text",
@@ -51,6 +58,50 @@ const STREAMS: [name: string, handler: Handler, text: string][] = [
     streaming(W, ...notes("Looking...", "It costs 3.", "Go now"), END),
     "Looking...\nIt costs 3.\nGo now",
   ],
+  ...[
+    ["The price is 3.", "50"],
+    ["It is 3.", "50 euros."],
+    ["We go at 10:", "30 sharp"],
+    [
+      "Made in the U.",
+      "S. today",
+    ],
+    ["Open the README.", "MD"],
+    ["a\ud83d", "\ude00b"],
+  ].map((pieces) => [
+    `the tokens ${JSON.stringify(pieces)}`,
+    streaming(W, ...notes(...pieces), END),
+    pieces.join(""),
+  ]),
+  [
+    "an emoji over two chunks",
+    streaming(
+      W,
+      chunk("a\ud83d"),
+      chunk("\ude00", true),
+      chunk("\ud83d", true),
+      chunk("\ude00b", true),
+      END,
+    ),
+    "a😀😀b",
+  ],
+  ...Object.entries({
+    "growing snapshots": [1, 2, 3, 4].map((n) => snapshot(VOTES.slice(0, n))),
+    "a snapshot each": VOTES.map((it) => snapshot([it])),
+    "chunks, and then a snapshot": [W, chunk("yes", false, "q0"), snapshot(VOTES)],
+    "snapshots without ids": [2, 3, 4].map((n) => snapshot(withIds(VOTES.slice(0, n), () => ""))),
+    "snapshots with ever new ids": [1, 2, 3, 4].map((n) =>
+      snapshot(withIds(VOTES.slice(0, n), (index) => `${n}-${index}`))
+    ),
+    "chunks without ids, and then a snapshot": [
+      W,
+      chunk("yes", false, ""),
+      chunk("no", false, ""),
+      snapshot(VOTES),
+    ],
+  }).map((
+    [name, items],
+  ) => [`equal artifacts in ${name}`, streaming(...items, END), "yes\nno\nyes\nno"]),
   [
     "a status, and then a bare task",
     streaming(W, ...notes("The ferry"), { task: task("COMPLETED") }),

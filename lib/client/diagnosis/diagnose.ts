@@ -10,32 +10,13 @@ import { Connection } from "../calls/connection.ts";
 import { reachHost } from "./host.ts";
 import { chooseEndpoint, endpointsOf, endpointUrl } from "../discovery/choose_endpoint.ts";
 import type { ConnectOptions } from "../options.ts";
+import type { RunStep, Step, StepReport } from "./step.ts";
 
-/** No step makes the agent work, so none is given long by default. */
+/** The default limit on a step. It is short, since no step starts a task. */
 const STEP_TIMEOUT = 10_000;
 
-/** One step of reaching an agent. */
-export interface Step {
-  step: "dns" | "tcp" | "proxy" | "tls" | "card" | "version" | "interface" | "auth";
-  status: "ok" | "warning" | "failed" | "skipped";
-  /** What was tried, or what was learnt. */
-  detail: string;
-  /** In milliseconds. */
-  duration: number;
-  error?: A2ashError;
-}
-
-/** What a step that did not fail has to say: its detail, and its status if that is not `ok`. */
-export type StepReport = string | Pick<Step, "status" | "detail">;
-/** Runs a step, reports it, and tells whether it went through. */
-export type Run = (
-  step: Step["step"],
-  subject: string,
-  work: () => Promise<StepReport>,
-) => Promise<boolean>;
-
 /**
- * Takes every step that the ones before it allow, and tells `report` of each as it ends.
+ * Takes the steps in order, as far as failures allow, and calls `report` as each one ends.
  *
  * @throws {A2ashError} Only if the options are wrong.
  */
@@ -46,7 +27,7 @@ export async function diagnose(
 ): Promise<void> {
   const session = contextOf(given);
   const options = { ...given, session, timeout: given.timeout ?? STEP_TIMEOUT };
-  const run: Run = async (step, subject, work) => {
+  const run: RunStep = async (step, subject, work) => {
     const started = performance.now();
     const outcome = await work().catch((error): Omit<Step, "step" | "duration"> => {
       if (!(error instanceof A2ashError) || error.code === "usage") throw error;
@@ -78,7 +59,7 @@ function describeCard({ found }: LocatedAgent): StepReport {
   return { status: "warning", detail: `${detail}; a2ash card validate shows its faults` };
 }
 
-async function reachInterfaces(site: LocatedAgent, run: Run): Promise<void> {
+async function reachInterfaces(site: LocatedAgent, run: RunStep): Promise<void> {
   const { found, options } = site;
   let chosen: Endpoint | undefined;
   await run("version", "", async () => {
@@ -89,7 +70,7 @@ async function reachInterfaces(site: LocatedAgent, run: Run): Promise<void> {
   if (!chosen) return;
 
   let reached: Agent | undefined;
-  for (const { subject, agent } of declared(site, chosen)) {
+  for (const { subject, agent } of interfacesToTry(site, chosen)) {
     await run("interface", subject, async () => {
       if (!agent) return { status: "skipped", detail: `${subject}: a2ash cannot speak to it` };
       const caller = agent();
@@ -116,8 +97,8 @@ async function reachInterfaces(site: LocatedAgent, run: Run): Promise<void> {
   });
 }
 
-/** Each interface that the options leave in, with a way to call it and no other. */
-function declared(
+/** The interfaces to try. `agent` makes a client for just that interface, if a2ash can speak to it. */
+function interfacesToTry(
   site: LocatedAgent,
   chosen: Endpoint,
 ): { subject: string; agent?: () => Agent }[] {

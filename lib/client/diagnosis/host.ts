@@ -7,7 +7,7 @@ import { Deadline } from "../../net/deadline.ts";
 import { bareHost, secure, tunnel } from "../../net/dial.ts";
 import { networkFailure } from "../../net/network_errors.ts";
 import { proxyFor } from "../../net/env_proxy.ts";
-import type { Run, Step, StepReport } from "./diagnose.ts";
+import type { RunStep, Step, StepReport } from "./step.ts";
 import type { ConnectOptions } from "../options.ts";
 
 /** Behind a proxy, the name that is looked up and the port that is dialled are the proxy's. */
@@ -15,7 +15,7 @@ export async function reachHost(
   network: Network,
   url: URL,
   options: ConnectOptions,
-  run: Run,
+  run: RunStep,
 ): Promise<boolean> {
   const proxy = proxyFor(url);
   const [hop, whose] = proxy ? [proxy, " (the proxy)"] : [url, ""];

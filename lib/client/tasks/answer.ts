@@ -2,6 +2,7 @@
 import { jsonEquals } from "../../protocol/json.ts";
 import { phaseOf } from "../../protocol/states.ts";
 import type { Artifact, Message, Part, SendMessageResponse, Task } from "../../protocol/types.ts";
+import { joinPieces } from "./join_pieces.ts";
 
 /**
  * What one turn said.
@@ -39,33 +40,6 @@ export function sizeOf(parts: Part[]): number {
 /** Whether a part is a file or data. */
 export function isAttachment(part: Part): boolean {
   return "data" in part || part.raw !== undefined || part.url !== undefined;
-}
-
-/**
- * The text that an agent has sent in pieces. They may be tokens, whole sentences, or each the
- * whole text so far, and the last may repeat all the others.
- */
-export function joinPieces(pieces: string[]): string {
-  const last = pieces.at(-1) ?? "";
-  const growing = pieces.every((piece, index) => index === 0 || extend(piece, pieces[index - 1]));
-  if (growing || (pieces.length > 2 && last === pieces.slice(0, -1).join(""))) return last;
-  return pieces.map((piece, index) => {
-    const fresh = index > 0 && endsSentence(pieces[index - 1]) && /^[\p{Lu}\d]/u.test(piece);
-    return fresh ? `\n${piece}` : piece;
-  }).join("");
-}
-
-function endsSentence(text: string): boolean {
-  return ".!?:…".includes(text.at(-1)!) && /(\S \S.*[.!?:]|\.\.\.|…)$/s.test(text.slice(-80));
-}
-
-function extend(longer: string, shorter: string): boolean {
-  return longer.length > shorter.length && beginsWith(longer, shorter);
-}
-
-/** Like `startsWith`, which takes several times as long on a large answer. */
-export function beginsWith(text: string, start: string): boolean {
-  return text.slice(0, start.length) === start;
 }
 
 /** The answer in a response. `before` is the task as it stood when the turn began. */

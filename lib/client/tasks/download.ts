@@ -9,7 +9,7 @@ import { statIfAny, writeNew } from "../../store/write.ts";
 import type { Connection } from "../calls/connection.ts";
 import { isOutOfReach } from "../discovery/choose_endpoint.ts";
 import type { CallOptions } from "../options.ts";
-import type { ResultFile } from "../result.ts";
+import type { ResultFile } from "../result_file.ts";
 
 /**
  * Saves files in a folder, and gives their paths. A name that is taken gains a number.
@@ -70,7 +70,7 @@ async function fetchFile(
   throw new A2ashError("agent", `Cannot download ${exchange.request.url}: ${status}`, { exchange });
 }
 
-/** The agent's name for a file, with nothing left that leaves the folder, hides or misleads. */
+/** The agent's name for a file, without folders, leading dots, control characters or credentials. */
 function safeName({ filename, url, mediaType }: ResultFile, secrets: Secrets): string {
   const path = secrets.mask(filename ?? URL.parse(url ?? "")?.pathname ?? "");
   const given = path.split(/[\\/]/).at(-1)!.slice(-255);
@@ -82,7 +82,7 @@ function safeName({ filename, url, mediaType }: ResultFile, secrets: Secrets): s
   return [...name].slice(0, 50).join("") + ext.slice(0, 12);
 }
 
-/** `copies` has the number to try next for each name, so that none is tried twice. */
+/** Saves under the first free name of `a.txt`, `a-2.txt`… `copies` has each name's next number. */
 function save(
   dir: string,
   filename: string,

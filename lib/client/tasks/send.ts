@@ -6,18 +6,18 @@ import type { Agent } from "../agent.ts";
 import { TaskBuilder } from "./task_builder.ts";
 import { EventStream } from "../event_stream.ts";
 import { follow, imitate } from "./resumable_stream.ts";
-import type { CallOptions, SendOptions } from "../options.ts";
+import type { CallOptions } from "../options.ts";
 import { type Input, toMessage } from "../parts.ts";
-import type { Result } from "../result.ts";
+import { Result, type SendOptions } from "../result.ts";
 import { Turn, withTask } from "./turn.ts";
 
 /**
- * A result that an agent has just given, whoever asked for it.
+ * What the watchers of an `Agent` are told when any call on it gives a result.
  *
  * @internal
  */
 export interface ResultEvent {
-  /** The result. A task that is being waited for is sighted at once, and again when it settles. */
+  /** The result. A task that is being waited for is reported at once, and again when it settles. */
   result: Result;
   /** What was sent, if the result is the outcome of a message. */
   request?: SendMessageRequest;
@@ -25,18 +25,18 @@ export interface ResultEvent {
   streamed?: boolean;
 }
 
-type Tell = (sighting: ResultEvent) => void;
+type Notify = (event: ResultEvent) => void;
 
 /** Sends a message and, unless told to return at once, waits for its task to settle. */
 export async function send(
   agent: Agent,
-  tell: Tell,
+  notify: Notify,
   input: Input,
   options: SendOptions,
 ): Promise<Result> {
   const request = requestFor(input, options);
   using deadline = agent.connection.deadline("send_message", options);
-  const turn = new Turn(agent, deadline);
+  const turn = new Turn(agent.connection, deadline);
   if (request.message.taskId) {
     turn.before = await taskBefore(agent, request, options, deadline.signal);
   }
@@ -47,30 +47,40 @@ export async function send(
   if (
     task && phaseOf(task.status.state) === "running" && !request.configuration?.returnImmediately
   ) {
-    tell({ result: turn.result(response) });
+    notify({ result: new Result(response, agent, turn.record()) });
     response = {
       task: await turn.settle(task, { historyLength: request.configuration?.historyLength }),
     };
   }
-  const result = turn.result(response);
-  tell({ result, request });
+  const result = new Result(response, agent, turn.record());
+  notify({ result, request });
   return result;
 }
 
 /** Sends a message and streams what follows. An agent that cannot stream is polled instead. */
-export function stream(agent: Agent, tell: Tell, input: Input, options: SendOptions): EventStream {
+export function stream(
+  agent: Agent,
+  notify: Notify,
+  input: Input,
+  options: SendOptions,
+): EventStream {
   const request = requestFor(input, options);
-  return watch(agent, tell, { params: request, request }, options);
+  return watch(agent, notify, { params: request, request }, options);
 }
 
 /** Streams what happens to a task from now on. An agent that cannot stream is polled instead. */
-export function subscribe(agent: Agent, tell: Tell, id: string, options: CallOptions): EventStream {
-  return watch(agent, tell, { params: { id } }, options);
+export function subscribe(
+  agent: Agent,
+  notify: Notify,
+  id: string,
+  options: CallOptions,
+): EventStream {
+  return watch(agent, notify, { params: { id } }, options);
 }
 
 function watch(
   agent: Agent,
-  tell: Tell,
+  notify: Notify,
   { params, request }: { params: JsonObject; request?: SendMessageRequest },
   options: SendOptions,
 ): EventStream {
@@ -79,22 +89,22 @@ function watch(
 
   async function* batches(): AsyncGenerator<StreamResponse[]> {
     using deadline = agent.connection.deadline(operation, options);
-    const turn = new Turn(agent, deadline);
+    const turn = new Turn(agent.connection, deadline);
     if (request?.message.taskId) {
       turn.before = await taskBefore(agent, request, options, deadline.signal);
     }
     const builder = new TaskBuilder(turn.before);
     current = () => {
       const { task, message } = builder;
-      return task || message ? turn.result({ task, message }) : undefined;
+      return task || message ? new Result({ task, message }, agent, turn.record()) : undefined;
     };
     const source = agent.canStream
       ? follow(turn, operation, params, builder)
       : imitate(turn, request ? "send_message" : "get_task", params, builder);
-    let sighted = false;
+    let reported = false;
     try {
       for await (const batch of source) {
-        if (!sighted && (sighted = builder.taskId !== undefined)) tell({ result: current()! });
+        if (!reported && (reported = builder.taskId !== undefined)) notify({ result: current()! });
         yield batch;
       }
     } catch (error) {
@@ -102,7 +112,7 @@ function watch(
     }
     const result = current()!;
     current = () => result;
-    tell({ result, request, streamed: true });
+    notify({ result, request, streamed: true });
   }
   return new EventStream({ batches: batches(), current: () => current() });
 }
@@ -120,7 +130,7 @@ function requestFor(input: Input, options: SendOptions): SendMessageRequest {
   };
 }
 
-/** The task that a message continues, as it stands, so that the turn's own answer can be told. */
+/** Reads the task that a message continues, so that the new answer can be told from earlier ones. */
 async function taskBefore(
   agent: Agent,
   { message: { taskId } }: SendMessageRequest,

@@ -1,6 +1,7 @@
 import { jsonEquals } from "../../protocol/json.ts";
 import type { Message, Part } from "../../protocol/types.ts";
-import { isAttachment, joinPieces, messageText, sizeOf } from "./answer.ts";
+import { isAttachment, messageText, sizeOf } from "./answer.ts";
+import { joinPieces } from "./join_pieces.ts";
 
 /** A stream may last for ever, so beyond this many, consecutive agent messages are merged into one. */
 const MAX_MESSAGES = 10_000;

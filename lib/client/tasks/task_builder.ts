@@ -7,16 +7,19 @@ import type {
   Task,
   TaskArtifactUpdateEvent,
 } from "../../protocol/types.ts";
-import { artifactText, beginsWith, isAttachment, joinPieces, messageText } from "./answer.ts";
+import { artifactText, isAttachment, messageText } from "./answer.ts";
+import { type ArtifactKey, ArtifactKeys } from "./artifact_keys.ts";
+import { beginsWith, joinPieces } from "./join_pieces.ts";
 import { StatusHistory } from "./status_history.ts";
 
 /** Builds a task up from the events of a stream. The events themselves are never changed. */
 export class TaskBuilder {
   readonly #before?: Task;
-  /** By id; one that has none gets a key of its own. */
-  readonly #artifacts = new Map<string | symbol, Artifact>();
+  readonly #artifacts = new Map<ArtifactKey, Artifact>();
+  readonly #keys = new ArtifactKeys((key) => this.#textOf(key));
+  /** The keys of the artifacts that have no id. */
+  readonly #nameless = new Set<ArtifactKey>();
   readonly #messages: Message[] = [];
-  #nameless?: Artifact;
   #task?: Task;
   #history = new StatusHistory();
   /** Whether the only status so far is the question that this turn answers. */
@@ -26,7 +29,7 @@ export class TaskBuilder {
   /** `before` is the task as it stood when the turn began. */
   constructor(before?: Task) {
     this.#before = before;
-    for (const artifact of before?.artifacts ?? []) this.#put(artifact);
+    this.#addListed(before?.artifacts ?? []);
   }
 
   /** The id of the task, once it is known. */
@@ -89,26 +92,33 @@ export class TaskBuilder {
     this.#archiveStatus();
     this.#task = { ...task };
     if (history.length > 0) this.#history = new StatusHistory(history);
-    if (artifacts.length > 0) this.#forgetCopies(artifacts);
-    for (const artifact of artifacts) {
+    this.#addListed(artifacts);
+  }
+
+  /** Takes a snapshot's artifacts, and drops those that it repeats under another id. */
+  #addListed(artifacts: Artifact[]): void {
+    const listed = this.#keys.ofSnapshot(artifacts, this.running);
+    // Artifacts without ids cannot be paired up, so those of a snapshot replace all earlier ones.
+    if (artifacts.some(({ artifactId }) => !artifactId)) {
+      for (const key of this.#nameless) this.#artifacts.delete(key);
+      this.#nameless.clear();
+    }
+    for (const { artifact, key, formerKeys } of listed) {
+      for (const former of formerKeys) {
+        const attached = this.#artifacts.get(former)?.parts.filter(isAttachment) ?? [];
+        const repeated = attached.length === 0 ||
+          jsonEquals(attached, artifact.parts.filter(isAttachment));
+        if (repeated) this.#artifacts.delete(former);
+      }
       // While the task runs, a snapshot may lag behind the chunks.
-      const held = this.running ? this.#artifacts.get(artifact.artifactId) : undefined;
-      const [text, heldText] = [artifactText(artifact), held ? artifactText(held) : ""];
-      if (heldText === text || !beginsWith(heldText, text)) this.#put(artifact);
+      const [text, heldText] = [artifactText(artifact), this.running ? this.#textOf(key) : ""];
+      if (heldText === text || !beginsWith(heldText, text)) this.#put(key, artifact);
     }
   }
 
-  /** Drops what was streamed under no id, or under another id than a snapshot gives it. */
-  #forgetCopies(snapshot: Artifact[]): void {
-    const ids = new Set<unknown>(snapshot.map(({ artifactId }) => artifactId));
-    const texts = new Set(snapshot.map(artifactText));
-    const others = [...this.#artifacts].filter(([key]) => !ids.has(key));
-    const whole = texts.has(others.map(([, artifact]) => artifactText(artifact)).join(""));
-    for (const [key, artifact] of others) {
-      const copy = !artifact.parts.some(isAttachment) &&
-        (whole || texts.has(artifactText(artifact)));
-      if (copy || (typeof key === "symbol" && ids.has(""))) this.#artifacts.delete(key);
-    }
+  #textOf(key: ArtifactKey): string {
+    const artifact = this.#artifacts.get(key);
+    return artifact ? artifactText(artifact) : "";
   }
 
   /** Moves the status message, which is about to be replaced, into the history. */
@@ -117,13 +127,15 @@ export class TaskBuilder {
     if (message) this.#history.add(message);
   }
 
-  #addChunk({ taskId: id, contextId, artifact, append }: TaskArtifactUpdateEvent): void {
+  #addChunk(update: TaskArtifactUpdateEvent): void {
+    const { taskId: id, contextId, artifact, append } = update;
     this.#task ??= { id, contextId, status: { state: "TASK_STATE_WORKING" } };
-    const { artifactId, parts, name, metadata } = artifact;
-    const known = artifactId ? this.#artifacts.get(artifactId) : append && this.#nameless;
-    if (!known) return this.#put(artifact);
+    const { parts, name, metadata } = artifact;
+    const key = this.#keys.ofChunk(update);
+    const known = this.#artifacts.get(key);
+    if (!known) return this.#put(key, artifact);
     if (parts.every((part) => !part.text && !isAttachment(part))) return;
-    if (!append) return this.#put(artifact);
+    if (!append) return this.#put(key, artifact);
     for (const part of parts) known.parts.push(part);
     if (name) known.name = name;
     // Assigning would let a key named `__proto__` set the prototype.
@@ -132,10 +144,9 @@ export class TaskBuilder {
     }
   }
 
-  #put(artifact: Artifact): void {
-    const copy = copyOf(artifact);
-    this.#artifacts.set(artifact.artifactId || Symbol(), copy);
-    if (!artifact.artifactId) this.#nameless = copy;
+  #put(key: ArtifactKey, artifact: Artifact): void {
+    this.#artifacts.set(key, copyOf(artifact));
+    if (!artifact.artifactId) this.#nameless.add(key);
   }
 }
 

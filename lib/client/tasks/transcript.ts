@@ -1,16 +1,21 @@
 import { A2ashError } from "../../protocol/error.ts";
 import type { Message, Task } from "../../protocol/types.ts";
-import type { Agent } from "../agent.ts";
 import { artifactText, isAttachment, messageText } from "./answer.ts";
-import type { CallOptions } from "../options.ts";
+import type { CallOptions, ListTasksOptions } from "../options.ts";
 import { WHOLE_HISTORY } from "../calls/paging.ts";
+
+/** The methods of an `Agent` that read tasks. */
+interface TaskReader {
+  listTasks(options: ListTasksOptions): PromiseLike<Task[]>;
+  call(operation: "get_task", params: { id: string }, options: CallOptions): Promise<unknown>;
+}
 
 /**
  * The messages of a context. If the context has no tasks or they cannot be listed, the task is read
  * instead. An id that the user typed is passed as both, since it may be either.
  */
 export async function historyOf(
-  agent: Agent,
+  agent: TaskReader,
   contextId: string | undefined,
   taskId: string | undefined,
   options: CallOptions,
@@ -27,7 +32,7 @@ export async function historyOf(
   if (tasks.length > 0 || !taskId) return transcript(tasks);
   const task = await agent.call("get_task", { id: taskId }, options).catch((error) => {
     throw refusal ?? error;
-  });
+  }) as Task;
   const elsewhere = !refusal && task.contextId && task.contextId !== contextId;
   return elsewhere ? await historyOf(agent, task.contextId, taskId, options) : transcript([task]);
 }

@@ -7,20 +7,34 @@ import {
   OPERATIONS,
 } from "../../protocol/operations.ts";
 import { phaseOf } from "../../protocol/states.ts";
-import type { JsonObject, SendMessageResponse, Task } from "../../protocol/types.ts";
+import type { JsonObject, Task } from "../../protocol/types.ts";
 import { parseDuration } from "../../protocol/units.ts";
 import type { Deadline } from "../../net/deadline.ts";
 import type { Reply } from "../../wire/wire.ts";
-import type { Agent } from "../agent.ts";
 import { deliver, nonsense, resultOf } from "../calls/deliver.ts";
 import type { Connection } from "../calls/connection.ts";
 import type { WaitOptions } from "../options.ts";
-import { Result } from "../result.ts";
 import { MAX_RETRIES } from "../calls/retry.ts";
 
 const [FIRST_POLL, SLOWEST_POLL] = [25, 2000];
 /** A wait may poll for ever, so a turn keeps only its first call and the latest few. */
 const MAX_EXCHANGES = 8;
+
+/**
+ * What happened during a turn.
+ *
+ * @internal
+ */
+export interface TurnRecord {
+  /** The task as it stood when the turn began. */
+  before?: Task;
+  /** The calls that it took. */
+  exchanges: Exchange[];
+  /** What the checks found on the way. */
+  findings: Finding[];
+  /** How long it took, in milliseconds. */
+  duration: number;
+}
 
 /** The calls that it takes to get one result: a send or a stream, and any polls after it. */
 export class Turn {
@@ -29,25 +43,22 @@ export class Turn {
   readonly connection: Connection;
   /** The limit on all the calls together. */
   readonly deadline: Deadline;
-  readonly #agent: Agent;
   readonly #exchanges: Exchange[] = [];
   /** The latest finding of each fault. */
   readonly #found = new Map<string, Finding>();
   readonly #started = performance.now();
 
-  constructor(agent: Agent, deadline: Deadline) {
-    this.#agent = agent;
-    this.connection = agent.connection;
+  constructor(connection: Connection, deadline: Deadline) {
+    this.connection = connection;
     this.deadline = deadline;
   }
 
-  /** The result for a response, with what the checks have found so far, each fault once. */
-  result(response: SendMessageResponse): Result {
+  /** The turn so far, with one finding for each fault. */
+  record(): TurnRecord {
     for (const exchange of this.#exchanges) this.#note(exchange);
     const findings = [...this.#found.values()];
     const duration = performance.now() - this.#started;
-    const origin = { agent: this.#agent, before: this.before, exchanges: [...this.#exchanges] };
-    return new Result(response, { ...origin, findings, duration });
+    return { before: this.before, exchanges: [...this.#exchanges], findings, duration };
   }
 
   /** Sends an operation, and gives its answer unless that is an error. */
@@ -69,8 +80,8 @@ export class Turn {
     reply.close();
     if (!reply.body) throw nonsense(reply);
     const result = resultOf<OperationResults[Name]>(operation, reply, reply.body);
-    const substance = SUBSTANCE[OPERATIONS[operation].response];
-    if (substance && !substance(members(result), members(reply.body.result))) {
+    const hasContent = HAS_CONTENT[OPERATIONS[operation].response];
+    if (hasContent && !hasContent(members(result), members(reply.body.result))) {
       throw nonsense(reply, reply.body);
     }
     return result;
@@ -87,7 +98,7 @@ export class Turn {
         task = await this.call("get_task", { id: task.id, historyLength });
         failures = 0;
       } catch (error) {
-        // A connection that is lost now and then says nothing of the task.
+        // A lost connection does not mean that the task has failed, so a few are tolerated.
         const lost = error instanceof A2ashError && error.code === "unreachable";
         if (!lost || ++failures > MAX_RETRIES) throw error;
       }
@@ -116,10 +127,13 @@ export function withTask(error: unknown, task: Task | undefined): unknown {
   return error;
 }
 
-/** For each type, whether a decoded value has what it is for, unlike one made from `{}`. */
-const SUBSTANCE: Partial<Record<string, (value: JsonObject, sent: JsonObject) => unknown>> = {
+/**
+ * Decoding fills in what is missing, so any JSON object decodes. For each type, this tells whether
+ * the agent really sent a value of that type.
+ */
+const HAS_CONTENT: Partial<Record<string, (value: JsonObject, sent: JsonObject) => unknown>> = {
   Task: ({ id, artifacts }) => id || artifacts,
-  SendMessageResponse: ({ task, message }) => task ? SUBSTANCE.Task!(members(task), {}) : message,
+  SendMessageResponse: ({ task, message }) => task ? HAS_CONTENT.Task!(members(task), {}) : message,
   TaskPushNotificationConfig: ({ id, url }) => id || url,
   AgentCard: ({ name, skills }) => name || elements(skills).length,
   // An empty page is `{}` to a serialiser that leaves out defaults.

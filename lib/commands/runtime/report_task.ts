@@ -50,8 +50,10 @@ export async function reportResult(
 
 function printPartial({ task }: A2ashError, agent: Agent): void {
   if (!task || phaseOf(task.status.state) !== "running") return;
-  const origin = { agent, exchanges: [], findings: [], duration: 0 };
-  printAnswer(new Result({ task: { ...task, status: { state: task.status.state } } }, origin));
+  const record = { exchanges: [], findings: [], duration: 0 };
+  printAnswer(
+    new Result({ task: { ...task, status: { state: task.status.state } } }, agent, record),
+  );
 }
 
 /** Prints a stream as it arrives: its answer or, if `raw`, its events. Gives the exit status. */

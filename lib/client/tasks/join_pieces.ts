@@ -1,0 +1,36 @@
+/** Puts together text that an agent has sent as a series of messages. */
+
+/**
+ * The text that an agent has sent in pieces. They may be tokens, whole sentences, or each the
+ * whole text so far, and the last may repeat all the others. Sentences get a line each.
+ */
+export function joinPieces(pieces: string[]): string {
+  const last = pieces.at(-1) ?? "";
+  const growing = pieces.every((piece, index) => index === 0 || adds(piece, pieces[index - 1]));
+  if (growing || (pieces.length > 2 && last === pieces.slice(0, -1).join(""))) return last;
+  return pieces.map((piece, index) =>
+    index > 0 && areSentences(pieces[index - 1], piece) ? `\n${piece}` : piece
+  ).join("");
+}
+
+/** Like `startsWith`, which takes several times as long on a large answer. */
+export function beginsWith(text: string, start: string): boolean {
+  return text.slice(0, start.length) === start;
+}
+
+function adds(longer: string, shorter: string): boolean {
+  return longer.length > shorter.length && beginsWith(longer, shorter);
+}
+
+/**
+ * Whether two pieces are separate sentences. A stop alone does not show that, since a token may
+ * end in the middle of `3.50`, `10:30`, `U.S.` or `README.MD`.
+ */
+function areSentences(first: string, second: string): boolean {
+  if (!".!?:…".includes(first.at(-1)!) || !/^[\p{Lu}\d]/u.test(second)) return false;
+  const ending = first.slice(-80);
+  if (/\p{L}(\.\.\.|…)$/u.test(ending)) return true;
+  const insideWord = /\b\p{Lu}\.$/u.test(ending) || (/^\d/.test(second) && /[.:]$/.test(ending));
+  return !insideWord && /^[\p{Lu}\d].*\S \S/su.test(first.slice(0, 80)) &&
+    /^[\p{L}\d']+(,? \S|\.\.\.|…|[.!?]$)/u.test(second);
+}
