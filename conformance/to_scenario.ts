@@ -3,7 +3,8 @@ import type { Secrets } from "../lib/protocol/secrets.ts";
 import { escapeReferences } from "./assertions/variables.ts";
 import { stringify } from "../lib/deps/yaml.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
-import { jsonEquals } from "../lib/protocol/json.ts";
+import { elements, jsonEquals, parseJson } from "../lib/protocol/json.ts";
+import { largeAsBigint, LargeInteger } from "../lib/protocol/large_integer.ts";
 import { phaseOf, STATES } from "../lib/protocol/states.ts";
 import type { JsonObject, Part, SendMessageRequest } from "../lib/protocol/types.ts";
 import { clip, oneLine, plain } from "../lib/view/text.ts";
@@ -183,7 +184,8 @@ class Recording {
 
   /** A value for a step: its ids as references, its credentials masked, and all else as text. */
   #portable(value: unknown): unknown {
-    return JSON.parse(JSON.stringify([value], (key, each) => {
+    const json = JSON.stringify([value], (key, each) => {
+      if (typeof each === "bigint") return new LargeInteger(each).toJSON();
       if (typeof each !== "string") return each;
       if (/^(id|taskId|contextId)$/.test(key) && this.#references.has(each)) {
         return this.#references.get(each)!();
@@ -193,7 +195,8 @@ class Recording {
         if (id.length >= MIN_ID_LENGTH) text = text.replaceAll(id, refer);
       }
       return text;
-    }))[0] ?? undefined;
+    });
+    return elements(parseJson(json))[0] ?? undefined;
   }
 }
 
@@ -220,7 +223,7 @@ function stepText({ fields, captures, text }: Step, index: number, secrets: Secr
 
 function yaml(value: JsonObject): string {
   // The library leaves these controls raw, though always in double quotes, where escapes work.
-  return stringify(value, YAML_OPTIONS).replace(/[\x7f-\x9f]/g, plain);
+  return stringify(value, largeAsBigint, YAML_OPTIONS).replace(/[\x7f-\x9f]/g, plain);
 }
 
 /** Text in double quotes on one line, with nothing in it that a terminal or YAML would obey. */

@@ -8,13 +8,12 @@ import type {
   ConnectOptions,
   GetTaskOptions,
   ListTasksOptions,
-  SendOptions,
   WaitOptions,
 } from "../lib/client/options.ts";
 import type { Listing } from "../lib/client/calls/paging.ts";
 import { data, type Input } from "../lib/client/parts.ts";
 import type { ListenOptions, Receiver } from "../lib/client/webhook_receiver.ts";
-import type { Result } from "../lib/client/result.ts";
+import type { Result, SendOptions } from "../lib/client/result.ts";
 import type { Target } from "../lib/client/discovery/locate.ts";
 import type { Client } from "../lib/deps/sdk_client.ts";
 import { A2ashError } from "../lib/protocol/error.ts";

@@ -9,7 +9,8 @@ import { camelCase, excerpt, formatPath, isObject, jsonType } from "../protocol/
 import type { Field, MessageShape, Scalar, Shape } from "../protocol/model/shape.ts";
 import { parseState } from "../protocol/states.ts";
 import type { JsonObject } from "../protocol/types.ts";
-import { innerBase64, schemeMember } from "../protocol/model/upgrade.ts";
+import { schemeMember } from "../protocol/model/upgrade.ts";
+import { looksEncodedTwice } from "./encoded_twice.ts";
 import type { Report, RuleId } from "./rules.ts";
 
 const TIMESTAMP =
@@ -93,8 +94,12 @@ const SCALARS: Record<Scalar, Check> = {
     if (typeof value !== "string") walk.wrongType(depth, value, "a string");
     else if (NOT_BASE64.test(value)) {
       walk.fault(depth, "field-type", `must be base64, not ${excerpt(value, 40)}`);
-    } else if (walk.dialect === "0.3-proto" && innerBase64(value)) {
-      walk.fault(depth, "file-encoding", "is base64 twice over, and has been decoded twice");
+    } else if (walk.dialect === "0.3-proto" && looksEncodedTwice(value)) {
+      walk.fault(
+        depth,
+        "file-encoding",
+        "looks encoded twice: the file's content is itself base64",
+      );
     }
   },
   timestamp(value, walk, depth) {

@@ -1,6 +1,7 @@
 /** The texts that a card's signature may have been made over. Signers disagree, so there are three. */
 import { MODELS } from "../protocol/model/dialect.ts";
 import { formatPath, isObject, members, type Path } from "../protocol/json.ts";
+import { isNumeric } from "../protocol/large_integer.ts";
 import type { Shape } from "../protocol/model/shape.ts";
 import type { JsonObject } from "../protocol/types.ts";
 
@@ -59,7 +60,8 @@ function asAscii(text: string): string {
 /** RFC 8785: JSON as JavaScript writes it, with keys in the order of their UTF-16 code units. */
 function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
-  if (!isObject(value)) return JSON.stringify(value);
+  // RFC 8785 writes every number as a double.
+  if (!isObject(value)) return JSON.stringify(isNumeric(value) ? Number(value) : value);
   return `{${
     Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)
   }}`;
@@ -93,7 +95,7 @@ function isDefault(value: unknown, { kind }: Shape): boolean {
 
 function withoutEmpties(value: unknown): unknown {
   if (value === null || value === "") return undefined;
-  if (typeof value !== "object") return value;
+  if (!isObject(value) && !Array.isArray(value)) return value;
   const kept = Object.entries(value).map(([key, item]) => [key, withoutEmpties(item)] as const)
     .filter(([, item]) => item !== undefined);
   if (kept.length === 0) return undefined;

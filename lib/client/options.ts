@@ -77,3 +77,5 @@ export interface ListTasksOptions extends GetTaskOptions {
   /** The most tasks to give. By default there is no limit. */
   limit?: number;
 }
+
+export type { SendOptions } from "./result.ts";

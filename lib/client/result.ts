@@ -128,3 +128,4 @@ export class Result {
     return { task: this.task, message: this.message };
   }
 }
+export { toFile };

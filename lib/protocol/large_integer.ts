@@ -61,3 +61,8 @@ export function isNumeric(value: unknown): value is Numeric {
 export function numericValue(number: Numeric): number | bigint {
   return number instanceof LargeInteger ? number.value : number;
 }
+
+/** A replacer for the YAML library, which writes a bigint's digits but knows no `LargeInteger`. */
+export function largeAsBigint(_key: unknown, value: unknown): unknown {
+  return value instanceof LargeInteger ? value.value : value;
+}

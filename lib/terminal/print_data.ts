@@ -1,3 +1,5 @@
+import { parseJson, stringifyJson } from "../protocol/json.ts";
+import { largeAsBigint } from "../protocol/large_integer.ts";
 import { stdout } from "./channels.ts";
 
 /** What `-o` asks for. */
@@ -8,14 +10,14 @@ export async function printData(
   value: unknown,
   format: OutputFormat,
 ): Promise<void> {
-  const json = JSON.stringify(value, null, 2) ?? "null";
+  const json = stringifyJson(value, 2) ?? "null";
   stdout.text(format === "yaml" ? (await yamlWriter())(json) : `${json}\n`);
 }
 
 /** Prints values as lines of JSON Lines or, if that is the format, as YAML documents. */
 export async function printSeries(values: unknown[], format: OutputFormat): Promise<void> {
   const toYaml = format === "yaml" && await yamlWriter();
-  const lines = values.map((value) => JSON.stringify(value) ?? "null");
+  const lines = values.map((value) => stringifyJson(value) ?? "null");
   stdout.text(lines.map((json) => toYaml ? `---\n${toYaml(json)}` : `${json}\n`).join(""));
 }
 
@@ -24,5 +26,5 @@ async function yamlWriter(): Promise<(json: string) => string> {
     import.meta.resolve("../deps/yaml.ts")
   );
   // Quoting as YAML 1.1 needs keeps `no` and `1:30` text for older readers too.
-  return (json) => stringify(JSON.parse(json), { compat: "yaml-1.1" });
+  return (json) => stringify(parseJson(json), largeAsBigint, { compat: "yaml-1.1" });
 }

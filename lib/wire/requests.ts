@@ -8,7 +8,7 @@ import { BINDINGS, type Endpoint, traitsOf } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { readError } from "../protocol/wire_errors.ts";
 import type { Frame, WireRequest } from "../protocol/exchange.ts";
-import { isObject, members, parseJson } from "../protocol/json.ts";
+import { isObject, members, parseJson, stringifyJson } from "../protocol/json.ts";
 import {
   GRPC_SERVICES,
   OPERATION_NAMES,
@@ -59,7 +59,7 @@ export function prepare(
   if (!http) {
     Object.assign(headers, { "content-type": "application/grpc", te: "trailers" });
     const rpc = `${new URL(url).origin}/${GRPC_SERVICES[version]}/${spelling}`;
-    return { call, request: { method: "POST", url: rpc, headers, body: JSON.stringify(written) } };
+    return { call, request: { method: "POST", url: rpc, headers, body: stringifyJson(written) } };
   }
   const modernRest = routes && version === "1.0";
   const type = modernRest ? "application/a2a+json" : "application/json";
@@ -68,7 +68,7 @@ export function prepare(
   if (envelope) {
     call.id = ++lastRpcId;
     const body = { jsonrpc: "2.0", id: call.id, method: spelling, params: written };
-    request = { method: "POST", url, body: JSON.stringify(body) };
+    request = { method: "POST", url, body: stringifyJson(body) };
   } else request = restRequest(url, spelling, params, written, variant);
   if (request.body !== undefined) headers["content-type"] = type;
   return { call, request: { ...request, headers } };

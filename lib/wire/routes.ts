@@ -5,6 +5,7 @@ import type { WireRequest } from "../protocol/exchange.ts";
 import { MODELS } from "../protocol/model/dialect.ts";
 import type { MessageShape } from "../protocol/model/shape.ts";
 import { OPERATION_NAMES, type OperationName, OPERATIONS } from "../protocol/operations.ts";
+import { stringifyJson } from "../protocol/json.ts";
 import type { JsonObject, Version } from "../protocol/types.ts";
 
 /**
@@ -31,7 +32,7 @@ export function restRequest(
   const address = root + (tenant ? `/${pathSegment(tenant)}` : "") + path;
   if (method === "POST") {
     const body = rest.config ? variant ? params : rest.config : rest;
-    return { method, url: search ? `${address}?${search}` : address, body: JSON.stringify(body) };
+    return { method, url: search ? `${address}?${search}` : address, body: stringifyJson(body) };
   }
   const query = Object.entries(rest).filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${encodeURIComponent(key)}=${encodeURIComponent(String(value))}`);

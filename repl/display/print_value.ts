@@ -6,7 +6,7 @@ import { printStream } from "../../lib/terminal/print_answer.ts";
 import { type OutputFormat, printData } from "../../lib/terminal/print_data.ts";
 import { stdout } from "../../lib/terminal/channels.ts";
 import { describeEndpoint } from "../../lib/protocol/endpoint.ts";
-import { isObject, members } from "../../lib/protocol/json.ts";
+import { isObject, members, parseJson } from "../../lib/protocol/json.ts";
 import type { JsonObject, Task } from "../../lib/protocol/types.ts";
 import { statusLine, type StatusOptions } from "../../lib/view/result.ts";
 import { clip, count, oneLine, paint } from "../../lib/view/text.ts";
@@ -77,7 +77,7 @@ export async function show(value: unknown, format: OutputFormat, brief: boolean)
     stdout.line(valueView(value, { width: stdout.width, brief, secrets: stdout.secrets }));
   } else if (typeof value === "string" && format === "text") {
     stdout.text(value.endsWith("\n") ? value : `${value}\n`);
-  } else await printData(JSON.parse(JSON.stringify(value, asJson) ?? "null"), format);
+  } else await printData(parseJson(JSON.stringify(value, asJson) ?? "null"), format);
 }
 
 /** A replacer for the values that `JSON.stringify` would turn into `{}` or refuse. */

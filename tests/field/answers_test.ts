@@ -244,8 +244,14 @@ for (const [name, version, parts, data] of PARTS) {
   });
 }
 
-Deno.test("a 0.3 file that was encoded twice is decoded twice, and others once", async () => {
-  const sent = [btoa("hello file"), "hello file", "deadbeef01234567", "ReadMeNowOkay"];
+Deno.test("a 0.3 file is decoded once, with a finding if it looks encoded twice", async () => {
+  const sent = [
+    btoa("hello file"),
+    "hello file",
+    "deadbeef01234567",
+    "ReadMeNowOkay",
+    "Order1234567",
+  ];
   const content = sent.map((text) => ({ file: { fileWithBytes: btoa(text) } }));
   await using server = serve(() =>
     Response.json({ message: { messageId: "m", role: "ROLE_AGENT", content } })
@@ -256,10 +262,7 @@ Deno.test("a 0.3 file that was encoded twice is decoded twice, and others once",
     version: "0.3",
   });
   const { files, findings } = await agent.send("Files");
-  assert.deepEqual(files.map(({ bytes }) => new TextDecoder().decode(bytes)), [
-    "hello file",
-    ...sent.slice(1),
-  ]);
+  assert.deepEqual(files.map(({ bytes }) => new TextDecoder().decode(bytes)), sent);
   assert.deepEqual(findings.map(({ rule, count }) => [rule, count]), [["file-encoding", 1]]);
 });
 

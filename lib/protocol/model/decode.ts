@@ -46,12 +46,14 @@ function readScalar(value: unknown, type: Scalar): unknown {
     case "bool":
       return value === true || value === "true";
     case "int":
-      return typeof value !== "object" && Number.isInteger(Number(value))
-        ? Number(value)
-        : undefined;
+      return isScalar(value) && Number.isInteger(Number(value)) ? Number(value) : undefined;
     default:
-      return typeof value === "object" ? undefined : String(value);
+      return isScalar(value) ? String(value) : undefined;
   }
+}
+
+function isScalar(value: unknown): boolean {
+  return !isObject(value) && !Array.isArray(value);
 }
 
 /** A value that A2A does not define is kept as it came, so that the user can see it. */

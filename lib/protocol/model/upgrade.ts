@@ -1,5 +1,4 @@
 /** Converts the types of 0.3, and the malformed shapes that real agents send, to their 1.0 form. */
-import { Buffer } from "node:buffer";
 import type { Dialect } from "./dialect.ts";
 import { camelCase, elements, isObject, members } from "../json.ts";
 import type { JsonObject, StreamResponse } from "../types.ts";
@@ -56,19 +55,6 @@ export function schemeMember(scheme: JsonObject): string | undefined {
 
 const INTERFACE_KEYS = ["url", "transport", "protocolBinding", "protocolVersion", "tenant"];
 
-/**
- * The content of a file that was encoded twice. The Python SDK 0.3 puts a file's base64, not its
- * bytes, in `fileWithBytes`; a real file is hardly ever one unbroken line of base64.
- */
-export function innerBase64(outer: unknown): string | undefined {
-  if (typeof outer !== "string" || !/^[A-Za-z\d]{12}/.test(outer)) return undefined;
-  const inner = Buffer.from(outer, "base64").toString("latin1");
-  const canonical = Buffer.from(inner, "base64").toString("base64") === inner;
-  return canonical && /[A-Z]/.test(inner) && /[g-z+/=]/.test(inner) && /[\d+/=]/.test(inner)
-    ? inner
-    : undefined;
-}
-
 /** Converts security requirements from OpenAPI's form, `{ name: scopes }`, or bare names, to 1.0. */
 function requirements(value: unknown): unknown[] | undefined {
   if (value === undefined || value === null) return undefined;
@@ -112,7 +98,7 @@ export const UPGRADES: Readonly<Partial<Record<string, Upgrade>>> = {
       if (!isObject(file)) return part;
       const { bytes, fileWithBytes, uri, fileWithUri, name, mimeType } = camelKeys(file);
       const content = {
-        raw: bytes ?? innerBase64(fileWithBytes) ?? fileWithBytes,
+        raw: bytes ?? fileWithBytes,
         url: uri ?? fileWithUri,
       };
       return { ...content, filename: name, mediaType: mimeType, ...part };

@@ -1,6 +1,7 @@
 /** The protobuf messages of each RPC, which gRPC and SLIM share. */
 import { A2ashError, messageOf } from "../../protocol/error.ts";
-import { limitDepth, parseJson } from "../../protocol/json.ts";
+import { formatPath, isObject, limitDepth, parseJson, type Path } from "../../protocol/json.ts";
+import { LargeInteger } from "../../protocol/large_integer.ts";
 import { dialectOf, MODELS } from "../../protocol/model/dialect.ts";
 import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
 import { identifyRpc } from "../requests.ts";
@@ -31,14 +32,35 @@ export function rpcAt(path: string): Rpc {
 /**
  * The protobuf of a message that is given as JSON text.
  *
- * @throws {A2ashError} If it does not fit its type.
+ * @throws {A2ashError} If it does not fit its type, or has an integer that would be rounded.
  */
 export function encodeMessage(text: string, codec: Codec): Uint8Array {
+  const parsed = parseJson(text);
+  const json = /\d{16}/.test(text) ? withDoubles(parsed, []) : parsed;
   try {
-    return codec.encode(parseJson(text));
+    return codec.encode(json);
   } catch (cause) {
     throw new A2ashError("usage", `Cannot write the request as protobuf: ${messageOf(cause)}`);
   }
+}
+
+/** Protobuf carries every JSON number as a double. An integer that it would round is refused. */
+function withDoubles(json: unknown, path: Path): unknown {
+  if (Array.isArray(json)) return json.map((item, index) => withDoubles(item, [...path, index]));
+  if (isObject(json)) {
+    return Object.fromEntries(
+      Object.entries(json).map(([key, item]) => [key, withDoubles(item, [...path, key])]),
+    );
+  }
+  if (!(json instanceof LargeInteger)) return json;
+  // 2^60 is an exact double but prints as 1152921504606847000, so both forms must be unchanged.
+  if (String(Number(json)) === String(json) && BigInt(Number(json)) === json.value) {
+    return Number(json);
+  }
+  const message = `Cannot send ${json} at ${formatPath(path)}: protobuf would round it`;
+  throw new A2ashError("usage", message, {
+    hint: "send it as a string, or use --transport jsonrpc or rest",
+  });
 }
 
 /**
