@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { connect as connectTcp, isIP, type Socket } from "node:net";
 import { connect as connectTls, getCACertificates, type TLSSocket } from "node:tls";
 import { A2ashError } from "../protocol/error.ts";
+import type { EgressPolicy } from "./egress.ts";
 import { checkPem } from "./pem.ts";
 import { proxyFor } from "./env_proxy.ts";
 import type { TlsSettings } from "./tls_options.ts";
@@ -13,6 +14,8 @@ import type { TlsSettings } from "./tls_options.ts";
 export interface DialOptions extends TlsSettings {
   /** The protocol to ask for in the TLS handshake. By default either will do. */
   alpn?: "h2" | "http/1.1";
+  /** Decides which addresses may be dialled. The proxy itself is not subject to it. */
+  egress?: EgressPolicy;
   signal?: AbortSignal;
 }
 
@@ -20,8 +23,7 @@ export interface DialOptions extends TlsSettings {
 export async function dial(url: URL, options: DialOptions): Promise<Socket> {
   checkPem(options);
   const proxy = proxyFor(url);
-  const first = await openTcp(proxy ?? url, options.signal);
-  const socket = proxy ? await tunnel(first, proxy, url, options) : first;
+  const socket = proxy ? await throughProxy(proxy, url, options) : await openTcp(url, options);
   return url.protocol === "https:" ? await secure(socket, url, options) : socket;
 }
 
@@ -31,9 +33,32 @@ export async function lookup(hostname: string): Promise<string[]> {
 }
 
 /** Connects straight to a URL's host. */
-export function openTcp(url: URL, signal?: AbortSignal): Promise<Socket> {
-  const socket = connectTcp({ host: bareHost(url), port: portOf(url), noDelay: true });
-  return waitFor(socket, "connect", signal).then(() => socket);
+export async function openTcp(url: URL, { egress, signal }: DialOptions): Promise<Socket> {
+  const hosts = await egress?.addressesOf(url.hostname) ?? [bareHost(url)];
+  return await firstThatWorks(hosts, async (host) => {
+    const socket = connectTcp({ host, port: portOf(url), noDelay: true });
+    await waitFor(socket, "connect", signal);
+    return socket;
+  });
+}
+
+/** Under a policy, the proxy is given the address that was checked: it might resolve to another. */
+async function throughProxy(proxy: URL, url: URL, options: DialOptions): Promise<Socket> {
+  const { egress, signal } = options;
+  const checks = egress && !egress.allowsName(url.hostname);
+  const hosts = checks ? await egress.addressesOf(url.hostname) : [bareHost(url)];
+  return await firstThatWorks(hosts, async (host) => {
+    const hostname = host.includes(":") ? `[${host}]` : host;
+    const target = Object.assign(new URL(url), { hostname });
+    return await tunnel(await openTcp(proxy, { signal }), proxy, target, options);
+  });
+}
+
+function firstThatWorks(
+  [host, ...others]: string[],
+  open: (host: string) => Promise<Socket>,
+): Promise<Socket> {
+  return others.length === 0 ? open(host) : open(host).catch(() => firstThatWorks(others, open));
 }
 
 /** Makes the TLS handshake with a URL's host over an open socket. */
@@ -51,7 +76,7 @@ export async function secure(socket: Socket, url: URL, options: DialOptions): Pr
   });
   await waitFor(tls, "secureConnect", signal).catch(async (cause) => {
     const vague = cause?.code === "UNABLE_TO_VERIFY_LEAF_SIGNATURE" && !insecure;
-    const fault = vague && await dateProblem(url, signal).catch(() => {});
+    const fault = vague && await dateProblem(url, options).catch(() => {});
     throw fault ? new Error(`the certificate is ${fault}`, { cause }) : cause;
   });
   return tls;
@@ -61,8 +86,8 @@ export async function secure(socket: Socket, url: URL, options: DialOptions): Pr
  * Finds out whether a certificate was refused for its dates. Deno reports an expired certificate
  * only as unverifiable, so we connect again without verifying, read the dates, and send nothing.
  */
-async function dateProblem(url: URL, signal?: AbortSignal): Promise<string | undefined> {
-  const socket = await dial(url, { insecure: true, signal }) as TLSSocket;
+async function dateProblem(url: URL, { egress, signal }: DialOptions): Promise<string | undefined> {
+  const socket = await dial(url, { insecure: true, egress, signal }) as TLSSocket;
   const { valid_from: from, valid_to: to } = socket.getPeerCertificate();
   socket.destroy();
   if (Date.parse(to) < Date.now()) return "expired";
@@ -78,7 +103,8 @@ export async function tunnel(
 ): Promise<Socket> {
   if (!/^https?:$/.test(proxy.protocol)) {
     open.destroy();
-    const message = `Cannot use the ${proxy.protocol}// proxy for gRPC or with TLS options`;
+    const message =
+      `Cannot use the ${proxy.protocol}// proxy for gRPC, TLS options or an egress policy`;
     throw new A2ashError("usage", message, { hint: "use an HTTP proxy, or set NO_PROXY" });
   }
   const socket = proxy.protocol === "https:"

@@ -1,7 +1,16 @@
 import type { Socket } from "node:net";
 import type { DialOptions } from "./dial.ts";
+import type { EgressPolicy } from "./egress.ts";
 import type { FetchOptions, HttpClient } from "./node_https.ts";
 import type { TlsSettings } from "./tls_options.ts";
+
+/** What limits a network's connections. */
+export interface NetworkRules {
+  /** Which addresses may be dialled. By default any may. */
+  egress?: EgressPolicy;
+  /** Awaited before each request. It may hold the request back, or throw to refuse it. */
+  admit?(signal?: AbortSignal): Promise<void>;
+}
 
 /**
  * Opens every connection that a session makes, so that one policy can apply to all of them.
@@ -9,45 +18,54 @@ import type { TlsSettings } from "./tls_options.ts";
  * @internal
  */
 export class Network implements Disposable {
+  /** Shared with every network that is made from this one. */
+  readonly rules: NetworkRules;
   readonly #tls: TlsSettings;
   #client?: Promise<HttpClient>;
 
   /** Makes a network. It connects when it is first used. */
-  constructor(tls: TlsSettings = {}) {
+  constructor(rules: NetworkRules = {}, tls: TlsSettings = {}) {
+    this.rules = rules;
     this.#tls = tls;
   }
 
   /** The same network with other TLS settings, and connections of its own to close. */
   withTls(tls: TlsSettings): Network {
-    return new Network(tls);
+    return new Network(this.rules, tls);
   }
 
   /** Sends an HTTP request. A redirect is never followed. */
-  fetch(url: string, { method, headers, body, signal }: FetchOptions): Promise<Response> {
+  async fetch(url: string, { method, headers, body, signal }: FetchOptions): Promise<Response> {
+    const { egress, admit } = this.rules;
     const { caCert, cert, insecure } = this.#tls;
-    // Deno's own client starts faster, and knows how to ask a proxy for an http: URL.
-    if (!(caCert || cert || insecure) || url.startsWith("http:")) {
-      return fetch(url, { method, headers, body, signal, redirect: "manual" });
+    if (admit) await admit(signal);
+    // Deno's own client starts faster, but it resolves names itself and lacks our TLS options.
+    if (!egress && (!(caCert || cert || insecure) || url.startsWith("http:"))) {
+      return await fetch(url, { method, headers, body, signal, redirect: "manual" });
     }
     this.#client ??= import(import.meta.resolve("./node_https.ts")).then((
       { createHttpClient }: typeof import("./node_https.ts"),
     ) => createHttpClient((url, signal) => this.dial(url, { alpn: "http/1.1", signal })));
-    return this.#client.then((client) => client.fetch(url, { method, headers, body, signal }));
+    return await (await this.#client).fetch(url, { method, headers, body, signal });
   }
 
   /** Opens a socket to a URL's host, with TLS for `https:`, through the environment's proxy. */
   async dial(url: URL, options: Pick<DialOptions, "alpn" | "signal">): Promise<Socket> {
-    return await (await sockets()).dial(url, { ...this.#tls, ...options });
+    return await (await sockets()).dial(url, {
+      ...this.#tls,
+      ...options,
+      egress: this.rules.egress,
+    });
   }
 
-  /** The addresses that a host name stands for. */
+  /** The addresses that a host name stands for, and that may be dialled. */
   async lookup(hostname: string): Promise<string[]> {
-    return await (await sockets()).lookup(hostname);
+    return await this.rules.egress?.addressesOf(hostname) ?? (await sockets()).lookup(hostname);
   }
 
   /** Connects straight to a URL's host, with no proxy and no TLS, as a diagnosis does first. */
   async openTcp(url: URL, signal?: AbortSignal): Promise<Socket> {
-    return await (await sockets()).openTcp(url, signal);
+    return await (await sockets()).openTcp(url, { signal, egress: this.rules.egress });
   }
 
   /** Closes the connections that are kept alive. A later request opens new ones. */

@@ -37,6 +37,8 @@ export class GrpcTransport implements Transport {
     const route = this.#routes.get(request.url) ?? routeOf(new URL(request.url));
     this.#routes.set(request.url, route);
     const frame = toFrame(request.body ?? "{}", route.requests);
+    const { admit } = this.#network.rules;
+    if (admit) await admit(signal);
     const known = this.#sessions.get(route.url.origin) ?? this.#open(route.url);
     const session = known instanceof Promise ? await abortable(known, signal) : known;
     const stream = session.request({

@@ -1,0 +1,1 @@
+export { default as ipaddr } from "npm:ipaddr.js@2.5.0";
