@@ -40,6 +40,15 @@ export async function reachHost(
       });
     });
 
+  const { egress } = network.rules;
+  // Under a policy, the proxy and the inner addresses are not shown to the user. A failure to
+  // connect shows in the next step, which fetches the card.
+  if (egress) {
+    return egress.allowsName(url.hostname) || await timed("dns", url.hostname, async () => {
+      await network.lookup(url.hostname);
+      return `${url.hostname} has an address that the egress policy allows`;
+    });
+  }
   try {
     const connected = await timed("dns", hop.hostname + whose, async () => {
       if (isIP(bareHost(hop))) {
