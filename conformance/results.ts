@@ -106,6 +106,8 @@ export interface TestResult {
   wants?: string;
   /** The other entries of this binding that failed for the same cause. */
   alsoFails?: { id: string; name: string }[];
+  /** For a failure in a run that a command started: the command that runs just this test. */
+  rerun?: string;
   /** The id of the entry that reports the cause of this failure, if it is another entry. */
   sameCauseAs?: string;
   /** Set on a skip caused by timing, such as a task that ended before it could be cancelled. */

@@ -7,19 +7,30 @@ import { loadScenarios, runTests } from "../engine.ts";
 import { ScenarioError } from "../loader/mistake.ts";
 import { maskPosition } from "../masking.ts";
 import type { BoundResult, RunOptions } from "../options.ts";
-import type { RunResult, TestResult } from "../results.ts";
+import type { RunResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
-import { mistakeView, type Rerun, skipsView, summaryView, testView } from "../reports/terminal.ts";
+import { hasFailed, rowsOf } from "../reports/summary.ts";
+import {
+  mistakeView,
+  suiteView,
+  summaryView,
+  testView,
+  type ViewOptions,
+} from "../reports/terminal.ts";
 
 /** How many mistakes are printed. With more, the first would scroll out of sight. */
 const MAX_MISTAKES = 50;
+
+/** Gives the command that runs one test again. */
+export type Rerun = (result: BoundResult) => string | undefined;
 
 /** Options for {@linkcode runAndPrint}. */
 export interface PrintOptions extends RunOptions {
   /** Where to print; standard output by default. */
   channel?: typeof stdout;
-  /** Gives the command that runs a test again. */
   rerun?: Rerun;
+  /** Also print the line of the built-in suite's YAML that failed. */
+  debug?: boolean;
 }
 
 /**
@@ -51,41 +62,51 @@ export async function loadAndPrint(paths: readonly string[]): Promise<Test[]> {
   return tests;
 }
 
-/** Runs tests, printing each in order as it ends and then the summary. */
+/**
+ * Runs tests and prints their results. A scenario is printed when it ends. The built-in suite is
+ * printed when all of it has ended, since only then is it known which failures share a cause.
+ */
 export async function runAndPrint(
   agent: Agent,
   kind: RunResult["kind"],
   tests: readonly Test[],
-  { channel = stdout, rerun = () => undefined, ...options }: PrintOptions = {},
+  { channel = stdout, rerun, debug, ...options }: PrintOptions = {},
 ): Promise<RunResult> {
-  // The built-in suite is long, so only its failures and changes from the baseline are printed.
-  const worthPrinting = ({ outcome, failure, baseline }: TestResult): boolean =>
-    kind === "scenarios" ? outcome !== "not-run" : Boolean(failure ?? baseline);
-  function print(results: BoundResult[], label?: string): void {
-    const shown = results.filter(({ result }) => worthPrinting(result));
-    if (shown.length > 0) channel.line(testView(shown, rerun, label));
+  const view: ViewOptions = { kind, debug, width: channel.width };
+  function addRerun(bound: BoundResult): void {
+    const command = bound.result.failure && rerun?.(bound);
+    if (command) bound.result.rerun = agent.session.secrets.mask(command);
   }
 
-  let progress = "starting";
+  let [progress, failed] = ["starting", 0];
   using live = new DisposableStack();
-  live.use(spinner(() => progress));
+  live.use(spinner(() => failed > 0 ? `${progress}, ${failed} failed` : progress));
   const run = await runTests(agent, kind, tests, {
     ...options,
     onProgress: (done, total) => progress = `${done} of ${count(total, "test")}`,
-    onTest: print,
+    onTest(results): void {
+      failed += results.filter(({ result }) => hasFailed(result)).length;
+      const ended = results.filter(({ result }) => result.outcome !== "not-run");
+      if (kind !== "scenarios" || ended.length === 0) return;
+      ended.forEach(addRerun);
+      channel.line(testView(ended, view));
+    },
   });
   live.dispose();
 
-  const rules = (key: "tests" | "warnings"): Iterable<BoundResult[]> =>
-    Map.groupBy(
-      run.bindings.flatMap(({ binding, [key]: entries }) =>
-        entries.filter(({ position }) => !position).map((result) => ({ binding, result }))
-      ),
-      ({ result }) => result.id,
-    ).values();
-  for (const results of rules("tests")) print(results);
-  for (const results of rules("warnings")) stderr.line(testView(results, rerun, "warning:"));
-  if (kind === "conformance") skipsView(run).forEach((line) => channel.line(line));
-  channel.line(`\n${summaryView(run)}`);
+  const rows = rowsOf(run.bindings);
+  rows.flat().forEach(addRerun);
+  if (kind === "conformance") {
+    const text = suiteView(run, view);
+    if (text) channel.line(text);
+  } else {
+    // What is left are the passive rules, which have no place in a file.
+    const warnings = new Set(run.bindings.flatMap(({ warnings }) => warnings));
+    for (const cells of rows.filter(([{ result }]) => !result.position)) {
+      if (warnings.has(cells[0].result)) stderr.line(testView(cells, view, "warning:"));
+      else channel.line(testView(cells, view));
+    }
+  }
+  channel.line(`\n${summaryView(run, view)}`);
   return run;
 }

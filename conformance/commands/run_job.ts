@@ -7,20 +7,20 @@ import type { SettingName } from "../../lib/args/shared_flags.ts";
 import { stderr, stdout } from "../../lib/terminal/channels.ts";
 import * as v from "../../lib/deps/valibot.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
+import { isSecretName } from "../../lib/protocol/secrets.ts";
 import { checkWritable, saveFile } from "../../lib/store/output_file.ts";
 import { oneLine, paint, plain, shellWord } from "../../lib/view/text.ts";
 import { readBaseline, renderBaseline } from "../runner/baseline.ts";
 import { readChecked } from "../loader/checked_file.ts";
 import { text } from "../loader/schema_parts.ts";
 import type { Baseline } from "../options.ts";
-import { runAndPrint, showingMistakes } from "./print_run.ts";
+import { type Rerun, runAndPrint, showingMistakes } from "./print_run.ts";
 import { actsReports } from "../reports/acts.ts";
 import { annotations } from "../reports/annotations.ts";
 import type { RunResult } from "../results.ts";
 import { optionsOf, type RunFlags } from "./flags.ts";
 import type { Test } from "../loader/types.ts";
 import { isWhole, selectTests } from "../runner/selection.ts";
-import type { Rerun } from "../reports/terminal.ts";
 import { waitFor } from "./wait_for_agent.ts";
 
 const behaviorsSchema = v.looseObject({
@@ -74,6 +74,7 @@ export async function runCommand(
     behaviors: declared ? declared.behaviors.map(({ prefix }) => prefix) : undefined,
     baseline: flags.updateBaseline ? "accept" : known,
     channel,
+    debug: session.settings.debug,
     rerun: rerunner(session, job, flags),
   });
   if (Deno.env.get("GITHUB_ACTIONS") === "true") channel.write(annotations(run));
@@ -160,7 +161,12 @@ function rerunner(
   const carried = [
     ...(flags.var ?? []).flatMap(([name, value]) => [
       "--var",
-      typeof value === "string" ? `${name}=${value}` : `${name}:=${JSON.stringify(value)}`,
+      // The command goes into reports, which must hold no credential.
+      isSecretName(name)
+        ? `${name}=VALUE`
+        : typeof value === "string"
+        ? `${name}=${value}`
+        : `${name}:=${JSON.stringify(value)}`,
     ]),
     ...flags.prompt === undefined ? [] : ["--prompt", flags.prompt],
     ...flags.behaviors ? ["--behaviors", flags.behaviors] : [],

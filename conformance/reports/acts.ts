@@ -64,6 +64,9 @@ function entry(test: TestResult): JsonObject {
     not_run: notRun || undefined,
     duration_ms: Math.round(test.duration),
     skip_reason: notRun ? `not run: ${test.skipReason}` : test.skipReason,
+    skip_hint: test.skipHint,
+    not_applicable: test.notApplicable,
+    same_cause_as: test.sameCauseAs,
     baseline: test.baseline,
     trials: test.trials,
     occurrences: test.rule?.count,
@@ -77,6 +80,8 @@ function entry(test: TestResult): JsonObject {
   };
 }
 
-function failureOf({ message, stepId, expected, actual, path }: Failure): JsonObject {
-  return { message, step_id: stepId, expected, actual, assertion_path: path };
+function failureOf(failure: Failure): JsonObject {
+  const { message, stepId, expected, actual, path, sent, got, wanted, fix, note } = failure;
+  const inWords = { sent, got, wanted, fix, note };
+  return { message, step_id: stepId, expected, actual, assertion_path: path, ...inWords };
 }

@@ -1,7 +1,8 @@
 /** GitHub Actions' workflow commands, which put each failure beside its line. */
 import { safeText } from "../../lib/view/markup.ts";
 import type { RunResult } from "../results.ts";
-import { failuresOf, failureText, runName, summaryLine, verdictLine } from "./summary.ts";
+import { failureText } from "./failure.ts";
+import { failuresOf, runName, summaryLine, verdictLine } from "./summary.ts";
 
 /** A line for the verdict, and one for each failure. */
 export function annotations(run: RunResult): string {
@@ -16,14 +17,14 @@ export function annotations(run: RunResult): string {
       ...place && { file: place.file, line: place.line, col: place.column },
       title,
     };
-    return command(result.blocking ? "error" : "warning", properties, failureText(result));
+    return command(result.blocking ? "error" : "warning", properties, failureText(cells, run.kind));
   });
   const verdict = command(
     run.verdict === "passed" ? "notice" : "error",
     { title: runName(run) },
     `${verdictLine(run)} (${summaryLine(run.counts)})`,
   );
-  // GitHub keeps only the first ten of a kind.
+  // GitHub shows only the first ten errors and ten warnings, so the verdict goes first.
   return [verdict, ...failures].join("");
 }
 

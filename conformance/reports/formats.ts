@@ -35,7 +35,7 @@ export async function prepareReport(
       hint: near ? `did you mean "${near}"?` : `use one of ${names.join(", ")}`,
     });
   }
-  // Pipelines name folders that are not there yet. If one cannot be made, the check says why.
+  // Pipelines often name a folder that does not exist yet. If this fails, `checkWritable` says why.
   await Deno.mkdir(/[/\\]$/.test(path) ? path : dirname(path), { recursive: true }).catch(() => {});
   const folder = name === "acts" && await Deno.stat(path).then((it) => it.isDirectory, () => false);
   await checkWritable(folder ? `${path}/acts-report.json` : path);

@@ -1,10 +1,12 @@
 /** JUnit XML: a suite for each binding. It has a failure or an error unless the run passed. */
 import { type Content, Markup, markup } from "../../lib/view/markup.ts";
 import type { BindingResult, RunResult, TestResult } from "../results.ts";
+import { failureText } from "./failure.ts";
 import {
-  failureText,
+  type Cell,
   remarksOn,
   runName,
+  skipText,
   summaryLine,
   testsWithVerdict,
   verdictLine,
@@ -36,23 +38,27 @@ function suite(run: RunResult, result: BindingResult): Markup {
   const output = [
     verdictLine(run),
     summaryLine(counts),
-    ...warnings.map((warning) => `\nwarning: ${failureText(warning)}`),
+    ...warnings.map((warning) =>
+      `\nwarning: ${failureText([{ binding, result: warning }], run.kind)}`
+    ),
   ];
   const started = run.startedAt.replace(/(\.\d+)?Z$/, "");
   return markup`<testsuite name="${binding}" ${totals(tests, duration)} timestamp="${started}">
     <properties>
     ${properties}</properties>
-    ${tests.map((test) => testCase(test, binding))}<system-out>${output.join("\n")}</system-out>
+    ${tests.map((test) => testCase({ binding, result: test }, run.kind))}<system-out>${
+    output.join("\n")
+  }</system-out>
     </testsuite>
   `;
 }
 
-function testCase(test: TestResult, binding: string): Markup {
-  const { id, name, suite, duration } = test;
+function testCase(cell: Cell, kind: RunResult["kind"]): Markup {
+  const { binding, result: { id, name, suite, duration } } = cell;
   // CI systems tell tests apart by class and name, and only the id is sure to be unique.
   const title = id === name ? name : `${id}: ${name}`;
   const names = markup`name="${title}" classname="${binding}.${suite.id}"`;
-  return markup`<testcase ${names} time="${seconds(duration)}">${outcome(test)}</testcase>\n`;
+  return markup`<testcase ${names} time="${seconds(duration)}">${outcome(cell, kind)}</testcase>\n`;
 }
 
 /** Any JUnit failure fails the build, so a tolerated failure is written as a skip, as pytest does. */
@@ -61,14 +67,15 @@ function elementOf({ outcome, blocking }: TestResult): "failure" | "error" | "sk
   return outcome === "pass" ? undefined : "skipped";
 }
 
-function outcome(test: TestResult): Content {
+function outcome(cell: Cell, kind: RunResult["kind"]): Content {
+  const test = cell.result;
   const { level, failure, skipReason = "", baseline } = test;
   const element = elementOf(test);
   if (!element) {
     const remarks = remarksOn(test).join("; ");
     return remarks && markup`<system-out>${remarks}</system-out>`;
   }
-  if (test.outcome === "skip") return markup`<skipped message="${skipReason}"/>`;
+  if (test.outcome === "skip") return markup`<skipped message="${skipText(test)}"/>`;
   if (test.outcome === "not-run") return markup`<skipped message="Not run: ${skipReason}"/>`;
   const excuse = baseline === "known"
     ? "Known failure"
@@ -77,7 +84,7 @@ function outcome(test: TestResult): Content {
     ? markup`message="${failure?.message}" type="${level}"`
     : markup`message="${excuse}: ${failure?.message}"`;
   const tag = new Markup(element);
-  return markup`<${tag} ${attributes}>${failureText(test)}</${tag}>`;
+  return markup`<${tag} ${attributes}>${failureText([cell], kind)}</${tag}>`;
 }
 
 function totals(tests: TestResult[], duration: number): Markup {

@@ -1,18 +1,21 @@
 /** GitHub's Markdown, for a job summary or a comment on a pull request. */
 import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
+import { citationPieces } from "../../lib/view/browser/spec_sections.ts";
 import { safeText } from "../../lib/view/markup.ts";
 import { count } from "../../lib/view/text.ts";
 import type { Counts, RunResult } from "../results.ts";
+import type { Standing } from "./browser/data.ts";
+import { failureText } from "./failure.ts";
 import {
   type Cells,
+  countsExplained,
   coverageLine,
   failuresOf,
-  failureText,
   remarksOn,
   rowsOf,
   runName,
-  type Standing,
+  skipText,
   standingOf,
   summaryLine,
   verdictLine,
@@ -24,6 +27,7 @@ const STANDINGS: Record<Standing, string> = {
   "tolerated": "⚠️ failed",
   "passed": "✅ passed",
   "skipped": "skipped",
+  "inapplicable": "does not apply",
   "not-run": "not run",
 };
 
@@ -31,7 +35,7 @@ const STANDINGS: Record<Standing, string> = {
 export function markdownReport(run: RunResult): string {
   const { agent, bindings, counts, duration, verdict } = run;
   const failures = failuresOf(run);
-  const rows = rowsOf(run);
+  const rows = rowsOf(bindings);
   const labels = bindings.map(({ binding }) => BINDINGS[binding].label);
   const facts = [`${summaryLine(counts)} in ${formatDuration(duration)}`, coverageLine(run)];
   return [
@@ -42,7 +46,8 @@ export function markdownReport(run: RunResult): string {
       ["Binding", "Passed", "Failed", "Errors", "Skipped", "Not run"],
       bindings.map(({ counts }, index) => [labels[index], ...countCells(counts)]),
     ),
-    ...failures.length > 0 ? ["## Failures", ...failures.map(failure)] : [],
+    ...[countsExplained(run) ?? []].flat(),
+    ...failures.length > 0 ? ["## Failures", ...failures.map((each) => failure(run, each))] : [],
     `<details><summary>${count(rows.length, "test")}</summary>`,
     table(["Test", "Level", ...labels, "Notes"], rows.map((cells) => row(run, cells))),
     "</details>\n",
@@ -53,14 +58,20 @@ function countCells({ passed, failed, errors, skipped, notRun }: Counts): string
   return [passed, failed, errors, skipped, notRun].map(String);
 }
 
-function failure(cells: Cells): string {
+function failure({ kind }: RunResult, cells: Cells): string {
   const [{ result }] = cells;
   const labels = cells.map(({ binding }) => BINDINGS[binding].label).join(", ");
+  const sections = [...new Set(cells.flatMap(({ result }) => result.specRef ?? []))].map(linked);
   return [
     `### ${result.blocking ? "❌" : "⚠️"} ${text(result.name)}`,
-    `${result.level.toUpperCase()} · ${text(result.id)} · ${labels}`,
-    fenced(failureText(result)),
+    [result.level.toUpperCase(), ...sections, text(result.id), labels].join(" · "),
+    fenced(failureText(cells, kind)),
   ].join("\n\n");
+}
+
+function linked(citation: string): string {
+  return citationPieces(citation)
+    .map((piece) => piece.url ? `[${piece.text}](${piece.url})` : text(piece.text)).join("");
 }
 
 function row({ bindings }: RunResult, cells: Cells): string[] {
@@ -69,7 +80,7 @@ function row({ bindings }: RunResult, cells: Cells): string[] {
     const cell = cells.find((each) => each.binding === binding);
     return cell ? STANDINGS[standingOf(cell.result)] : "";
   });
-  const notes = cells.flatMap(({ result }) => [result.skipReason ?? [], remarksOn(result)].flat());
+  const notes = cells.flatMap(({ result }) => [skipText(result) || [], remarksOn(result)].flat());
   return [text(name), level.toUpperCase(), ...standings, text([...new Set(notes)].join("; "))];
 }
 

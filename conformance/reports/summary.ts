@@ -1,20 +1,16 @@
 /** What every report says about a run, whatever its format. */
-import { formatDuration } from "../../lib/protocol/units.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
-import { callName, outcomeGist } from "../../lib/view/exchange_summary.ts";
 import { count } from "../../lib/view/text.ts";
+import type { Standing } from "./browser/data.ts";
 import type { BindingResult, Counts, RunResult, TestResult } from "../results.ts";
 
-/** How an entry is shown. A failure that does not fail the run is `tolerated`. */
-export type Standing = "failed" | "tolerated" | "passed" | "skipped" | "not-run";
-
-/** An entry on one binding. */
+/** A test's result on one binding: one cell of the table of tests by binding. */
 export interface Cell {
   binding: Binding;
   result: TestResult;
 }
 
-/** The same entry on one binding or more. */
+/** The same test on one binding or more. */
 export type Cells = [Cell, ...Cell[]];
 
 /** `3 passed, 1 failed, 0 skipped, 0 not run`, and the errors if there are any. */
@@ -40,15 +36,21 @@ export function coverageLine({ requirements }: RunResult): string | undefined {
   if (total > 0) return `${exercised} of ${count(total, "requirement")} exercised`;
 }
 
-/** How an entry is shown. */
-export function standingOf({ outcome, blocking }: TestResult): Standing {
-  if (outcome === "fail" || outcome === "error") return blocking ? "failed" : "tolerated";
-  return ({ "pass": "passed", "skip": "skipped", "not-run": "not-run" } as const)[outcome];
+/** Whether a test failed or could not be finished, whether or not that fails the run. */
+export function hasFailed({ outcome }: TestResult): boolean {
+  return outcome === "fail" || outcome === "error";
+}
+
+/** How a result is shown. */
+export function standingOf(result: TestResult): Standing {
+  if (hasFailed(result)) return result.blocking ? "failed" : "tolerated";
+  if (result.outcome === "skip") return result.notApplicable ? "inapplicable" : "skipped";
+  return result.outcome === "pass" ? "passed" : "not-run";
 }
 
 /**
  * A binding's tests, for a format that has no verdict of its own. Readers of JUnit and ACTS take a
- * report with no failure for a pass, so an inconclusive run gains an entry in error.
+ * report with no failure for a pass, so an inconclusive run gets one more test, which is an error.
  */
 export function testsWithVerdict(run: RunResult, { tests }: BindingResult): TestResult[] {
   if (run.verdict !== "inconclusive") return tests;
@@ -67,33 +69,44 @@ export function testsWithVerdict(run: RunResult, { tests }: BindingResult): Test
   }];
 }
 
-/** Every entry across its bindings, rules that only warn included. */
-export function rowsOf({ bindings }: RunResult): Cells[] {
+/** Each test with its results on all bindings. Broken rules that only warn are included. */
+export function rowsOf(bindings: readonly BindingResult[]): Cells[] {
   const cells = bindings.flatMap(({ binding, tests, warnings }) =>
     [...tests, ...warnings].map((result) => ({ binding, result }))
   );
   return grouped(cells, ({ id }) => id);
 }
 
-/** Cells that went the same way, together. Their messages may differ in ids and quoted objects. */
-export function alike(cells: Cell[]): Cells[] {
+/**
+ * Groups the bindings on which a test ended in the same way, at the same check. What the agent
+ * answered may still differ within a group, which `factsOf` then shows for each binding.
+ */
+export function alike(cells: readonly Cell[]): Cells[] {
   return grouped(cells, (result) => {
-    const { id, outcome, blocking, baseline, skipReason, failure, trials } = result;
-    const { position, stepId, path, message } = failure ?? {};
-    const words = message?.replace(/\{".*|\b[\da-f]{8}-[\da-f-]*/gis, "");
-    const standing = [id, outcome, blocking, baseline, skipReason, trials];
-    return JSON.stringify([standing, position, stepId, path, words]);
+    const { id, level, outcome, blocking, baseline, trials, sameCauseAs } = result;
+    const { position, stepId } = result.failure ?? {};
+    const standing = [id, level, outcome, blocking, baseline, trials, sameCauseAs];
+    return JSON.stringify([standing, result.skipReason, result.skipHint, position, stepId]);
   });
 }
 
-/** The failures of a run, each once for all the bindings that share it, the blocking ones first. */
-export function failuresOf(run: RunResult): Cells[] {
-  const groups = alike(rowsOf(run).flat());
-  return ["failed", "tolerated"]
-    .flatMap((standing) => groups.filter(([{ result }]) => standingOf(result) === standing));
+/**
+ * One entry for each cause of failure, with the most serious first or last. In falling order:
+ * those that fail the run, SHOULDs, MAYs, and those that the baseline knows.
+ */
+export function failuresOf(run: RunResult, mostSerious: "first" | "last" = "first"): Cells[] {
+  const direction = mostSerious === "first" ? -1 : 1;
+  return alike(rowsOf(run.bindings).flat())
+    .filter(([{ result }]) => hasFailed(result) && !result.sameCauseAs)
+    .sort(([a], [b]) => direction * (seriousness(a.result) - seriousness(b.result)));
 }
 
-/** What the baseline and the trials have to say about an entry. */
+/** A number by which failures are ordered. A higher one is more serious. */
+export function seriousness({ blocking, baseline, level }: TestResult): number {
+  return (blocking ? 6 : baseline === "known" ? 0 : 3) + ["may", "should", "must"].indexOf(level);
+}
+
+/** What the baseline and the trials have to say about a result. */
 export function remarksOn({ baseline, trials, rule }: TestResult): string[] {
   return [
     baseline === "known" && "known failure",
@@ -104,29 +117,32 @@ export function remarksOn({ baseline, trials, rule }: TestResult): string[] {
   ].filter((remark) => typeof remark === "string");
 }
 
-/** Why an entry failed, as lines of plain text. */
-export function failureText(result: TestResult): string {
-  const { failure, specRef, exchanges } = result;
-  const position = failure?.position ?? result.position;
-  const last = exchanges.at(-1);
-  const time = last?.duration === undefined ? "" : `, ${formatDuration(last.duration)}`;
-  const facts = {
-    step: failure?.stepId,
-    at: failure?.path,
-    expected: failure?.expected,
-    actual: failure?.actual,
-    source: position && `${position.file}:${position.line}:${position.column}`,
-    sent: last && `${callName(last)}, ${last.request.method} ${last.request.url}${time}`,
-    answer: last && [last.response?.status, outcomeGist(last).text].filter(Boolean).join(" "),
-    spec: specRef,
-    hint: failure?.hint,
-    note: remarksOn(result).join("; "),
-  };
-  const lines = Object.entries(facts).filter(([, text]) => text)
-    .map(([name, text]) => `${name.padEnd(8)} ${text}`);
-  return [failure?.message ?? result.outcome, ...lines].join("\n");
+/** Why a test was skipped, and then how to make it run or that it does not apply. */
+export function skipText({ skipReason = "", skipHint, notApplicable }: TestResult): string {
+  if (notApplicable) return `does not apply: ${skipReason}`;
+  return skipHint ? `${skipReason.replace(/\.$/, "")}. To run it: ${skipHint}` : skipReason;
 }
 
-function grouped(cells: Cell[], keyOf: (result: TestResult) => string): Cells[] {
+/** Explains a count of failed results that is larger than the number in the verdict. */
+export function countsExplained(run: RunResult): string | undefined {
+  const failed = run.bindings.flatMap(({ tests }) => tests).filter(hasFailed);
+  const blocking = failed.filter(({ blocking }) => blocking);
+  const causes = new Set(blocking.map(({ id, sameCauseAs = id }) => sameCauseAs)).size;
+  if (failed.length === causes) return undefined;
+  const known = failed.filter(({ baseline }) => baseline === "known").length;
+  const warned = failed.length - blocking.length - known;
+  const followers = new Set(blocking.filter((it) => it.sameCauseAs).map(({ id }) => id)).size;
+  const others = followers > 0 ? ` and ${followers} more with the same cause` : "";
+  const shares = [
+    causes > 0 &&
+    `${blocking.length} from the ${count(causes, "test")} that the verdict counts${others}`,
+    warned > 0 && `${warned} from SHOULD or MAY tests, which only warn`,
+    known > 0 && `${known} known from the baseline`,
+  ];
+  const each = run.bindings.length > 1 ? ", counting a test once on each binding" : "";
+  return `${count(failed.length, "failure")}${each}: ${shares.filter(Boolean).join("; ")}.`;
+}
+
+function grouped(cells: readonly Cell[], keyOf: (result: TestResult) => string): Cells[] {
   return [...Map.groupBy(cells, ({ result }) => keyOf(result)).values()] as Cells[];
 }

@@ -1,31 +1,86 @@
 /** Results and mistakes as terminal text. */
 
-import { traitsOf } from "../../lib/protocol/endpoint.ts";
-import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { codeFrame } from "../../lib/view/code_frame.ts";
-import { callName } from "../../lib/view/exchange_summary.ts";
-import { clip, count, oneLine, paint, type Style } from "../../lib/view/text.ts";
+import { clip, columns, count, oneLine, paint, plain, type Style } from "../../lib/view/text.ts";
 import type { Mistake } from "../loader/mistake.ts";
-import type { BoundResult } from "../options.ts";
-import { coverageLine, summaryLine, verdictLine } from "./summary.ts";
 import type { RunResult, SourcePosition, TestResult } from "../results.ts";
+import { citationsOf, type Fact, factsOf, factText, isInUsersFile } from "./failure.ts";
+import {
+  alike,
+  type Cell,
+  type Cells,
+  countsExplained,
+  coverageLine,
+  failuresOf,
+  rowsOf,
+  skipText,
+  summaryLine,
+  verdictLine,
+} from "./summary.ts";
 
-type Note = [name: string, text: string];
-
+/** The width of the name before each line about a failure, with its margins. */
+const NAME_WIDTH = 11;
+/** How many reasons are given for the tests that do not apply. The reports have them all. */
 const MAX_REASONS = 3;
 const VERDICT_STYLES = { passed: "green", failed: "red", inconclusive: "yellow" } as const;
 
-/** Where the test is to be found again, as a command to paste. */
-export type Rerun = (result: BoundResult) => string | undefined;
-
-function frame({ text, ...place }: SourcePosition, label: string, notes: Note[]): string {
-  return codeFrame({ ...place, source: text, label, notes });
+/** How results are printed. */
+export interface ViewOptions {
+  kind: RunResult["kind"];
+  /** Also show the line of the built-in suite's YAML that failed. */
+  debug?: boolean;
+  /** The terminal's width, at which sentences are wrapped. */
+  width?: number;
 }
 
 /** A mistake in a scenario file. */
 export function mistakeView({ message, position, hint }: Mistake): string {
-  return `${paint("red", "error:")} ${oneLine(message)}\n${frame(position, hint ?? "", [])}`;
+  return `${paint("red", "error:")} ${oneLine(message)}\n${frame(position, hint ?? "")}`;
+}
+
+/** One test on all its bindings. Those on which it went the same way are shown together. */
+export function testView(cells: readonly Cell[], options: ViewOptions, label?: string): string {
+  return alike(cells).map((group) => {
+    const [{ result }] = group;
+    const [word, style]: [string, Style] = label ? [label, "yellow"] : labelOf(result);
+    const head = `${paint(style, word)} ${oneLine(result.name)}  ` +
+      paint("dim", remarksInHead(group, word, options));
+    if (!result.failure || result.baseline === "known") return head;
+    const inFile = isInUsersFile(result, options.kind);
+    return `${head}\n${inFile ? scenarioFailure(group) : suiteFailure(group, options)}\n`;
+  }).join("\n");
+}
+
+/**
+ * What is printed when the built-in suite ends, before the summary. The most serious comes last,
+ * where it stays on the screen.
+ */
+export function suiteView(run: RunResult, options: ViewOptions): string {
+  const cells = rowsOf(run.bindings).flat();
+  const fixed = alike(cells.filter(({ result }) => result.baseline === "fixed"));
+  const skips = skipsView(cells, options);
+  return [
+    ...skips.length > 0 ? [...skips, ""] : [],
+    ...[...fixed, ...failuresOf(run, "last")].map((group) => testView(group, options)),
+  ].join("\n").trimEnd();
+}
+
+/** The last lines of a run. */
+export function summaryView(run: RunResult, { width }: ViewOptions): string {
+  const { kind, bindings, counts, duration, verdict } = run;
+  const each = bindings.map(({ binding, counts, messages }) => {
+    const sent = kind === "conformance" ? ` · ${count(messages, "message")} sent` : "";
+    return `${binding.padEnd(8)} ${summaryLine(counts)}${sent}`;
+  });
+  const explanation = countsExplained(run);
+  return [
+    ...bindings.length > 1 || kind === "conformance" ? each.map((line) => paint("dim", line)) : [],
+    ...explanation ? [paint("dim", wrap(explanation, width).join("\n"))] : [],
+    ...[coverageLine(run) ?? []].flat(),
+    `${summaryLine(counts)} in ${formatDuration(duration)}`,
+    paint(["bold", VERDICT_STYLES[verdict]], oneLine(verdictLine(run))),
+  ].join("\n");
 }
 
 function labelOf({ outcome, blocking, baseline, level }: TestResult): [string, Style] {
@@ -37,90 +92,121 @@ function labelOf({ outcome, blocking, baseline, level }: TestResult): [string, S
   return [outcome.toUpperCase(), "red"];
 }
 
-function describeExchange(exchange: Exchange): string {
-  const { operation, request, binding, duration } = exchange;
-  // Only on JSON-RPC does the URL not say which call it was.
-  const method = traitsOf(binding).envelope && operation !== "other"
-    ? ` ${callName(exchange)}`
-    : "";
-  const time = duration === undefined ? "" : `, ${formatDuration(duration)}`;
-  return `${request.method} ${request.url}${method}${time}`;
-}
-
-function failureView(bound: BoundResult, rerun: Rerun): string {
-  const { failure, exchanges, specRef, rule, position: start } = bound.result;
-  const { message, expected, hint, path, position = start } = failure!;
-  const exchange = exchanges.at(-1);
-  // What was expected is on the marked line, unless that line only refers to it.
-  const hidden = position && (position.text.includes("{{") || /:$/.test(position.text));
-  const entries: [string, string | false | undefined][] = [
-    ["at", (rule || hidden) && path !== "$" && path],
-    ["wanted", hidden && expected && clip(expected, 200)],
-    ["seen", rule && rule.count > 1 && `${rule.count} times`],
-    [exchange?.operation === "push" ? "pushed" : "sent", exchange && describeExchange(exchange)],
-    ["spec", specRef],
-    [rule ? "fix" : "hint", hint],
-    ["rerun", rerun(bound)],
-  ];
-  const notes = entries.flatMap(([name, text]): Note[] => text ? [[name, oneLine(text)]] : []);
-  if (position) return frame(position, oneLine(message), notes);
-  const lines = notes.map(([name, text]) => `${paint("dim", `   = ${name.padEnd(6)}`)} ${text}`);
-  return [`   ${oneLine(message)}`, ...lines].join("\n");
-}
-
-/** One test on all its bindings. Those on which it went the same way are shown together. */
-export function testView(results: readonly BoundResult[], rerun: Rerun, label?: string): string {
-  const alike = Map.groupBy(results, ({ result }) => {
-    const { failure, skipReason, trials } = result;
-    return JSON.stringify([labelOf(result), failure?.position, skipReason, trials]);
-  });
-  return [...alike.values()].map((group) => {
-    const [{ result }] = group;
-    const { name, trials, skipReason, failure, outcome, baseline } = result;
-    const [word, style]: [string, Style] = label ? [label, "yellow"] : labelOf(result);
-    const time = formatDuration(Math.max(...group.map((each) => each.result.duration)));
-    const rate = trials && `${trials.passed} of ${trials.run} trials passed ` +
-        `(${Math.round(100 * trials.passed / trials.run)}%), ${trials.needed} needed`;
-    const remarks = [
-      `[${group.map(({ binding }) => binding).join(", ")}]`,
-      outcome === "pass" && !result.id.startsWith("rule/") && time,
-      rate,
-      outcome === "skip" && oneLine(skipReason ?? ""),
-      baseline === "fixed" && "it passes now: run with --update-baseline",
+function remarksInHead(cells: Cells, label: string, { kind }: ViewOptions): string {
+  const [{ result }] = cells;
+  const { trials, outcome, baseline, failure } = result;
+  const bindings = `[${cells.map(({ binding }) => binding).join(", ")}]`;
+  if (failure && !isInUsersFile(result, kind)) {
+    const level = result.level.toUpperCase();
+    const citations = citationsOf(cells);
+    const rule = [
+      kind === "conformance" && level !== label && level,
+      citations.length === 1 && citations[0],
     ];
-    const head = `${paint(style, word)} ${oneLine(name)}  ` +
-      paint("dim", remarks.filter(Boolean).join(" "));
-    return failure && baseline !== "known" ? `${head}\n${failureView(group[0], rerun)}\n` : head;
-  }).join("\n");
-}
-
-/** The commonest reasons why tests were skipped. The reports have them all. */
-export function skipsView({ bindings }: RunResult): string[] {
-  const skipped = bindings.flatMap(({ tests }) => tests).filter(({ outcome }) =>
-    outcome === "skip"
-  );
-  const groups = [...Map.groupBy(skipped, ({ skipReason }) => skipReason ?? "")]
-    .map(([reason, tests]) => ({ reason, ids: [...new Set(tests.map(({ id }) => id))] }))
-    .sort((a, b) => b.ids.length - a.ids.length);
-  const lines = groups.slice(0, MAX_REASONS).map(({ reason, ids }) =>
-    `SKIP ${ids.length === 1 ? ids[0] : count(ids.length, "test")}: ${oneLine(reason)}`
-  );
-  const rest = new Set(groups.slice(MAX_REASONS).flatMap(({ ids }) => ids)).size;
-  if (rest > 0) lines.push(`SKIP ${count(rest, "test")} for other reasons, which --report lists`);
-  return lines.map((line) => paint("dim", line));
-}
-
-/** The last lines of a run. */
-export function summaryView(run: RunResult): string {
-  const { kind, bindings, counts, duration, verdict } = run;
-  const each = bindings.map(({ binding, counts, messages }) => {
-    const sent = kind === "conformance" ? ` · ${count(messages, "message")} sent` : "";
-    return `${binding.padEnd(8)} ${summaryLine(counts)}${sent}`;
-  });
+    return `${bindings}  ${oneLine(rule.filter(Boolean).join(", "))}`.trimEnd();
+  }
+  const time = formatDuration(Math.max(...cells.map(({ result }) => result.duration)));
+  const rate = trials && `${trials.passed} of ${trials.run} trials passed ` +
+      `(${Math.round(100 * trials.passed / trials.run)}%), ${trials.needed} needed`;
   return [
-    ...bindings.length > 1 || kind === "conformance" ? each.map((line) => paint("dim", line)) : [],
-    ...[coverageLine(run) ?? []].flat(),
-    `${summaryLine(counts)} in ${formatDuration(duration)}`,
-    paint(["bold", VERDICT_STYLES[verdict]], oneLine(verdictLine(run))),
-  ].join("\n");
+    bindings,
+    outcome === "pass" && !result.id.startsWith("rule/") && time,
+    rate,
+    outcome === "skip" && oneLine(skipText(result)),
+    baseline === "fixed" && "it passes now: run with --update-baseline",
+  ].filter(Boolean).join(" ");
+}
+
+function suiteFailure(cells: Cells, { kind, debug, width }: ViewOptions): string {
+  const [{ result: { failure, position: start } }] = cells;
+  // A section that every binding shares is in the heading.
+  const facts = factsOf(cells, kind).filter(({ name, only }) => name !== "spec" || only);
+  const position = failure?.position ?? start;
+  const source = debug && position ? [frame(position, "")] : [];
+  return [...factLines(facts, width), ...source].join("\n");
+}
+
+function scenarioFailure(cells: Cells): string {
+  const [{ result: { failure, position: start } }] = cells;
+  const position = (failure?.position ?? start)!;
+  // The marked line shows what was expected, unless it only names a variable or opens a block.
+  const showsExpected = !position.text.includes("{{") && !position.text.endsWith(":");
+  const wanted = ["problem", "sent", "pushed", "spec", "hint", "rerun"]
+    .concat(showsExpected ? [] : ["at", "expected"]);
+  const [problem, ...rest] = factsOf(cells, "scenarios")
+    .filter(({ name, text }) => wanted.includes(name) && !(name === "at" && text === "$"));
+  const notes = rest.map((fact): [string, string] =>
+    fact.name === "expected"
+      ? ["wanted", clip(oneLine(factText(fact)), 200)]
+      : [fact.name === "problem" ? "also" : fact.name, oneLine(factText(fact))]
+  );
+  return frame(position, oneLine(factText(problem)), notes);
+}
+
+function frame(position: SourcePosition, label: string, notes: [string, string][] = []): string {
+  return codeFrame({ ...position, source: position.text, label, notes });
+}
+
+/** Each fact under its name. A name that repeats, once for each binding, is written once. */
+function factLines(facts: Fact[], width = Infinity): string[] {
+  return facts.flatMap((fact, index) => {
+    // A command is not wrapped, so that it can be pasted.
+    const lines = fact.name === "rerun"
+      ? [plain(fact.text)]
+      : wrap(oneLine(factText(fact)), width - NAME_WIDTH);
+    const name = fact.name === facts[index - 1]?.name ? "" : fact.name;
+    return lines.map((line, row) =>
+      paint("dim", `   ${row === 0 ? name : ""}`.padEnd(NAME_WIDTH)) + line
+    );
+  });
+}
+
+function wrap(text: string, width = Infinity): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && columns(longer) <= Math.max(30, width)) {
+      lines[lines.length - 1] = longer;
+    } else lines.push(word);
+  }
+  return lines;
+}
+
+/** The skipped tests: those that do not apply in brief, then how to make each of the others run. */
+function skipsView(cells: Cell[], { width }: ViewOptions): string[] {
+  const skipped = cells.map(({ result }) => result).filter(({ outcome }) => outcome === "skip");
+  const { inapplicable = [], others = [] } = Object.groupBy(
+    skipped,
+    ({ notApplicable }) => notApplicable ? "inapplicable" : "others",
+  );
+  const idsOf = (results: TestResult[]): string[] => [...new Set(results.map(({ id }) => id))];
+  const head = (results: TestResult[], text: string): string => {
+    const ids = idsOf(results);
+    const subject = ids.length === 1 ? ids[0] : count(ids.length, "test");
+    return paint("dim", oneLine(`SKIP ${subject}${text}`));
+  };
+  const groupsOf = (results: TestResult[], keyOf: (result: TestResult) => string): TestResult[][] =>
+    [...Map.groupBy(results, keyOf).values()].sort((a, b) => idsOf(b).length - idsOf(a).length);
+  function reasons(results: TestResult[]): Fact[] {
+    const all = groupsOf(results, ({ skipReason = "" }) => skipReason);
+    const texts = all.slice(0, MAX_REASONS).map(([{ skipReason = "" }]) => skipReason);
+    const rest = all.length - MAX_REASONS;
+    if (rest > 0) texts.push(`and ${count(rest, "more reason")}, which --report lists`);
+    return texts.map((text) => ({ name: "why", text }));
+  }
+
+  const verb = idsOf(inapplicable).length === 1 ? "does" : "do";
+  return [
+    ...inapplicable.length === 0 ? [] : [
+      head(inapplicable, ` ${verb} not apply to this agent`),
+      ...factLines(reasons(inapplicable), width),
+    ],
+    ...groupsOf(others, ({ skipHint, skipReason = "" }) => skipHint ?? skipReason)
+      .flatMap((results) => {
+        const [{ skipHint, skipReason }] = results;
+        if (!skipHint) return head(results, `: ${skipReason}`);
+        const facts = [...reasons(results), { name: "to run", text: skipHint }];
+        return [head(results, ""), ...factLines(facts, width)];
+      }),
+  ];
 }

@@ -47,6 +47,10 @@ export async function runTest(test: Test, target: BindingState): Promise<TestRes
     trials.push(await runProcedure(test, test.library, target));
   }
 
+  for (const exchange of new Set(trials.flatMap(({ exchanges }) => exchanges))) {
+    (exchange.tests ??= []).push(test.id);
+  }
+
   const passes = trials.filter(({ end }) => !end);
   const { end, steps, exchanges } = passes.length >= needed
     ? passes[0]

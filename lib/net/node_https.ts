@@ -69,7 +69,8 @@ export function createHttpClient(
       if (empty) incoming.resume();
       return new Response(empty ? null : Readable.toWeb(incoming) as ReadableStream, {
         status,
-        headers: Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]),
+        headers: Object.entries(incoming.headers)
+          .map(([name, value]): [string, string] => [name, String(value)]),
       });
     },
     close() {

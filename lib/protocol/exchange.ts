@@ -17,7 +17,14 @@ export interface Finding {
   fix: string;
   /** How often it occurred in the exchange. */
   count: number;
+  /** In a stream, the number of the first event that showed it, from 1. */
+  event?: number;
+  /** Who is at fault, if not the agent. A caller's `path` is in the params of the request. */
+  by?: "caller" | "agent";
 }
+
+/** What a saved file gives as the failure of an exchange that was still open. */
+export const NOT_ENDED = "The exchange had not ended";
 
 /** An HTTP request. On gRPC the body is the message as JSON. */
 export interface WireRequest {
@@ -81,6 +88,12 @@ export interface Exchange {
   failure?: string;
   /** What the checks found. */
   findings: Finding[];
+  /** Set if another program made the call, and a tap or a mock saw it. */
+  via?: "tap" | "mock";
+  /** With `via`, the name of the agent that was called. */
+  agent?: string;
+  /** The ids of the tests that made this call, or that judged its answer. */
+  tests?: string[];
 }
 
 /** A key that is equal for repeats of one fault: the rule, and the path without its array indexes. */

@@ -1,11 +1,11 @@
 /** The traffic log as HAR 1.2, which the network panels of browsers import. */
 import project from "../../deno.json" with { type: "json" };
 import { traitsOf } from "../protocol/endpoint.ts";
-import type { Exchange, WireEvent } from "../protocol/exchange.ts";
+import { type Exchange, NOT_ENDED, type WireEvent } from "../protocol/exchange.ts";
 import type { JsonObject } from "../protocol/types.ts";
 import { droppedNote, maskedExchanges, type Traffic } from "./traffic.ts";
 
-/** HAR's word for a size or a time that was not measured. */
+/** The value that HAR uses for a size or a time that was not measured. */
 const UNKNOWN = -1;
 const encoder = new TextEncoder();
 
@@ -61,7 +61,7 @@ function entry(exchange: Exchange): JsonObject {
       redirectURL: response?.headers.location ?? "",
       bodySize: UNKNOWN,
       _error: failure ??
-        (exchange.duration === undefined ? "The exchange had not ended" : undefined),
+        (exchange.duration === undefined ? NOT_ENDED : undefined),
     },
     cache: {},
     timings: { send: 0, wait, receive: time - wait },
@@ -78,6 +78,9 @@ function entry(exchange: Exchange): JsonObject {
       operation: exchange.operation,
       binding,
       version: exchange.version,
+      via: exchange.via,
+      agent: exchange.agent,
+      tests: exchange.tests,
       droppedEvents: exchange.droppedEvents,
       findings: exchange.findings,
     },

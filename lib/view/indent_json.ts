@@ -1,8 +1,8 @@
 /**
- * JSON laid out on lines, or any other text as it is. Only white space changes: long numbers,
+ * Indents JSON, and returns any other text unchanged. Only white space changes: long numbers,
  * escapes and repeated keys stay as they crossed the wire.
  *
- * The trace page runs this function's source, so it must use nothing outside itself.
+ * This also runs in browsers.
  */
 export function indentJson(text: string): string {
   try {
@@ -11,7 +11,7 @@ export function indentJson(text: string): string {
     return text;
   }
   let depth = 0;
-  // Without a limit, deep nesting would grow quadratically.
+  // Without a limit on the indent, the output for deep nesting would grow quadratically.
   const newline = (change: number): string => `\n${"  ".repeat(Math.min(depth += change, 32))}`;
   const pieces: string[] = [];
   let inString = false;

@@ -7,7 +7,7 @@ const ESCAPES: Record<string, string> = {
   ">": "&gt;",
   '"': "&quot;",
   "'": "&#39;",
-  // Beside controls and lone surrogates, these are all that XML forbids.
+  // XML forbids these two characters, as well as controls and lone surrogates.
   "\ufffe": "\\ufffe",
   "\uffff": "\\uffff",
 };
@@ -20,9 +20,18 @@ export class Markup {
 /** What can be put in a template. `false` and `undefined` put nothing. */
 export type Content = Markup | string | number | false | undefined | readonly Content[];
 
-/** Text with its controls shown, which any format can hold. */
+/** Text with control characters written as escapes, so that any file format can hold it. */
 export function safeText(text: string): string {
   return plain(text).toWellFormed();
+}
+
+/** A copy of plain data in which every string has gone through {@linkcode safeText}. */
+export function safeData<T>(data: T): T {
+  if (typeof data === "string") return safeText(data) as T;
+  if (typeof data !== "object" || data === null) return data;
+  if (Array.isArray(data)) return data.map(safeData) as T;
+  const entries = Object.entries(data).map(([key, value]) => [safeText(key), safeData(value)]);
+  return Object.fromEntries(entries);
 }
 
 /**

@@ -1,4 +1,4 @@
-/** Tasks, conversations and events, for people. */
+/** Tasks, conversations and stream events as terminal text. */
 import { toFile } from "../client/result.ts";
 import { cut } from "../protocol/secrets.ts";
 import { stateName } from "../protocol/states.ts";
@@ -7,10 +7,10 @@ import { fileLine, shortId, stateView } from "./result.ts";
 import { table } from "./table.ts";
 import { clip, columns, oneLine, paint, plain } from "./text.ts";
 
-/** How much of a text a one-line view shows when there is no width to fit. */
-const GIST = 200;
-/** The width that a table needs for two whole ids and some text. */
-const TWO_IDS = 120;
+/** How many columns of text a one-line view shows when the terminal's width is not known. */
+const MAX_LINE = 200;
+/** The width that a table needs to show both the task's and the context's id in full. */
+const WIDTH_FOR_BOTH_IDS = 120;
 const AGES = [[86_400, "d"], [3600, "h"], [60, "m"]] as const;
 const SPEAKERS: Record<string, string> = { ROLE_USER: "user", ROLE_AGENT: "agent" };
 
@@ -18,7 +18,7 @@ const SPEAKERS: Record<string, string> = { ROLE_USER: "user", ROLE_AGENT: "agent
 export interface TaskTableOptions {
   /** The width to fit. */
   width?: number;
-  /** Whether to give ids in full, for where a prefix is not enough. */
+  /** Whether to give ids in full, for when the user must copy them. */
   wholeIds?: boolean;
 }
 
@@ -28,7 +28,7 @@ export function taskTable(
   { width = Infinity, wholeIds }: TaskTableOptions = {},
 ): string {
   const idView = wholeIds ? oneLine : shortId;
-  const context = <T>(cell: T): T[] => wholeIds && width < TWO_IDS ? [] : [cell];
+  const context = <T>(cell: T): T[] => wholeIds && width < WIDTH_FOR_BOTH_IDS ? [] : [cell];
   const rows = tasks.map((task) => [
     idView(task.id),
     stateView(stateName(task.status.state)),
@@ -89,15 +89,15 @@ function partView(part: Part): string {
 }
 
 function gist(parts: Part[]): string {
-  const texts = parts.slice(0, GIST).map((part) => cut(partView(part), 4 * GIST));
-  return clip(oneLine(texts.join(" ")), GIST);
+  const texts = parts.slice(0, MAX_LINE).map((part) => cut(partView(part), 4 * MAX_LINE));
+  return clip(oneLine(texts.join(" ")), MAX_LINE);
 }
 
 function answerParts({ artifacts = [], status }: Task): Part[] {
   return [...artifacts.flatMap(({ parts }) => parts), ...status.message?.parts ?? []];
 }
 
-/** What the user asked, if the history tells, and otherwise what the agent said. */
+/** The user's first message if the task has a history, and otherwise the agent's answer. */
 function topic(task: Task): string {
   return gist(task.history?.find(({ role }) => role === "ROLE_USER")?.parts ?? answerParts(task));
 }

@@ -1,14 +1,14 @@
-/** The small pieces that all terminal text is made of. */
+/** Escaping, colouring, measuring and cutting text for a terminal. */
 import { stripVTControlCharacters, styleText } from "node:util";
 import { cut } from "../protocol/secrets.ts";
 
 /** A colour or weight. */
 export type Style = Parameters<typeof styleText>[0];
 
-/** Controls other than tab and line ends, and the marks that reorder text. */
+/** Control characters other than tab and line ends, and the marks that change text direction. */
 const CONTROLS = /\r(?!\n)|[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Text that a terminal shows rather than obeys. All that comes from an agent goes through this. */
+/** Escapes control characters, which a terminal would act on. All agent text goes through this. */
 export function plain(text: string): string {
   return text.replace(CONTROLS, (control) => {
     const hex = control.charCodeAt(0).toString(16);
@@ -21,7 +21,7 @@ export function oneLine(text: string): string {
   return plain(text.replace(/\s+/g, " ").trim());
 }
 
-/** Text in a style. Whatever writes it takes the style off again where there is no colour. */
+/** Text in a style. The output channel removes the style again if colour is off. */
 export function paint(style: Style, text: string): string {
   return styleText(style, text, { validateStream: false });
 }
@@ -37,7 +37,8 @@ let segmenter: Intl.Segmenter | undefined;
 export function columns(text: string): number {
   const bare = unpainted(text);
   if (/^[ -~·…]*$/.test(bare)) return bare.length;
-  // Made here, since its Unicode classes would slow every start.
+  // Unicode classes are slow to compile, so this is not done at start-up. The `string-width`
+  // package compiles its own when it is imported, which would add about 40 ms to every command.
   const wide = /[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60\ufe0f]/u;
   let width = 0;
   for (const { segment } of (segmenter ??= new Intl.Segmenter()).segment(bare)) {
@@ -64,7 +65,7 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
-/** A word as a POSIX shell needs it, for commands that are printed to be pasted. */
+/** Quotes a word for a POSIX shell if it needs quoting, for commands that users paste. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

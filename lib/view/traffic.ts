@@ -8,7 +8,7 @@ import { findingView } from "./problem.ts";
 import { table } from "./table.ts";
 import { clip, count, oneLine, paint, plain } from "./text.ts";
 
-/** From this width on, a table has room for the longest names of calls. */
+/** A terminal at least this wide has room for the longest call names. */
 const WIDE = 110;
 
 /** What a view needs of a traffic log. */
@@ -37,7 +37,7 @@ export function trafficTable(traffic: Traffic, { width = Infinity } = {}): strin
   const rows = traffic.exchanges.map((exchange) => {
     const { id, binding = "http", response, duration, findings } = exchange;
     const { text: outcome, failed } = outcomeGist(exchange);
-    const text = exchange.operation === "push" && !failed ? requestGist(exchange) : outcome;
+    const text = exchange.operation === "push" && !failed ? requestGist(exchange).text : outcome;
     const found = findings.length > 0 && paint("yellow", count(findings.length, "finding"));
     return [
       String(id),
@@ -80,7 +80,7 @@ export function exchangeView(exchange: Exchange): string {
   ].join("\n");
 }
 
-/** What has just happened on the wire. Each line names its exchange, since they may overlap. */
+/** One step of an exchange, for `--debug`. Each line has the exchange's id, since exchanges overlap. */
 export function noticeView(notice: TrafficNotice): string {
   const prefix = paint("dim", `#${notice.exchange.id} `);
   return noticeLines(notice).map((line) => prefix + line).join("\n");
@@ -141,7 +141,7 @@ function headerLines(mark: string, headers: Record<string, string>): string[] {
     .map(([name, value]) => `${paint("dim", `${mark} ${oneLine(name)}:`)} ${oneLine(value)}`);
 }
 
-/** Every line has the mark, so that an agent's text cannot pass for ours. */
+/** Puts a mark such as `<` before every line, so that an agent cannot fake a2ash's own output. */
 function marked(mark: string, text = ""): string[] {
   if (text === "") return [];
   const margin = paint("dim", mark);

@@ -1,9 +1,22 @@
-import type { WireEvent } from "../../protocol/exchange.ts";
+import type { Exchange, WireEvent } from "../../protocol/exchange.ts";
 
 /** The memory that an event takes besides its text, roughly. A weight is such an estimate in bytes. */
 const EVENT_WEIGHT = 96;
 /** Events are packed into a page once they weigh this much together. */
 const PAGE_WEIGHT = 2 ** 17;
+
+/** The pages of each exchange that has streamed. */
+export const STREAMS = new WeakMap<Exchange, EventPages>();
+
+/** How many events a stream has carried, including those that the log has dropped. */
+export function eventCount(exchange: Exchange): number {
+  return exchange.droppedEvents + (STREAMS.get(exchange) ?? exchange.events).length;
+}
+
+/** Like `exchange.events.slice(start, end)`, without unpacking the whole of a long stream. */
+export function eventRange(exchange: Exchange, start: number, end = Infinity): WireEvent[] {
+  return (STREAMS.get(exchange) ?? exchange.events).slice(start, end);
+}
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -33,6 +46,28 @@ export class EventPages {
   /** Whether any events are packed, so that reading them takes work. */
   get isPacked(): boolean {
     return this.#pages.length > 0;
+  }
+
+  /** How many events are kept. */
+  get length(): number {
+    return this.#pages.reduce(
+      (sum, page) => sum + page.timesAndLengths.length / 2,
+      this.#latest.length,
+    );
+  }
+
+  /** The events from index `start` up to `end`, neither of which may be negative. */
+  slice(start: number, end: number): WireEvent[] {
+    const pieces: WireEvent[][] = [];
+    let passed = 0;
+    const within = (events: WireEvent[]): WireEvent[] =>
+      events.slice(Math.max(0, start - passed), Math.max(0, end - passed));
+    for (const page of this.#pages) {
+      const count = page.timesAndLengths.length / 2;
+      if (passed + count > start && passed < end) pieces.push(within(unpack(page)));
+      passed += count;
+    }
+    return [...pieces.flat(), ...within(this.#latest)];
   }
 
   /** The events, oldest first. */

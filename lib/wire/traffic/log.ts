@@ -7,7 +7,7 @@ import {
 } from "../../protocol/exchange.ts";
 import { cut, Secrets } from "../../protocol/secrets.ts";
 import { formatSize } from "../../protocol/units.ts";
-import { EventPages } from "./event_pages.ts";
+import { EventPages, STREAMS } from "./event_pages.ts";
 
 /** How much of the latest traffic a log keeps. */
 export const TRAFFIC_CAP = 32 * 2 ** 20;
@@ -37,7 +37,6 @@ export class TrafficLog {
   readonly secrets: Secrets;
   readonly #listeners = new Set<(notice: TrafficNotice) => void>();
   readonly #weights = new Map<Exchange, number>();
-  readonly #streams = new WeakMap<Exchange, EventPages>();
   #weight = 0;
   #count = 0;
 
@@ -94,8 +93,8 @@ export class TrafficLog {
     const events = pieces.map(({ text, name }): WireEvent =>
       name ? { at, text: this.#keep(text), name } : { at, text: this.#keep(text) }
     );
-    const pages = this.#streams.get(exchange) ?? new EventPages();
-    this.#streams.set(exchange, pages);
+    const pages = STREAMS.get(exchange) ?? new EventPages();
+    STREAMS.set(exchange, pages);
     const weight = pages.add(events);
     setEvents(exchange, pages);
     this.#grow(exchange, weight);
@@ -161,7 +160,7 @@ export class TrafficLog {
   }
 
   #dropEvents(exchange: Exchange, excess: number): void {
-    const pages = this.#streams.get(exchange);
+    const pages = STREAMS.get(exchange);
     if (!pages) return;
     const { count, weight } = pages.drop(excess);
     setEvents(exchange, pages);
