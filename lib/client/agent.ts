@@ -20,7 +20,15 @@ import type { TrafficLog } from "../wire/traffic/log.ts";
 import type { SessionContext } from "./session/context.ts";
 import { TaskBuilder } from "./tasks/task_builder.ts";
 import { Connection } from "./calls/connection.ts";
-import { type ResultEvent, send, stream, subscribe } from "./tasks/send.ts";
+import {
+  notify,
+  type ResultEvent,
+  send,
+  stream,
+  subscribe,
+  type TurnProgress,
+  type Watchers,
+} from "./tasks/send.ts";
 import type { EventStream } from "./event_stream.ts";
 import { follow } from "./tasks/resumable_stream.ts";
 import { endpointsOf } from "./discovery/choose_endpoint.ts";
@@ -46,8 +54,7 @@ export class Agent implements AsyncDisposable {
   readonly card: AgentCard;
   // Private, so that printing an agent or its JSON does not show the credentials.
   readonly #connection: Connection;
-  readonly #watchers = new Set<(event: ResultEvent) => void>();
-  readonly #notify = (event: ResultEvent): void => this.#watchers.forEach((it) => it(event));
+  readonly #watchers: Watchers = { results: new Set(), turns: new Set() };
 
   /** Agents are made by `connect`. */
   constructor(connection: Connection) {
@@ -105,17 +112,17 @@ export class Agent implements AsyncDisposable {
 
   /** Sends a message, and waits until its task has ended or needs input. */
   send(input: Input, options: SendOptions = {}): Promise<Result> {
-    return send(this, this.#notify, input, options);
+    return send(this, this.#watchers, input, options);
   }
 
   /** Sends a message and streams what follows. A stream that drops is resumed. */
   stream(input: Input, options: SendOptions = {}): EventStream {
-    return stream(this, this.#notify, input, options);
+    return stream(this, this.#watchers, input, options);
   }
 
   /** Streams what happens to a task until it has ended or needs input. */
   subscribe(task: TaskRef, options: CallOptions = {}): EventStream {
-    return subscribe(this, this.#notify, taskIdOf(task), options);
+    return subscribe(this, this.#watchers, taskIdOf(task), options);
   }
 
   /** Reads a task as it stands. */
@@ -234,8 +241,19 @@ export class Agent implements AsyncDisposable {
 
   /** Calls a watcher with every result from now on, until the returned function is called. */
   watch(watcher: (event: ResultEvent) => void): () => void {
-    this.#watchers.add(watcher);
-    return () => this.#watchers.delete(watcher);
+    this.#watchers.results.add(watcher);
+    return () => this.#watchers.results.delete(watcher);
+  }
+
+  /**
+   * Tells a watcher whenever a send, a stream or a subscription begins, moves on or ends. The
+   * function returned stops that.
+   *
+   * @internal
+   */
+  watchTurns(watcher: (turn: TurnProgress) => void): () => void {
+    this.#watchers.turns.add(watcher);
+    return () => this.#watchers.turns.delete(watcher);
   }
 
   /** Stops every call that is under way; each throws `reason`. The agent stays usable. */
@@ -264,7 +282,7 @@ export class Agent implements AsyncDisposable {
     using deadline = this.connection.deadline(what, options);
     const turn = new Turn(this.connection, deadline);
     const result = new Result({ task: await read(turn) }, this, turn.record());
-    this.#notify({ result });
+    notify(this.#watchers.results, { result });
     return result;
   }
 }

@@ -1,19 +1,15 @@
 import { parseAddress } from "../net/hosts.ts";
-import { PayloadCheck } from "../checks/payload.ts";
 import type { Report } from "../checks/rules.ts";
-import { readBody } from "../net/read_body.ts";
-import { decode } from "../protocol/model/decode.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
-import type { Exchange, Finding } from "../protocol/exchange.ts";
-import { excerpt, members, parseJson } from "../protocol/json.ts";
+import { excerpt } from "../protocol/json.ts";
 import { phaseOf } from "../protocol/states.ts";
-import type { StreamResponse, TaskPushNotificationConfig, Version } from "../protocol/types.ts";
-import { Observer } from "../wire/observer.ts";
-import type { TrafficLog } from "../wire/traffic/log.ts";
-import { MAX_SIZE } from "../wire/wire.ts";
+import type { TaskPushNotificationConfig } from "../protocol/types.ts";
 import { type Agent, taskIdOf, type TaskRef } from "./agent.ts";
 import type { CallOptions } from "./options.ts";
 import { contextOf, type SessionContext } from "./session/context.ts";
+import { type Delivery, Webhook } from "./webhook.ts";
+
+export type { Delivery };
 
 /** How many deliveries wait for a reader before the oldest are dropped. */
 const MAX_BACKLOG = 10_000;
@@ -40,24 +36,6 @@ export interface ListenOptions extends CallOptions {
   onDelivery?(delivery: Delivery): void;
 }
 
-/** One push notification. */
-export interface Delivery {
-  /** The notification in its 1.0 form. */
-  event: StreamResponse;
-  /** The task that it is about. */
-  taskId?: string;
-  /** The URL that was called: the receiver's, or one below it. */
-  url: string;
-  /** The body as it came. */
-  json: unknown;
-  /** The headers as they came, by their names in lower case. */
-  headers: Record<string, string>;
-  /** What is wrong with it. */
-  findings: Finding[];
-  /** Its record in the traffic log. */
-  exchange: Exchange;
-}
-
 /**
  * A webhook with a random path and token. Loop over it for the deliveries; the loop ends when the
  * receiver is closed, or when every task that was registered has ended.
@@ -66,9 +44,7 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
   /** The config that makes an agent deliver here, also for a send's `configuration`. */
   readonly config: TaskPushNotificationConfig;
   readonly #options: ListenOptions;
-  readonly #log: TrafficLog;
-  readonly #path = `/${crypto.randomUUID()}`;
-  readonly #token = crypto.randomUUID();
+  readonly #webhook: Webhook;
   readonly #server: Deno.HttpServer<Deno.NetAddr>;
   readonly #backlog: Delivery[] = [];
   readonly #unregister: (() => Promise<void>)[] = [];
@@ -99,16 +75,14 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
       });
     }
     const url = outside ?? new URL(`http://${bind.hostname}:${this.#server.addr.port}`);
-    url.pathname = url.pathname.replace(/\/$/, "") + this.#path;
-    const token = this.#token;
-    session.secrets.add(token);
-    this.config = {
-      url: url.href,
-      token,
-      authentication: { scheme: "Bearer", credentials: token },
-    };
+    this.#webhook = new Webhook(url, {
+      session,
+      verify: options.verify,
+      version: () => options.agent?.endpoint.version,
+      onDelivery: (delivery, report) => this.#accept(delivery, report),
+    });
+    this.config = this.#webhook.config;
     this.#options = options;
-    this.#log = session.log;
   }
 
   /** The URL that agents are given. */
@@ -157,65 +131,20 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
   }
 
   async #take(request: Request): Promise<Response> {
-    const { method, url } = request;
-    if (!new URL(url).pathname.includes(this.#path)) return new Response(null, { status: 404 });
-    // Some agents probe a webhook with GET before they use it.
-    if (method !== "POST") return new Response(new URL(url).searchParams.get("validationToken"));
-    const headers = Object.fromEntries(request.headers);
-    let body: string, json: unknown;
-    try {
-      body = new TextDecoder().decode(await readBody(request, MAX_SIZE));
-      json = parseJson(body);
-    } catch (error) {
-      return new Response(messageOf(error), { status: 413 });
-    }
-    const version = this.#options.agent?.endpoint.version ?? (members(json).kind ? "0.3" : "1.0");
-    const observer = new Observer(this.#log, {
-      operation: "push",
-      version,
-      request: { method, url, headers, body },
-    });
-    const { exchange, report } = observer;
-    const arrival = { url, json, headers, exchange, findings: exchange.findings };
-    const status = this.#accept(arrival, version, report);
-    observer.head(status, {});
-    observer.end();
-    return new Response(null, { status });
+    const isOurs = new URL(request.url).pathname.includes(`/${this.#webhook.id}`);
+    return isOurs ? await this.#webhook.handle(request) : new Response(null, { status: 404 });
   }
 
-  /** Checks a delivery and passes it on, and gives the status to answer with. */
-  #accept(arrival: Omit<Delivery, "event">, version: Version, report: Report): number {
-    const { json, headers, exchange } = arrival;
-    if (this.#options.verify !== false) {
-      const proofs = [
-        headers.authorization?.replace(/^bearer /i, ""),
-        headers["x-a2a-notification-token"],
-      ];
-      if (proofs[0] !== this.#token) {
-        report("push-credentials", "$", "The notification lacks the config's Authorization header");
-      }
-      // The path is a secret too, so a delivery with no proof is let in; one with a wrong one is not.
-      if (proofs.some(Boolean) && !proofs.includes(this.#token)) return 401;
-    }
-    if (json === undefined) {
-      report("json-syntax", "$", `The notification is not JSON: ${excerpt(exchange.request.body)}`);
-      return 400;
-    }
-    const dialect = version === "1.0" ? "1.0" : "0.3-json";
-    new PayloadCheck(dialect, report).run(json, "StreamResponse");
-    const event = decode<StreamResponse>(json, "StreamResponse", dialect);
-    const { task, message, statusUpdate, artifactUpdate } = event;
-    const taskId = task?.id ?? (statusUpdate ?? artifactUpdate ?? message)?.taskId;
+  #accept(delivery: Delivery, report: Report): void {
+    const { event: { task, statusUpdate }, taskId } = delivery;
     if (this.#ended.has(taskId)) {
       if (phaseOf((task ?? statusUpdate)?.status.state) === "ended") this.#ended.set(taskId, true);
     } else if (this.#ended.size > 0) {
       report("ids-agree", "$", `The notification is for another task, ${excerpt(taskId)}`);
     }
-    const delivery = { ...arrival, event, taskId };
     if (this.#backlog.push(delivery) > MAX_BACKLOG) this.#backlog.shift();
     this.#options.onDelivery?.(delivery);
     this.#wake();
-    return 200;
   }
 }
 

@@ -1,11 +1,9 @@
-import { checkCard } from "../checks/card.ts";
-import { placeFinder, syntaxErrorIn } from "../checks/json_positions.ts";
-import { reportTo } from "../checks/rules.ts";
 import type { FoundCard } from "../client/discovery/fetch_card.ts";
 import type { ConnectOptions } from "../client/options.ts";
 import type { SignatureReport } from "../client/discovery/signature.ts";
+import { brokenCardIn, validateFound, validateNonJson } from "../client/discovery/validate_card.ts";
 import { A2ashError } from "../protocol/error.ts";
-import { members, parseJson } from "../protocol/json.ts";
+import { members } from "../protocol/json.ts";
 import { readText } from "../store/read.ts";
 import { type Validation, validationView } from "../view/card_report.ts";
 import { findCard } from "./card.ts";
@@ -36,13 +34,13 @@ export async function validateCard(
   session.warnings = false;
   const agent = await session.resolve(name);
   const found = await findCard(agent).catch((error) => brokenText(error, agent, session));
-  const validation = "json" in found
+  const validation: Validation = "json" in found
     ? {
-      ...check(found),
+      ...validateFound(found),
       signature: await signatureOf(found, agent.options, verifyKey),
       source: found.exchange?.request.url ?? sourceOf(agent, name ?? session.settings.agentCard),
     }
-    : notJson(found);
+    : { ...validateNonJson(found.text), signature: { status: "absent" }, source: found.source };
   if (session.format === "text") stdout.line(validationView(validation, found.text));
   else await printData(validation, session.format);
 
@@ -53,17 +51,6 @@ export async function validateCard(
 
 function sourceOf({ target }: Resolved, name = "card"): string {
   return typeof target === "string" ? target : name;
-}
-
-function check({ json, text, findings }: FoundCard): Omit<Validation, "signature" | "source"> {
-  const { version, valid } = checkCard(json);
-  const placeOf = placeFinder(text);
-  const placed = findings.map((finding) => ({ ...finding, ...placeOf(finding.path) }));
-  return {
-    version,
-    valid,
-    findings: placed.sort((a, b) => a.line - b.line || a.column - b.column),
-  };
 }
 
 /** The text behind a failure to find a card, if the cause is only that its JSON is broken. */
@@ -77,20 +64,9 @@ async function brokenText(
     const source = sourceOf(agent);
     return { text: await readText(source.startsWith("file:") ? new URL(source) : source), source };
   }
-  for (const { request, response } of error.code === "unreachable" ? log.exchanges : []) {
-    const text = response?.status === 200 && response.body || "";
-    if (/^\s*\{/.test(text) && parseJson(text) === undefined) return { text, source: request.url };
-  }
-  throw error;
-}
-
-function notJson({ text, source }: Written): Validation {
-  const { problem, ...place } = syntaxErrorIn(text);
-  const findings: Validation["findings"] = [];
-  const report = reportTo((it) => findings.push({ ...it, spec: "RFC 8259", ...place }), "1.0");
-  const fix = "Write strict JSON: double quotes, no comments, no comma before a closing bracket";
-  report("json-syntax", "$", `The card is not JSON: ${problem}`, fix);
-  return { version: null, valid: false, findings, signature: { status: "absent" }, source };
+  const broken = error.code === "unreachable" && brokenCardIn(log.exchanges);
+  if (!broken) throw error;
+  return { text: broken.response!.body!, source: broken.request.url };
 }
 
 async function signatureOf(

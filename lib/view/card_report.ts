@@ -1,7 +1,6 @@
-import type { CardReport } from "../checks/card.ts";
-import { linesOf, type Span } from "../checks/json_positions.ts";
+import { linesOf } from "../checks/json_positions.ts";
 import type { SignatureReport } from "../client/discovery/signature.ts";
-import type { Finding } from "../protocol/exchange.ts";
+import type { CardVerdict } from "../client/discovery/validate_card.ts";
 import { codeFrame } from "./code_frame.ts";
 import { count, oneLine, paint } from "./text.ts";
 
@@ -9,11 +8,7 @@ import { count, oneLine, paint } from "./text.ts";
 const MAX_SHOWN = 50;
 
 /** The result of validating a card: its version, its findings and its signature. */
-export interface Validation {
-  /** The A2A version of the card, or `null` if the text is not JSON. */
-  version: CardReport["version"] | null;
-  valid: boolean;
-  findings: (Finding & Span)[];
+export interface Validation extends CardVerdict {
   signature: SignatureReport;
   /** The card's file or URL. */
   source: string;

@@ -1,7 +1,14 @@
 /** Sending a message and following its task, whether by waiting or by streaming. */
+import type { Deadline } from "../../net/deadline.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { phaseOf } from "../../protocol/states.ts";
-import type { JsonObject, SendMessageRequest, StreamResponse, Task } from "../../protocol/types.ts";
+import type {
+  JsonObject,
+  SendMessageRequest,
+  SendMessageResponse,
+  StreamResponse,
+  Task,
+} from "../../protocol/types.ts";
 import type { Agent } from "../agent.ts";
 import { TaskBuilder } from "./task_builder.ts";
 import { EventStream } from "../event_stream.ts";
@@ -25,62 +32,102 @@ export interface ResultEvent {
   streamed?: boolean;
 }
 
-type Notify = (event: ResultEvent) => void;
+/**
+ * A send, a stream or a subscription, for a view that shows it live. Watchers are given the same
+ * object each time that it changes.
+ *
+ * @internal
+ */
+export interface TurnProgress {
+  /** What was sent. A subscription sends nothing. */
+  request?: SendMessageRequest;
+  /** The task that it continues or follows. */
+  taskId?: string;
+  /** Whether the answer comes as a stream. */
+  streamed: boolean;
+  /** The result as it now stands, once there is one. */
+  current(): Result | undefined;
+  /** Stops waiting. The task goes on. */
+  stop(): void;
+  /** Whether it is over. */
+  ended: boolean;
+  /** What it threw, if it failed or was stopped. */
+  error?: unknown;
+  /** Whether that error is the reason of an abort. */
+  stopped?: boolean;
+}
+
+/** Who is told of an agent's results, and of its turns. */
+export interface Watchers {
+  results: Set<(event: ResultEvent) => void>;
+  turns: Set<(turn: TurnProgress) => void>;
+}
+
+/** Calls each watcher. */
+export function notify<T>(watchers: Set<(event: T) => void>, event: T): void {
+  for (const watcher of watchers) watcher(event);
+}
 
 /** Sends a message and, unless told to return at once, waits for its task to settle. */
 export async function send(
   agent: Agent,
-  notify: Notify,
+  watchers: Watchers,
   input: Input,
   options: SendOptions,
 ): Promise<Result> {
   const request = requestFor(input, options);
   using deadline = agent.connection.deadline("send_message", options);
   const turn = new Turn(agent.connection, deadline);
-  if (request.message.taskId) {
-    turn.before = await taskBefore(agent, request, options, deadline.signal);
+  const { message: { taskId }, configuration } = request;
+  using progress = report(watchers, deadline, { request, taskId, streamed: false });
+  function reach(response: SendMessageResponse): Result {
+    const result = new Result(response, agent, turn.record());
+    progress.current = () => result;
+    return result;
   }
-  let response = await turn.call("send_message", request).catch((error) => {
-    throw withTask(error, turn.before);
-  });
-  const { task } = response;
-  if (
-    task && phaseOf(task.status.state) === "running" && !request.configuration?.returnImmediately
-  ) {
-    notify({ result: new Result(response, agent, turn.record()) });
-    response = {
-      task: await turn.settle(task, { historyLength: request.configuration?.historyLength }),
-    };
+  try {
+    if (taskId) turn.before = await taskBefore(agent, request, options, deadline.signal);
+    let response = await turn.call("send_message", request).catch((error) => {
+      throw withTask(error, turn.before);
+    });
+    const { task } = response;
+    if (task && phaseOf(task.status.state) === "running" && !configuration?.returnImmediately) {
+      notify(watchers.results, { result: reach(response) });
+      notify(watchers.turns, progress);
+      response = { task: await turn.settle(task, { historyLength: configuration?.historyLength }) };
+    }
+    const result = reach(response);
+    notify(watchers.results, { result, request });
+    return result;
+  } catch (error) {
+    throw progress.error = error;
   }
-  const result = new Result(response, agent, turn.record());
-  notify({ result, request });
-  return result;
 }
 
 /** Sends a message and streams what follows. An agent that cannot stream is polled instead. */
 export function stream(
   agent: Agent,
-  notify: Notify,
+  watchers: Watchers,
   input: Input,
   options: SendOptions,
 ): EventStream {
   const request = requestFor(input, options);
-  return watch(agent, notify, { params: request, request }, options);
+  return watch(agent, watchers, { params: request, request }, options);
 }
 
 /** Streams what happens to a task from now on. An agent that cannot stream is polled instead. */
 export function subscribe(
   agent: Agent,
-  notify: Notify,
+  watchers: Watchers,
   id: string,
   options: CallOptions,
 ): EventStream {
-  return watch(agent, notify, { params: { id } }, options);
+  return watch(agent, watchers, { params: { id } }, options);
 }
 
 function watch(
   agent: Agent,
-  notify: Notify,
+  watchers: Watchers,
   { params, request }: { params: JsonObject; request?: SendMessageRequest },
   options: SendOptions,
 ): EventStream {
@@ -90,8 +137,13 @@ function watch(
   async function* batches(): AsyncGenerator<StreamResponse[]> {
     using deadline = agent.connection.deadline(operation, options);
     const turn = new Turn(agent.connection, deadline);
+    const taskId = request ? request.message.taskId : String(params.id);
+    using progress = report(watchers, deadline, { request, taskId, streamed: true });
+    progress.current = () => current();
     if (request?.message.taskId) {
-      turn.before = await taskBefore(agent, request, options, deadline.signal);
+      turn.before = await taskBefore(agent, request, options, deadline.signal).catch((error) => {
+        throw progress.error = error;
+      });
     }
     const builder = new TaskBuilder(turn.before);
     current = () => {
@@ -104,17 +156,41 @@ function watch(
     let reported = false;
     try {
       for await (const batch of source) {
-        if (!reported && (reported = builder.taskId !== undefined)) notify({ result: current()! });
+        if (!reported && (reported = builder.taskId !== undefined)) {
+          notify(watchers.results, { result: current()! });
+        }
+        notify(watchers.turns, progress);
         yield batch;
       }
     } catch (error) {
-      throw withTask(error, builder.task ?? turn.before);
+      throw progress.error = withTask(error, builder.task ?? turn.before);
     }
     const result = current()!;
     current = () => result;
-    notify({ result, request, streamed: true });
+    notify(watchers.results, { result, request, streamed: true });
   }
   return new EventStream({ batches: batches(), current: () => current() });
+}
+
+/** Tells the watchers that a turn has begun and, when it is disposed of, that it has ended. */
+function report(
+  { turns }: Watchers,
+  deadline: Deadline,
+  start: Pick<TurnProgress, "request" | "taskId" | "streamed">,
+): TurnProgress & Disposable {
+  const progress: TurnProgress & Disposable = {
+    ...start,
+    ended: false,
+    current: () => undefined,
+    stop: () => deadline.abort(),
+    [Symbol.dispose](): void {
+      progress.ended = true;
+      progress.stopped = deadline.signal.aborted && !(progress.error instanceof A2ashError);
+      notify(turns, progress);
+    },
+  };
+  notify(turns, progress);
+  return progress;
 }
 
 function requestFor(input: Input, options: SendOptions): SendMessageRequest {
