@@ -1,4 +1,5 @@
 import type { Agent } from "../../lib/client/agent.ts";
+import { askForUnknownTask } from "../../lib/client/diagnosis/probe.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { Deadline } from "../../lib/net/deadline.ts";
@@ -28,7 +29,7 @@ export async function waitFor(
   for (let pause = FIRST_PAUSE;; pause = Math.min(pause * 1.5, LONGEST_PAUSE)) {
     try {
       agent ??= await connect(deadline.signal);
-      await agent.call("get_task", { id: crypto.randomUUID() }, { signal: deadline.signal });
+      await askForUnknownTask(agent, deadline.signal);
       return agent;
     } catch (error) {
       signal.throwIfAborted();

@@ -1,5 +1,6 @@
 /** Tells an agent that cannot be tested from one that fails its tests. */
 
+import { askForUnknownTask } from "../../lib/client/diagnosis/probe.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { ruleEntry } from "./rule_results.ts";
 import type { TestResult } from "../results.ts";
@@ -10,7 +11,7 @@ export async function probe(target: BindingState): Promise<void> {
   const { signal } = target.run;
   const own = target.callers.get("own");
   try {
-    await own?.call("get_task", { id: crypto.randomUUID() }, { signal });
+    if (own) await askForUnknownTask(own, signal);
     target.answered = true;
   } catch (error) {
     if (signal.aborted) return;

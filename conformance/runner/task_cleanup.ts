@@ -1,4 +1,5 @@
 import type { Agent } from "../../lib/client/agent.ts";
+import { tasksByMessageId } from "../../lib/client/tasks/find_task.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
 import { type Phase, phaseOf } from "../../lib/protocol/states.ts";
 import type { TaskState } from "../../lib/protocol/types.ts";
@@ -39,14 +40,9 @@ export class Leftovers {
 
   /** Finds the tasks of sends that were cut short, by the message ids in the listed histories. */
   async #find(agent: Agent): Promise<void> {
-    const { tasks } = await agent.call(
-      "list_tasks",
-      { pageSize: 100, historyLength: 100 },
-      TIMEOUT,
-    );
-    for (const { id, status, history = [] } of tasks) {
-      const opening = history.find(({ role }) => role === "ROLE_USER")?.messageId;
-      if (this.#unanswered.get(opening) === agent) this.#tasks.set(id, { agent, ...status });
+    const tasks = await tasksByMessageId(agent, { limit: 100, ...TIMEOUT });
+    for (const [messageId, { id, status }] of tasks) {
+      if (this.#unanswered.get(messageId) === agent) this.#tasks.set(id, { agent, ...status });
     }
   }
 }

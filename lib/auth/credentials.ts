@@ -1,6 +1,7 @@
 import { A2ashError } from "../protocol/error.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
 import { isSecretName, type Secrets } from "../protocol/secrets.ts";
+import { apiKeySchemeOf } from "./schemes.ts";
 import type { AgentCard } from "../protocol/types.ts";
 import { hostKey, parseAddress } from "../net/hosts.ts";
 
@@ -27,7 +28,7 @@ export interface CredentialOptions {
 
 /** Puts credentials on requests, and only on those to the hosts that the user named. */
 export class Credentials {
-  /** Whether there is anything to keep from other hosts. */
+  /** Whether there are any credentials or custom headers. */
   readonly any: boolean;
   readonly #options: CredentialOptions & { cert?: string };
   readonly #named: URL[];
@@ -70,7 +71,7 @@ export class Credentials {
     return isTrusted(url, this.#named, this.#options.trustHosts);
   }
 
-  /** Why credentials may not go to a URL, if they may not. */
+  /** The error for sending credentials to a URL, or `undefined` if that is allowed. */
   objection(url: URL): A2ashError | undefined {
     const named = [...new Set(this.#named.map(({ hostname }) => hostname))].join(", ");
     if (!this.trusts(url)) {
@@ -89,7 +90,8 @@ export class Credentials {
   }
 
   /**
-   * The request with only those custom headers that hold no secret, if they may go to its URL.
+   * Prepares a request that needs no credentials, such as the first for a card. It gains only the
+   * custom headers that hold no secret, and only if its host is trusted.
    *
    * @throws {A2ashError} If the handshake would show a client certificate to another host.
    */
@@ -118,8 +120,7 @@ export class Credentials {
     const apiKey = this.#options.apiKey?.trim();
     if (!apiKey) return { ...request, headers };
 
-    const declared = Object.values(card?.securitySchemes ?? {})
-      .find((scheme) => scheme.apiKeySecurityScheme?.name)?.apiKeySecurityScheme;
+    const declared = card && apiKeySchemeOf(card, this.#headers);
     const name = authHeader ?? declared?.name ?? "X-API-Key";
     const place = authHeader ? "header" : declared?.location.toLowerCase();
     if (place === "cookie") {

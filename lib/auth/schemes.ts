@@ -30,7 +30,7 @@ export function demandOf(scheme: SecurityScheme): Demand {
   return { wants: "a scheme that A2A does not define", flags: "--auth VALUE" };
 }
 
-/** Whether a card has no requirement that a caller without credentials meets. */
+/** Whether a card demands credentials: it has requirements, and none of them is empty. */
 export function requiresCredentials({ securityRequirements = [] }: AgentCard): boolean {
   return securityRequirements.length > 0 &&
     securityRequirements.every(({ schemes = {} }) => Object.keys(schemes).length > 0);
@@ -47,6 +47,32 @@ export function waysIn({ securitySchemes = {}, securityRequirements = [] }: Agen
     .filter((names) => names.length > 0);
   const ways = required.length > 0 ? required : Object.keys(securitySchemes).map((name) => [name]);
   return ways.map((names) => names.map((name) => demandOf(securitySchemes[name])));
+}
+
+/**
+ * The scheme in which to send an API key. A card may define several and require only some, so the
+ * requirement that is best met wins: the card's own before its skills', and then one for which
+ * `headers`, which are sent anyway, hold the other credentials.
+ */
+export function apiKeySchemeOf(
+  { securitySchemes = {}, securityRequirements = [], skills }: AgentCard,
+  headers: Record<string, string>,
+): SecurityScheme["apiKeySecurityScheme"] {
+  const isSent = ({ apiKeySecurityScheme: key, mtlsSecurityScheme }: SecurityScheme): boolean =>
+    !mtlsSecurityScheme && Object.hasOwn(headers, key?.name.toLowerCase() ?? "authorization");
+  const groups = [
+    securityRequirements,
+    skills.flatMap((skill) => skill.securityRequirements ?? []),
+    Object.keys(securitySchemes).map((name) => ({ schemes: { [name]: {} } })),
+  ];
+  for (const requirements of groups) {
+    const [best] = requirements
+      .map(({ schemes = {} }) => Object.keys(schemes).map((name) => securitySchemes[name] ?? {}))
+      .map((schemes) => schemes.filter((scheme) => !isSent(scheme)))
+      .filter((missing) => missing.some((scheme) => scheme.apiKeySecurityScheme?.name))
+      .sort((a, b) => a.length - b.length);
+    if (best) return best.find((scheme) => scheme.apiKeySecurityScheme?.name)!.apiKeySecurityScheme;
+  }
 }
 
 /** `an API key in the header X-Key and a client certificate`. */

@@ -14,7 +14,7 @@ import { stdinText } from "./runtime/message_input.ts";
 import { printData } from "../terminal/print_data.ts";
 import { keyOf, param, valueOf } from "../args/params.ts";
 import { type CommandSession, sessionCommand } from "./runtime/session.ts";
-import { configFileOf } from "../settings/load.ts";
+import { configFileOf, loadSettings, unaddressedNote } from "../settings/load.ts";
 import { type SettingName, SHARED_FLAGS, type SharedFlag } from "../args/shared_flags.ts";
 import { stderr, stdout } from "../terminal/channels.ts";
 
@@ -34,7 +34,7 @@ interface Shown {
 
 const KEY = param("<key>", "a flag's name, such as timeout");
 
-/** `config`. Editing needs no session, which would fail on the very mistake that is being mended. */
+/** `config`. `set` and `unset` open no session, so that they can repair a file that does not load. */
 export const command: Command = {
   commands: {
     show: sessionCommand({
@@ -55,7 +55,7 @@ export const command: Command = {
         values: param("<value...>", 'its value, or several for a list; "-" reads standard input'),
       },
       examples: ["config set timeout 2m", "config set bearer - < token.txt"],
-      run: ({ key, values }, line) => write(configFileOf(line).path, key, values),
+      run: ({ key, values }, line) => write(line, key, values),
     }),
     unset: defineCommand({
       summary: "Remove a setting from the config file",
@@ -72,7 +72,8 @@ async function remove(path: string, key: string): Promise<void> {
   stderr.line(plain(`${key} ${done ? "is removed from" : "was not in"} ${path}`));
 }
 
-async function write(path: string, key: string, given: string[]): Promise<void> {
+async function write(line: CommandLine, key: string, given: string[]): Promise<void> {
+  const { path } = configFileOf(line);
   const name = settingOf(key);
   const values = given.join() === "-" ? [await stdinText()] : given;
   if (values.includes("")) {
@@ -82,6 +83,9 @@ async function write(path: string, key: string, given: string[]): Promise<void> 
   valueOf(SHARED_FLAGS[name], values, key);
   await setConfig(path, key, values.map((value) => anchored(name, value, ".")));
   stderr.line(plain(`${key} is set in ${path}`));
+  // A mistake elsewhere in the file is for the next command to report.
+  const note = await loadSettings(line).then(unaddressedNote, () => undefined);
+  if (note) stderr.line(paint("dim", `note: ${note}`));
 }
 
 async function showAll(session: CommandSession, line: CommandLine): Promise<void> {
@@ -119,7 +123,7 @@ function inForce(
 
 function masked(name: SettingName, text: string): string {
   const { secret }: SharedFlag = SHARED_FLAGS[name];
-  const header = name === "svcParam" && text.split(/[=:]/)[0].trim();
-  if (header && isSecretName(header)) return `${header}=${MASKED}`;
+  const [, header, value] = name === "svcParam" && /^\s*(.*?)\s*[=:]\s*(.*)/s.exec(text) || [];
+  if (header && isSecretName(header) && value) return `${header}=${MASKED}`;
   return secret ? MASKED : new Secrets().maskUrl(text).replace(/(?<=^|\/\/)[^/]+@/g, `${MASKED}@`);
 }

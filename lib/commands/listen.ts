@@ -35,13 +35,13 @@ async function receive(
   const agent = task ? await session.connect() : undefined;
   const receiver = session.cleanup.use(await listen({ ...flags, agent, task, session }));
   if (task) stderr.line(paint("dim", `Listening for task ${oneLine(task)} at ${receiver.url}`));
-  else introduce(receiver, session);
+  else printConfig(receiver, session);
 
   const stop = AbortSignal.any([signal, ...timeout ? [AbortSignal.timeout(timeout)] : []]);
   stop.addEventListener("abort", () => receiver.close());
   signal.throwIfAborted();
   let [heard, unread] = [false, false];
-  // Exiting at once would leave the agent pushing to a webhook that is no more.
+  // On a closed pipe, exiting at once would leave the webhook registered at the agent.
   stdout.onGone = () => unread = true;
   for await (const delivery of receiver) {
     heard = true;
@@ -58,8 +58,8 @@ async function receive(
   return conclude(session, await agent.getTask(task, { historyLength: 0 }));
 }
 
-/** The token was made for this receiver a moment ago, and is of no use unless it is shown. */
-function introduce({ config }: Receiver, { format }: CommandSession): void {
+/** Prints the receiver's URL and token. The token is not masked: the user needs it to register. */
+function printConfig({ config }: Receiver, { format }: CommandSession): void {
   const { url, token } = config;
   // JSON is YAML too.
   const data = `${format === "yaml" ? "---\n" : ""}${JSON.stringify(config)}\n`;

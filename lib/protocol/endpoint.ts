@@ -76,10 +76,13 @@ export function bindingOf(name: string): Binding | undefined {
   return SPELLINGS.get(name.toLowerCase().replace(/[^a-z]/g, ""));
 }
 
-/** The version to speak, given the one that a card declares. Agents of 0.2 are spoken to in 0.3. */
+/**
+ * The version to speak, given the one that a card declares. Major.Minor must match (A2A §3.6.2), so
+ * 1.1 has none. Agents older than 0.3 are spoken to in 0.3.
+ */
 export function versionOf(declared: string): Version | undefined {
-  if (/^v?1(\.|$)/.test(declared)) return "1.0";
-  return /^v?0\./.test(declared) ? "0.3" : undefined;
+  if (/^v?1($|\.(0(?!\d)|\D))/.test(declared)) return "1.0";
+  return /^v?0\.([0-3](?!\d)|\D)/.test(declared) ? "0.3" : undefined;
 }
 
 /** Describes an endpoint for people, as `JSON-RPC · A2A 1.0`. */

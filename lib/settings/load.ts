@@ -1,4 +1,5 @@
 import { parseAddress } from "../net/hosts.ts";
+import { isSecretName } from "../protocol/secrets.ts";
 import { textsOf } from "../args/parse.ts";
 import type { CommandLine } from "../args/command.ts";
 import type { ConfigEntries } from "./config_file.ts";
@@ -35,6 +36,8 @@ export interface LoadedSettings {
   written: Partial<Record<SettingName, string[]>>;
   /** What the config file says, whether or not it is in force. */
   file: ConfigEntries;
+  /** Whether the user chose the config file, with `--config` or its variable. */
+  fileIsNamed: boolean;
 }
 
 /**
@@ -54,7 +57,8 @@ export async function loadSettings(line: CommandLine): Promise<LoadedSettings> {
     AUTHORIZATION.some((name) => isSet(layersOf(name)[layer]))
   );
 
-  const loaded: LoadedSettings = { settings: {}, sources: {}, written: {}, file };
+  const fileIsNamed = configFileOf(line).named;
+  const loaded: LoadedSettings = { settings: {}, sources: {}, written: {}, file, fileIsNamed };
   for (const name of SETTING_NAMES) {
     const [source, given] = layersOf(name)
       .find((entry, layer) =>
@@ -78,10 +82,37 @@ export function settingsFor(loaded: LoadedSettings, agent: string | undefined): 
   const own = addressesIn(loaded.file);
   const isOwn = !hasForeignEndpoint(loaded) &&
     (agent === undefined || own.some((address) => identity(address) === identity(agent)));
-  if (own.length === 0 || isOwn) return loaded.settings;
   const settings = { ...loaded.settings };
+  if (own.length === 0) {
+    const hasAgent = agent !== undefined || settings.endpoint !== undefined;
+    for (const name of hasAgent ? unaddressedCredentials(loaded) : []) {
+      if (name !== "svcParam") delete settings[name];
+      else settings[name] = settings[name]!.filter(([name]) => !isSecretName(name));
+    }
+  }
+  if (own.length === 0 || isOwn) return settings;
   for (const name of PER_AGENT) if (isFromFile(loaded, name)) delete settings[name];
   return settings;
+}
+
+/**
+ * The credentials in force that come from the default config file, if that file names no agent.
+ * They are never sent: they would otherwise go to every host that the user ever tries.
+ */
+function unaddressedCredentials(loaded: LoadedSettings): SettingName[] {
+  if (loaded.fileIsNamed || addressesIn(loaded.file).length > 0) return [];
+  const hasSecretHeader = loaded.settings.svcParam?.some(([name]) => isSecretName(name));
+  return CREDENTIALS.filter((name) =>
+    isFromFile(loaded, name) && (name !== "svcParam" || hasSecretHeader)
+  );
+}
+
+/** Says which credentials of the config file are not sent, and how to have them sent. */
+export function unaddressedNote(loaded: LoadedSettings): string | undefined {
+  const keys = unaddressedCredentials(loaded).map(keyOf).join(", ");
+  if (!keys) return undefined;
+  return `the config file's ${keys} is not sent, since the file names no agent; ` +
+    "name one with a2ash config set agent-card URL";
 }
 
 /** The config file to use, and whether the user named it. */

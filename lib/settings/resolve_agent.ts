@@ -13,10 +13,12 @@ import type { Settings } from "../args/shared_flags.ts";
 export interface Resolved {
   target?: Target;
   options: ConnectOptions;
+  /** What the user should be told about how the name was resolved. */
+  note?: string;
 }
 
 /**
- * Resolves what the user typed for an agent. What must be stopped afterwards goes on the session's cleanup.
+ * Resolves what the user typed for an agent. A demo agent is started, and ends with the session.
  *
  * @throws {A2ashError} If no agent is named, or a file that the settings name cannot be read.
  */
@@ -40,6 +42,7 @@ export async function resolveTarget(
   const agent = {
     target: saved?.path ?? name,
     options: { ...options, session, cardSource: saved?.source },
+    note: saved?.note,
   };
   if (!await Deno.lstat(loginsPath()).catch(() => false)) return agent;
   const { withStoredLogin }: typeof import("./stored_login.ts") = await import(
@@ -59,7 +62,7 @@ async function findSaved(
   return await chooseSaved(name, settings, sources);
 }
 
-/** Whether a saved agent may go by a name. None can stand in for the demo, an address or a file. */
+/** Whether a name may be a saved agent's. `demo`, an address and a path never are. */
 export function mayBeSavedName(name: string): boolean {
   return /^sha256:/i.test(name) || !/[.:/\\@]|^\s*(localhost|demo|\d*)\s*$/i.test(name);
 }

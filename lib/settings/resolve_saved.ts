@@ -3,24 +3,25 @@ import { resolve } from "node:path";
 import { hostKey, isLoopback, parseAddress } from "../net/hosts.ts";
 import { endpointsOf } from "../client/discovery/choose_endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
-import { oneLine, paint } from "../view/text.ts";
 import { findSaved, readSaved, type SavedFile } from "./saved_agents.ts";
 import { CREDENTIALS, type Sources } from "./load.ts";
 import type { Settings } from "../args/shared_flags.ts";
-import { stderr } from "../terminal/channels.ts";
 
-/** A saved agent, and the settings that it may have. */
+/** A saved agent, and the settings to use with it. */
 export interface SavedTarget {
   path: string;
   /** The URL that its card came from, if that is known. */
   source?: string;
   settings: Settings;
+  /** What the user should be told about the choice. */
+  note?: string;
 }
 
 /**
- * The saved agent of a name. With none, the name is a host's.
+ * The saved agent with a name. If there is none, the caller treats the name as a host.
  *
- * @throws {A2ashError} If a digest matches none, or the card is broken or may not have a credential.
+ * @throws {A2ashError} If a digest matches nothing, the card is broken, or a credential on the
+ * command line would go to a host that only an untrusted card names.
  */
 export async function chooseSaved(
   name: string,
@@ -36,7 +37,7 @@ export async function chooseSaved(
   const chosen = { path: resolve(file.path), source: file.content.source, settings };
   const trusted = (settings.trustHost ?? []).map((it) => hostKey(parseAddress(it)?.hostname ?? it));
   const hosts = hostsOf(file.content).filter((host) => !trusted.includes(hostKey(host)));
-  if (!file.stray || (hosts.length === 0 && trusted.length > 0)) return chosen;
+  if (!file.untrusted || (hosts.length === 0 && trusted.length > 0)) return chosen;
 
   const remedy = hosts.map((host) => `--trust-host ${host}`).join(" ");
   const typed = CREDENTIALS.filter((each) => sources[each]?.startsWith("--"));
@@ -51,9 +52,8 @@ export async function chooseSaved(
   const caveat = withheld.length > 0
     ? `, which is not sent your credentials without ${remedy}`
     : "";
-  stderr.line(paint("dim", oneLine(`note: using ${file.path}${caveat}`)));
-  // Its word on where it came from would get it the login of the agent there.
-  return { path: chosen.path, settings: kept };
+  // `source` is dropped: an untrusted card could claim another agent's URL to get its stored login.
+  return { path: chosen.path, settings: kept, note: `using ${file.path}${caveat}` };
 }
 
 /** The error for a name that no saved agent has. */

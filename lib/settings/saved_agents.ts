@@ -14,7 +14,7 @@ export interface SavedFile {
   slug: string;
   path: string;
   /** Whether it is in `./.a2aagents`. A cloned repository may have put it there, so it is untrusted. */
-  stray: boolean;
+  untrusted: boolean;
   /** What it holds, unless it is broken. */
   content?: { found: FoundCard; digest: string; source?: string };
   /** Why it is broken, if it is. */
@@ -58,7 +58,7 @@ export function findSaved(files: SavedFile[], name: string): SavedFile | undefin
   if (prefix === "sha256:") return undefined;
   const choices = prefix
     ? [files.filter(({ content }) => content?.digest.startsWith(prefix))]
-    : [false, true].map((stray) => files.filter((file) => slug && file.stray === stray))
+    : [false, true].map((untrusted) => files.filter((file) => slug && file.untrusted === untrusted))
       .flatMap((group) => [
         group.filter((file) => file.slug === slug),
         group.filter(({ content }) => content && slugOf(content.found.card.name) === slug),
@@ -80,15 +80,15 @@ async function digestOf(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
   return `sha256:${new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).toHex()}`;
 }
 
-async function readFolder(folder: string, stray: boolean): Promise<SavedFile[]> {
+async function readFolder(folder: string, untrusted: boolean): Promise<SavedFile[]> {
   const entries = await Array.fromAsync(Deno.readDir(folder)).catch((cause) => {
-    if (cause instanceof Deno.errors.NotFound || stray) return [];
+    if (cause instanceof Deno.errors.NotFound || untrusted) return [];
     throw fileError("read", `the folder "${folder}"`, cause);
   });
   const names = entries.map(({ name }) => name).filter((name) => /^[^.].*\.json$/i.test(name));
   const files: SavedFile[] = [];
   for (const name of names.sort()) {
-    const file = { slug: slugOf(parse(name).name), path: join(folder, name), stray };
+    const file = { slug: slugOf(parse(name).name), path: join(folder, name), untrusted };
     try {
       files.push({ ...file, content: await readContent(file.path) });
     } catch (error) {

@@ -12,8 +12,8 @@ import { loginsPath } from "./folders.ts";
 import type { Resolved } from "./resolve_agent.ts";
 
 /**
- * The key of an agent's login. It holds every URL that the agent was named by, since each may be
- * sent the token: so a card file cannot get at a login by listing its URL beside one of its own.
+ * The key under which an agent's login is stored. It holds every URL that may be sent the token.
+ * Otherwise a card file could steal a login by listing that agent's URL beside a URL of its own.
  */
 export async function loginKey({ target, options }: Resolved): Promise<string> {
   const { endpoint, cardSource } = options;

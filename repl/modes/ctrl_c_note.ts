@@ -1,5 +1,6 @@
 /** What to tell someone who has pressed Ctrl-C. */
 import type { Agent } from "../../lib/client/agent.ts";
+import { tasksByMessageId } from "../../lib/client/tasks/find_task.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { phaseOf } from "../../lib/protocol/states.ts";
 import { shortId } from "../../lib/view/result.ts";
@@ -45,15 +46,8 @@ export async function interruptionNote(
  * for the message. Reading the task makes it the conversation's latest.
  */
 async function findTaskOf({ request }: Exchange, agent: Agent): Promise<boolean> {
-  try {
-    const tasks = await agent.listTasks({ limit: 20, historyLength: 100, timeout: GRACE });
-    const task = tasks.find(({ history }) =>
-      history?.some(({ messageId }) =>
-        messageId && request.body?.includes(JSON.stringify(messageId))
-      )
-    );
-    return task !== undefined && Boolean(await agent.getTask(task, { timeout: GRACE }));
-  } catch {
-    return false;
-  }
+  const tasks = await tasksByMessageId(agent, { limit: 20, timeout: GRACE });
+  const [, task] = tasks.entries().find(([id]) => request.body?.includes(JSON.stringify(id))) ?? [];
+  if (!task) return false;
+  return await agent.getTask(task, { timeout: GRACE }).then(() => true, () => false);
 }

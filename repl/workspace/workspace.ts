@@ -4,7 +4,7 @@ import { Result } from "../../lib/client/result.ts";
 import type { LocatedAgent, Target } from "../../lib/client/discovery/locate.ts";
 import { type Conversation, expandId } from "../../lib/client/session/conversation.ts";
 import type { CommandSession } from "../../lib/commands/runtime/session.ts";
-import { resolveTarget } from "../../lib/settings/resolve_agent.ts";
+import { type Resolved, resolveTarget } from "../../lib/settings/resolve_agent.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 
 /** How a {@linkcode Workspace} begins. */
@@ -83,9 +83,10 @@ export class Workspace {
     const { session } = this;
     const { timeout, maxSize, caCert, agentsDir, config } = session.settings;
     return this.#open(async () => {
-      const { target, options } = typeof given === "string"
+      const { target, options, note }: Resolved = typeof given === "string"
         ? await resolveTarget(given, { timeout, maxSize, caCert, agentsDir, config }, session)
         : { target: given, options: { timeout, maxSize } };
+      session.note(note);
       const agent = await session.open(target, { ...options, ...overrides });
       this.session.warn(agent.findings);
       return agent;

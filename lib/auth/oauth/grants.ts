@@ -8,7 +8,7 @@ import { asClient, grant, readAnswer, refusedBy } from "./token_endpoint.ts";
 import type { Flow, Login, Registration, Tokens } from "./token_store.ts";
 
 /** How long a person has to log in. */
-const PATIENCE = 600_000;
+const USER_TIMEOUT = 600_000;
 /** The default pause between polls, and what `slow_down` adds to it (RFC 8628 §3.5). */
 const POLL_INTERVAL = 5000;
 const REDIRECT_URI = "http://127.0.0.1:0/callback";
@@ -20,7 +20,7 @@ export interface Attempt {
   /** Where the browser comes back to. Port 0 picks a free one. */
   redirectUri?: string;
   /** How long the user has, in milliseconds. */
-  patience?: number;
+  userTimeout?: number;
   /** Asks the user to open a page, and to check or enter a code there. */
   prompt(url: string, code?: string): void;
 }
@@ -44,12 +44,15 @@ export async function renew(login: Login, route: Route): Promise<Tokens> {
   return { ...tokens, refreshToken: tokens.refreshToken ?? login.refreshToken };
 }
 
-function wanted({ scope, audience }: Registration): Record<string, string> {
+function scopeAndAudience({ scope, audience }: Registration): Record<string, string> {
   return { ...scope && { scope }, ...audience && { audience } };
 }
 
 function clientCredentials(registration: Registration, route: Route): Promise<Tokens> {
-  return grant(registration, route, { grant_type: "client_credentials", ...wanted(registration) });
+  return grant(registration, route, {
+    grant_type: "client_credentials",
+    ...scopeAndAudience(registration),
+  });
 }
 
 async function deviceCode(attempt: Attempt): Promise<Tokens> {
@@ -61,7 +64,13 @@ async function deviceCode(attempt: Attempt): Promise<Tokens> {
     registration,
     route,
     (proof, options) =>
-      oauth.deviceAuthorizationRequest(server, client, proof, wanted(registration), options),
+      oauth.deviceAuthorizationRequest(
+        server,
+        client,
+        proof,
+        scopeAndAudience(registration),
+        options,
+      ),
   );
   const offer = await readAnswer(
     url,
@@ -100,7 +109,7 @@ async function authorizationCode(attempt: Attempt): Promise<Tokens> {
     state,
     code_challenge: await oauth.calculatePKCECodeChallenge(verifier),
     code_challenge_method: "S256",
-    ...wanted(registration),
+    ...scopeAndAudience(registration),
     // OpenID Connect Core §11: without this, no refresh token is given.
     ...registration.scope?.split(" ").includes("offline_access") && { prompt: "consent" },
   };
@@ -121,8 +130,8 @@ async function authorizationCode(attempt: Attempt): Promise<Tokens> {
   });
 }
 
-function waitForUser({ patience, route: { signal } }: Attempt, ms = PATIENCE): Deadline {
-  return new Deadline(patience ?? ms, { awaited: "the login", signal });
+function waitForUser({ userTimeout, route: { signal } }: Attempt, ms = USER_TIMEOUT): Deadline {
+  return new Deadline(userTimeout ?? ms, { awaited: "the login", signal });
 }
 
 interface Callback extends AsyncDisposable {
@@ -134,9 +143,13 @@ interface Callback extends AsyncDisposable {
 function listenForBrowser(uri: string, state: string, { signal }: Deadline): Callback {
   const url = URL.parse(uri);
   if (url?.protocol !== "http:" || !isLoopback(url.hostname)) {
-    throw new A2ashError("usage", `Cannot listen at "${uri}": it is no http URL of this machine`, {
-      hint: "write --redirect-uri like http://127.0.0.1:8976/callback",
-    });
+    throw new A2ashError(
+      "usage",
+      `Cannot listen at "${uri}": it is not an http URL of this machine`,
+      {
+        hint: "write --redirect-uri like http://127.0.0.1:8976/callback",
+      },
+    );
   }
   const { promise: answer, resolve, reject } = Promise.withResolvers<URLSearchParams>();
   const hostname = url.hostname.replace(/^\[|]$/g, "").replace(/.*localhost$/, "127.0.0.1");

@@ -36,7 +36,7 @@ export async function asClient(
   send: Exchanger,
 ): Promise<Response> {
   const options: oauth.TokenEndpointRequestOptions = {
-    // Which URLs may be unencrypted was settled when the provider was chosen.
+    // planLogin has already refused the unencrypted URLs that are unsafe.
     [oauth.allowInsecureRequests]: true,
     [oauth.customFetch]: (url, { method, headers, body }) =>
       ask({ url, method, headers, body: String(body) }, route),
@@ -61,7 +61,7 @@ export async function readAnswer<T>(
 ): Promise<T> {
   const text = await response.text();
   const json = parseJson(text);
-  // a2ash wants no identity, and a card does not say which issuer an ID token should name.
+  // The ID token is dropped: a2ash does not use it, and without an issuer it cannot be validated.
   const { id_token: _, ...fields } = members(json);
   if (typeof fields.error === "string") {
     throw refusedBy(url, fields.error, secrets.maskData(fields.error_description));

@@ -11,7 +11,7 @@ const VERSION = 1;
 /** A way to get a token from an identity provider. */
 export type Flow = "client-credentials" | "device-code" | "authorization-code";
 
-/** One flow of an identity provider. It is pinned: nothing that is stored goes anywhere else. */
+/** One flow of an identity provider. A login's stored secrets are only ever sent to these URLs. */
 export interface Provider {
   flow: Flow;
   tokenUrl: string;
@@ -92,11 +92,11 @@ export function canRenew({ flow, refreshToken }: Login): boolean {
 
 /** Gives the token of a stored login, and renews it when it is due or has been refused. */
 export function storedToken(path: string, key: string, login: Login, route: Route): TokenSource {
-  const serves = ({ accessToken, renewAt = Infinity }: Login, refused?: string): boolean =>
+  const isUsable = ({ accessToken, renewAt = Infinity }: Login, refused?: string): boolean =>
     accessToken !== refused && Date.now() < renewAt;
 
   return async (refused) => {
-    if (serves(login, refused)) return login.accessToken;
+    if (isUsable(login, refused)) return login.accessToken;
     // A refresh token may work only once, so it is read, spent and replaced under one lock.
     login = await updateLogins(path, async (logins) => {
       const latest = logins.get(key);
@@ -106,7 +106,7 @@ export function storedToken(path: string, key: string, login: Login, route: Rout
           hint,
         });
       }
-      if (serves(latest, refused) || !canRenew(latest)) return latest;
+      if (isUsable(latest, refused) || !canRenew(latest)) return latest;
       route.secrets.add(latest.clientSecret, latest.refreshToken);
       const { renew }: typeof import("./grants.ts") = await import(
         import.meta.resolve("./grants.ts")

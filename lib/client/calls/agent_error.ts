@@ -41,7 +41,7 @@ export function refusal(
     }`
     : cut(secrets.mask(wire.message), 2000);
 
-  // JSON-RPC has no code for this, so some agents say it in the reason alone.
+  // JSON-RPC has no code for 401 or 403, so some agents give them as the ErrorInfo's reason.
   const status = REFUSAL_STATUSES.get(errorInfo(wire.details)?.reason) ?? wire.status;
   if (status === 401 || status === 403) {
     const challenge = headers["www-authenticate"] ? ` (${headers["www-authenticate"]})` : "";
@@ -51,11 +51,13 @@ export function refusal(
   }
   const source = connection.options.endpoint ? url : `the endpoint the card advertises: ${url}`;
   const fromAgent = wire.name !== undefined || wire.code !== wire.status || wire.status < 300;
-  // An ErrorInfo says no more than the name does.
-  const telling = Array.isArray(wire.details) && wire.name
+  // The ErrorInfo detail only repeats the error's name, so it is left out.
+  const shownDetails = Array.isArray(wire.details) && wire.name
     ? wire.details.filter((detail) => detail !== errorInfo(wire.details))
     : [wire.details ?? []].flat();
-  const details = telling.map((detail) => ` ${excerpt(secrets.maskData(detail), 400)}`).join("");
+  const details = shownDetails.map((detail) => ` ${excerpt(secrets.maskData(detail), 400)}`).join(
+    "",
+  );
   const message = fromAgent
     ? `${method} failed: ${
       wire.name ? `${wire.name} (${wire.code})` : wire.code

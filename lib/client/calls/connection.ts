@@ -13,10 +13,10 @@ import { chooseEndpoint } from "../discovery/choose_endpoint.ts";
 import type { CallOptions, InterfaceOptions } from "../options.ts";
 import { CALL_TIMEOUT, type LocatedAgent } from "../discovery/locate.ts";
 
-/** Agents think slowly: the default limit on a send, a wait, or silence on a stream. */
+/** The default limit on a send, a wait, or silence on a stream. */
 const WORK_TIMEOUT = 300_000;
 
-/** How to send one request as it is. */
+/** Options for {@linkcode Connection.request}. */
 export interface RequestOptions {
   /** From {@linkcode Connection.deadline}. It must outlive the reading of the reply. */
   deadline: Deadline;
@@ -26,7 +26,7 @@ export interface RequestOptions {
   headers?: Record<string, string | null>;
 }
 
-/** How to send one operation as it is. */
+/** Options for {@linkcode Connection.open}. */
 export interface OpenOptions extends RequestOptions {
   /** The version to write it in, if not the endpoint's. */
   version?: Version;
@@ -35,7 +35,7 @@ export interface OpenOptions extends RequestOptions {
 }
 
 /**
- * One interface of an agent, as one caller sees it. It repairs nothing and retries nothing.
+ * One interface of an agent, with one caller's credentials. It neither decodes nor retries.
  *
  * @internal
  */

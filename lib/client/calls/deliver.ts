@@ -85,7 +85,7 @@ async function open(attempt: Attempt, options?: Partial<OpenOptions>): Promise<R
   }
 }
 
-/** A stream that opens with an error is a refusal, and is given as one. */
+/** Turns a stream whose first event is an error into a plain error reply, so that it can be retried. */
 async function refusedInStream(reply: Reply): Promise<Reply> {
   if (reply.body) return reply;
   const frames = (reply.frames as AsyncIterable<Frame[]>)[Symbol.asyncIterator]();
@@ -102,7 +102,7 @@ async function refusedInStream(reply: Reply): Promise<Reply> {
   return { ...reply, frames: all() };
 }
 
-/** Tries the other way to write a request, where the answer suggests that the agent wants it. */
+/** Retries in the other HTTP+JSON form or the other version, if the error suggests that it may work. */
 async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): Promise<Reply> {
   const { connection, operation } = attempt;
   const { endpoint } = connection;
@@ -123,7 +123,7 @@ async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): P
   const other = await open(attempt, { version });
   const name = other.body?.error?.name;
   if (name === "MethodNotFoundError" || name === "VersionNotSupportedError") {
-    // That neither version is known says most of the older one.
+    // Neither version's send is known. The 0.3 error is given, since its hint suggests an older agent.
     return name === error.name && version === "0.3" && OPERATIONS[operation].effect === "send"
       ? other
       : reply;

@@ -8,6 +8,9 @@ import type { ListTasksOptions } from "../options.ts";
 /** The largest page that A2A allows. */
 const PAGE_SIZE = 100;
 const MAX_EMPTY_PAGES = 100;
+/** An agent may make up tasks and page tokens for ever, so a list without a limit stops here. */
+const MAX_ITEMS = 100_000;
+const MAX_PAGES = 2000;
 /** A history length that asks for all of it, since agents differ in what a list has by default. */
 export const WHOLE_HISTORY = 2 ** 20;
 
@@ -52,6 +55,14 @@ export function paged<T extends { id?: string }>(
       yield* items.slice(0, left);
       left -= items.length;
       if (!nextPageToken) return;
+      if (limit === Infinity && (ids.size >= MAX_ITEMS || seen.size + 1 >= MAX_PAGES)) {
+        const message = `Cannot list further: there is no end after ${ids.size} items in ${
+          seen.size + 1
+        } pages`;
+        throw new A2ashError("limit", message, {
+          hint: "narrow the list, or give a limit such as --limit 500000",
+        });
+      }
       seen.add(token = nextPageToken);
     }
   }
@@ -62,7 +73,7 @@ export function paged<T extends { id?: string }>(
 }
 
 /**
- * The params of ListTasks, short of the page token.
+ * The params of ListTasks, except for the page token.
  *
  * @throws {A2ashError} If the state or the time cannot be read.
  */

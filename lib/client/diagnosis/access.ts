@@ -5,6 +5,7 @@ import type { AgentCard } from "../../protocol/types.ts";
 import { MAX_SIZE, Wire } from "../../wire/wire.ts";
 import { Agent } from "../agent.ts";
 import { Connection } from "../calls/connection.ts";
+import { askForUnknownTask } from "./probe.ts";
 
 /** How an agent treats a caller that it does not refuse. */
 export interface Access {
@@ -24,21 +25,21 @@ export function isRefusal(error: unknown): error is A2ashError {
 }
 
 /**
- * Asks for a task that does not exist, which any agent can answer without doing work.
+ * Makes sure that an A2A agent answers this caller. "No such task" is the answer that is hoped for.
  *
  * @throws {A2ashError} If the answer is a refusal, or does not come from an A2A agent.
  */
 export async function probe(agent: Agent): Promise<void> {
   const { signal } = agent.connection.site.options;
   try {
-    await agent.call("get_task", { id: crypto.randomUUID() }, { signal });
+    await askForUnknownTask(agent, signal);
   } catch (error) {
     const { wire, code, exchange } = error instanceof A2ashError ? error : {};
     if (code !== "agent" || !wire) throw error;
     if (wire.name === "VersionNotSupportedError" || wire.name === "MethodNotFoundError") {
       throw error;
     }
-    // Agents have many ways to say that there is no such task; a web server has only its status.
+    // An A2A error, a JSON-RPC error or a 404 about a task is an agent's. A bare 404 is any server's.
     const rpc = traitsOf(exchange?.binding).envelope && wire.code !== wire.status;
     if (!wire.name && !rpc && !(wire.status === 404 && /\btask\b/i.test(wire.message))) throw error;
   }
@@ -60,15 +61,15 @@ export async function checkAccess(agent: Agent): Promise<Access> {
     )
     : undefined;
 
-  await using stranger = withoutCredentials(agent);
+  await using anonymous = withoutCredentials(agent);
   // A server that wants a client certificate may just hang up.
   const shutOut = (error: unknown): boolean =>
     isRefusal(error) ||
     (Boolean(site.options.cert) && error instanceof A2ashError && error.code === "unreachable");
   const refuses = (call: Promise<unknown>): Promise<boolean> => call.then(() => false, shutOut);
-  const guarded = await refuses(probe(stranger))
+  const guarded = await refuses(probe(anonymous))
     ? "a call"
-    : extendedCard && await refuses(stranger.extendedCard({ signal })) && "its extended card";
+    : extendedCard && await refuses(anonymous.extendedCard({ signal })) && "its extended card";
   return guarded
     ? { verdict: "accepted", detail: `without them, the agent refuses ${guarded}`, extendedCard }
     : { verdict: "unchecked", detail: "the agent answers without them too", extendedCard };

@@ -1,5 +1,6 @@
 /** Turns the interfaces that a card declares into endpoints that can be dialled, and picks one. */
-import { hostKey, isInternal, isLoopback, parseAddress } from "../../net/hosts.ts";
+import { hostKey, parseAddress } from "../../net/hosts.ts";
+import { isOutOfReach } from "../../net/out_of_reach.ts";
 import { bindingOf, BINDINGS, type Endpoint, versionOf } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { Binding } from "../../protocol/types.ts";
@@ -8,9 +9,15 @@ import type { InterfaceOptions } from "../options.ts";
 
 /** The interfaces on a card that a2ash can speak to, in the card's order. */
 export function endpointsOf(found: FoundCard, options: InterfaceOptions = {}): Endpoint[] {
-  return found.card.supportedInterfaces.flatMap((entry) => {
+  const { supportedInterfaces } = found.card;
+  // `version` overrides the card, but an interface of a known version is always preferred.
+  const forced =
+    supportedInterfaces.some(({ protocolVersion }) => versionOf(protocolVersion || "1.0"))
+      ? undefined
+      : options.version;
+  return supportedInterfaces.flatMap((entry) => {
     const binding = bindingOf(entry.protocolBinding);
-    const version = versionOf(entry.protocolVersion || "1.0");
+    const version = versionOf(entry.protocolVersion || "1.0") ?? forced;
     const url = binding && resolve(entry.url, binding, found.url);
     if (!url || !version) return [];
     const tenant = options.tenant ?? (entry.tenant || undefined);
@@ -66,22 +73,6 @@ export function endpointUrl(address: string, binding?: Binding): URL {
   });
 }
 
-/**
- * Whether an address that came from `source` would be dialled inside our own machine or network, where it
- * means something else than it did to the agent.
- */
-export function isOutOfReach(
-  url: URL,
-  source: URL | undefined,
-  options: InterfaceOptions,
-): boolean {
-  const home = source?.hostname;
-  if (!home || !isInternal(url.hostname) || hostKey(url.hostname) === hostKey(home)) return false;
-  if (isLoopback(home) && isLoopback(url.hostname)) return false;
-  return ![...options.trustHosts ?? [], ...Object.values(options.mapOrigin ?? {})]
-    .some((address) => parseAddress(address)?.hostname === url.hostname);
-}
-
 function resolve(declared: string, binding: Binding, base?: URL): URL | undefined {
   if (binding === "grpc") return grpcUrl(declared, base);
   if (/^[\w.-]+:\d+(\/|$)/.test(declared)) return parseAddress(declared);
@@ -89,14 +80,14 @@ function resolve(declared: string, binding: Binding, base?: URL): URL | undefine
   return url && /^https?:$/.test(url.protocol) ? url : undefined;
 }
 
-/** A bare `host:port` is as secure as the card that names it. */
+/** A gRPC target as a URL. A bare `host:port` uses TLS if the card that names it came over TLS. */
 function grpcUrl(target: string, base?: URL): URL | undefined {
   const address = target.replace(/^dns:\/*/, "").replace(/^grpc(s?):/, "http$1:");
   const inherits = base && !address.includes("://") && !address.endsWith(":443");
   return parseAddress(inherits ? `${base.protocol}//${address}` : address);
 }
 
-/** The address to dial: mapped as the user asked, and never one that is only for listening on. */
+/** The address to dial, after `--map-origin`. A wildcard such as 0.0.0.0 becomes the card's host. */
 function dialled(
   url: URL,
   binding: Binding,
@@ -131,7 +122,13 @@ function noEndpoint(found: FoundCard, all: Endpoint[], wanted: Binding[]): A2ash
     ? "it is JSON, but names no A2A endpoint"
     : `it offers only ${declared.join(", ")}`;
   const source = found.exchange ? ` at ${found.exchange.request.url}` : "";
+  const isTooNew = found.card.supportedInterfaces
+    .some(({ protocolBinding, protocolVersion }) =>
+      bindingOf(protocolBinding) && !versionOf(protocolVersion || "1.0")
+    );
   return new A2ashError("unreachable", `Cannot use the card${source}: ${problem}`, {
-    hint: "see what is wrong with a2ash card validate, or name the address with --endpoint",
+    hint: isTooNew
+      ? "a2ash speaks A2A 1.0 and 0.3; to try one all the same, pass --a2a-version 1.0"
+      : "see what is wrong with a2ash card validate, or name the address with --endpoint",
   });
 }

@@ -82,11 +82,11 @@ export async function readCard(path: string | URL): Promise<FoundCard> {
  */
 export async function fetchCard(target: URL, search: CardSearch): Promise<FoundCard> {
   const misses: Reply[] = [];
-  let doubtful: FoundCard | undefined;
+  let unusable: FoundCard | undefined;
   for (const url of candidates(target)) {
-    // The root may belong to another agent, so it is only for a path that surely has no card.
-    const beyond = !url.pathname.startsWith(target.pathname.replace(/\/$/, ""));
-    if (beyond && (doubtful || misses.some(isInconclusive))) break;
+    // The card at the root may be another agent's, so it is tried only if the path surely has none.
+    const isAtRoot = !url.pathname.startsWith(target.pathname.replace(/\/$/, ""));
+    if (isAtRoot && (unusable || misses.some(isInconclusive))) break;
     const again = (): Promise<Reply> => get(url, search);
     const first = await again();
     const reply = first.headers["retry-after"]
@@ -98,14 +98,14 @@ export async function fetchCard(target: URL, search: CardSearch): Promise<FoundC
       // Off the well-known paths, JSON with a URL in it may be anything, such as a health check.
       const plausible = url.pathname.endsWith(".json") || json.name || json.skills;
       if (plausible && found.card.supportedInterfaces.length > 0) {
-        return logged(found, target, beyond, search);
+        return withFindingsLogged(found, target, isAtRoot, search);
       }
-      if (url.pathname.endsWith(".json") || json.skills) doubtful ??= found;
+      if (url.pathname.endsWith(".json") || json.skills) unusable ??= found;
     }
     misses.push(reply);
   }
   const refusal = misses.find(({ status }) => status === 401 || status === 403);
-  if (doubtful && !refusal) return logged(doubtful, target, false, search);
+  if (unusable && !refusal) return withFindingsLogged(unusable, target, false, search);
   throw refusal ? refused(refusal, search.credentials) : noCard(target, misses);
 }
 
@@ -120,6 +120,7 @@ function candidates(target: URL): URL[] {
   return paths.map((pathname) => Object.assign(new URL(target), { pathname, hash: "" }));
 }
 
+/** Whether an answer leaves it open that there is a card at its URL. */
 function isInconclusive({ status, url }: Reply): boolean {
   return [401, 403, 429].includes(status) || (status >= 500 && url.includes("/.well-known/"));
 }
@@ -147,14 +148,20 @@ async function get(url: URL, { wire, credentials, deadline, version }: CardSearc
   return second.status === 401 && await credentials.renew() ? await signed() : second;
 }
 
-function logged(found: FoundCard, target: URL, beyond: boolean, { wire }: CardSearch): FoundCard {
+/** Adds the findings about where the card was found, and records all its findings in the log. */
+function withFindingsLogged(
+  found: FoundCard,
+  target: URL,
+  isAtRoot: boolean,
+  { wire }: CardSearch,
+): FoundCard {
   const exchange = found.exchange!;
   const { findings } = found;
   const report = reportTo((finding) => findings.unshift(finding), "1.0");
   const named = found.card.supportedInterfaces.some(({ url }) => url.includes(target.pathname));
   if (found.url!.pathname.endsWith(LEGACY_CARD_PATH) && !target.pathname.endsWith(".json")) {
     report("card-path", "$", `The card is only at the old path ${LEGACY_CARD_PATH}`);
-  } else if (beyond && !named) {
+  } else if (isAtRoot && !named) {
     report("card-path", "$", `There is no card under ${target.pathname}, so the root's is used`);
   }
   for (const finding of findings) wire.log.find(exchange, { ...finding });

@@ -1,6 +1,7 @@
 /** Verifies the signatures on a card (A2A §8.4.3). */
 import { createPublicKey } from "node:crypto";
 import { isInternal } from "../../net/hosts.ts";
+import { isOutOfReach } from "../../net/out_of_reach.ts";
 import { getJson, type Route } from "../../auth/third_party_fetch.ts";
 import { type SignedForm, signedForms } from "../../checks/signed_forms.ts";
 import { protectedHeader } from "../../checks/card.ts";
@@ -10,12 +11,11 @@ import { elements, excerpt, isObject, members, parseJson } from "../../protocol/
 import type { JsonObject } from "../../protocol/types.ts";
 import { readText } from "../../store/read.ts";
 import type { FoundCard } from "./fetch_card.ts";
-import { isOutOfReach } from "./choose_endpoint.ts";
 
 /** Each signature may cost a request, so a card cannot ask for more than this. */
 const MAX_SIGNATURES = 8;
 
-/** What is known of a card's signatures. A failure never shows that the card was changed. */
+/** What is known of a card's signatures. SDKs sign different forms, so a failure proves no forgery. */
 export type SignatureReport =
   | { status: "absent" }
   | { status: "unverifiable"; reason: string; formsTried: SignedForm["name"][] }

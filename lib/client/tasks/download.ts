@@ -1,5 +1,6 @@
 import { join, parse } from "node:path";
 import { mime } from "../../deps/mime.ts";
+import { isOutOfReach } from "../../net/out_of_reach.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
 import { excerpt } from "../../protocol/json.ts";
@@ -7,7 +8,6 @@ import type { Secrets } from "../../protocol/secrets.ts";
 import { fileError } from "../../store/read.ts";
 import { statIfAny, writeNew } from "../../store/write.ts";
 import type { Connection } from "../calls/connection.ts";
-import { isOutOfReach } from "../discovery/choose_endpoint.ts";
 import type { CallOptions } from "../options.ts";
 import type { ResultFile } from "../result_file.ts";
 

@@ -1,6 +1,7 @@
 /** However a wait for a task ends, prints the task's id and the commands that continue from there. */
 import type { Agent } from "../../client/agent.ts";
 import type { Result } from "../../client/result.ts";
+import { tasksByMessageId } from "../../client/tasks/find_task.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { phaseOf } from "../../protocol/states.ts";
 import type { Message } from "../../protocol/types.ts";
@@ -42,7 +43,7 @@ export async function withResumeHints(
     return await wait();
   } catch (error) {
     if (session.signal.aborted || (error instanceof A2ashError && error.code === "timeout")) {
-      taskId ??= message && await findTask(agent, message);
+      taskId ??= message && (await tasksByMessageId(agent, SEARCH)).get(message.messageId)?.id;
       name();
       adviseOnRunning(session, taskId);
     } else if (error instanceof A2ashError && phaseOf(error.task?.status.state) === "running") {
@@ -71,10 +72,4 @@ function adviseOnRunning(session: CommandSession, taskId: string | undefined): v
   if (!taskId) return suggestCommands(session, [label, ["task", "list"]]);
   const cancel = ["task", "cancel", taskId];
   suggestCommands(session, [label, ["task", "get", taskId, "--wait"]], ["To cancel it", cancel]);
-}
-
-/** A blocking send gives its task's id only at the end, but the task's history has the message. */
-async function findTask(agent: Agent, { messageId }: Message): Promise<string | undefined> {
-  const tasks = await agent.listTasks({ ...SEARCH, historyLength: 100 }).then(null, () => []);
-  return tasks.find(({ history }) => history?.some((said) => said.messageId === messageId))?.id;
 }

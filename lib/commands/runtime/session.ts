@@ -4,12 +4,17 @@ import { ALL_ABILITIES } from "../../client/session/context.ts";
 import { Session } from "../../client/session/session.ts";
 import { faultOf, type Finding } from "../../protocol/exchange.ts";
 import { findingView } from "../../view/problem.ts";
-import { paint, plain, shellWord } from "../../view/text.ts";
+import { oneLine, paint, plain, shellWord } from "../../view/text.ts";
 import type { Command, CommandLine, Declaration, Status } from "../../args/command.ts";
 import { fail } from "../../terminal/exit.ts";
 import type { OutputFormat } from "../../terminal/print_data.ts";
 import { keyOf, type Params, type Values } from "../../args/params.ts";
-import { type LoadedSettings, loadSettings, settingsFor } from "../../settings/load.ts";
+import {
+  type LoadedSettings,
+  loadSettings,
+  settingsFor,
+  unaddressedNote,
+} from "../../settings/load.ts";
 import type { SettingName, Settings } from "../../args/shared_flags.ts";
 import { type Resolved, resolveTarget } from "../../settings/resolve_agent.ts";
 import { stderr, stdout } from "../../terminal/channels.ts";
@@ -63,7 +68,9 @@ export class CommandSession extends Session {
   /** Resolves an agent's name, by default that of `-a`, into what `connect` and `locate` take. */
   async resolve(name: string | undefined = this.settings.agentCard): Promise<Resolved> {
     const settings = settingsFor(this.#loaded, name);
-    const { target, options } = await resolveTarget(name, settings, this, this.sources);
+    const { target, options, note } = await resolveTarget(name, settings, this, this.sources);
+    this.note(note);
+    this.note(unaddressedNote(this.#loaded));
     return { target, options: { ...options, signal: this.signal } };
   }
 
@@ -74,9 +81,14 @@ export class CommandSession extends Session {
     this.signal.throwIfAborted();
     this.warn(agent.findings);
     if (this.warnings && agent.endpoint.version === "0.3") {
-      stderr.line(paint("dim", "note: speaking A2A 0.3; answers are shown in their 1.0 form"));
+      this.note("speaking A2A 0.3; answers are shown in their 1.0 form");
     }
     return agent;
+  }
+
+  /** Prints a note for the user, if there is one. */
+  note(text: string | undefined): void {
+    if (text) stderr.line(paint("dim", oneLine(`note: ${text}`)));
   }
 
   /** Prints each fault that has not been shown yet. */

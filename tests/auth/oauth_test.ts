@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { mock } from "node:test";
+import { GRANTS } from "../../lib/auth/oauth/grants.ts";
+import { planLogin } from "../../lib/auth/oauth/login.ts";
+import { Deadline } from "../../lib/net/deadline.ts";
+import { routeOf } from "../../lib/settings/stored_login.ts";
+import { serve } from "../support/agents/mock.ts";
+
+const OPENID = "/.well-known/openid-configuration";
+const RFC_8414 = "/.well-known/oauth-authorization-server";
+
+/** Plans a login at a provider that serves its metadata, with some changes, at one path. */
+async function plan(changes, { at = OPENID, issuer = "", ...choices } = {}) {
+  await using provider = serve(({ url: { origin, pathname } }) =>
+    pathname !== at ? undefined : Response.json({
+      issuer: origin + issuer,
+      token_endpoint: `${origin}/token`,
+      authorization_endpoint: `${origin}/authorize`,
+      ...changes(origin),
+    })
+  );
+  const client = { clientId: "robot", clientSecret: "its-secret", issuer: provider.url + issuer };
+  return await planLogin({ ...client, ...choices }, { route: routeOf({}) });
+}
+
+Deno.test("metadata for another issuer is refused (RFC 8414 §3.3)", async () => {
+  for (const at of [OPENID, RFC_8414]) {
+    for (const issuerOf of [() => "https://id.example.test", (it) => `${it}/other`, () => null]) {
+      await assert.rejects(plan((origin) => ({ issuer: issuerOf(origin) }), { at }), {
+        code: "unauthorized",
+        message: /issuer/,
+      });
+    }
+  }
+  await plan((origin) => ({ issuer: `${origin}/` }));
+  await plan(() => ({}), { issuer: "/realm", at: `/realm${OPENID}` });
+  await plan(() => ({}), { issuer: "/realm", at: `${RFC_8414}/realm` });
+});
+
+Deno.test("a provider that lists no grant types has the authorization code (RFC 8414 §2)", async () => {
+  const flowOf = async (grants, flow) =>
+    (await plan(() => ({ grant_types_supported: grants }), { flow })).flow;
+  assert.equal(await flowOf(undefined), "authorization-code");
+  assert.equal(await flowOf(undefined, "client-credentials"), "client-credentials");
+  assert.equal(await flowOf(["authorization_code", "client_credentials"]), "client-credentials");
+  await assert.rejects(flowOf(["client_credentials"], "authorization-code"), { code: "usage" });
+  await assert.rejects(flowOf(["authorization_code"], "client-credentials"), { code: "usage" });
+});
+
+Deno.test("each slow_down adds five seconds to every later poll (RFC 8628 §3.5)", async () => {
+  const errors = ["authorization_pending", "slow_down", "authorization_pending", "slow_down"];
+  await using provider = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    ({ url }) => {
+      const offer = { device_code: "d", user_code: "u", verification_uri: url, expires_in: 600 };
+      if (url.endsWith("/device")) return Response.json({ ...offer, interval: 2 });
+      return errors.length > 0
+        ? Response.json({ error: errors.shift() }, { status: 400 })
+        : Response.json({ access_token: "the-token", token_type: "Bearer" });
+    },
+  );
+  const origin = `http://127.0.0.1:${provider.addr.port}`;
+  const sleep = mock.method(Deadline.prototype, "sleep", () => Promise.resolve());
+  try {
+    const { accessToken } = await GRANTS["device-code"]({
+      registration: { clientId: "c", deviceUrl: `${origin}/device`, tokenUrl: `${origin}/token` },
+      route: routeOf({}),
+      prompt() {},
+    });
+    assert.equal(accessToken, "the-token");
+    assert.deepEqual(sleep.mock.calls.map((it) => it.arguments[0]), [2e3, 2e3, 7e3, 7e3, 12e3]);
+  } finally {
+    sleep.mock.restore();
+  }
+});
