@@ -1,1 +1,8 @@
-export { findNodeAtLocation, parseTree, printParseErrorCode, visit } from "npm:jsonc-parser@3.3.1";
+export {
+  applyEdits,
+  findNodeAtLocation,
+  modify,
+  parseTree,
+  printParseErrorCode,
+  visit,
+} from "npm:jsonc-parser@3.3.1";

@@ -26,20 +26,24 @@ export type {
 export {
   A2A_ERROR_CODE,
   ContentTypeNotSupportedError,
+  ExtendedAgentCardNotConfiguredError,
+  ExtensionSupportRequiredError,
+  InvalidAgentResponseError,
   JsonRpcRequestMalformedError,
   PushNotificationNotSupportedError,
   RequestMalformedError,
   TaskNotCancelableError,
+  TaskNotFoundError,
   toJsonRpcError,
   toRestErrorBody,
   UnsupportedOperationError,
+  VersionNotSupportedError,
 } from "npm:@a2a-js/sdk@1.3.0/errors";
 export {
   AgentEvent,
   DefaultRequestHandler,
   defaultServerCallContextBuilder,
   InMemoryPushNotificationStore,
-  InMemoryTaskStore,
   JsonRpcTransportHandler,
   ResultManager,
   STATE_HEADERS_KEY,
@@ -57,5 +61,6 @@ export type {
 } from "npm:@a2a-js/sdk@1.3.0/server";
 export {
   LegacyJsonRpcTransportHandler,
+  LegacyRestTransportHandler,
   V03PushNotificationSerializer,
 } from "npm:@a2a-js/sdk@1.3.0/compat/v0_3/server";

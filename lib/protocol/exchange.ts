@@ -97,8 +97,9 @@ export interface Exchange {
 }
 
 /** A key that is equal for repeats of one fault: the rule, and the path without its array indexes. */
-export function faultOf({ rule, path }: Finding): string {
-  return `${rule} ${path.replace(/\[\d+\]/g, "[]")}`;
+export function faultOf({ rule, path, by }: Finding): string {
+  const fault = `${rule} ${path.replace(/\[\d+\]/g, "[]")}`;
+  return by ? `${fault} by the ${by}` : fault;
 }
 
 /** An error as an agent gave it, on any binding. */

@@ -6,6 +6,8 @@ export const MASKED = "[masked]";
 const MIN_LENGTH = 6;
 /** Before an ellipsis, this many characters from the start of a secret are enough to be masked. */
 const MIN_CUT_LENGTH = 4;
+/** How many of the credentials that other callers have used are masked at a time. */
+const MAX_OVERHEARD = 32;
 const SECRET_NAME =
   /authorization|cookie|(?<!page_?)token|secret|passw|credential|api-?key|(^|[-_])(key|auth|sig|signature|jwt)$|^code$/i;
 
@@ -29,12 +31,15 @@ export function cut(text: string, length: number): string {
  */
 export class Secrets {
   readonly #values = new Set<string>();
+  /** Those of the values that only other callers have used, the oldest first. */
+  readonly #overheard = new Set<string>();
   /** Finds the secrets that are long enough, the longest first. It is made when next needed. */
   #finder?: RegExp;
 
   /** Masks these values from now on. */
   add(...values: (string | undefined)[]): void {
     for (const value of values) {
+      if (value) this.#overheard.delete(value);
       if (!value || this.#values.has(value)) continue;
       this.#values.add(value);
       this.#finder = undefined;
@@ -44,6 +49,21 @@ export class Secrets {
   /** Masks a header's value from now on, without its scheme, if the header holds a credential. */
   addHeader(name: string, value: string): void {
     if (isSecretName(name)) this.add(value.replace(/^[a-z]+ +/i, ""));
+  }
+
+  /**
+   * Like `addHeader`, for a call that somebody else made. Only the latest such values are kept,
+   * since a caller may use a new one for every call.
+   */
+  addOverheard(name: string, value: string): void {
+    const secret = isSecretName(name) && value.replace(/^[a-z]+ +/i, "");
+    if (!secret || (this.#values.has(secret) && !this.#overheard.has(secret))) return;
+    this.add(secret);
+    this.#overheard.add(secret);
+    if (this.#overheard.size <= MAX_OVERHEARD) return;
+    const [oldest] = this.#overheard;
+    this.#overheard.delete(oldest);
+    this.#values.delete(oldest);
   }
 
   /** The text with every known credential hidden. */

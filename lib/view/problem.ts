@@ -3,9 +3,10 @@ import type { Finding } from "../protocol/exchange.ts";
 import { oneLine, paint, plain } from "./text.ts";
 
 /** A finding as a warning line, with its fix below. */
-export function findingView({ message, spec, rule, fix }: Finding): string {
+export function findingView({ message, spec, rule, fix, by }: Finding): string {
   const source = paint("dim", `(${spec}, ${rule})`);
-  return `${paint("yellow", "warning:")} ${oneLine(message)} ${source}\n` +
+  const culprit = by ? `${paint("bold", `${by}'s fault:`)} ` : "";
+  return `${paint("yellow", "warning:")} ${culprit}${oneLine(message)} ${source}\n` +
     paint("dim", `    fix: ${oneLine(fix)}`);
 }
 

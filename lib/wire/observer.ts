@@ -4,7 +4,7 @@
  */
 import { type Call, Inspection } from "../checks/response.ts";
 import { type Report, reportTo } from "../checks/rules.ts";
-import type { Exchange, Frame } from "../protocol/exchange.ts";
+import type { Exchange, Finding, Frame } from "../protocol/exchange.ts";
 import { unwrap } from "./requests.ts";
 import type { TrafficLog } from "./traffic/log.ts";
 import type { Incoming, RawFrame } from "./transport.ts";
@@ -32,6 +32,9 @@ export class Observer {
   readonly report: Report;
   readonly #log: TrafficLog;
   #checks?: Inspection;
+  /** How many events have come. */
+  #eventCount = 0;
+  #isInEvent = false;
   #status = 0;
   #headers: Record<string, string> = {};
 
@@ -40,11 +43,18 @@ export class Observer {
     this.#log = log;
     this.exchange = log.begin(start);
     this.report = reportTo(
-      (finding) => log.find(this.exchange, finding),
+      (finding) => this.find(finding),
       start.version ?? "1.0",
       start.binding,
     );
     this.#checks = checking && new Inspection(checking.call, this.report, checking.excused);
+  }
+
+  /** Adds a finding, with the event that is being checked and, in another's call, whose fault it is. */
+  find(finding: Finding): void {
+    if (this.#isInEvent) finding.event = this.#eventCount;
+    if (this.exchange.via) finding.by ??= "agent";
+    this.#log.find(this.exchange, finding);
   }
 
   /** Takes the head of the response. */
@@ -70,7 +80,13 @@ export class Observer {
   /** Takes the next events of the stream. */
   events(raws: RawFrame[]): Frame[] {
     this.#log.stream(this.exchange, raws);
-    return raws.map((raw) => this.#read(raw));
+    this.#isInEvent = true;
+    const frames = raws.map((raw) => {
+      this.#eventCount++;
+      return this.#read(raw);
+    });
+    this.#isInEvent = false;
+    return frames;
   }
 
   /** Learns that the agent has closed the stream, as opposed to the caller or the network. */

@@ -1,5 +1,10 @@
-/** The parts of a card that only the server knows: where it listens. */
-import type { AgentCard } from "../../deps/sdk_server.ts";
+/** The server's part in a card: the addresses, and the form that each version gives it. */
+import {
+  type A2ARequestHandler,
+  AgentCard,
+  LegacyRestTransportHandler,
+  type ServerCallContext,
+} from "../../deps/sdk_server.ts";
 import { BINDINGS } from "../../protocol/endpoint.ts";
 import type { AgentInterface, Binding, Version } from "../../protocol/types.ts";
 import { ANY_ADDRESS, type OpenPort } from "../listen.ts";
@@ -49,6 +54,19 @@ export function cardAt(card: AgentCard, hostHeader: unknown): AgentCard {
     url: entry.url.replace(ANY_ADDRESS, () => `${host}`),
   }));
   return { ...card, supportedInterfaces };
+}
+
+/** A card as JSON. In the form of 0.3 it still lists any interfaces of 1.0, for clients of both. */
+export async function cardJson(card: AgentCard, isLegacy: boolean): Promise<unknown> {
+  const json = AgentCard.toJSON(card) as { supportedInterfaces: AgentInterface[] };
+  if (!isLegacy) return json;
+  // The SDK exports its conversion to 0.3 only as the answer to a request for the extended card.
+  const source = { getAuthenticatedExtendedAgentCard: () => Promise.resolve(card) };
+  const legacy = await new LegacyRestTransportHandler(source as unknown as A2ARequestHandler)
+    .getAuthenticatedExtendedAgentCard({} as ServerCallContext);
+  const { supportedInterfaces } = json;
+  const speaksBoth = supportedInterfaces.some(({ protocolVersion }) => protocolVersion === "1.0");
+  return { ...legacy, protocolVersion: "0.3.0", ...speaksBoth && { supportedInterfaces } };
 }
 
 /** The media types that the card, or any skill on it, accepts as input. */

@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   A2AService,
   grpcService,
@@ -12,7 +13,8 @@ import {
   status,
   type UntypedServiceImplementation,
 } from "../../deps/sdk_server_grpc.ts";
-import type { User } from "../../deps/sdk_server.ts";
+import { GRPC_STATUSES, type GrpcStatus } from "../../protocol/wire_errors.ts";
+import type { CallControl, Caller } from "./faults.ts";
 import { keepFirstScheme, MAX_REQUEST_BYTES, negotiatedVersion, type Service } from "./service.ts";
 
 const EXTENDED_CARD_METHODS = ["getExtendedAgentCard", "getAgentCard"];
@@ -24,20 +26,53 @@ function header({ metadata }: Pick<Call, "metadata">, name: string): string | un
   return metadata.get(name)[0]?.toString();
 }
 
+/** The statuses that gRPC clients make of HTTP's, where the first match in the table is not that. */
+const GATEWAY_STATUSES: Record<number, GrpcStatus> = { 500: "INTERNAL", 502: "UNAVAILABLE" };
+
+const controls = new WeakMap<object, CallControl>();
+
+/** The control of a call. `socketOf` finds a connection by the caller's port. */
+function controlOf(
+  call: Call,
+  fail: (code: GrpcStatus, details: string, headers: Record<string, string>) => void,
+  socketOf: (port: number) => Socket | undefined,
+): CallControl {
+  return {
+    isProtobuf: true,
+    refuse({ status: http, headers = {}, body = `HTTP ${http}` }) {
+      const names = Object.keys(GRPC_STATUSES) as GrpcStatus[];
+      const name = GATEWAY_STATUSES[http] ?? names.find((it) => GRPC_STATUSES[it] === http);
+      fail(name ?? "UNKNOWN", body, headers);
+    },
+    async cut() {
+      const socket = socketOf(Number(call.getPeer().split(":").at(-1)));
+      do await nextTurn(); while (
+        "writableLength" in call && call.writableLength && !call.cancelled
+      );
+      socket?.end();
+    },
+  };
+}
+
 /** Puts version negotiation and the check of credentials in front of each method. */
-function guard(methods: object, { refusalOf }: Service): UntypedServiceImplementation {
+function guard(
+  methods: object,
+  { refusalOf }: Service,
+  socketOf: (port: number) => Socket | undefined,
+): UntypedServiceImplementation {
   const wrap = (name: string, method: Method): Method => (call, respond) => {
     call.metadata.set("a2a-version", negotiatedVersion(header(call, "a2a-version")));
     call.metadata.set("host", call.getHost());
     keepFirstScheme(call.request);
+    const fail = (code: GrpcStatus, details: string, headers: Record<string, string>): void => {
+      const error = { code: status[code], details, metadata: Metadata.fromHttp2Headers(headers) };
+      if (respond) respond(error);
+      else call.emit("error", error);
+    };
+    controls.set(call, controlOf(call, fail, socketOf));
     const refusal = refusalOf(header(call, "authorization"), EXTENDED_CARD_METHODS.includes(name));
     if (!refusal) return method(call, respond);
-
-    const metadata = new Metadata();
-    metadata.set("www-authenticate", refusal.challenge);
-    const error = { code: status[refusal.status], details: refusal.message, metadata };
-    if (respond) respond(error);
-    else call.emit("error", error);
+    fail(refusal.status, refusal.message, { "www-authenticate": refusal.challenge });
   };
   return Object.fromEntries(Object.entries(methods).map(([name, run]) => [name, wrap(name, run)]));
 }
@@ -46,8 +81,11 @@ function guard(methods: object, { refusalOf }: Service): UntypedServiceImplement
 export function grpcListener(service: Service): (socket: Socket) => void {
   const options = {
     requestHandler: service.requestHandler,
-    userBuilder: (call: Pick<Call, "metadata">): Promise<User> =>
-      Promise.resolve(service.userOf(header(call, "authorization"))),
+    userBuilder: (call: Pick<Call, "metadata">): Promise<Caller> =>
+      Promise.resolve({
+        ...service.userOf(header(call, "authorization")),
+        control: controls.get(call)!,
+      }),
   };
   const legacy = legacyGrpcService(options);
   const getTask: typeof legacy.getTask = (call, respond) => {
@@ -60,8 +98,14 @@ export function grpcListener(service: Service): (socket: Socket) => void {
     "grpc.max_receive_message_length": MAX_REQUEST_BYTES,
     "grpc.enable_channelz": 0,
   });
-  server.addService(A2AService, guard(grpcService(options), service));
-  server.addService(LegacyA2AService, guard({ ...legacy, getTask }, service));
+  const sockets = new Set<Socket>();
+  const socketOf = (port: number): Socket | undefined =>
+    sockets.values().find(({ remotePort }) => remotePort === port);
+  server.addService(A2AService, guard(grpcService(options), service, socketOf));
+  server.addService(LegacyA2AService, guard({ ...legacy, getTask }, service, socketOf));
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
-  return (socket) => injector.injectConnection(socket);
+  return (socket) => {
+    sockets.add(socket.once("close", () => sockets.delete(socket)));
+    injector.injectConnection(socket);
+  };
 }

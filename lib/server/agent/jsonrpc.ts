@@ -12,6 +12,7 @@ import {
   validateVersion,
 } from "../../deps/sdk_server.ts";
 import { keepFirstScheme, type Service } from "./service.ts";
+import { type Caller, httpControl } from "./faults.ts";
 import { readJson, writeJson } from "./json_body.ts";
 import { validateMessageJson } from "./validation.ts";
 
@@ -55,10 +56,11 @@ export async function serveJsonRpc(
     validateMessageJson(call.params, isLegacy ? "0.3-json" : "1.0");
     keepFirstScheme(call.params);
 
+    const caller: Caller = { ...userOf(headers.authorization), control: httpControl(response) };
     const context = defaultServerCallContextBuilder({
       headers,
       requestedVersion,
-      user: userOf(headers.authorization),
+      user: caller,
       extensions: Extensions.parseServiceParameter(
         (headers[extensionsHeader] ?? headers["a2a-extensions"])?.toString(),
       ),

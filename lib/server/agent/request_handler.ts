@@ -26,8 +26,10 @@ import {
 } from "../../deps/sdk_server.ts";
 import type { Part as PartJson } from "../../protocol/types.ts";
 import { cardAt, inputModesOf } from "./card.ts";
-import type { Input, Skill } from "./skill.ts";
-import { agentMessage, TaskRunner } from "./task_runner.ts";
+import { type Caller, inflict } from "./faults.ts";
+import { markIntegers } from "./large_integers.ts";
+import type { Input, Plan, Skill } from "./skill.ts";
+import { agentMessage, TaskRunner, type Update } from "./task_runner.ts";
 import { TaskStore } from "./task_store.ts";
 import { demand, validateHistoryLength, validateMessage } from "./validation.ts";
 import type { Webhooks } from "./webhooks.ts";
@@ -49,12 +51,25 @@ function awaitsAuth({ payload }: StreamResponse): boolean {
     payload.value.status?.state === TaskState.TASK_STATE_AUTH_REQUIRED;
 }
 
-function inputOf({ parts }: Message): Input {
+function inputOf({ messageId, parts }: Message): Input {
   const all = parts.map((part) => Part.toJSON(part) as PartJson);
   return {
+    messageId,
     text: all.flatMap(({ text }) => text ?? []).join("\n"),
     attachments: all.filter(({ text }) => text === undefined),
   };
+}
+
+/** Asks a skill what to do, and makes its answer fit for the SDK. */
+async function planOf(
+  skill: Skill | undefined,
+  input: Input,
+  context: ServerCallContext,
+): Promise<Plan | undefined> {
+  const plan = await skill?.(input);
+  const isExact = !(context.user as Caller).control.isProtobuf;
+  if (plan && "steps" in plan) return { ...plan, steps: markIntegers(plan.steps, isExact) };
+  return plan && markIntegers(plan, isExact);
 }
 
 /** The key, in a call's `state`, of the parts of a direct reply. */
@@ -89,7 +104,10 @@ export interface RequestHandlerOptions {
 }
 
 /** An accepted message: its direct reply, or its task and the updates to come. */
-type Accepted = { reply: Message } | { task: Task; updates: AsyncIterable<StreamResponse> };
+type Accepted = { reply: Message } | {
+  task: Task;
+  updates: AsyncIterable<StreamResponse> | never[];
+};
 
 /** The SDK's request handler, plus what the specification asks for and the SDK leaves out. */
 export class RequestHandler extends DefaultRequestHandler {
@@ -147,7 +165,7 @@ export class RequestHandler extends DefaultRequestHandler {
     const { task, updates } = await this.#runner.exclusively(async () => {
       const task = await this.getTask(params, context);
       if (!isOpen(task)) throw new UnsupportedOperationError(`Task ${task.id} has already ended`);
-      return { task, updates: this.#runner.watch(task) };
+      return { task, updates: this.#watch(task, context) };
     });
     yield { payload: { $case: "task", value: task } };
     yield* updates;
@@ -207,6 +225,15 @@ export class RequestHandler extends DefaultRequestHandler {
     demand(params.id, "id is required");
   }
 
+  #watch(task: Task, context: ServerCallContext): AsyncIterable<StreamResponse> {
+    const updates: AsyncIterable<Update> = this.#runner.watch(task);
+    return (async function* (): AsyncGenerator<StreamResponse> {
+      for await (const update of updates) {
+        yield update === "cut" ? await inflict({ kind: "cut" }, context) : update;
+      }
+    })();
+  }
+
   #demandStreaming(): void {
     if (this.#card.capabilities?.streaming) return;
     throw new UnsupportedOperationError("This agent does not stream");
@@ -230,7 +257,8 @@ export class RequestHandler extends DefaultRequestHandler {
 
     const skill = message.taskId ? this.#runner.nextSkillOf(message.taskId) : this.#skill;
     const input = inputOf(message);
-    let plan = await skill?.(input);
+    const plan = await planOf(skill, input, context);
+    if (plan && "fault" in plan) await inflict(plan.fault, context);
     if (plan && "reply" in plan) context.state.set(REPLY_KEY, plan.reply);
 
     return await this.#runner.exclusively(async () => {
@@ -247,11 +275,11 @@ export class RequestHandler extends DefaultRequestHandler {
       for (const uri of context.requestedExtensions ?? []) context.addActivatedExtension(uri);
       if ("messageId" in task) return { reply: task };
 
-      // The task may have begun to wait while this message was in the queue.
-      plan ??= await this.#runner.nextSkillOf(task.id)?.(input);
       const isWorking = task.status?.state === TaskState.TASK_STATE_WORKING;
-      const updates = this.#runner.watch(task);
-      if (!isWorking && plan && "steps" in plan) await this.#runner.start(task, plan, context);
+      const starts = !isWorking && plan && "steps" in plan;
+      // The task may have stopped to ask a question while this message was in the queue.
+      const updates = isWorking || starts ? this.#watch(task, context) : [];
+      if (starts) await this.#runner.start(task, plan, context);
       const query = { ...params, id: task.id, historyLength: configuration?.historyLength };
       return { task: await this.getTask(query, context), updates };
     });

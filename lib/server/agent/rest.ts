@@ -3,6 +3,7 @@ import { toRestErrorBody } from "../../deps/sdk_server.ts";
 import { express, restHandler } from "../../deps/sdk_server_express.ts";
 import { members } from "../../protocol/json.ts";
 import { keepFirstScheme, type Service } from "./service.ts";
+import { type Caller, httpControl } from "./faults.ts";
 import { readJson, writeJson } from "./json_body.ts";
 import { validateMessageJson } from "./validation.ts";
 
@@ -41,7 +42,8 @@ export function restListener({ requestHandler, refusalOf, userOf }: Service): Re
 
   app.use(restHandler({
     requestHandler,
-    userBuilder: ({ headers }) => Promise.resolve(userOf(headers.authorization)),
+    userBuilder: ({ headers, res }): Promise<Caller> =>
+      Promise.resolve({ ...userOf(headers.authorization), control: httpControl(res!) }),
     legacyCompat: { enabled: true },
   }));
 

@@ -1,18 +1,18 @@
-/** The one agent server. The demo agent is a card and a skill that it is given. */
+/** The one agent server. The demo agent and every mock are a card and a skill that it is given. */
 import { createServer as createHttpServer } from "node:http";
 import { createServer, type Socket } from "node:net";
 import { AgentCard } from "../../deps/sdk_server.ts";
-import type { Binding, JsonObject, Version } from "../../protocol/types.ts";
+import type { JsonObject } from "../../protocol/types.ts";
 import { listen, type ListenAddress } from "../listen.ts";
 import { interfacesOf } from "./card.ts";
-import { httpListener } from "./http.ts";
+import { httpListener, type HttpOptions } from "./http.ts";
 import { RequestHandler } from "./request_handler.ts";
 import { type Access, OPEN_ACCESS, type Service } from "./service.ts";
 import type { Skill } from "./skill.ts";
 import { Webhooks } from "./webhooks.ts";
 
 /** The agent to serve, and where. The port is the one for HTTP; gRPC always picks a free one. */
-export interface AgentServerOptions extends ListenAddress {
+export interface AgentServerOptions extends ListenAddress, HttpOptions {
   /** The card in its 1.0 form. The server adds `supportedInterfaces`. */
   card: JsonObject;
   /** The members in which the extended card differs from `card`. */
@@ -21,16 +21,14 @@ export interface AgentServerOptions extends ListenAddress {
   skill: Skill;
   /** Who may call. By default anyone may. */
   access?: Access;
-  /** The bindings to serve, in the card's order. */
-  bindings: readonly Binding[];
-  /** The versions to serve, in the card's order. */
-  versions: readonly Version[];
 }
 
 /** A running agent server. */
 export interface AgentServer extends AsyncDisposable {
   /** The base URL, such as `http://127.0.0.1:41241`. */
   url: string;
+  /** The card in its 1.0 form, with the addresses. */
+  card: JsonObject;
   /** Stops the agent, its tasks and its connections. */
   close(): Promise<void>;
 }
@@ -56,7 +54,8 @@ function lazyGrpcListener(service: Service): (socket: Socket) => void {
  * @throws {A2ashError} If it cannot listen on the address.
  */
 export async function serveAgent(options: AgentServerOptions): Promise<AgentServer> {
-  const { hostname = "127.0.0.1", port, skill, access = OPEN_ACCESS, bindings, versions } = options;
+  const { hostname = "127.0.0.1", port, skill, access = OPEN_ACCESS } = options;
+  const [bindings, versions] = [[...new Set(options.bindings)], [...new Set(options.versions)]];
   const httpServer = createHttpServer();
   const grpcServer = createServer({ pauseOnConnect: true, noDelay: true });
   const http = await listen(httpServer, { hostname, port });
@@ -78,12 +77,12 @@ export async function serveAgent(options: AgentServerOptions): Promise<AgentServ
     closed: closing.signal,
   });
   const service: Service = { ...access, requestHandler };
-  httpServer.on("request", httpListener(service));
+  httpServer.on("request", httpListener(service, options));
   grpcServer.on("connection", lazyGrpcListener(service));
 
   async function close(): Promise<void> {
     closing.abort();
     await Promise.all([http.close(), grpc?.close(), webhooks.settled()]);
   }
-  return { url: http.url, close, [Symbol.asyncDispose]: close };
+  return { url: http.url, card, close, [Symbol.asyncDispose]: close };
 }

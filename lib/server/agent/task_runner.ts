@@ -21,7 +21,10 @@ const MAX_PAUSE_MS = 2 ** 31 - 1;
 const STREAMING_STATES: State[] = ["WORKING", "AUTH_REQUIRED"];
 
 type AgentUpdate = ReturnType<typeof AgentEvent[keyof typeof AgentEvent]>;
-type Watcher = ReadableStreamDefaultController<StreamResponse>;
+type Watcher = ReadableStreamDefaultController<Update>;
+
+/** The next thing for a call that watches a task: an event to send, or the end of its connection. */
+export type Update = StreamResponse | "cut";
 
 /** What the runner keeps of a task until the task ends. */
 interface OpenTask {
@@ -41,8 +44,8 @@ export function agentMessage(parts: Part[], ids: { taskId?: string; contextId: s
 function eventFor(step: StatusStep | ChunkStep, task: Task): AgentUpdate {
   const ids = { taskId: task.id, contextId: task.contextId };
   if ("parts" in step) {
-    const { parts, ...chunk } = step;
-    const artifact = { artifactId: "result", parts };
+    const { parts, artifact: head = { artifactId: "result" }, ...chunk } = step;
+    const artifact = { ...head, parts };
     return AgentEvent.artifactUpdate(
       TaskArtifactUpdateEvent.fromJSON({ ...ids, ...chunk, artifact }),
     );
@@ -70,6 +73,13 @@ export class TaskRunner {
   constructor(store: TaskStore, webhooks: Webhooks, closed: AbortSignal) {
     this.#store = store;
     this.#webhooks = webhooks;
+    store.onDrop = ({ id }, context) => {
+      const { playing, watchers = [] } = this.#tasks.get(id) ?? {};
+      playing?.abort();
+      for (const watcher of watchers) watcher.close();
+      this.#tasks.delete(id);
+      webhooks.forget(id, context);
+    };
     closed.addEventListener("abort", () => this.#tasks.forEach(({ playing }) => playing?.abort()));
   }
 
@@ -87,10 +97,10 @@ export class TaskRunner {
   }
 
   /** The task's updates from this moment, until it ends or asks for input. */
-  watch(task: Task): AsyncIterable<StreamResponse> {
+  watch(task: Task): AsyncIterable<Update> {
     const { watchers } = this.#open(task);
     let watcher: Watcher;
-    return new ReadableStream<StreamResponse>({
+    return new ReadableStream<Update>({
       start: (controller) => void watchers.add(watcher = controller),
       cancel: () => void watchers.delete(watcher),
     });
@@ -130,9 +140,16 @@ export class TaskRunner {
       }
       await this.exclusively(() => {
         signal.throwIfAborted();
-        return this.#publish(step, task, context);
+        return "cut" in step ? this.#cut(task) : this.#publish(step, task, context);
       });
     }
+  }
+
+  #cut(task: Task): Promise<void> {
+    const { watchers } = this.#open(task);
+    for (const watcher of watchers) watcher.enqueue("cut");
+    watchers.clear();
+    return Promise.resolve();
   }
 
   async #publish(

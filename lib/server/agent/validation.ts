@@ -40,7 +40,9 @@ export function validateMessage(
     demand(content, `message.parts[${index}] must hold one of text, raw, url or data`);
     const essence = mediaType.split(";")[0].trim().toLowerCase();
     const family = essence.replace(/\/.+/, "/*");
-    if (essence && !inputModes.includes(essence) && !inputModes.includes(family)) {
+    // Many cards write `text` for `text/*`.
+    const names = [essence, family, family.slice(0, -2), "*/*"];
+    if (essence && !inputModes.some((mode) => names.includes(mode.toLowerCase()))) {
       throw new ContentTypeNotSupportedError(
         `Cannot accept media type "${mediaType}"; use one of ${inputModes.join(", ")}`,
       );

@@ -12,6 +12,7 @@ import {
 } from "../../deps/sdk_server.ts";
 import { isAnyAddress, isLoopback, isPrivate } from "../../net/hosts.ts";
 import { Network } from "../../net/network.ts";
+import { unmarkIntegers } from "./large_integers.ts";
 import { demand } from "./validation.ts";
 
 const RETRY_DELAYS_MS = [0, 100, 400];
@@ -26,14 +27,15 @@ function headersOf({ authentication, token }: TaskPushNotificationConfig): Recor
 }
 
 /**
- * Delivers push notifications. The SDK's own sender logs each one, never retries, and leaves out
+ * Delivers push notifications. The SDK's own sender prints each one, never retries, and leaves out
  * the token when there are credentials too.
  */
 export class Webhooks implements PushNotificationSender {
   readonly store: InMemoryPushNotificationStore = new InMemoryPushNotificationStore();
-  /** The latest delivery to each config, which the next one waits for. */
+  /** For each config, the delivery that the next one must wait for, so that they arrive in order. */
   readonly #queues = new Map<string, Promise<void>>();
   readonly #closed: AbortSignal;
+  /** Whether the agent may post to this machine, which it may if it listens on loopback. */
   readonly #local: boolean;
   readonly #network = new Network();
 
@@ -69,7 +71,19 @@ export class Webhooks implements PushNotificationSender {
       const key = `${task.id}/${id}`;
       const request = requestFor(stored, event, task);
       const previous = this.#queues.get(key) ?? Promise.resolve();
-      this.#queues.set(key, previous.then(() => this.#deliver(request, isWanted)));
+      const delivery: Promise<void> = previous.then(() => this.#deliver(request, isWanted)).then(
+        () => {
+          if (this.#queues.get(key) === delivery) this.#queues.delete(key);
+        },
+      );
+      this.#queues.set(key, delivery);
+    }
+  }
+
+  /** Removes the webhooks of a task. */
+  async forget(taskId: string, context: ServerCallContext): Promise<void> {
+    for (const { id } of await this.store.load(taskId, context)) {
+      await this.store.delete(taskId, context, id);
     }
   }
 
@@ -113,5 +127,6 @@ function requestFor(
     ? new V03PushNotificationSerializer()
     : new V1PushNotificationSerializer();
   const { body, contentType } = serializer.serialize(event, task);
-  return { url: config.url, headers: { "Content-Type": contentType, ...headersOf(config) }, body };
+  const headers = { "Content-Type": contentType, ...headersOf(config) };
+  return { url: config.url, headers, body: unmarkIntegers(body) };
 }

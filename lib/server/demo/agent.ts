@@ -33,19 +33,20 @@ function demoCard({ requireAuth, requiredExtension: uri, without = [] }: DemoOpt
 }
 
 /**
- * Starts the demo agent in this process, on three bindings in A2A 1.0 and 0.3.
+ * Starts the demo agent in this process, in A2A 1.0 and 0.3.
  *
  * @throws {A2ashError} If it cannot listen on the address.
  */
-export function startDemoAgent(options: DemoOptions = {}): Promise<DemoAgent> {
-  return serveAgent({
+export async function startDemoAgent(options: DemoOptions = {}): Promise<DemoAgent> {
+  const { url, close } = await serveAgent({
     hostname: options.hostname,
     port: options.port,
     card: demoCard(options),
     extendedCard: { description: `${DESCRIPTION} You are signed in.` },
     skill: planFor,
     access: tokenAccess(options),
-    bindings: ["jsonrpc", "rest", "grpc"],
+    bindings: options.transports?.length ? options.transports : ["jsonrpc", "rest", "grpc"],
     versions: ["1.0", "0.3"],
   });
+  return { url, close, [Symbol.asyncDispose]: close };
 }

@@ -4,6 +4,8 @@ export interface DemoOptions {
   port?: number;
   /** The address to listen on. Defaults to 127.0.0.1. */
   hostname?: string;
+  /** The bindings to serve, in the card's order. By default, all three. */
+  transports?: readonly ("jsonrpc" | "rest" | "grpc")[];
   /** Demand a bearer token for every operation, and keep each caller's tasks apart. */
   requireAuth?: boolean;
   /** Capabilities to leave off the card and refuse. */

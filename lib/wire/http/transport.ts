@@ -22,7 +22,8 @@ export function createHttpTransport(network: Network): Transport {
   };
 }
 
-async function receive(response: Response, context: SendContext): Promise<Incoming> {
+/** Reads a response: its whole body, or the start of its stream of events. */
+export async function receive(response: Response, context: SendContext): Promise<Incoming> {
   const { status } = response;
   const headers: Record<string, string> = {};
   response.headers.forEach((value, name) => headers[name] = value);

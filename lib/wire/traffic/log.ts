@@ -52,13 +52,16 @@ export class TrafficLog {
   }
 
   /** Begins an exchange. */
-  begin(start: Pick<Exchange, "operation" | "binding" | "version" | "request">): Exchange {
+  begin(
+    start: Pick<Exchange, "operation" | "binding" | "version" | "request" | "via" | "agent">,
+  ): Exchange {
     const { method, url, headers, body } = start.request;
     const exchange: Exchange = {
       id: ++this.#count,
       operation: start.operation,
       binding: start.binding,
       version: start.version,
+      ...start.via && { via: start.via, agent: start.agent },
       startedAt: now(),
       request: {
         method,

@@ -1,0 +1,36 @@
+/**
+ * Gets 64-bit integers through the SDK, which copies tasks in a way that a `LargeInteger` does not
+ * survive. Each travels as a marked string, and becomes a number again in the JSON that is sent.
+ */
+import { Buffer } from "node:buffer";
+import type { ServerResponse } from "node:http";
+import { LargeInteger } from "../../protocol/large_integer.ts";
+
+const MARK = `integer-${crypto.randomUUID()}:`;
+const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
+
+/** A copy of plain data that the SDK can handle. gRPC has only doubles, so there `isExact` is off. */
+export function markIntegers<T>(data: T, isExact: boolean): T {
+  return JSON.parse(JSON.stringify(data, function (key, value) {
+    const original = (this as Record<string, unknown>)[key];
+    if (!(original instanceof LargeInteger)) return value;
+    return isExact ? MARK + original : Number(original);
+  }));
+}
+
+/** JSON with the marked strings as numbers. Spaces keep its length, and so its Content-Length. */
+export function unmarkIntegers(json: string): string {
+  return json.replace(MARKED, (marked, digits: string) => digits.padEnd(marked.length));
+}
+
+/** Unmarks whatever is written to a response. The SDK writes each body or event in one piece. */
+export function unmarkResponse(response: ServerResponse): void {
+  for (const method of ["write", "end"] as const) {
+    const original = response[method].bind(response) as (...args: unknown[]) => never;
+    response[method] = (chunk?: unknown, ...rest: unknown[]) => {
+      const isMarked = (typeof chunk === "string" || Buffer.isBuffer(chunk)) &&
+        chunk.includes(MARK);
+      return original(isMarked ? unmarkIntegers(String(chunk)) : chunk, ...rest);
+    };
+  }
+}
