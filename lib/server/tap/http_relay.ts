@@ -1,0 +1,218 @@
+/**
+ * Relays HTTP/1.1. `fetch` would add headers and undo compression, so this uses `node:http`. Each
+ * connection from a caller has its own to the agent, so that either side sees the other hang up.
+ */
+import { Buffer } from "node:buffer";
+import {
+  Agent,
+  createServer,
+  type IncomingMessage,
+  request as sendRequest,
+  type ServerResponse,
+} from "node:http";
+import type { Socket } from "node:net";
+import { MAX_CARD_SIZE } from "../../client/discovery/fetch_card.ts";
+import { networkFailure } from "../../net/network_errors.ts";
+import { readBody } from "../../net/read_body.ts";
+import { messageOf } from "../../protocol/error.ts";
+import { receive } from "../../wire/http/transport.ts";
+import { copyOf, decompressed, flatHeaders } from "./copies.ts";
+import { mayAskForCard, recognizeHttp } from "./recognize.ts";
+import type { Route, TapContext } from "./route.ts";
+import { type SeenRequest, unreadNote, WatchedCall } from "./watched_call.ts";
+
+/** Far more than servers accept, so that it is the agent that refuses large headers. */
+const MAX_HEADER_SIZE = 2 ** 20;
+
+/** Raw headers with some replaced, or removed by `undefined`. Order and letter case are kept. */
+function withChanges(raw: string[], changes: Record<string, string | undefined>): string[] {
+  return raw.flatMap((name, index) => {
+    if (index % 2 === 1) return [];
+    const key = name.toLowerCase();
+    const value = Object.hasOwn(changes, key) ? changes[key] : raw[index + 1];
+    return value === undefined ? [] : [name, value];
+  });
+}
+
+/** Relays the requests on each socket that is passed to the returned function. */
+export function httpRelay(route: Route, tap: TapContext): (socket: Socket) => void {
+  const pools = new WeakMap<Socket, Agent>();
+  const server = createServer({
+    maxHeaderSize: MAX_HEADER_SIZE,
+    requestTimeout: 0,
+    keepAliveTimeout: 0,
+  }, (request, response) => {
+    const { url = "", headers } = request;
+    // A target that is a whole URL asks a proxy to go elsewhere.
+    const refusal = /^[/*]/.test(url)
+      ? tap.refusalOf(headers.host, headers.origin)
+      : "A tap is not a forward proxy";
+    if (refusal) response.writeHead(403, { "Content-Type": "text/plain" }).end(`${refusal}\n`);
+    else relay(request, response, { route, tap, pool: pools.get(request.socket)! });
+  });
+
+  return (socket) => {
+    const pool = Object.assign(new Agent({ keepAlive: true }), {
+      createConnection(_: unknown, done: (error: unknown, socket?: Socket) => void): void {
+        tap.dial(route.http, "http/1.1").then((opened) => {
+          done(null, opened);
+          if (socket.destroyed) opened.destroy();
+        }, done);
+      },
+    });
+    pools.set(socket.once("close", () => pool.destroy()), pool);
+    server.emit("connection", socket);
+    socket.resume();
+  };
+}
+
+function describe(request: IncomingMessage, body: Buffer | undefined, route: Route): SeenRequest {
+  const { method = "GET", url: path = "/", headers } = request;
+  const at = (origin: string): string => URL.parse(origin + path)?.href ?? `${origin}/`;
+  const wire = { method, url: at(route.http.origin), headers: flatHeaders(headers) };
+  const seen = { request: wire, calledUrl: at(`http://${headers.host}`) };
+  try {
+    if (!body) throw new Error("the body is too large, or was not sent whole");
+    if (headers["content-encoding"]) throw new Error("the body is compressed");
+    const whole = body.length > 0 ? { ...wire, body: new TextDecoder().decode(body) } : wire;
+    const read = recognizeHttp(whole, route.agent);
+    const isForCard = mayAskForCard(method, new URL(wire.url).pathname, route.agent);
+    return { ...seen, request: whole, read, otherwise: isForCard ? "get_agent_card" : "other" };
+  } catch (cause) {
+    return { ...seen, request: { ...wire, body: unreadNote(cause) } };
+  }
+}
+
+function relay(
+  request: IncomingMessage,
+  response: ServerResponse,
+  { route, tap, pool }: { route: Route; tap: TapContext; pool: Agent },
+): void {
+  const { method = "GET", url: path = "/", headers: { host = "localhost" }, socket } = request;
+  const call = new WatchedCall(tap, route.agent, (body) => describe(request, body, route));
+  const upstream = sendRequest({
+    agent: pool,
+    method,
+    path,
+    // Without `Upgrade`, both connections are sure to stay HTTP/1.1.
+    headers: withChanges(request.rawHeaders, { host: route.http.host, upgrade: undefined }),
+    maxHeaderSize: MAX_HEADER_SIZE,
+  });
+  request.pipe(upstream);
+  request.on("data", (chunk) => call.requestData(chunk)).on("error", () => {})
+    .on("end", () => call.begin(true));
+  response.on("close", () => {
+    if (response.writableFinished) return call.end();
+    call.hungUp();
+    upstream.destroy();
+  });
+
+  let isAnswered = false;
+  const explain = (cause: unknown): string =>
+    messageOf(networkFailure(cause, route.http.origin, isAnswered));
+  upstream.on("error", (cause) => {
+    if (isAnswered) return;
+    // The request is logged first, so that the log says what was asked of the absent agent.
+    const fail = (): void => {
+      call.end(explain(cause));
+      socket.resetAndDestroy();
+    };
+    if (request.complete && !request.readableEnded) request.once("end", fail).resume();
+    else fail();
+  });
+
+  upstream.on("response", (incoming) => {
+    isAnswered = true;
+    const { pathname } = new URL(path.replace(/^\/*/, "/"), route.http);
+    const mayBeCard = incoming.statusCode === 200 &&
+      !incoming.headers["content-type"]?.startsWith("text/event-stream") &&
+      (mayAskForCard(method, pathname, route.agent) ||
+        call.read?.call.operation === "get_extended_agent_card");
+    const edit = (text: string): Promise<string> => tap.readdress(text, route, host, pathname);
+    // A redirect within the agent must not lead the caller around the tap.
+    const { location } = incoming.headers;
+    const inside = location && URL.parse(location)?.host === route.http.host &&
+      location.startsWith(route.http.protocol);
+    const headers = inside
+      ? withChanges(incoming.rawHeaders, {
+        location: location.replace(/^\w+:\/\/[^/?#]*/, () => `http://${host}`),
+      })
+      : incoming.rawHeaders;
+
+    // Node drops what it has buffered when a connection breaks, but the caller is owed all of it.
+    const drain = (): void => {
+      while (incoming.read() !== null);
+    };
+    const agentSocket = incoming.socket.prependOnceListener("close", drain);
+    incoming.once("end", () => agentSocket.off("close", drain)).on("error", (cause) => {
+      call.end(explain(cause));
+      // Closing before the end of the body is what tells the caller that the answer is cut short.
+      response.flushHeaders();
+      socket.end(() => socket.destroy());
+    });
+    try {
+      response.sendDate = false;
+      if (mayBeCard) passCard(incoming, response, headers, edit).catch(() => socket.destroy());
+      else passOn(incoming, response, headers);
+    } catch (cause) {
+      call.end(explain(cause));
+      return void socket.destroy();
+    }
+    call.answer((context) => receive(copyAsResponse(incoming), context));
+  });
+}
+
+function passOn(incoming: IncomingMessage, response: ServerResponse, headers: string[]): void {
+  response.writeHead(incoming.statusCode!, incoming.statusMessage, headers);
+  // The head goes out with the first bytes of the body if they are here, and otherwise alone.
+  const flush = setImmediate(() => response.flushHeaders());
+  incoming.once("data", () => clearImmediate(flush)).once("end", () => {
+    clearImmediate(flush);
+    response.addTrailers(incoming.trailers);
+  }).pipe(response);
+}
+
+/** Holds back a body that may be a card, so as to edit it. Anything else is passed on unchanged. */
+async function passCard(
+  incoming: IncomingMessage,
+  response: ServerResponse,
+  headers: string[],
+  edit: (text: string) => Promise<string>,
+): Promise<void> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  const isWhole = await new Promise<boolean>((resolve, reject) => {
+    incoming.once("end", () => resolve(true)).once("error", reject).on(
+      "data",
+      function hold(chunk) {
+        chunks.push(chunk);
+        if ((size += chunk.length) <= MAX_CARD_SIZE) return;
+        incoming.off("data", hold).pause();
+        resolve(false);
+      },
+    );
+  });
+  const { statusCode, statusMessage, headers: { "content-encoding": encoding } } = incoming;
+  const edited = isWhole && await (async () => {
+    const bytes = await readBody(new Response(decompressed(chunks, encoding)), MAX_CARD_SIZE);
+    const text = new TextDecoder().decode(bytes);
+    const changed = await edit(text);
+    return changed !== text && Buffer.from(changed);
+  })().catch(() => false as const);
+  if (edited) {
+    const changes = { "content-length": String(edited.length), "content-encoding": undefined };
+    response.writeHead(statusCode!, statusMessage, withChanges(headers, changes)).end(edited);
+    return;
+  }
+  response.writeHead(statusCode!, statusMessage, headers).write(Buffer.concat(chunks));
+  if (incoming.readableEnded) response.end();
+  else incoming.pipe(response);
+}
+
+/** A copy of the agent's answer, in the form that the client's own reader takes. */
+function copyAsResponse(incoming: IncomingMessage): Response {
+  const { statusCode: status = 0, headers } = incoming;
+  const isEmpty = [204, 205, 304].includes(status);
+  const body = isEmpty ? null : decompressed(copyOf(incoming), headers["content-encoding"]);
+  return new Response(body, { status, headers: flatHeaders(headers) });
+}
