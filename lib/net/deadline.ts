@@ -12,6 +12,8 @@ export interface DeadlineOptions {
   signal?: AbortSignal;
   /** Limits silence instead of total time: {@linkcode Deadline.heard} restarts the clock. */
   sliding?: boolean;
+  /** A limit on the total time that holds whatever else is set, with the error to end with. */
+  ceiling?: { ms: number; error(): Error };
   /** Each holds the deadline while it runs, so that its owners can abort it. */
   pending?: readonly Set<Deadline>[];
 }
@@ -24,6 +26,7 @@ export class Deadline implements Disposable {
   readonly #abortWithParent = (): void => this.abort(this.#options.signal?.reason);
   #since = performance.now();
   #timer?: ReturnType<typeof setTimeout>;
+  readonly #ceilingTimer?: ReturnType<typeof setTimeout>;
 
   /** Starts the clock. Dispose of the deadline to stop it. */
   constructor(ms: number, options: DeadlineOptions) {
@@ -32,6 +35,9 @@ export class Deadline implements Disposable {
     if (options.signal?.aborted) this.#abortWithParent();
     options.signal?.addEventListener("abort", this.#abortWithParent);
     options.pending?.forEach((calls) => calls.add(this));
+    const { ceiling } = options;
+    this.#ceilingTimer = ceiling &&
+      setTimeout(() => this.abort(ceiling.error()), Math.min(ceiling.ms, MAX_DELAY));
     this.#setTimer();
   }
 
@@ -86,6 +92,7 @@ export class Deadline implements Disposable {
 
   /** Stops the clock. */
   [Symbol.dispose](): void {
+    clearTimeout(this.#ceilingTimer);
     clearTimeout(this.#timer);
     this.#options.signal?.removeEventListener("abort", this.#abortWithParent);
     this.#options.pending?.forEach((calls) => calls.delete(this));

@@ -29,9 +29,9 @@ export class Network implements Disposable {
     this.#tls = tls;
   }
 
-  /** The same network with other TLS settings, and connections of its own to close. */
+  /** The same network with other TLS settings and connections of its own. Its authority carries over. */
   withTls(tls: TlsSettings): Network {
-    return new Network(this.rules, tls);
+    return new Network(this.rules, { ...tls, caCert: tls.caCert ?? this.#tls.caCert });
   }
 
   /** Sends an HTTP request. A redirect is never followed. */

@@ -14,7 +14,7 @@ const WIDE = 110;
 /** What a view needs of a traffic log. */
 export type Traffic =
   & Pick<TrafficLog, "exchanges" | "dropped">
-  & Partial<Pick<TrafficLog, "secrets">>;
+  & Partial<Pick<TrafficLog, "secrets" | "capacity">>;
 
 /** The exchanges for a file or a page, masked again for credentials that became known later. */
 export function maskedExchanges({ exchanges, secrets }: Traffic): Exchange[] {
@@ -22,13 +22,15 @@ export function maskedExchanges({ exchanges, secrets }: Traffic): Exchange[] {
 }
 
 /** What the log has dropped, as a sentence, if it has dropped anything. */
-export function droppedNote({ exchanges, dropped }: Traffic): string | undefined {
+export function droppedNote(
+  { exchanges, dropped, capacity = TRAFFIC_CAP }: Traffic,
+): string | undefined {
   const events = exchanges.reduce((sum, { droppedEvents }) => sum + droppedEvents, 0);
   const lost = [
     dropped && count(dropped, "earlier exchange"),
     events && count(events, "earlier event"),
   ].filter(Boolean).join(" and ");
-  if (lost) return `The log keeps the latest ${formatSize(TRAFFIC_CAP)} and has dropped ${lost}.`;
+  if (lost) return `The log keeps the latest ${formatSize(capacity)} and has dropped ${lost}.`;
 }
 
 /** The exchanges, one a row, fitted to a width. */

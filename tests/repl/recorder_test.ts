@@ -12,7 +12,7 @@ const AT_ONCE = { configuration: { returnImmediately: true } };
 async function replay(url: string, talk: (agent: Agent) => Promise<unknown>, exactly = true) {
   using home = new Home();
   await using agent = await connect(url);
-  const conversation = new Conversation(true);
+  const conversation = new Conversation(true, Infinity);
   agent.watch((sighting) => conversation.add(sighting));
   await talk(agent);
   const { text } = scenarioOf(conversation.turns, agent.session.secrets);

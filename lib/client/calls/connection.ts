@@ -89,6 +89,7 @@ export class Connection {
       awaited: what === "wait" ? "the task" : OPERATIONS[what]["1.0"].jsonrpc,
       signal: options.signal,
       sliding: streams && timeout === undefined,
+      ceiling: this.site.session.limits.longestCall,
       pending: this.#owners.map((owner) => owner.#pending),
     });
   }

@@ -2,7 +2,7 @@
 import { traitsOf } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { AgentCard } from "../../protocol/types.ts";
-import { MAX_SIZE, Wire } from "../../wire/wire.ts";
+import { Wire } from "../../wire/wire.ts";
 import { Agent } from "../agent.ts";
 import { Connection } from "../calls/connection.ts";
 import { askForUnknownTask } from "./probe.ts";
@@ -76,7 +76,8 @@ export async function checkAccess(agent: Agent): Promise<Access> {
 }
 
 function withoutCredentials({ connection: { site, endpoint }, log, session }: Agent): Agent {
-  const { caCert, insecure, maxSize = MAX_SIZE, timeout, extensions, signal } = site.options;
+  const { caCert, insecure, timeout, extensions, signal } = site.options;
+  const maxSize = site.options.maxSize ?? session.limits.responseSize;
   const wire = new Wire({ log, maxSize, network: session.network.withTls({ caCert, insecure }) });
   const { url, binding: transport, version, tenant } = endpoint;
   const options = { endpoint: url, transport, version, tenant, timeout, extensions, signal };

@@ -4,7 +4,7 @@ import { isSecretName, type Secrets } from "../../protocol/secrets.ts";
 import { parseDuration } from "../../protocol/units.ts";
 import { Deadline } from "../../net/deadline.ts";
 import { percentDecoded } from "../../net/percent.ts";
-import { MAX_SIZE, Wire } from "../../wire/wire.ts";
+import { Wire } from "../../wire/wire.ts";
 import { contextOf, type SessionContext } from "../session/context.ts";
 import { cardFromText, fetchCard, type FoundCard, readCard } from "./fetch_card.ts";
 import { endpointsOf, endpointUrl } from "./choose_endpoint.ts";
@@ -50,7 +50,7 @@ export async function locate(
   const session = contextOf(given);
   const { log, secrets } = session;
   const options = { ...given, session };
-  const { caCert, cert, key, insecure, maxSize = MAX_SIZE } = options;
+  const { caCert, cert, key, insecure, maxSize = session.limits.responseSize } = options;
   const addresses = [options.endpoint ?? [], Object.values(options.mapOrigin ?? {})].flat();
   const named = addresses.map((address) => endpointUrl(address));
   const identifiesTo = (url: URL): boolean => isTrusted(url, named, options.trustHosts);

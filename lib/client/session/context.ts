@@ -1,7 +1,9 @@
+import type { DeadlineOptions } from "../../net/deadline.ts";
 import { Network } from "../../net/network.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { isSecretName, Secrets } from "../../protocol/secrets.ts";
-import { TrafficLog } from "../../wire/traffic/log.ts";
+import { TRAFFIC_CAP, TrafficLog } from "../../wire/traffic/log.ts";
+import { MAX_SIZE } from "../../wire/wire.ts";
 
 /** What each ability lets a session do on the machine that it runs on. */
 const ABILITIES = {
@@ -17,12 +19,32 @@ export type Ability = keyof typeof ABILITIES;
 /** Every ability, for a session whose user owns the machine. */
 export const ALL_ABILITIES = Object.keys(ABILITIES) as readonly Ability[];
 
+/** How much a session may hold, and for how long. Sizes are in bytes. */
+export interface SessionLimits {
+  /** The traffic log. */
+  trafficSize: number;
+  /** Each store of what has been said, such as one agent's tasks. */
+  keptSize: number;
+  /** One response or event, unless the agent was given a limit of its own. */
+  responseSize: number;
+  /** The longest that any call may last, with the error that ends it. */
+  longestCall?: DeadlineOptions["ceiling"];
+}
+
+const DEFAULT_LIMITS: SessionLimits = {
+  trafficSize: TRAFFIC_CAP,
+  keptSize: 32 * 2 ** 20,
+  responseSize: MAX_SIZE,
+};
+
 /** Options for a session. */
 export interface SessionOptions {
   /** What it may do on this machine. By default, nothing. */
   abilities?: readonly Ability[];
   /** What opens its connections. By default any host may be reached. */
   network?: Network;
+  /** By default, limits that suit one user with a machine to themselves. */
+  limits?: SessionLimits;
 }
 
 /**
@@ -34,13 +56,18 @@ export class SessionContext {
   /** The credentials that have been used, to be masked wherever text is written. */
   readonly secrets: Secrets = new Secrets();
   /** Every exchange with any of the agents. */
-  readonly log: TrafficLog = new TrafficLog(this.secrets);
+  readonly log: TrafficLog;
+  /** How much it may hold. */
+  readonly limits: SessionLimits;
   /** What opens every connection. */
   readonly network: Network;
   readonly #abilities: readonly Ability[];
 
   /** Makes a context that has no secrets and no traffic yet. */
-  constructor({ abilities = [], network = new Network() }: SessionOptions = {}) {
+  constructor(options: SessionOptions = {}) {
+    const { abilities = [], network = new Network(), limits = DEFAULT_LIMITS } = options;
+    this.limits = limits;
+    this.log = new TrafficLog(this.secrets, limits.trafficSize);
     this.#abilities = abilities;
     this.network = network;
   }

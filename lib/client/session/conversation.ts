@@ -17,17 +17,22 @@ export class Conversation {
   /** The id of the task that was last heard of. */
   latestTaskId?: string;
   /** The tasks that have been seen, each as it last stood, the newest last. */
-  readonly tasks: BoundedMap<Task> = new BoundedMap();
+  readonly tasks: BoundedMap<Task>;
   /** The latest result in each context, the newest last. */
-  readonly contexts: BoundedMap<Result> = new BoundedMap();
+  readonly contexts: BoundedMap<Result>;
   /** What was sent and answered, from which a scenario can be written. */
   readonly turns: RecordedTurn[] = [];
   /** The number of each exchange that carried a message, whatever came of it. */
   readonly #sent: number[] = [];
   readonly #records: boolean;
+  readonly #maxSize: number;
+  #turnsSize = 0;
 
-  /** Unless it `records`, it keeps no turns, so that a long script does not fill memory. */
-  constructor(records: boolean) {
+  /** It keeps turns only if it `records`. Each of its stores holds at most `maxSize` characters. */
+  constructor(records: boolean, maxSize: number) {
+    this.tasks = new BoundedMap(maxSize);
+    this.contexts = new BoundedMap(maxSize);
+    this.#maxSize = maxSize;
     this.#records = records;
   }
 
@@ -56,6 +61,10 @@ export class Conversation {
     if (!this.#records) return;
     const kind = request ? "send" : lastOperation(agent) === "cancel_task" ? "cancel" : "read";
     this.turns.push({ kind, outcome: summaryOf(result), request, streamed });
+    this.#turnsSize += sizeOfTurn(this.turns.at(-1)!);
+    while (this.#turnsSize > this.#maxSize && this.turns.length > 1) {
+      this.#turnsSize -= sizeOfTurn(this.turns.shift()!);
+    }
   }
 
   /** Makes another context the active one, or none. */
@@ -68,7 +77,7 @@ export class Conversation {
   /** Begins afresh. The ids that have been seen stay known. */
   forget(): void {
     this.switchContext(undefined);
-    this.turns.length = this.#sent.length = 0;
+    this.turns.length = this.#sent.length = this.#turnsSize = 0;
   }
 
   /** Remembers a task, so that a prefix of its id is enough. */
@@ -81,6 +90,10 @@ function lastOperation({ traffic }: Agent): string | undefined {
   return traffic.findLast(({ operation, duration }) =>
     operation !== "push" && duration !== undefined
   )?.operation;
+}
+
+function sizeOfTurn(turn: RecordedTurn): number {
+  return JSON.stringify(turn).length;
 }
 
 function sizeOfTask({ artifacts = [], history = [], status: { message } }: Task): number {

@@ -67,7 +67,7 @@ export class Session extends SessionContext implements AsyncDisposable {
   /** What has been said to an agent, on any of its interfaces. */
   conversationOf({ connection: { site } }: Agent): Conversation {
     if (!this.#conversations.has(site)) {
-      this.#conversations.set(site, new Conversation(this.records));
+      this.#conversations.set(site, new Conversation(this.records, this.limits.keptSize));
     }
     return this.#conversations.get(site)!;
   }

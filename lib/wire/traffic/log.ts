@@ -9,7 +9,7 @@ import { cut, Secrets } from "../../protocol/secrets.ts";
 import { formatSize } from "../../protocol/units.ts";
 import { EventPages, STREAMS } from "./event_pages.ts";
 
-/** How much of the latest traffic a log keeps. */
+/** How much of the latest traffic a log keeps by default. */
 export const TRAFFIC_CAP = 32 * 2 ** 20;
 /** The memory that an exchange takes besides its text, roughly, in bytes. */
 const EXCHANGE_WEIGHT = 1024;
@@ -24,7 +24,7 @@ export type TrafficNotice =
   | { type: "finding"; exchange: Exchange; finding: Finding };
 
 /**
- * The latest exchanges, up to 32 MiB of them, with credentials masked.
+ * The latest exchanges, with credentials masked.
  *
  * @internal
  */
@@ -35,13 +35,16 @@ export class TrafficLog {
   dropped = 0;
   /** What is masked. A credential that becomes known later is still in the earlier exchanges. */
   readonly secrets: Secrets;
+  /** How many bytes of the latest traffic are kept. */
+  readonly capacity: number;
   readonly #listeners = new Set<(notice: TrafficNotice) => void>();
   readonly #weights = new Map<Exchange, number>();
   #weight = 0;
   #count = 0;
 
   /** Makes an empty log. */
-  constructor(secrets: Secrets = new Secrets()) {
+  constructor(secrets: Secrets = new Secrets(), capacity: number = TRAFFIC_CAP) {
+    this.capacity = capacity;
     this.secrets = secrets;
   }
 
@@ -136,7 +139,7 @@ export class TrafficLog {
   }
 
   #keep(text: string): string {
-    if (text.length <= TRAFFIC_CAP / 2) return this.secrets.mask(text);
+    if (text.length <= this.capacity / 2) return this.secrets.mask(text);
     // A slice would keep the whole long string in memory. A clone does not.
     const head = structuredClone(this.secrets.maskMessage(cut(text, CLIPPED_LENGTH)));
     return `${head} [the traffic log dropped the rest of ${formatSize(text.length)}]`;
@@ -144,9 +147,9 @@ export class TrafficLog {
 
   #grow(exchange: Exchange, weight: number): void {
     this.#reweigh(exchange, weight);
-    if (this.#weight <= TRAFFIC_CAP) return;
+    if (this.#weight <= this.capacity) return;
     // Freeing an eighth at a time means that this loop does not run again for every event.
-    const target = TRAFFIC_CAP * 7 / 8;
+    const target = this.capacity * 7 / 8;
     const kept = this.exchanges.filter((old) => {
       if (this.#weight <= target) return true;
       if (old.duration === undefined || old === exchange) {
