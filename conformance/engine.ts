@@ -9,5 +9,5 @@ export { runTests } from "./runner/run.ts";
 
 /** The tests of the built-in suite. */
 export function loadSuite(): Test[] {
-  return loadTexts(SUITES);
+  return loadTexts(SUITES, { builtIn: true });
 }

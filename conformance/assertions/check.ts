@@ -1,20 +1,27 @@
+/** How a step ends its test: the checks that steps call, and the failure, error or skip they throw. */
+
+import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { formatPath, members, type Path } from "../../lib/protocol/json.ts";
 import { cut } from "../../lib/protocol/secrets.ts";
 import { suggest } from "../../lib/view/suggest.ts";
+import type { Complain } from "../loader/mistake.ts";
 import type { Location } from "../loader/source.ts";
-import { type Mismatch, mismatch } from "./matcher.ts";
-import { OPERATORS } from "./operators.ts";
+import { evaluate, type Mismatch, OPERATOR_NAMES } from "./matcher.ts";
 import type { Failure } from "../results.ts";
 
-/** The longest `expected` or `actual` that a result keeps, and the longest in a message. */
+/**
+ * How many characters of a value a failure keeps in `expected` and `actual`, and in its message.
+ */
 const [LONG, SHORT] = [4000, 200];
 
 /** Thrown to end a test at a step that does not pass. */
 export class StepEnd extends Error {
   readonly outcome: "fail" | "skip" | "error";
   readonly failure: Failure;
-  /** Set on a skip that is down to timing, and so may not happen next time. */
+  /** Set on a skip that depends on timing, and so may not happen next time. */
   readonly race?: boolean;
+  /** The calls of the fixture whose failure this is. They are not among the test's own. */
+  exchanges?: Exchange[];
 
   constructor(outcome: StepEnd["outcome"], failure: Failure, race?: boolean) {
     super(failure.message);
@@ -44,6 +51,21 @@ export function show(value: unknown, length: number = LONG): string {
   return shorten(JSON.stringify(value) ?? "nothing", length);
 }
 
+/** Ends the test with an error, since a check is neither true nor false. */
+export function cannotEvaluate(
+  place: Location,
+  reason: string,
+  more: Partial<Failure> = {},
+): never {
+  const message = `Cannot evaluate this check: ${reason}`;
+  throw new StepEnd("error", { message, position: place.position(), ...more });
+}
+
+/** Ends the test with an error, for a mistake that shows only once references are replaced. */
+export const mistakeAsError: Complain = (position, message, hint) => {
+  throw new StepEnd("error", { message, hint, position });
+};
+
 function describe({ actual, expected, path }: Mismatch): string {
   if (actual === undefined) return `got nothing at ${formatPath(path)}`;
   const counted = Array.isArray(expected) || Object.keys(members(expected))[0]?.startsWith("count");
@@ -51,22 +73,68 @@ function describe({ actual, expected, path }: Mismatch): string {
   return `got ${count}${show(actual, SHORT)}`;
 }
 
-/** Fails the test unless a value, found at `path` in the answer, satisfies an assertion. */
-export function check(actual: unknown, assertion: unknown, place: Location, path: Path): void {
-  const found = assertion === undefined ? undefined : mismatch(actual, assertion, path);
-  if (!found) return;
-  // In the agent's own JSON any key may be a field, so only now is a misspelt operator likely.
-  const key = String(found.path.at(-1));
-  const near = found.actual === undefined && key.length > 4 && suggest(key, OPERATORS.keys());
-  fail(place.at(...found.at), describe(found), {
-    ...near && near !== key && { hint: `did you mean the operator "${near}"?` },
-    expected: show(found.expected),
-    actual: show(found.actual),
-    path: formatPath(found.path),
-  });
+function detailsOf({ expected, actual, path }: Mismatch): Partial<Failure> {
+  return { expected: show(expected), actual: show(actual), path: formatPath(path) };
 }
 
-/** Runs checks, and gives what they would have ended the test with. */
+/** What might explain a plain failure: a value of the wrong type, or a misspelt operator. */
+function hintAbout({ actual, path, problem }: Mismatch): string | undefined {
+  if (actual !== undefined) return problem?.hint ?? problem?.reason;
+  // In the agent's own JSON any key may be a field, so the loader could not report this.
+  const key = String(path.at(-1));
+  const near = key.length > 4 ? suggest(key, OPERATOR_NAMES) : undefined;
+  return near && near !== key ? `did you mean the operator "${near}"?` : undefined;
+}
+
+/**
+ * Where a value does not satisfy an assertion, if anywhere.
+ *
+ * @throws {StepEnd} An error, if the assertion is at fault or something under `not` has no answer.
+ */
+function findMismatch(
+  actual: unknown,
+  assertion: unknown,
+  place: Location,
+  path: Path,
+): Mismatch | undefined {
+  const found = evaluate(actual, assertion, path);
+  if (!found?.problem || found.problem.kind === "value") return found;
+  const { reason, hint } = found.problem;
+  // `$not` may have been put around the written assertion, and is then not in the file.
+  const at = found.at[0] === "$not" ? found.at.slice(1) : found.at;
+  cannotEvaluate(place.at(...at), `${reason}; ${describe(found)}`, { hint, ...detailsOf(found) });
+}
+
+/**
+ * Whether a value, found at `path` in the answer, satisfies an assertion written at `place`. Use it
+ * to search for a match. To make sure that there is none, ask whether `{ $not: assertion }` holds,
+ * since a value of the wrong type satisfies neither.
+ *
+ * @throws {StepEnd} An error, if the assertion cannot be evaluated.
+ */
+export function holds(
+  actual: unknown,
+  assertion: unknown,
+  place: Location,
+  path: Path = [],
+): boolean {
+  return !findMismatch(actual, assertion, place, path);
+}
+
+/**
+ * Checks a value, found at `path` in the answer, against an assertion written at `place`.
+ *
+ * @throws {StepEnd} A failure if it does not hold, or an error if it cannot be evaluated.
+ */
+export function check(actual: unknown, assertion: unknown, place: Location, path: Path): void {
+  const found = assertion === undefined ? undefined : findMismatch(actual, assertion, place, path);
+  if (!found) return;
+  fail(place.at(...found.at), describe(found), { hint: hintAbout(found), ...detailsOf(found) });
+}
+
+/**
+ * Runs checks, and returns their failure instead of throwing it. Errors and skips are still thrown.
+ */
 export function attempt(checks: () => void): StepEnd | undefined {
   try {
     checks();

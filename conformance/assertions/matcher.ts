@@ -1,10 +1,31 @@
-/** The one assertion engine: every expectation of every kind of step ends here. */
+/**
+ * The one assertion engine, used by every expectation of every kind of step.
+ *
+ * An assertion holds, does not hold, or cannot be evaluated. `not` swaps the first two and keeps
+ * the third, so that a typo or a value of the wrong type can never make a check pass.
+ */
 
-import { isObject, type Path } from "../../lib/protocol/json.ts";
-import { OPERATORS } from "./operators.ts";
+import { isObject, jsonType, type Path } from "../../lib/protocol/json.ts";
+import { suggest } from "../../lib/view/suggest.ts";
+import { equalsScalar, type Operator, OPERATORS } from "./operators.ts";
 import { child } from "./paths.ts";
+import { isProtocolField } from "./protocol_fields.ts";
 
-/** The first place where a value differs from an assertion. */
+/** Why an assertion cannot be evaluated. */
+export interface Problem {
+  /**
+   * - `value`: the value is missing or of the wrong type. Outside `not`, that is a plain failure.
+   * - `negated`: the same, inside `not`.
+   * - `assertion`: the assertion itself is wrong or ambiguous, whatever else holds beside it.
+   */
+  kind: "value" | "negated" | "assertion";
+  /** What is wrong, such as `"count" needs a list`. */
+  reason: string;
+  /** What to write instead. */
+  hint?: string;
+}
+
+/** A place where a value does not satisfy an assertion. */
 export interface Mismatch {
   /** Where in the value. */
   path: Path;
@@ -14,20 +35,35 @@ export interface Mismatch {
   expected: unknown;
   /** What was there; `undefined` if it was missing. */
   actual: unknown;
+  /** Set if the assertion is neither true nor false here. */
+  problem?: Problem;
 }
 
-interface Combinator {
-  takes: string;
-  fits(argument: unknown): boolean;
-  /** `place` describes a failure of the combinator as a whole. */
-  match(argument: never, place: Mismatch): Mismatch | undefined;
+/** `undefined` if an assertion holds. */
+type Verdict = Mismatch | undefined;
+
+/** A value that is being matched. */
+interface Subject extends Pick<Mismatch, "actual" | "path"> {
+  /** Set if the value is missing and its name may be a typo, so that its absence proves nothing. */
+  doubtful: boolean;
+}
+
+/** An operator that holds other assertions. */
+interface Combinator extends Pick<Operator, "takes" | "fits" | "needs"> {
+  /** `whole` is the mismatch to give if the combinator fails as a whole. */
+  match(subject: Subject, argument: never, whole: Mismatch): Verdict;
 }
 
 const ALTERNATIVES: Combinator = {
   takes: "a list with at least one entry",
   fits: (argument) => Array.isArray(argument) && argument.length > 0,
-  match: (choices: unknown[], place) =>
-    choices.some((choice) => matches(place.actual, choice)) ? undefined : place,
+  match(subject, choices: unknown[], whole) {
+    const verdicts = choices.map((choice, index) => match(subject, choice, [...whole.at, index]));
+    const mistake = withProblem(verdicts, "assertion");
+    if (mistake || verdicts.includes(undefined)) return mistake;
+    const problem = withProblem(verdicts, "value")?.problem;
+    return withProblem(verdicts, "negated") ?? (problem ? { ...whole, problem } : whole);
+  },
 };
 
 /** The operators that hold other assertions. */
@@ -36,66 +72,162 @@ export const COMBINATORS: ReadonlyMap<string, Combinator> = new Map(Object.entri
   any_of: ALTERNATIVES,
   all_of: {
     ...ALTERNATIVES,
-    match: (all: unknown[], { actual, path, at }) =>
-      first(all, (each, index) => mismatch(actual, each, path, [...at, index])),
+    match: (subject, all: unknown[], { at }) =>
+      allOf(all.map((each, index) => match(subject, each, [...at, index]))),
   },
   not: {
     takes: "an assertion",
     fits: () => true,
-    match: (assertion, place) => matches(place.actual, assertion) ? place : undefined,
+    match(subject, assertion, whole) {
+      const inner = match(subject, assertion, whole.at);
+      if (!inner) return whole;
+      if (inner.problem?.kind !== "value") return inner.problem && inner;
+      return { ...inner, problem: { ...inner.problem, kind: "negated" } };
+    },
   },
   items: {
     takes: "a map or a list",
-    fits: (argument) => typeof argument === "object" && argument !== null,
-    match(assertion: object, place) {
-      const { actual, path, at } = place;
-      if (Array.isArray(assertion)) return mismatch(actual, assertion, path, at);
-      if (!Array.isArray(actual)) return place;
-      return first(actual, (item, index) => mismatch(item, assertion, [...path, index], at));
+    fits: (argument) => isObject(argument) || Array.isArray(argument),
+    needs: "a list",
+    match(subject, assertion: unknown, whole) {
+      const { actual } = subject;
+      if (Array.isArray(assertion)) return match(subject, assertion, whole.at);
+      if (!Array.isArray(actual)) return unsuitable(subject, whole, '"items" needs a list');
+      return allOf(actual.map((_, index) => match(inside(subject, index), assertion, whole.at)));
     },
   },
 }));
 
-/** The first result that is not `undefined`. */
-export function first<T, R>(
-  items: readonly T[],
-  attempt: (item: T, index: number) => R | undefined,
-): R | undefined {
-  for (const [index, item] of items.entries()) {
-    const result = attempt(item, index);
-    if (result !== undefined) return result;
-  }
+/** The name of every operator. */
+export const OPERATOR_NAMES: readonly string[] = [...OPERATORS.keys(), ...COMBINATORS.keys()];
+
+/** The operator that a key names. `$type` is `type`, for values that have a field called `type`. */
+export function operatorName(key: string): string | undefined {
+  const name = key.startsWith("$") ? key.slice(1) : key;
+  return OPERATORS.has(name) || COMBINATORS.has(name) ? name : undefined;
 }
 
-/** Whether a value satisfies an assertion. */
+/**
+ * Gives `undefined` if a value satisfies an assertion, and otherwise where it does not. `path` says
+ * where in the agent's answer the value was found.
+ */
+export function evaluate(actual: unknown, assertion: unknown, path: Path = []): Verdict {
+  const doubtful = actual === undefined && !isProtocolField(path);
+  return match({ actual, path, doubtful }, assertion, []);
+}
+
+/**
+ * Whether an assertion holds. It gives `false` for one that cannot be evaluated too, so never let a
+ * check pass on `!matches(…)`: match against `{ not: assertion }` instead.
+ */
 export function matches(actual: unknown, assertion: unknown): boolean {
-  return mismatch(actual, assertion) === undefined;
+  return evaluate(actual, assertion) === undefined;
 }
 
-/** Finds where a value breaks an assertion. `path` and `at` say where each of the two begins. */
-export function mismatch(
-  actual: unknown,
-  assertion: unknown,
-  path: Path = [],
-  at: Path = [],
-): Mismatch | undefined {
+function match(subject: Subject, assertion: unknown, at: Path): Verdict {
+  if (isObject(assertion)) {
+    return allOf(Object.entries(assertion).map((entry) => matchEntry(subject, ...entry, at)));
+  }
+  const { actual, path } = subject;
   const here = { path, at, expected: assertion, actual };
   if (Array.isArray(assertion)) {
-    if (!Array.isArray(actual) || actual.length < assertion.length) return here;
-    return first(assertion, (each, i) => mismatch(actual[i], each, [...path, i], [...at, i]));
+    if (!Array.isArray(actual)) return unsuitable(subject, here, "the expected value is a list");
+    if (actual.length < assertion.length) return here;
+    return allOf(assertion.map((each, i) => match(inside(subject, i), each, [...at, i])));
   }
-  if (!isObject(assertion)) return actual === assertion ? undefined : here;
-  return first(Object.entries(assertion), ([key, argument]) => {
-    const place = { path, at: [...at, key], expected: { [key]: argument }, actual };
-    const field = child(actual, key);
-    const operator = OPERATORS.get(key);
-    if (operator?.fits(argument) && (operator.forObjects || field === undefined)) {
-      return operator.holds(actual, argument as never) ? undefined : place;
+  const equal = actual === undefined ? undefined : equalsScalar(actual, assertion);
+  if (equal !== undefined) return equal ? undefined : here;
+  const reason = jsonType(actual) === jsonType(assertion)
+    ? "a state is written here as on the wire, such as TASK_STATE_FAILED"
+    : `the expected value has the type ${jsonType(assertion)}, not ${jsonType(actual)}`;
+  return unsuitable(subject, here, reason);
+}
+
+/** Matches one key of a map, which may be an operator, a field of the value, or both. */
+function matchEntry(subject: Subject, key: string, argument: unknown, parentAt: Path): Verdict {
+  const { actual, path } = subject;
+  const whole = { path, at: [...parentAt, key], expected: { [key]: argument }, actual };
+  const name = operatorName(key);
+  const operator = name === undefined ? undefined : OPERATORS.get(name) ?? COMBINATORS.get(name);
+  if (!operator) return matchField(subject, key, argument, whole);
+  const isField = child(actual, key) !== undefined;
+
+  if (!operator.fits(argument)) {
+    // In ACTS this names a field, as in `type: { absent: true }`, so it fits any object.
+    if (isField || (isObject(argument) && canHaveFields(actual))) {
+      return matchField(subject, key, argument, whole);
     }
-    const combinator = COMBINATORS.get(key);
-    if (combinator?.fits(argument) && (key !== "items" || field === undefined)) {
-      return combinator.match(argument as never, place);
-    }
-    return mismatch(field, argument, [...path, key], place.at);
-  });
+    // `type: booking` is about a field so often that a value without one is simply a mismatch.
+    const kind = canHaveFields(actual) || name === "type" ? "value" : "assertion";
+    const problem = { kind, reason: `"${key}" takes ${operator.takes}` } as const;
+    return isObject(actual)
+      ? { ...whole, path: [...path, key], expected: argument, actual: undefined, problem }
+      : { ...whole, problem };
+  }
+
+  // An operator that needs text or a list cannot be meant for an object that has such a field.
+  if (isField && operator.needs) return matchField(subject, key, argument, whole);
+  const verdict = "match" in operator
+    ? operator.match(subject, argument as never, whole)
+    : apply(operator, subject, key, argument, whole);
+  if (!isField) return verdict;
+  const asField = matchField(subject, key, argument, whole);
+  if (!verdict === !asField && !asField?.problem) return verdict;
+  const reason = `"${key}" is both an operator and a field of this value`;
+  const hint = `write $${name} for the operator, or ${key}: { equals: … } for the field`;
+  return { ...whole, problem: { kind: "assertion", reason, hint } };
+}
+
+function apply(
+  operator: Operator,
+  subject: Subject,
+  key: string,
+  argument: unknown,
+  whole: Mismatch,
+): Verdict {
+  const testable = subject.actual !== undefined || operator.testsPresence;
+  const holds = testable ? operator.holds(subject.actual, argument as never) : undefined;
+  if (holds !== undefined) return holds ? undefined : whole;
+  return unsuitable(subject, whole, `"${key}" needs ${operator.needs}`);
+}
+
+function matchField(subject: Subject, key: string, assertion: unknown, whole: Mismatch): Verdict {
+  if (canHaveFields(subject.actual)) return match(inside(subject, key), assertion, whole.at);
+  const near = suggest(key, OPERATOR_NAMES) ?? OPERATOR_NAMES.find((it) => it.startsWith(key));
+  const type = jsonType(subject.actual);
+  const reason = `"${key}" is not an operator, and a value of the type ${type} has no fields`;
+  const hint = near && `did you mean the operator "${near}"?`;
+  return { ...whole, problem: { kind: "value", reason, hint } };
+}
+
+/** ProtoJSON lets `null` stand for a message that is not set, so its fields count as missing. */
+function canHaveFields(value: unknown): boolean {
+  return value === undefined || value === null || isObject(value);
+}
+
+/** A field or an element of a subject. Below a missing value, the first missing name decides. */
+function inside(parent: Subject, key: string | number): Subject {
+  const [actual, path] = [child(parent.actual, key), [...parent.path, key]];
+  const doubtful = parent.actual === undefined
+    ? parent.doubtful
+    : actual === undefined && !isProtocolField(path);
+  return { actual, path, doubtful };
+}
+
+/** The verdict on a value that is missing, or that is of the wrong type for this `reason`. */
+function unsuitable({ actual, doubtful }: Subject, here: Mismatch, reason: string): Mismatch {
+  if (actual !== undefined) return { ...here, problem: { kind: "value", reason } };
+  if (!doubtful) return here;
+  const hint = "check the name, or allow for its absence with any_of: [{ absent: true }, …]";
+  return { ...here, problem: { kind: "value", reason: "there is no such value", hint } };
+}
+
+/** The verdict on several assertions that must all hold. One that is plainly false decides it. */
+function allOf(verdicts: Verdict[]): Verdict {
+  return withProblem(verdicts, "assertion") ?? withProblem(verdicts, undefined) ??
+    verdicts.find(Boolean);
+}
+
+function withProblem(verdicts: Verdict[], kind: Problem["kind"] | undefined): Verdict {
+  return verdicts.find((verdict) => verdict && verdict.problem?.kind === kind);
 }

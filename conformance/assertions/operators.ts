@@ -1,7 +1,13 @@
 /** The operators that test one value. Those that hold other assertions are in `matcher.ts`. */
 
 import { isObject, jsonEquals, jsonType } from "../../lib/protocol/json.ts";
-import { valueAt } from "./paths.ts";
+import { isNumeric, numericValue } from "../../lib/protocol/large_integer.ts";
+import { parseState, STATES } from "../../lib/protocol/states.ts";
+import type { TaskState } from "../../lib/protocol/types.ts";
+import { parsePath, valueAt } from "./paths.ts";
+
+/** True, false, or `undefined` if the question makes no sense for the value. */
+export type Truth = boolean | undefined;
 
 /** A row of the operators table. */
 export interface Operator {
@@ -9,42 +15,64 @@ export interface Operator {
   takes: string;
   /** Whether an argument makes the key an operator. With any other, the key names a field. */
   fits(argument: unknown): boolean;
-  /** Whether a value passes; `undefined` stands for one that is missing. */
-  holds(actual: unknown, argument: never): boolean;
-  /** Set where an object can pass. Elsewhere, an object's own field of that name comes first. */
-  forObjects?: true;
+  /** Which values it can test, in words. Left out if it can test any value, even an object. */
+  needs?: string;
+  /** Set if it asks whether the value is there. No other operator is given a missing value. */
+  testsPresence?: true;
+  /** Whether a value passes. */
+  holds(actual: unknown, argument: never): Truth;
 }
 
 type Argument = Pick<Operator, "takes" | "fits">;
-
-const TYPES = ["string", "number", "boolean", "array", "object", "null"];
-const BOOLEAN: Argument = { takes: "true or false", fits: (value) => typeof value === "boolean" };
-const TEXT: Argument = { takes: "text", fits: (value) => typeof value === "string" };
-const PATH: Argument = {
-  takes: "true, or the path of a member of each element",
-  fits: (value) => value === true || typeof value === "string",
-};
-
-/** A number, an int64 written as digits, or a timestamp, as something that can be ordered. */
-function magnitude(value: unknown): number | bigint | undefined {
-  if (typeof value === "number") return value;
-  if (typeof value !== "string") return undefined;
-  if (/^[+-]?\d{1,20}$/.test(value)) return BigInt(value);
-  const time = /^\d{4}-\d\d-\d\dT/.test(value) ? Date.parse(value) : NaN;
-  return Number.isNaN(time) ? undefined : time;
-}
-
 type Order = (a: number | bigint, b: number | bigint) => boolean;
 
-function inOrder(a: unknown, b: unknown, order: Order): boolean {
+const TYPES = ["string", "number", "boolean", "array", "object", "null"];
+
+/** Empty text is in every text, so it would check nothing. It mostly comes from a variable. */
+const TEXT: Argument = {
+  takes: "text that is not empty",
+  fits: (value) => typeof value === "string" && value !== "",
+};
+
+/** `\A`, `\Z` and `[[:alpha:]]` are from other languages. JavaScript would read them as letters. */
+const FOREIGN_SYNTAX = /(?<!\\)(?:\\\\)*\\[AZzGhRQ]|\[\[:[a-z]+:\]/;
+
+function isScalar(value: unknown): boolean {
+  return !isObject(value) && !Array.isArray(value);
+}
+
+/**
+ * Whether a value is equal to a scalar. There is no answer where the two differ only in form, since
+ * `not` would then pass for the wrong reason: a list against one of its elements, `"5"` against
+ * `5`, or a task state against its short name or a misspelling.
+ */
+export function equalsScalar(actual: unknown, expected: unknown): Truth {
+  if (jsonEquals(actual, expected)) return true;
+  if (actual === null || expected === null) return false;
+  if (!isScalar(actual) || String(actual) === String(expected)) return undefined;
+  if (!STATES.has(actual as TaskState) || typeof expected !== "string") return false;
+  return (parseState(expected) ?? actual) === actual ? undefined : false;
+}
+
+/** A number, an int64 written as digits, or a timestamp, as something that can be ordered. */
+function magnitude(value: unknown): { size: number | bigint; isTime?: true } | undefined {
+  if (isNumeric(value)) return Number.isNaN(value) ? undefined : { size: numericValue(value) };
+  if (typeof value !== "string") return undefined;
+  if (/^[+-]?\d{1,20}$/.test(value)) return { size: BigInt(value) };
+  const time = /^\d{4}-\d\d-\d\dT/.test(value) ? Date.parse(value) : NaN;
+  return Number.isNaN(time) ? undefined : { size: time, isTime: true };
+}
+
+function inOrder(a: unknown, b: unknown, order: Order): Truth {
   const [left, right] = [magnitude(a), magnitude(b)];
-  return left !== undefined && right !== undefined && order(left, right);
+  return left && right && left.isTime === right.isTime ? order(left.size, right.size) : undefined;
 }
 
 function comparison(order: Order): Operator {
   return {
     takes: "a number or a timestamp",
     fits: (argument) => magnitude(argument) !== undefined,
+    needs: "a number to compare with a number, or a timestamp with a timestamp",
     holds: (actual, argument) => inOrder(actual, argument, order),
   };
 }
@@ -52,30 +80,78 @@ function comparison(order: Order): Operator {
 function count(order: Order): Operator {
   return {
     takes: "a whole number",
-    fits: Number.isInteger,
-    holds: (actual, argument: number) => Array.isArray(actual) && order(actual.length, argument),
+    fits: (argument) => Number.isInteger(argument) && Number(argument) >= 0,
+    needs: "a list",
+    holds: (actual, n: number) => Array.isArray(actual) ? order(actual.length, n) : undefined,
+  };
+}
+
+function presence(wanted: boolean): Operator {
+  return {
+    takes: "true or false",
+    fits: (argument) => typeof argument === "boolean",
+    testsPresence: true,
+    holds: (actual, yes: boolean) => (actual !== undefined) === (yes === wanted),
   };
 }
 
 function onText(holds: (actual: string, argument: string) => boolean): Operator {
-  return { ...TEXT, holds: (actual, text) => typeof actual === "string" && holds(actual, text) };
+  return {
+    ...TEXT,
+    needs: "text",
+    holds: (actual, text) => typeof actual === "string" ? holds(actual, text) : undefined,
+  };
 }
 
-function onElements(holds: (keys: unknown[]) => boolean): Operator {
+/** An operator on the elements of a list, or on the value that each has at a path. */
+function onElements(needs: string, holds: (keys: unknown[]) => Truth): Operator {
   return {
-    ...PATH,
-    holds: (actual, by: true | string) =>
-      Array.isArray(actual) && holds(actual.map((item) => by === true ? item : valueAt(item, by))),
+    takes: "true, or the path of a field of each element",
+    fits: (by) => by === true || (typeof by === "string" && parsePath(by) !== undefined),
+    needs,
+    holds(actual, by: true | string) {
+      if (!Array.isArray(actual)) return undefined;
+      const keys = by === true ? actual : actual.map((item) => valueAt(item, by));
+      return keys.includes(undefined) ? undefined : holds(keys);
+    },
   };
 }
 
 function sorted(order: Order): Operator {
-  return onElements((keys) => keys.slice(1).every((key, i) => inOrder(keys[i], key, order)));
+  return onElements("a list with a number or a timestamp for every element", (keys) => {
+    // The first key is compared with itself, which checks that it can be ordered.
+    const steps = keys.map((key, index) => inOrder(keys[Math.max(0, index - 1)], key, order));
+    return steps.includes(undefined) ? undefined : !steps.includes(false);
+  });
+}
+
+/** JSON text that is the same for equal values, whatever the order of their keys. */
+function canonical(value: unknown): string {
+  return JSON.stringify(
+    value,
+    (_, each) =>
+      isObject(each)
+        ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => a < b ? -1 : 1))
+        : each,
+  );
+}
+
+function contains(actual: unknown, part: unknown): Truth {
+  if (typeof actual === "string") return actual.includes(String(part));
+  if (!Array.isArray(actual)) return undefined;
+  const answers = actual.map((element) => equalsScalar(element, part));
+  return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
+}
+
+/** `\p{…}` and `\u{…}` mean what they should only with the `u` flag. */
+function compilePattern(pattern: string): RegExp {
+  return new RegExp(pattern, /\\[pPu]\{/.test(pattern) ? "u" : "");
 }
 
 function isPattern(argument: unknown): boolean {
+  if (!TEXT.fits(argument) || FOREIGN_SYNTAX.test(String(argument))) return false;
   try {
-    return typeof argument === "string" && Boolean(new RegExp(argument));
+    return Boolean(compilePattern(String(argument)));
   } catch {
     return false;
   }
@@ -87,25 +163,22 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(Object.entries<O
     takes: `one of ${TYPES.map((type) => `"${type}"`).join(", ")}`,
     fits: (argument) => TYPES.includes(argument as string),
     holds: (actual, type) => jsonType(actual) === type,
-    forObjects: true,
   },
-  exists: { ...BOOLEAN, holds: (actual, yes) => (actual !== undefined) === yes, forObjects: true },
-  absent: { ...BOOLEAN, holds: (actual, yes) => (actual === undefined) === yes, forObjects: true },
-  equals: { takes: "a value", fits: () => true, holds: jsonEquals, forObjects: true },
+  exists: presence(true),
+  absent: presence(false),
+  equals: { takes: "a value", fits: () => true, holds: jsonEquals },
   contains: {
-    takes: "text",
-    fits: (argument) => !isObject(argument) && !Array.isArray(argument) && argument !== null,
-    holds: (actual, part) =>
-      typeof actual === "string"
-        ? actual.includes(String(part))
-        : Array.isArray(actual) && actual.includes(part),
+    takes: "one text or number that is not empty",
+    fits: (argument) => isScalar(argument) && argument !== null && argument !== "",
+    needs: "text, or a list of values of the same type as its argument",
+    holds: contains,
   },
   icontains: onText((actual, part) => actual.toLowerCase().includes(part.toLowerCase())),
   starts_with: onText((actual, start) => actual.startsWith(start)),
   ends_with: onText((actual, end) => actual.endsWith(end)),
   matches: {
-    ...onText((actual, pattern) => new RegExp(pattern).test(actual)),
-    takes: "a valid JavaScript regular expression",
+    ...onText((actual, pattern) => compilePattern(pattern).test(actual)),
+    takes: "a valid JavaScript regular expression, such as (?i:text) to ignore case",
     fits: isPattern,
   },
   gt: comparison((a, b) => a > b),
@@ -115,7 +188,10 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(Object.entries<O
   count: count((a, b) => a === b),
   count_gte: count((a, b) => a >= b),
   count_lte: count((a, b) => a <= b),
-  unique: onElements((keys) => new Set(keys.map((k) => JSON.stringify(k))).size === keys.length),
+  unique: onElements(
+    "a list with a value for every element",
+    (keys) => new Set(keys.map(canonical)).size === keys.length,
+  ),
   ascending: sorted((a, b) => a <= b),
   descending: sorted((a, b) => a >= b),
 }));

@@ -1,6 +1,7 @@
 /** Paths as scenarios write them: `a.b[0].c`, `a[-1]` and `a[*].b`. */
 
 import { elements, isObject, type Path } from "../../lib/protocol/json.ts";
+import { isProtocolField } from "./protocol_fields.ts";
 
 /** Stands for `[*]` in a parsed path. No real key or index can be equal to it. */
 const EVERY = Infinity;
@@ -23,22 +24,53 @@ export function child(value: unknown, key: string | number): unknown {
   return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
-/** Every value that a path selects, each with its own path, where `[*]` has become an index. */
-export function reach(root: unknown, path: Path): { value: unknown; path: Path }[] {
-  return path.reduce<{ value: unknown; path: Path }[]>(
-    (found, segment) =>
-      found.flatMap(({ value, path }) =>
-        (segment === EVERY ? [...elements(value).keys()] : [segment])
-          .map((key) => ({ value: child(value, key), path: [...path, key] }))
-      ),
-    [{ value: root, path: [] }],
-  ).filter(({ value }) => value !== undefined);
+/** Whether a path has `[*]` in it, and so selects any number of values. */
+export function hasWildcard(path: Path): boolean {
+  return path.includes(EVERY);
 }
 
-/** The value at a path. A path with `[*]` gives a list of all the values that it selects. */
+/** What a path selects. */
+export interface Selection {
+  /** Each value with its own path, in which `[*]` has become an index. */
+  found: { value: unknown; path: Path }[];
+  /**
+   * Set if nothing was found and the path may be to blame: it goes into a value of the wrong type,
+   * or has a name that may be a typo. An empty list or an omitted A2A field is not a dead end.
+   */
+  deadEnd?: { path: Path; wrongType: boolean };
+}
+
+/** Every value that a path selects. `rootPath` says where in the agent's answer the root is. */
+export function select(root: unknown, path: Path, rootPath: Path = []): Selection {
+  if (root === undefined && !isProtocolField(rootPath)) {
+    return { found: [], deadEnd: { path: rootPath, wrongType: false } };
+  }
+  let found = [{ value: root, path: rootPath }];
+  for (const segment of path) {
+    const parents = found;
+    found = parents.flatMap(({ value, path }) =>
+      (segment === EVERY ? [...elements(value).keys()] : [segment])
+        .map((key) => ({ value: child(value, key), path: [...path, key] }))
+    ).filter(({ value }) => value !== undefined);
+    if (found.length > 0) continue;
+
+    const rightType = typeof segment === "number" ? Array.isArray : isObject;
+    const wrongType = parents.every(({ value }) => value != null && !rightType(value));
+    const end = [...parents[0].path, segment === EVERY ? 0 : segment];
+    const doubtful = wrongType || (segment !== EVERY && !isProtocolField(end));
+    return doubtful ? { found, deadEnd: { path: end, wrongType } } : { found };
+  }
+  return { found };
+}
+
+/**
+ * The value at a path. A path with `[*]` gives a list of all the values that it selects, or
+ * `undefined` if it comes to a dead end.
+ */
 export function valueAt(root: unknown, path: Path | string): unknown {
   const segments = typeof path === "string" ? parsePath(path) : path;
   if (!segments) return undefined;
-  if (!segments.includes(EVERY)) return segments.reduce(child, root);
-  return reach(root, segments).map(({ value }) => value);
+  if (!hasWildcard(segments)) return segments.reduce(child, root);
+  const { found, deadEnd } = select(root, segments);
+  return deadEnd ? undefined : found.map(({ value }) => value);
 }

@@ -1,6 +1,7 @@
 /** The conditions of `repeat`: `path == v`, `path != v`, `path in [a, b]` and `path not in [a, b]`. */
 
 import { parseJson, type Path } from "../../lib/protocol/json.ts";
+import { evaluate } from "./matcher.ts";
 import { parsePath, valueAt } from "./paths.ts";
 
 /** A parsed condition. */
@@ -22,12 +23,21 @@ export function parseCondition(text: string): Condition | undefined {
   const [, left, sign, right, not, list] =
     /^([^\s=!]+)(?:\s*(==|!=)\s*([^\s=].*)|\s+(not\s+)?in\s*\[(.+)\])$/s.exec(text.trim()) ?? [];
   const path = left ? parsePath(left) : undefined;
-  if (!path) return undefined;
+  // `a != x && b != y` would otherwise compare `a` with the text `x && b != y`, and always hold.
+  if (!path || /^[^"']*(\s(and|or)\s|&&|\|\||[=!]=)/i.test(right ?? list)) return undefined;
   const words = list?.match(/\s*(?:"[^"]*"|'[^']*'|[^,\s][^,]*)/g) ?? [right ?? ""];
   return { path, values: words.map(operand), negated: sign === "!=" || not !== undefined };
 }
 
-/** Whether a response meets a condition. A missing value equals nothing. */
-export function meets(response: unknown, { path, values, negated }: Condition): boolean {
-  return values.includes(valueAt(response, path)) !== negated;
+/**
+ * Whether a response meets a condition. A negated condition has no answer (`undefined`) if the
+ * value is missing or of the wrong type, except that `!= null` waits for a value to appear.
+ */
+export function meets(response: unknown, condition: Condition): boolean | undefined {
+  const { path, values, negated } = condition;
+  const value = valueAt(response, path);
+  if (value === undefined) return negated && !values.includes(null) ? undefined : false;
+  const mismatch = evaluate(value, { one_of: values }, path);
+  if (!negated) return !mismatch;
+  return mismatch?.problem ? undefined : Boolean(mismatch);
 }

@@ -1,15 +1,20 @@
 /** `{{name}}` references and what they stand for. */
 
 import type { SessionContext } from "../../lib/client/session/context.ts";
-import { isObject, members } from "../../lib/protocol/json.ts";
+import { isObject, members, type Path } from "../../lib/protocol/json.ts";
+import { formatSize } from "../../lib/protocol/units.ts";
 import { hintFor } from "../loader/mistake.ts";
 import type { Location } from "../loader/source.ts";
 import { child, parsePath, valueAt } from "./paths.ts";
 import { StepEnd } from "./check.ts";
 
-const NAME = String.raw`\{\{\s*([\w$][\w$.*[\]-]*)\s*\}\}`;
-const REFERENCES = new RegExp(String.raw`\\\{\{|${NAME}`, "g");
-const ONLY_REFERENCE = new RegExp(`^${NAME}$`);
+const NAME = String.raw`\{\{\s*([\p{L}\w$][\p{L}\w$.*[\]\-]*)\s*\}\}`;
+/** A reference, or the escape `\{{`. */
+const REFERENCES = new RegExp(String.raw`\\\{\{|${NAME}`, "gu");
+const ONLY_REFERENCE = new RegExp(`^${NAME}$`, "u");
+
+/** How deep variables may refer to other variables, and how large one may become. */
+const [MAX_CHAIN, MAX_EXPANSION] = [32, 16 * 2 ** 20];
 
 /** Named values. A `Map` will do. */
 export interface Names {
@@ -41,7 +46,7 @@ export function referenceIn(value: unknown): string | undefined {
   return typeof value === "string" ? ONLY_REFERENCE.exec(value)?.[1] : undefined;
 }
 
-/** Text that expands to itself, for whoever writes scenario files. */
+/** Escapes text for a scenario file, so that any `{{` in it is not read as a reference. */
 export function escapeReferences(text: string): string {
   return text.replaceAll("{{", "\\{{");
 }
@@ -49,13 +54,16 @@ export function escapeReferences(text: string): string {
 function lookUp(name: string, scope: Scope): unknown {
   const [head, ...rest] = parsePath(name) ?? [];
   for (const names of scope) {
+    // A name may itself have dots in it, as `--var a.b=1` and `env.NAME` do.
     const value = names.has(name) ? names.get(name) : valueAt(names.get(String(head)), rest);
-    if (value !== undefined && (names.has(name) || names.has(String(head)))) return value;
+    if (value !== undefined) return value;
   }
   if (name === "$uuid") return crypto.randomUUID();
 }
 
-/** What the references in a text name, each followed by the values that hold it, innermost first. */
+/**
+ * The values that the references in a text name. `{{a.b}}` gives the value of `a.b`, then of `a`.
+ */
 export function referredTo(text: string, scope: Scope): unknown[] {
   return [...text.matchAll(REFERENCES)].flatMap(([, name = ""]) =>
     [...name.matchAll(/[.[]|$/g)].reverse().map(({ index }) => lookUp(name.slice(0, index), scope))
@@ -72,41 +80,92 @@ function hintAbout(name: string, scope: Scope): string | undefined {
   }
 }
 
+/** A reference that cannot be resolved. `expand` reports it at the place where it was used. */
+function unresolved(message: string, hint?: string): never {
+  throw new StepEnd("error", { message, hint });
+}
+
+function resolve(name: string, scope: Scope): unknown {
+  const found = lookUp(name, scope);
+  if (found !== undefined) return found;
+  unresolved(`Cannot resolve {{${name}}}`, hintAbout(name, scope));
+}
+
+/** A copy of a value with each of its strings replaced. Keys are left as they are. */
+function mapStrings(
+  value: unknown,
+  replace: (text: string, path: Path) => unknown,
+  path: Path = [],
+): unknown {
+  if (typeof value === "string") return replace(value, path);
+  if (Array.isArray(value)) return value.map((each, i) => mapStrings(each, replace, [...path, i]));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, each]) => [key, mapStrings(each, replace, [...path, key])]),
+  );
+}
+
+function fillIn(text: string, valueOf: (name: string) => unknown): unknown {
+  if (!text.includes("{{")) return text;
+  const only = referenceIn(text);
+  if (only) return valueOf(only);
+  return text.replace(REFERENCES, (_, name?: string) => {
+    const found = name ? valueOf(name) : "{{";
+    return typeof found === "string" ? found : JSON.stringify(found);
+  });
+}
+
 /**
  * Replaces the references in every string of a value. A string that is only a reference keeps the
- * type of what it names, and what is put in is never expanded again.
+ * type of what it names. What is put in is not expanded again, so an agent's text stays text.
  *
  * @throws {StepEnd} If a reference names nothing.
  */
 export function expand<T>(value: T, scope: Scope, place: Location): T {
-  if (Array.isArray(value)) return value.map((each, i) => expand(each, scope, place.at(i))) as T;
-  if (isObject(value)) {
-    return Object.fromEntries(
-      Object.entries(value).map(([key, each]) => [key, expand(each, scope, place.at(key))]),
-    ) as T;
-  }
-  if (typeof value !== "string" || !value.includes("{{")) return value;
-
-  function resolve(name: string): unknown {
-    const found = lookUp(name, scope);
-    if (found !== undefined) return found;
-    const message = `Cannot resolve {{${name}}}`;
-    const hint = hintAbout(name, scope);
-    throw new StepEnd("error", { message, hint, position: place.position() });
-  }
-  const only = referenceIn(value);
-  if (only) return resolve(only) as T;
-  return value.replace(REFERENCES, (_, name?: string) => {
-    const found = name ? resolve(name) : "{{";
-    return typeof found === "string" ? found : JSON.stringify(found);
+  return mapStrings(value, (text, path) => {
+    try {
+      return fillIn(text, (name) => resolve(name, scope));
+    } catch (error) {
+      if (!(error instanceof StepEnd)) throw error;
+      throw new StepEnd("error", { ...error.failure, position: place.at(...path).position() });
+    }
   }) as T;
 }
 
-/** A document's variable, with the environment variables in it filled in where they are set. */
-export function withEnvironment(value: unknown, environment: Names): unknown {
-  if (typeof value !== "string") return value;
-  return value.replace(
-    REFERENCES,
-    (all, name?: string) => name?.startsWith("env.") ? String(environment.get(name) ?? all) : all,
-  );
+/**
+ * The `variables` of a file, for one run of a test. They may refer to each other and to anything
+ * else in the scope, and are expanded when they are used.
+ */
+export function fileVariables(written: ReadonlyMap<string, unknown>, scope: () => Scope): Names {
+  /** A variable with `{{$uuid}}` in it keeps its first value, so that steps can share an id. */
+  const fixed = new Map<string, unknown>();
+  /** The variables that are being expanded, outermost first. */
+  const chain: string[] = [];
+  let size = 0;
+
+  function get(name: string): unknown {
+    if (fixed.has(name) || !written.has(name)) return fixed.get(name);
+    if (chain.includes(name) || chain.length === MAX_CHAIN) {
+      const fault = chain.includes(name) ? "refers to itself" : `is over ${MAX_CHAIN} deep`;
+      unresolved(`Cannot resolve a variable that ${fault}: ${[...chain, name].join(" → ")}`);
+    }
+    if (chain.length === 0) size = 0;
+    let random = false;
+    function valueOf(reference: string): unknown {
+      random ||= reference === "$uuid";
+      const value = resolve(reference, scope());
+      // Each reference costs something, so that a great many empty ones are refused quickly too.
+      if ((size += JSON.stringify(value).length + 100) <= MAX_EXPANSION) return value;
+      unresolved(`Cannot resolve {{${chain[0]}}}: it expands to over ${formatSize(MAX_EXPANSION)}`);
+    }
+    chain.push(name);
+    try {
+      const value = mapStrings(written.get(name), (text) => fillIn(text, valueOf));
+      if (random) fixed.set(name, value);
+      return value;
+    } finally {
+      chain.pop();
+    }
+  }
+  return { has: (name) => written.has(name), get, keys: () => written.keys() };
 }

@@ -61,7 +61,11 @@ function isForAnotherVersion(test: unknown): boolean {
 }
 
 /** Reads a document: ACTS, a `tests:` list, a bare list of tests, or one test. */
-export function readDocument({ value, place }: SourceDocument, complain: Complain): Contents {
+export function readDocument(
+  { value, place }: SourceDocument,
+  complain: Complain,
+  builtIn = false,
+): Contents {
   const contents: Contents = { variables: {}, fixtures: new Map(), includes: [], tests: [] };
   const stem = basename(place.file).replace(/(\.acts)?\.\w+$/, "");
   const file = { id: place.file, name: place.file };
@@ -103,7 +107,7 @@ export function readDocument({ value, place }: SourceDocument, complain: Complai
     const names = Object.keys(capabilities);
     checkNames(names, CAPABILITIES, (i) => at.at("preconditions", "capabilities", names[i]));
     readAssertion(card, SHAPES("AgentCard"), at.at("preconditions", "card"), { complain });
-    return { ...text, steps: readSteps(text, at, complain), place: at };
+    return { ...text, steps: readSteps(text, at, complain), place: at, builtIn };
   }
 
   /**

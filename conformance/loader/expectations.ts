@@ -1,34 +1,36 @@
 /**
- * Checks assertions against the data model before they run. The matcher takes any unknown key for a
- * field, so under `absent` or `not` a slip of the pen would pass for ever.
+ * Checks assertions against the data model when a file is loaded, so that a misspelt field,
+ * operator or state is reported before anything is sent.
  */
 
-import { camelCase, elements, isObject, members } from "../../lib/protocol/json.ts";
+import { camelCase, elements, isObject, members, type Path } from "../../lib/protocol/json.ts";
 import type { Shape } from "../../lib/protocol/model/shape.ts";
 import { suggest } from "../../lib/view/suggest.ts";
-import { COMBINATORS } from "../assertions/matcher.ts";
+import { COMBINATORS, evaluate, OPERATOR_NAMES, operatorName } from "../assertions/matcher.ts";
 import { OPERATORS } from "../assertions/operators.ts";
 import { parsePath } from "../assertions/paths.ts";
+import type { Condition } from "../assertions/repeat_condition.ts";
 import { hasReference } from "../assertions/variables.ts";
 import { type Complain, hintFor } from "./mistake.ts";
 import { spell } from "./shapes.ts";
 import type { Location } from "./source.ts";
 
-const OPERATOR_NAMES = [...OPERATORS.keys(), ...COMBINATORS.keys()];
+const LIST_OPERATORS = [...OPERATORS, ...COMBINATORS]
+  .flatMap(([name, { needs }]) => needs?.startsWith("a list") ? name : []);
 const TEXT_OPERATORS = ["contains", "icontains", "starts_with", "ends_with", "matches"];
-/** Fields of A2A 0.3 and 1.1, whose absence is a fair thing to test. */
+/** Fields of A2A 0.3 and 1.1. A test may check that a 1.0 agent does not send them. */
 const OF_OTHER_VERSIONS = ["kind", "final", "message_update", "messageUpdate"];
 
-/** How an assertion is being read. */
+/** How an assertion is checked. */
 export interface CheckMode {
   complain: Complain;
-  /** In a `send` step every field is known and nothing may be empty. ACTS allows both. */
+  /** Set in a `send` step, where unknown fields and empty checks are mistakes. ACTS allows both. */
   strict?: boolean;
   /** Whether it is inside `not` or `none`. */
   negated?: boolean;
 }
 
-/** Whether the keys of such a value are its author's to choose. */
+/** Whether values of this type are free-form JSON, which may have any keys. */
 function isOpen(shape: Shape | undefined): boolean {
   return !shape || (shape.kind === "scalar" && ["struct", "value", "any"].includes(shape.name));
 }
@@ -37,20 +39,24 @@ function elementOf(shape: Shape | undefined): Shape | undefined {
   return shape?.kind === "list" ? shape.of : undefined;
 }
 
-/** Reports an assertion's mistakes, and gives it back with enums spelt as they will be seen. */
+/**
+ * Reports an assertion's mistakes, and returns it with enum values spelt as they are at run time.
+ */
 export function readAssertion(
   assertion: unknown,
   shape: Shape | undefined,
   place: Location,
-  reading: CheckMode,
+  mode: CheckMode,
 ): unknown {
-  const { complain, strict, negated } = reading;
-  if (typeof assertion !== "object") return readScalar(assertion, shape, place, reading);
+  const { complain, strict, negated } = mode;
   if (assertion === null) {
     if (!isOpen(shape) && (strict || negated)) {
       complain(place.position(), "This expectation has no value");
     }
     return assertion;
+  }
+  if (!isObject(assertion) && !Array.isArray(assertion)) {
+    return readScalar(assertion, shape, place, mode);
   }
   if (strict && Object.keys(assertion).length === 0) {
     const hint = "write equals or count to ask for an empty value";
@@ -60,11 +66,11 @@ export function readAssertion(
     if (!isOpen(shape) && shape?.kind !== "list") {
       complain(place.position(), "This value is never a list", "write one_of or all_of");
     }
-    return assertion.map((each, i) => readAssertion(each, elementOf(shape), place.at(i), reading));
+    return assertion.map((each, i) => readAssertion(each, elementOf(shape), place.at(i), mode));
   }
   return Object.fromEntries(
     Object.entries(assertion)
-      .map(([key, argument]) => [key, readEntry(key, argument, shape, place.at(key), reading)]),
+      .map(([key, argument]) => [key, readEntry(key, argument, shape, place.at(key), mode)]),
   );
 }
 
@@ -72,12 +78,12 @@ function readScalar(
   value: unknown,
   shape: Shape | undefined,
   place: Location,
-  how: CheckMode,
+  mode: CheckMode,
 ): unknown {
   if (shape?.kind !== "enum" || typeof value !== "string" || hasReference(value)) return value;
   const meant = spell(value, shape.name, shape.values);
   if (meant) return meant;
-  how.complain(place.position(), `Unknown value "${value}"`, hintFor(value, shape.values));
+  mode.complain(place.position(), `Unknown value "${value}"`, hintFor(value, shape.values));
 }
 
 function readEntry(
@@ -85,30 +91,51 @@ function readEntry(
   argument: unknown,
   shape: Shape | undefined,
   place: Location,
-  reading: CheckMode,
+  mode: CheckMode,
 ): unknown {
-  const operator = OPERATORS.get(key) ?? COMBINATORS.get(key);
+  const name = operatorName(key) ?? "";
+  const operator = OPERATORS.get(name) ?? COMBINATORS.get(name);
   if (operator && hasReference(argument)) return argument;
-  if (!operator?.fits(argument)) {
-    if (!operator || isOpen(shape)) {
-      return readAssertion(argument, fieldOf(shape, key, place, reading), place, reading);
+  if (hasReference(key)) {
+    mode.complain(place.position("key"), "A {{reference}} is not replaced in a key");
+  } else if (argument === "" && TEXT_OPERATORS.includes(name)) {
+    mode.complain(place.position(), `An empty "${key}" checks nothing`);
+  } else if (!operator?.fits(argument)) {
+    const badPattern = name === "matches" && typeof argument === "string";
+    if (!operator || (isOpen(shape) && !badPattern)) {
+      const strict = mode.strict || reliesOnAbsence(argument, mode);
+      const field = fieldOf(shape, key, place, { ...mode, strict }, argument);
+      return readAssertion(argument, field, place, mode);
     }
-    // In ACTS, `type: { absent: true }` is about a field that happens to be called type.
-    if (!reading.strict && shape?.kind === "message" && isObject(argument)) return argument;
-    reading.complain(place.position(), `"${key}" takes ${operator.takes}`);
-  } else if (key === "not") {
-    return readAssertion(argument, shape, place, { ...reading, negated: !reading.negated });
-  } else if (key === "items") {
+    // In ACTS, `type: { absent: true }` checks a field that happens to be called `type`.
+    if (!mode.strict && shape?.kind === "message" && isObject(argument)) return argument;
+    mode.complain(place.position(), `"${key}" takes ${operator.takes}`);
+  } else if (!canApply(name, shape)) {
+    mode.complain(place.position("key"), `"${key}" needs ${operator.needs}, which this never is`);
+  } else if (name === "not") {
+    return readAssertion(argument, shape, place, { ...mode, negated: !mode.negated });
+  } else if (name === "items") {
     const of = Array.isArray(argument) ? shape : elementOf(shape);
-    return readAssertion(argument, of, place, reading);
-  } else if (COMBINATORS.has(key)) {
-    return elements(argument).map((each, i) => readAssertion(each, shape, place.at(i), reading));
-  } else if (key === "equals" || key === "contains" && shape?.kind === "list") {
-    return readScalar(argument, key === "equals" ? shape : elementOf(shape), place, reading);
-  } else if (reading.strict && argument === "" && TEXT_OPERATORS.includes(key)) {
-    reading.complain(place.position(), `An empty "${key}" checks nothing`);
+    return readAssertion(argument, of, place, mode);
+  } else if (COMBINATORS.has(name)) {
+    return elements(argument).map((each, i) => readAssertion(each, shape, place.at(i), mode));
+  } else if (name === "equals" || name === "contains" && shape?.kind === "list") {
+    return readScalar(argument, name === "equals" ? shape : elementOf(shape), place, mode);
   }
   return argument;
+}
+
+/** Whether an operator can test values of a type: `count` cannot test text, nor `matches` a list. */
+function canApply(name: string, shape: Shape | undefined): boolean {
+  if (!shape || isOpen(shape) || shape.kind === "map") return true;
+  if (LIST_OPERATORS.includes(name)) return shape.kind === "list";
+  if (!TEXT_OPERATORS.includes(name)) return true;
+  return shape.kind === "list" ? name === "contains" : shape.kind !== "message";
+}
+
+/** Whether the assertion on a field could not be evaluated if the field's name were a typo. */
+function reliesOnAbsence(assertion: unknown, { negated }: CheckMode): boolean {
+  return evaluate(undefined, negated ? { not: assertion } : assertion)?.problem?.kind === "negated";
 }
 
 /** The type of a member, if it is known. Reports a key that cannot have been meant. */
@@ -117,13 +144,15 @@ function fieldOf(
   key: string,
   place: Location,
   { complain, strict, negated }: CheckMode,
+  argument?: unknown,
 ): Shape | undefined {
   const refuse = (what: string, hint?: string): undefined =>
     void complain(place.position("key"), `Unknown ${what} "${key}"`, hint);
   if (!shape || isOpen(shape)) {
-    // Anywhere else, a misspelt operator fails as a missing field.
+    // Outside `not`, a misspelt operator fails at run time as a missing field, with a hint.
     const near = negated && key.length > 5 && suggest(key, OPERATOR_NAMES);
-    return near && near !== key ? refuse("operator", `did you mean "${near}"?`) : undefined;
+    const fits = near && near !== key && OPERATORS.get(near)?.fits(argument);
+    return fits ? refuse("operator", `did you mean "${near}"?`) : undefined;
   }
   if (shape.kind === "map") return shape.of;
   if (shape.kind === "list") {
@@ -133,7 +162,8 @@ function fieldOf(
   if (shape.kind !== "message") return refuse("operator", hintFor(key, OPERATOR_NAMES));
   const field = shape.fields.get(key);
   if (field) return field.shape;
-  if (!strict && (OF_OTHER_VERSIONS.includes(key) || shape.fields.has(camelCase(key)))) return;
+  if (OF_OTHER_VERSIONS.includes(key) && shape.name !== "Result") return;
+  if (!strict && shape.fields.has(camelCase(key))) return;
   const fields = [...shape.fields.keys()];
   const near = suggest(key, [...fields, ...OPERATOR_NAMES]);
   if (near || strict) refuse("field", hintFor(near ?? key, near ? [near] : fields));
@@ -142,19 +172,33 @@ function fieldOf(
 /** The type at a path such as `tasks[*].id`. Reports a misspelt field in it. */
 export function shapeAt(
   root: Shape | undefined,
-  path: string,
+  path: string | Path,
   place: Location,
-  reading: CheckMode,
+  mode: CheckMode,
 ): Shape | undefined {
   const whole = { ...place, position: () => place.position() };
-  return (parsePath(path) ?? []).reduce<Shape | undefined>(
-    (shape, key) =>
-      typeof key === "number" ? elementOf(shape) : fieldOf(shape, key, whole, reading),
+  return (typeof path === "string" ? parsePath(path) ?? [] : path).reduce<Shape | undefined>(
+    (shape, key) => typeof key === "number" ? elementOf(shape) : fieldOf(shape, key, whole, mode),
     root,
   );
 }
 
-/** Reports keys of a request that are nearly right. Others may be there to test the agent. */
+/** Reports the mistakes in a condition of `repeat`, and returns it with its enum values respelt. */
+export function readCondition(
+  condition: Condition,
+  response: Shape | undefined,
+  place: Location,
+  complain: Complain,
+): Condition {
+  const mode = { complain, strict: condition.negated };
+  const shape = shapeAt(response, condition.path, place, mode);
+  return { ...condition, values: condition.values.map((it) => readScalar(it, shape, place, mode)) };
+}
+
+/**
+ * Reports keys of a request that look like typos. Other unknown keys may be there on purpose, to
+ * test how the agent treats them.
+ */
 export function checkParams(
   params: unknown,
   shape: Shape,

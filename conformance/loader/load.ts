@@ -40,9 +40,12 @@ export async function loadScenarios(paths: readonly string[]): Promise<Scenarios
 }
 
 /** Loads scenarios from a map of file names to texts, as if one file included them all. */
-export function loadTexts(texts: Readonly<Record<string, string>>): Test[] {
+export function loadTexts(
+  texts: Readonly<Record<string, string>>,
+  { builtIn = false }: { builtIn?: boolean } = {},
+): Test[] {
   const loader = new Loader();
-  loader.addTexts(texts);
+  loader.addTexts(texts, builtIn);
   return loader.finish();
 }
 
@@ -90,8 +93,9 @@ class Loader {
     return tree;
   }
 
-  addTexts(texts: Readonly<Record<string, string>>): void {
-    const documents = Object.entries(texts).flatMap(([name, text]) => this.#read(name, text));
+  addTexts(texts: Readonly<Record<string, string>>, builtIn: boolean): void {
+    const documents = Object.entries(texts)
+      .flatMap(([name, text]) => this.#read(name, text, builtIn));
     this.#roots.add({ documents, included: [] });
   }
 
@@ -104,7 +108,8 @@ class Loader {
       const drafts = documents.filter((each) => !emitted.has(each)).flatMap(({ tests }) => tests);
       documents.forEach((each) => emitted.add(each));
       if (drafts.some((test) => fixturesOf(test).length > 0)) {
-        documents.unshift(...standard ??= this.#read("fixtures.acts.yaml", STANDARD_FIXTURES));
+        standard ??= this.#read("standard.acts.yaml", STANDARD_FIXTURES, true);
+        documents.unshift(...standard);
       }
       const library = libraryOf(documents);
       const written = new Set<string>();
@@ -127,8 +132,9 @@ class Loader {
     return [...tests.values()];
   }
 
-  #read(name: string, text: string): Contents[] {
-    return parseSource(name, text, this.#complain).map((doc) => readDocument(doc, this.#complain));
+  #read(name: string, text: string, builtIn: boolean): Contents[] {
+    return parseSource(name, text, this.#complain)
+      .map((source) => readDocument(source, this.#complain, builtIn));
   }
 
   #checkFixtures(procedure: Procedure, library: ScenarioScope, chain: string[]): void {

@@ -1,14 +1,14 @@
 /** The A2A data model, plus the types that only scenarios use: results, events and error names. */
 
 import { ERRORS } from "../../lib/protocol/wire_errors.ts";
-import { defineModel, type Model } from "../../lib/protocol/model/shape.ts";
+import { defineModel, type Definition, type Model } from "../../lib/protocol/model/shape.ts";
 import { V1_TYPES } from "../../lib/protocol/model/v1.ts";
 import { parseState, stateName, STATES } from "../../lib/protocol/states.ts";
 
 const payloads = ["Task", "Message", "TaskStatusUpdateEvent", "TaskArtifactUpdateEvent"];
 
-/** Gives a type by its name. */
-export const SHAPES: Model = defineModel({
+/** The definition of each type. */
+export const SCENARIO_TYPES: Record<string, Definition> = {
   ...V1_TYPES,
   Event: Object.assign({}, ...[...payloads, "StreamResponse"].map((name) => V1_TYPES[name]), {
     status_update: "TaskStatusUpdateEvent",
@@ -31,7 +31,10 @@ export const SHAPES: Model = defineModel({
   },
   File: { filename: "string", mediaType: "string", url: "string", size: "int", raw: "bytes" },
   Finding: { rule: "string", level: "string", path: "string", message: "string", spec: "string" },
-});
+};
+
+/** Gives a type by its name. */
+export const SHAPES: Model = defineModel(SCENARIO_TYPES);
 
 /** The enum value meant by a loose spelling such as `Completed`, `user` or `TaskNotFound`. */
 export function spell(text: string, name: string, values: readonly string[]): string | undefined {

@@ -15,7 +15,8 @@ import {
   visit,
 } from "../../lib/deps/yaml.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
-import { MAX_DEPTH, type Path } from "../../lib/protocol/json.ts";
+import { isObject, MAX_DEPTH, type Path } from "../../lib/protocol/json.ts";
+import { exactNumber } from "../../lib/protocol/large_integer.ts";
 import type { SourcePosition } from "../results.ts";
 import type { Complain } from "./mistake.ts";
 
@@ -25,19 +26,19 @@ const MAX_VALUES = 4_000_000;
 const TOO_DEEP = `it nests deeper than ${MAX_DEPTH} levels`;
 const QUOTE_IT = 'a value that begins with {{ needs quotes: "{{name}}"';
 
-/** Keys under which an unquoted `1.0` or `true` means the text as it was typed. */
+/** Under these keys, an unquoted `1.0` or `true` is meant as text, exactly as it was typed. */
 const TEXT_KEY = /^(send|id|name|text|headers|tags|task_id|token)$/;
 const VERSION_KEY = /^(acts_|(min_|max_)?spec_|a2a[_-]|protocol)version$/i;
-/** Keys under which values are any JSON, and so keep their types. */
+/** Under these keys a value is any JSON, so numbers and booleans keep their types. */
 const JSON_KEY =
   /^(body|(meta)?data|params|variables|provides|source|match|details|until|events|\w+_(event|payload|parsed))$/;
 const TYPED_OPERATOR = /^(exists|absent|[gl]te?|count.*)$/;
 
-/** The address of a value in a file. */
+/** Where a value is in a file. Its line and column are worked out only when they are needed. */
 export interface Location {
   /** The path of the file, as it was given. */
   file: string;
-  /** The address of something inside the value. */
+  /** The location of something inside the value. */
   at(...path: Path): Location;
   /** Where the value, or its key, is written. A value that is not there gives its nearest parent. */
   position(part?: "key"): SourcePosition;
@@ -54,7 +55,14 @@ export function parseSource(file: string, content: string, complain: Complain): 
   // YAML counts a lone carriage return as a line break, and the parser does not.
   const text = content.replace(/\r(?!\n)/g, "\n");
   const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
+  const documents = parseAllDocuments(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    intAsBigInt: true,
+    // The parser's own check takes quadratic time, so `duplicateKey` does it instead.
+    uniqueKeys: false,
+  });
 
   function span(start: number, end: number): SourcePosition {
     const { line, col } = lineCounter.linePos(start);
@@ -77,7 +85,7 @@ export function parseSource(file: string, content: string, complain: Complain): 
 
   return documents.flatMap((document) => {
     const place = placeIn(document, []);
-    // After the first syntax error, the others are mostly its echoes.
+    // Only the first syntax error is reported, since it usually causes the others.
     const [error] = [...document.errors, ...document.warnings];
     if (error) {
       const message = error.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : error.message;
@@ -87,12 +95,19 @@ export function parseSource(file: string, content: string, complain: Complain): 
       return [];
     }
     try {
+      const duplicate = duplicateKey(document);
+      if (duplicate) {
+        const [start, end] = duplicate.range!;
+        complain(span(start, end), `Cannot parse the file: the key "${duplicate}" is repeated`);
+        return [];
+      }
       linkAliases(document);
       const unquoted = keepText(document);
       for (const { range } of unquoted) {
         complain(span(range![0] - 1, range![1] + 1), "Cannot use a map as a key", QUOTE_IT);
       }
       if (unquoted.length > 0) return [];
+      keepDigits(document);
       const value: unknown = document.toJS({ maxAliasCount: -1 });
       countValues(value, MAX_DEPTH, MAX_VALUES);
       return value === null ? [] : [{ value, place }];
@@ -106,13 +121,16 @@ export function parseSource(file: string, content: string, complain: Complain): 
 /** Walks a value as if its aliases were expanded, and gives how many more values are allowed. */
 function countValues(value: unknown, depth: number, allowed: number): number {
   if (allowed === 0) throw new Error(`its aliases expand to more than ${MAX_VALUES} values`);
-  if (typeof value !== "object" || value === null) return allowed - 1;
+  if (!isObject(value) && !Array.isArray(value)) return allowed - 1;
   if (depth === 0) throw new Error(TOO_DEEP);
   return Object.values(value)
     .reduce<number>((left, each) => countValues(each, depth - 1, left), allowed - 1);
 }
 
-/** An alias searches the whole document for its anchor each time, which is quadratic in all. */
+/**
+ * Links each alias to its anchor in one pass. The `yaml` package would search the whole document
+ * for each alias, which takes quadratic time.
+ */
 function linkAliases(document: Document): void {
   const anchors = new Map<string, Exclude<Node, Alias>>();
   visit(document, {
@@ -128,7 +146,10 @@ function linkAliases(document: Document): void {
   });
 }
 
-/** Undoes YAML's guesses where text was plainly meant. Gives any `{{name}}` that it took for a map. */
+/**
+ * Turns numbers and booleans back into text where text is meant. Gives every unquoted `{{name}}`,
+ * which YAML reads as a map whose key is a map.
+ */
 function keepText(document: Document): Node[] {
   const unquoted: Node[] = [];
   visit(document, {
@@ -136,7 +157,7 @@ function keepText(document: Document): Node[] {
       if (isMap(key)) unquoted.push(key);
     },
     Scalar(role, node, ancestors) {
-      if (role === "key" || !["number", "boolean"].includes(typeof node.value)) return;
+      if (role === "key" || !["number", "bigint", "boolean"].includes(typeof node.value)) return;
       const all = ancestors.filter(isPair).map(({ key }) => String(key));
       const keys = all[0] === "define_fixtures" ? all.slice(2) : all;
       const last = keys.at(-1) ?? "";
@@ -146,6 +167,33 @@ function keepText(document: Document): Node[] {
     },
   });
   return unquoted;
+}
+
+/** Turns each integer from a bigint into a number, unless that would round it. */
+function keepDigits(document: Document): void {
+  visit(document, {
+    Scalar(role, node) {
+      if (typeof node.value !== "bigint") return;
+      node.value = role === "key" ? String(node.value) : exactNumber(node.value);
+    },
+  });
+}
+
+/** The first key that a map has twice. The second would silently replace the first. */
+function duplicateKey(document: Document): Node | undefined {
+  let duplicate: Node | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const { key } of items) {
+        // `<<` is parsed as a symbol, and may be repeated.
+        if (!isScalar(key) || typeof key.value === "symbol") continue;
+        if (seen.has(String(key.value))) duplicate ??= key;
+        seen.add(String(key.value));
+      }
+    },
+  });
+  return duplicate;
 }
 
 function findNode(document: Document, path: Path, part?: "key"): Node | undefined {
@@ -161,7 +209,7 @@ function findNode(document: Document, path: Path, part?: "key"): Node | undefine
     if (!next?.value) break;
     ({ key, value: node } = next);
   }
-  // A block or an empty value has no line of its own to point at.
+  // A block or an empty value has no text on the key's line, so the key is marked instead.
   const blank = isScalar(node) ? node.source === "" && node.value === null : false;
   const block = (isMap(node) || isSeq(node)) && !node.flow;
   const chosen = (part === "key" || blank || block ? key : undefined) ?? node;

@@ -192,7 +192,10 @@ const KINDS = {
     headers: option(dictionary(v.nullable(text)), "Headers to set; null removes one"),
     repeat: option(
       map({
-        until: textThat(parseCondition, "path == value, path != value or path in [a, b]"),
+        until: textThat(
+          parseCondition,
+          "one condition: path == value, path != value or path in [a, b]",
+        ),
         max_attempts: v.optional(whole(1)),
         delay_ms: v.optional(whole(0)),
         backoff: v.optional(word(["none", "linear", "exponential"])),

@@ -6,8 +6,16 @@
 import type { Shape } from "../../lib/protocol/model/shape.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
 import type { Step } from "./types.ts";
+import { hasWildcard, parsePath } from "../assertions/paths.ts";
+import { parseCondition } from "../assertions/repeat_condition.ts";
 import { hasReference, referenceIn } from "../assertions/variables.ts";
-import { type CheckMode, checkParams, readAssertion, shapeAt } from "./expectations.ts";
+import {
+  type CheckMode,
+  checkParams,
+  readAssertion,
+  readCondition,
+  shapeAt,
+} from "./expectations.ts";
 import { besideScenario, whyUnreadable } from "./files.ts";
 import type { Complain } from "./mistake.ts";
 import type { RecipeText } from "./schema.ts";
@@ -38,6 +46,9 @@ class StepReader {
   /** The type of each earlier step's response, where it is known. */
   readonly #responses = new Map<string, Shape | undefined>();
 
+  /** The captures of `send` steps, as `step.name`. One hides a result field of the same name. */
+  readonly #captured = new Set<string>();
+
   constructor(complain: Complain) {
     this.#mode = { complain };
   }
@@ -61,22 +72,41 @@ class StepReader {
   }
 
   named(named: NamedAssertion, place: Location): void {
-    const [, id, rest = ""] =
-      /^([^.]+)\.response(?:\.(.+))?$/.exec(referenceIn(named.source) ?? "") ??
-        [];
-    const source = shapeAt(this.#responses.get(id), rest, place.at("source"), this.#mode);
-    const shape = shapeAt(source, named.path ?? "", place.at("path"), this.#mode);
+    const source = this.#shapeOf(named.source, place.at("source"));
+    const path = parsePath(named.path ?? "") ?? [];
+    const selected = shapeAt(source, path, place.at("path"), this.#mode);
+    const shape: Shape | undefined = selected && hasWildcard(path)
+      ? { kind: "list", name: `${selected.name}[]`, of: selected }
+      : selected;
     if (!["match", "stream", ...QUANTIFIERS].some((key) => key in named)) {
       this.#refuse(place, "This assertion checks nothing", "add match, any, all, none or stream");
+    } else if (typeof named.source === "string" && !hasReference(named.source)) {
+      const hint = `write "{{${named.source}}}"`;
+      const message = "This source has no {{reference}}, so it says nothing about the agent";
+      this.#mode.complain(place.at("source").position(), message, hint);
     }
     this.#read(named, "match", shape, place);
     if (named.stream) this.#events(named.stream, SHAPES("Event"), place.at("stream"));
     for (const name of QUANTIFIERS) {
       const quantifier = named[name];
       if (!quantifier) continue;
-      const each = shapeAt(shape, quantifier.path, place.at(name, "path"), this.#mode);
-      this.#read(quantifier, "match", each, place.at(name), { negated: name === "none" });
+      const negated = name === "none";
+      const mode = { ...this.#mode, strict: negated };
+      const each = shapeAt(shape, quantifier.path, place.at(name, "path"), mode);
+      this.#read(quantifier, "match", each, place.at(name), { negated });
     }
+  }
+
+  /** The type of a source such as `{{step.response.status}}` or `{{send.task}}`, if it is known. */
+  #shapeOf(source: unknown, place: Location): Shape | undefined {
+    const [id, member, ...rest] = parsePath(referenceIn(source) ?? "") ?? [];
+    const response = this.#responses.get(String(id));
+    // `[*]` builds a new list, whose type is not that of the field.
+    if (!response || hasWildcard(rest)) return undefined;
+    if (member === "response") return shapeAt(response, rest, place, this.#mode);
+    const isResultField = response.name === "Result" && response.kind === "message" &&
+      response.fields.has(String(member)) && !this.#captured.has(`${id}.${member}`);
+    return isResultField ? shapeAt(response, [member, ...rest], place, this.#mode) : undefined;
   }
 
   #send(step: StepOf<"send"> & Step, place: Location): void {
@@ -100,6 +130,7 @@ class StepReader {
     }
     for (const [name, path] of Object.entries(step.capture ?? {})) {
       shapeAt(result, path, place.at("capture", name), strict);
+      this.#captured.add(`${step.id}.${name}`);
     }
   }
 
@@ -123,6 +154,10 @@ class StepReader {
       }
     } else if (name && step.expect_stream) {
       this.#refuse(place.at("expect_stream"), `${name} does not stream`, "write expect");
+    }
+    const until = "repeat" in step && step.repeat && parseCondition(step.repeat.until);
+    if (until && !hasReference(until.path.join("."))) {
+      readCondition(until, shape, place.at("repeat", "until"), this.#mode.complain);
     }
     if (step.expect_error && step.expect?.body !== undefined) {
       this.#refuse(place.at("expect", "body"), "An error has no body to expect");

@@ -18,6 +18,8 @@ export interface ScenarioScope {
 export interface Procedure extends Omit<RecipeText, "steps" | "provides"> {
   steps: Step[];
   place: Location;
+  /** Set if it is a2ash's own: part of the built-in suite, or a standard fixture. */
+  builtIn?: boolean;
 }
 
 /** One way to make a fixture. */

@@ -21,33 +21,41 @@ export class Fixtures {
    * Gets a fixture, making it with `make` if need be. A fresh copy waits for the shared copy, so
    * that only one attempt is ever spent on learning that the agent will not make it.
    *
-   * @throws {StepEnd} A skip, if the agent will not make it.
+   * @throws {StepEnd} If it cannot be made.
    */
   async get(name: string, library: ScenarioScope, fresh: boolean, make: Make): Promise<Fixture> {
     const recipes = library.fixtures.get(name)!;
     if (!this.#shared.has(recipes)) this.#shared.set(recipes, tryInOrder(name, recipes, make));
     const [recipe, shared] = await this.#shared.get(recipes)!;
     if (!fresh) return shared;
-    return make(recipe, true).catch((end) => Promise.reject(asSkip(name, end)));
+    return make(recipe, true).catch((end) => Promise.reject(endOfTest(name, recipe, end)));
   }
 }
 
-/** The first recipe that works, with what it made. */
+/** The first recipe that works, with what it made. If none does, a failure outweighs a skip. */
 async function tryInOrder(name: string, recipes: Recipe[], make: Make): Promise<[Recipe, Fixture]> {
-  let last: unknown;
+  const ends: StepEnd[] = [];
   for (const recipe of recipes) {
     try {
       return [recipe, await make(recipe, false)];
-    } catch (end) {
+    } catch (error) {
+      const end = endOfTest(name, recipe, error);
       if (!(end instanceof StepEnd) || end.outcome === "error") throw end;
-      last = end;
+      ends.push(end);
     }
   }
-  throw asSkip(name, last);
+  throw ends.findLast(({ outcome }) => outcome === "fail") ?? ends.at(-1);
 }
 
-/** A recipe that fails proves nothing about the test that wanted it, so that test is skipped. */
-function asSkip(name: string, end: unknown): unknown {
+/**
+ * How a test ends when a recipe has failed. A built-in recipe only tries for something that an
+ * agent need not offer, so the test skips. The user's own recipe says what their agent must do.
+ */
+function endOfTest(name: string, recipe: Recipe, end: unknown): unknown {
   if (!(end instanceof StepEnd) || end.outcome !== "fail") return end;
-  return new StepEnd("skip", { message: `cannot make the fixture "${name}": ${end.message}` });
+  const message = `cannot make the fixture "${name}": ${end.message}`;
+  if (recipe.builtIn) return new StepEnd("skip", { message });
+  return Object.assign(new StepEnd("fail", { ...end.failure, message }), {
+    exchanges: end.exchanges,
+  });
 }

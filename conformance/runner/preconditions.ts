@@ -3,7 +3,7 @@
 import { bindingOf } from "../../lib/protocol/endpoint.ts";
 import { members } from "../../lib/protocol/json.ts";
 import type { AgentCard } from "../../lib/protocol/types.ts";
-import { matches } from "../assertions/matcher.ts";
+import { holds } from "../assertions/check.ts";
 import type { Procedure } from "../loader/types.ts";
 
 /** The capabilities that a card can declare. */
@@ -26,7 +26,7 @@ export const RUNNER_ABILITIES: string[] = [
 
 /** The first precondition or behaviour that an agent does not meet, as a reason to skip. */
 export function unmetCondition(
-  { preconditions = {}, requires_behaviors: needed = [], steps }: Procedure,
+  { preconditions = {}, requires_behaviors: needed = [], steps, place }: Procedure,
   card: AgentCard,
   behaviors: ReadonlySet<string>,
 ): string | undefined {
@@ -41,7 +41,7 @@ export function unmetCondition(
   const required = Boolean(card.securityRequirements?.length);
   if (authentication && !(guarded && required)) return "the card requires no authentication";
   if (authentication === false && (guarded || required)) return "the card declares authentication";
-  if (!matches(card, preconditions.card ?? {})) {
+  if (!holds(card, preconditions.card ?? {}, place.at("preconditions", "card"))) {
     return `the card does not meet the precondition ${preconditions.description ?? ""}`.trim();
   }
 

@@ -44,7 +44,7 @@ export async function runProcedure(
   const { run } = target;
   if (JSON.stringify(steps).includes("webhookUrl")) await run.webhooks.open();
   using lifetime = new Deadline(Infinity, { awaited: "the test", signal: run.signal });
-  const context = new StepContext(target, library, lifetime);
+  const context = new StepContext(target, library, lifetime, procedure.builtIn ?? false);
   const trial: Trial = { steps: [], exchanges: context.exchanges, values: {} };
 
   /** Runs a step, or the second half of one in the background, and records how it went. */
@@ -88,6 +88,7 @@ export async function runProcedure(
   } catch (error) {
     run.signal.throwIfAborted();
     trial.end = asEnd(error, place);
+    trial.exchanges.push(...trial.end.exchanges ?? []);
   } finally {
     lifetime.abort(new Error("The test has ended"));
   }
@@ -102,7 +103,7 @@ async function makeFixture(
   fresh: boolean,
 ): Promise<Fixture> {
   const { end, values, exchanges } = await runProcedure(recipe, library, target, fresh);
-  if (end) throw end;
+  if (end) throw Object.assign(end, { exchanges });
   return { values, exchanges };
 }
 

@@ -1,11 +1,11 @@
 /** The answer to an operation or raw step, and the checks of `expect` and `expect_error`. */
 
 import type { WireError } from "../../lib/protocol/exchange.ts";
-import { isObject } from "../../lib/protocol/json.ts";
+import { isObject, members } from "../../lib/protocol/json.ts";
 import type { Location } from "../loader/source.ts";
 import type { Expect, StepOf } from "../loader/step_schema.ts";
-import { COMBINATORS, matches } from "../assertions/matcher.ts";
-import { attempt, check, fail, shorten, show, skip } from "../assertions/check.ts";
+import { COMBINATORS, operatorName } from "../assertions/matcher.ts";
+import { attempt, check, fail, holds, shorten, show, skip } from "../assertions/check.ts";
 import { eventView } from "./events.ts";
 
 /** An error under the names that scenarios use. */
@@ -77,7 +77,7 @@ export function checkHeaders(
   (function respell(part: unknown): void {
     if (Array.isArray(part)) return part.forEach(respell);
     for (const [key, value] of Object.entries(isObject(part) ? part : {})) {
-      if (COMBINATORS.has(key)) respell(value);
+      if (COMBINATORS.has(operatorName(key) ?? "")) respell(value);
       else if (Object.hasOwn(headers, key.toLowerCase())) anyCase[key] = headers[key.toLowerCase()];
     }
   })(assertion);
@@ -93,16 +93,22 @@ function checkExpect(
 ): void {
   const { status, error } = answer;
   const errorExpected = expect.error || expect.any_of ||
-    (status >= 300 && expect.status !== undefined && matches(status, expect.status));
+    (status >= 300 && expect.status !== undefined &&
+      holds(status, expect.status, place.at("status")));
   if (error && !errorAllowed && !errorExpected) {
     fail(place, `got ${describeError(error)}`, { expected: "a result", actual: show(error) });
   }
   if (expect.error) checkError(answer, expect.error, place.at("error"));
   check(status, expect.status, place.at("status"), ["status"]);
   checkHeaders(answer.headers, expect.headers, place.at("headers"));
+  // The body of a raw step is null if it is not JSON, and every field of null would be `absent`.
+  if (answer.response === null && Object.keys(members(expect.body)).some((k) => !operatorName(k))) {
+    fail(place.at("body"), "got a body that is not JSON", { expected: show(expect.body) });
+  }
   check(answer.response, expect.body, place.at("body"), ["body"]);
-  const ends = expect.any_of?.map((each) => attempt(() => checkExpect(answer, each, place, false)));
-  if (ends?.every(Boolean)) {
+  const fails = (each: Expect, index: number): unknown =>
+    attempt(() => checkExpect(answer, each, place.at("any_of", index), false));
+  if (expect.any_of?.every(fails)) {
     const actual = error ? describeError(error) : show(answer.response, 200);
     fail(place.at("any_of"), `got ${actual}`, { expected: show(expect.any_of), actual });
   }
@@ -114,10 +120,13 @@ export function checkSkipIf(
   { skip_if = [] }: Expectations,
   place: Location,
 ): void {
-  for (const { reason, race, first_event: event, ...condition } of skip_if) {
-    if (event !== undefined && !matches(eventView(answer.events?.[0]), event)) continue;
-    if (event !== undefined && !answer.events?.length) continue;
-    if (!attempt(() => checkExpect(answer, condition, place, false))) skip(reason, race);
+  for (const [index, { reason, race, first_event: event, ...condition }] of skip_if.entries()) {
+    const at = place.at("skip_if", index);
+    if (event !== undefined) {
+      const [first] = answer.events ?? [];
+      if (first === undefined || !holds(eventView(first), event, at.at("first_event"))) continue;
+    }
+    if (!attempt(() => checkExpect(answer, condition, at, false))) skip(reason, race);
   }
 }
 

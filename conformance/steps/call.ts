@@ -10,13 +10,12 @@ import { formatDuration } from "../../lib/protocol/units.ts";
 import { type Caller, callerFor } from "../runner/step_caller.ts";
 import type { Location } from "../loader/source.ts";
 import type { ExpectStream, StepOf } from "../loader/step_schema.ts";
-import { valueAt } from "../assertions/paths.ts";
-import { attempt, fail, shorten, show, skip, StepEnd } from "../assertions/check.ts";
-import { meets, parseCondition } from "../assertions/repeat_condition.ts";
+import { attempt, fail, holds, shorten, show, skip, StepEnd } from "../assertions/check.ts";
 import { checkAnswer, checkSkipIf, type StepResponse } from "./answer.ts";
 import type { Finish, StepContext } from "./context.ts";
-import { checkEvents, checkSameEvents } from "./events.ts";
+import { checkEvents, checkSameEvents, eventView } from "./events.ts";
 import { noteOrigin } from "./origins.ts";
+import { repeatCall } from "./repeat.ts";
 import { requestOf } from "./request.ts";
 import { type ReadOptions, receive, type Received } from "./stream_reader.ts";
 import { Watchdog } from "./watchdog.ts";
@@ -27,12 +26,6 @@ type CallStep = StepOf<"operation" | "raw"> & { id: string };
 const STREAM_TIMEOUT = 300_000;
 /** How many milliseconds a stream that should have been refused gets to end in an error. */
 const LATE_REFUSAL = 1000;
-/** The factor by which `repeat` multiplies its delay after attempt `n`. */
-const BACKOFF = {
-  none: () => 1,
-  linear: (n: number) => n,
-  exponential: (n: number) => 2 ** (n - 1),
-};
 
 /**
  * Sends a step's request, and gives the function that waits for the answer and checks it. For a
@@ -65,7 +58,10 @@ class Call {
 
   async begin(): Promise<Finish | void> {
     const [step, context] = [this.#step, this.#context];
-    if ("repeat" in step && step.repeat) return await this.#poll(step.repeat);
+    if ("repeat" in step && step.repeat) {
+      const { last, unmet } = await repeatCall(step, context, this.#place, () => this.#sender()());
+      return this.#check([last], unmet);
+    }
     const entries = this.#stream?.streams ?? [{}];
     const firsts = entries.map(() => Promise.withResolvers<unknown>());
     const send = this.#sender();
@@ -90,25 +86,6 @@ class Call {
     return finish;
   }
 
-  async #poll(repeat: NonNullable<StepOf<"operation">["repeat"]>): Promise<void> {
-    const { max_attempts: attempts = 10, delay_ms: delay = 1000, backoff = "none" } = repeat;
-    const at = this.#place.at("repeat", "until");
-    const until = this.#context.expand(repeat.until, at);
-    const condition = parseCondition(until) ?? fail(at, `Cannot read the condition ${show(until)}`);
-    for (let count = 1;; count++) {
-      const last = await this.#sender()();
-      const met = meets(last.response, condition);
-      if (!met && count < attempts) {
-        await this.#context.lifetime.sleep(delay * BACKOFF[backoff](count));
-        continue;
-      }
-      const actual = show(valueAt(last.response, condition.path), 200);
-      const exhausted = (): never =>
-        fail(at, `still got ${actual} after ${count} attempts`, { expected: until, actual });
-      return this.#check([last], met ? undefined : exhausted);
-    }
-  }
-
   /** Builds the request, and gives a function that sends it once and reads the answer. */
   #sender(): (limit?: number, onFirst?: (payload: unknown) => void) => Promise<Received> {
     const [step, context, place] = [this.#step, this.#context, this.#place];
@@ -131,7 +108,7 @@ class Call {
     // task that someone else began, which must be left alone. The built-in suite names only its own
     // tasks and made-up ids, for which a faulty agent may begin a task.
     // agent may wrongly begin a task for an id that the suite made up.
-    const startsOwnTask = sends && (!message.taskId || run.kind === "conformance");
+    const startsOwnTask = sends && (!message.taskId || run.profile.ownsNamedTasks);
     const opening = startsOwnTask ? message.messageId ?? Symbol() : undefined;
     // Whether the answer shows if the agent is reachable and accepts our credentials. The extended
     // card does not: it may need credentials when nothing else does.
@@ -141,7 +118,9 @@ class Call {
       const readOptions: ReadOptions = {
         operation: "raw" in step ? undefined : operation,
         limit,
-        until,
+        until: until === undefined
+          ? undefined
+          : (event) => holds(eventView(event), until, place.at("expect_stream", "until")),
         grace,
         onPayload(payload) {
           run.leftovers.saw(payload, opening);
@@ -158,7 +137,7 @@ class Call {
           if (sends) target.spend();
           // Time blocking sends, to judge when a stream is overdue. Only in the built-in suite,
           // where every message has the same text and so takes about as long.
-          if (sends && !streams && run.kind === "conformance") stack.use(target.pace.time());
+          if (sends && !streams && run.profile.comparesReplyTimes) stack.use(target.pace.time());
           if (streams && timeoutMs === undefined) {
             readOptions.watchdog = stack.use(
               new Watchdog(agent, deadline, sends ? target.pace : undefined),
@@ -183,7 +162,8 @@ class Call {
     };
   }
 
-  #check(all: Received[], more?: () => void): void {
+  /** `unmet` is the failure of a `repeat` condition. A failed `expect` is reported in preference. */
+  #check(all: Received[], unmet?: StepEnd): void {
     const [step, context, place] = [this.#step, this.#context, this.#place];
     const { id, expect, expect_error, skip_if } = step;
     const { reply, failure: _, leftOpen: __, ...answer } = all[0];
@@ -198,13 +178,13 @@ class Call {
 
     const conditions = context.expand({ skip_if }, place);
     for (const each of all) checkSkipIf(each, conditions, place);
-    if (answer.status === 429 && this.#caller.target.run.kind === "conformance") {
+    if (answer.status === 429 && this.#caller.target.run.profile.excusesRateLimits) {
       skip("the agent is limiting the rate of requests", true);
     }
     const expected = { ...step, ...context.expand({ expect, expect_error }, place) };
     for (const each of all) checkAnswer(each, expected, place);
     if (!answer.error) this.#checkKindOfAnswer(all[0]);
-    more?.();
+    if (unmet) throw unmet;
     if (this.#stream) {
       this.#checkStreams(all, context.expand(this.#stream, place.at("expect_stream")));
     }
@@ -218,17 +198,24 @@ class Call {
     const streams = this.#stream || (name && OPERATIONS[name].streams);
     const got = `${headers["content-type"] ?? "no content type"}, ${shorten(body?.text ?? "")}`;
     if (streams && !events) fail(this.#place, `got no stream: ${got}`);
+    // With `expect_stream`, the events are counted there.
+    if (streams && !this.#stream && events?.length === 0) fail(this.#place, "got no events");
+    const junk = name && streams ? events?.findIndex((event) => !isObject(event)) ?? -1 : -1;
+    if (junk >= 0) fail(this.#place, `got an event with no result: ${show(events![junk], 200)}`);
     if (streams || !name || name === "delete_push_config") return;
     if (events || !isObject(response)) fail(this.#place, `got no result: ${got}`);
   }
 
   #checkStreams(all: Received[], checks: ExpectStream): void {
     const place = this.#place.at("expect_stream");
-    all.forEach(({ events = [], leftOpen }, index) => {
+    all.forEach(({ events = [], leftOpen, error }, index) => {
+      // An expected error needs no events. Built-in fixtures record even an empty stream, for the
+      // tests that judge it.
+      const mayBeEmpty = error || this.#context.builtIn ? { min_count: 0 } : {};
       const entry = checks.streams?.[index];
       const end = attempt(() => {
-        checkEvents(events, checks, place);
-        if (entry) checkEvents(events, entry, place.at("streams", index));
+        checkEvents(events, { ...mayBeEmpty, ...checks }, place);
+        if (entry) checkEvents(events, { min_count: 0, ...entry }, place.at("streams", index));
         if (leftOpen && checks.until === undefined) {
           fail(place, "the agent did not close the stream", { actual: show(events) });
         }

@@ -7,7 +7,7 @@ import { valueAt } from "../assertions/paths.ts";
 import type { ScenarioScope } from "../loader/types.ts";
 import { fail, show } from "../assertions/check.ts";
 import type { BindingState } from "../runner/binding_state.ts";
-import { environmentOf, expand, type Scope, withEnvironment } from "../assertions/variables.ts";
+import { environmentOf, expand, fileVariables, type Scope } from "../assertions/variables.ts";
 
 /**
  * The second half of a step: it waits for the answer and checks it. For a step in the background,
@@ -28,6 +28,8 @@ export class StepContext {
   readonly lifetime: Deadline;
   readonly exchanges: Exchange[] = [];
   readonly scope: Scope;
+  /** Whether the steps are a2ash's own: the built-in suite, or a standard fixture. */
+  readonly builtIn: boolean;
   /** The result of the last `send` step, whose conversation the next one continues. */
   last?: Result;
   /** The answers of steps, the values of fixtures, and the captures of `send` steps, by name. */
@@ -35,11 +37,12 @@ export class StepContext {
   /** The captures of ACTS steps, by name alone. ACTS lets a variable of the same name win. */
   readonly #captures = new Map<string, unknown>();
 
-  constructor(target: BindingState, library: ScenarioScope, lifetime: Deadline) {
+  constructor(target: BindingState, library: ScenarioScope, lifetime: Deadline, builtIn: boolean) {
     const { run: { agent, options, webhooks }, endpoint } = target;
     const { found, named } = agent.connection.site;
     this.target = target;
     this.lifetime = lifetime;
+    this.builtIn = builtIn;
     const supplied = {
       baseUrl: (named[0]?.href ?? endpoint.url).replace(/\/?(\.well-known\/.*|\?.*)?$/, ""),
       specVersion: endpoint.version,
@@ -59,11 +62,7 @@ export class StepContext {
     const [given, own, fallback] = [options.variables ?? {}, supplied, defaults]
       .map((values) => new Map(Object.entries(values)));
     const environment = environmentOf(agent.session);
-    const declared = new Map(
-      library.variables.entries().map((
-        [name, value],
-      ) => [name, withEnvironment(value, environment)]),
-    );
+    const declared = fileVariables(library.variables, () => this.scope);
     this.scope = [this.#names, given, own, declared, this.#captures, fallback, environment];
   }
 

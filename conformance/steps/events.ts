@@ -6,9 +6,8 @@ import type { TaskState } from "../../lib/protocol/types.ts";
 import { count } from "../../lib/view/text.ts";
 import type { Location } from "../loader/source.ts";
 import type { StreamChecks } from "../loader/step_schema.ts";
-import { matches } from "../assertions/matcher.ts";
 import { valueAt } from "../assertions/paths.ts";
-import { check, fail, show } from "../assertions/check.ts";
+import { check, fail, holds, show } from "../assertions/check.ts";
 
 /** The key of each kind of event on the wire, and the snake_case name that ACTS also allows. */
 const KINDS = Object.entries({
@@ -54,13 +53,22 @@ function describeEvents(events: readonly unknown[]): string {
 }
 
 /** Whether the checks ask for an event that has not arrived yet. */
-export function awaitsMore(events: readonly unknown[], checks: StreamChecks): boolean {
+export function awaitsMore(
+  events: readonly unknown[],
+  checks: StreamChecks,
+  place: Location,
+): boolean {
   return events.length < (checks.min_count ?? 0) ||
     (checks.events ?? []).some(({ description: _, index, match, ...assertion }, position) =>
       index === undefined && match === "any_position"
-        ? !events.some((event) => matches(eventView(event), assertion))
+        ? !events.some((event) => holds(eventView(event), assertion, place.at("events", position)))
         : events.length <= (index ?? position)
     );
+}
+
+/** Whether the checks say that there may be no events. Most checks would pass on none. */
+function allowsNoEvents({ min_count, max_count }: StreamChecks): boolean {
+  return min_count === 0 || max_count === 0;
 }
 
 /** Checks events as `expect_stream` does. */
@@ -84,6 +92,7 @@ export function checkEvents(
   }
 
   if (events.length < min) refuse(place.at("min_count"), `at least ${min} events`);
+  if (events.length === 0 && !allowsNoEvents(checks)) refuse(place, "at least 1 event");
   if (events.length > max) refuse(place.at("max_count"), `at most ${max} events`);
   if (checks.ordering?.length && !isMonotonic(events)) {
     refuse(place.at("ordering"), "no return to SUBMITTED, and no change once ended");
@@ -91,7 +100,7 @@ export function checkEvents(
   checks.events?.forEach(({ description: _, index, match, ...assertion }, position) => {
     const at = place.at("events", position);
     if (index !== undefined || match !== "any_position") checkOne(index ?? position, assertion, at);
-    else if (!events.some((event) => matches(eventView(event), assertion))) {
+    else if (!events.some((event) => holds(eventView(event), assertion, at))) {
       refuse(at, show(assertion), `no event matches; got ${describeEvents(events)}`);
     }
   });

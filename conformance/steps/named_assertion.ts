@@ -1,9 +1,22 @@
-import { elements } from "../../lib/protocol/json.ts";
+/** The entries of `assertions`, and `assertion` steps: checks on what earlier steps recorded. */
+
+import { formatPath, type Path } from "../../lib/protocol/json.ts";
 import type { Location } from "../loader/source.ts";
 import type { NamedAssertion } from "../loader/step_schema.ts";
-import { matches } from "../assertions/matcher.ts";
-import { parsePath, reach, valueAt } from "../assertions/paths.ts";
-import { attempt, check, fail, shorten, show, skip, StepEnd } from "../assertions/check.ts";
+import {
+  attempt,
+  cannotEvaluate,
+  check,
+  fail,
+  holds,
+  shorten,
+  show,
+  skip,
+  StepEnd,
+} from "../assertions/check.ts";
+import { hasWildcard, parsePath, select, type Selection } from "../assertions/paths.ts";
+import { isFreeForm } from "../assertions/protocol_fields.ts";
+import { referenceIn } from "../assertions/variables.ts";
 import type { StepContext } from "./context.ts";
 import { checkEvents } from "./events.ts";
 import { originOf } from "./origins.ts";
@@ -11,7 +24,9 @@ import { originOf } from "./origins.ts";
 /** Checks an entry of `assertions`, or an `assertion` step. */
 export function checkNamed(written: NamedAssertion, context: StepContext, place: Location): void {
   const named = context.expand(written, place);
-  const end = attempt(() => checkSource(named, place));
+  // Inside `{{step.data}}`, a field called `status` is the agent's own and not the protocol's.
+  const [, ...reference] = parsePath(referenceIn(written.source) ?? "") ?? [];
+  const end = attempt(() => checkSource(named, isFreeForm(reference) ? reference : [], place));
   if (!end) return;
   if (named.or_skip) skip(named.or_skip, named.race);
   context.putLast(originOf(written.source, context.scope));
@@ -19,27 +34,55 @@ export function checkNamed(written: NamedAssertion, context: StepContext, place:
   throw new StepEnd("fail", { ...end.failure, message: shorten(String(named.message), 400) });
 }
 
-function checkSource(named: NamedAssertion, place: Location): void {
-  const base = parsePath(named.path ?? "")!;
-  const value = valueAt(named.source, base);
-  // A path with `[*]` builds a new list, so a failure cannot point into the source.
-  check(value, named.match, place.at("match"), named.path?.includes("[*]") ? [] : base);
-  if (named.stream) checkEvents(elements(value), named.stream, place.at("stream"));
+function checkSource(named: NamedAssertion, sourcePath: Path, place: Location): void {
+  const { value, path } = subjectOf(named, sourcePath, place.at("path"));
+  check(value, named.match, place.at("match"), path);
+  if (named.stream) {
+    if (!Array.isArray(value)) fail(place.at("stream"), `got no events: ${show(value, 200)}`);
+    checkEvents(value, named.stream, place.at("stream"));
+  }
   for (const name of ["any", "all", "none"] as const) {
-    if (!named[name]) continue;
-    const { path, match } = named[name];
-    const at = place.at(name, "match");
-    const found = reach(value, parsePath(path)!);
-    if (found.length === 0 && name !== "none") {
-      fail(place.at(name, "path"), "got nothing at this path", { actual: show(value) });
+    const quantifier = named[name];
+    if (!quantifier) continue;
+    const { found, deadEnd } = select(value, parsePath(quantifier.path)!, path);
+    const [pathAt, matchAt] = [place.at(name, "path"), place.at(name, "match")];
+    if (name === "none") {
+      if (deadEnd) cannotEvaluate(pathAt, describeDeadEnd(deadEnd), { actual: show(value) });
+      const negated = { $not: quantifier.match };
+      const hit = found.find((each) => !holds(each.value, negated, matchAt, each.path));
+      if (!hit) continue;
+      const more = { expected: "no match", actual: show(hit.value) };
+      fail(matchAt, `got ${show(hit.value, 200)}`, more);
     }
-    const hit = found.find((each) => matches(each.value, match));
-    if (name === "all") found.forEach((each) => check(each.value, match, at, each.path));
-    else if (name === "none" && hit) {
-      fail(at, `got ${show(hit.value, 200)}`, { expected: "no match", actual: show(hit.value) });
-    } else if (name === "any" && !hit) {
+    if (found.length === 0) fail(pathAt, "got nothing at this path", { actual: show(value) });
+    if (name === "all") {
+      for (const each of found) check(each.value, quantifier.match, matchAt, each.path);
+    } else if (!found.some((each) => holds(each.value, quantifier.match, matchAt, each.path))) {
       const values = found.map((each) => each.value);
-      fail(at, `got only ${show(values, 200)}`, { expected: show(match), actual: show(values) });
+      const more = { expected: show(quantifier.match), actual: show(values) };
+      fail(matchAt, `got only ${show(values, 200)}`, more);
     }
   }
+}
+
+/** The value that `path` selects in the source, and the path that a failure should name. */
+function subjectOf(
+  named: NamedAssertion,
+  sourcePath: Path,
+  place: Location,
+): { value: unknown; path: Path } {
+  const path = parsePath(named.path ?? "")!;
+  const { found, deadEnd } = select(named.source, path, sourcePath);
+  if (deadEnd?.wrongType) fail(place, describeDeadEnd(deadEnd), { actual: show(named.source) });
+  if (deadEnd) return { value: undefined, path: deadEnd.path };
+  if (!hasWildcard(path)) return { value: found[0]?.value, path: [...sourcePath, ...path] };
+  // `[*]` builds a new list, which has no place of its own in the source.
+  const listPath = [...sourcePath, ...path].filter((key) => isFreeForm([key]));
+  return { value: found.map(({ value }) => value), path: listPath };
+}
+
+function describeDeadEnd({ path, wrongType }: NonNullable<Selection["deadEnd"]>): string {
+  if (!wrongType) return `there is nothing at ${formatPath(path)}`;
+  const wanted = typeof path.at(-1) === "number" ? "a list" : "an object";
+  return `${formatPath(path.slice(0, -1))} is not ${wanted}`;
 }

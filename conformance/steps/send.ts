@@ -3,7 +3,6 @@
 import { Agent } from "../../lib/client/agent.ts";
 import type { SendOptions } from "../../lib/client/options.ts";
 import { type Input, toMessage } from "../../lib/client/parts.ts";
-import type { Result } from "../../lib/client/result.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { type State, stateName } from "../../lib/protocol/states.ts";
 import type { Part } from "../../lib/protocol/types.ts";
@@ -12,20 +11,12 @@ import { type Caller, callerFor } from "../runner/step_caller.ts";
 import { besideScenario } from "../loader/files.ts";
 import type { Location } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
-import { matches } from "../assertions/matcher.ts";
-import { attempt, check, fail, shorten, show } from "../assertions/check.ts";
+import { fail } from "../assertions/check.ts";
 import { checkError, errorView } from "./answer.ts";
 import type { StepContext } from "./context.ts";
+import { checkResult, type SendOutcome, viewOf } from "./send_checks.ts";
 
 type SendStep = StepOf<"send"> & { id: string };
-
-/** A result, with the states through which it went. */
-interface SendOutcome {
-  result: Result;
-  states: State[];
-}
-
-const UNSUCCESSFUL: State[] = ["failed", "rejected", "canceled"];
 
 /** Sends a message, waits for its result and checks that. */
 export async function runSend(
@@ -145,45 +136,4 @@ async function partOf(
     import.meta.resolve("../../lib/client/file_part.ts")
   );
   return { ...file(besideScenario(String(path), place), part), metadata: part.metadata };
-}
-
-/** A result as plain JSON, for the matcher. */
-function viewOf({ result, states }: SendOutcome): Record<string, unknown> {
-  const { state, text, data, taskId, contextId, task, message, findings } = result;
-  const files = result.files.map(({ bytes, ...rest }) =>
-    bytes ? { ...rest, size: bytes.length, raw: bytes.toBase64() } : rest
-  );
-  return { state, states, text, data, files, taskId, contextId, task, message, findings };
-}
-
-function checkResult(
-  { result, states: seen }: SendOutcome,
-  view: Record<string, unknown>,
-  { within, state, states, ...fields }: NonNullable<SendStep["expect"]>,
-  place: Location,
-): void {
-  const words = shorten(result.answer.statusText || result.text);
-  const got = `got "${result.state}"${words ? `: ${words}` : ""}`;
-  const wrong = attempt(() => check(result.state, state, place.at("state"), ["state"]));
-  if (wrong) fail(place, got, { ...wrong.failure, message: got });
-  // The error message of a failed task must not pass as its answer.
-  if (UNSUCCESSFUL.includes(result.state) && state === undefined && !states && !fields.task) {
-    fail(place, got, { hint: `if that is right, expect state: ${result.state}` });
-  }
-  if (!Array.isArray(states)) check(seen, states, place.at("states"), ["states"]);
-  else {
-    let next = 0;
-    const missing = states.findIndex((wanted) => {
-      next = seen.findIndex((each, index) => index >= next && matches(each, wanted)) + 1;
-      return next === 0;
-    });
-    if (missing >= 0) {
-      const more = { expected: show(states), actual: show(seen), path: "$.states" };
-      fail(place.at("states", missing), `got ${seen.join(", ")}`, more);
-    }
-  }
-  check(view, fields, place, []);
-  if (within !== undefined && result.duration > within) {
-    fail(place.at("within"), `took ${formatDuration(result.duration)}`);
-  }
 }

@@ -8,9 +8,7 @@ import { isObject } from "../../lib/protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../lib/protocol/operations.ts";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { MAX_SIZE, type Reply } from "../../lib/wire/wire.ts";
-import { matches } from "../assertions/matcher.ts";
 import { errorView, type StepResponse } from "./answer.ts";
-import { eventView } from "./events.ts";
 import type { Watchdog } from "./watchdog.ts";
 
 /** How to read a reply. */
@@ -19,8 +17,8 @@ export interface ReadOptions {
   operation?: OperationName;
   /** Hang up after this many events. */
   limit?: number;
-  /** Hang up at an event that matches this assertion. */
-  until?: unknown;
+  /** Hang up at the first event for which this is true. */
+  until?(event: unknown): boolean;
   /** After `until`, read on until the stream has been silent for this many milliseconds. */
   grace?: number;
   /** Hangs up on a stream that has stalled. Without a watchdog, only the deadline ends it. */
@@ -89,7 +87,7 @@ export async function receive(reply: Reply, options: ReadOptions): Promise<Recei
         }
         const event = record(frame);
         watchdog?.noteEvent(event, frame.error !== undefined);
-        matched ||= until !== undefined && !frame.error && matches(eventView(event), until);
+        matched ||= until !== undefined && !frame.error && until(event);
         if (events.length === limit || (matched && !grace)) return received;
       }
       clearTimeout(timer);

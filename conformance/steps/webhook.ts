@@ -3,8 +3,7 @@ import { formatDuration } from "../../lib/protocol/units.ts";
 import { Deadline } from "../../lib/net/deadline.ts";
 import type { Location } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
-import { matches } from "../assertions/matcher.ts";
-import { attempt, check, fail } from "../assertions/check.ts";
+import { attempt, check, fail, holds } from "../assertions/check.ts";
 import { checkHeaders } from "./answer.ts";
 import type { StepContext } from "./context.ts";
 import { awaitsMore, checkEvents } from "./events.ts";
@@ -21,19 +20,21 @@ export async function runWebhook(
   const place = at.at("expect_webhook");
   const checks = { min_count: 1, ...context.expand(step.expect_webhook, place) };
   const { task_id: taskId, timeout_ms: timeout = 10_000, final_event } = checks;
-  const { webhooks, kind } = context.target.run;
+  const { webhooks, profile } = context.target.run;
   const urlOf = ({ exchange }: Delivery): string => exchange.request.url;
   const wanted = (): Delivery[] =>
-    webhooks.about(taskId).filter((delivery) => matches(urlOf(delivery), checks.url ?? {}));
+    webhooks.about(taskId).filter((delivery) =>
+      holds(urlOf(delivery), checks.url ?? {}, place.at("url"))
+    );
   const events = (): unknown[] => wanted().map(({ json }) => json);
   // Unlike a stream, a webhook has no end, so wait until the latest event matches `final_event`.
   const incomplete = (): boolean =>
-    awaitsMore(events(), checks) ||
-    Boolean(attempt(() => checkEvents(events(), { final_event }, at)));
+    awaitsMore(events(), checks, place) ||
+    Boolean(attempt(() => checkEvents(events(), { min_count: 0, final_event }, place)));
 
   const { signal } = context.lifetime;
   // An agent may queue its notifications, so in the built-in suite each one restarts the timeout.
-  const sliding = kind === "conformance";
+  const sliding = profile.waitsForQueuedWebhooks;
   using deadline = new Deadline(timeout, { awaited: "a webhook", signal, sliding });
   const latest = performance.now() + MAX_EXTENDED_WAIT;
   const over = new Promise((resolve) => deadline.signal.addEventListener("abort", resolve));

@@ -1,0 +1,81 @@
+/** The `expect` of a `send` step. */
+
+import type { Result } from "../../lib/client/result.ts";
+import { members } from "../../lib/protocol/json.ts";
+import type { State } from "../../lib/protocol/states.ts";
+import { formatDuration } from "../../lib/protocol/units.ts";
+import { attempt, check, fail, holds, mistakeAsError, shorten, show } from "../assertions/check.ts";
+import { readAssertion } from "../loader/expectations.ts";
+import { SHAPES } from "../loader/shapes.ts";
+import type { Location } from "../loader/source.ts";
+import type { StepOf } from "../loader/step_schema.ts";
+
+/** A result, with the states through which it went. */
+export interface SendOutcome {
+  result: Result;
+  states: State[];
+}
+
+type Expect = NonNullable<StepOf<"send">["expect"]>;
+
+/** A task that ends in one of these states fails the step, unless the step expects that. */
+const UNSUCCESSFUL: State[] = ["failed", "rejected", "canceled", "unknown"];
+
+/** A result as plain JSON, for the matcher. */
+export function viewOf({ result, states }: SendOutcome): Record<string, unknown> {
+  const { state, text, data, taskId, contextId, task, message, findings } = result;
+  const files = result.files.map(({ bytes, ...rest }) =>
+    bytes ? { ...rest, size: bytes.length, raw: bytes.toBase64() } : rest
+  );
+  return { state, states, text, data, files, taskId, contextId, task, message, findings };
+}
+
+/** Checks a result, whose `view` is that of {@linkcode viewOf}. */
+export function checkResult(
+  { result, states: seen }: SendOutcome,
+  view: Record<string, unknown>,
+  { within, state: writtenState, states: writtenStates, ...fields }: Expect,
+  place: Location,
+): void {
+  // The loader could not check the spelling of a state that comes from a variable.
+  const mode = { complain: mistakeAsError };
+  const state = readAssertion(writtenState, SHAPES("State"), place.at("state"), mode);
+  const states = readAssertion(writtenStates, SHAPES("State[]"), place.at("states"), mode);
+
+  const words = shorten(result.answer.statusText || result.text);
+  const got = `got "${result.state}"${words ? `: ${words}` : ""}`;
+  const wrong = attempt(() => check(result.state, state, place.at("state"), ["state"]));
+  if (wrong) fail(place, got, { ...wrong.failure, message: got });
+
+  /** Whether the checks on `states` and `task` would pass had the task ended in another state. */
+  function passesWith(name: string): boolean {
+    const status = { ...result.task?.status, state: `TASK_STATE_${name.toUpperCase()}` };
+    return !attempt(() => {
+      checkStates([...seen.slice(0, -1), name], states, place.at("states"));
+      check({ ...members(view.task), status }, fields.task, place.at("task"), ["task"]);
+    });
+  }
+  // The error message of a failed task must not pass as its answer. `states` or `task` expects the
+  // failure only if the final state matters to it.
+  if (UNSUCCESSFUL.includes(result.state) && state === undefined) {
+    const expected = passesWith(result.state) && !["completed", "other"].every(passesWith);
+    if (!expected) fail(place, got, { hint: `if that is right, expect state: ${result.state}` });
+  }
+  checkStates(seen, states, place.at("states"));
+  check(view, fields, place, []);
+  if (within !== undefined && result.duration > within) {
+    fail(place.at("within"), `took ${formatDuration(result.duration)}`);
+  }
+}
+
+/** A list of states must have been seen in that order, with any others between them. */
+function checkStates(seen: readonly string[], expected: unknown, place: Location): void {
+  if (!Array.isArray(expected)) return check(seen, expected, place, ["states"]);
+  let next = 0;
+  for (const [index, wanted] of expected.entries()) {
+    next = 1 + seen.findIndex((each, i) => i >= next && holds(each, wanted, place.at(index)));
+    if (next > 0) continue;
+    const more = { expected: show(expected), actual: show(seen), path: "$.states" };
+    fail(place.at(index), `got ${seen.join(", ")}`, more);
+  }
+}
