@@ -9,6 +9,7 @@ const commands: Record<string, Entry> = {
   "eval": ["Run a line of TypeScript with the REPL's scope", at("repl/commands/eval")],
   "run": ["Run a TypeScript file with the REPL's scope", at("repl/commands/run")],
   "chat": ["Talk to an agent, a message a line", at("repl/commands/chat")],
+  "inspect": ["Debug agents in a browser", at("repl/commands/inspect")],
   "conformance": [
     "Test an agent against the A2A specification",
     at("conformance/commands/conformance"),

@@ -29,7 +29,7 @@ const LAYERS = [
 ];
 const layerOf = (path: string) => LAYERS.findIndex((layer) => path.startsWith(layer));
 
-const sources = globSync(["{cli,mod}.ts", "{lib,repl,conformance}/**/*.ts"], { cwd: ROOT })
+const sources = globSync(["{cli,mod}.ts", "{lib,repl,conformance}/**/*.{ts,tsx}"], { cwd: ROOT })
   .map((path) => ({
     path,
     code: Deno.readTextFileSync(join(ROOT, path)).replace(/\/\*\*[^]*?\*\//g, ""),
@@ -41,7 +41,7 @@ const offenders = (pattern: RegExp, allowed: RegExp) =>
 
 Deno.test("imports point one way", () => {
   const imports = sources.flatMap(({ path, code }) =>
-    [...code.matchAll(/"(\.\.?\/[^"]+\.ts)"/g)].map((
+    [...code.matchAll(/"(\.\.?\/[^"]+\.tsx?)"/g)].map((
       [, to],
     ) => [path, relative(ROOT, join(ROOT, path, "..", to))])
   );

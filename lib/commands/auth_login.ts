@@ -11,12 +11,7 @@ import { loginsPath } from "../settings/folders.ts";
 import { loginKey, routeOf } from "../settings/stored_login.ts";
 import type { Resolved } from "../settings/resolve_agent.ts";
 import { stderr, stdout } from "../terminal/channels.ts";
-
-/** What opens a page on each system. */
-const OPENERS: Record<string, string[]> = {
-  darwin: ["open"],
-  windows: ["rundll32", "url.dll,FileProtocolHandler"],
-};
+import { openInBrowser } from "../terminal/open_browser.ts";
 
 /** Gets a token for an agent and stores it. The last login supplies what the flags leave out. */
 export async function logIn(
@@ -68,16 +63,5 @@ export async function logOut(session: CommandSession, agent: Resolved): Promise<
   stdout.line(`${removed ? "Logged out of" : "There was no login for"} ${oneLine(key)}.`);
   if (!removed && logins.size > 0) {
     stderr.line(paint("dim", `There are logins for ${oneLine([...logins.keys()].join(", "))}`));
-  }
-}
-
-function openInBrowser(url: string): void {
-  if (!/^https?:\/\//.test(url)) return;
-  const [program, ...args] = OPENERS[Deno.build.os] ?? ["xdg-open"];
-  try {
-    const silent = { stdin: "null", stdout: "null", stderr: "null" } as const;
-    new Deno.Command(program, { args: [...args, url], ...silent }).spawn().unref();
-  } catch {
-    // The URL has been printed.
   }
 }

@@ -85,6 +85,17 @@ export const DOT_COMMANDS: Commands = {
     choices: paths,
     run: action("load"),
   },
+  ".inspect": {
+    usage: "[--no-open]",
+    about: "Show this session in a browser, live",
+    choices: () => ["--no-open"],
+    async run(args, context): Promise<void> {
+      const { inspect }: typeof import("./inspect.ts") = await import(
+        import.meta.resolve("./inspect.ts")
+      );
+      await inspect(args, context);
+    },
+  },
   ".chat": {
     about: "Switch to chat, where lines are messages",
     run: (_, context) => context.enterChat(),

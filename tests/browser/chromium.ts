@@ -9,19 +9,20 @@ import { tempDir } from "../support/cli.ts";
 const executablePath = Deno.env.get("PATH")!.split(delimiter)
   .map((folder) => join(folder, "chromium")).find((path) => existsSync(path));
 
+export function launchChromium() {
+  assert.ok(executablePath, "These tests need chromium on PATH");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
 export async function withPage(
   html: string,
   test: (page: Page) => Promise<void>,
   options: BrowserContextOptions = {},
 ) {
-  assert.ok(executablePath, "These tests need chromium on PATH");
   await using dir = await tempDir();
   const url = pathToFileURL(join(dir.path, "page.html"));
   await Deno.writeTextFile(url, html);
-  await using browser = await chromium.launch({
-    executablePath,
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  await using browser = await launchChromium();
   const page = await browser.newPage(options);
   page.setDefaultTimeout(120_000);
   const noise: string[] = [];

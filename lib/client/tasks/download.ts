@@ -28,7 +28,7 @@ export async function download(
   const failures: A2ashError[] = [];
   for (const file of files) {
     try {
-      const bytes = file.bytes ?? await fetchFile(connection, file.url ?? "", options);
+      const bytes = file.bytes ?? (await fetchFile(connection, file.url ?? "", options)).bytes;
       paths.push(save(dir, safeName(file, connection.site.session.secrets), bytes, copies));
     } catch (error) {
       if (!(error instanceof A2ashError)) throw error;
@@ -41,11 +41,16 @@ export async function download(
   throw new A2ashError(code, lines.join("\n"), { hint });
 }
 
-async function fetchFile(
+/**
+ * Fetches a file that the agent named by its URL. Credentials go only to the agent's own hosts.
+ *
+ * @throws {A2ashError} If it cannot be fetched, or is at an internal host that is not the agent's.
+ */
+export async function fetchFile(
   connection: Connection,
   address: string,
   options?: CallOptions,
-): Promise<Uint8Array> {
+): Promise<{ bytes: Uint8Array; mediaType?: string }> {
   const { credentials, site } = connection;
   if (!/^https?:/i.test(address) || !URL.canParse(address)) {
     throw new A2ashError("protocol", `Cannot download ${excerpt(address)}: it is not an HTTP URL`);
@@ -65,7 +70,9 @@ async function fetchFile(
   const request = { method: "GET", url: address, headers: {} };
   const reply = await site.wire.send(request, { call: "other", deadline, authorize });
   reply.close();
-  if (reply.status === 200 && reply.bytes) return reply.bytes;
+  if (reply.status === 200 && reply.bytes) {
+    return { bytes: reply.bytes, mediaType: reply.headers["content-type"] };
+  }
   const { exchange, status } = reply;
   throw new A2ashError("agent", `Cannot download ${exchange.request.url}: ${status}`, { exchange });
 }

@@ -1,0 +1,60 @@
+/** The routes under `/api`. Each acts on the workbench that a middleware has put in its context. */
+import { bodyLimit, Hono, HTTPException, streamSSE } from "../../../lib/deps/hono.ts";
+import * as v from "../../../lib/deps/valibot.ts";
+import { A2ashError } from "../../../lib/protocol/error.ts";
+import { formatSize } from "../../../lib/protocol/units.ts";
+import { cardRoutes } from "./agents/card_routes.ts";
+import { agentRoutes } from "./agents/routes.ts";
+import { chatRoutes } from "./chat/routes.ts";
+import { problemOf, statusOf } from "./problem.ts";
+import { type Env, jsonBody } from "./route.ts";
+import { taskRoutes } from "./tasks/routes.ts";
+
+/** The API. */
+export const api = new Hono<Env>()
+  .use(async (c, next) => {
+    await next();
+    if (!c.res.headers.get("content-type")?.startsWith("application/json")) return;
+    // Whatever a route answers, no credential reaches the browser.
+    const masked = c.var.workbench.session.secrets.maskData(await c.res.json());
+    c.res = new Response(JSON.stringify(masked), c.res);
+  })
+  .use((c, next) => {
+    const maxSize = c.var.workbench.features.maxUpload;
+    function onError(): never {
+      throw new A2ashError("limit", `Cannot take a request of more than ${formatSize(maxSize)}`);
+    }
+    return bodyLimit({ maxSize, onError })(c, next);
+  })
+  .get("/feed", (c) => {
+    const { feed, signal } = c.var.workbench;
+    const response = streamSSE(c, async (stream) => {
+      const gone = new AbortController();
+      stream.onAbort(() => gone.abort());
+      for await (const { json, complete } of feed.read(AbortSignal.any([signal, gone.signal]))) {
+        await stream.writeSSE({ event: complete ? "complete" : "partial", data: json });
+      }
+    });
+    // Without this, nginx holds the events back.
+    response.headers.set("x-accel-buffering", "no");
+    return response;
+  })
+  .get("/files/:key", (c) => {
+    const response = c.var.workbench.files.respond(c.req.param("key"));
+    return response ?? c.text("a2ash no longer keeps this file", 404);
+  })
+  .put("/webhook", jsonBody(v.object({ url: v.string() })), (c) => {
+    c.var.workbench.webhooks.moveTo(c.req.valid("json").url);
+    c.var.workbench.publishFeatures();
+    return c.json({});
+  })
+  .route("/agents", agentRoutes)
+  .route("/cards", cardRoutes)
+  .route("/chat", chatRoutes)
+  .route("/tasks", taskRoutes)
+  .onError((error, c) =>
+    c.json(problemOf(error), error instanceof HTTPException ? error.status : statusOf(error))
+  );
+
+/** The type from which the page's client is made. */
+export type Api = typeof api;

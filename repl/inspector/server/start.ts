@@ -1,0 +1,77 @@
+import type { CommandSession } from "../../../lib/commands/runtime/session.ts";
+import { Hono } from "../../../lib/deps/hono.ts";
+import { A2ashError, messageOf } from "../../../lib/protocol/error.ts";
+import type { Resolved } from "../../../lib/settings/resolve_agent.ts";
+import { localAgents } from "./agents/local_agents.ts";
+import { Plan } from "./agents/plan.ts";
+import { createApp } from "./app.ts";
+import { admitByToken } from "./guard.ts";
+import { Workbench } from "./workbench.ts";
+
+const DEFAULT_PORT = 8080;
+/** What to put in a URL for an address that stands for every interface. */
+const WILDCARDS: Record<string, string> = { "0.0.0.0": "127.0.0.1", "[::]": "[::1]" };
+
+/** Where the inspector listens. */
+export interface InspectorOptions {
+  /** By default, loopback. */
+  host?: string;
+  /** By default 8080, or a free one if that is taken. */
+  port?: number;
+  /** Where agents reach it, if not at the address that it listens on. */
+  webhookUrl?: string;
+  /** An agent to connect to, with what the user typed for it. */
+  first?: Resolved & { address: string };
+}
+
+/** An inspector that is running. */
+export interface Inspector {
+  /** The link to open, with the token for this run. */
+  url: string;
+  workbench: Workbench;
+}
+
+/**
+ * Serves the inspector to the user of this machine, until the session ends.
+ *
+ * @throws {A2ashError} If the address cannot be listened on.
+ */
+export function startInspector(session: CommandSession, options: InspectorOptions = {}): Inspector {
+  const { host = "127.0.0.1", first } = options;
+  const app = new Hono();
+  const stop = new AbortController();
+  const server = listen(host, options.port, stop.signal, app.fetch);
+  session.cleanup.defer(() => (stop.abort(), server.finished));
+
+  const { port } = server.addr;
+  const hostname = host.includes(":") ? `[${host}]` : host.toLowerCase();
+  const origin = `http://${WILDCARDS[hostname] ?? hostname}:${port}`;
+  const token = crypto.randomUUID();
+  const workbench = session.cleanup.use(
+    new Workbench(session, {
+      local: localAgents(session),
+      webhookUrl: options.webhookUrl ?? origin,
+    }),
+  );
+  app.all("/hooks/:id/*", (c) => workbench.webhooks.receive(c.req.param("id"), c.req.raw))
+    .route("/", createApp(admitByToken({ token, hostname, port, workbench })));
+  if (first) workbench.agents.connect(new Plan(first.address, first));
+  return { url: `${origin}/?token=${token}`, workbench };
+}
+
+function listen(
+  hostname: string,
+  port: number | undefined,
+  signal: AbortSignal,
+  handle: (request: Request) => Response | Promise<Response>,
+): Deno.HttpServer<Deno.NetAddr> {
+  try {
+    return Deno.serve({ hostname, port: port ?? DEFAULT_PORT, signal, onListen() {} }, handle);
+  } catch (cause) {
+    const isTaken = cause instanceof Deno.errors.AddrInUse;
+    if (isTaken && port === undefined) return listen(hostname, 0, signal, handle);
+    const message = `Cannot listen on ${hostname}:${port ?? DEFAULT_PORT}: ${messageOf(cause)}`;
+    const hint = isTaken ? "leave out --port, and a free one is picked" : undefined;
+    throw new A2ashError("usage", message, { cause, hint });
+  }
+}

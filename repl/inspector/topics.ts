@@ -1,0 +1,226 @@
+/** What the server tells the page. Both sides import these types. */
+import type { SignatureReport } from "../../lib/client/discovery/signature.ts";
+import type { CardVerdict } from "../../lib/client/discovery/validate_card.ts";
+import type { Endpoint } from "../../lib/protocol/endpoint.ts";
+import type { ErrorCode } from "../../lib/protocol/error.ts";
+import type { Finding } from "../../lib/protocol/exchange.ts";
+import type { State } from "../../lib/protocol/states.ts";
+import type { AgentCard, Binding, Version } from "../../lib/protocol/types.ts";
+
+/** The live state, by topic. A topic maps keys to values of its type. */
+export interface Topics {
+  features: Features;
+  agents: AgentView;
+  turns: TurnView;
+  notifications: NotificationView;
+  /** Revision numbers. When one changes, its pane asks for what is new. */
+  traffic: number;
+  tests: number;
+}
+
+/** A topic, a key, and the key's new value; with no value, the key is gone. */
+export type Change = [topic: keyof Topics, key: string, value?: unknown];
+
+/** What this server allows. The page hides the rest. */
+export interface Features {
+  /** The demo agent, saved agents and stored logins. */
+  localAgents: boolean;
+  /** Credentials that name one of the server's environment variables. */
+  variables: boolean;
+  /** Opening a port, as a login with an authorization code does. */
+  ports: boolean;
+  /** Where agents reach the webhook receiver. Without it, the receiver is off. */
+  webhookUrl?: string;
+  /** The largest request that the page may make, in bytes. */
+  maxUpload: number;
+}
+
+/** Something that went wrong. It is the body of every error response. */
+export interface Problem {
+  message: string;
+  hint?: string;
+  code?: ErrorCode;
+  /** The number of the exchange that shows it. */
+  exchange?: number;
+}
+
+/** How to reach an agent, apart from its address and the credentials. */
+export interface ConnectionSettings {
+  transport?: Binding;
+  version?: Version;
+  endpoint?: string;
+  tenant?: string;
+  extensions?: string[];
+  trustHosts?: string[];
+  mapOrigin?: Record<string, string>;
+  insecure?: boolean;
+}
+
+/** One agent in the list. */
+export interface AgentView {
+  id: string;
+  name: string;
+  /** What the user typed to reach it. */
+  address: string;
+  description: string;
+  status: "connecting" | "ready" | "failed";
+  /** Why connecting failed. */
+  problem?: Problem;
+  /** Grows with each connection, so that what was read from the agent is read again. */
+  revision: number;
+  settings: ConnectionSettings;
+  /** The interface in use, and those that the card offers. */
+  endpoint?: Endpoint;
+  endpoints: Endpoint[];
+  hasCard: boolean;
+  hasExtendedCard: boolean;
+  /** How many faults the card has. */
+  faults: Record<Finding["level"], number>;
+  canStream: boolean;
+  canPush: boolean;
+  /** Messages to try, from the card's skills. */
+  examples: string[];
+  /** What the card asks of a caller, such as `a bearer token`. */
+  wants: string[];
+  offersLogin: boolean;
+  /** The credentials in use, without their values. */
+  credentials: { key: string; label: string; source?: string }[];
+  login?: LoginView;
+  diagnosis?: { running: boolean; steps: DiagnosisStep[] };
+  /** The context that the next message continues. */
+  contextId?: string;
+  /** The task that the next message answers. */
+  waitingTaskId?: string;
+}
+
+/** An OAuth login that is under way or has failed. */
+export interface LoginView {
+  /** The page to log in at, and the code to enter there. */
+  url?: string;
+  code?: string;
+  problem?: Problem;
+}
+
+/** One step of reaching an agent, as `a2ash connect` shows it. */
+export interface DiagnosisStep {
+  step: string;
+  status: "ok" | "warning" | "failed" | "skipped";
+  detail: string;
+  duration: number;
+  problem?: Problem;
+}
+
+/** A card, with the verdict on it. */
+export interface CardView extends CardVerdict {
+  signature: SignatureReport;
+  text: string;
+  /** Its 1.0 form, unless the text is not JSON. */
+  card?: AgentCard;
+  /** What it asks of a caller, in a sentence. */
+  security?: string;
+  exchange?: number;
+}
+
+/** A piece of content. Text that was cut has `whole`, where all of it can be had. */
+export type PartView =
+  | { kind: "text" | "data"; text: string; whole?: { href: string; size: number } }
+  | FileView
+  | LinkView;
+
+/** A file that the server holds. */
+export interface FileView {
+  kind: "file";
+  name: string;
+  mediaType: string;
+  href: string;
+  size: number;
+}
+
+/** A file that is only named by its URL. */
+export interface LinkView {
+  kind: "link";
+  name: string;
+  mediaType: string;
+  url: string;
+}
+
+/** A thought, a tool call or a progress note. */
+export interface StepView {
+  kind: "thought" | "tool" | "progress";
+  author?: string;
+  /** The text, or the tool's name. */
+  text: string;
+  /** A tool's arguments and result, as JSON. */
+  args?: string;
+  result?: string;
+}
+
+/** A message and its answer. A turn that only follows a task has no message. */
+export interface TurnView {
+  id: string;
+  agent: string;
+  /** The interface that carried it. */
+  via: string;
+  startedAt: number;
+  sent?: PartView[];
+  /** `stopped` means that the user stopped waiting; the task may still run. */
+  status: "running" | "done" | "stopped" | "failed";
+  streamed: boolean;
+  /** Whether no later turn is about the same task, or for a direct reply, the same agent. */
+  latest: boolean;
+  state?: State;
+  taskId?: string;
+  contextId?: string;
+  answer: PartView[];
+  /** What the status message says, if that is not part of the answer. */
+  note?: string;
+  steps: StepView[];
+  /** The tool calls that wait for the user's approval. */
+  approvals: { name: string; args: string }[];
+  tokens?: number;
+  duration?: number;
+  exchanges: number[];
+  findings: (Finding & { exchange?: number })[];
+  problem?: Problem;
+}
+
+/** A push notification that has arrived. */
+export interface NotificationView {
+  agent: string;
+  taskId?: string;
+  at: number;
+  summary: string;
+  exchange: number;
+  faults: Record<Finding["level"], number>;
+}
+
+/** A row of the list of tasks. */
+export interface TaskRow {
+  id: string;
+  state: State;
+  contextId?: string;
+  updated?: string;
+  /** The start of what was asked, or else of its status message. */
+  gist: string;
+}
+
+/** A page of the list of tasks. */
+export interface TaskPage {
+  tasks: TaskRow[];
+  nextPageToken: string;
+  total: number;
+  /** Why the agent could not list its tasks, if these are the ones that were seen here. */
+  unlisted?: string;
+}
+
+/** One task in full. */
+export interface TaskView extends TaskRow {
+  status: PartView[];
+  artifacts: { name: string; parts: PartView[] }[];
+  history: { fromUser: boolean; parts: PartView[] }[];
+  /** How many artifacts and messages were too many to list. */
+  omitted: number;
+  /** The task in its 1.0 form. */
+  json: PartView;
+  exchange?: number;
+}

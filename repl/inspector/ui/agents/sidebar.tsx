@@ -1,0 +1,100 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource npm:preact@11.3.0 */
+import { effect, type VNode } from "../../../../lib/deps/preact.ts";
+import { describeEndpoint } from "../../../../lib/protocol/endpoint.ts";
+import type { AgentView } from "../../topics.ts";
+import { agent, agents, persistent, selection, tab, trafficOpen, wide } from "../state.ts";
+import { Icon, IconButton, type IconName } from "../widgets/icon.tsx";
+
+/** The colours that the user chose, in place of the system's. */
+const theme = persistent<"" | "light" | "dark">("theme", "");
+effect(() => void (document.documentElement.style.colorScheme = theme.value));
+
+const STATUS_TONES = { connecting: "busy pulse", ready: "good", failed: "bad" };
+
+/** The list of agents, and the pages that need none. */
+export function Sidebar(): VNode {
+  const page = agent.value ? undefined : selection.value === "editor" ? "editor" : "add";
+  return (
+    <nav class="sidebar" aria-label="Agents">
+      <div class="top-bar">
+        <h1>
+          <span class="brand">a2ash</span> <span class="muted">inspector</span>
+        </h1>
+        <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
+        {wide.value && (
+          <IconButton
+            icon="pane"
+            label="Show the traffic"
+            pressed={trafficOpen.value}
+            onClick={() => trafficOpen.value = !trafficOpen.value}
+          />
+        )}
+      </div>
+      <ul>
+        {agents.value.map((each) => <AgentRow key={each.id} view={each} />)}
+        <PageRow id="add" icon="add" label="Add agent" open={page} />
+        <PageRow id="editor" icon="card" label="Check a card" open={page} />
+        {!wide.value && page && (
+          <li>
+            <button type="button" onClick={() => tab.value = "traffic"}>
+              <Icon name="pane" />Traffic
+            </button>
+          </li>
+        )}
+      </ul>
+    </nav>
+  );
+}
+
+function AgentRow({ view }: { view: AgentView }): VNode {
+  const { id, name, address, status, endpoint, credentials } = view;
+  const detail = status === "ready"
+    ? describeEndpoint(endpoint!)
+    : status === "failed"
+    ? "Not connected"
+    : "Connecting…";
+  return (
+    <li>
+      <button
+        type="button"
+        class="agent-row"
+        title={address}
+        aria-current={agent.value?.id === id}
+        onClick={() => selection.value = id}
+      >
+        <span class={`dot ${STATUS_TONES[status]}`} />
+        <b class="clipped">{name}</b>
+        {credentials.length > 0 && <Icon name="lock" />}
+        <span class="clipped small muted">{detail}</span>
+      </button>
+    </li>
+  );
+}
+
+interface PageRowProps {
+  id: string;
+  icon: IconName;
+  label: string;
+  open?: string;
+}
+
+function PageRow({ id, icon, label, open }: PageRowProps): VNode {
+  function show(): void {
+    selection.value = id;
+    if (tab.value === "traffic") tab.value = "chat";
+  }
+  return (
+    <li>
+      <button type="button" aria-current={open === id} onClick={show}>
+        <Icon name={icon} />
+        {label}
+      </button>
+    </li>
+  );
+}
+
+function switchTheme(): void {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  theme.value = (theme.value || system) === "dark" ? "light" : "dark";
+}

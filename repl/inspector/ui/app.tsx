@@ -1,0 +1,51 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource npm:preact@11.3.0 */
+import type { VNode } from "../../../lib/deps/preact.ts";
+import { splitter } from "../../../lib/view/browser/splitter.ts";
+import { AddAgent } from "./agents/add_agent.tsx";
+import { Sidebar } from "./agents/sidebar.tsx";
+import { CardEditor } from "./card/card_editor.tsx";
+import { loaded, outage } from "./feed.ts";
+import { agent, selection, tab, trafficOpen, wide } from "./state.ts";
+import { AgentTabs } from "./tabs.tsx";
+
+/** The whole page: the agents, the selected one's tabs, and the traffic. */
+export function App(): VNode {
+  const beside = wide.value && trafficOpen.value;
+  return (
+    <>
+      {outage.value && (
+        <p class="outage" role="alert">
+          <b>{outage.value.message}.</b> What you see may be out of date. Trying again…
+        </p>
+      )}
+      {loaded.value && (
+        <div class="app">
+          <Sidebar />
+          <main>
+            <Middle />
+          </main>
+          {beside && (
+            <aside aria-label="Traffic" ref={addSplitter}>
+              <TrafficPane />
+            </aside>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+function addSplitter(pane: HTMLElement | null): void {
+  pane?.append(splitter(document.body, "Width of the traffic pane"));
+}
+
+function Middle(): VNode {
+  if (agent.value) return <AgentTabs key={agent.value.id} agent={agent.value} />;
+  if (!wide.value && tab.value === "traffic") return <TrafficPane />;
+  return selection.value === "editor" ? <CardEditor /> : <AddAgent />;
+}
+
+function TrafficPane(): VNode {
+  return <p class="empty">Traffic</p>;
+}

@@ -1,0 +1,65 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource npm:preact@11.3.0 */
+import type { VNode } from "../../../../lib/deps/preact.ts";
+import type { AgentView } from "../../topics.ts";
+import { api, useAction } from "../api.ts";
+import { topic } from "../feed.ts";
+import { features, showExchange } from "../state.ts";
+import { submitting, TextField } from "../widgets/controls.tsx";
+import { FaultCount } from "../widgets/findings.tsx";
+import { ProblemNote } from "../widgets/problem_note.tsx";
+import { timeOf } from "../words.ts";
+
+/** The push notifications from an agent, or about one of its tasks, the latest first. */
+export function Notifications(
+  { agent, taskId }: { agent: AgentView; taskId?: string },
+): VNode | null {
+  const action = useAction();
+  const { webhookUrl } = features.value;
+  if (!webhookUrl || !agent.canPush) return null;
+  const arrived = [...topic("notifications").value.values()]
+    .filter((each) => each.agent === agent.id && (!taskId || each.taskId === taskId)).reverse();
+  const submit = submitting(({ url }) => action.run(() => api.webhook.$put({ json: { url } })));
+  return (
+    <section class="vstack tight" aria-label="Notifications">
+      <h3>Notifications</h3>
+      {arrived.length === 0
+        ? (
+          <p class="muted">
+            None has arrived.{" "}
+            {!taskId && "Send a message with Push, or open a task and add a push config."}
+          </p>
+        )
+        : (
+          <ol class="boxed">
+            {arrived.map(({ at, summary, exchange, faults }) => (
+              <li key={exchange} class="hstack">
+                <span class="muted">{timeOf(at)}</span>
+                <span class="grow clipped">{summary}</span>
+                <FaultCount {...faults} />
+                <button type="button" class="link" onClick={() => showExchange(exchange)}>
+                  #{exchange}
+                </button>
+              </li>
+            ))}
+          </ol>
+        )}
+      <details>
+        <summary>Agents reach this inspector at {webhookUrl}</summary>
+        <form class="vstack indented" onSubmit={submit}>
+          <TextField
+            label="Public address, such as a tunnel's"
+            flag="--webhook-url"
+            name="url"
+            initial={webhookUrl}
+            required
+          />
+          <ProblemNote problem={action.problem.value} />
+          <div>
+            <button type="submit" class="button">Use for new configs</button>
+          </div>
+        </form>
+      </details>
+    </section>
+  );
+}

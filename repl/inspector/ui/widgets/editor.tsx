@@ -1,0 +1,49 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource npm:preact@11.3.0 */
+import { useEffect, useRef, useSignal, type VNode } from "../../../../lib/deps/preact.ts";
+import type { EditorOptions, Mark, MountedEditor } from "../editor/codemirror.ts";
+
+interface Props extends Omit<EditorOptions, "onSubmit"> {
+  marks?: readonly Mark[];
+  /** A mark to put the cursor at, each time that it changes. */
+  reveal?: Mark;
+}
+
+/** A code editor. In a form, Ctrl-Enter submits. Its height is set by the style of `.editor`. */
+export function Editor(props: Props): VNode {
+  const { value, marks, reveal, label } = props;
+  const host = useRef<HTMLDivElement>(null);
+  const latest = useRef(props);
+  latest.current = props;
+  const editor = useSignal<MountedEditor>();
+  const failed = useSignal(false);
+
+  useEffect(() => {
+    const loading: Promise<typeof import("../editor/codemirror.ts")> = import(
+      new URL("editor.js", document.baseURI).href
+    );
+    loading.then(({ mountEditor }) => {
+      editor.value = host.current
+        ? mountEditor(host.current, {
+          ...latest.current,
+          onChange: (text) => latest.current.onChange(text),
+          onSubmit: () => host.current?.closest("form")?.requestSubmit(),
+        })
+        : undefined;
+    }, () => failed.value = true);
+    return () => editor.peek()?.destroy();
+  }, []);
+  useEffect(() => editor.value?.setValue(latest.current.value), [editor.value, value]);
+  useEffect(() => editor.value?.setMarks(marks ?? []), [editor.value, marks]);
+  useEffect(() => reveal && editor.value?.reveal(reveal), [reveal]);
+
+  if (!failed.value) return <div class="editor" ref={host} />;
+  return (
+    <textarea
+      class="editor"
+      aria-label={label}
+      value={value}
+      onInput={({ currentTarget }) => props.onChange(currentTarget.value)}
+    />
+  );
+}

@@ -1,0 +1,19 @@
+/** Small values as the page words them. */
+
+/** The start of a long id. */
+export function shortId(id: string): string {
+  return id.length > 14 ? id.slice(0, 8) : id;
+}
+
+/** The time of day, with the date unless it is today's. */
+export function timeOf(when: string | number): string {
+  const date = new Date(when);
+  if (Number.isNaN(date.getTime())) return String(when);
+  const today = date.toDateString() === new Date().toDateString();
+  return today ? date.toLocaleTimeString() : date.toLocaleString();
+}
+
+/** The URL if it is safe to link to, which one that an agent sent may not be. */
+export function linkTarget(url: string | undefined): string | undefined {
+  return url && /^(https?:\/\/|mailto:)/i.test(url) ? url : undefined;
+}
