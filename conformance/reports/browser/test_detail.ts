@@ -79,7 +79,7 @@ function factView(fact: OutcomeFact, previous: OutcomeFact | undefined, tone: st
     name !== previous?.name && h("dt", {}, name),
     h(
       "dd",
-      isProblem ? `problem ${tone}` : "",
+      isProblem ? `observed ${tone}` : "",
       only && [h("span", "badge muted", only), " "],
       FACT_VIEWS[name]?.(text) ?? text,
       likewise && h("span", "muted", ` (likewise on ${likewise})`),

@@ -12,7 +12,7 @@ const KEY_STEPS: Record<string, number> = {
 
 /** Makes the bar. It sets `--split` on the box, whose CSS decides which way the panes lie. */
 export function splitter(box: HTMLElement, label: string): HTMLElement {
-  const bar = h("div", { className: "splitter", role: "separator", tabIndex: 0, ariaLabel: label });
+  const bar = h("div", { className: "resizer", role: "separator", tabIndex: 0, ariaLabel: label });
   function moveTo(percent: number): void {
     const split = Math.min(MOST, Math.max(LEAST, percent));
     bar.ariaValueNow = String(Math.round(split));

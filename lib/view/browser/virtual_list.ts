@@ -28,6 +28,11 @@ export class VirtualList {
   #rowHeight = DEFAULT_ROW_HEIGHT;
   /** A row to scroll to once the list has a size. */
   #toReveal?: number;
+  #follows = false;
+  /** Whether the user last left the list scrolled to its end. */
+  #atEnd = true;
+  /** Where this class last scrolled the list to. */
+  #scrolledTo = 0;
 
   constructor(options: VirtualListOptions) {
     this.#options = options;
@@ -36,7 +41,14 @@ export class VirtualList {
       role: "listbox",
       tabIndex: 0,
       ariaLabel: options.label,
-      onscroll: () => this.draw(),
+      onscroll: () => {
+        const { scrollTop, clientHeight, scrollHeight } = this.element;
+        // Scrolling to the end is reported a frame late, when more rows may have arrived.
+        if (scrollTop !== this.#scrolledTo) {
+          this.#atEnd = scrollTop + clientHeight >= scrollHeight - this.#rowHeight;
+        }
+        this.draw();
+      },
       onkeydown: (event) => this.#press(event),
       // A click would be lost if a live update replaced the row between press and release.
       onmousedown: ({ target, button }) => {
@@ -49,11 +61,9 @@ export class VirtualList {
 
   /** Sets how many rows there are and which is selected (-1 for none), and draws them again. */
   update(length: number, selected: number, { follow = false, reveal = false } = {}): void {
-    const { scrollTop, clientHeight, scrollHeight } = this.element;
-    const atEnd = scrollTop + clientHeight >= scrollHeight - this.#rowHeight;
-    [this.#length, this.#selected] = [length, selected];
-    if (reveal) this.#toReveal = Math.max(0, selected);
-    else if (follow && atEnd) this.#toReveal = length - 1;
+    [this.#length, this.#selected, this.#follows] = [length, selected, follow];
+    if (reveal && selected >= 0) this.#toReveal = selected;
+    else if (reveal) [this.#toReveal, this.#atEnd] = [follow ? undefined : 0, true];
     this.#layOut();
   }
 
@@ -91,11 +101,13 @@ export class VirtualList {
     const height = parseFloat(getComputedStyle(list).getPropertyValue("--row"));
     this.#rowHeight = height || DEFAULT_ROW_HEIGHT;
     this.#canvas.style.height = `${Math.min(MAX_HEIGHT, this.#length * this.#rowHeight)}px`;
-    if (this.#toReveal !== undefined && list.clientHeight > 0) {
-      const top = this.#toReveal * this.#rowHeight;
+    const target = this.#toReveal ?? (this.#follows && this.#atEnd ? this.#length - 1 : undefined);
+    if (target !== undefined && list.clientHeight > 0) {
+      const top = target * this.#rowHeight;
       const least = (top + this.#rowHeight - list.clientHeight) / this.#scale();
       list.scrollTop = Math.min(top / this.#scale(), Math.max(least, list.scrollTop));
-      this.#toReveal = undefined;
+      [this.#toReveal, this.#scrolledTo] = [undefined, list.scrollTop];
+      this.#atEnd = target >= this.#length - 1;
     }
     this.draw();
   }

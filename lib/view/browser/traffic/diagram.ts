@@ -74,7 +74,7 @@ export class SequenceDiagram implements Layout {
         { length: Math.min(MAX_BARS, Math.max(above, below)) },
         (_, depth) => {
           const part = depth >= above ? "begins" : depth >= below ? "ends" : "";
-          return withVariables(h("i", `bar ${part}`), { depth });
+          return withVariables(h("i", `activation ${part}`), { depth });
         },
       );
       return withVariables(h("i", "lifeline", bars), { lane: this.#place(lane) });
@@ -88,7 +88,7 @@ export class SequenceDiagram implements Layout {
     const classes = [kind, row.kind, failed && "failed", row.id === this.#selected && "related"];
     return h(
       "div",
-      `row ${classes.filter(Boolean).join(" ")}`,
+      `list-row ${classes.filter(Boolean).join(" ")}`,
       h(
         "span",
         "when",

@@ -77,7 +77,7 @@ export class EventList {
     const flagged = this.#findingsOn(number).length > 0;
     return h(
       "div",
-      "row",
+      "list-row",
       h("span", "number muted", String(number)),
       h(
         "span",

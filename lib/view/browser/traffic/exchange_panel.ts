@@ -60,8 +60,8 @@ export class ExchangePanel {
   readonly #actions = h("div", "actions");
   readonly #findings = h("div", "finding-list");
   readonly #sides = { request: h("section", "request"), response: h("section", "response") };
-  readonly #responseHead = h("div", "stack");
-  readonly #responseEnd = h("div", "stack");
+  readonly #responseHead = h("div", "part");
+  readonly #responseEnd = h("div", "part");
   readonly #tabs = segments<Side>(
     "Side",
     { request: "Request", response: "Response" },

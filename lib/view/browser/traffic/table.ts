@@ -125,7 +125,7 @@ export class TrafficTable implements Layout {
     });
     return h(
       "div",
-      `row ${row.kind} ${row.failed ? "failed" : ""}`,
+      `list-row ${row.kind} ${row.failed ? "failed" : ""}`,
       Object.entries(COLUMNS).map(([name, { cell }]) => h("span", name, cell(row))),
       h("span", "timeline", bar),
     );

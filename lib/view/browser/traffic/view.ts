@@ -32,6 +32,8 @@ export type Mode = "list" | "diagram";
 export interface TrafficViewOptions extends Pick<ExchangePanelOptions, "actions"> {
   source: TrafficSource;
   mode: Mode;
+  /** Whether rows keep arriving. The list then stays at the newest while none is selected. */
+  live?: boolean;
   /** What to say while there is no traffic. */
   emptyHint?: string;
   /** More buttons, for the bar at the bottom. */
@@ -105,11 +107,11 @@ export class TrafficView {
   }
 
   /** Takes every row, oldest first. A row that has not changed must be the same object as before. */
-  setRows(rows: Iterable<ExchangeRow>, { follow = false } = {}): void {
+  setRows(rows: Iterable<ExchangeRow>): void {
     const all = new Map<number, ExchangeRow>();
     for (const row of rows) all.set(row.id, row);
     this.#all = all;
-    this.#filter({ follow: follow && !this.#selection });
+    this.#filter({});
     this.#refreshTimer ??= setTimeout(() => this.#refresh(), REFRESH_EVERY);
   }
 
@@ -197,7 +199,7 @@ export class TrafficView {
     this.#totals.textContent = totalsOf(rows, all.length);
     const layout = this.#layouts[this.#mode];
     layout.setRows(rows, this.#all);
-    layout.draw(this.#selection, scroll);
+    layout.draw(this.#selection, { ...scroll, follow: this.#options.live && !this.#selection });
     return rows;
   }
 
