@@ -2,6 +2,7 @@
 
 import { dirname, isAbsolute, join } from "node:path";
 import { formatSize } from "../../lib/protocol/units.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
 import { fileError, readText } from "../../lib/store/read.ts";
 import type { Location } from "./source.ts";
 
@@ -52,16 +53,31 @@ export async function filesBelow(path: string): Promise<string[] | undefined> {
   return found.flat();
 }
 
-/** Resolves a path written in a scenario against the scenario's folder. A URL is left as it is. */
+/** The name of a scenario that is in no file, such as one in the inspector's editor. */
+export const UNSAVED = "<editor>";
+
+/**
+ * Resolves a path written in a scenario against the scenario's folder. A URL is left as it is.
+ * Every path in a scenario must go through here, since a web page may not reach local files.
+ *
+ * @throws {A2ashError} If the scenario is unsaved.
+ */
 export function besideScenario(path: string, { file }: Location): string {
+  if (file === UNSAVED) {
+    const message = `Cannot use the file "${path}": a scenario in the editor may not read files`;
+    throw new A2ashError("usage", message, { hint: "download it, and run it with a2ash test" });
+  }
   return isAbsolute(path) || path.includes("://") ? path : join(dirname(file), path);
 }
 
 /** Why a file that a scenario attaches cannot be read, if it cannot. */
-export function whyUnreadable(path: string): string | undefined {
+export function whyUnreadable(written: string, place: Location): string | undefined {
+  let path = written;
   try {
+    path = besideScenario(written, place);
     if (!path.includes("://")) Deno.statSync(path);
   } catch (error) {
+    if (error instanceof A2ashError) return error.message;
     return fileError("read", `"${path}"`, error).message;
   }
 }

@@ -4,7 +4,13 @@ import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Procedure, ScenarioScope, Test } from "./types.ts";
 import STANDARD_FIXTURES from "../suites/fixtures/standard.acts.yaml" with { type: "text" };
 import { type Contents, isScenario, readDocument } from "./document.ts";
-import { besideScenario, filesBelow, readScenarioFile, type ScenarioFile } from "./files.ts";
+import {
+  besideScenario,
+  filesBelow,
+  readScenarioFile,
+  type ScenarioFile,
+  UNSAVED,
+} from "./files.ts";
 import { type Complain, hintFor, type Mistake, ScenarioError } from "./mistake.ts";
 import { parseSource } from "./source.ts";
 
@@ -46,6 +52,17 @@ export function loadTexts(
 ): Test[] {
   const loader = new Loader();
   loader.addTexts(texts, builtIn);
+  return loader.finish();
+}
+
+/**
+ * Loads a scenario that is in no file. It can include and attach no file either.
+ *
+ * @throws {ScenarioError} With every mistake in it.
+ */
+export async function loadUnsaved(text: string): Promise<Test[]> {
+  const loader = new Loader();
+  await loader.add({ name: UNSAVED, key: UNSAVED, text }, []);
   return loader.finish();
 }
 

@@ -16,7 +16,7 @@ import {
   readCondition,
   shapeAt,
 } from "./expectations.ts";
-import { besideScenario, whyUnreadable } from "./files.ts";
+import { whyUnreadable } from "./files.ts";
 import type { Complain } from "./mistake.ts";
 import type { RecipeText } from "./schema.ts";
 import { SHAPES } from "./shapes.ts";
@@ -118,7 +118,7 @@ class StepReader {
       if (CONTENTS.filter((key) => key in part).length !== 1) {
         this.#refuse(place.at("send", index), `A part needs exactly one of ${CONTENTS.join(", ")}`);
       } else if (part.file && !hasReference(part.file)) {
-        const problem = whyUnreadable(besideScenario(part.file, place));
+        const problem = whyUnreadable(part.file, place);
         if (problem) this.#mode.complain(place.at("send", index, "file").position(), problem);
       }
     });

@@ -34,12 +34,13 @@ export class Webhooks {
   constructor(agent: Agent, options: RunOptions) {
     this.#agent = agent;
     this.#options = options;
-    this.#reachable = Boolean(options.webhookUrl) ||
-      isLoopback(new URL(agent.endpoint.url).hostname);
+    this.#reachable = agent.session.can("ports") &&
+      (Boolean(options.webhookUrl) || isLoopback(new URL(agent.endpoint.url).hostname));
   }
 
   /** Skips the test if the agent may be unable to reach the receiver. */
   mustBeReachable(): void {
+    if (!this.#agent.session.can("ports")) skip("this a2ash may not open a port for a webhook");
     if (!this.#reachable) skip("the agent is not on loopback, and there is no --webhook-url");
   }
 

@@ -1,4 +1,5 @@
 /** What the server tells the page. Both sides import these types. */
+import type { RunOverview, TestRow } from "../../conformance/reports/browser/data.ts";
 import type { SignatureReport } from "../../lib/client/discovery/signature.ts";
 import type { CardVerdict } from "../../lib/client/discovery/validate_card.ts";
 import type { Endpoint } from "../../lib/protocol/endpoint.ts";
@@ -6,6 +7,7 @@ import type { ErrorCode } from "../../lib/protocol/error.ts";
 import type { Finding } from "../../lib/protocol/exchange.ts";
 import type { State } from "../../lib/protocol/states.ts";
 import type { AgentCard, Binding, Version } from "../../lib/protocol/types.ts";
+import type { ExchangeRow } from "../../lib/view/browser/traffic/data.ts";
 
 /** The live state, by topic. A topic maps keys to values of its type. */
 export interface Topics {
@@ -13,9 +15,14 @@ export interface Topics {
   agents: AgentView;
   turns: TurnView;
   notifications: NotificationView;
-  /** Revision numbers. When one changes, its pane asks for what is new. */
-  traffic: number;
-  tests: number;
+  /** The session's exchanges, and those of an open HAR file, by id. */
+  traffic: ExchangeRow;
+  fileRows: ExchangeRow;
+  trafficState: TrafficState;
+  /** The latest runs, by the agent's id and the kind of run. */
+  testRuns: TestRunView;
+  /** The tests that have ended, by the run's id and the test's. */
+  testRows: TestRow;
 }
 
 /** A topic, a key, and the key's new value; with no value, the key is gone. */
@@ -223,4 +230,24 @@ export interface TaskView extends TaskRow {
   /** The task in its 1.0 form. */
   json: PartView;
   exchange?: number;
+}
+
+/** What the traffic pane says besides its rows. */
+export interface TrafficState {
+  /** How many exchanges the log has dropped since the list was cleared. */
+  dropped: number;
+  /** The open HAR file, and the name under which the routes know its exchanges. */
+  file?: { name: string; set: string };
+}
+
+/** A run of tests. */
+export interface TestRunView {
+  id: string;
+  status: "running" | "stopping" | "ended";
+  /** How many tests have ended, counting each once on each binding. */
+  done: number;
+  total: number;
+  overview?: RunOverview;
+  /** Why it could not go ahead. */
+  problem?: Problem;
 }

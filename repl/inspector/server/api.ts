@@ -9,6 +9,9 @@ import { chatRoutes } from "./chat/routes.ts";
 import { problemOf, statusOf } from "./problem.ts";
 import { type Env, jsonBody } from "./route.ts";
 import { taskRoutes } from "./tasks/routes.ts";
+import { testRoutes } from "./tests/routes.ts";
+import { trafficRoutes } from "./traffic/routes.ts";
+import { Traffic } from "./traffic/traffic.ts";
 
 /** The API. */
 export const api = new Hono<Env>()
@@ -28,6 +31,8 @@ export const api = new Hono<Env>()
   })
   .get("/feed", (c) => {
     const { feed, signal } = c.var.workbench;
+    // The traffic is put in the feed from the time that a page first reads it.
+    c.var.workbench.part(Traffic);
     const response = streamSSE(c, async (stream) => {
       const gone = new AbortController();
       stream.onAbort(() => gone.abort());
@@ -52,6 +57,8 @@ export const api = new Hono<Env>()
   .route("/cards", cardRoutes)
   .route("/chat", chatRoutes)
   .route("/tasks", taskRoutes)
+  .route("/traffic", trafficRoutes)
+  .route("/tests", testRoutes)
   .onError((error, c) =>
     c.json(problemOf(error), error instanceof HTTPException ? error.status : statusOf(error))
   );

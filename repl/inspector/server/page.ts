@@ -4,6 +4,7 @@ import chat from "../ui/styles/chat.css" with { type: "text" };
 import controls from "../ui/styles/controls.css" with { type: "text" };
 import layout from "../ui/styles/layout.css" with { type: "text" };
 import panes from "../ui/styles/panes.css" with { type: "text" };
+import trafficAndTests from "../ui/styles/traffic_and_tests.css" with { type: "text" };
 
 const ICON = encodeURIComponent(
   `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#1b5cc4"/><path d="M4 5l3 3-3 3M9 11h3" fill="none" stroke="#fff" stroke-width="1.6"/></svg>`,
@@ -23,4 +24,6 @@ export const HTML = `<!doctype html>
 `;
 
 /** The page's styles. */
-export const STYLES: string = [sharedStyles, layout, controls, chat, panes].join("\n");
+export const STYLES: string = [sharedStyles, layout, controls, chat, panes, trafficAndTests].join(
+  "\n",
+);

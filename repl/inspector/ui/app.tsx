@@ -8,6 +8,7 @@ import { CardEditor } from "./card/card_editor.tsx";
 import { loaded, outage } from "./feed.ts";
 import { agent, selection, tab, trafficOpen, wide } from "./state.ts";
 import { AgentTabs } from "./tabs.tsx";
+import { TrafficPane } from "./traffic/pane.tsx";
 
 /** The whole page: the agents, the selected one's tabs, and the traffic. */
 export function App(): VNode {
@@ -44,8 +45,4 @@ function Middle(): VNode {
   if (agent.value) return <AgentTabs key={agent.value.id} agent={agent.value} />;
   if (!wide.value && tab.value === "traffic") return <TrafficPane />;
   return selection.value === "editor" ? <CardEditor /> : <AddAgent />;
-}
-
-function TrafficPane(): VNode {
-  return <p class="empty">Traffic</p>;
 }

@@ -8,6 +8,8 @@ import { CardPane } from "./card/pane.tsx";
 import { ChatPane } from "./chat/pane.tsx";
 import { type Tab, tab, wide } from "./state.ts";
 import { TasksPane } from "./tasks/pane.tsx";
+import { TestsPane } from "./tests/pane.tsx";
+import { TrafficPane } from "./traffic/pane.tsx";
 import { FaultCount } from "./widgets/findings.tsx";
 
 interface TabEntry {
@@ -17,15 +19,14 @@ interface TabEntry {
 }
 
 const isReady = ({ status }: AgentView): boolean => status === "ready";
-const Placeholder = (): VNode => <p class="empty">Not yet</p>;
 
 const TABS: Record<Tab, TabEntry> = {
   chat: { label: "Chat", Pane: ChatPane, shown: isReady },
   card: { label: "Card", Pane: CardPane, shown: ({ hasCard }) => hasCard },
   tasks: { label: "Tasks", Pane: TasksPane, shown: isReady },
-  tests: { label: "Tests", Pane: Placeholder, shown: isReady },
+  tests: { label: "Tests", Pane: TestsPane, shown: isReady },
   connection: { label: "Connection", Pane: ConnectionPane, shown: () => true },
-  traffic: { label: "Traffic", Pane: Placeholder, shown: () => !wide.value },
+  traffic: { label: "Traffic", Pane: TrafficPane, shown: () => !wide.value },
 };
 
 /** The middle pane for an agent. One that is not connected opens on its Connection tab. */

@@ -1,0 +1,103 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource npm:preact@11.3.0 */
+import { useEffect, useMemo, useSignal, type VNode } from "../../../../lib/deps/preact.ts";
+import type { AgentView } from "../../topics.ts";
+import { api, useAction, useLoaded } from "../api.ts";
+import { saveFile } from "../download.ts";
+import type { Mark } from "../editor/codemirror.ts";
+import { persistent } from "../state.ts";
+import { submitting } from "../widgets/controls.tsx";
+import { Editor } from "../widgets/editor.tsx";
+import { ProblemNote } from "../widgets/problem_note.tsx";
+import { RunButton } from "./run.tsx";
+
+/** How long after the last key the scenario is checked, in milliseconds. */
+const PAUSE = 400;
+const LISTED_MISTAKES = 5;
+const EXAMPLE = `name: It says hello
+steps:
+  - send: Hello
+    expect: { state: completed, text: { icontains: hello } }`;
+
+/** An editor for one scenario, which can begin as the conversation so far. */
+export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
+  const param = { id: agent.id };
+  const text = persistent(`${agent.id}/scenario`, "");
+  const settled = useSignal(text.peek());
+  /** What the editor held before the conversation replaced it. */
+  const replaced = useSignal("");
+  const revealed = useSignal<Mark>();
+  const action = useAction();
+  useEffect(() => {
+    const timer = setTimeout(() => settled.value = text.peek(), PAUSE);
+    return () => clearTimeout(timer);
+  }, [text.value]);
+  const checked = useLoaded(
+    () => api.tests.check.$post({ json: { text: settled.value } }),
+    [settled.value],
+  );
+  const marks = useMemo(
+    () =>
+      (settled.value.trim() ? checked.value?.mistakes ?? [] : [])
+        .map(({ position, message, hint }): Mark => (
+          { ...position, level: "error", message: hint ? `${message}: ${hint}` : message }
+        )),
+    [checked.value],
+  );
+
+  const useConversation = (): Promise<boolean> =>
+    action.run(async () => {
+      const saved = await (await api.tests[":id"].conversation.$get({ param })).json();
+      if (saved.text !== text.value) replaced.value = text.value.trim() && text.value;
+      text.value = saved.text;
+    });
+  function undo(): void {
+    [text.value, replaced.value] = [replaced.value, ""];
+  }
+  const start = submitting(() =>
+    action.run(() => api.tests[":id"].scenarios.$post({ param, json: { text: text.value } }))
+  );
+  const isEmpty = !text.value.trim();
+
+  return (
+    <form class="stack tight test-form" aria-label="Scenario" onSubmit={start}>
+      <p>
+        A scenario replays a conversation and checks each answer. Download it to run it in a
+        pipeline with <code>a2ash test</code>.
+      </p>
+      <Editor
+        language="yaml"
+        label="Scenario in YAML"
+        placeholder={EXAMPLE}
+        value={text.value}
+        marks={marks}
+        reveal={revealed.value}
+        onChange={(value) => text.value = value}
+      />
+      {marks.slice(0, LISTED_MISTAKES).map((mark, index) => (
+        <p key={index} class="note bad">
+          <button type="button" class="link" onClick={() => revealed.value = { ...mark }}>
+            Line {mark.line}
+          </button>{" "}
+          {mark.message}
+        </p>
+      ))}
+      <div class="row">
+        <RunButton agent={agent} kind="scenarios" label="Run" action={action} disabled={isEmpty} />
+        <button type="button" class="button" onClick={useConversation}>Use the conversation</button>
+        <button
+          type="button"
+          class="button"
+          disabled={isEmpty}
+          onClick={() => saveFile("scenario.yaml", new Blob([text.value]))}
+        >
+          Download
+        </button>
+        {replaced.value && (
+          <button type="button" class="link" onClick={undo}>Bring back the earlier text</button>
+        )}
+      </div>
+      <ProblemNote problem={action.problem.value ?? checked.problem} />
+    </form>
+  );
+}
