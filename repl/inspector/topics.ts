@@ -125,6 +125,7 @@ export interface CardView extends CardVerdict {
   card?: AgentCard;
   /** What it asks of a caller, in a sentence. */
   security?: string;
+  isExtended?: boolean;
   exchange?: number;
 }
 

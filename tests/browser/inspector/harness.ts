@@ -79,6 +79,25 @@ export function sees(scope: Pick<Page, "getByText">, text: string | RegExp) {
   return scope.getByText(text).first().waitFor();
 }
 
+/** Connects to another agent, and waits until it is the selected one. */
+export async function addAgent(page: Page, address: string) {
+  await press(page, "Add agent");
+  await page.getByRole("textbox", { name: "Address" }).fill(address);
+  await page.keyboard.press("Enter");
+  await page.getByRole("tablist").first().waitFor();
+}
+
+/** Replaces the text of a code editor. */
+export function write(page: Page, label: string, text: string) {
+  return page.getByRole("textbox", { name: label }).fill(text);
+}
+
+/** An address on loopback at which nothing listens. */
+export function closedAddress() {
+  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  return `127.0.0.1:${listener.addr.port}`;
+}
+
 /** Asserts that axe finds nothing serious, and that nothing sticks out of the window. */
 export async function assertAccessible(page: Page) {
   if (await page.evaluate("typeof axe") === "undefined") await page.evaluate(axe.source);

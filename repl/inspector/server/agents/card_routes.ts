@@ -52,7 +52,7 @@ export const cardRoutes = new Hono<Env>()
     const sent = body.jsonrpc ? body.result : body;
     const text = JSON.stringify(agent.endpoint.version === "1.0" || body.jsonrpc ? sent : card);
     const found = { ...cardFromText(text, entry.card?.url), exchange };
-    return c.json(await viewOf(found, entry, c.var.workbench));
+    return c.json<CardView>({ ...await viewOf(found, entry, c.var.workbench), isExtended: true });
   });
 
 async function viewOf(

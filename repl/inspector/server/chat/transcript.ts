@@ -71,8 +71,9 @@ export class Transcript {
 
   /** Updates the state of a task that is not being followed. */
   noteState(taskId: string, state: TaskState): void {
+    if (this.isRunning(taskId)) return;
     for (const entry of this.#entries.values()) {
-      if (entry.view.taskId !== taskId || !entry.view.latest || entry.live) continue;
+      if (entry.view.taskId !== taskId || !entry.view.latest) continue;
       entry.view.state = stateName(state);
       this.#publish(entry);
     }

@@ -31,6 +31,7 @@ interface Props {
 export function CardSummary({ agent, report, card, onFinding }: Props): VNode {
   const { provider, documentationUrl, capabilities, defaultInputModes, defaultOutputModes } = card;
   const { findings, security } = report;
+  const [input, output] = [defaultInputModes.join(", "), defaultOutputModes.join(", ")];
   return (
     <>
       <section class="vstack">
@@ -75,8 +76,7 @@ export function CardSummary({ agent, report, card, onFinding }: Props): VNode {
               capabilities.extensions.map(({ uri, required }) => (
                 <p key={uri}>{uri} {required && <span class="badge warn">required</span>}</p>
               )),
-            Takes: defaultInputModes.join(", "),
-            Gives: defaultOutputModes.join(", "),
+            ...input === output ? { Media: input } : { Input: input, Output: output },
             Security: security,
             Signature: <Signature report={report} />,
           }}
@@ -90,12 +90,13 @@ export function CardSummary({ agent, report, card, onFinding }: Props): VNode {
 /** Whether a card is valid, and for which version. */
 export function Verdict({ report }: { report: CardView }): VNode {
   const { valid, version, findings, exchange } = report;
+  const kind = report.isExtended ? `Extended card, A2A ${version}` : `A2A ${version} card`;
   const totals = Object.entries(Object.groupBy(findings, ({ level }) => level))
     .map(([level, found]) => counted(found.length, level)).sort();
   return (
     <p class="hstack" role="status">
       <span class={`badge ${valid ? "good" : "bad"}`}>{valid ? "Valid" : "Invalid"}</span>
-      <span>{[version ? `A2A ${version} card` : "Not JSON", ...totals].join(" · ")}</span>
+      <span>{[version ? kind : "Not JSON", ...totals].join(" · ")}</span>
       {exchange !== undefined && (
         <button
           type="button"
