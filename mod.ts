@@ -29,6 +29,7 @@ export {
 } from "./lib/client/webhook_receiver.ts";
 export type { Result, SendOptions } from "./lib/client/result.ts";
 export type { ResultFile } from "./lib/client/result_file.ts";
+export type * from "./lib/client/steps/step.ts";
 export { LargeInteger } from "./lib/protocol/large_integer.ts";
 export type { Target } from "./lib/client/discovery/locate.ts";
 export type { DemoAgent, DemoOptions } from "./lib/server/demo/options.ts";

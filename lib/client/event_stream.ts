@@ -1,6 +1,8 @@
 import { A2ashError } from "../protocol/error.ts";
 import type { StreamResponse } from "../protocol/types.ts";
 import type { Result } from "./result.ts";
+import type { Step } from "./steps/step.ts";
+import type { StreamListener } from "./steps/step_builder.ts";
 
 const END = { done: true, value: undefined } as const;
 
@@ -10,6 +12,8 @@ export interface EventSource {
   batches: AsyncGenerator<StreamResponse[]>;
   /** The result as it now stands, once there is one. */
   current(): Result | undefined;
+  /** The callbacks that the source calls as it reads each event. */
+  listener: StreamListener;
 }
 
 /**
@@ -47,6 +51,25 @@ export class EventStream implements AsyncIterable<StreamResponse>, PromiseLike<R
   /** The result as it stands after the events so far. */
   get current(): Result | undefined {
     return this.#source.current();
+  }
+
+  /**
+   * Calls a function when a thought, a tool call or a progress note begins, and again with the same
+   * object each time that it changes. Call this before reading the stream.
+   */
+  onStep(listener: (step: Step) => void): this {
+    this.#source.listener.onStep = listener;
+    return this;
+  }
+
+  /**
+   * Calls a function with each event, less the parts that are steps or that repeat the answer.
+   *
+   * @internal
+   */
+  onAnswer(listener: (event: StreamResponse) => void): this {
+    this.#source.listener.onAnswer = listener;
+    return this;
   }
 
   /** The events in the groups in which they arrive, which is faster than one at a time. */

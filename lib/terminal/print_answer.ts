@@ -1,13 +1,13 @@
-import { answerOf, artifactText, messageText } from "../client/tasks/answer.ts";
+import { artifactText } from "../client/tasks/answer.ts";
 import { type ArtifactKey, ArtifactKeys } from "../client/tasks/artifact_keys.ts";
 import { beginsWith } from "../client/tasks/join_pieces.ts";
 import type { EventStream } from "../client/event_stream.ts";
 import type { Result } from "../client/result.ts";
 import { phaseOf } from "../protocol/states.ts";
-import type { Artifact, StreamResponse, TaskArtifactUpdateEvent } from "../protocol/types.ts";
+import type { Artifact, TaskArtifactUpdateEvent } from "../protocol/types.ts";
 import { attachmentLines } from "../view/result.ts";
-import { oneLine, paint } from "../view/text.ts";
-import { spinner, stderr, stdout } from "./channels.ts";
+import { spinner, stdout } from "./channels.ts";
+import { printSteps, StepPrinter } from "./print_steps.ts";
 
 /** The first half of a character such as an emoji, at the end of a text. */
 const HALF_CHARACTER = /^[\ud800-\udbff]$/;
@@ -98,61 +98,40 @@ class AnswerPrinter {
   }
 }
 
-/** Prints the answer in a result on stdout: its text, then its data and files. */
+/** Prints a result's steps on stderr, and its answer on stdout: the text, then data and files. */
 export function printAnswer(result: Result): void {
+  printSteps(result);
   new AnswerPrinter().finish(result);
 }
 
 /**
- * Prints a stream's answer on stdout as it arrives, and its progress on stderr. If the stream
- * fails, what came before has been printed.
+ * Prints a stream's answer on stdout as it arrives, and its steps on stderr. If the stream fails,
+ * what came before has been printed.
  */
 export async function printStream(stream: EventStream): Promise<Result> {
-  const printer = new AnswerPrinter();
-  const guard = noteGuard();
-  let progress = "";
-  let origin: Result | undefined;
-  using _ = spinner(() => progress || "waiting for the agent");
-  try {
-    for await (const batch of stream.batches()) {
-      for (const { task, artifactUpdate } of batch) {
-        if (artifactUpdate) printer.take(artifactUpdate);
-        if (task) {
-          const { artifacts } = answerOf({ task }, (origin ??= stream.current)?.before);
-          printer.catchUp(artifacts, phaseOf(task.status.state) === "running");
-        }
-      }
-      const notes = batch.map(progressOf).filter(Boolean).map(guard);
-      progress = notes.at(-1) ?? progress;
-      if (notes.length > 0 && !stderr.isTerminal) {
-        stderr.line(paint("dim", notes.map(oneLine).join("\n")));
-      }
-      printer.flush();
+  const answer = new AnswerPrinter();
+  using steps = new StepPrinter(() => answer.flush());
+  stream.onStep((step) => steps.take(step));
+  stream.onAnswer(({ task, artifactUpdate }) => {
+    if (artifactUpdate) {
+      steps.beforeAnswer(artifactText(artifactUpdate.artifact));
+      answer.take(artifactUpdate);
+    } else if (task?.artifacts) {
+      steps.beforeAnswer(task.artifacts.map(artifactText).join("\n"));
+      answer.catchUp(task.artifacts, phaseOf(task.status.state) === "running");
     }
+  });
+  using _ = spinner(() => steps.activity || "waiting for the agent");
+  try {
+    for await (const _ of stream.batches()) answer.flush();
     return await stream;
   } finally {
     const result = stream.current;
     // The last progress note of a task that is still running is no part of its answer.
     const running = phaseOf(result?.task?.status.state) === "running" && !result?.message;
-    printer.finish(result, running ? "" : undefined);
+    steps.finish(
+      (running ? result?.answer.artifacts.map(artifactText).join("") : result?.text) ?? "",
+    );
+    answer.finish(result, running ? "" : undefined);
   }
-}
-
-/** Masks a series of notes, over which an agent that streams them as tokens may spread a credential. */
-function noteGuard(): (note: string) => string {
-  let unfinished = "";
-  return (note) => {
-    const joined = unfinished + note;
-    const text = stdout.secrets.mask(joined);
-    const open = stdout.secrets.unfinished(text);
-    const shown = text === joined ? note : text;
-    unfinished = text.slice(text.length - open);
-    // Any word may end in a credential's first few letters, which give nothing away.
-    return open > 3 ? `${shown.slice(0, -open)}…` : shown;
-  };
-}
-
-function progressOf({ statusUpdate }: StreamResponse): string {
-  const status = statusUpdate?.status;
-  return status && phaseOf(status.state) === "running" ? messageText(status.message) : "";
 }

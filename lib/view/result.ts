@@ -5,6 +5,7 @@ import type { State } from "../protocol/states.ts";
 import { formatDuration, formatSize } from "../protocol/units.ts";
 import { count, oneLine, paint, type Style } from "./text.ts";
 
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const STATE_STYLES: Partial<Record<State, Style>> = {
   "completed": "green",
   "message": "green",
@@ -20,11 +21,13 @@ export function stateView(state: State): string {
   return paint(STATE_STYLES[state] ?? "cyan", state);
 }
 
-/** Shortens a long id to a prefix that is enough to tell it from other ids. */
+/** Shortens a long id to a form that tells it from other ids, and that the REPL accepts for it. */
 export function shortId(id: string): string {
+  if (id.length <= 16) return oneLine(id);
+  // Ids other than UUIDs often share their start: LangGraph's are `context:run`.
+  if (!UUID.test(id)) return oneLine(`${id.slice(0, 4)}..${id.slice(-8)}`);
   // A version 7 UUID starts with a timestamp, so tasks of the same minute share 8 characters.
-  const length = /^.{8}-.{4}-7/.test(id) ? 18 : 8;
-  return oneLine(id.length > 16 ? id.slice(0, length) : id);
+  return id.slice(0, id[14] === "7" ? 18 : 8);
 }
 
 /** Options for {@linkcode statusLine}. */
@@ -37,11 +40,12 @@ export interface StatusOptions {
 
 /** `input-required · task 3f2a9c1e · 4 ms`, followed by event counts for a stream. */
 export function statusLine(result: Result, { wholeIds, stats }: StatusOptions = {}): string {
-  const { state, taskId, contextId, duration } = result;
+  const { state, taskId, contextId, duration, usage } = result;
   const facts = [
     taskId && `task ${wholeIds ? oneLine(taskId) : shortId(taskId)}`,
     wholeIds && contextId && `context ${oneLine(contextId)}`,
     formatDuration(duration),
+    usage && count(usage.total, "token"),
     stats?.firstEvent !== undefined && `first event ${formatDuration(stats.firstEvent)}`,
     stats && eventCounts(stats),
   ];

@@ -1,9 +1,20 @@
 /** Tasks, conversations and stream events as terminal text. */
-import { toFile } from "../client/result.ts";
+import { toFile } from "../client/result_file.ts";
+import { authorOf, placeOf } from "../client/steps/markers.ts";
+import { answerPartOf } from "../client/steps/outcome.ts";
 import { cut } from "../protocol/secrets.ts";
 import { stateName } from "../protocol/states.ts";
-import type { Message, Part, StreamResponse, Task, TaskStatus } from "../protocol/types.ts";
+import type {
+  Artifact,
+  JsonObject,
+  Message,
+  Part,
+  StreamResponse,
+  Task,
+  TaskStatus,
+} from "../protocol/types.ts";
 import { fileLine, shortId, stateView } from "./result.ts";
+import { metadataLabels, partLabels } from "./steps.ts";
 import { table } from "./table.ts";
 import { clip, columns, oneLine, paint, plain } from "./text.ts";
 
@@ -28,9 +39,11 @@ export function taskTable(
   { width = Infinity, wholeIds }: TaskTableOptions = {},
 ): string {
   const idView = wholeIds ? oneLine : shortId;
+  const ids = tasks.map(({ id }) => id);
+  const shortIdsClash = new Set(ids.map(shortId)).size < new Set(ids).size;
   const context = <T>(cell: T): T[] => wholeIds && width < WIDTH_FOR_BOTH_IDS ? [] : [cell];
   const rows = tasks.map((task) => [
-    idView(task.id),
+    shortIdsClash ? oneLine(task.id) : idView(task.id),
     stateView(stateName(task.status.state)),
     ...context(idView(task.contextId ?? "")),
     age(task.status.timestamp),
@@ -47,16 +60,26 @@ export function taskRecord(task: Task): string {
 
 /** Messages under their speakers' names, with a line where each task begins. */
 export function transcriptView(messages: Message[]): string {
-  return messages.flatMap(({ taskId, role, parts }, index) => {
+  return messages.flatMap((message, index) => {
+    const { taskId, role } = message;
     const speaker = paint(
       role === "ROLE_USER" ? "cyan" : "green",
       (SPEAKERS[role] ?? "?").padEnd(6),
     );
-    const said = parts.map(partView).join("\n").trimEnd().replace(/\r?\n/g, "\n       ");
+    const said = transcriptLines(message).join("\n").trimEnd().replace(/\r?\n/g, "\n       ");
     const begins = taskId && taskId !== messages[index - 1]?.taskId;
     const heading = begins ? [paint("dim", `${index > 0 ? "\n" : ""}task ${oneLine(taskId)}`)] : [];
-    return [...heading, `${speaker} ${said}`];
+    return said === "" ? heading : [...heading, `${speaker} ${said}`];
   }).join("\n");
+}
+
+/** A message's parts, with each step dimmed and labelled by its tool and author. */
+function transcriptLines(message: Message): string[] {
+  const place = placeOf(message);
+  return message.parts.flatMap((part) => {
+    const labels = message.role === "ROLE_USER" ? undefined : partLabels(part, place);
+    return labels?.map((label) => paint("dim", label)) ?? partView(part);
+  });
 }
 
 /** A stream event or a push notification on one line: `3f2a9c1e status working · Reading`. */
@@ -71,16 +94,54 @@ export function eventLine(event: StreamResponse, width = Infinity): string {
 function describe(event: StreamResponse): [what: string, text: string] {
   const { task, message, statusUpdate, artifactUpdate } = event;
   const state = (status: TaskStatus): string => stateView(stateName(status.state));
-  if (task) return [`task ${state(task.status)}`, gist(answerParts(task))];
-  if (message) return ["message", gist(message.parts)];
+  if (task) {
+    return [
+      `task ${state(task.status)}`,
+      gist(answerParts(task)) || (labelled(task.status.message) ?? ""),
+    ];
+  }
+  if (message) return ["message", labelled(message) ?? gist(message.parts)];
   if (statusUpdate) {
-    const { status } = statusUpdate;
-    return [`status ${state(status)}`, gist(status.message?.parts ?? [])];
+    const { status, metadata } = statusUpdate;
+    return [
+      `status ${state(status)}`,
+      labelled(status.message, metadata) ?? gist(status.message?.parts ?? []),
+    ];
   }
   if (!artifactUpdate) return ["unknown event", ""];
-  const { artifact: { name, artifactId, parts }, append, lastChunk } = artifactUpdate;
+  const { artifact, append, lastChunk, metadata } = artifactUpdate;
+  const { name, artifactId, parts } = artifact;
   const kind = !append ? "artifact" : lastChunk ? "last chunk" : "chunk";
+  const label = labelled(artifact, metadata);
+  if (label !== undefined) return [kind, label];
   return [`${kind} ${name ? clip(oneLine(name), 24) : shortId(artifactId)}`, gist(parts)];
+}
+
+/**
+ * A message or an artifact by its tools and its author, if its framework names any. Thoughts come
+ * last, since the end of a line is often cut off.
+ */
+function labelled(
+  holder: Message | Artifact | undefined,
+  metadata?: JsonObject,
+): string | undefined {
+  const place = placeOf(holder, metadata);
+  const answer: Part[] = [];
+  let marked = false;
+  const labels = (holder?.parts.slice(0, MAX_LINE) ?? []).flatMap((part) => {
+    const found = partLabels(part, place);
+    if (found) marked = true;
+    else answer.push(part);
+    return found ?? [];
+  }).concat(metadataLabels(place));
+  const author = authorOf(place);
+  if (!marked && labels.length === 0 && !(author && answer.length > 0)) return undefined;
+  const said = answer.length > 0 ? [`${author ? `${oneLine(author)}: ` : ""}${gist(answer)}`] : [];
+  const { texts = [], tools = [] } = Object.groupBy(
+    labels,
+    (label) => label.startsWith("·") ? "texts" : "tools",
+  );
+  return clip([...tools, ...said, ...texts].join(" ").replace(/^· /, ""), MAX_LINE);
 }
 
 function partView(part: Part): string {
@@ -93,7 +154,8 @@ function gist(parts: Part[]): string {
   return clip(oneLine(texts.join(" ")), MAX_LINE);
 }
 
-function answerParts({ artifacts = [], status }: Task): Part[] {
+function answerParts(task: Task): Part[] {
+  const { artifacts = [], status } = answerPartOf(task);
   return [...artifacts.flatMap(({ parts }) => parts), ...status.message?.parts ?? []];
 }
 

@@ -102,12 +102,16 @@ function sizeOfTask({ artifacts = [], history = [], status: { message } }: Task)
 }
 
 /**
- * The known id that begins with what was typed; if there is none, what was typed.
+ * The known id that begins with what was typed, or that a short id of the form `start..end` stands
+ * for. If there is none, it is what was typed.
  *
  * @throws {A2ashError} If several do.
  */
 export function expandId(typed: string, known: Iterable<string>): string {
-  const ids = [...new Set(known)].filter((id) => typed !== "" && id.startsWith(typed));
+  const [, start = typed, end = ""] = /^(.{4})\.\.(.{8})$/.exec(typed) ?? [];
+  const ids = [...new Set(known)].filter((id) =>
+    typed !== "" && id.startsWith(start) && id.endsWith(end)
+  );
   if (ids.length < 2 || ids.includes(typed)) return ids.length === 1 ? ids[0] : typed;
   throw new A2ashError("usage", `Cannot choose: ${ids.length} ids begin with "${typed}"`, {
     hint: `type more of one of ${ids.slice(-5).join(", ")}`,

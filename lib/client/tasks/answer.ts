@@ -45,9 +45,10 @@ export function isAttachment(part: Part): boolean {
 /** The answer in a response. `before` is the task as it stood when the turn began. */
 export function answerOf({ task, message }: SendMessageResponse, before?: Task): Answer {
   const earlier = before?.id === task?.id ? before : undefined;
-  const artifacts = earlier ? added(task!, earlier) : task?.artifacts ?? [];
+  const artifacts = earlier ? addedArtifacts(task!, earlier) : task?.artifacts ?? [];
   const asks = phaseOf(task?.status.state) === "waiting";
-  // An unchanged status message is from the last turn, unless it is a question with a new timestamp.
+  // An unchanged status message is from the last turn, unless it is a question with a new
+  // timestamp.
   const stale = jsonEquals(task?.status.message, earlier?.status.message) &&
     (!asks || task?.status.timestamp === earlier?.status.timestamp);
   const status = stale ? undefined : task?.status.message;
@@ -71,8 +72,10 @@ export function answerOf({ task, message }: SendMessageResponse, before?: Task):
   return { artifacts, words, text, statusText, attachments: attachments.concat(fresh) };
 }
 
-/** The artifacts that are new or changed since `earlier`. One that only grew has just its new parts. */
-function added({ artifacts = [] }: Task, earlier: Task): Artifact[] {
+/**
+ * The artifacts that are new or changed since `earlier`. One that only grew has just its new parts.
+ */
+export function addedArtifacts({ artifacts = [] }: Task, earlier: Task): Artifact[] {
   const olds = Map.groupBy(earlier.artifacts ?? [], ({ artifactId }) => artifactId);
   return artifacts.flatMap((artifact) => {
     const old = olds.get(artifact.artifactId)?.[0];
@@ -88,7 +91,7 @@ function added({ artifacts = [] }: Task, earlier: Task): Artifact[] {
  * The agent's new messages since the user's last one. They are the answer of an agent that puts
  * it only in the history, or only in status updates.
  */
-function latestAgentMessages({ history = [] }: Task, earlier: Task | undefined): Message[] {
+export function latestAgentMessages({ history = [] }: Task, earlier: Task | undefined): Message[] {
   const old = [earlier?.status.message ?? [], earlier?.history ?? []].flat();
   const byId = Map.groupBy(old, ({ messageId }) => messageId);
   return history.slice(history.findLastIndex(({ role }) => role !== "ROLE_AGENT") + 1)

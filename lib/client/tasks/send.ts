@@ -10,7 +10,7 @@ import type {
   Task,
 } from "../../protocol/types.ts";
 import type { Agent } from "../agent.ts";
-import { TaskBuilder } from "./task_builder.ts";
+import { StepBuilder, type StreamListener } from "../steps/step_builder.ts";
 import { EventStream } from "../event_stream.ts";
 import { follow, imitate } from "./resumable_stream.ts";
 import type { CallOptions } from "../options.ts";
@@ -78,6 +78,7 @@ export async function send(
   const request = requestFor(input, options);
   using deadline = agent.connection.deadline("send_message", options);
   const turn = new Turn(agent.connection, deadline);
+  turn.sent = request.message;
   const { message: { taskId }, configuration } = request;
   using progress = report(watchers, deadline, { request, taskId, streamed: false });
   function reach(response: SendMessageResponse): Result {
@@ -132,6 +133,7 @@ function watch(
   options: SendOptions,
 ): EventStream {
   const operation = request ? "send_streaming_message" : "subscribe_to_task";
+  const listener: StreamListener = {};
   let current = (): Result | undefined => undefined;
 
   async function* batches(): AsyncGenerator<StreamResponse[]> {
@@ -140,15 +142,17 @@ function watch(
     const taskId = request ? request.message.taskId : String(params.id);
     using progress = report(watchers, deadline, { request, taskId, streamed: true });
     progress.current = () => current();
+    turn.sent = request?.message;
     if (request?.message.taskId) {
       turn.before = await taskBefore(agent, request, options, deadline.signal).catch((error) => {
         throw progress.error = error;
       });
     }
-    const builder = new TaskBuilder(turn.before);
+    const builder = new StepBuilder(turn, listener);
     current = () => {
       const { task, message } = builder;
-      return task || message ? new Result({ task, message }, agent, turn.record()) : undefined;
+      if (!task && !message) return undefined;
+      return new Result({ task, message }, agent, turn.record(), builder.outcome(task));
     };
     const source = agent.canStream
       ? follow(turn, operation, params, builder)
@@ -169,7 +173,7 @@ function watch(
     current = () => result;
     notify(watchers.results, { result, request, streamed: true });
   }
-  return new EventStream({ batches: batches(), current: () => current() });
+  return new EventStream({ batches: batches(), current: () => current(), listener });
 }
 
 /** Tells the watchers that a turn has begun and, when it is disposed of, that it has ended. */
@@ -206,7 +210,9 @@ function requestFor(input: Input, options: SendOptions): SendMessageRequest {
   };
 }
 
-/** Reads the task that a message continues, so that the new answer can be told from earlier ones. */
+/**
+ * Reads the task that a message continues, so that the new answer can be told from earlier ones.
+ */
 async function taskBefore(
   agent: Agent,
   { message: { taskId } }: SendMessageRequest,

@@ -16,7 +16,7 @@ import { StatusHistory } from "./status_history.ts";
 export class TaskBuilder {
   readonly #before?: Task;
   readonly #artifacts = new Map<ArtifactKey, Artifact>();
-  readonly #keys = new ArtifactKeys((key) => this.#textOf(key));
+  readonly #keys = new ArtifactKeys((key) => this.textOf(key));
   /** The keys of the artifacts that have no id. */
   readonly #nameless = new Set<ArtifactKey>();
   readonly #messages: Message[] = [];
@@ -111,12 +111,13 @@ export class TaskBuilder {
         if (repeated) this.#artifacts.delete(former);
       }
       // While the task runs, a snapshot may lag behind the chunks.
-      const [text, heldText] = [artifactText(artifact), this.running ? this.#textOf(key) : ""];
+      const [text, heldText] = [artifactText(artifact), this.running ? this.textOf(key) : ""];
       if (heldText === text || !beginsWith(heldText, text)) this.#put(key, artifact);
     }
   }
 
-  #textOf(key: ArtifactKey): string {
+  /** The text that an artifact has so far. */
+  textOf(key: ArtifactKey): string {
     const artifact = this.#artifacts.get(key);
     return artifact ? artifactText(artifact) : "";
   }

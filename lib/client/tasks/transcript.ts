@@ -1,5 +1,7 @@
 import { A2ashError } from "../../protocol/error.ts";
-import type { Message, Task } from "../../protocol/types.ts";
+import { jsonEquals } from "../../protocol/json.ts";
+import type { Artifact, Message, Part, Task } from "../../protocol/types.ts";
+import { placeOf, readPart } from "../steps/markers.ts";
 import { artifactText, isAttachment, messageText } from "./answer.ts";
 import type { CallOptions, ListTasksOptions } from "../options.ts";
 import { WHOLE_HISTORY } from "../calls/paging.ts";
@@ -49,15 +51,33 @@ export function transcript(tasks: Task[]): Message[] {
       !messageId || messageId !== closing?.messageId
     );
     const answers = (task.artifacts ?? []).map((artifact, index): Message => {
-      const text = artifactText(artifact);
-      const others = artifact.parts.filter(isAttachment);
-      const parts = text ? [{ text }, ...others] : others;
+      const parts = partsOf(artifact);
       return { messageId: `${taskId}/${artifact.artifactId || index}`, role: "ROLE_AGENT", parts };
     });
     const repeats = closing?.parts.length === 1 &&
       answers.some((answer) => messageText(answer) === closing.parts[0].text);
+    // Google ADK ends a task by copying its last message into an artifact.
+    const last = earlier.at(-1);
+    if (last?.role === "ROLE_AGENT" && jsonEquals(last.parts, task.artifacts?.at(-1)?.parts)) {
+      earlier.pop();
+    }
     return [...earlier, ...answers, ...closing && !repeats ? [closing] : []]
       .filter(({ messageId }) => !messageId || (!seen.has(messageId) && seen.add(messageId)))
       .map((message) => ({ taskId, contextId, ...message }));
   });
+}
+
+/** An artifact's parts as a message's: its steps, each with its markers, and then its answer. */
+function partsOf(artifact: Artifact): Part[] {
+  const place = placeOf(artifact);
+  const { steps = [], answer = [] } = Object.groupBy(
+    artifact.parts,
+    (part) => readPart(part, place) ? "steps" : "answer",
+  );
+  const text = artifactText({ ...artifact, parts: answer });
+  return [
+    ...steps.map((part) => ({ ...part, metadata: { ...artifact.metadata, ...part.metadata } })),
+    ...text ? [{ text }] : [],
+    ...answer.filter(isAttachment),
+  ];
 }

@@ -7,7 +7,7 @@ import {
   OPERATIONS,
 } from "../../protocol/operations.ts";
 import { phaseOf } from "../../protocol/states.ts";
-import type { JsonObject, Task } from "../../protocol/types.ts";
+import type { JsonObject, Message, Task } from "../../protocol/types.ts";
 import { parseDuration } from "../../protocol/units.ts";
 import type { Deadline } from "../../net/deadline.ts";
 import type { Reply } from "../../wire/wire.ts";
@@ -28,6 +28,8 @@ const MAX_EXCHANGES = 8;
 export interface TurnRecord {
   /** The task as it stood when the turn began. */
   before?: Task;
+  /** The message that began the turn, if one did. */
+  sent?: Message;
   /** The calls that it took. */
   exchanges: Exchange[];
   /** What the checks found on the way. */
@@ -40,6 +42,8 @@ export interface TurnRecord {
 export class Turn {
   /** The task as it stood when the turn began. */
   before?: Task;
+  /** The message that began the turn, if one did. */
+  sent?: Message;
   readonly connection: Connection;
   /** The limit on all the calls together. */
   readonly deadline: Deadline;
@@ -58,7 +62,13 @@ export class Turn {
     for (const exchange of this.#exchanges) this.#note(exchange);
     const findings = [...this.#found.values()];
     const duration = performance.now() - this.#started;
-    return { before: this.before, exchanges: [...this.#exchanges], findings, duration };
+    return {
+      before: this.before,
+      sent: this.sent,
+      exchanges: [...this.#exchanges],
+      findings,
+      duration,
+    };
   }
 
   /** Sends an operation, and gives its answer unless that is an error. */

@@ -1,0 +1,98 @@
+/** Separates one turn's answer from its steps. */
+import { phaseOf } from "../../protocol/states.ts";
+import type { Message, SendMessageResponse, Task } from "../../protocol/types.ts";
+import { type Answer, answerOf } from "../tasks/answer.ts";
+import { CONVENTIONS } from "./conventions.ts";
+import { decisionIn } from "./decision.ts";
+import { placeOf, taskWithoutMarked, withoutMarked } from "./markers.ts";
+import { logOf, readHolder, readTask, unansweredApprovals } from "./read_steps.ts";
+import { withoutRepeats } from "./repeats.ts";
+import type { Step, Usage } from "./step.ts";
+import { type PendingApproval, StepLog } from "./step_log.ts";
+
+/**
+ * What a turn said, and how it got there.
+ *
+ * @internal
+ */
+export interface TurnOutcome {
+  answer: Answer;
+  /** The steps, among which are any progress notes that repeat the answer. */
+  steps: Step[];
+  usage?: Usage;
+  approvals: PendingApproval[];
+  /** Whether the agent is known to report the tools that it calls. */
+  reportsTools: boolean;
+  /** Why some tool calls may be missing from the steps. */
+  missingTools?: string;
+}
+
+/** A task with only what belongs to its answer. It is the same object if that is everything. */
+export function answerPartOf(task: Task): Task {
+  return withoutRepeats(taskWithoutMarked(task));
+}
+
+/** How a turn began. */
+export interface TurnStart {
+  /** The task as it stood then. */
+  before?: Task;
+  /** The message that was sent. */
+  sent?: Message;
+}
+
+/** The log for a turn that is beginning. */
+export function startLog({ before, sent }: TurnStart): StepLog {
+  let earlier: StepLog | undefined;
+  const log = new StepLog(() => before && (earlier ??= logOf(before)));
+  const decision = sent && decisionIn(sent);
+  log.missingTools = decision?.convention.unreportedAfterDecision;
+  if (decision?.approved === false) log.denied.push(...decision.requests);
+  return log;
+}
+
+/** The outcome of a response that was not streamed. */
+export function outcomeOfResponse(response: SendMessageResponse, start: TurnStart): TurnOutcome {
+  const { task, message } = response;
+  const { before } = start;
+  const log = startLog(start);
+  if (task) readTask(log, task, before?.id === task.id ? before : undefined);
+  if (message) readHolder(log, message, placeOf(message), {});
+  const unmarked = {
+    task: task && answerPartOf(task),
+    message: message && withoutMarked(message, placeOf(message)),
+  };
+  return outcomeOf(task, log, answerOf(unmarked, before && answerPartOf(before)));
+}
+
+/** Puts together a turn's log and its answer. `task` is the task as the agent sent it. */
+export function outcomeOf(task: Task | undefined, log: StepLog, answer: Answer): TurnOutcome {
+  const { usage, reportsTools, missingTools, draft } = log;
+  const steps = log.steps.map((step) => ({ ...step }));
+  const approvals = task && phaseOf(task.status.state) === "waiting" ? pendingIn(task, log) : [];
+  const questions = new Set(approvals.flatMap(({ request }) => request.question ?? []));
+  const more = [...questions].filter((question) => !answer.text.includes(question));
+  // If the whole text never came, its draft is the best answer that there is.
+  if (draft && answer.text === "" && task?.status.state === "TASK_STATE_COMPLETED") {
+    more.push(draft.text);
+  }
+  const extended = (text: string): string => [text, ...more].filter(Boolean).join("\n");
+  if (more.length > 0) {
+    answer = { ...answer, words: extended(answer.words), text: extended(answer.text) };
+  }
+  return { answer, steps, usage, approvals, reportsTools, missingTools };
+}
+
+function pendingIn(task: Task, log: StepLog): PendingApproval[] {
+  if (log.approvals.size > 0) return [...log.approvals.values()];
+  for (const convention of CONVENTIONS) {
+    const request = convention.assumeRequest?.(task);
+    if (request) return [{ request, convention }];
+  }
+  if (log.steps.some(({ kind }) => kind !== "progress")) return [];
+  // The agent may have left the task exactly as it was.
+  const { message } = task.status;
+  return unansweredApprovals({
+    ...task,
+    history: [...task.history ?? [], ...message ? [message] : []],
+  });
+}

@@ -1,0 +1,178 @@
+import { phaseOf } from "../../protocol/states.ts";
+import type {
+  Artifact,
+  StreamResponse,
+  Task,
+  TaskArtifactUpdateEvent,
+  TaskStatusUpdateEvent,
+} from "../../protocol/types.ts";
+import { answerOf, artifactText, latestAgentMessages } from "../tasks/answer.ts";
+import { beginsWith } from "../tasks/join_pieces.ts";
+import { TaskBuilder } from "../tasks/task_builder.ts";
+import { placeOf, withoutMarked } from "./markers.ts";
+import { answerPartOf, outcomeOf, startLog, type TurnOutcome, type TurnStart } from "./outcome.ts";
+import { readHolder, readTask } from "./read_steps.ts";
+import { holdsTokens, repeatsTokens, withoutText } from "./repeats.ts";
+import type { Step } from "./step.ts";
+import type { StepLog } from "./step_log.ts";
+
+/** Callbacks for a stream's steps and its answer, in the order in which they arrive. */
+export interface StreamListener {
+  /** Called when a step begins, and again with the same object each time that it changes. */
+  onStep?(step: Step): void;
+  /**
+   * Called with each event that may add to the answer, without the parts that are steps. A whole
+   * task holds only the artifacts of this turn.
+   */
+  onAnswer?(event: StreamResponse): void;
+}
+
+const [LIVE, LIVE_NOTES, LIVE_CHUNK] = [
+  { live: true },
+  { live: true, notes: true },
+  { live: true, continues: true },
+];
+
+/**
+ * Builds a task from a stream, as its base class does, and also separates the steps from the
+ * answer.
+ * That must happen event by event, since a built task no longer has each event's metadata.
+ */
+export class StepBuilder extends TaskBuilder {
+  readonly #before?: Task;
+  readonly #listener: StreamListener;
+  readonly #log: StepLog;
+  /** Builds the task from the unmarked parts alone. There is none until a part is left out. */
+  #unmarked?: TaskBuilder;
+  /** The ids of the artifacts from which a chunk was left out. */
+  readonly #filtered = new Set<string>();
+  /** Whether a status message was left out, which a task's history may later repeat. */
+  #statusFiltered = false;
+  /** The id of the artifact that last got text, and of the last that got text more than once. */
+  #textId?: string;
+  #tokensId?: string;
+  /** The text of that last artifact, once it has been needed. */
+  #tokens?: string;
+  /** The artifact that was left out as a repeat. If it grows, it was no repeat. */
+  #repeat?: Artifact;
+
+  constructor({ before, sent }: TurnStart, listener: StreamListener) {
+    super(before);
+    this.#before = before;
+    this.#listener = listener;
+    this.#log = startLog({ before, sent });
+    this.#log.onStep = (step) => listener.onStep?.(step);
+  }
+
+  /** The answer and the steps so far. `task` is this builder's task, which is costly to copy. */
+  outcome(task: Task | undefined): TurnOutcome {
+    const before = this.#unmarked && this.#before ? answerPartOf(this.#before) : this.#before;
+    const { message } = this.#unmarked ?? this;
+    const answer = answerOf({ task: this.#unmarked ? this.#unmarked.task : task, message }, before);
+    return outcomeOf(task, this.#log, answer);
+  }
+
+  /** Takes the next event. */
+  override add(event: StreamResponse): void {
+    const unmarked = this.#read(event);
+    if (unmarked !== event) this.#unmarked ??= this.#fork();
+    super.add(event);
+    this.#unmarked?.add(unmarked);
+    if (!this.#listener.onAnswer) return;
+    const { task } = unmarked;
+    const before = task && this.#before && answerPartOf(this.#before);
+    this.#listener.onAnswer(
+      before ? { task: { ...task, artifacts: answerOf({ task }, before).artifacts } } : unmarked,
+    );
+  }
+
+  /** A second builder in the same state, from which the marked parts can be left out. */
+  #fork(): TaskBuilder {
+    const builder = new TaskBuilder(this.#before && answerPartOf(this.#before));
+    const { task, message } = this;
+    builder.add({ task: task && answerPartOf(task), message });
+    return builder;
+  }
+
+  /** Logs an event's steps, and returns the rest of it: the same object if that is all of it. */
+  #read(event: StreamResponse): StreamResponse {
+    const { artifactUpdate, statusUpdate, task, message } = event;
+    if (artifactUpdate) {
+      const rest = this.#readChunk(artifactUpdate);
+      return rest === artifactUpdate ? event : { artifactUpdate: rest };
+    }
+    if (statusUpdate) {
+      const rest = this.#readStatus(statusUpdate);
+      return rest === statusUpdate ? event : { statusUpdate: rest };
+    }
+    if (task) {
+      const rest = this.#readSnapshot(task);
+      return rest === task ? event : { task: rest };
+    }
+    if (!message || message.role === "ROLE_USER") return event;
+    const place = placeOf(message);
+    const anyMarked = readHolder(this.#log, message, place, LIVE);
+    return anyMarked ? { message: withoutMarked(message, place) } : event;
+  }
+
+  #readStatus(update: TaskStatusUpdateEvent): TaskStatusUpdateEvent {
+    const { status, metadata } = update;
+    const message = status.message?.role === "ROLE_USER" ? undefined : status.message;
+    const place = placeOf(message, metadata);
+    const options = phaseOf(status.state) === "running" ? LIVE_NOTES : LIVE;
+    if (!readHolder(this.#log, message, place, options)) return update;
+    this.#statusFiltered = true;
+    return { ...update, status: { ...status, message: withoutMarked(message!, place) } };
+  }
+
+  #readChunk(update: TaskArtifactUpdateEvent): TaskArtifactUpdateEvent | undefined {
+    const { artifact, append, metadata } = update;
+    const place = placeOf(artifact, metadata);
+    const anyMarked = readHolder(this.#log, artifact, place, append ? LIVE_CHUNK : LIVE);
+    const unmarked = anyMarked ? withoutMarked(artifact, place) : artifact;
+    const rest = unmarked && this.#withoutRepeat(unmarked, append);
+    if (rest === artifact) return update;
+    this.#filtered.add(artifact.artifactId);
+    return rest && { ...update, artifact: rest };
+  }
+
+  #withoutRepeat(artifact: Artifact, append = false): Artifact | undefined {
+    const { artifactId: id, parts } = artifact;
+    if (!parts[0]?.text && !parts.some(({ text }) => text)) return artifact;
+    if (id === this.#repeat?.artifactId) {
+      const held = append ? this.#repeat.parts.filter(({ text }) => text) : [];
+      this.#repeat = undefined;
+      artifact = { ...artifact, parts: [...held, ...parts] };
+    }
+    if (this.#tokensId && id !== this.#tokensId && id !== this.#textId) {
+      this.#tokens ??= (this.#unmarked ?? this).textOf(this.#tokensId).trim();
+      if (repeatsTokens(artifact, this.#tokens)) {
+        [this.#repeat, this.#tokensId] = [artifact, undefined];
+        return withoutText(artifact);
+      }
+    }
+    if (append || id === this.#textId || holdsTokens(artifact)) {
+      this.#tokensId = id;
+      this.#tokens = undefined;
+    }
+    this.#textId = id;
+    return artifact;
+  }
+
+  /** A snapshot repeats what was streamed without the events' markers, so only its news is read. */
+  #readSnapshot(snapshot: Task): Task {
+    const known = this.task ?? (this.#before?.id === snapshot.id ? this.#before : undefined);
+    const wasStreamed = (artifact: Artifact): boolean =>
+      this.#filtered.has(artifact.artifactId) &&
+      beginsWith(this.textOf(artifact.artifactId), artifactText(artifact)) &&
+      artifact.parts.every(({ raw, url }) => raw === undefined && url === undefined);
+    const task = snapshot.artifacts?.some(wasStreamed)
+      ? { ...snapshot, artifacts: snapshot.artifacts.filter((it) => !wasStreamed(it)) }
+      : snapshot;
+    readTask(this.#log, task, known);
+    if (!this.#statusFiltered) return answerPartOf(task);
+    const { history = [], status } = this.#unmarked!.task!;
+    const streamed = status.message ? [...history, status.message] : history;
+    return answerPartOf({ ...task, history: [...streamed, ...latestAgentMessages(task, known)] });
+  }
+}
