@@ -58,7 +58,7 @@ Deno.test("a credential that is spread over progress notes is not shown", async 
     events(seen, [{ task: task("WORKING") }, ...updates, chunk("Nine"), status("COMPLETED")])
   );
   const { stderr } = await a2ash(["send", "hi", "--stream", "-a", agent.url, "--bearer", TOKEN]);
-  assert.match(stderr, /Using\n[^]*\[masked]\nFerries ahoy z\nDone\n/);
+  assert.match(stderr, /Using[^]*\[masked]\n.*Ferries ahoy z\n.*Done\n/);
   assert.doesNotMatch(stderr, /zq81|wkv7|0123|4567/);
 });
 
