@@ -66,7 +66,10 @@ export function authorOf({ metadata }: Place): string | undefined {
  * A message or an artifact with only the parts that belong to the answer. It is the same object if
  * no part is marked, and `undefined` if all are.
  */
-export function withoutMarked<T extends Message | Artifact>(holder: T, place: Place): T | undefined {
+export function withoutMarked<T extends Message | Artifact>(
+  holder: T,
+  place: Place,
+): T | undefined {
   const parts = holder.parts.filter((part) => !readPart(part, place));
   if (parts.length === holder.parts.length) return holder;
   return parts.length > 0 ? { ...holder, parts } : undefined;

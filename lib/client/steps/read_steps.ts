@@ -70,7 +70,9 @@ export function readTask(log: StepLog, task: Task, known?: Task): void {
   for (const convention of CONVENTIONS) {
     const facts = convention.readTask?.(metadata);
     // A task's metadata repeats the counts of its latest event.
-    if (facts) log.addFacts({ ...facts, usage: log.usage ? undefined : facts.usage }, { convention });
+    if (facts) {
+      log.addFacts({ ...facts, usage: log.usage ? undefined : facts.usage }, { convention });
+    }
   }
 }
 

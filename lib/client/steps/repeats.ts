@@ -7,7 +7,9 @@ const TOKENS_NAME = /stream|partial|delta|token|chunk/i;
 
 /** Whether an artifact holds tokens. Two artifacts that each say "yes" in one piece are two answers. */
 export function holdsTokens({ name, parts }: Artifact): boolean {
-  return parts.length > 1 ? parts[0].text !== undefined && parts[1].text !== undefined : TOKENS_NAME.test(name ?? "");
+  return parts.length > 1
+    ? parts[0].text !== undefined && parts[1].text !== undefined
+    : TOKENS_NAME.test(name ?? "");
 }
 
 /** Whether an artifact has, in one piece, the text of some tokens. */
