@@ -58,7 +58,9 @@ export class Dispatcher implements CommandContext {
     if (chat && this.interactive) input = input.replace(/^\.(exit|help)$/, "/$1");
     // In chat, a line such as `/etc/hosts is missing` is a message.
     if ((chat ? /^\/[a-z]+(\s|$)/i : /^\s*\.[a-z]/i).test(input)) {
-      return void await runCommand(input, this.commands, this);
+      // `/approve` and `/deny` give a result, whose state may set the exit status.
+      const value = await runCommand(input, this.commands, this);
+      return chat ? value : undefined;
     }
     if (chat) return await chat.say(input.replace(/^\/\//, "/"));
     const firstLine = this.interactive ? undefined : this.buffer.firstLine;

@@ -32,6 +32,8 @@ export interface Scope {
   send(input: Input, options?: SendOptions): Promise<Result>;
   stream(input: Input, options?: SendOptions): EventStream;
   reply(input: Input, options?: SendOptions): Promise<Result>;
+  approve(value?: unknown, options?: SendOptions): Promise<Result>;
+  deny(options?: SendOptions): Promise<Result>;
   getTask(task?: TaskRef, options?: GetTaskOptions): Promise<Result>;
   listTasks(options?: ListTasksOptions): Listing<Task>;
   cancel(task?: TaskRef, options?: CallOptions): Promise<Result>;
@@ -87,6 +89,11 @@ export function createScope(workspace: Workspace, { onDelivery }: ListenOptions 
     taskId: options.taskId && expandId(options.taskId, workspace.taskIds),
   });
 
+  async function decide(approved: boolean, value: unknown, options?: SendOptions): Promise<Result> {
+    const after = latest(workspace);
+    return await workspace.agent.send(after.decision(approved, value), { ...options, after });
+  }
+
   return {
     get agent(): Agent {
       return workspace.agent;
@@ -116,6 +123,8 @@ export function createScope(workspace: Workspace, { onDelivery }: ListenOptions 
     stream: (input, options) => workspace.agent.stream(input, withIds(options)),
     reply: (input, options) =>
       workspace.agent.send(input, { after: latest(workspace), ...withIds(options) }),
+    approve: (value, options) => decide(true, value, options),
+    deny: (options) => decide(false, undefined, options),
     getTask: onTask((agent, task, options) => agent.getTask(task, options)),
     listTasks: (options) => workspace.agent.listTasks(options),
     cancel: onTask((agent, task, options) => agent.cancel(task, options)),

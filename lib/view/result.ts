@@ -3,6 +3,7 @@ import type { Result } from "../client/result.ts";
 import type { ResultFile } from "../client/result_file.ts";
 import type { State } from "../protocol/states.ts";
 import { formatDuration, formatSize } from "../protocol/units.ts";
+import { approvalLine } from "./steps.ts";
 import { count, oneLine, paint, type Style } from "./text.ts";
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -57,6 +58,21 @@ function eventCounts({ counts }: StreamStats): string {
   const total = kinds.reduce((sum, [, amount]) => sum + amount, 0);
   const each = kinds.map(([kind, amount]) => `${amount} ${kind.replace("Update", "")}`);
   return `${count(total, "event")} (${each.join(", ")})`;
+}
+
+/** A question for each thing that a result wants approved. `hint` follows the last. */
+export function approvalLines({ approvals }: Result, hint?: string): string[] {
+  return approvals.map((approval, index) => {
+    const ending = hint && index === approvals.length - 1 ? `  ${paint("dim", hint)}` : "";
+    return paint("yellow", approvalLine(approval)) + ending;
+  });
+}
+
+/** A line that says so, if a task completed or a reply came with nothing in it. */
+export function noAnswerLines({ state, text, answer }: Result): string[] {
+  const isEmpty = text.trim() === "" && answer.attachments.length === 0;
+  if (!isEmpty || (state !== "completed" && state !== "message")) return [];
+  return [paint("dim", "The agent gave no answer: it sent no text, data or file")];
 }
 
 /** The parts of an answer that are not text: each data part as JSON, and a line for each file. */

@@ -1,15 +1,23 @@
 /** Prints the values of code: for people on a terminal, and otherwise as data. */
 import { Agent } from "../../lib/client/agent.ts";
 import { EventStream } from "../../lib/client/event_stream.ts";
-import type { Result } from "../../lib/client/result.ts";
+import { Result } from "../../lib/client/result.ts";
 import { printStream } from "../../lib/terminal/print_answer.ts";
 import { type OutputFormat, printData } from "../../lib/terminal/print_data.ts";
-import { stdout } from "../../lib/terminal/channels.ts";
+import { printSteps } from "../../lib/terminal/print_steps.ts";
+import { stderr, stdout } from "../../lib/terminal/channels.ts";
 import { describeEndpoint } from "../../lib/protocol/endpoint.ts";
 import { isObject, members, parseJson } from "../../lib/protocol/json.ts";
 import type { JsonObject, Task } from "../../lib/protocol/types.ts";
-import { statusLine, type StatusOptions } from "../../lib/view/result.ts";
+import {
+  approvalLines,
+  noAnswerLines,
+  statusLine,
+  type StatusOptions,
+} from "../../lib/view/result.ts";
 import { clip, count, oneLine, paint } from "../../lib/view/text.ts";
+
+const APPROVAL_HINT = "approve() or deny()";
 
 /** Whether values are printed for a person. */
 function isForPeople(format: OutputFormat): boolean {
@@ -56,20 +64,31 @@ export function summaryOf(
  * The status message as a line, unless the answer includes it. It may say why a task failed after a
  * partial answer.
  */
-export function extraStatusLine({ text, answer: { statusText } }: Result): string[] {
+function extraStatusLine({ text, answer: { statusText } }: Result): string[] {
   return text.includes(statusText) ? [] : [paint("dim", oneLine(statusText))];
+}
+
+/** The lines that follow a result's answer and summary. `hint` says how to approve or deny. */
+export function closingLines(result: Result, hint = APPROVAL_HINT): string[] {
+  return [...extraStatusLine(result), ...noAnswerLines(result), ...approvalLines(result, hint)];
 }
 
 /** Prints a stream as it arrives, and then its summary. */
 export async function showStream(stream: EventStream): Promise<Result> {
   const result = await printStream(stream);
-  stdout.line([summaryOf(result, stream), ...extraStatusLine(result)].join("\n"));
+  stdout.line([summaryOf(result, stream), ...closingLines(result)].join("\n"));
   return result;
 }
 
 /** Prints a value, unless it is `undefined`. Only a `brief` view may leave anything out. */
 export async function show(value: unknown, format: OutputFormat, brief: boolean): Promise<void> {
   if (value === undefined) return;
+  if (value instanceof Result && format === "text") {
+    printSteps(value);
+    if (!stdout.isTerminal) {
+      for (const line of approvalLines(value, APPROVAL_HINT)) stderr.line(line);
+    }
+  }
   if (isForPeople(format)) {
     const { valueView }: typeof import("./value_view.ts") = await import(
       import.meta.resolve("./value_view.ts")

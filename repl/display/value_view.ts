@@ -11,7 +11,7 @@ import { attachmentLines } from "../../lib/view/result.ts";
 import { taskTable, transcriptView } from "../../lib/view/tasks.ts";
 import { oneLine, paint, plain, unpainted } from "../../lib/view/text.ts";
 import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
-import { agentLine, extraStatusLine, isListOf, isTaskList, summaryOf } from "./print_value.ts";
+import { agentLine, closingLines, isListOf, isTaskList, summaryOf } from "./print_value.ts";
 
 /** How much of one value is shown when it may be shortened. */
 const [MAX_LINES, MAX_CHARACTERS] = [100, 8000];
@@ -54,7 +54,7 @@ function isExchange(value: unknown): value is Exchange {
 
 function resultView(result: Result): string {
   const lines = [result.text.replace(/\n$/, ""), ...attachmentLines(result)].filter(Boolean);
-  return [summaryOf(result), ...lines.map(plain), ...extraStatusLine(result)].join("\n");
+  return [summaryOf(result), ...lines.map(plain), ...closingLines(result)].join("\n");
 }
 
 function inspected(value: unknown, width: number, brief: boolean): string {

@@ -1,23 +1,26 @@
 /** Chat mode, in which each line is sent as a message. */
 import { messageText } from "../../lib/client/tasks/answer.ts";
 import { file } from "../../lib/client/file_part.ts";
+import type { Input } from "../../lib/client/parts.ts";
 import type { Result } from "../../lib/client/result.ts";
 import { printAnswer, printStream } from "../../lib/terminal/print_answer.ts";
 import { printSeries } from "../../lib/terminal/print_data.ts";
 import { spinner, stderr, stdout } from "../../lib/terminal/channels.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
+import { parseJson } from "../../lib/protocol/json.ts";
 import { phaseOf, stateName } from "../../lib/protocol/states.ts";
 import type { Part, Task } from "../../lib/protocol/types.ts";
-import { shortId, stateView, statusLine } from "../../lib/view/result.ts";
+import { approvalLines, shortId, stateView, statusLine } from "../../lib/view/result.ts";
 import { table } from "../../lib/view/table.ts";
 import { oneLine, paint } from "../../lib/view/text.ts";
 import { type Commands, paths } from "./parse.ts";
 import { DOT_COMMANDS } from "./table.ts";
 import { topicsView, topicView } from "./help.ts";
 import { expandId } from "../../lib/client/session/conversation.ts";
-import { extraStatusLine, summaryOf } from "../display/print_value.ts";
+import { closingLines, summaryOf } from "../display/print_value.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
+const APPROVAL_HINT = "/approve or /deny";
 const KEYS = "Ctrl+T switches between streaming and polling. Ctrl+L clears the screen.\n" +
   "Ctrl-C stops a turn, or leaves. Begin with // to send a line that begins with /.";
 
@@ -76,6 +79,13 @@ export class Chat {
         stderr.line(paint("dim", `${oneLine(path)} goes with the next message`));
       },
     },
+    "/approve": {
+      usage: "[VALUE]",
+      about: "Approve the tool call that the task is waiting on",
+      verbatim: true,
+      run: ([value]) => this.#decide(true, value && (parseJson(value) ?? value)),
+    },
+    "/deny": { about: "Deny that tool call", run: () => this.#decide(false) },
     "/cancel": {
       about: "Cancel the latest task",
       run: async () => {
@@ -90,9 +100,22 @@ export class Chat {
 
   /** Sends a message in the active conversation, and prints the answer. */
   async say(text: string): Promise<Result> {
+    const result = await this.#send([text, ...this.attachments]);
+    this.attachments.length = 0;
+    return result;
+  }
+
+  /** Approves or denies what the conversation's task is waiting on, and prints the answer. */
+  async #decide(approved: boolean, value?: unknown): Promise<Result> {
+    const { latest } = this.#workspace.conversation;
+    if (latest) return await this.#send(latest.decision(approved, value));
+    const action = approved ? "approve" : "deny";
+    throw new A2ashError("usage", `Cannot ${action}: nothing has been asked in this conversation`);
+  }
+
+  async #send(input: Input): Promise<Result> {
     const { agent, conversation: { latest: after, contextId }, session: { format }, awaited } =
       this.#workspace;
-    const input = [text, ...this.attachments];
     const stream = this.background ? undefined : agent.stream(input, { after, contextId });
     let result: Result;
     if (stream) result = await (format === "text" ? printStream(stream) : stream);
@@ -107,10 +130,11 @@ export class Chat {
         awaited.add(result = await result.wait());
       }
     }
-    this.attachments.length = 0;
     if (format !== "text") await printSeries([result], format);
     else if (!stream) printAnswer(result);
-    stderr.line([summaryOf(result, { mark: "/" }), ...extraStatusLine(result)].join("\n"));
+    stderr.line(
+      [summaryOf(result, { mark: "/" }), ...closingLines(result, APPROVAL_HINT)].join("\n"),
+    );
     return result;
   }
 
@@ -122,7 +146,10 @@ export class Chat {
     const tasks = await this.#listed(contextId);
     if (phaseOf(tasks[0]?.status.state) !== "waiting") return;
     const waiting = await agent.getTask(tasks[0]);
-    stderr.line(`${statusLine(waiting)}\n${oneLine(waiting.answer.words)}`);
+    stderr.line(
+      [statusLine(waiting), oneLine(waiting.answer.words), ...approvalLines(waiting, APPROVAL_HINT)]
+        .filter(Boolean).join("\n"),
+    );
   }
 
   #contextIds(): string[] {

@@ -18,6 +18,12 @@ export const NAMES: Readonly<Record<keyof Scope, Topic>> = {
     about: "Continue the latest conversation, and its task if that is waiting",
     example: 'const r = await reply("North")',
   },
+  approve: {
+    usage: "(value?, options?): Promise<Result>",
+    about: "Approve the tool call that the latest task is waiting on",
+    example: "(await approve()).tools",
+  },
+  deny: { usage: "(options?): Promise<Result>", about: "Deny that tool call", example: "deny()" },
   stream: {
     usage: "(input, options?): EventStream",
     about: "Send, and show the answer as it arrives",

@@ -36,6 +36,10 @@ export interface Topic {
 
 /** A command. It takes the arguments that its `usage` shows, those in brackets being optional. */
 export interface Command extends Topic {
+  /**
+   * Whether the rest of the line is one argument, with its quotes and spaces as they were typed.
+   */
+  verbatim?: boolean;
   run(args: string[], context: CommandContext): unknown;
   /** The completions for an argument that begins with `typed`. */
   choices?(typed: string, context: CommandContext): Iterable<string>;
@@ -62,8 +66,9 @@ export async function runCommand(
       hint: meant ? `did you mean ${meant}?` : `${name[0]}help lists the commands`,
     });
   }
-  const { usage = "", run } = commands[name];
-  const args = usage.startsWith("FILE") ? asOnePath(given) : given;
+  const { usage = "", verbatim, run } = commands[name];
+  const rest = line.trim().slice(typed.length).trim();
+  const args = verbatim && rest ? [rest] : usage.startsWith("FILE") ? asOnePath(given) : given;
   const words = usage.match(/\S+/g) ?? [];
   const needed = words.filter((word) => !word.startsWith("[")).length;
   if (args.length < needed || (args.length > words.length && !usage.includes("…"))) {
