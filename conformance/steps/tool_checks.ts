@@ -41,13 +41,16 @@ export function checkTools(
   for (const [index, entry] of called.entries()) {
     const at = place.at("called", index);
     const wanted = assertionOf(entry);
-    const fits = (call: ToolStep, i: number): boolean => holds(viewOf(call), wanted, at, ["tools", i]);
+    const fits = (call: ToolStep, i: number): boolean =>
+      holds(viewOf(call), wanted, at, ["tools", i]);
     const found = calls.findIndex((call, i) => i >= next && fits(call, i));
     if (found < 0) {
       const more = { expected: show(entry), actual, path: "$.tools" };
       for (const call of calls.slice(next)) requireFields(call, wanted, at);
       if (missingTools) cannotEvaluate(at, `${missingTools}; ${made}`, more);
-      const problem = calls.some(fits) ? "got no such call after the one before it" : "got no such call";
+      const problem = calls.some(fits)
+        ? "got no such call after the one before it"
+        : "got no such call";
       fail(at, `${problem}; ${made}`, { ...more, hint: reportsTools ? undefined : MAY_NOT_REPORT });
     }
     next = found + 1;
@@ -64,7 +67,10 @@ export function checkTools(
     }
   }
   if (notCalled.length === 0 || (reportsTools && !missingTools)) return;
-  cannotEvaluate(place.at("not_called"), missingTools ? `${missingTools}; ${made}` : MAY_NOT_REPORT);
+  cannotEvaluate(
+    place.at("not_called"),
+    missingTools ? `${missingTools}; ${made}` : MAY_NOT_REPORT,
+  );
 }
 
 function assertionOf(entry: unknown): Record<string, unknown> {
@@ -78,13 +84,18 @@ function viewOf({ id, name, args, result }: ToolStep): Record<string, unknown> {
 /** Ends the test with an error if only a field that the agent did not send could rule a call out. */
 function requireFields(call: ToolStep, assertion: Record<string, unknown>, place: Location): void {
   const unsent = Object.keys(assertion).filter((key) =>
-    key === "args" ? call.args === undefined : key === "result" && call.done && call.result === undefined
+    key === "args"
+      ? call.args === undefined
+      : key === "result" && call.done && call.result === undefined
   );
   if (unsent.length === 0) return;
   const rest = Object.entries(assertion).filter(([key]) => !unsent.includes(key));
   if (!holds(viewOf(call), Object.fromEntries(rest), place, ["tools", 0])) return;
   const field = unsent[0] === "args" ? "arguments" : "result";
-  cannotEvaluate(place.at(unsent[0]), `the agent called ${shorten(call.name)} but did not send its ${field}`);
+  cannotEvaluate(
+    place.at(unsent[0]),
+    `the agent called ${shorten(call.name)} but did not send its ${field}`,
+  );
 }
 
 function listOf(tools: ToolStep[]): string {
