@@ -1,3 +1,4 @@
+import { parseJson } from "../lib/protocol/json.ts";
 import type { Secrets } from "../lib/protocol/secrets.ts";
 import type { SourcePosition, TestResult } from "./results.ts";
 
@@ -15,11 +16,11 @@ export function maskPosition(position: SourcePosition, secrets: Secrets): Source
 /** A test's result with no credential in it. */
 export function maskResult(result: TestResult, secrets: Secrets): TestResult {
   const { exchanges, ...rest } = result;
-  const placed: typeof rest = JSON.parse(
+  const placed = parseJson(
     JSON.stringify(
       rest,
       (key, value) => key === "position" && value?.text ? maskPosition(value, secrets) : value,
     ),
-  );
+  ) as typeof rest;
   return { ...secrets.maskData(placed), exchanges };
 }

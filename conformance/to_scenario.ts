@@ -37,7 +37,7 @@ interface Step {
  */
 export function scenarioOf(
   turns: readonly RecordedTurn[],
-  secrets: Secrets,
+  { forAnswers: secrets }: Secrets,
 ): { text: string; steps: number } {
   const first = turns.find(({ request }) => request)?.request;
   if (!first) {

@@ -40,7 +40,7 @@ export const command: Command = sessionCommand({
     const { card } = await session.connect();
     const { text, tests } = starterFor(card, schemaFrom(dirname(path)));
     if (path === "-") return stdout.text(text);
-    await create(path, session.secrets.mask(text), force);
+    await create(path, session.secrets.forAnswers.mask(text), force);
     stderr.line(`Wrote ${count(tests, "test")} to ${plain(path)}. To run them:`);
     stderr.line(`  ${session.commandLine("test", path)}`);
   },

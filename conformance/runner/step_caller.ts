@@ -45,7 +45,8 @@ export function callerFor(step: Calling, home: BindingState): Caller {
   const agent = target.callers.get(credentials) ??
     target.callers.get("own")!.using(credentialsFor(credentials, target));
   target.callers.set(credentials, agent);
-  const overridden = "headers" in step && Object.keys(step.headers ?? {}).some(isSecretName);
+  const overridden = "headers" in step &&
+    Object.keys(step.headers ?? {}).some((name) => isSecretName(name));
   const own = "raw" in step ? step.credentials === "own" : credentials === "own" && !overridden;
   return { target, agent, sends, own };
 }

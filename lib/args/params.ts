@@ -53,9 +53,14 @@ export function byDefault<T>(fallback: string, base: Param<T>): Param<T> & { fal
   return { ...base, help: `${base.help} (default: ${fallback})`, fallback };
 }
 
+/** A flag whose `A2ACLI_` environment variable is read when the flag is not given. */
+export function orVariable<T>(base: Param<T>): Param<T> {
+  return { ...base, variable: true };
+}
+
 /** A flag for a credential. Its environment variable keeps the value off the command line. */
 export function credential(usage: string, help: string): Param<string> {
-  return { usage, help, parse: String, variable: true };
+  return orVariable(param(usage, help));
 }
 
 /** Whether a param is a flag, rather than an operand. */

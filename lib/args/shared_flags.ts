@@ -96,7 +96,11 @@ export const SHARED_FLAGS = {
     "the limit on a response or event (default: 64MiB)",
     parseSize,
   ),
-  output: param("-o, --output <format>", "text, json or yaml", oneOf(["text", "json", "yaml"])),
+  output: param(
+    "-o, --output <format>",
+    "text, json, jsonl or yaml",
+    oneOf(["text", "json", "jsonl", "yaml"]),
+  ),
   debug: toggle("--debug", "show the wire on stderr"),
   har: param("--har <file>", "save the traffic as HAR"),
   trace: param("--trace <file>", "save the traffic as an HTML sequence diagram"),

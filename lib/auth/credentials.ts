@@ -100,7 +100,9 @@ export class Credentials {
     if (objection && this.#options.cert && request.url.startsWith("https:")) throw objection;
     if (objection) return request;
     const open = Object.entries(this.#options.headers ?? {})
-      .filter(([name]) => !isSecretName(name)).map(([name, value]) => [name.toLowerCase(), value]);
+      .filter((header) => !isSecretName(...header)).map((
+        [name, value],
+      ) => [name.toLowerCase(), value]);
     return { ...request, headers: { ...request.headers, ...Object.fromEntries(open) } };
   }
 

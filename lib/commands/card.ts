@@ -2,7 +2,8 @@ import type { FoundCard } from "../client/discovery/fetch_card.ts";
 import { chooseEndpoint } from "../client/discovery/choose_endpoint.ts";
 import { locate } from "../client/discovery/locate.ts";
 import { cardView } from "../view/card.ts";
-import type { Command } from "../args/command.ts";
+import type { Command, Status } from "../args/command.ts";
+import { misuse } from "../args/parse.ts";
 import { printData } from "../terminal/print_data.ts";
 import { param, toggle } from "../args/params.ts";
 import { type CommandSession, sessionCommand } from "./runtime/session.ts";
@@ -19,9 +20,14 @@ export const command: Command = {
       params: {
         agent: AGENT,
         extended: toggle("--extended", "get the card that a caller with credentials is shown"),
+        validate: toggle("--validate", "do as card validate does"),
       },
       examples: ["card get demo", "card get demo --extended --bearer itk-valid-token -o json"],
-      run: (session, { agent, extended }) => (extended ? showExtended : show)(session, agent),
+      run(session, { agent, extended, validate }): Promise<Status> {
+        if (validate && extended) throw misuse("Cannot use --validate with --extended");
+        if (validate) return runValidation(session, agent, {});
+        return (extended ? showExtended : show)(session, agent);
+      },
     }),
     validate: sessionCommand({
       summary: "Check a card against the specification, and verify its signature",
@@ -34,12 +40,7 @@ export const command: Command = {
         ),
       },
       examples: ["card validate demo", "card validate agent-card.json --strict"],
-      async run(session, { agent, ...flags }): Promise<number> {
-        const { validateCard }: typeof import("./card_validate.ts") = await import(
-          import.meta.resolve("./card_validate.ts")
-        );
-        return await validateCard(session, agent, flags);
-      },
+      run: (session, { agent, ...flags }) => runValidation(session, agent, flags),
     }),
   },
   examples: ["card get demo", "card validate agent-card.json"],
@@ -50,6 +51,15 @@ export async function findCard({ target, options }: Resolved): Promise<FoundCard
   const { wire, found } = await locate(target || options.endpoint, options);
   await wire.close();
   return found!;
+}
+
+async function runValidation(
+  ...args: Parameters<typeof import("./card_validate.ts").validateCard>
+): Promise<number> {
+  const { validateCard }: typeof import("./card_validate.ts") = await import(
+    import.meta.resolve("./card_validate.ts")
+  );
+  return await validateCard(...args);
 }
 
 async function show(session: CommandSession, name?: string): Promise<void> {

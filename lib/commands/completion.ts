@@ -25,7 +25,7 @@ complete -o default -F __a2ash_complete a2ash`;
 const VALUES: Record<string, (line: CommandLine) => string[] | Promise<string[]>> = {
   agent: async (line) => ["demo", ...await savedNames(line)],
   binding: () => [...Object.keys(BINDINGS), "all"],
-  format: () => ["text", "json", "yaml"],
+  format: () => ["text", "json", "jsonl", "yaml"],
   shell: () => SHELLS,
   state: () => [...STATES.values()].slice(1).map(({ name }) => name),
   version: () => ["1.0", "0.3"],

@@ -124,6 +124,6 @@ function inForce(
 function masked(name: SettingName, text: string): string {
   const { secret }: SharedFlag = SHARED_FLAGS[name];
   const [, header, value] = name === "svcParam" && /^\s*(.*?)\s*[=:]\s*(.*)/s.exec(text) || [];
-  if (header && isSecretName(header) && value) return `${header}=${MASKED}`;
+  if (header && isSecretName(header, value)) return `${header}=${MASKED}`;
   return secret ? MASKED : new Secrets().maskUrl(text).replace(/(?<=^|\/\/)[^/]+@/g, `${MASKED}@`);
 }

@@ -28,12 +28,12 @@ async function report(session: CommandSession, name?: string): Promise<number> {
   const steps: Step[] = [];
   await diagnose(target, options, (step) => {
     steps.push(step);
-    if (session.format === "text") stdout.line(stepView(step));
+    if (session.format === "text") stdout.line(session.secrets.maskMessage(stepView(step)));
   });
   const error = steps.find((step) => step.error)?.error;
   if (session.format !== "text") {
     const data = { ok: !error, steps: steps.map(stepData), error: errorData(error) };
-    await printData(data, session.format);
+    await printData(session.secrets.maskData(data), session.format);
   }
   return error ? exitCodeOf(error) : 0;
 }

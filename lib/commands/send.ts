@@ -8,7 +8,7 @@ import { misuse } from "../args/parse.ts";
 import type { Command, CommandLine } from "../args/command.ts";
 import { type PartFlag, readObject, readPart, stdinText } from "./runtime/message_input.ts";
 import { reportResult, reportStream } from "./runtime/report_task.ts";
-import { id, list, param, toggle, type Values } from "../args/params.ts";
+import { id, list, orVariable, param, toggle, type Values } from "../args/params.ts";
 import { sessionCommand } from "./runtime/session.ts";
 import { type Settings, SHARED_FLAGS } from "../args/shared_flags.ts";
 
@@ -23,8 +23,8 @@ const PARAMS = {
     "--request-payload <json|path|->",
     "a whole SendMessageRequest, or its message",
   ),
-  taskId: param("--task-id <id>", "continue this task", id),
-  contextId: param("--context-id <id>", "continue this conversation", id),
+  taskId: orVariable(param("--task-id <id>", "continue this task", id)),
+  contextId: orVariable(param("--context-id <id>", "continue this conversation", id)),
   history: SHARED_FLAGS.history,
   async: SHARED_FLAGS.async,
   wait: toggle("--wait", "wait for the task, even if the async setting is on"),
@@ -57,7 +57,10 @@ export const command: Command = sessionCommand({
     const { stream, raw } = flags;
     return stream || raw
       ? await reportStream(session, agent, agent.stream(message, options), { raw, message })
-      : await reportResult(session, agent, () => agent.send(message, options), { message });
+      : await reportResult(session, agent, () => agent.send(message, options), {
+        message,
+        isAsync: options.configuration?.returnImmediately,
+      });
   },
 });
 

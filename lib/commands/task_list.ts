@@ -9,14 +9,23 @@ import { taskRecord, taskTable, transcriptView } from "../view/tasks.ts";
 import { count, oneLine, paint } from "../view/text.ts";
 import type { Command } from "../args/command.ts";
 import { printData } from "../terminal/print_data.ts";
-import { byDefault, id, param, refuse, toggle, type Values, wholeNumber } from "../args/params.ts";
+import {
+  byDefault,
+  id,
+  orVariable,
+  param,
+  refuse,
+  toggle,
+  type Values,
+  wholeNumber,
+} from "../args/params.ts";
 import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { SHARED_FLAGS } from "../args/shared_flags.ts";
 import { stderr, stdout } from "../terminal/channels.ts";
 
 const FLAGS = {
   state: param("--state <state>", "only tasks in this state, such as input-required", id),
-  contextId: param("--context-id <id>", "only this conversation's tasks", id),
+  contextId: orVariable(param("--context-id <id>", "only this conversation's tasks", id)),
   since: param(
     "--since <time>",
     "only tasks that changed since a date, or in a time such as 2h",

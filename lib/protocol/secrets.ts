@@ -1,27 +1,29 @@
 /** Keeps credentials out of everything that is logged, printed or saved. */
 
-/** What stands where a credential was. */
-export const MASKED = "[masked]";
-/** A shorter secret is masked only where it is a whole value, or it would garble ordinary text. */
+import { LargeInteger } from "./large_integer.ts";
+import { isOrdinary, isSecretName } from "./secret_names.ts";
+import { JSON_STRING, MASKED, overlap, PieceMasker, unquoted } from "./secret_pieces.ts";
+
+export { isSecretName, MASKED };
+
+/** A shorter secret is masked only where it is a whole word. */
 const MIN_LENGTH = 6;
+/** A shorter one still is masked only as the value of a header or a query parameter. */
+const MIN_WORD_LENGTH = 4;
+/** A string, a key or a number in JSON text. */
+const JSON_TOKEN = new RegExp(`${JSON_STRING.source}|-?\\d[\\d.eE+-]*`, "g");
 /** Before an ellipsis, this many characters from the start of a secret are enough to be masked. */
 const MIN_CUT_LENGTH = 4;
 /** How many of the credentials that other callers have used are masked at a time. */
 const MAX_OVERHEARD = 32;
-const SECRET_NAME =
-  /authorization|cookie|(?<!page_?)token|secret|passw|credential|api-?key|(^|[-_])(key|auth|sig|signature|jwt)$|^code$/i;
-
-/** Whether a header, query parameter or setting with this name is likely to hold a credential. */
-export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name);
-}
 
 /**
  * The start of a text. Cut text in this way only: the ellipsis is how
  * {@linkcode Secrets.maskMessage} recognises a credential that the cut went through.
  */
 export function cut(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
+  // Half of an emoji would print as a replacement character.
+  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }
 
 /**
@@ -35,6 +37,20 @@ export class Secrets {
   readonly #overheard = new Set<string>();
   /** Finds the secrets that are long enough, the longest first. It is made when next needed. */
   #finder?: RegExp;
+  readonly #pieces = new PieceMasker(this.#values);
+  #forAnswers?: Secrets;
+
+  /**
+   * The secrets to mask in an answer or a saved scenario: those too long to be an ordinary word or
+   * number. The password "password" must not change the text "reset my password".
+   */
+  get forAnswers(): Secrets {
+    if (!this.#forAnswers) {
+      this.#forAnswers = new Secrets();
+      this.#forAnswers.add(...this.#values.values().filter((value) => !isOrdinary(value)));
+    }
+    return this.#forAnswers;
+  }
 
   /** Masks these values from now on. */
   add(...values: (string | undefined)[]): void {
@@ -42,13 +58,14 @@ export class Secrets {
       if (value) this.#overheard.delete(value);
       if (!value || this.#values.has(value)) continue;
       this.#values.add(value);
+      if (!isOrdinary(value)) this.#forAnswers?.add(value);
       this.#finder = undefined;
     }
   }
 
   /** Masks a header's value from now on, without its scheme, if the header holds a credential. */
   addHeader(name: string, value: string): void {
-    if (isSecretName(name)) this.add(value.replace(/^[a-z]+ +/i, ""));
+    if (isSecretName(name, value)) this.add(value.replace(/^[a-z]+ +/i, ""));
   }
 
   /**
@@ -56,7 +73,7 @@ export class Secrets {
    * since a caller may use a new one for every call.
    */
   addOverheard(name: string, value: string): void {
-    const secret = isSecretName(name) && value.replace(/^[a-z]+ +/i, "");
+    const secret = isSecretName(name, value) && value.replace(/^[a-z]+ +/i, "");
     if (!secret || (this.#values.has(secret) && !this.#overheard.has(secret))) return;
     this.add(secret);
     this.#overheard.add(secret);
@@ -64,17 +81,27 @@ export class Secrets {
     const [oldest] = this.#overheard;
     this.#overheard.delete(oldest);
     this.#values.delete(oldest);
+    if (this.#forAnswers) this.#forAnswers.#values.delete(oldest);
   }
 
-  /** The text with every known credential hidden. */
+  /** The text with every known credential hidden. JSON stays valid. */
   mask(text: string): string {
     if (this.#values.size === 0) return text;
-    this.#finder ??= new RegExp(
-      [...this.#values].filter(({ length }) => length >= MIN_LENGTH)
+    const finder = this.#finder ??= new RegExp(
+      [...this.#values].filter(({ length }) => length >= MIN_WORD_LENGTH)
         .sort((a, b) => b.length - a.length).map(pattern).join("|") || "(?!)",
       "g",
     );
-    return text.replace(this.#finder, MASKED);
+    if (text.search(finder) < 0) return text;
+    if (!isJson(text)) return text.replace(finder, MASKED);
+    return text.replace(JSON_TOKEN, (token, literal?: string, colon = "") => {
+      if (token.search(finder) < 0) return token;
+      if (!literal) return `"${MASKED}"`;
+      // A key that equals a short password, such as "password", is a coincidence.
+      const value = unquoted(literal);
+      const masked = (colon ? this.forAnswers : this).mask(value);
+      return masked === value ? token : JSON.stringify(masked) + colon;
+    });
   }
 
   /**
@@ -94,17 +121,35 @@ export class Secrets {
     return [...heads, last].join("…");
   }
 
-  /** Plain data with every string masked as a message. What holds no credential is not copied. */
+  /**
+   * Masks the next of a series of JSON texts, such as the events of a stream. A credential is also
+   * found when it is spread over several strings, in this text or in earlier ones.
+   */
+  maskSeries(text: string): string {
+    return this.#values.size === 0 ? text : this.#pieces.inJson(this.mask(text));
+  }
+
+  /** Plain data with every credential masked, whole or in pieces. What holds none is not copied. */
   maskData<T>(data: T): T {
     if (this.#values.size === 0) return data;
+    const pieces = new PieceMasker(this.#values);
     const done = new Map<object, unknown>();
-    const visit = (value: unknown): unknown => {
-      if (typeof value === "string") return this.maskMessage(value);
+    const visit = (value: unknown, key: string): unknown => {
+      if (typeof value === "string") {
+        return pieces.inString(key, pieces.inJson(this.maskMessage(value)));
+      }
+      if (typeof value === "number" || value instanceof LargeInteger) {
+        const digits = String(value);
+        return digits.length >= MIN_LENGTH && this.#values.has(digits) ? MASKED : value;
+      }
       if (typeof value !== "object" || value === null) return value;
-      if (!done.has(value)) done.set(value, withMembersMapped(value, visit));
+      if (!done.has(value)) {
+        const isList = Array.isArray(value);
+        done.set(value, withMembersMapped(value, (item, name) => visit(item, isList ? key : name)));
+      }
       return done.get(value);
     };
-    return visit(data) as T;
+    return visit(data, "") as T;
   }
 
   /** Masks a URL, in which a credential is also known by its place or its parameter's name. */
@@ -135,7 +180,7 @@ export class Secrets {
   }
 
   #maskNamed(name: string, value: string): string {
-    if (!isSecretName(name) && !this.#values.has(value)) return this.mask(value);
+    if (!isSecretName(name, value) && !this.#values.has(value)) return this.mask(value);
     const scheme = name.endsWith("authorization") ? /^(Bearer|Basic) /i.exec(value)?.[0] : "";
     return (scheme ?? "") + MASKED;
   }
@@ -143,31 +188,36 @@ export class Secrets {
 
 /** A pattern for a secret however JSON or a URL escapes it, as an agent that echoes it may do. */
 function pattern(secret: string): string {
-  // Digits within a longer number are no credential, and masking them would spoil JSON.
+  // Digits within a longer number are not a credential.
   if (/^\d+$/.test(secret)) return `(?<![\\d.])${secret}(?![\\d])`;
-  return secret.toWellFormed().replace(/[^a-z\d]/giu, (character) => {
+  const escaped = secret.toWellFormed().replace(/[^a-z\d]/giu, (character) => {
     const hex = character.charCodeAt(0).toString(16).padStart(2, "0");
     const coded = [`\\u${hex.padStart(4, "0")}`, `%${hex}`]
       .flatMap((form) => [form, form.replace(/[a-f]/g, (digit) => digit.toUpperCase())]);
     const forms = new Set([`\\${character}`, ...coded, encodeURIComponent(character), character]);
     return `(?:${[...forms].map(RegExp.escape).join("|")})`;
   });
+  // An escape such as \n before the secret is not part of a word.
+  return secret.length < MIN_LENGTH ? `(?<!(?<!\\\\)\\w)${escaped}(?!\\w)` : escaped;
 }
 
-/** The length of the longest end of `text` that is the start, but not the whole, of `secret`. */
-function overlap(text: string, secret: string): number {
-  let start = text.indexOf(secret[0], text.length - secret.length + 1);
-  while (start >= 0 && !secret.startsWith(text.slice(start))) {
-    start = text.indexOf(secret[0], start + 1);
-  }
-  return start < 0 ? 0 : text.length - start;
+/** Whether a text is a JSON object, array or string, or lines that each are. */
+function isJson(text: string): boolean {
+  const parses = (json: string): boolean => {
+    try {
+      return JSON.parse(json) !== undefined;
+    } catch {
+      return false;
+    }
+  };
+  return /^\s*[{["]/.test(text) && (parses(text) || text.trim().split("\n").every(parses));
 }
 
 /** An array or object with each member mapped; the same one if no member changes. */
-function withMembersMapped(holder: object, map: (value: unknown) => unknown): object {
+function withMembersMapped(holder: object, map: (value: unknown, key: string) => unknown): object {
   let copy: object | undefined;
   for (const [key, value] of Object.entries(holder)) {
-    const mapped = map(value);
+    const mapped = map(value, key);
     if (Object.is(mapped, value)) continue;
     Reflect.set(copy ??= Array.isArray(holder) ? [...holder] : { ...holder }, key, mapped);
   }

@@ -87,7 +87,7 @@ export function settingsFor(loaded: LoadedSettings, agent: string | undefined): 
     const hasAgent = agent !== undefined || settings.endpoint !== undefined;
     for (const name of hasAgent ? unaddressedCredentials(loaded) : []) {
       if (name !== "svcParam") delete settings[name];
-      else settings[name] = settings[name]!.filter(([name]) => !isSecretName(name));
+      else settings[name] = settings[name]!.filter((header) => !isSecretName(...header));
     }
   }
   if (own.length === 0 || isOwn) return settings;
@@ -101,7 +101,7 @@ export function settingsFor(loaded: LoadedSettings, agent: string | undefined): 
  */
 function unaddressedCredentials(loaded: LoadedSettings): SettingName[] {
   if (loaded.fileIsNamed || addressesIn(loaded.file).length > 0) return [];
-  const hasSecretHeader = loaded.settings.svcParam?.some(([name]) => isSecretName(name));
+  const hasSecretHeader = loaded.settings.svcParam?.some((header) => isSecretName(...header));
   return CREDENTIALS.filter((name) =>
     isFromFile(loaded, name) && (name !== "svcParam" || hasSecretHeader)
   );

@@ -1,7 +1,7 @@
 import { A2ashError, type ErrorCode, messageOf } from "../protocol/error.ts";
 import { errorView, hintOf } from "../view/problem.ts";
 import { type OutputFormat, printData, printSeries } from "./print_data.ts";
-import { stderr, stdout } from "./channels.ts";
+import { stderr } from "./channels.ts";
 
 /** The exit status for each kind of error. */
 export const EXIT_CODES: Readonly<Record<ErrorCode, number>> = {
@@ -51,9 +51,9 @@ export async function fail(error: unknown, format: OutputFormat = "text"): Promi
     const { a2aCode = null, task } = error instanceof A2ashError ? error : {};
     const code = codeOf(error) ?? "internal";
     const failure = { code, message: messageOf(error), hint: hintOf(error) ?? null, a2aCode };
-    const data = { error: stdout.secrets.maskData(failure), task };
+    const data = { error: stderr.secrets.maskData(failure), task };
     // The error is printed on one line, since it may follow a stream of JSON Lines.
-    await (format === "json" ? printSeries([data], format) : printData(data, format));
+    await (format === "yaml" ? printData(data, format) : printSeries([data], format));
   }
   return exitCodeOf(error);
 }

@@ -4,6 +4,9 @@ import { loadParser } from "./parser.ts";
 const CONTINUATION = /^\s*([.?:]|&&|\|\||[+*%|&] |(else|catch|finally)\b)/;
 const NO_CODE = /^\s*(\/\/|$)/;
 
+/** How many characters of the input that was typed ahead are looked at, at least. */
+const MIN_LOOKAHEAD = 4096;
+
 /** Groups lines into inputs. An input is one command, or a complete piece of code. */
 export class InputBuffer {
   /** The number, from 1, of the line on which the latest input began. */
@@ -33,11 +36,15 @@ export class InputBuffer {
   }
 
   /**
-   * Adds lines that arrived together, and yields the inputs that they complete. `ahead` holds lines
-   * that will be added next, such as the rest of a paste in a terminal without bracketed paste.
+   * Adds lines that arrived together, and yields the inputs that they complete. `ahead` gives the
+   * lines that will be added next, such as the rest of a paste in a terminal without bracketed
+   * paste, up to a number of characters. The last of them may be unfinished.
    */
-  async *add(lines: readonly string[], ahead: readonly string[] = []): AsyncGenerator<string> {
-    const known = [...lines, ...ahead];
+  async *add(
+    lines: readonly string[],
+    ahead: (length: number) => string[] = () => [],
+  ): AsyncGenerator<string> {
+    let known: readonly string[] | undefined;
     for (const [index, line] of lines.entries()) {
       this.#lineCount++;
       if (!this.isOpen) {
@@ -48,12 +55,18 @@ export class InputBuffer {
       }
       const length = this.#lines.push(line);
       if (length < this.#needed) continue;
+      known ??= [...lines, ...ahead(MIN_LOOKAHEAD)];
       const next = nextCode(known, index);
       if (!this.#mayEndBefore(known[next], next < lines.length)) continue;
       const { closingLine, isIncomplete } = await loadParser();
       const code = this.#lines.join("\n");
       if (!isIncomplete(code)) yield this.flush();
-      else this.#needed = closingLine(code, lines.slice(index + 1, index + 1 + 4 * length));
+      else {
+        const following = index + 1 < lines.length
+          ? lines.slice(index + 1, index + 1 + 4 * length)
+          : ahead(Math.max(MIN_LOOKAHEAD, 4 * code.length)).slice(0, -1);
+        this.#needed = closingLine(code, following);
+      }
     }
   }
 

@@ -43,7 +43,7 @@ export async function start(workspace: Workspace, chat?: ChatOptions): Promise<n
     const { kind, text } = await editor.read(question(dispatcher, history.inputs));
     if (kind === "line") {
       const lines = dispatcher.chat ? [text] : text.split("\n");
-      for await (const input of buffer.add(lines, editor.linesAhead)) {
+      for await (const input of buffer.add(lines, (length) => editor.linesAhead(length))) {
         history.add(input);
         const succeeded = await attempt(input, dispatcher, interrupts);
         histories.code.scrub();

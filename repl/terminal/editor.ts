@@ -49,6 +49,10 @@ interface Edit {
   input: EventEmitter;
   question: Question;
   search?: HistorySearch;
+  /** Whether text has been written at the end of the line without readline's knowledge. */
+  appended?: boolean;
+  /** Whether the last keys began with Escape, so that the next may be the rest of a sequence. */
+  escaped?: boolean;
   finish(answer: Line): void;
 }
 
@@ -73,11 +77,12 @@ export class LineEditor implements Disposable {
   }
 
   /**
-   * The first lines of the input that was typed or pasted ahead. A half-typed dot-command is left
-   * out, since it would look like a chained call.
+   * The lines in the first `length` characters that were typed or pasted ahead, up to any editing
+   * key. A half-typed dot-command is left out, since it would look like a chained call.
    */
-  get linesAhead(): string[] {
-    return this.#typed.slice(0, 4096).replace(/^\.\w*\t?$/m, "").split(/\r\n?|\n/);
+  linesAhead(length: number): string[] {
+    const [text] = this.#typed.slice(0, length).split(/[^\P{Cc}\t\n\r]/u, 1);
+    return text.replace(/^\.\w*\t?$/m, "").split(/\r\n?|\n/);
   }
 
   /** Asks for a line. Pasted text is part of it, line breaks and all. */
@@ -153,15 +158,42 @@ export class LineEditor implements Disposable {
       if (keys === PASTE_START) {
         const end = this.#typed.indexOf(PASTE_END);
         if (end === -1) break;
+        this.#syncRows(edit);
         endSearch(edit);
         paste(edit, this.#typed.slice(PASTE_START.length, end));
         this.#typed = this.#typed.slice(end + PASTE_END.length);
       } else {
         this.#typed = this.#typed.slice(keys.length);
-        press(edit, keys, this.#typed !== "");
+        if (isAppendable(edit, keys)) this.#append(edit, keys);
+        else {
+          // Enter needs no redrawing, and is every second key of an unbracketed paste.
+          if (!/^[\r\n]/.test(keys)) this.#syncRows(edit);
+          press(edit, keys, this.#typed !== "");
+        }
+        edit.escaped = keys.startsWith("\x1b");
       }
     }
     if (this.#ended) this.#edit?.finish({ kind: "end", text: "" });
+  }
+
+  /** Adds a run of text. Readline would measure the whole line again for each character of it. */
+  #append(edit: Edit, text: string): void {
+    edit.readline.line += text;
+    edit.readline.cursor += text.length;
+    edit.appended = true;
+    this.#output.write(text);
+  }
+
+  /**
+   * Tells readline which row the cursor is on, which it needs in order to redraw the line. It
+   * misses appended text, and a wide character that wraps before the last column.
+   */
+  #syncRows(edit: Edit): void {
+    const { rows, cols } = edit.readline.getCursorPos();
+    // A terminal stays on a full row until something more is written.
+    if (edit.appended && cols === 0) this.#output.write(" \r");
+    edit.appended = false;
+    edit.readline.prevRows = rows;
   }
 
   #giveUp({ readline, finish }: Edit): void {
@@ -185,6 +217,7 @@ export class LineEditor implements Disposable {
       hide: (): void => {
         if (hidden) return;
         hidden = true;
+        if (this.#edit) this.#syncRows(this.#edit);
         moveCursor(this.#output, 0, -readline.getCursorPos().rows);
         cursorTo(this.#output, 0);
         clearScreenDown(this.#output);
@@ -201,6 +234,11 @@ export class LineEditor implements Disposable {
     Deno.stdin.setRaw(raw);
     if (process.env.TERM !== "dumb") this.#output.write(MARK_PASTES[raw ? "on" : "off"]);
   }
+}
+
+function isAppendable({ readline, search, escaped }: Edit, keys: string): boolean {
+  return keys.length > 1 && !search && !escaped && readline.cursor === readline.line.length &&
+    !/\p{Cc}/u.test(keys);
 }
 
 function press(edit: Edit, keys: string, moreFollow: boolean): void {

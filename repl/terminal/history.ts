@@ -2,26 +2,33 @@ import { dirname } from "node:path";
 import { isSecretName, MASKED, type Secrets } from "../../lib/protocol/secrets.ts";
 import { statIfAny } from "../../lib/store/write.ts";
 
-/** How much of the end of the file is read back. */
+/** How much of the end of the file is read back at first. */
 const TAIL_BYTES = 256 * 1024;
+/** If large pastes fill that part, more is read, until there are enough inputs or this much. */
+const MAX_TAIL_BYTES = 64 * 2 ** 20;
+const ENOUGH_INPUTS = 1000;
 /** A name that is given a string, as in `bearer: "…"`, `token = "…"` or `set("cookie", "…")`. */
 const NAMED_STRING =
   /(?<![\w-])(([\w-]+)["']?\s*(?::\s*string\s*)?[:=,]\s*)(["'`])(?:\\.|(?!\3)[^\\])*(?:\3|$)/g;
 /** What follows `Bearer`, and the password in a URL. */
 const UNNAMED = /(\b(?:Bearer|Basic) )[\w.~+/=-]{8,}|(\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
-const PARAMETER = /([?&]|--)([\w-]+)([= ])[^\s&"'`]+/g;
+const PARAMETER = /([?&]|--)([\w-]+)([= ])([^\s&"'`]+)/g;
 
-function isCredential(name: string): boolean {
-  return isSecretName(name) || /^(bearer|basic)/i.test(name);
+function isCredential(name: string, value: string): boolean {
+  return isSecretName(name, value) || /^(bearer|basic)/i.test(name);
 }
 
 /** Masks the credentials that are in use, and anything else in an input that looks like one. */
 function redact(input: string, secrets: Secrets): string {
   return secrets.mask(input)
-    .replace(NAMED_STRING, (all, head, name) => isCredential(name) ? `${head}"${MASKED}"` : all)
+    .replace(
+      NAMED_STRING,
+      (all, head, name) =>
+        isCredential(name, all.slice(head.length + 1, -1)) ? `${head}"${MASKED}"` : all,
+    )
     .replace(
       PARAMETER,
-      (all, lead, name, is) => isCredential(name) ? lead + name + is + MASKED : all,
+      (all, lead, name, is, value) => isCredential(name, value) ? lead + name + is + MASKED : all,
     )
     .replace(UNNAMED, `$1$2${MASKED}`);
 }
@@ -87,10 +94,14 @@ export class History {
   #read(): string[] {
     if (!statIfAny(this.#path)) return [];
     using file = Deno.openSync(this.#path);
-    const tail = new Uint8Array(Math.min(file.statSync().size, TAIL_BYTES));
-    file.seekSync(-tail.length, Deno.SeekMode.End);
-    file.readSync(tail);
-    return new TextDecoder().decode(tail).split("\n").flatMap(parseRecord);
+    const most = Math.min(file.statSync().size, MAX_TAIL_BYTES);
+    for (let size = TAIL_BYTES;; size *= 4) {
+      const tail = new Uint8Array(Math.min(size, most));
+      file.seekSync(-tail.length, Deno.SeekMode.End);
+      file.readSync(tail);
+      const inputs = new TextDecoder().decode(tail).split("\n").flatMap(parseRecord);
+      if (inputs.length >= ENOUGH_INPUTS || size >= most) return inputs;
+    }
   }
 
   #append(text: string): void {

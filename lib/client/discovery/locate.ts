@@ -91,7 +91,7 @@ export async function locate(
 /** Moves `user:password@` from an address into the options, and masks keys in its query. */
 function takeSecrets(address: string, options: ConnectOptions, secrets: Secrets): string {
   const { username, password, searchParams } = endpointUrl(address);
-  for (const [name, value] of searchParams) if (isSecretName(name)) secrets.add(value);
+  for (const [name, value] of searchParams) if (isSecretName(name, value)) secrets.add(value);
   if (!username && !password) return address;
   const login = [username, password].map(percentDecoded);
   // With no password, the name is a token.

@@ -79,7 +79,7 @@ export async function fetchFile(
 
 /** The agent's name for a file, without folders, leading dots, control characters or credentials. */
 function safeName({ filename, url, mediaType }: ResultFile, secrets: Secrets): string {
-  const path = secrets.mask(filename ?? URL.parse(url ?? "")?.pathname ?? "");
+  const path = secrets.forAnswers.mask(filename ?? URL.parse(url ?? "")?.pathname ?? "");
   const given = path.split(/[\\/]/).at(-1)!.slice(-255);
   const cleaned = given.toWellFormed().replace(/[\p{C}<>:"|?*]/gu, "_").replace(
     /^[\s.-]+|[\s.]+$/g,

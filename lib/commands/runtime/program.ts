@@ -22,8 +22,8 @@ export async function runProgram(program: Program, args: string[]): Promise<numb
     line = await read(program, await expandAliases(args));
     return await run(program, line) ?? 0;
   } catch (error) {
-    const json = line?.flags.findLast(({ name }) => name === "output")?.text === "json";
-    return await fail(error, json ? "json" : "text");
+    const output = line?.flags.findLast(({ name }) => name === "output")?.text;
+    return await fail(error, output === "json" || output === "jsonl" ? output : "text");
   }
 }
 

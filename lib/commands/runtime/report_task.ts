@@ -4,7 +4,7 @@ import { messageText } from "../../client/tasks/answer.ts";
 import type { EventStream } from "../../client/event_stream.ts";
 import { Result } from "../../client/result.ts";
 import { A2ashError } from "../../protocol/error.ts";
-import { excerpt } from "../../protocol/json.ts";
+import { excerpt, jsonEquals } from "../../protocol/json.ts";
 import { phaseOf } from "../../protocol/states.ts";
 import { statusLine } from "../../view/result.ts";
 import { oneLine, paint } from "../../view/text.ts";
@@ -21,6 +21,8 @@ export interface ReportOptions extends AwaitedTask {
   print?(result: Result): Promise<void>;
   /** Whether to print a stream's events rather than its answer. */
   raw?: boolean;
+  /** Whether the agent was asked to return before it had worked on the message. */
+  isAsync?: boolean;
 }
 
 /** Waits for a result and prints it. Gives the exit status. */
@@ -45,7 +47,17 @@ export async function reportResult(
     else await printData(result, format);
     return result;
   });
-  return conclude(session, result);
+  const { before, task } = result;
+  const isUnchanged = before && task && jsonEquals(before.status.message, task.status.message) &&
+    before.status.state === task.status.state && !result.answer.statusText;
+  if (!options.isAsync || !isUnchanged || phaseOf(task.status.state) !== "waiting") {
+    return conclude(session, result);
+  }
+  // The task still shows the question that was just answered, so it must not be asked again.
+  stderr.line(statusLine(result, { wholeIds: true }));
+  stderr.line("The reply was sent; the task has not moved on yet");
+  suggestCommands(session, ["To see what follows", ["task", "get", task.id, "--wait"]]);
+  return 0;
 }
 
 function printPartial({ task }: A2ashError, agent: Agent): void {

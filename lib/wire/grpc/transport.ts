@@ -20,6 +20,9 @@ interface Route extends Rpc {
   url: URL;
 }
 
+/** The pauses, in milliseconds, before each new attempt at a call whose stream was refused. */
+const RETRY_PAUSES = [0, 50, 200];
+
 /** Carries gRPC over HTTP/2. Messages go in and come out as ProtoJSON. */
 export class GrpcTransport implements Transport {
   readonly #network: Network;
@@ -32,7 +35,19 @@ export class GrpcTransport implements Transport {
     this.#network = network;
   }
 
+  /** A call that the agent refuses with REFUSED_STREAM did not run (RFC 9113 §8.7), so it is retried. */
   async send(request: WireRequest, context: SendContext): Promise<Incoming> {
+    for (const pause of RETRY_PAUSES) {
+      const incoming = await this.#call(request, context);
+      if (incoming) return incoming;
+      await abortable(new Promise((wake) => setTimeout(wake, pause)), context.signal);
+    }
+    return await this.#call(request, context) ??
+      Promise.reject(new Error("the agent refuses every stream (REFUSED_STREAM)"));
+  }
+
+  /** Makes one attempt at a call, and gives `undefined` if its stream was refused. */
+  async #call(request: WireRequest, context: SendContext): Promise<Incoming | undefined> {
     const { signal, maxSize } = context;
     const route = this.#routes.get(request.url) ?? routeOf(new URL(request.url));
     this.#routes.set(request.url, route);
@@ -52,11 +67,14 @@ export class GrpcTransport implements Transport {
       stream.destroy();
     };
     signal.addEventListener("abort", close);
+    let isAnswered = false;
     try {
-      stream.on("error", () => {}).end(frame);
+      stream.on("error", () => {}).once("response", () => isAnswered = true).end(frame);
       return await receive(stream, new FrameSplitter(route.responses, maxSize), context, close);
     } catch (error) {
+      const isRefused = stream.rstCode === constants.NGHTTP2_REFUSED_STREAM && !isAnswered;
       close();
+      if (isRefused) return undefined;
       throw error;
     }
   }

@@ -139,7 +139,7 @@ export class TrafficLog {
   }
 
   #keep(text: string): string {
-    if (text.length <= this.capacity / 2) return this.secrets.mask(text);
+    if (text.length <= this.capacity / 2) return this.secrets.maskSeries(text);
     // A slice would keep the whole long string in memory. A clone does not.
     const head = structuredClone(this.secrets.maskMessage(cut(text, CLIPPED_LENGTH)));
     return `${head} [the traffic log dropped the rest of ${formatSize(text.length)}]`;

@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { isSecretName, Secrets } from "../../lib/protocol/secrets.ts";
+import { answer, chunk, events, said, serveAgent, status, task } from "../support/agents/mock.ts";
+import { a2ash, tempDir } from "../support/cli.ts";
+
+const TOKEN = "sk-live-Zq8Xw3Vb7Nm2Kj5Hg9Fd4R";
+const SEEDED = { seed: 13, numRuns: 200 };
+
+function secretsOf(...values) {
+  const secrets = new Secrets();
+  secrets.add(...values);
+  return secrets;
+}
+
+Deno.test("a name is a credential's only if it says so", () => {
+  const secret = ["Authorization", "X-API-Key", "x-goog-api-key", "apiKey", "access_token", "sig"];
+  for (const name of [...secret, "Ocp-Apim-Subscription-Key", "set-cookie", "DB_PASSWORD_PROD"]) {
+    assert.ok(isSecretName(name, "harbour"), name);
+  }
+  const open = ["X-Max-Tokens", "X-Partition-Key", "Idempotency-Key", "X-Token-Limit", "pageToken"];
+  for (const name of [...open, "X-Auth-Mode", "X-Tokenizer", "X-Secretary", "token_url"]) {
+    assert.ok(!isSecretName(name, TOKEN), name);
+  }
+  assert.deepEqual([TOKEN, "blue"].map((it) => isSecretName("X-Token-V2", it)), [true, false]);
+});
+
+Deno.test("masked JSON is still JSON, and has lost the secret", () => {
+  const secret = fc.constantFrom(
+    "100000",
+    "true",
+    "null",
+    "nabcdef",
+    'a","b":"c',
+    "u00e9xy",
+    TOKEN,
+  );
+  fc.assert(
+    fc.property(secret, fc.jsonValue(), fc.constantFrom(0, 2), (secret, other, indent) => {
+      const sample = [other, secret, 100000, -100000.5, true, null, "\nabcdef", { a: "a", b: "c" }];
+      const masked = JSON.parse(secretsOf(secret).maskSeries(JSON.stringify(sample, null, indent)));
+      assert.equal(masked[1], "[masked]");
+      assert.deepEqual(masked.slice(4), sample.slice(4));
+    }),
+    SEEDED,
+  );
+});
+
+Deno.test("however a credential is cut up, at most five characters of it are kept", () => {
+  const cuts = fc.uniqueArray(fc.integer({ min: 1, max: TOKEN.length - 1 }), { maxLength: 29 });
+  fc.assert(
+    fc.property(cuts, (cuts) => {
+      const ends = [0, ...cuts.sort((a, b) => a - b), TOKEN.length];
+      const pieces = ends.slice(1).map((end, index) => TOKEN.slice(ends[index], end));
+      pieces[0] = `It is ${pieces[0]}`;
+      pieces.push(`${pieces.pop()}, I think`);
+      const sent = pieces.flatMap((text) => [{ id: "e", text }, { text: "…" }]);
+      const secrets = secretsOf(TOKEN);
+      const series = sent.map((it) => JSON.parse(secrets.maskSeries(JSON.stringify(it))));
+      for (const masked of [series, secrets.maskData(sent)]) {
+        const text = masked.map(({ text }) => text).join("").replace(/…|\[masked]/g, "");
+        assert.match(text, /^It is (s(k(-(li?)?)?)?)?, I think$/);
+      }
+    }),
+    SEEDED,
+  );
+});
+
+Deno.test("a credential in pieces is in no saved file", async () => {
+  await using home = await tempDir();
+  const pieces = TOKEN.match(/.{1,4}/g);
+  await using server = serveAgent((seen) =>
+    events(seen, [
+      { task: task("WORKING") },
+      ...pieces.flatMap((it) => [chunk(it, true), status("WORKING", said("Typing"))]),
+      status("COMPLETED"),
+    ])
+  );
+  const expect = "{ task: { artifacts: [{ parts: { equals: [] } }] } }";
+  await Deno.writeTextFile(
+    `${home.path}/s.yaml`,
+    `steps: [{ send: hi, stream: true, expect: ${expect} }]`,
+  );
+  const files = ["x.har", "x.html", "r.html", "r.xml"];
+  const flags = [
+    "--har",
+    "x.har",
+    "--trace",
+    "x.html",
+    "--report",
+    "html=r.html",
+    "--report",
+    "junit=r.xml",
+  ];
+  const args = ["test", "s.yaml", "-a", server.url, "--bearer", TOKEN, ...flags];
+  const { code, stdout } = await a2ash(args, { home: home.path });
+  assert.equal(code, 1);
+  for (const text of [stdout, ...files.map((it) => Deno.readTextFileSync(`${home.path}/${it}`))]) {
+    assert.deepEqual(pieces.slice(2, -1).filter((piece) => text.includes(piece)), []);
+  }
+});
+
+Deno.test("an answer loses a long credential, but keeps a word that is also a password", async () => {
+  const text = `reset my password to ${TOKEN}`;
+  await using server = serveAgent((seen) => answer(seen, { task: task("COMPLETED", text) }));
+  const args = ["send", "-a", server.url, "hi", "--basic", "admin:password", "--api-key", TOKEN];
+  for (const format of ["text", "json", "yaml"]) {
+    const { stdout, stderr } = await a2ash([...args, "-o", format, "--debug"]);
+    assert.match(stdout, /reset my password to \[masked]/);
+    assert.match(stderr, /reset my \[masked] to \[masked]/);
+  }
+});
