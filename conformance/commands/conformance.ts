@@ -2,6 +2,7 @@ import type { Command } from "../../lib/args/command.ts";
 import { param } from "../../lib/args/params.ts";
 import { sessionCommand } from "../../lib/commands/runtime/session.ts";
 import { loadSuite } from "../engine.ts";
+import { voidEarlierReports } from "../reports/report_files.ts";
 import { runCommand } from "./run_job.ts";
 import { RUN_FLAGS } from "./flags.ts";
 
@@ -13,6 +14,7 @@ export const command: Command = sessionCommand({
     'conformance $URL --prompt "What time is it?" --report html=report.html',
     "conformance $URL --baseline known.yaml --update-baseline",
   ],
+  prepare: voidEarlierReports,
   run: (session, { agent, ...flags }) =>
     runCommand(session, { kind: "conformance", tests: loadSuite(), agent }, flags),
 });

@@ -57,8 +57,13 @@ export async function showingMistakes<T>(work: Promise<T>): Promise<T> {
 
 /** Loads scenarios, and prints any mistakes in them. */
 export async function loadAndPrint(paths: readonly string[]): Promise<Test[]> {
-  const { tests, ignored } = await showingMistakes(loadScenarios(paths));
+  const { tests, ignored, leftOut } = await showingMistakes(loadScenarios(paths));
   for (const path of ignored) stderr.line(paint("dim", `note: ${plain(path)} holds no scenario`));
+  if (leftOut > 0) {
+    stderr.line(
+      paint("dim", `note: left out ${count(leftOut, "test")} for another version of A2A`),
+    );
+  }
   return tests;
 }
 

@@ -8,19 +8,19 @@ import { stderr, stdout } from "../../lib/terminal/channels.ts";
 import * as v from "../../lib/deps/valibot.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { isSecretName } from "../../lib/protocol/secrets.ts";
-import { checkWritable, saveFile } from "../../lib/store/output_file.ts";
+import { checkWritable } from "../../lib/store/output_file.ts";
 import { oneLine, paint, plain, shellWord } from "../../lib/view/text.ts";
-import { readBaseline, renderBaseline } from "../runner/baseline.ts";
+import type { BaselineFile } from "./baseline_file.ts";
 import { readChecked } from "../loader/checked_file.ts";
 import { text } from "../loader/schema_parts.ts";
-import type { Baseline } from "../options.ts";
 import { type Rerun, runAndPrint, showingMistakes } from "./print_run.ts";
 import { actsReports } from "../reports/acts.ts";
 import { annotations } from "../reports/annotations.ts";
 import type { RunResult } from "../results.ts";
 import { optionsOf, type RunFlags } from "./flags.ts";
 import type { Test } from "../loader/types.ts";
-import { isWhole, selectTests } from "../runner/selection.ts";
+import { refuseSharedPaths } from "../reports/report_files.ts";
+import { selectTests } from "../runner/selection.ts";
 import { waitFor } from "./wait_for_agent.ts";
 
 const behaviorsSchema = v.looseObject({
@@ -48,18 +48,15 @@ export async function runCommand(
   const options = optionsOf(flags, session.settings);
   const selected = selectTests(tests, options);
   if (flags.list) return await list(selected, session);
+  const { har, trace } = session.settings;
+  refuseSharedPaths([har, trace, flags.baseline, ...(flags.report ?? []).map(([, path]) => path)]);
   const reports = await Promise.all((flags.report ?? []).map(async ([format, path]) => {
     const { prepareReport }: typeof import("../reports/formats.ts") = await import(
       import.meta.resolve("../reports/formats.ts")
     );
-    await refuseToReplace(path, [
-      ...tests.map(({ place }) => place.file),
-      flags.baseline,
-      flags.behaviors,
-    ]);
     return await prepareReport(format, path);
   }));
-  const known = await showingMistakes(baselineOf(flags));
+  const baseline = await showingMistakes(readBaseline(flags, tests));
   const declared = flags.behaviors &&
     await showingMistakes(readChecked(flags.behaviors, behaviorsSchema));
 
@@ -67,12 +64,19 @@ export async function runCommand(
   const agent = flags.waitFor
     ? await waitFor((signal) => session.connect(job.agent, { signal }), flags.waitFor, signal)
     : await session.connect(job.agent);
+  const known = flags.updateBaseline ? "accept" : baseline?.outcomesFor(agent);
+  for (const entry of baseline?.ambiguous ?? []) {
+    session.note(
+      `the baseline's entry "${entry}" could mean more than one test, so it excuses none; ` +
+        "check the failures, and then run with --update-baseline",
+    );
+  }
   const channel = format === "text" ? stdout : stderr;
   const run = await runAndPrint(agent, kind, tests, {
     ...options,
     signal,
     behaviors: declared ? declared.behaviors.map(({ prefix }) => prefix) : undefined,
-    baseline: flags.updateBaseline ? "accept" : known,
+    baseline: known,
     channel,
     debug: session.settings.debug,
     rerun: rerunner(session, job, flags),
@@ -81,36 +85,29 @@ export async function runCommand(
   if (format !== "text") await printData(actsReports(run), format);
   for (const write of reports) await write(run);
   if (flags.baseline && flags.updateBaseline && run.verdict !== "inconclusive") {
-    const how = { whole: isWhole(options), json: /\.json$/i.test(flags.baseline) };
-    await saveFile(flags.baseline, renderBaseline(run, known ?? {}, how));
+    baseline!.update(run, agent);
     stderr.line(paint("dim", `The baseline is in ${plain(flags.baseline)}`));
   }
   return run.verdict === "passed" ? 0 : 1;
 }
 
-/** A report replaces an earlier one, but must not replace what the run reads. */
-async function refuseToReplace(path: string, inputs: (string | undefined)[]): Promise<void> {
-  const real = (file = ""): Promise<string | undefined> =>
-    Deno.realPath(file).catch(() => undefined);
-  const [target, ...others] = await Promise.all(
-    [path, ...new Set(inputs)].map((file) => real(file)),
-  );
-  if (!target || !others.includes(target)) return;
-  throw new A2ashError("usage", `Cannot write a report to "${path}": the run reads that file`);
-}
-
-async function baselineOf({ baseline, updateBaseline }: RunFlags): Promise<Baseline | undefined> {
+async function readBaseline(
+  { baseline, updateBaseline }: RunFlags,
+  tests: Test[],
+): Promise<BaselineFile | undefined> {
   if (updateBaseline && !baseline) {
     throw new A2ashError("usage", "Cannot use --update-baseline without --baseline FILE");
   }
   if (!baseline) return undefined;
-  const size = await Deno.stat(baseline).then(({ size }) => size, () => undefined);
   if (updateBaseline) await checkWritable(baseline);
-  else if (size === undefined) {
+  else if (!await Deno.stat(baseline).catch(() => false)) {
     const hint = "make it by adding --update-baseline";
     throw new A2ashError("usage", `Cannot read the baseline "${baseline}": no such file`, { hint });
   }
-  return size ? await readBaseline(baseline) : {};
+  const { BaselineFile }: typeof import("./baseline_file.ts") = await import(
+    import.meta.resolve("./baseline_file.ts")
+  );
+  return await BaselineFile.read(baseline, tests);
 }
 
 async function list(tests: Test[], { format }: CommandSession): Promise<number> {
@@ -130,7 +127,7 @@ async function list(tests: Test[], { format }: CommandSession): Promise<number> 
   return 1;
 }
 
-/** The flags by which credentials were given, with a word in the place of each secret. */
+/** The credential flags that were given, each with a placeholder such as `TOKEN` for its value. */
 function credentialFlags({ sources, settings }: CommandSession, flags: RunFlags): string[] {
   const own = Object.entries({
     bearer: ["TOKEN"],
@@ -158,7 +155,7 @@ function rerunner(
   flags: RunFlags,
 ): Rerun {
   const byId = new Map(tests.map((test) => [test.id, test]));
-  const carried = [
+  const repeatedFlags = [
     ...(flags.var ?? []).flatMap(([name, value]) => [
       "--var",
       // The command goes into reports, which must hold no credential.
@@ -178,17 +175,17 @@ function rerunner(
   return ({ binding, result }) => {
     const test = byId.get(result.id);
     if (!test) return undefined;
-    // A file alone would lack the variables and fixtures of one that includes it.
-    const alone = test.library.variables.size === 0 && test.library.fixtures.size === 0;
+    // If the test has variables or fixtures, they may come from a file that includes its own.
+    const standsAlone = test.library.variables.size === 0 && test.library.fixtures.size === 0;
     const subject = kind === "conformance"
       ? ["conformance", ...agent ? [agent] : []]
-      : ["test", ...alone ? [test.place.file] : paths!];
-    // A test that compares bindings would only skip on one.
+      : ["test", ...standsAlone ? [test.place.file] : paths!];
+    // A test that compares bindings would skip if it were rerun on only one.
     const compares = test.steps.some((step) => "transport" in step && step.transport === "other");
     const given = session.commandLine(...subject);
     const line = compares ? given : given.replace(/ --transport \S+/g, "");
     const chosen = !compares && (session.settings.transport || kind === "conformance");
-    const words = [...chosen ? ["--transport", binding] : [], ...carried, "--filter"];
+    const words = [...chosen ? ["--transport", binding] : [], ...repeatedFlags, "--filter"];
     const filter = result.id.includes(`${test.place.file}: `) ? test.name : test.id;
     return [line, ...[...words, filter, "--debug"].map(shellWord)].join(" ");
   };

@@ -40,6 +40,8 @@ export interface Contents extends Pick<ScenarioScope, "fixtures"> {
   variables: Record<string, unknown>;
   includes: { path: string; place: Location }[];
   tests: Draft[];
+  /** How many tests are for another version of A2A. */
+  leftOut: number;
 }
 
 /** Whether a document found in a folder is a scenario, as opposed to test data or a config file. */
@@ -66,12 +68,18 @@ export function readDocument(
   complain: Complain,
   builtIn = false,
 ): Contents {
-  const contents: Contents = { variables: {}, fixtures: new Map(), includes: [], tests: [] };
+  const contents: Contents = {
+    variables: {},
+    fixtures: new Map(),
+    includes: [],
+    tests: [],
+    leftOut: 0,
+  };
   const stem = basename(place.file).replace(/(\.acts)?\.\w+$/, "");
   const file = { id: place.file, name: place.file };
 
   function addTest(written: unknown, at: Location, group: Group<unknown>, acts?: string): void {
-    if (isForAnotherVersion(written)) return;
+    if (isForAnotherVersion(written)) return void contents.leftOut++;
     const isWholeFile = written === value;
     const text = validate(isWholeFile ? singleTestSchema : testSchema, written, at, complain);
     if (!text) return reportUnknownNames(written, at);
@@ -84,6 +92,8 @@ export function readDocument(
       ...text,
       ...readProcedure(text, at),
       name: text.name ?? id ?? (isWholeFile ? stem : `${stem} ${contents.tests.length + 1}`),
+      unnamed: !isWholeFile && (text.name ?? id) === undefined,
+      written,
       level: text.level ?? "must",
       tags: [...group.tags ?? [], ...text.tags ?? []],
       suite: { id: group.id ?? file.id, name: group.name ?? group.id ?? file.name },

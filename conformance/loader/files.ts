@@ -37,18 +37,32 @@ export async function readScenarioFile(name: string): Promise<ScenarioFile> {
   }
 }
 
-/** The YAML and JSON files below a folder, in order; `undefined` if the path is no folder. */
-export async function filesBelow(path: string): Promise<string[] | undefined> {
-  const info = await Deno.stat(path).catch((error) =>
-    Promise.reject(fileError("read", `"${path}"`, error))
-  );
-  if (!info.isDirectory) return undefined;
-  const entries = await Array.fromAsync(Deno.readDir(path));
+/**
+ * The YAML and JSON files below a folder, in order; `undefined` if the path is no folder. Links are
+ * followed, and `seen` holds the real paths of the folders that have been read already.
+ *
+ * @throws {A2ashError} If the path, or a folder or link below it, cannot be read.
+ */
+export async function filesBelow(
+  path: string,
+  seen = new Set<string>(),
+): Promise<string[] | undefined> {
+  let entries: Deno.DirEntry[];
+  try {
+    if (!(await Deno.stat(path)).isDirectory) return undefined;
+    const real = await Deno.realPath(path);
+    if (seen.has(real)) return [];
+    seen.add(real);
+    entries = await Array.fromAsync(Deno.readDir(path));
+  } catch (error) {
+    throw fileError("read", `"${path}"`, error);
+  }
   const found: string[][] = [];
-  for (const { name, isDirectory } of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
+  for (const { name, isFile } of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
     if (name.startsWith(".") || name === "node_modules") continue;
-    if (isDirectory) found.push(await filesBelow(join(path, name)) ?? []);
-    else if (/\.(ya?ml|json)$/i.test(name)) found.push([join(path, name)]);
+    const entry = join(path, name);
+    const below = isFile ? undefined : await filesBelow(entry, seen);
+    found.push(below ?? (/\.(ya?ml|json)$/i.test(name) ? [entry] : []));
   }
   return found.flat();
 }

@@ -19,6 +19,8 @@ export interface Scenarios {
   tests: Test[];
   /** Files found in a folder that were passed over because they hold no scenario. */
   ignored: string[];
+  /** How many tests were left out because they are for a version of A2A that a2ash does not speak. */
+  leftOut: number;
 }
 
 /** A file that has been read, with those that it includes. */
@@ -42,7 +44,7 @@ export async function loadScenarios(paths: readonly string[]): Promise<Scenarios
       if (!tree) ignored.push(name);
     }
   }
-  return { tests: loader.finish(), ignored };
+  return { tests: loader.finish(), ignored, leftOut: loader.leftOut };
 }
 
 /** Loads scenarios from a map of file names to texts, as if one file included them all. */
@@ -67,6 +69,7 @@ export async function loadUnsaved(text: string): Promise<Test[]> {
 }
 
 class Loader {
+  leftOut = 0;
   readonly #mistakes: Mistake[] = [];
   readonly #trees = new Map<string, Tree>();
   /** The trees that no file includes, in the order in which they were given. */
@@ -88,6 +91,7 @@ class Loader {
     const sources = parseSource(file.name, file.text, this.#complain);
     if (inFolder && !sources.some(isScenario)) return undefined;
     const documents = sources.map((source) => readDocument(source, this.#complain));
+    for (const { leftOut } of documents) this.leftOut += leftOut;
     const tree: Tree = { documents, included: [] };
     this.#trees.set(file.key, tree);
     this.#roots.add(tree);

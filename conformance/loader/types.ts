@@ -29,6 +29,10 @@ export interface Recipe extends Procedure, Pick<RecipeText, "provides"> {}
 export interface Test extends Procedure, Omit<TestText, "steps"> {
   id: string;
   name: string;
+  /** Set if it has neither an id nor a name, so that `name` is made from its position. */
+  unnamed: boolean;
+  /** The test as its file has it. */
+  written: unknown;
   level: Level;
   /** Its own tags and its suite's. */
   tags: string[];

@@ -8,6 +8,7 @@ import { actsFileName, actsReports } from "./acts.ts";
 import { htmlReport } from "./html.ts";
 import { junitReport } from "./junit.ts";
 import { markdownReport } from "./markdown.ts";
+import { REPORT_KINDS } from "./report_files.ts";
 
 /** What each format writes. */
 export const REPORT_FORMATS: Readonly<Record<string, (run: RunResult) => string>> = {
@@ -21,7 +22,7 @@ export const REPORT_FORMATS: Readonly<Record<string, (run: RunResult) => string>
  * Checks a report's format and path before a run, and gives the function that writes it afterwards.
  * For `acts` the path may be a folder, which gets a file for each binding.
  *
- * @throws {A2ashError} If there is no such format, or the path cannot be written.
+ * @throws {A2ashError} If there is no such format, or the path cannot be written or holds another file.
  */
 export async function prepareReport(
   format: string,
@@ -38,7 +39,7 @@ export async function prepareReport(
   // Pipelines often name a folder that does not exist yet. If this fails, `checkWritable` says why.
   await Deno.mkdir(/[/\\]$/.test(path) ? path : dirname(path), { recursive: true }).catch(() => {});
   const folder = name === "acts" && await Deno.stat(path).then((it) => it.isDirectory, () => false);
-  await checkWritable(folder ? `${path}/acts-report.json` : path);
+  await checkWritable(folder ? `${path}/acts-report.json` : path, REPORT_KINDS[name]);
   if (!folder) return (run) => saveFile(path, REPORT_FORMATS[name](run));
   return (run) => {
     for (const report of actsReports(run)) {

@@ -30,6 +30,8 @@ export interface Profile {
   cleanupPhases: readonly Phase[];
   /** Whether only a failed MUST fails the run, unless it is strict. */
   onlyMustBlocks: boolean;
+  /** Whether a known failure may now skip: a newer suite may find that it does not apply. */
+  excusesSkippedFailures: boolean;
   /** Whether a broken passive rule is a failed entry. Otherwise it is one only in a strict run. */
   countsRules: boolean;
   /** Whether to ignore findings in listed histories, which may hold an earlier run's bad messages. */
@@ -52,6 +54,7 @@ export const PROFILES: Readonly<Record<RunResult["kind"], Profile>> = {
     ownsNamedTasks: true,
     cleanupPhases: ["running", "waiting"],
     onlyMustBlocks: true,
+    excusesSkippedFailures: true,
     countsRules: true,
     ignoresListedHistory: true,
   },
@@ -71,6 +74,7 @@ export const PROFILES: Readonly<Record<RunResult["kind"], Profile>> = {
     // A task that waits for input stays, so that the user can look at it.
     cleanupPhases: ["running"],
     onlyMustBlocks: false,
+    excusesSkippedFailures: false,
     countsRules: false,
     ignoresListedHistory: false,
   },

@@ -101,9 +101,14 @@ async function runAll(
     }
   }
 
+  /** A test that names none of the tested bindings is counted once, as skipped on the first. */
+  function targetsOf({ transport }: Test): BindingState[] {
+    const named = tested.filter(({ endpoint }) => transport?.includes(endpoint.binding) ?? true);
+    return named.length > 0 ? named : tested.slice(0, 1);
+  }
+
   const rows = tests.map((test) =>
-    tested.filter(({ endpoint }) => test.transport?.includes(endpoint.binding) ?? true)
-      .map((target) => ({ target, pending: limit(runOne, test, target) }))
+    targetsOf(test).map((target) => ({ target, pending: limit(runOne, test, target) }))
   );
   total = rows.flat().length;
   const results = new Map<BindingState, TestResult[]>(tested.map((target) => [target, []]));
@@ -111,7 +116,6 @@ async function runAll(
     const ended = await Promise.all(row.map(({ pending }) => pending));
     if (crashes.length > 0) throw crashes[0];
     row.forEach(({ target }, index) => results.get(target)!.push(ended[index]));
-    if (row.length === 0) continue;
     onTest?.(row.map(({ target }, i) => ({ binding: target.endpoint.binding, result: ended[i] })));
   }
   return results;
@@ -122,7 +126,7 @@ function weigh(
   result: TestResult,
   { run: { agent, profile, options }, endpoint }: BindingState,
 ): TestResult {
-  const compared = compareWith(options.baseline, endpoint.binding, result);
+  const compared = compareWith(options.baseline, endpoint.binding, result, profile);
   const blocking = isBlocking(compared, !profile.onlyMustBlocks || !!options.strict);
   return maskResult({ ...compared, blocking }, agent.session.secrets);
 }

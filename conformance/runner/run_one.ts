@@ -27,6 +27,9 @@ export function notRun(test: Test, skipReason: string): TestResult {
 }
 
 function unsupported(test: Test, { endpoint }: BindingState): string | undefined {
+  if (test.transport && !test.transport.includes(endpoint.binding)) {
+    return `it is only for ${test.transport.join(" and ")}, which this run does not test`;
+  }
   const lacking = test.runner_requirements?.find((name) => !RUNNER_ABILITIES.includes(name));
   if (lacking) return `the runner lacks ${lacking}`;
   if (endpoint.version === "0.3" && !test.legacy) return "the interface speaks A2A 0.3, not 1.0";

@@ -1,6 +1,6 @@
 import type { Params, Values } from "./params.ts";
 
-/** What help shows of a command. */
+/** What a command declares, apart from its work. */
 export interface Declaration<P extends Params = Params> {
   /** What it does. A subcommand that has none is not listed. */
   summary?: string;
@@ -8,6 +8,8 @@ export interface Declaration<P extends Params = Params> {
   commands?: Record<string, Command>;
   /** Each without the leading `a2ash`. */
   examples?: string[];
+  /** Runs before the arguments and settings are checked, and so even if they are wrong. */
+  prepare?(line: CommandLine): void;
 }
 
 /** A command, or a group of them. */
@@ -29,7 +31,7 @@ export interface CommandLine {
   operands: string[];
   /** The flags that the command does not have, without their values. */
   unknownFlags: string[];
-  /** The error message for the first flag that lacks its value, or has a value but takes none. */
+  /** The error message for the first flag that is misused, such as one that lacks its value. */
   flagError?: string;
   /** Parses other arguments against the same commands, as shell completion needs to. */
   parseOther(args: string[]): Promise<CommandLine>;

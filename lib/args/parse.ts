@@ -25,6 +25,12 @@ export const GLOBAL_FLAGS: Params = {
 
 const END_OF_FLAGS = "--";
 
+/**
+ * Most flags may be given again to override them. For these, people who give two values mean both,
+ * so dropping the first would leave an agent untested or a file unwritten.
+ */
+const ONLY_ONCE = ["agentCard", "endpoint", "baseline", "har", "trace"];
+
 /** An operand, or a flag with any value. */
 interface Token {
   /** Its index among the arguments. */
@@ -117,7 +123,23 @@ export function readLine(root: Command, args: string[]): Omit<CommandLine, "pars
         : `Cannot give ${flag} a value: write it alone, or leave it out`;
     }
   }
+  line.flagError ??= conflictIn(line);
   return line;
+}
+
+/** The error message for two different values where only one can be used. */
+function conflictIn(
+  { command, flags, operands }: Omit<CommandLine, "parseOther">,
+): string | undefined {
+  const position = Object.values(command.params ?? {}).filter((param) => !isFlag(param))
+    .findIndex(({ usage }) => usage === "[agent]");
+  const agent = position in operands ? [{ name: "agentCard", text: operands[position] }] : [];
+  for (const once of ONLY_ONCE) {
+    const texts = [...agent, ...flags].filter(({ name }) => name === once).map(({ text }) => text);
+    if (new Set(texts).size < 2) continue;
+    const what = once === "agentCard" ? "agent" : `--${once}`;
+    return `Cannot use more than one ${what}: give one, or run the command once for each`;
+  }
 }
 
 /** The values given for a flag: all of them if it is repeatable, and otherwise the last. */

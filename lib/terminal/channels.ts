@@ -22,14 +22,16 @@ let midLine = false;
 class Channel {
   /** Whether a person is looking at it. */
   readonly isTerminal: boolean;
-  /** What happens when its reader has gone, as with `| head`. */
-  onGone: () => void;
+  /**
+   * Called when its reader has gone, as with `| head`. By default the output is dropped and the
+   * command goes on, so that it still writes its files and exits with its own status.
+   */
+  onGone: () => void = () => {};
   /** What is masked: the secrets of the session that the command runs in. */
   secrets: Secrets = new Secrets();
   readonly #file: Pick<typeof Deno.stdout, "writeSync">;
 
-  constructor(file: typeof Deno.stdout, onGone: () => void) {
-    this.onGone = onGone;
+  constructor(file: typeof Deno.stdout) {
     this.#file = file;
     this.isTerminal = file.isTerminal();
   }
@@ -86,9 +88,14 @@ class Channel {
 }
 
 /** For the answer, and nothing else. */
-export const stdout: Channel = new Channel(Deno.stdout, () => Deno.exit());
+export const stdout: Channel = new Channel(Deno.stdout);
 /** For state, ids, progress, warnings and errors. */
-export const stderr: Channel = new Channel(Deno.stderr, () => {});
+export const stderr: Channel = new Channel(Deno.stderr);
+
+/** Lets a closed pipe end the process with status 0. For output that may never end by itself. */
+export function exitOnClosedPipe(): void {
+  stdout.onGone = () => Deno.exit();
+}
 
 /** Keeps an overlay below all output until it is disposed of. */
 export function keepBelow(overlay: Overlay): Disposable {

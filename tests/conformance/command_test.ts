@@ -125,7 +125,10 @@ Deno.test("a baseline is written, excuses its failures, and reports one that is 
   assert.equal((await run(old.url)).code, 2);
   assert.equal((await run(old.url, "--update-baseline")).code, 0);
   await run(mended.url, "--update-baseline", "--filter", "one");
-  assert.equal(await known(), "baseline:\n  jsonrpc:\n    one: pass\n    two: fail\n");
+  assert.equal(
+    await known(),
+    "files:\n  a.yaml:\n    jsonrpc:\n      one: pass\n      two: fail\n",
+  );
   const [excused, fixed] = [await run(old.url), await run(mended.url)];
   assert.deepEqual([excused.code, fixed.code], [0, 0]);
   assert.match(excused.stdout, /^KNOWN two/m);

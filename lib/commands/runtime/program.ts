@@ -31,6 +31,7 @@ async function run({ version }: Program, line: CommandLine): Promise<Status> {
   const asks = (flag: string): boolean => line.flags.some(({ name }) => name === flag);
   if (asks("version")) return stdout.line(version);
   if (asks("help")) return await printHelp(line, stdout);
+  line.command.prepare?.(line);
   if (line.flagError) throw misuse(line.flagError);
   if (line.unknownFlags.length > 0 || extraOperands(line).length > 0) {
     const { misspelling }: typeof import("../../args/misspelling.ts") = await import(

@@ -13,7 +13,7 @@ import { EXIT_CODES } from "../../terminal/exit.ts";
 import { printAnswer, printStream } from "../../terminal/print_answer.ts";
 import { printData, printSeries } from "../../terminal/print_data.ts";
 import type { CommandSession } from "./session.ts";
-import { spinner, stderr, stdout } from "../../terminal/channels.ts";
+import { exitOnClosedPipe, spinner, stderr, stdout } from "../../terminal/channels.ts";
 
 /** Options for reporting on a task. */
 export interface ReportOptions extends AwaitedTask {
@@ -76,6 +76,7 @@ export async function reportStream(
   options: ReportOptions,
 ): Promise<number> {
   const { format } = session;
+  exitOnClosedPipe();
   if (!agent.canStream) {
     stderr.line(paint("dim", "note: the agent does not stream, so it is polled"));
   }

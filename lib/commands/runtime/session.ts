@@ -117,8 +117,8 @@ export class CommandSession extends Session {
 /** A command whose work needs a session. */
 export interface SessionCommand<P extends Params> extends Declaration<P> {
   /**
-   * Whether it runs the user's code. Signals then keep their default effect, since a handler could
-   * not run during an endless loop.
+   * Whether it runs the user's code. Unless there is traffic to save, signals then keep their
+   * default effect, since a handler could not run during an endless loop.
    */
   runsCode?: boolean;
   /** Whether it has something to undo at the agent, even after SIGTERM. */
@@ -139,7 +139,8 @@ async function runInSession<P extends Params>(
 ): Promise<number> {
   const interrupt = new AbortController();
   const session = new CommandSession(await loadSettings(line), interrupt.signal);
-  stdout.secrets = stderr.secrets = session.secrets;
+  stdout.secrets = session.secrets.forAnswers;
+  stderr.secrets = session.secrets;
   const { debug, har, trace, insecure } = session.settings;
   let stopped: number | undefined;
   const stopOn = (signal: Deno.Signal, status: number): void =>
@@ -153,7 +154,8 @@ async function runInSession<P extends Params>(
   const saves = har || trace;
   if (!runsCode || saves) stopOn("SIGINT", 130);
   // Otherwise SIGTERM must end even a process that is blocked, as on a pipe that nobody reads.
-  if (!runsCode && (saves || tidies)) stopOn("SIGTERM", 143);
+  if (saves || (tidies && !runsCode)) stopOn("SIGTERM", 143);
+  if (saves && runsCode) new Worker(import.meta.resolve("./kill_if_stuck.ts"), { type: "module" });
 
   try {
     // The traffic is saved after the session has ended, so that it includes the cleaning up.

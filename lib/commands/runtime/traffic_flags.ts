@@ -1,7 +1,7 @@
 /** `--debug`, `--har` and `--trace`. */
 import { resolve } from "node:path";
 import { A2ashError } from "../../protocol/error.ts";
-import { checkWritable, saveFile } from "../../store/output_file.ts";
+import { checkWritable, type OutputKind, saveFile } from "../../store/output_file.ts";
 import { harFile } from "../../view/har.ts";
 import { tracePage } from "../../view/html/trace.ts";
 import { errorView } from "../../view/problem.ts";
@@ -11,10 +11,16 @@ import { exitCodeOf } from "../../terminal/exit.ts";
 import type { Settings } from "../../args/shared_flags.ts";
 import { stderr } from "../../terminal/channels.ts";
 
+const HAR: OutputKind = {
+  name: "HAR file",
+  start: /^\{\s*"log":\s*\{\s*"version":\s*"[\d.]+",\s*"creator":\s*\{\s*"name":\s*"a2ash"/,
+};
+const TRACE: OutputKind = { name: "trace", start: /^<!DOCTYPE html>.*<title>a2ash trace\b/s };
+
 /**
  * Shows the traffic for `--debug`, and saves it on disposal for `--har` and `--trace`.
  *
- * @throws {A2ashError} At once, if a file could not be written.
+ * @throws {A2ashError} At once, if a file could not be written or would replace another kind of file.
  */
 export async function record(
   log: TrafficLog,
@@ -23,9 +29,9 @@ export async function record(
   if (har && trace && resolve(har) === resolve(trace)) {
     throw new A2ashError("usage", `Cannot write both --har and --trace to "${har}"`);
   }
-  const files = ([[har, harFile], [trace, tracePage]] as const)
-    .flatMap(([path, render]) => path ? [{ path, render }] : []);
-  for (const { path } of files) await checkWritable(path);
+  const files = ([[har, HAR, harFile], [trace, TRACE, tracePage]] as const)
+    .flatMap(([path, kind, render]) => path ? [{ path, kind, render }] : []);
+  for (const { path, kind } of files) await checkWritable(path, kind);
 
   /** Reports a failure itself, so that it hides neither the other file nor the command's error. */
   function save(): void {
