@@ -1,5 +1,5 @@
 /** Turns results into the plain data that the results view shows, offline and in the inspector. */
-import { BINDINGS } from "../../lib/protocol/endpoint.ts";
+import { BINDINGS, describeEndpoint } from "../../lib/protocol/endpoint.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
@@ -28,10 +28,13 @@ const MAX_EXCHANGES = 12;
 export function overviewOf(run: RunResult): RunOverview {
   const { verdict, reason, counts, bindings, requirements } = run;
   const tests = bindings.flatMap(({ tests }) => tests);
+  const only = bindings.length === 1 && bindings[0];
   return safeData({
     verdict,
     reason,
-    facts: [formatDuration(run.duration), coverageLine(run)].filter(Boolean).join(" · "),
+    facts: [only && describeEndpoint(only), formatDuration(run.duration), coverageLine(run)].filter(
+      Boolean,
+    ).join(" · "),
     counts,
     explanation: countsExplained(run),
     bindings: bindings.map(({ binding, version, url, counts }) => (

@@ -38,10 +38,19 @@ export async function withPage(
 /** Asserts that the hostile text added no element and ran no script, and gave away no secret. */
 export async function assertInert(page: Page) {
   assert.equal(await page.evaluate("typeof PWNED"), "undefined");
-  assert.equal(await page.locator("img, a").count(), 0);
+  assert.equal(
+    await page.locator("img, a:not([href^='https://github.com/a2aproject/A2A/'])").count(),
+    0,
+  );
   assert.doesNotMatch(await page.content(), /hunter2/);
 }
 
 export async function scrollsSideways(page: Page) {
   return await page.evaluate("document.documentElement.scrollWidth > innerWidth");
+}
+
+/** What was copied, once a copy button shows that it has copied. It needs `clipboard-read`. */
+export async function clipboardOf(page: Page) {
+  await page.locator(".copy.copied").first().waitFor();
+  return await page.evaluate<string>("navigator.clipboard.readText()");
 }

@@ -9,7 +9,7 @@ export type Standing = "failed" | "tolerated" | "passed" | "skipped" | "inapplic
 export interface RunOverview {
   verdict: Verdict;
   reason: string;
-  /** The duration, and how many requirements were exercised. */
+  /** The binding if there is only one, the duration, and how many requirements were exercised. */
   facts: string;
   counts: Counts;
   /** Why the count of failed results differs from the number in the reason. */

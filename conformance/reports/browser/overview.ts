@@ -35,7 +35,7 @@ export function verdictView(overview: RunOverview): Child {
       h("ul", "counts", totals),
       explanation && h("p", "explanation", explanation),
     ),
-    h("ul", "bindings", bindings.map(bindingItem)),
+    bindings.length > 1 && h("ul", "bindings", bindings.map(bindingItem)),
   ];
 }
 
@@ -46,7 +46,7 @@ function bindingItem({ label, version, url, counts, summary }: RunOverview["bind
     {},
     h("p", {}, h("b", { title: url }, label), " ", h("span", "muted", `A2A ${version}`)),
     h("div", "shares", shares),
-    h("p", "muted", summary),
+    h("p", "muted", summary.replace(/(?<!,) /g, "\u00a0")),
   );
 }
 

@@ -85,16 +85,16 @@ export function copyButton(
     const copied = await text();
     if (copied === undefined) return;
     await copy(copied);
-    fill(button, icon("check"), caption);
-    setTimeout(() => fill(button, icon("copy"), caption), COPIED_FOR);
+    fill(button, icon("check"), caption).classList.add("copied");
+    setTimeout(() => fill(button, icon("copy"), caption).classList.remove("copied"), COPIED_FOR);
   });
   button.classList.add("copy");
   return fill(button, icon("copy"), caption);
 }
 
 async function copy(text: string): Promise<void> {
-  if (navigator.clipboard) return await navigator.clipboard.writeText(text);
-  // A page served over plain HTTP from another host has no `navigator.clipboard`.
+  if (await navigator.clipboard?.writeText(text).then(() => true, () => false)) return;
+  // `navigator.clipboard` is missing over plain HTTP, and refused in the frame of a CI server.
   document.addEventListener("copy", (event) => {
     event.clipboardData?.setData("text/plain", text);
     event.preventDefault();

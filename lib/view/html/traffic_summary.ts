@@ -40,6 +40,7 @@ export class TrafficSummary {
     const [asked, outcome] = [requestGist(exchange), outcomeGist(exchange)];
     const errors = findings.filter(({ level }) => level === "error").length;
     const isPush = operation === "push";
+    const label = isPush ? "Webhook" : binding ? traitsOf(binding).label : "HTTP";
     return this.#safe({
       id,
       startedAt: rounded(exchange.startedAt),
@@ -48,11 +49,11 @@ export class TrafficSummary {
       agent: this.parties.agentOf(exchange, asked.taskId ?? outcome.taskId),
       parent: this.parties.parentOf(exchange),
       name: callName(exchange),
-      binding: [binding ? traitsOf(binding).label : "HTTP", version].filter(Boolean).join(" "),
+      binding: [label, version].filter(Boolean).join(" "),
       tests,
       asked: asked.text,
       status: exchange.response?.status,
-      outcome: outcome.text,
+      outcome: outcome.text || (isPush ? "received" : ""),
       failed: outcome.failed || (isPush && asked.failed),
       errors,
       warnings: findings.length - errors,

@@ -1,6 +1,7 @@
 /** Finished runs with every kind of entry. */
 import { countOutcomes, type RunResult, type TestResult } from "../../../conformance/results.ts";
 import { HOSTILE, hostileTraffic, longStream } from "../../view/samples.ts";
+import { secondHop } from "../../view/second_hop.ts";
 
 export function entry(id: string, more: Partial<TestResult> = {}): TestResult {
   return {
@@ -94,4 +95,67 @@ export function hostileRun(): RunResult {
       reason: text,
     }),
   );
+}
+
+const inWords = {
+  message: "TaskNotFoundError (-32001), so the call was served",
+  got: "TaskNotFoundError (-32001), so the call was served",
+  sent: "GetTask with A2A-Version: 1.99",
+  wanted: "VersionNotSupportedError",
+  fix: "Compare Major.Minor before dispatching.",
+  note: "The stock Python SDK 1.4.1 does this.",
+  expected: '{"exists":true}',
+  position: { file: "suite.yaml", line: 4, column: 1, length: 4, text: 'code: "{{INVALID}}"' },
+  exchangeId: 3,
+};
+
+/** A run of the built-in suite, with a MUST that fails differently on each binding. */
+export function suiteRun(): RunResult {
+  const tests = (got: string) => [
+    entry("version-minor", {
+      name: "An unsupported version is refused",
+      specRef: "A2A §3.6.2",
+      outcome: "fail",
+      blocking: true,
+      failure: { ...inWords, message: got, got },
+      alsoFails: [{ id: "version-major", name: "Another major version is refused" }],
+      exchanges: secondHop().exchanges.slice(2, 4),
+      rerun: "a2ash conformance agent.test --filter version-minor --debug",
+    }),
+    entry("version-major", {
+      name: "Another major version is refused",
+      outcome: "fail",
+      blocking: true,
+      failure: inWords,
+      sameCauseAs: "version-minor",
+    }),
+    entry("optional", { outcome: "fail", level: "may", failure: { message: "no icon" } }),
+    entry("soft", { outcome: "fail", level: "should", failure: { message: "no caching" } }),
+    entry("other-caller", {
+      outcome: "skip",
+      skipReason: "there is no second caller",
+      skipHint: "give --bearer and --other-bearer",
+      requirements: ["tasks-private"],
+    }),
+    entry("push", {
+      outcome: "skip",
+      skipReason: "the card declares no push",
+      notApplicable: true,
+    }),
+    ...Array.from({ length: 40 }, (_, n) => entry(`good-${n}`)),
+  ];
+  const about = {
+    title: "A caller sees only its tasks",
+    level: "must",
+    specRef: "A2A §13.1",
+  } as const;
+  return runOf(tests('a result: {"state":"working"}'), tests('a result: {"state":"failed"}'), {
+    kind: "conformance",
+    reason: "1 MUST test failed",
+    requirements: {
+      exercised: ["x"],
+      unexercised: ["tasks-private"],
+      about: { "tasks-private": about },
+    },
+  });
 }

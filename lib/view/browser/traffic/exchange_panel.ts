@@ -65,18 +65,18 @@ export class ExchangePanel {
   readonly #tabs = segments<Side>(
     "Side",
     { request: "Request", response: "Response" },
-    (side) => this.#turnTo(side),
+    (side) => this.#turnTo(this.#chosenSide = side),
   );
   #shown?: ExchangeDetail;
   #events?: EventList;
   #highlight?: RegExp;
+  #chosenSide: Side = "response";
   #headersOpen = false;
   /** Counts fetches, so that a slow one cannot replace a later one. */
   #fetches = 0;
 
   constructor(source: ExchangeSource, options: ExchangePanelOptions = {}) {
     [this.#source, this.#options] = [source, options];
-    this.#turnTo("response");
   }
 
   /** Shows an exchange. Without a focus, the one already shown is brought up to date in place. */
@@ -115,21 +115,10 @@ export class ExchangePanel {
     const { row } = detail;
     const changed = (part: (of: ExchangeDetail) => unknown): boolean =>
       !before || JSON.stringify(part(before)) !== JSON.stringify(part(detail));
-    const time = row.duration === undefined ? "still open" : formatDuration(row.duration);
     fill(
       this.#head,
       h("h2", {}, row.name, " ", statusBadge(row)),
-      h(
-        "p",
-        "muted",
-        dotted(
-          `#${row.id}`,
-          row.agent,
-          row.binding,
-          time,
-          row.tests && `test ${testLabel(row)}`,
-        ),
-      ),
+      h("p", "muted", subtitleOf(row)),
     );
     if (changed(({ findings }) => findings.length)) {
       fill(this.#findings, detail.findings.map((finding) => this.#findingItem(finding, detail)));
@@ -219,23 +208,40 @@ export class ExchangePanel {
     );
   }
 
-  #bringIntoView({ row, findings, request, response }: ExchangeDetail, focus: Focus): void {
-    const { highlight } = focus;
-    const onlyRequestMatches = highlight?.test(request.body ?? "") &&
-      !highlight.test(response?.body ?? "");
-    const side = focus.event
-      ? "response"
-      : focus.side ?? (row.kind === "push" || onlyRequestMatches ? "request" : undefined);
-    if (side) this.#turnTo(side);
+  #bringIntoView(detail: ExchangeDetail, focus: Focus): void {
+    const { row, findings } = detail;
+    const side = focus.event ? "response" : focus.side ?? sideOfInterest(detail, focus.highlight);
+    this.#turnTo(side ?? this.#chosenSide);
     const last = row.duration === undefined ? undefined : row.eventCount;
     const event = focus.event ?? findings.find(({ event }) => event)?.event ?? last;
-    if (event) this.#events?.select(event, highlight);
+    if (event) this.#events?.select(event, focus.highlight);
   }
 
   #turnTo(side: Side): void {
     this.element.dataset.side = side;
     this.#tabs.show(side);
   }
+}
+
+/** The side that has a search's match or a finding, or that holds a push notification. */
+function sideOfInterest(detail: ExchangeDetail, highlight: RegExp | undefined): Side | undefined {
+  const { row, request, response, findings: [finding] } = detail;
+  if (highlight?.test(response?.body ?? "")) return "response";
+  if (highlight?.test(`${request.url}\n${request.body ?? ""}`)) return "request";
+  if (row.kind === "push") return "request";
+  return finding && (placeOf(finding, detail) === "request" ? "request" : "response");
+}
+
+function subtitleOf(row: ExchangeRow): string {
+  const { id, agent, binding, duration, kind, parent, tests } = row;
+  return dotted(
+    `#${id}`,
+    kind === "push" ? `from ${agent}` : agent,
+    binding,
+    duration === undefined ? "still open" : formatDuration(duration),
+    kind === "observed" && `another program's call${parent ? `, made during #${parent}` : ""}`,
+    tests && `test ${testLabel(row)}`,
+  );
 }
 
 /** The body that a finding's path points into, if it is there to be shown. */

@@ -23,9 +23,9 @@ const COLUMNS: Record<string, Column> = {
       h("span", { className: "muted", title: `Made during #${row.parent}` }, "↳ "),
       h("b", {}, row.name),
       " ",
-      row.tests
-        ? h("span", { className: "badge muted", title: row.tests.join(", ") }, testLabel(row))
-        : row.asked,
+      row.tests &&
+      [h("span", { className: "badge muted", title: row.tests.join(", ") }, testLabel(row)), " "],
+      row.asked,
     ],
   },
   agent: { title: "Agent", sortKey: ({ agent }) => agent, cell: ({ agent }) => agent },

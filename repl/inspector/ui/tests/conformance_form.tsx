@@ -31,9 +31,9 @@ export function ConformanceForm({ agent }: { agent: AgentView }): VNode {
   );
 
   return (
-    <form class="stack tight test-form" aria-label="Conformance" onSubmit={start}>
+    <form class="vstack tight test-form" aria-label="Conformance" onSubmit={start}>
       <p>Checks {agent.name} against the A2A specification, and says what to change.</p>
-      <div class="row wide" role="group" aria-label="What to test">
+      <div class="hstack wide" role="group" aria-label="What to test">
         {offered.map((binding) => (
           <Checkbox key={binding} label={BINDINGS[binding].label} checked={isChosen(binding)} />
         ))}
@@ -49,7 +49,7 @@ export function ConformanceForm({ agent }: { agent: AgentView }): VNode {
           />
         </Field>
       )}
-      <div class="row">
+      <div class="hstack">
         <RunButton
           agent={agent}
           kind="conformance"

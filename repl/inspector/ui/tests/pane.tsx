@@ -16,7 +16,7 @@ export function TestsPane({ agent }: { agent: AgentView }): VNode {
   const kind = testsKind.value;
   return (
     <div class="scroll tests-pane">
-      <div class="stack">
+      <div class="vstack">
         <div>
           <Segments
             label="Kind of test"

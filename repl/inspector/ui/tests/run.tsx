@@ -65,7 +65,7 @@ export function RunResults(props: Props): VNode | null {
         .then(saveResponse)
     );
   return (
-    <section class="stack tight" aria-label="Results">
+    <section class="vstack tight" aria-label="Results">
       {status !== "ended" && (
         <div class="run-progress">
           <progress aria-label="Tests done" max={total || 1} value={done} />
@@ -74,7 +74,7 @@ export function RunResults(props: Props): VNode | null {
       )}
       <AgentProblem agent={agent} problem={problem} />
       {overview && (
-        <div class="row save-report" role="group" aria-label="Save a report">
+        <div class="hstack save-report" role="group" aria-label="Save a report">
           <span class="muted">Save a report:</span>
           {(Object.keys(REPORTS) as (keyof typeof REPORTS)[]).map((format) => (
             <button

@@ -60,7 +60,7 @@ export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
   const isEmpty = !text.value.trim();
 
   return (
-    <form class="stack tight test-form" aria-label="Scenario" onSubmit={start}>
+    <form class="vstack tight test-form" aria-label="Scenario" onSubmit={start}>
       <p>
         A scenario replays a conversation and checks each answer. Download it to run it in a
         pipeline with <code>a2ash test</code>.
@@ -82,7 +82,7 @@ export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
           {mark.message}
         </p>
       ))}
-      <div class="row">
+      <div class="hstack">
         <RunButton agent={agent} kind="scenarios" label="Run" action={action} disabled={isEmpty} />
         <button type="button" class="button" onClick={useConversation}>Use the conversation</button>
         <button

@@ -55,7 +55,7 @@ function Fields({ request, close }: { request: WireRequest; close(): void }): VN
   );
 
   return (
-    <form class="stack" onSubmit={send}>
+    <form class="vstack" onSubmit={send}>
       <div class="target">
         <Field label="Method">
           <input class="field" name="method" defaultValue={request.method} required />
@@ -80,9 +80,9 @@ function Fields({ request, close }: { request: WireRequest; close(): void }): VN
         onChange={(text) => body.value = text}
       />
       <ProblemNote problem={sending.problem.value} />
-      <div class="row">
+      <div class="hstack">
         <p class="grow muted small">
-          A line with <code>[masked]</code>{" "}
+          The answer appears in the list. A line with <code>[masked]</code>{" "}
           is sent with the agent's credentials. Delete it to send none.
         </p>
         <button type="button" class="button" onClick={close}>Close</button>
