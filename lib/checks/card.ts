@@ -3,6 +3,7 @@ import { bindingOf, BINDINGS, traitsOf, versionOf } from "../protocol/endpoint.t
 import type { Finding } from "../protocol/exchange.ts";
 import { elements, excerpt, formatPath, isObject, members } from "../protocol/json.ts";
 import type { AgentCard, JsonObject } from "../protocol/types.ts";
+import { divergentRootUrl, strayEndpointKey } from "./card_endpoint.ts";
 import { type Report, reportTo } from "./rules.ts";
 import { ShapeCheck } from "./shape.ts";
 
@@ -37,13 +38,23 @@ export function checkCard(json: unknown): CardReport {
   const version = cardVersion(card);
   const findings: Finding[] = [];
   let valid = true;
+  const strayKey = strayEndpointKey(card);
   const report = reportTo((finding) => {
+    // The finding about the stray key explains these.
+    if (strayKey && ["$.url", "$.supportedInterfaces"].includes(finding.path)) return;
     valid &&= finding.level !== "error";
     if (findings.length < MAX_FINDINGS) findings.push(finding);
   }, version === "1.0" ? "1.0" : "0.3");
 
   new ShapeCheck(version === "1.0" ? "1.0" : "0.3-json", report)
     .run(json, version === "0.2" ? "AgentCardV02" : "AgentCard");
+  if (strayKey) {
+    const message = `The card names no endpoint: no version of A2A has the key ${
+      excerpt(strayKey)
+    }`;
+    const fix = 'List it in "supportedInterfaces" (A2A 1.0), or give it as "url" (A2A 0.3)';
+    report("field-required", formatPath([strayKey]), message, fix);
+  }
   checkInterfaces(card, version, report);
   checkSecurity(card, version, report);
   elements(card.signatures).forEach((signature, index) => checkSignature(signature, index, report));
@@ -81,6 +92,30 @@ function checkInterfaces(card: JsonObject, version: string, report: Report): voi
     }
   };
   if (version !== "1.0") check(card, "$", "preferredTransport");
+  // The text of 0.3 requires it (§5.6.1) and its JSON Schema gives it a default, so it is a
+  // warning.
+  if (version === "0.3" && !(card.preferredTransport ?? card.preferred_transport)) {
+    const message = "preferredTransport is missing, so JSON-RPC is assumed";
+    report(
+      "card-binding",
+      "$.preferredTransport",
+      message,
+      'Write "preferredTransport": "JSONRPC"',
+    );
+  }
+  const rootUrl = divergentRootUrl(card);
+  if (rootUrl) {
+    const first = members(elements(card[listKey] ?? card.supported_interfaces)[0]).url;
+    const message = `The root url is ${excerpt(rootUrl, 200)}, but supportedInterfaces names ${
+      excerpt(first, 200)
+    }`;
+    report(
+      "card-url",
+      "$.url",
+      message,
+      "List the root url among the interfaces, or correct the stale one",
+    );
+  }
   elements(card[listKey])
     .forEach((entry, index) => check(members(entry), `$.${listKey}[${index}]`, bindingKey));
 }

@@ -1,7 +1,7 @@
 import type { Dialect } from "../protocol/model/dialect.ts";
 import { isObject, members } from "../protocol/json.ts";
 import type { StreamResponse } from "../protocol/types.ts";
-import { bareKind } from "../protocol/model/upgrade.ts";
+import { bareKind, isHomeMade, miscasedWrapper } from "../protocol/model/upgrade.ts";
 import type { Report } from "./rules.ts";
 import { ShapeCheck } from "./shape.ts";
 
@@ -34,9 +34,28 @@ export class PayloadCheck {
     const tagged = typeof object.kind === "string";
     const isEvent = type === "SendMessageResponse" || type === "StreamResponse";
     const bare = isEvent ? bareKind(object) : undefined;
+    const [written, meant] = (isEvent || type === "Task") && !tagged && miscasedWrapper(object) ||
+      [];
 
-    if (type === "Task" && isObject(object.task)) {
+    if (written) {
+      const wanted = type === "Task" || this.#dialect === "0.3-json"
+        ? "takes no wrapper"
+        : `belongs under "${meant}"`;
+      this.#report(
+        "response-wrapper",
+        `$.${written}`,
+        `The answer is under "${written}", but ${wanted}`,
+        "Write the result as the specification does, in the same letter case",
+      );
+    } else if (type === "Task" && isObject(object.task)) {
       this.#report("response-wrapper", "$.task", 'The task is wrapped in { "task": … }');
+    } else if (isEvent && isHomeMade(object)) {
+      this.#report(
+        "response-wrapper",
+        "$",
+        "The answer is neither a task nor a message",
+        "Answer with a Task or a Message",
+      );
     } else if (this.#dialect === "0.3-json") {
       if (isEvent && !tagged && !bare && (object.task || object.message || object.statusUpdate)) {
         this.#report("version-shape", "$", 'The answer has the shape of A2A 1.0, with no "kind"');

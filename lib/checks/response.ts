@@ -52,7 +52,8 @@ export class Inspection {
   #failed = false;
 
   /**
-   * `excused` holds the ids of tasks that began with a malformed message of ours. Their shape is not
+   * `excused` holds the ids of tasks that began with a malformed message of ours. Their shape is
+   * not
    * checked. If this call begins such a task, its id is added.
    */
   constructor(call: Call, report: Report, excused: Set<unknown>) {
@@ -82,7 +83,11 @@ export class Inspection {
     const enveloped = envelope && "jsonrpc" in members(frame.json);
     if (frame.error) {
       this.#failed = true;
+      // A demand for payment is outside A2A, whatever its body.
+      if (frame.error.status === 402) return;
       if (isFromInfrastructure(frame.error.status) && !enveloped) return;
+      // A web framework refuses a media type before the agent sees the request.
+      if (frame.error.status === 415 && !isObject(members(frame.json).error)) return;
       // Without an operation, or a JSON body, the request may never have reached the agent.
       const noRoute = this.#status === 404 && (envelope || frame.json === undefined);
       if (!enveloped && (!operation || noRoute)) return;
@@ -90,7 +95,7 @@ export class Inspection {
     else if (!operation && !enveloped) return;
 
     if (frame.json !== undefined && !this.#typeChecked) this.#contentType(frame);
-    if (envelope && isObject(frame.json)) this.#envelope(frame.json);
+    if (envelope && isObject(frame.json)) this.#envelope(frame.json, frame.error !== undefined);
     if (frame.error) {
       const call = { binding, version, inStream: this.#streaming };
       checkErrorResponse(frame.error, frame.json, call, this.#report);
@@ -122,7 +127,19 @@ export class Inspection {
     }
   }
 
-  #envelope({ jsonrpc, id, result, error }: JsonObject): void {
+  #envelope({ jsonrpc, id, result, error }: JsonObject, failed: boolean): void {
+    // A missing envelope is one fault, and not one for each of its members.
+    if (jsonrpc === undefined && id === undefined) {
+      // An error of another form altogether, such as FastAPI's, is reported as `error-shape`.
+      if (failed && !isObject(error)) return;
+      const fix = 'Send "jsonrpc": "2.0", the id of the request, and "result" or "error"';
+      return this.#report(
+        "jsonrpc-version",
+        "$.jsonrpc",
+        "The response has no JSON-RPC envelope",
+        fix,
+      );
+    }
     if (jsonrpc !== "2.0") {
       this.#report("jsonrpc-version", "$.jsonrpc", `jsonrpc is ${excerpt(jsonrpc)}, not "2.0"`);
     }

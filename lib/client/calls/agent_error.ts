@@ -1,4 +1,5 @@
 /** Explains an error answer: what failed, in the agent's own words, and what to try next. */
+import { divergentRootUrl } from "../../checks/card_endpoint.ts";
 import { mediaType } from "../../checks/response.ts";
 import { traitsOf } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
@@ -10,6 +11,7 @@ import { methodName, type OperationName, OPERATIONS } from "../../protocol/opera
 import type { Reply } from "../../wire/wire.ts";
 import { authenticationHint } from "./auth_hint.ts";
 import type { Connection } from "./connection.ts";
+import { paymentTerms } from "./payment.ts";
 
 const HINTS: Record<string, string> = {
   TaskNotFoundError: "check the id; a2ash task list shows the tasks that this caller can see",
@@ -49,6 +51,14 @@ export function refusal(
     const hint = authenticationHint(connection, status, headers["www-authenticate"]);
     return new A2ashError("unauthorized", secrets.mask(message), { wire, exchange, hint });
   }
+  if (wire.status === 402) {
+    const message = `${method} was refused: 402 from ${url}, which wants payment${
+      paymentTerms(reply)
+    }`;
+    const hint =
+      "a2ash makes no payments; if you have a proof of payment, send it with --svc-param NAME=VALUE";
+    return new A2ashError("agent", secrets.mask(message), { wire, exchange, hint });
+  }
   const source = connection.options.endpoint ? url : `the endpoint the card advertises: ${url}`;
   const fromAgent = wire.name !== undefined || wire.code !== wire.status || wire.status < 300;
   // The ErrorInfo detail only repeats the error's name, so it is left out.
@@ -63,8 +73,18 @@ export function refusal(
       wire.name ? `${wire.name} (${wire.code})` : wire.code
     }: ${words}${details}`
     : `${method} failed: ${wire.status} from ${source}: ${words}${details}`;
-  const hint = HINTS[wire.name ?? ""] ?? hintFor(wire, operation, reply);
+  const hint = HINTS[wire.name ?? ""] ?? (fromAgent ? undefined : rootUrlHint(connection)) ??
+    hintFor(wire, operation, reply);
   return new A2ashError("agent", secrets.mask(message), { wire, exchange, hint });
+}
+
+/** For a call that failed at a card's interface: the other address that the card gives, if any. */
+export function rootUrlHint({ site, options }: Connection): string | undefined {
+  const url = options.endpoint ? undefined : divergentRootUrl(site.found?.json);
+  return url &&
+    `the card's root url differs from its interfaces; to call that, pass --endpoint ${
+      cut(url, 200)
+    }`;
 }
 
 function hintFor(wire: WireError, operation: OperationName, reply: Reply): string | undefined {

@@ -11,8 +11,11 @@ import type { Deadline } from "../../net/deadline.ts";
 import type { Reply } from "../../wire/wire.ts";
 import type { Connection, OpenOptions } from "./connection.ts";
 import { mapOriginHint } from "../discovery/choose_endpoint.ts";
-import { refusal } from "./agent_error.ts";
+import { refusal, rootUrlHint } from "./agent_error.ts";
 import { whileBusy } from "./retry.ts";
+
+/** The connections to HTTP+JSON agents that have refused `application/a2a+json`. */
+const wantPlainJson = new WeakSet<Connection>();
 
 /** One operation on its way. */
 export interface Attempt {
@@ -24,7 +27,7 @@ export interface Attempt {
 
 /**
  * Sends an operation until it is answered. A message goes a second time only after an answer which
- * says that it did not run: a refused token, or an unknown method.
+ * says that it did not run: a refused token, a refused media type, or an unknown method.
  *
  * @throws {A2ashError} If the answer is an error.
  */
@@ -32,6 +35,10 @@ export async function deliver(attempt: Attempt): Promise<Reply> {
   const { connection, operation, deadline } = attempt;
   let reply = await open(attempt);
   if (reply.status === 401 && await connection.credentials.renew()) reply = await open(attempt);
+  if (refusesMediaType(reply)) {
+    wantPlainJson.add(connection);
+    reply = await open(attempt);
+  }
   if (OPERATIONS[operation].effect === "read" && reply.status >= 429) {
     reply = await whileBusy(reply, () => open(attempt), deadline);
   }
@@ -59,7 +66,12 @@ export function resultOf<T>(operation: OperationName, reply: Reply, frame: Frame
 /** The error for an answer that is not what the operation gives. */
 export function nonsense({ exchange, status, headers, secrets }: Reply, frame?: Frame): A2ashError {
   const got = `${status}, ${headers["content-type"] ?? "no content type"}`;
-  const what = frame ? excerpt(secrets.maskData(frame.json ?? frame.text), 200) : "a stream";
+  const what = frame
+    ? excerpt(
+      secrets.maskData(frame.result ?? frame.json ?? frame.text),
+      isObject(frame.result) ? 1000 : 200,
+    )
+    : "a stream";
   const message = `Cannot read the answer from ${exchange.request.url} as A2A: ${got}, ${what}`;
   const hint = frame
     ? "see the whole exchange with --debug, or name another address with --endpoint"
@@ -67,10 +79,19 @@ export function nonsense({ exchange, status, headers, secrets }: Reply, frame?: 
   return new A2ashError("protocol", message, { exchange, hint });
 }
 
+/** Whether a 415 is about the request's own media type. A2A once used it for a part's type too. */
+function refusesMediaType({ status, body, exchange }: Reply): boolean {
+  return status === 415 && !body?.error?.name &&
+    exchange.request.headers["content-type"] === "application/a2a+json";
+}
+
 async function open(attempt: Attempt, options?: Partial<OpenOptions>): Promise<Reply> {
   const { connection, operation, params, deadline } = attempt;
   try {
-    const reply = await connection.open(operation, params, { deadline, ...options });
+    const headers = wantPlainJson.has(connection)
+      ? { "content-type": "application/json" }
+      : undefined;
+    const reply = await connection.open(operation, params, { deadline, headers, ...options });
     return OPERATIONS[operation].streams ? await refusedInStream(reply) : reply;
   } catch (error) {
     const [there, here] = [
@@ -81,11 +102,17 @@ async function open(attempt: Attempt, options?: Partial<OpenOptions>): Promise<R
     if (misdirected && error instanceof A2ashError && error.code === "unreachable") {
       error.hint = `${error.hint ?? "the card names this address"}; ${mapOriginHint(there, here)}`;
     }
+    const otherUrl = rootUrlHint(connection);
+    if (otherUrl && error instanceof A2ashError && error.code === "unreachable") {
+      error.hint = error.hint ? `${error.hint}; ${otherUrl}` : otherUrl;
+    }
     throw error;
   }
 }
 
-/** Turns a stream whose first event is an error into a plain error reply, so that it can be retried. */
+/**
+ * Turns a stream whose first event is an error into a plain error reply, so that it can be retried.
+ */
 async function refusedInStream(reply: Reply): Promise<Reply> {
   if (reply.body) return reply;
   const frames = (reply.frames as AsyncIterable<Frame[]>)[Symbol.asyncIterator]();
@@ -102,7 +129,9 @@ async function refusedInStream(reply: Reply): Promise<Reply> {
   return { ...reply, frames: all() };
 }
 
-/** Retries in the other HTTP+JSON form or the other version, if the error suggests that it may work. */
+/**
+ * Retries in the other HTTP+JSON form or the other version, if the error suggests that it may work.
+ */
 async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): Promise<Reply> {
   const { connection, operation } = attempt;
   const { endpoint } = connection;
@@ -123,7 +152,8 @@ async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): P
   const other = await open(attempt, { version });
   const name = other.body?.error?.name;
   if (name === "MethodNotFoundError" || name === "VersionNotSupportedError") {
-    // Neither version's send is known. The 0.3 error is given, since its hint suggests an older agent.
+    // Neither version's send is known. The 0.3 error is given, since its hint suggests an older
+    // agent.
     return name === error.name && version === "0.3" && OPERATIONS[operation].effect === "send"
       ? other
       : reply;

@@ -1,4 +1,5 @@
 /** Turns the interfaces that a card declares into endpoints that can be dialled, and picks one. */
+import { strayEndpointKey } from "../../checks/card_endpoint.ts";
 import { hostKey, parseAddress } from "../../net/hosts.ts";
 import { isOutOfReach } from "../../net/out_of_reach.ts";
 import { bindingOf, BINDINGS, type Endpoint, versionOf } from "../../protocol/endpoint.ts";
@@ -87,7 +88,9 @@ function grpcUrl(target: string, base?: URL): URL | undefined {
   return parseAddress(inherits ? `${base.protocol}//${address}` : address);
 }
 
-/** The address to dial, after `--map-origin`. A wildcard such as 0.0.0.0 becomes the card's host. */
+/**
+ * The address to dial, after `--map-origin`. A wildcard such as 0.0.0.0 becomes the card's host.
+ */
 function dialled(
   url: URL,
   binding: Binding,
@@ -118,7 +121,10 @@ function noEndpoint(found: FoundCard, all: Endpoint[], wanted: Binding[]): A2ash
     .map(({ protocolBinding, protocolVersion, url }) =>
       `${protocolBinding} ${protocolVersion} at ${url}`
     );
-  const problem = declared.length === 0
+  const strayKey = strayEndpointKey(found.json);
+  const problem = strayKey
+    ? `its endpoint is under "${strayKey}", where A2A has "supportedInterfaces" (1.0) or "url" (0.3)`
+    : declared.length === 0
     ? "it is JSON, but names no A2A endpoint"
     : `it offers only ${declared.join(", ")}`;
   const source = found.exchange ? ` at ${found.exchange.request.url}` : "";

@@ -10,6 +10,7 @@ import { formatSize } from "../../protocol/units.ts";
 import { fileError, readText } from "../../store/read.ts";
 import type { Deadline } from "../../net/deadline.ts";
 import type { Reply, Wire } from "../../wire/wire.ts";
+import { paymentTerms } from "../calls/payment.ts";
 import { whileBusy } from "../calls/retry.ts";
 
 /** The limit on the size of a card. */
@@ -122,7 +123,7 @@ function candidates(target: URL): URL[] {
 
 /** Whether an answer leaves it open that there is a card at its URL. */
 function isInconclusive({ status, url }: Reply): boolean {
-  return [401, 403, 429].includes(status) || (status >= 500 && url.includes("/.well-known/"));
+  return [401, 402, 403, 429].includes(status) || (status >= 500 && url.includes("/.well-known/"));
 }
 
 /** The card is public, so credentials go only once the agent has asked for them. */
@@ -168,21 +169,35 @@ function withFindingsLogged(
   return found;
 }
 
-function refused({ status, headers, exchange }: Reply, credentials: Credentials): A2ashError {
+/**
+ * What the body of an error says, as `: "reason"`. A web page, or a bare "Not Found", says nothing.
+ */
+function reasonOf(reply: Reply): string {
+  const { status, body, secrets } = reply;
+  if (status === 402) return `, which wants payment${paymentTerms(reply).replaceAll("\n", "\n  ")}`;
+  const reason = status >= 400 && status !== 404 ? body?.error?.message.trim() : "";
+  return reason && !/^(<|\{\}$)/.test(reason) ? `: ${excerpt(secrets.mask(reason), 300)}` : "";
+}
+
+function refused(reply: Reply, credentials: Credentials): A2ashError {
+  const { status, headers, exchange } = reply;
   const challenge = headers["www-authenticate"] ? ` (${headers["www-authenticate"]})` : "";
   const advice = credentials.any ? "check the credentials" : "pass credentials";
-  const message = `Cannot get the card: ${status} from ${exchange.request.url}${challenge}`;
+  const message = `Cannot get the card: ${status} from ${exchange.request.url}${challenge}${
+    reasonOf(reply)
+  }`;
   const hint = `${advice} or check the path; use --bearer, --api-key, --basic, ` +
     "or a2ash auth login --issuer URL --client-id ID";
   return new A2ashError("unauthorized", message, { hint, exchange });
 }
 
 function noCard(target: URL, misses: Reply[]): A2ashError {
-  const lines = misses.map(({ exchange, status, body, secrets }) => {
+  const lines = misses.map((reply) => {
+    const { exchange, status, body, secrets } = reply;
     const what = body?.json === undefined
       ? `, not JSON: ${excerpt(secrets.mask(body?.text ?? "a stream"), 40)}`
       : ", JSON, but names no A2A endpoint";
-    return `\n  ${exchange.request.url}: ${status}${status === 200 ? what : ""}`;
+    return `\n  ${exchange.request.url}: ${status}${status === 200 ? what : reasonOf(reply)}`;
   });
   const message = `Cannot find an agent card at ${target.origin}${target.pathname}${
     lines.join("")

@@ -8,14 +8,16 @@ import type { JsonObject, StreamResponse } from "../../protocol/types.ts";
 import type { TaskBuilder } from "./task_builder.ts";
 import { nonsense, resultOf } from "../calls/deliver.ts";
 import { refusal } from "../calls/agent_error.ts";
-import type { Turn } from "./turn.ts";
+import { requireState, type Turn } from "./turn.ts";
 
 /** How long a stream may stay open once the task has settled, for events that come late. */
 const LINGER = 150;
 /** How long it may stay open after a direct reply, which some agents wrongly send in pieces. */
 const REPLY_LINGER = 2000;
 
-/** Events in the groups in which they arrive. A group is added to the builder before it is yielded. */
+/**
+ * Events in the groups in which they arrive. A group is added to the builder before it is yielded.
+ */
 type Batches = AsyncGenerator<StreamResponse[]>;
 
 /** Reads a stream into a builder. If the stream drops, it subscribes again or polls the task. */
@@ -35,6 +37,7 @@ export async function* follow(
     const report = turn.connection.site.wire.reporter(error.exchange!);
     report("stream-cut", "$", "The connection was lost in the middle of the stream");
   }
+  requireState(builder.task!);
   const state = stateName(builder.task!.status.state);
   try {
     yield* resume(turn, builder);

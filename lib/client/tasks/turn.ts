@@ -1,6 +1,6 @@
 import { A2ashError } from "../../protocol/error.ts";
 import { type Exchange, faultOf, type Finding } from "../../protocol/exchange.ts";
-import { elements, members } from "../../protocol/json.ts";
+import { elements, excerpt, members } from "../../protocol/json.ts";
 import {
   type OperationName,
   type OperationResults,
@@ -14,6 +14,7 @@ import type { Reply } from "../../wire/wire.ts";
 import { deliver, nonsense, resultOf } from "../calls/deliver.ts";
 import type { Connection } from "../calls/connection.ts";
 import type { WaitOptions } from "../options.ts";
+import { messageText } from "./answer.ts";
 import { MAX_RETRIES } from "../calls/retry.ts";
 
 const [FIRST_POLL, SLOWEST_POLL] = [25, 2000];
@@ -102,6 +103,7 @@ export class Turn {
     const { historyLength, pollInterval = this.connection.options.pollInterval } = options;
     let failures = 0;
     for (let pause = FIRST_POLL; phaseOf(task.status.state) === "running";) {
+      requireState(task);
       await this.deadline.sleep(pollInterval === undefined ? pause : parseDuration(pollInterval));
       pause = Math.min(pause * 1.5, SLOWEST_POLL);
       try {
@@ -129,6 +131,18 @@ export class Turn {
   #note({ findings }: Exchange): void {
     for (const finding of findings) this.#found.set(faultOf(finding), finding);
   }
+}
+
+/**
+ * Refuses to wait for a task that has no state, since nothing would show when it has ended.
+ *
+ * @throws {A2ashError} If it has none. The error quotes the status message.
+ */
+export function requireState({ status }: Task): void {
+  if (status.state !== "TASK_STATE_UNSPECIFIED") return;
+  const words = messageText(status.message);
+  const said = words && `. The agent said: ${excerpt(words, 1000)}`;
+  throw new A2ashError("protocol", `Cannot tell how the task went: its status has no state${said}`);
 }
 
 /** Adds to an error the task as far as it had got. */

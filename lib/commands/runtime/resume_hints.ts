@@ -1,10 +1,12 @@
-/** However a wait for a task ends, prints the task's id and the commands that continue from there. */
+/**
+ * However a wait for a task ends, prints the task's id and the commands that continue from there.
+ */
 import type { Agent } from "../../client/agent.ts";
 import type { Result } from "../../client/result.ts";
 import { tasksByMessageId } from "../../client/tasks/find_task.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { phaseOf } from "../../protocol/states.ts";
-import type { Message } from "../../protocol/types.ts";
+import type { Message, Task } from "../../protocol/types.ts";
 import { oneLine, paint } from "../../view/text.ts";
 import type { CommandSession } from "./session.ts";
 import { stderr } from "../../terminal/channels.ts";
@@ -46,7 +48,7 @@ export async function withResumeHints(
       taskId ??= message && (await tasksByMessageId(agent, SEARCH)).get(message.messageId)?.id;
       name();
       adviseOnRunning(session, taskId);
-    } else if (error instanceof A2ashError && phaseOf(error.task?.status.state) === "running") {
+    } else if (error instanceof A2ashError && isAtWork(error.task)) {
       adviseOnRunning(session, error.task?.id);
     }
     throw error;
@@ -65,6 +67,12 @@ export function suggestCommands(
     ? ["The demo agent ends with this command. To keep its tasks, use a2ash demo or demo-server"]
     : steps.map(([label, words]) => `${label}: ${session.commandLine(...words)}`);
   stderr.line(paint("dim", lines.join("\n")));
+}
+
+/** Whether a task is running. One with no state is not waited for. */
+function isAtWork(task: Task | undefined): boolean {
+  const state = task?.status.state;
+  return phaseOf(state) === "running" && state !== "TASK_STATE_UNSPECIFIED";
 }
 
 function adviseOnRunning(session: CommandSession, taskId: string | undefined): void {

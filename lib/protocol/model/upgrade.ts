@@ -29,8 +29,33 @@ export function bareKind(object: JsonObject): keyof StreamResponse | undefined {
   return object.parts || (object.role && object.content) ? "message" : undefined;
 }
 
+const WRAPPERS = new Map([...EVENT_KINDS.values()].map((key) => [key.toLowerCase(), key]));
+
+/** A wrapper that is written in another letter case, such as `Task`, and its right spelling. */
+export function miscasedWrapper(object: JsonObject): [written: string, meant: string] | undefined {
+  if (object.artifactUpdate ?? object.statusUpdate ?? object.task ?? object.message) return;
+  for (const key in object) {
+    const meant = WRAPPERS.get(key.toLowerCase());
+    if (meant && isObject(object[key])) return [key, meant];
+  }
+}
+
+/**
+ * Whether a result has its author's own form, such as `{ status, message, content }`. Its `message`
+ * is then a remark or an error, and must not pass for the agent's answer.
+ */
+export function isHomeMade(object: JsonObject): boolean {
+  if (object.message === undefined || bareKind(object)) return false;
+  return typeof object.message === "string"
+    ? Object.keys(object).some((key) => !/^(message|kind|role|metadata|timestamp)$|id$/i.test(key))
+    : typeof object.status === "string" && /fail|error|reject|cancel/i.test(object.status);
+}
+
 const response: Upgrade = {
   rewrite(object) {
+    const [written, meant] = miscasedWrapper(object) ?? [];
+    if (written) return { [meant!]: object[written] };
+    if (isHomeMade(object)) return {};
     const kind = bareKind(object);
     return kind ? { [kind]: object } : object;
   },
@@ -55,7 +80,9 @@ export function schemeMember(scheme: JsonObject): string | undefined {
 
 const INTERFACE_KEYS = ["url", "transport", "protocolBinding", "protocolVersion", "tenant"];
 
-/** Converts security requirements from OpenAPI's form, `{ name: scopes }`, or bare names, to 1.0. */
+/**
+ * Converts security requirements from OpenAPI's form, `{ name: scopes }`, or bare names, to 1.0.
+ */
 function requirements(value: unknown): unknown[] | undefined {
   if (value === undefined || value === null) return undefined;
   return [value].flat().map((entry) => {
@@ -75,7 +102,8 @@ export const UPGRADES: Readonly<Partial<Record<string, Upgrade>>> = {
   StreamResponse: response,
   Task: {
     rewrite(object) {
-      const { kind: _, ...task } = isObject(object.task) ? camelKeys(object.task) : object;
+      const wrapped = object.task ?? object.Task;
+      const { kind: _, ...task } = isObject(wrapped) ? camelKeys(wrapped) : object;
       // A task that has artifacts but no status counts as completed, so that nobody polls it.
       if (!task.status && task.artifacts) task.status = { state: "TASK_STATE_COMPLETED" };
       return task;
