@@ -7,6 +7,7 @@
 
 import { isObject, jsonType, type Path } from "../../lib/protocol/json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
+import { metered } from "./metered.ts";
 import { equalsScalar, type Operator, OPERATORS } from "./operators.ts";
 import { child } from "./paths.ts";
 import { isProtocolField } from "./protocol_fields.ts";
@@ -113,7 +114,7 @@ export function operatorName(key: string): string | undefined {
  */
 export function evaluate(actual: unknown, assertion: unknown, path: Path = []): Verdict {
   const doubtful = actual === undefined && !isProtocolField(path);
-  return match({ actual, path, doubtful }, assertion, []);
+  return metered(() => match({ actual, path, doubtful }, assertion, []));
 }
 
 /**

@@ -5,6 +5,7 @@ import { isObject, members, type Path } from "../../lib/protocol/json.ts";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { hintFor } from "../loader/mistake.ts";
 import type { Location } from "../loader/source.ts";
+import { metered } from "./metered.ts";
 import { child, parsePath, valueAt } from "./paths.ts";
 import { StepEnd } from "./check.ts";
 
@@ -124,7 +125,7 @@ function fillIn(text: string, valueOf: (name: string) => unknown): unknown {
 export function expand<T>(value: T, scope: Scope, place: Location): T {
   return mapStrings(value, (text, path) => {
     try {
-      return fillIn(text, (name) => resolve(name, scope));
+      return metered(() => fillIn(text, (name) => resolve(name, scope)));
     } catch (error) {
       if (!(error instanceof StepEnd)) throw error;
       throw new StepEnd("error", { ...error.failure, position: place.at(...path).position() });

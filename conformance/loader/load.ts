@@ -1,6 +1,7 @@
 /** Loads tests from paths: walks folders, follows includes, gives ids and checks fixture names. */
 
 import { A2ashError } from "../../lib/protocol/error.ts";
+import { metered } from "../assertions/metered.ts";
 import type { Procedure, ScenarioScope, Test } from "./types.ts";
 import STANDARD_FIXTURES from "../suites/fixtures/standard.acts.yaml" with { type: "text" };
 import { type Contents, isScenario, readDocument } from "./document.ts";
@@ -65,7 +66,7 @@ export function loadTexts(
 export async function loadUnsaved(text: string): Promise<Test[]> {
   const loader = new Loader();
   await loader.add({ name: UNSAVED, key: UNSAVED, text }, []);
-  return loader.finish();
+  return metered(() => loader.finish());
 }
 
 class Loader {
@@ -88,9 +89,9 @@ class Loader {
   ): Promise<Tree | undefined> {
     const known = this.#trees.get(file.key);
     if (known) return known;
-    const sources = parseSource(file.name, file.text, this.#complain);
+    const sources = metered(() => parseSource(file.name, file.text, this.#complain));
     if (inFolder && !sources.some(isScenario)) return undefined;
-    const documents = sources.map((source) => readDocument(source, this.#complain));
+    const documents = metered(() => sources.map((it) => readDocument(it, this.#complain)));
     for (const { leftOut } of documents) this.leftOut += leftOut;
     const tree: Tree = { documents, included: [] };
     this.#trees.set(file.key, tree);

@@ -4,6 +4,16 @@ import { formatDuration } from "../protocol/units.ts";
 /** The longest delay that a timer can hold. */
 const MAX_DELAY = 2 ** 31 - 1;
 
+/** The most that one call may take, on a server that many people share. */
+export interface Ceiling {
+  /** Its total time. */
+  ms: number;
+  /** The characters of all its events. */
+  size: number;
+  /** The error for a call that has passed one of them. */
+  error(passed: "ms" | "size"): Error;
+}
+
 /** Options for a {@linkcode Deadline}. */
 export interface DeadlineOptions {
   /** What is being waited for, to finish "Timed out after 30 s waiting for …". */
@@ -12,8 +22,8 @@ export interface DeadlineOptions {
   signal?: AbortSignal;
   /** Limits silence instead of total time: {@linkcode Deadline.heard} restarts the clock. */
   sliding?: boolean;
-  /** A limit on the total time that holds whatever else is set, with the error to end with. */
-  ceiling?: { ms: number; error(): Error };
+  /** Limits that hold whatever else is set. */
+  ceiling?: Ceiling;
   /** Each holds the deadline while it runs, so that its owners can abort it. */
   pending?: readonly Set<Deadline>[];
 }
@@ -25,6 +35,7 @@ export class Deadline implements Disposable {
   readonly #options: DeadlineOptions;
   readonly #abortWithParent = (): void => this.abort(this.#options.signal?.reason);
   #since = performance.now();
+  #received = 0;
   #timer?: ReturnType<typeof setTimeout>;
   readonly #ceilingTimer?: ReturnType<typeof setTimeout>;
 
@@ -37,7 +48,7 @@ export class Deadline implements Disposable {
     options.pending?.forEach((calls) => calls.add(this));
     const { ceiling } = options;
     this.#ceilingTimer = ceiling &&
-      setTimeout(() => this.abort(ceiling.error()), Math.min(ceiling.ms, MAX_DELAY));
+      setTimeout(() => this.abort(ceiling.error("ms")), Math.min(ceiling.ms, MAX_DELAY));
     this.#setTimer();
   }
 
@@ -51,9 +62,13 @@ export class Deadline implements Disposable {
     return this.#since + this.#ms - performance.now();
   }
 
-  /** Notes that something has arrived, which restarts the clock of a sliding deadline. */
-  heard(): void {
-    if (this.#options.sliding) this.#since = performance.now();
+  /** Notes that events have arrived, which restarts the clock of a sliding deadline. */
+  heard(events: readonly { text: string }[] = []): void {
+    const { sliding, ceiling } = this.#options;
+    if (sliding) this.#since = performance.now();
+    if (!ceiling) return;
+    for (const { text } of events) this.#received += text.length;
+    if (this.#received > ceiling.size) this.abort(ceiling.error("size"));
   }
 
   /** Waits for work that should not count against the time, such as a download on first use. */

@@ -196,7 +196,7 @@ function readStream(
     try {
       for await (const events of incoming.events!) {
         if (closed) return;
-        deadline.heard();
+        deadline.heard(events);
         yield observer.events(events);
       }
       deadline.signal.throwIfAborted();

@@ -89,7 +89,7 @@ export class Connection {
       awaited: what === "wait" ? "the task" : OPERATIONS[what]["1.0"].jsonrpc,
       signal: options.signal,
       sliding: streams && timeout === undefined,
-      ceiling: this.site.session.limits.longestCall,
+      ceiling: this.site.session.limits.ceiling,
       pending: this.#owners.map((owner) => owner.#pending),
     });
   }

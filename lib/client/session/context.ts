@@ -1,4 +1,4 @@
-import type { DeadlineOptions } from "../../net/deadline.ts";
+import type { Ceiling } from "../../net/deadline.ts";
 import { Network } from "../../net/network.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { isSecretName, Secrets } from "../../protocol/secrets.ts";
@@ -27,8 +27,8 @@ export interface SessionLimits {
   keptSize: number;
   /** One response or event, unless the agent was given a limit of its own. */
   responseSize: number;
-  /** The longest that any call may last, with the error that ends it. */
-  longestCall?: DeadlineOptions["ceiling"];
+  /** The most that any one call may take. */
+  ceiling?: Ceiling;
 }
 
 const DEFAULT_LIMITS: SessionLimits = {

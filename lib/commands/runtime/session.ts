@@ -47,6 +47,8 @@ export class CommandSession extends Session {
   warnings = true;
   /** The faults that have been shown. Clearing it lets them show again. */
   readonly warned: Set<string> = new Set();
+  /** Whether it is a server, for which a signal is the usual way to end. */
+  isServing = false;
   readonly #loaded: LoadedSettings;
 
   constructor(loaded: LoadedSettings, signal: AbortSignal) {
@@ -63,6 +65,14 @@ export class CommandSession extends Session {
   /** What `-o` asks for. */
   get format(): OutputFormat {
     return this.settings.output ?? "text";
+  }
+
+  /** Waits for the signal that stops a server. The command then ends well, with status 0. */
+  async untilStopped(): Promise<void> {
+    this.isServing = true;
+    if (!this.signal.aborted) {
+      await new Promise((stop) => this.signal.addEventListener("abort", stop));
+    }
   }
 
   /** Resolves an agent's name, by default that of `-a`, into what `connect` and `locate` take. */
@@ -175,5 +185,5 @@ async function runInSession<P extends Params>(
     if (!stopped) Deno.exitCode = await fail(error, session.format);
   }
   // Cleaning up may have failed, and raised the status.
-  return stopped ?? Deno.exitCode;
+  return stopped && !session.isServing ? stopped : Deno.exitCode;
 }
