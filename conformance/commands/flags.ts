@@ -15,6 +15,7 @@ import { parseJson } from "../../lib/protocol/json.ts";
 import { parseDuration } from "../../lib/protocol/units.ts";
 import type { RunOptions, Selection } from "../options.ts";
 import type { Level } from "../results.ts";
+import { bindingsIn } from "../../lib/settings/route_options.ts";
 
 function words(text: string): string[] {
   return text.split(",").map((word) => word.trim());
@@ -81,7 +82,7 @@ export function optionsOf(flags: RunFlags, { transport }: Settings): RunOptions 
     tags: flags.tag?.flat(),
     levels: flags.level?.flat(),
     variables: Object.fromEntries(flags.var ?? []),
-    transports: transport?.includes("all") ? "all" : transport?.filter((name) => name !== "all"),
+    transports: transport?.includes("all") ? "all" : bindingsIn(transport),
     other: bearer || apiKey ? { bearer, apiKey } : undefined,
     limited: limitedBearer ? { bearer: limitedBearer } : undefined,
   };

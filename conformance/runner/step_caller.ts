@@ -71,12 +71,19 @@ function credentialsFor(who: Calling["credentials"], { run }: BindingState): Cre
   const { options: own, site } = run.agent.connection;
   const headers = Object.entries(own.headers ?? {});
   const secret = headers.filter(([name]) => isSecretName(name));
-  const recognised = own.bearer || own.basic || own.apiKey || own.auth || secret.length > 0;
+  const recognised = own.bearer || own.basic || own.apiKey || own.auth || own.awsSigv4 ||
+    secret.length > 0;
   // With no recognised credential, any custom header may be the secret, so all are left out.
   const harmless = Object.fromEntries(
     headers.filter(([name]) => recognised && !isSecretName(name)),
   );
-  const nobody = { bearer: undefined, basic: undefined, apiKey: undefined, auth: undefined };
+  const nobody = {
+    bearer: undefined,
+    basic: undefined,
+    apiKey: undefined,
+    auth: undefined,
+    awsSigv4: undefined,
+  };
   if (who === "other" || who === "limited") {
     const theirs = run.options[who] ?? skip(`no ${who} caller was given by ${FLAGS[who]}`);
     return { ...nobody, headers: harmless, ...theirs };
@@ -89,5 +96,6 @@ function credentialsFor(who: Calling["credentials"], { run }: BindingState): Cre
     basic: own.basic && `nobody:${WRONG}`,
     apiKey: own.apiKey && WRONG,
     bearer: own.bearer || own.auth || !recognised ? WRONG : undefined,
+    awsSigv4: own.awsSigv4 && { ...own.awsSigv4, secretAccessKey: WRONG },
   };
 }

@@ -20,6 +20,12 @@ function bindFor(webhookUrl: string): string {
   });
 }
 
+/** A SLIM node or a plugin on this machine says nothing of where the agent is, but its card may. */
+function isOnThisMachine({ endpoint: { url }, connection: { site } }: Agent): boolean {
+  const home = url.startsWith("http") ? new URL(url) : site.found?.url;
+  return home !== undefined && isLoopback(home.hostname);
+}
+
 /** A run's webhook receiver, started when a test first needs it. */
 export class Webhooks {
   /** What `{{webhookUrl}}` stands for, once `open` has returned. */
@@ -35,7 +41,7 @@ export class Webhooks {
     this.#agent = agent;
     this.#options = options;
     this.#reachable = agent.session.can("ports") &&
-      (Boolean(options.webhookUrl) || isLoopback(new URL(agent.endpoint.url).hostname));
+      (Boolean(options.webhookUrl) || isOnThisMachine(agent));
   }
 
   /** Skips the test if the agent may be unable to reach the receiver. */

@@ -29,6 +29,7 @@ export const FLAG_ALIASES: Readonly<Record<string, string>> = {
   // a2acli
   "--agent": "--agent-card",
   "--return-immediately": "--async",
+  "--spire-jwt-audiences": "--spire-jwt-audience",
   // The official A2A CLI
   "--context": "--context-id",
   "--data": "--data-part",

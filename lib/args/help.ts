@@ -1,6 +1,7 @@
 import { GLOBAL_FLAGS } from "./parse.ts";
 import type { Command, CommandLine } from "./command.ts";
 import { isFlag, type Param, variableOf } from "./params.ts";
+import { SLIM_FLAGS } from "./shared_flags.ts";
 
 /** Longer lines are hard to read, however wide the terminal. */
 const MAX_WIDTH = 100;
@@ -27,7 +28,10 @@ export function helpView({ path, command }: CommandLine, width: number): string 
     "Arguments": operands,
     "Commands": commands,
     "Flags": Object.entries(params).filter(([, param]) => isFlag(param)).map(rowOf),
-    "Shared flags": Object.entries(GLOBAL_FLAGS).map(rowOf),
+    "Shared flags": Object.entries(GLOBAL_FLAGS).filter(([name]) => !(name in SLIM_FLAGS)).map(
+      rowOf,
+    ),
+    "SLIM flags": Object.entries(SLIM_FLAGS).map(rowOf),
   }).filter(([, rows]) => rows.length > 0);
 
   const column = Math.max(...sections.flatMap(([, rows]) => rows.map(([term]) => term.length))) + 4;

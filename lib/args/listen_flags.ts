@@ -1,7 +1,7 @@
 /** The flags of the commands that serve: `demo-server`, `mock` and `tap`. */
 import { A2ashError } from "../protocol/error.ts";
-import type { Binding } from "../protocol/types.ts";
 import { byDefault, param, refuse, wholeNumber } from "./params.ts";
+import type { TransportChoice } from "./shared_flags.ts";
 
 const SERVED = ["jsonrpc", "rest", "grpc"] as const;
 
@@ -30,11 +30,12 @@ export const HOST = byDefault(
  *
  * @throws {A2ashError} If the server does not have one of them.
  */
-export function servedBindings(given: (Binding | "all")[] = []): ServedBinding[] | undefined {
+export function servedBindings(given: TransportChoice[] = []): ServedBinding[] | undefined {
   const bindings = given.flatMap((name) => {
     const served = SERVED.filter((binding) => name === "all" || name === binding);
     if (served.length > 0) return served;
-    throw new A2ashError("usage", `Cannot serve ${name}: choose from ${SERVED.join(", ")}`);
+    const wanted = typeof name === "string" ? name : name.plugin;
+    throw new A2ashError("usage", `Cannot serve ${wanted}: choose from ${SERVED.join(", ")}`);
   });
   return bindings.length > 0 ? bindings : undefined;
 }

@@ -1,5 +1,5 @@
 /** The flags that commands share. Each is also a variable and a key of the config file. */
-import { bindingOf, versionOf } from "../protocol/endpoint.ts";
+import { BINDING_NAMES, bindingOf, versionOf } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
 import type { Binding, Version } from "../protocol/types.ts";
 import { parseDuration, parseSize } from "../protocol/units.ts";
@@ -13,6 +13,7 @@ import {
   type Values,
   wholeNumber,
 } from "./params.ts";
+import { findPlugin, PLUGIN_PREFIX } from "../net/plugin_address.ts";
 
 /** A shared flag. */
 export interface SharedFlag<T = unknown> extends Param<T> {
@@ -38,21 +39,53 @@ function pair(pattern: RegExp, form: string): (text: string) => [string, string]
   };
 }
 
-function transport(text: string): Binding | "all" {
+/** A binding of a2ash's own, all of a card's, or one that a plugin on the PATH serves. */
+export type TransportChoice = Binding | "all" | { plugin: string };
+
+function transport(text: string): TransportChoice {
   const word = text.trim().toLowerCase();
-  return word === "all" ? word : bindingOf(word) ?? refuse(text, "jsonrpc, rest, grpc or all");
+  const known = word === "all" ? word : bindingOf(word);
+  if (known) return known;
+  if (findPlugin(word)) return { plugin: word };
+  const message = `Cannot read "${text}": write ${BINDING_NAMES.join(", ")} or all`;
+  const hint = `any other binding needs a plugin, as ${PLUGIN_PREFIX}NAME on the PATH`;
+  throw new A2ashError("usage", message, { hint });
+}
+
+function regionAndService(text: string): { region: string; service: string } {
+  const [, region, service] = /^([a-z\d-]+):([a-z\d-]+)$/.exec(text.trim().toLowerCase()) ?? [];
+  return region ? { region, service } : refuse(text, "it like us-east-1:bedrock-agentcore");
 }
 
 function version(text: string): Version {
   return versionOf(text.trim().toLowerCase()) ?? refuse(text, "1.0 or 0.3");
 }
 
+/** The flags with which to join a SLIM network. */
+export const SLIM_FLAGS = {
+  slimEndpoint: param("--slim-endpoint <url>", "the SLIM node, such as localhost:46357"),
+  slimLocalName: param("--slim-local-name <name>", "our own name on SLIM, as org/group/name"),
+  slimSecret: secret("--slim-secret <secret>", "the secret that is shared on SLIM"),
+  slimJwtKey: param("--slim-jwt-key <file>", "a private key (PEM) for a JWT identity on SLIM"),
+  slimJwtTrust: param("--slim-jwt-trust <file>", "the keys that verify agents (JWKS or PEM)"),
+  slimJwtAudience: list(param("--slim-jwt-audience <name>", "the audience of those JWTs")),
+  slimJwtIssuer: param("--slim-jwt-issuer <name>", "the issuer that our JWTs name"),
+  slimTlsSkipVerify: toggle("--slim-tls-skip-verify", "do not verify the node's certificate"),
+  spireSocketPath: param("--spire-socket-path <path>", "get a SLIM identity from SPIRE"),
+  spireTargetSpiffeId: param("--spire-target-spiffe-id <id>", "the SPIFFE id to ask SPIRE for"),
+  spireJwtAudience: list(param("--spire-jwt-audience <name>", "the audience to ask SPIRE for")),
+} as const;
+
 /** The shared flags, by their names in camelCase. */
 export const SHARED_FLAGS = {
   agentCard: param("-a, --agent-card <agent>", "host, URL, card file, saved name or demo"),
   endpoint: param("-e, --endpoint <url>", "call this URL; needs no card"),
   transport: list(
-    param("--transport <binding>", "jsonrpc, rest, grpc, or all for tests", transport),
+    param(
+      "--transport <binding>",
+      "jsonrpc, rest, grpc, slim, a plugin, or all for tests",
+      transport,
+    ),
   ),
   a2aVersion: param("--a2a-version <version>", "speak 1.0 or 0.3, whatever the card says", version),
   mapOrigin: list(
@@ -65,9 +98,15 @@ export const SHARED_FLAGS = {
   tenant: param("--tenant <id>", "the tenant to name in every request"),
   extension: list(param("--extension <uri>", "ask for an extension")),
   bearer: secret("--bearer <token>", "a bearer token"),
+  bearerCommand: param("--bearer-command <command>", "a command that prints a bearer token"),
   basic: secret("--basic <user:password>", "HTTP Basic credentials"),
   apiKey: secret("--api-key <key>", "an API key, sent where the card says"),
   auth: secret("--auth <value>", "the whole Authorization header"),
+  awsSigv4: param(
+    "--aws-sigv4 <region:service>",
+    "sign with the AWS_* variables",
+    regionAndService,
+  ),
   authHeader: param("--auth-header <name>", "the header for the API key or the token"),
   svcParam: list(
     param(
@@ -81,6 +120,7 @@ export const SHARED_FLAGS = {
   cert: param("--cert <file>", "a client certificate (PEM)"),
   key: param("--key <file>", "the client certificate's key (PEM)"),
   insecure: toggle("--insecure", "do not verify TLS certificates"),
+  ...SLIM_FLAGS,
   timeout: param(
     "--timeout <duration>",
     "the limit on each call, such as 30s or 2m",

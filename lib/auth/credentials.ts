@@ -4,6 +4,7 @@ import { isSecretName, type Secrets } from "../protocol/secrets.ts";
 import { apiKeySchemeOf } from "./schemes.ts";
 import type { AgentCard } from "../protocol/types.ts";
 import { hostKey, parseAddress } from "../net/hosts.ts";
+import type { AwsSigv4Options } from "./aws_sigv4.ts";
 
 /** Gives a bearer token that is still good. `refused` is one that the agent has just turned down. */
 export type TokenSource = (refused?: string) => Promise<string>;
@@ -18,6 +19,8 @@ export interface CredentialOptions {
   apiKey?: string;
   /** The whole value of the Authorization header. */
   auth?: string;
+  /** AWS credentials with which to sign each request. */
+  awsSigv4?: AwsSigv4Options;
   /** The header that carries the API key or, if there is none, the bearer token. */
   authHeader?: string;
   /** More headers, or gRPC metadata, for every request. They are guarded like credentials. */
@@ -42,13 +45,14 @@ export class Credentials {
    * @throws {A2ashError} If a value cannot be sent in a header.
    */
   constructor(options: CredentialOptions & { cert?: string }, named: URL[], secrets: Secrets) {
-    const { bearer, basic, apiKey, auth, headers = {} } = options;
+    const { bearer, basic, apiKey, auth, awsSigv4, headers = {} } = options;
     this.#options = options;
     this.#named = named;
     this.#secrets = secrets;
     for (const [name, value] of Object.entries(headers)) this.#set(name, value);
-    if ([auth, basic, (apiKey || !options.authHeader) && bearer].filter(Boolean).length > 1) {
-      const message = "Cannot send more than one of --bearer, --basic and --auth";
+    const rivals = [auth, basic, awsSigv4, (apiKey || !options.authHeader) && bearer];
+    if (rivals.filter(Boolean).length > 1) {
+      const message = "Cannot send more than one of --bearer, --basic, --auth and --aws-sigv4";
       throw new A2ashError("usage", message, {
         hint: "each of them fills the Authorization header",
       });
@@ -63,7 +67,9 @@ export class Credentials {
     }
     if (apiKey) this.#secrets.add(headerValue("the API key", apiKey));
     if (bearer && typeof bearer === "string") this.#useToken(bearer);
-    this.any = Boolean(bearer || apiKey || options.cert) || Object.keys(this.#headers).length > 0;
+    this.#secrets.add(awsSigv4?.secretAccessKey, awsSigv4?.sessionToken);
+    this.any = Boolean(bearer || apiKey || awsSigv4 || options.cert) ||
+      Object.keys(this.#headers).length > 0;
   }
 
   /** Whether the user named a URL's host, or said to trust it. */
@@ -73,6 +79,8 @@ export class Credentials {
 
   /** The error for sending credentials to a URL, or `undefined` if that is allowed. */
   objection(url: URL): A2ashError | undefined {
+    // The host of a SLIM URL is always the node that the user named.
+    if (url.protocol === "slim:") return undefined;
     const named = [...new Set(this.#named.map(({ hostname }) => hostname))].join(", ");
     if (!this.trusts(url)) {
       const message = `Cannot send credentials for ${named} to ${url.hostname}`;
@@ -113,9 +121,19 @@ export class Credentials {
    */
   async sign(request: WireRequest, card?: AgentCard): Promise<WireRequest> {
     if (!this.any) return request;
-    const url = new URL(request.url);
-    const objection = this.objection(url);
+    const objection = this.objection(new URL(request.url));
     if (objection) throw objection;
+    const complete = await this.#withHeadersAndKey(request, card);
+    const { awsSigv4 } = this.#options;
+    if (!awsSigv4) return complete;
+    const { signForAws }: typeof import("./aws_sigv4.ts") = await import(
+      import.meta.resolve("./aws_sigv4.ts")
+    );
+    return await signForAws(complete, awsSigv4);
+  }
+
+  async #withHeadersAndKey(request: WireRequest, card?: AgentCard): Promise<WireRequest> {
+    const url = new URL(request.url);
     const { bearer, authHeader } = this.#options;
     if (typeof bearer === "function") this.#useToken(await bearer());
     const headers = { ...request.headers, ...this.#headers };
@@ -127,7 +145,7 @@ export class Credentials {
     const place = authHeader ? "header" : declared?.location.toLowerCase();
     if (place === "cookie") {
       headers.cookie = [headers.cookie, `${name}=${apiKey}`].filter(Boolean).join("; ");
-    } else if (place === "query" && headers["content-type"] !== "application/grpc") {
+    } else if (place === "query" && hasQuery(url, headers)) {
       const pair = `${encodeURIComponent(name)}=${encodeURIComponent(apiKey)}`;
       if (!url.searchParams.has(name)) url.search += (url.search ? "&" : "") + pair;
     } else headers[headerName(name)] = apiKey;
@@ -161,6 +179,11 @@ export class Credentials {
 export function isTrusted({ hostname }: URL, named: URL[], trustHosts: string[] = []): boolean {
   const trusted = trustHosts.map((host) => parseAddress(host)?.hostname ?? host);
   return [...named.map((url) => url.hostname), ...trusted].map(hostKey).includes(hostKey(hostname));
+}
+
+/** Only plain HTTP has a query. Elsewhere, a key that belongs there is sent as metadata. */
+function hasQuery({ protocol }: URL, headers: Record<string, string>): boolean {
+  return protocol !== "slim:" && headers["content-type"] !== "application/grpc";
 }
 
 function headerName(name: string): string {

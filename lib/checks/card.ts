@@ -78,7 +78,9 @@ function checkInterfaces(card: JsonObject, version: string, report: Report): voi
   const check = (entry: JsonObject, path: string, key: string): void => {
     const { url, [key]: name, protocolVersion } = entry;
     const binding = typeof name === "string" ? bindingOf(name) : undefined;
-    if (typeof name === "string" && name && name !== (binding && BINDINGS[binding].card)) {
+    // SLIM's specification gives a URI, but the SDKs for it write and expect "slimrpc".
+    const exact = binding ? [BINDINGS[binding].card, "slimrpc"] : [];
+    if (typeof name === "string" && name && !exact.includes(name)) {
       const fix = binding && `Write "${BINDINGS[binding].card}"`;
       if (binding || (version === "1.0" && !URL.canParse(name))) {
         report("card-binding", `${path}.${key}`, `The binding is written ${excerpt(name)}`, fix);

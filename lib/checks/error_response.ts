@@ -20,7 +20,7 @@ export function checkErrorResponse(
   call: FailedCall,
   report: Report,
 ): void {
-  const { envelope, routes } = BINDINGS[call.binding];
+  const { envelope, routes, statusErrors } = BINDINGS[call.binding];
   const body = members(json).error;
   // A2A 0.3 defines the form of an error only for JSON-RPC.
   if (!envelope && call.version === "0.3") return;
@@ -48,7 +48,7 @@ export function checkErrorResponse(
     }
   }
   if (envelope) checkRpcCode(error, report);
-  else checkStatus(error, call, report);
+  else if (statusErrors) checkStatus(error, call, report);
 }
 
 function checkRpcCode({ code, name, details }: WireError, report: Report): void {

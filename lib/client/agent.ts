@@ -62,7 +62,14 @@ export class Agent implements AsyncDisposable {
     const only = { url, protocolBinding: BINDINGS[binding].card, protocolVersion: version };
     this.#connection = connection;
     this.card = connection.site.found?.card ??
-      decode({ name: new URL(url).host, supportedInterfaces: [only] }, "AgentCard", "1.0");
+      decode(
+        {
+          name: BINDINGS[binding].relayed ? new URL(url).pathname.slice(1) : new URL(url).host,
+          supportedInterfaces: [only],
+        },
+        "AgentCard",
+        "1.0",
+      );
   }
 
   /** The low-level connection, which sends requests as written and gives replies undecoded. */

@@ -4,6 +4,7 @@ import type { State } from "../protocol/states.ts";
 import type { Binding, TaskState, Version } from "../protocol/types.ts";
 import type { Duration } from "../protocol/units.ts";
 import type { SessionContext } from "./session/context.ts";
+import type { SlimOptions } from "../wire/slim/options.ts";
 
 /** What every call takes. */
 export interface CallOptions {
@@ -40,6 +41,12 @@ export interface InterfaceOptions extends CredentialOptions {
 export interface ConnectOptions extends InterfaceOptions, TlsOptions {
   /** Where a card that is given as a file or a value came from. It then counts as served there. */
   cardSource?: string;
+  /** How to join a SLIM network. Without it, a card's SLIM interfaces are passed over. */
+  slim?: SlimOptions;
+  /** A binding that a2ash lacks, to reach through the program `a2a-transport-NAME` on the PATH. */
+  plugin?: string;
+  /** A shell command that prints a bearer token. It runs when first needed, and after a 401. */
+  bearerCommand?: string;
   /** Stops the search for the card. */
   signal?: AbortSignal;
   /** The limit on one response or event, in bytes. The default is 64 MiB. */

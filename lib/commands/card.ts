@@ -9,6 +9,7 @@ import { param, toggle } from "../args/params.ts";
 import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import type { Resolved } from "../settings/resolve_agent.ts";
 import { stdout } from "../terminal/channels.ts";
+import { A2ashError } from "../protocol/error.ts";
 
 const AGENT = param("[agent]", "the agent or the card's file, in place of -a");
 
@@ -50,7 +51,10 @@ export const command: Command = {
 export async function findCard({ target, options }: Resolved): Promise<FoundCard> {
   const { wire, found } = await locate(target || options.endpoint, options);
   await wire.close();
-  return found!;
+  if (found) return found;
+  throw new A2ashError("usage", "Cannot get a card from a SLIM name or through a plugin", {
+    hint: "give the card's URL or file; card get --extended asks the agent itself",
+  });
 }
 
 async function runValidation(

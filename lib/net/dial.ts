@@ -16,6 +16,8 @@ export interface DialOptions extends TlsSettings {
   alpn?: "h2" | "http/1.1";
   /** Decides which addresses may be dialled. The proxy itself is not subject to it. */
   egress?: EgressPolicy;
+  /** A certificate to trust in place of all authorities. */
+  onlyCa?: string;
   signal?: AbortSignal;
 }
 
@@ -70,7 +72,7 @@ export async function secure(socket: Socket, url: URL, options: DialOptions): Pr
     host,
     servername: isIP(host) ? undefined : host,
     ALPNProtocols: alpn ? [alpn] : ["h2", "http/1.1"],
-    ca: caCert ? [...getCACertificates(), caCert] : undefined,
+    ca: options.onlyCa ?? (caCert ? [...getCACertificates(), caCert] : undefined),
     ...cert && identifiesTo(url) && { cert, key },
     rejectUnauthorized: !insecure,
   });

@@ -2,7 +2,10 @@ import type { Binding, Version } from "./types.ts";
 
 /** One of an agent's interfaces, resolved to what a2ash needs in order to call it. */
 export interface Endpoint {
-  /** The URL to dial. On gRPC, `http:` means plaintext and `https:` TLS. */
+  /**
+   * The URL to call. On gRPC, `http:` means plaintext and `https:` TLS. On SLIM it is
+   * `slim://NODE/org/group/name`, and behind a transport plugin it begins with `plugin+NAME:`.
+   */
   url: string;
   /** How calls are carried. */
   binding: Binding;
@@ -26,6 +29,10 @@ export interface BindingTraits {
   envelope: boolean;
   /** Whether the HTTP verb and path name the operation, and the HTTP status tells the outcome. */
   routes: boolean;
+  /** Whether calls go through a messaging node to a name, and not straight to the agent's host. */
+  relayed: boolean;
+  /** Whether an A2A error has a status that A2A §5.4 fixes, and is named in its details. */
+  statusErrors: boolean;
 }
 
 /** The bindings that a2ash speaks. */
@@ -37,6 +44,8 @@ export const BINDINGS: Readonly<Record<Binding, BindingTraits>> = {
     http: true,
     envelope: true,
     routes: false,
+    relayed: false,
+    statusErrors: false,
   },
   rest: {
     card: "HTTP+JSON",
@@ -45,6 +54,8 @@ export const BINDINGS: Readonly<Record<Binding, BindingTraits>> = {
     http: true,
     envelope: false,
     routes: true,
+    relayed: false,
+    statusErrors: true,
   },
   grpc: {
     card: "GRPC",
@@ -53,6 +64,18 @@ export const BINDINGS: Readonly<Record<Binding, BindingTraits>> = {
     http: false,
     envelope: false,
     routes: false,
+    relayed: false,
+    statusErrors: true,
+  },
+  slim: {
+    card: "https://a2a-protocol.org/bindings/experimental-slimrpc/v1",
+    label: "SLIM RPC",
+    spelling: "grpc",
+    http: false,
+    envelope: false,
+    routes: false,
+    relayed: true,
+    statusErrors: false,
   },
 };
 
@@ -69,11 +92,14 @@ const SPELLINGS = new Map<string, Binding>([
   ["httpjson", "rest"],
   ["rest", "rest"],
   ["grpc", "grpc"],
+  ["slim", "slim"],
+  ["slimrpc", "slim"],
 ]);
 
 /** The binding that a name means, however it is cased or punctuated. */
 export function bindingOf(name: string): Binding | undefined {
-  return SPELLINGS.get(name.toLowerCase().replace(/[^a-z]/g, ""));
+  return BINDING_NAMES.find((binding) => BINDINGS[binding].card === name) ??
+    SPELLINGS.get(name.toLowerCase().replace(/[^a-z]/g, ""));
 }
 
 /**

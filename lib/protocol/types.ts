@@ -3,8 +3,8 @@
 /** A JSON object whose members have not been checked. */
 export type JsonObject = Record<string, unknown>;
 
-/** One of the three standard ways to carry A2A. */
-export type Binding = "jsonrpc" | "rest" | "grpc";
+/** A way to carry A2A: one of the three standard bindings, or SLIM RPC. */
+export type Binding = "jsonrpc" | "rest" | "grpc" | "slim";
 
 /** A version of A2A that can be spoken. */
 export type Version = "1.0" | "0.3";

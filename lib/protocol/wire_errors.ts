@@ -82,7 +82,7 @@ export function nameOfReason(reason: unknown): string | undefined {
  * its `error` wrapper, problem+json, a web framework's `detail`, or plain text.
  */
 export function readError(body: unknown, binding: Binding, status: number): WireError {
-  const { http, envelope } = BINDINGS[binding];
+  const { http, envelope, statusErrors } = BINDINGS[binding];
   const outer = members(body);
   const error = isObject(outer.error) ? outer.error : outer;
   const details = error.data ?? error.details;
@@ -91,11 +91,23 @@ export function readError(body: unknown, binding: Binding, status: number): Wire
   const own = http ? error.code : error.status;
   const code = typeof own === "number" || typeof own === "string" ? own : status;
   const byCode = Object.keys(ERRORS).find((name) => ERRORS[name].jsonrpc === code);
+  const text = String(message ?? (typeof body === "string" ? body : JSON.stringify(body) ?? ""));
+  const name = envelope
+    ? byCode
+    : statusErrors
+    ? nameOfReason(errorInfo(details)?.reason) ?? byCode
+    : nameInMessage(text);
   return {
-    name: envelope ? byCode : nameOfReason(errorInfo(details)?.reason) ?? byCode,
+    name,
     code,
     status: !http && typeof error.code === "number" ? error.code : status,
-    message: String(message ?? (typeof body === "string" ? body : JSON.stringify(body) ?? "")),
+    message: text.startsWith(`${name}: `) ? text.slice(`${name}: `.length) : text,
     details,
   };
+}
+
+/** On SLIM, an error's message begins with its name, or is the library's own for an unknown method. */
+function nameInMessage(message: string): string | undefined {
+  if (message.startsWith("Method not found: ")) return "MethodNotFoundError";
+  return Object.keys(ERRORS).find((name) => message.startsWith(`${name}:`));
 }

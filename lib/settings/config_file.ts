@@ -53,9 +53,9 @@ export function settingOf(key: string, place?: string): SettingName {
 export async function readConfig(path: string): Promise<ConfigEntries> {
   const { document, pairs, placeOf } = parse(await readText(path), path);
   const entries: ConfigEntries = {};
-  for (const { key, value } of pairs) {
-    const source = placeOf(isNode(key) ? key.range?.[0] : 0);
-    const name = settingOf(String(key), source);
+  for (const { key, pair: { key: node, value } } of entriesIn(pairs)) {
+    const source = placeOf(isNode(node) ? node.range?.[0] : 0);
+    const name = settingOf(key, source);
     const values = textsOf(() => isNode(value) ? value.toJS(document) : null, name, source);
     if (values.length === 0) continue;
     if (entries[name]) {
@@ -79,26 +79,47 @@ export function anchored(name: SettingName, text: string, folder: string): strin
 export async function setConfig(path: string, key: string, values: string[]): Promise<void> {
   const name = settingOf(key);
   await edit(path, (document, pairs) => {
-    const [first, ...repeated] = pairs.filter((pair) => findSetting(String(pair.key)) === name);
+    const [first, ...repeated] = entriesIn(pairs).filter(({ key }) => findSetting(key) === name);
     const node = document.createNode(values.length === 1 ? values[0] : values);
-    if (isNode(first?.value)) node.comment = commentsOf(first.value) || undefined;
-    document.set(first?.key ?? (KEYS.has(key) ? key : keyOf(name)), node);
-    for (const pair of repeated) remove(document, pairs, pair);
+    if (isNode(first?.pair.value)) node.comment = commentsOf(first.pair.value) || undefined;
+    if (first) first.pair.value = node;
+    else document.set(KEYS.has(key) ? key : keyOf(name), node);
+    for (const entry of repeated) remove(document, entry);
     return true;
   });
 }
 
 /** Removes a key, even a misspelt one, and tells whether it was there. */
 export async function unsetConfig(path: string, key: string): Promise<boolean> {
-  let found: Pair[] = [];
+  let found: Entry[] = [];
   await edit(path, (document, pairs) => {
-    found = pairs.filter((pair) => String(pair.key) === key && !findSetting(key));
+    found = entriesIn(pairs).filter((entry) => entry.key === key && !findSetting(key));
     const name = found.length === 0 && settingOf(key);
-    if (name) found = pairs.filter((pair) => findSetting(String(pair.key)) === name);
-    for (const pair of found) remove(document, pairs, pair);
+    if (name) found = entriesIn(pairs).filter((entry) => findSetting(entry.key) === name);
+    for (const entry of found) remove(document, entry);
     return found.length > 0;
   });
   return found.length > 0;
+}
+
+/** A setting as it is written in a file. */
+interface Entry {
+  /** Its key, joined to those of the sections that it is in. */
+  key: string;
+  pair: Pair;
+  /** The pairs of the map that holds it. */
+  siblings: Pair[];
+}
+
+/** The settings in a map. a2acli nests some under `slim:` and `spire:`, which become prefixes. */
+function entriesIn(siblings: Pair[], prefix = ""): Entry[] {
+  return siblings.flatMap((pair) => {
+    const key = String(pair.key);
+    if (!/^(slim|spire)$/i.test(key)) return [{ key: prefix + key, pair, siblings }];
+    if (isMap(pair.value)) return entriesIn(pair.value.items, `${key}-`);
+    // A section whose lines are all commented out is empty.
+    return isScalar(pair.value) && !pair.value.value ? [] : [{ key, pair, siblings }];
+  });
 }
 
 function findSetting(key: string): SettingName | undefined {
@@ -173,7 +194,7 @@ async function edit(
 }
 
 /** Removes a key and its value. Their comments move to the next key, so that none is lost. */
-function remove(document: Document, pairs: Pair[], pair: Pair): void {
+function remove(document: Document, { pair, siblings: pairs }: Entry): void {
   const index = pairs.indexOf(pair);
   pairs.splice(index, 1);
   const next = pairs[index]?.key;

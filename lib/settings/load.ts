@@ -11,12 +11,13 @@ import {
   type Settings,
   SHARED_FLAGS,
 } from "../args/shared_flags.ts";
+import { A2ashError } from "../protocol/error.ts";
 
 /**
  * The settings that fill the Authorization header. They are taken from one layer together, so that
  * `--basic` overrides a `bearer` in the config file instead of clashing with it.
  */
-const AUTHORIZATION: SettingName[] = ["bearer", "basic", "auth"];
+const AUTHORIZATION: SettingName[] = ["bearer", "bearerCommand", "basic", "auth", "awsSigv4"];
 /** The settings that can prove who the caller is. */
 export const CREDENTIALS: SettingName[] = [...AUTHORIZATION, "apiKey", "svcParam", "cert", "key"];
 /** The settings of a config file that apply only to the agent that the file names. */
@@ -119,7 +120,7 @@ export function unaddressedNote(loaded: LoadedSettings): string | undefined {
 export function configFileOf(line: CommandLine): { path: string; named: boolean } {
   const named = textsOf(line, "config", SHARED_FLAGS.config)?.[0] ??
     (Deno.env.get(variableOf("config")) || undefined);
-  return { path: named ?? configPath("config.yaml"), named: named !== undefined };
+  return { path: named ?? ownConfig(), named: named !== undefined };
 }
 
 async function readFileIfAny(line: CommandLine): Promise<ConfigEntries> {
@@ -128,7 +129,23 @@ async function readFileIfAny(line: CommandLine): Promise<ConfigEntries> {
   const { readConfig }: typeof import("./config_file.ts") = await import(
     import.meta.resolve("./config_file.ts")
   );
-  return await readConfig(path);
+  const entries = await readConfig(path);
+  // A file that is named may have come with a repository, and must not run programs.
+  if (entries.bearerCommand && named && !await isOwnConfig(path)) {
+    const message = "Cannot take bearer-command from a file that is named with --config";
+    throw new A2ashError("usage", `${entries.bearerCommand.source}: ${message}`, {
+      hint: `pass --bearer-command, set A2ACLI_BEARER_COMMAND, or put it in ${ownConfig()}`,
+    });
+  }
+  return entries;
+}
+
+function ownConfig(): string {
+  return configPath("config.yaml");
+}
+
+async function isOwnConfig(path: string): Promise<boolean> {
+  return await Deno.realPath(path) === await Deno.realPath(ownConfig()).catch(() => {});
 }
 
 function isFromFile({ file, sources }: LoadedSettings, name: SettingName): boolean {

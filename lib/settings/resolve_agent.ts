@@ -8,6 +8,7 @@ import { loginsPath } from "./folders.ts";
 import type { SavedTarget } from "./resolve_saved.ts";
 import type { Sources } from "./load.ts";
 import type { Settings } from "../args/shared_flags.ts";
+import { awsOptions, bindingsIn, pluginIn, slimOptions } from "./route_options.ts";
 
 /** What the library needs to reach the agent that the user named. */
 export interface Resolved {
@@ -34,11 +35,11 @@ export async function resolveTarget(
     });
   }
   if (name === "demo") {
-    const options = { ...await connectOptions(settings), session };
+    const options = { ...await connectOptions(settings, session), session };
     return { target: session.cleanup.use(await startDemoAgent()).url, options };
   }
   const saved = name && mayBeSavedName(name) ? await findSaved(name, settings, sources) : undefined;
-  const options = await connectOptions(saved?.settings ?? settings);
+  const options = await connectOptions(saved?.settings ?? settings, session);
   const agent = {
     target: saved?.path ?? name,
     options: { ...options, session, cardSource: saved?.source },
@@ -68,7 +69,7 @@ export function mayBeSavedName(name: string): boolean {
 }
 
 /** The library's options for the settings. */
-async function connectOptions(settings: Settings): Promise<ConnectOptions> {
+async function connectOptions(settings: Settings, session: Session): Promise<ConnectOptions> {
   const { endpoint, tenant, timeout, pollInterval, maxSize, insecure } = settings;
   const { bearer, basic, apiKey, auth, authHeader } = settings;
   const [caCert, cert, key] = await Promise.all(
@@ -80,7 +81,11 @@ async function connectOptions(settings: Settings): Promise<ConnectOptions> {
     ...{ bearer, basic, apiKey, auth, authHeader },
     // One file may hold both the certificate and its key.
     ...{ caCert, cert, key: key ?? cert },
-    transport: settings.transport?.filter((binding) => binding !== "all"),
+    transport: bindingsIn(settings.transport),
+    plugin: pluginIn(settings.transport),
+    slim: await slimOptions(settings),
+    bearerCommand: settings.bearerCommand,
+    awsSigv4: awsOptions(settings, session),
     version: settings.a2aVersion,
     mapOrigin: Object.fromEntries(settings.mapOrigin ?? []),
     headers: Object.fromEntries(settings.svcParam ?? []),

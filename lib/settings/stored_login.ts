@@ -46,9 +46,9 @@ export function routeOf(options: ConnectOptions, agentKey?: string): Route {
  * @throws {A2ashError} If the file of logins cannot be read.
  */
 export async function withStoredLogin(agent: Resolved): Promise<Resolved> {
-  const { bearer, basic, auth, headers = {} } = agent.options;
+  const { bearer, bearerCommand, basic, auth, awsSigv4, headers = {} } = agent.options;
   const overridden = Object.keys(headers).some((name) => /^authorization$/i.test(name));
-  if (bearer || basic || auth || overridden) return agent;
+  if (bearer || bearerCommand || basic || auth || awsSigv4 || overridden) return agent;
   const path = loginsPath();
   const logins = await readLogins(path);
   // Whatever is wrong with the agent's name or card is for the command to report.

@@ -53,12 +53,14 @@ export function prepare(
     : params;
   const call: Call = { binding, version, operation, params };
   const headers: Record<string, string> = { "a2a-version": version };
-  const { http, envelope, routes, spelling: column } = BINDINGS[binding];
+  const { http, envelope, routes, relayed, spelling: column } = BINDINGS[binding];
   const spelling = spellings[column];
 
   if (!http) {
-    Object.assign(headers, { "content-type": "application/grpc", te: "trailers" });
-    const rpc = `${new URL(url).origin}/${GRPC_SERVICES[version]}/${spelling}`;
+    if (!relayed) Object.assign(headers, { "content-type": "application/grpc", te: "trailers" });
+    // gRPC has no paths of its own. In a SLIM or a plugin's URL, the path is the agent's name.
+    const base = url.startsWith("http") ? new URL(url).origin : url;
+    const rpc = `${base}/${GRPC_SERVICES[version]}/${spelling}`;
     return { call, request: { method: "POST", url: rpc, headers, body: stringifyJson(written) } };
   }
   const modernRest = routes && version === "1.0";
@@ -74,11 +76,11 @@ export function prepare(
   return { call, request: { ...request, headers } };
 }
 
-/** The operation and version that a gRPC path names. */
+/** The operation and version that a path ending in `/SERVICE/METHOD` names. */
 export function identifyRpc(
   path: string,
 ): { operation: OperationName; version: Version } | undefined {
-  const [, service, method] = path.split("/");
+  const [service, method] = path.split("/").slice(-2);
   const version = service === GRPC_SERVICES["0.3"] ? "0.3" : "1.0";
   const operation = OPERATION_NAMES.find((name) => OPERATIONS[name][version]?.grpc === method);
   return operation && { operation, version };

@@ -38,9 +38,11 @@ export interface Incoming {
 
 /** Sends requests over one kind of connection. */
 export interface Transport {
+  /** Gets ready for its first call. The time that this takes does not count against the call. */
+  prepare?(): Promise<void>;
   send(request: WireRequest, context: SendContext): Promise<Incoming>;
   /** Closes the connections that it keeps. */
-  close(): void;
+  close(): void | Promise<void>;
 }
 
 /**

@@ -1,15 +1,16 @@
 import type { Call } from "../checks/response.ts";
 import { type Report, reportTo } from "../checks/rules.ts";
 import type { Network } from "../net/network.ts";
+import { traitsOf } from "../protocol/endpoint.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import type { Exchange, Frame, WireRequest } from "../protocol/exchange.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { Secrets } from "../protocol/secrets.ts";
-import type { Version } from "../protocol/types.ts";
+import type { Binding, Version } from "../protocol/types.ts";
 import { isRedirect, Observer } from "./observer.ts";
 import type { Incoming, Transport } from "./transport.ts";
 import type { Deadline } from "../net/deadline.ts";
-import { createHttpTransport } from "./http/transport.ts";
+import { loadTransport } from "./load_transport.ts";
 import { networkFailure } from "../net/network_errors.ts";
 import type { TrafficLog } from "./traffic/log.ts";
 
@@ -56,6 +57,8 @@ export interface WireOptions {
   /** Opens the connections, which the wire closes. */
   network: Network;
   maxSize: number;
+  /** Makes the transport for `slim:` URLs, when one is first called. */
+  slim?(): Promise<Transport>;
 }
 
 /** Sends requests, logs each as an exchange, and runs the checks on what comes back. */
@@ -63,7 +66,7 @@ export class Wire {
   /** Where every exchange goes. */
   readonly log: TrafficLog;
   readonly #options: WireOptions;
-  readonly #transports: Partial<Record<"http" | "grpc", Promise<Transport>>> = {};
+  readonly #transports = new Map<string, Promise<Transport>>();
   /** The tasks that a malformed message of ours began. The agent may echo that without blame. */
   readonly #excused = new Set<unknown>();
 
@@ -109,22 +112,29 @@ export class Wire {
     return reportTo((finding) => this.log.find(exchange, finding), version, exchange.binding);
   }
 
-  /** Closes the connections that are kept alive. */
-  async close(): Promise<void> {
-    for (const kind of ["http", "grpc"] as const) {
-      const transport = this.#transports[kind];
-      delete this.#transports[kind];
-      (await transport)?.close();
-    }
+  /** Has a transport carry every request to URLs with a scheme such as `plugin+mqtt:`. */
+  addTransport(scheme: string, transport: Transport): void {
+    this.#transports.set(scheme, Promise.resolve(transport));
   }
 
-  #transport(grpc: boolean): Promise<Transport> {
-    const { network } = this.#options;
-    if (!grpc) return this.#transports.http ??= Promise.resolve(createHttpTransport(network));
-    return this.#transports.grpc ??= import(import.meta.resolve("./grpc/transport.ts"))
-      .then(({ GrpcTransport }: typeof import("./grpc/transport.ts")) =>
-        new GrpcTransport(network)
-      );
+  /** Closes the connections that are kept alive, and ends the programs that were started. */
+  async close(): Promise<void> {
+    const transports = [...this.#transports.values()];
+    this.#transports.clear();
+    await Promise.all(transports.map((loading) => loading.then((it) => it.close(), () => {})));
+  }
+
+  #transport(url: string, binding?: Binding): Promise<Transport> {
+    const scheme = url.slice(0, url.indexOf(":") + 1).toLowerCase();
+    const isDirect = scheme === "http:" || scheme === "https:";
+    const key = !isDirect ? scheme : traitsOf(binding).http ? "http" : "grpc";
+    if (!this.#transports.has(key)) {
+      const { network, slim } = this.#options;
+      const loading = isDirect ? loadTransport(binding, network) : scheme === "slim:" && slim?.();
+      if (!loading) throw new A2ashError("usage", `Cannot call ${url}: nothing carries ${scheme}`);
+      this.#transports.set(key, loading);
+    }
+    return this.#transports.get(key)!;
   }
 
   async #exchange(request: WireRequest, dispatch: Dispatch): Promise<Reply> {
@@ -132,7 +142,8 @@ export class Wire {
     const { deadline, maxSize = this.#options.maxSize } = dispatch;
     const call = typeof dispatch.call === "object" ? dispatch.call : undefined;
     const { binding, version } = call ?? {};
-    const transport = await this.#transport(binding === "grpc");
+    const transport = await this.#transport(request.url, binding);
+    if (transport.prepare) await deadline.excluding(transport.prepare());
     deadline.signal.throwIfAborted();
     const operation = typeof dispatch.call === "string"
       ? dispatch.call

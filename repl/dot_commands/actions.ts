@@ -1,7 +1,7 @@
 /** The implementations of the dot-commands in table.ts. */
 import { Agent } from "../../lib/client/agent.ts";
 import { stderr, stdout } from "../../lib/terminal/channels.ts";
-import { bindingOf, describeEndpoint } from "../../lib/protocol/endpoint.ts";
+import { BINDING_NAMES, bindingOf, describeEndpoint } from "../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { phaseOf } from "../../lib/protocol/states.ts";
 import type { Task } from "../../lib/protocol/types.ts";
@@ -57,7 +57,7 @@ export function transport([name]: string[], { workspace }: CommandContext): void
   const binding = bindingOf(name);
   if (!binding) {
     throw new A2ashError("usage", `Unknown binding "${name}"`, {
-      hint: "write jsonrpc, rest or grpc",
+      hint: `write one of ${BINDING_NAMES.join(", ")}`,
     });
   }
   workspace.agent = agent.using({ transport: binding });

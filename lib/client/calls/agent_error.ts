@@ -73,7 +73,8 @@ export function refusal(
       wire.name ? `${wire.name} (${wire.code})` : wire.code
     }: ${words}${details}`
     : `${method} failed: ${wire.status} from ${source}: ${words}${details}`;
-  const hint = HINTS[wire.name ?? ""] ?? (fromAgent ? undefined : rootUrlHint(connection)) ??
+  const hint = hiddenTaskHint(connection, wire) ?? HINTS[wire.name ?? ""] ??
+    (fromAgent ? undefined : rootUrlHint(connection)) ??
     hintFor(wire, operation, reply);
   return new A2ashError("agent", secrets.mask(message), { wire, exchange, hint });
 }
@@ -85,6 +86,14 @@ export function rootUrlHint({ site, options }: Connection): string | undefined {
     `the card's root url differs from its interfaces; to call that, pass --endpoint ${
       cut(url, 200)
     }`;
+}
+
+/** An agent may show a task only to the identity that began it, which a shared secret cannot keep. */
+function hiddenTaskHint({ endpoint, site }: Connection, { name }: WireError): string | undefined {
+  const { jwt, spire } = site.options.slim ?? {};
+  if (name !== "TaskNotFoundError" || !traitsOf(endpoint.binding).relayed || jwt || spire) return;
+  return "with --slim-secret each run of a2ash is a new caller, from whom the agent may hide the " +
+    "tasks of earlier runs: keep one identity with --slim-jwt-key or SPIRE, or stay in a2ash chat";
 }
 
 function hintFor(wire: WireError, operation: OperationName, reply: Reply): string | undefined {

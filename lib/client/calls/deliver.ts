@@ -98,7 +98,8 @@ async function open(attempt: Attempt, options?: Partial<OpenOptions>): Promise<R
       new URL(connection.endpoint.url).origin,
       connection.site.found?.url?.origin,
     ];
-    const misdirected = here && here !== there && !connection.versionSettled;
+    // Only an HTTP URL has an origin, and can be mapped to another.
+    const misdirected = here && there !== "null" && here !== there && !connection.versionSettled;
     if (misdirected && error instanceof A2ashError && error.code === "unreachable") {
       error.hint = `${error.hint ?? "the card names this address"}; ${mapOriginHint(there, here)}`;
     }

@@ -54,7 +54,12 @@ export async function checkAccess(agent: Agent): Promise<Access> {
   const { credentials, site } = agent.connection;
   const { signal } = site.options;
   await probe(agent);
-  if (!credentials.any) return { verdict: "open", detail: "the agent answers without credentials" };
+  if (!credentials.any) {
+    // An agent on SLIM answers only callers whose identity it has verified.
+    return traitsOf(agent.endpoint.binding).relayed
+      ? { verdict: "accepted", detail: "the agent verified our SLIM identity" }
+      : { verdict: "open", detail: "the agent answers without credentials" };
+  }
   const extendedCard = agent.card.capabilities.extendedAgentCard
     ? await agent.extendedCard({ signal }).catch((error) =>
       isRefusal(error) ? Promise.reject(error) : undefined
@@ -75,11 +80,14 @@ export async function checkAccess(agent: Agent): Promise<Access> {
     : { verdict: "unchecked", detail: "the agent answers without them too", extendedCard };
 }
 
-function withoutCredentials({ connection: { site, endpoint }, log, session }: Agent): Agent {
-  const { caCert, insecure, timeout, extensions, signal } = site.options;
+function withoutCredentials({ connection, log, session }: Agent): Agent {
+  const { site, endpoint } = connection;
+  const { caCert, insecure, timeout, extensions, signal, slim } = site.options;
   const maxSize = site.options.maxSize ?? session.limits.responseSize;
-  const wire = new Wire({ log, maxSize, network: session.network.withTls({ caCert, insecure }) });
   const { url, binding: transport, version, tenant } = endpoint;
-  const options = { endpoint: url, transport, version, tenant, timeout, extensions, signal };
+  const options = { endpoint: url, transport, version, tenant, timeout, extensions, signal, slim };
+  // A plugin or a SLIM node is reached in the same way by every caller.
+  if (!url.startsWith("http")) return new Agent(new Connection(site, options, connection));
+  const wire = new Wire({ log, maxSize, network: session.network.withTls({ caCert, insecure }) });
   return new Agent(new Connection({ ...site, wire, options }, options));
 }

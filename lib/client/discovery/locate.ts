@@ -1,4 +1,4 @@
-import { Credentials, isTrusted } from "../../auth/credentials.ts";
+import { Credentials, isTrusted, type TokenSource } from "../../auth/credentials.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { isSecretName, type Secrets } from "../../protocol/secrets.ts";
 import { parseDuration } from "../../protocol/units.ts";
@@ -7,8 +7,9 @@ import { percentDecoded } from "../../net/percent.ts";
 import { Wire } from "../../wire/wire.ts";
 import { contextOf, type SessionContext } from "../session/context.ts";
 import { cardFromText, fetchCard, type FoundCard, readCard } from "./fetch_card.ts";
-import { endpointsOf, endpointUrl } from "./choose_endpoint.ts";
+import { bindingOfEndpoint, endpointsOf, endpointUrl } from "./choose_endpoint.ts";
 import type { ConnectOptions } from "../options.ts";
+import { isSlimTarget, slimTransport, withSlimTarget } from "./slim.ts";
 
 /** The default limit on a call that makes the agent do no work. */
 export const CALL_TIMEOUT = 30_000;
@@ -49,16 +50,19 @@ export async function locate(
   }
   const session = contextOf(given);
   const { log, secrets } = session;
-  const options = { ...given, session };
+  const options = { ...withSlimTarget(target, given), session };
+  secrets.add(options.slim?.secret);
+  if (options.bearerCommand) options.bearer = await commandBearer(options);
   const { caCert, cert, key, insecure, maxSize = session.limits.responseSize } = options;
-  const addresses = [options.endpoint ?? [], Object.values(options.mapOrigin ?? {})].flat();
+  const direct = directEndpoint(options);
+  const addresses = [direct ?? [], Object.values(options.mapOrigin ?? {})].flat();
   const named = addresses.map((address) => endpointUrl(address));
   const identifiesTo = (url: URL): boolean => isTrusted(url, named, options.trustHosts);
   const network = session.network.withTls({ caCert, cert, key, insecure, identifiesTo });
-  const wire = new Wire({ log, maxSize, network });
-  if (options.endpoint) options.endpoint = takeSecrets(options.endpoint, options, secrets);
+  const wire = new Wire({ log, maxSize, network, slim: () => slimTransport(options) });
+  if (direct) options.endpoint = takeSecrets(direct, options, secrets);
   const site: LocatedAgent = { session, wire, named, options };
-  if (!target) return site;
+  if (!target || isSlimTarget(target)) return site;
 
   if (!(typeof target === "string" || target instanceof URL) || isCardFile(target)) {
     const isFile = typeof target === "string" || target instanceof URL;
@@ -67,7 +71,9 @@ export async function locate(
       ? await readCard(String(target).startsWith("file:") ? new URL(target) : target)
       : cardFromText(JSON.stringify(target));
     if (options.cardSource) named.unshift(found.url = endpointUrl(options.cardSource));
-    else named.push(...endpointsOf(found, options).map(({ url }) => new URL(url)));
+    else {named.push(
+        ...endpointsOf(found, { ...options, slim: undefined }).map(({ url }) => new URL(url)),
+      );}
     return { ...site, found };
   }
 
@@ -88,6 +94,22 @@ export async function locate(
   }
 }
 
+/** The endpoint that the user typed, if it is a host to dial, and not for SLIM or a plugin. */
+export function directEndpoint(options: ConnectOptions): string | undefined {
+  return options.plugin || bindingOfEndpoint(options) === "slim" ? undefined : options.endpoint;
+}
+
+async function commandBearer(options: ConnectOptions): Promise<TokenSource> {
+  contextOf(options).require("programs", "run a bearer command");
+  if (options.bearer) {
+    throw new A2ashError("usage", "Cannot use both --bearer and --bearer-command");
+  }
+  const { tokenFromCommand }: typeof import("../../auth/bearer_command.ts") = await import(
+    import.meta.resolve("../../auth/bearer_command.ts")
+  );
+  return tokenFromCommand(options.bearerCommand!, options.signal);
+}
+
 /** Moves `user:password@` from an address into the options, and masks keys in its query. */
 function takeSecrets(address: string, options: ConnectOptions, secrets: Secrets): string {
   const { username, password, searchParams } = endpointUrl(address);
@@ -100,8 +122,8 @@ function takeSecrets(address: string, options: ConnectOptions, secrets: Secrets)
   return address.replace(/[^/]*@/, "");
 }
 
-/** Whether a target is an address, rather than a card or a card's file. */
+/** Whether a target is an address with a card at it, and not a card, a file or a name on SLIM. */
 export function isAddress(target: Target | undefined): target is string | URL {
   return (typeof target === "string" || target instanceof URL) && target !== "" &&
-    !isCardFile(target);
+    !isCardFile(target) && !isSlimTarget(target);
 }

@@ -45,6 +45,8 @@ export interface SessionOptions {
   network?: Network;
   /** By default, limits that suit one user with a machine to themselves. */
   limits?: SessionLimits;
+  /** Is told of what its user should know, such as that a program has been started. */
+  onNote?(text: string): void;
 }
 
 /**
@@ -61,6 +63,7 @@ export class SessionContext {
   readonly limits: SessionLimits;
   /** What opens every connection. */
   readonly network: Network;
+  readonly #onNote: SessionOptions["onNote"];
   readonly #abilities: readonly Ability[];
 
   /** Makes a context that has no secrets and no traffic yet. */
@@ -70,6 +73,12 @@ export class SessionContext {
     this.log = new TrafficLog(this.secrets, limits.trafficSize);
     this.#abilities = abilities;
     this.network = network;
+    this.#onNote = options.onNote;
+  }
+
+  /** Passes on something that the user should know. */
+  note(text: string): void {
+    this.#onNote?.(text);
   }
 
   /** Whether the session was given an ability. */

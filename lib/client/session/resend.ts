@@ -7,6 +7,7 @@ import type { Exchange, WireRequest } from "../../protocol/exchange.ts";
 import { isObject, members, parseJson } from "../../protocol/json.ts";
 import type { Binding } from "../../protocol/types.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
+import { isSlimUrl } from "../../net/slim_address.ts";
 
 /** An exchange, or its number. */
 export type ExchangeRef = Exchange | number;
@@ -77,11 +78,18 @@ export async function resend(
 
 /** The first of some agents that serves a URL's origin. */
 export function agentAt(agents: readonly Agent[], url: string | URL): Agent | undefined {
-  const { origin } = new URL(url);
-  return agents.find(({ endpoints }) => endpoints.some((it) => new URL(it.url).origin === origin));
+  const server = serverOf(url);
+  return agents.find(({ endpoints }) => endpoints.some((it) => serverOf(it.url) === server));
 }
 
-function bindingFor({ headers, body }: Draft): Binding {
+/** A URL's origin, or on SLIM its node and the agent's name. */
+function serverOf(url: string | URL): string {
+  const { protocol, host, pathname } = new URL(url);
+  return `${protocol}//${host}${protocol === "slim:" ? pathname.split("/", 4).join("/") : ""}`;
+}
+
+function bindingFor({ url, headers, body }: Draft): Binding {
+  if (isSlimUrl(url)) return "slim";
   if (headers?.["content-type"] === "application/grpc") return "grpc";
   const isRpc = typeof body === "string"
     ? body.includes('"jsonrpc"')

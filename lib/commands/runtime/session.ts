@@ -8,14 +8,19 @@ import { oneLine, paint, plain, shellWord } from "../../view/text.ts";
 import type { Command, CommandLine, Declaration, Status } from "../../args/command.ts";
 import { fail } from "../../terminal/exit.ts";
 import type { OutputFormat } from "../../terminal/print_data.ts";
-import { keyOf, type Params, type Values } from "../../args/params.ts";
+import { keyOf, type Params, takesValue, type Values } from "../../args/params.ts";
 import {
   type LoadedSettings,
   loadSettings,
   settingsFor,
   unaddressedNote,
 } from "../../settings/load.ts";
-import type { SettingName, Settings } from "../../args/shared_flags.ts";
+import {
+  type SettingName,
+  type Settings,
+  SHARED_FLAGS,
+  SLIM_FLAGS,
+} from "../../args/shared_flags.ts";
 import { type Resolved, resolveTarget } from "../../settings/resolve_agent.ts";
 import { stderr, stdout } from "../../terminal/channels.ts";
 
@@ -32,6 +37,8 @@ const ROUTE_FLAGS: SettingName[] = [
   "trustHost",
   "caCert",
   "insecure",
+  "awsSigv4",
+  ...Object.keys(SLIM_FLAGS).filter((name) => name !== "slimSecret") as SettingName[],
   "agentsDir",
   "config",
 ];
@@ -97,7 +104,7 @@ export class CommandSession extends Session {
   }
 
   /** Prints a note for the user, if there is one. */
-  note(text: string | undefined): void {
+  override note(text: string | undefined): void {
     if (text) stderr.line(paint("dim", oneLine(`note: ${text}`)));
   }
 
@@ -117,7 +124,7 @@ export class CommandSession extends Session {
       .flatMap((name) =>
         this.written[name]!.flatMap((text) => {
           const flag = name === "agentCard" ? "-a" : `--${keyOf(name)}`;
-          return name === "insecure" ? [flag] : [flag, this.secrets.maskUrl(text)];
+          return takesValue(SHARED_FLAGS[name]) ? [flag, this.secrets.maskUrl(text)] : [flag];
         })
       );
     return plain(["a2ash", ...words, ...flags].map(shellWord).join(" "));

@@ -32,13 +32,13 @@ export function interfacesOf(
   return versions.flatMap((protocolVersion) =>
     bindings.map((binding) => {
       const { host, port } = portOf(binding);
-      const urls = {
+      const urls: Partial<Record<Binding, string>> = {
         jsonrpc: `http://${host}:${port}/`,
         rest: `http://${host}:${port}`,
         // The SDKs' clients pass this to gRPC unchanged, and a gRPC target has no http://.
         grpc: `${host}:${port}`,
       };
-      return { url: urls[binding], protocolBinding: BINDINGS[binding].card, protocolVersion };
+      return { url: urls[binding]!, protocolBinding: BINDINGS[binding].card, protocolVersion };
     })
   );
 }
