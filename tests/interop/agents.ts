@@ -66,7 +66,8 @@ async function goSdk(): Promise<SpawnedAgent> {
 const STARTERS = {
   "js-sdk": spawnJsSdkAgent,
   "py-sdk": (style: AgentStyle) => pySdk(styleFlags(style)),
-  "py-sdk-0.3": () => pySdk03(),
+  "js-sdk-0.3": (style: AgentStyle) => spawnJsSdkAgent(style, "0.3"),
+  "py-sdk-0.3": (style: AgentStyle) => pySdk03(styleFlags(style)),
   "fasta2a": () => fasta2a(),
   "go-sdk": goSdk,
 };
@@ -78,8 +79,8 @@ export type AgentName = keyof typeof STARTERS;
 export const AGENT_NAMES = Object.keys(STARTERS) as AgentName[];
 
 /**
- * Installs the agent under `.cache/` if need be, and starts it. Only `js-sdk` and `py-sdk` have
- * styles; the rest always ask "Which pier?" and answer the reply with "You said: …".
+ * Installs the agent under `.cache/` if need be, and starts it. Only the JS and Python SDKs
+ * have styles; the rest always ask "Which pier?" and answer the reply with "You said: …".
  */
 export function startAgent(name: AgentName, style: AgentStyle = {}): Promise<SpawnedAgent> {
   return STARTERS[name](style);

@@ -13,6 +13,7 @@ const EXPECTED: Record<AgentName, Record<string, string[]>> = {
   // A reply's stream begins with a status update; A2A §3.1.2 demands the Task.
   "py-sdk": onEachBinding("1.0", ["stream-first-event"]),
   "go-sdk": onEachBinding("1.0", ["stream-first-event"]),
+  "js-sdk-0.3": onEachBinding("0.3", []),
   "py-sdk-0.3": onEachBinding("0.3", []),
   // A reply gets a new task (§3.4.3), a send never waits (§3.2.2), and times lack the Z (§5.6.1).
   "fasta2a": { "jsonrpc 1.0": ["ids-agree", "send-blocking", "timestamp-format"] },

@@ -34,7 +34,7 @@ export async function spawnAgent(command: string, args: string[] = []): Promise<
   };
 }
 
-/** How the JS and Python 1.x SDK agents answer. */
+/** How the JS and Python SDK agents answer. */
 export interface AgentStyle {
   /** A direct message, a completed task (the default), or a question and then a completed task. */
   style?: "message" | "task" | "question";
@@ -47,8 +47,9 @@ export function styleFlags({ style = "task", delay = 0 }: AgentStyle): string[] 
   return ["--style", style, "--delay", String(delay)];
 }
 
-/** Starts the ordinary agent built on the JS SDK. */
-export function spawnJsSdkAgent(style: AgentStyle = {}): Promise<SpawnedAgent> {
-  const script = fileURLToPath(import.meta.resolve("./js_sdk_agent.ts"));
+/** Starts the ordinary agent built on the JS SDK, or on the SDK's last release for A2A 0.3. */
+export function spawnJsSdkAgent(style: AgentStyle = {}, version = "1.0"): Promise<SpawnedAgent> {
+  const name = version === "0.3" ? "js_sdk_03_agent" : "js_sdk_agent";
+  const script = fileURLToPath(import.meta.resolve(`./${name}.ts`));
   return spawnAgent(Deno.execPath(), ["run", "-A", "--no-check", script, ...styleFlags(style)]);
 }
