@@ -1,7 +1,8 @@
+import type { Agent } from "../client/agent.ts";
 import type { SendOptions } from "../client/result.ts";
 import { toMessage } from "../client/parts.ts";
 import { A2ashError } from "../protocol/error.ts";
-import { elements, members } from "../protocol/json.ts";
+import { elements, members, parseJson } from "../protocol/json.ts";
 import type { Message, Part } from "../protocol/types.ts";
 import { abortable } from "../net/deadline.ts";
 import { misuse } from "../args/parse.ts";
@@ -18,6 +19,8 @@ const PARAMS = {
   filePart: list(param("--file-part <path|url>", "add a file part")),
   dataPart: list(param("--data-part <json|path|->", "add a data part")),
   mediaType: param("--media-type <type>", "the media type of the part before it"),
+  partMetadata: param("--part-metadata <json>", "metadata for the part before it, or for the text"),
+  messageMetadata: param("--message-metadata <json>", "metadata for the message"),
   metadata: param("--metadata <json>", "metadata for the request"),
   requestPayload: param(
     "--request-payload <json|path|->",
@@ -25,6 +28,8 @@ const PARAMS = {
   ),
   taskId: orVariable(param("--task-id <id>", "continue this task", id)),
   contextId: orVariable(param("--context-id <id>", "continue this conversation", id)),
+  approve: toggle("--approve", "approve the tool call that the task waits on; text is its value"),
+  deny: toggle("--deny", "deny that tool call"),
   history: SHARED_FLAGS.history,
   async: SHARED_FLAGS.async,
   wait: toggle("--wait", "wait for the task, even if the async setting is on"),
@@ -50,10 +55,13 @@ export const command: Command = sessionCommand({
     const conflicting = flags.async &&
       (["stream", "raw", "wait"] as const).find((name) => flags[name]);
     if (conflicting) throw misuse(`Cannot use --async with --${conflicting}`);
+    const decides = flags.approve || flags.deny;
+    if (decides) checkDecision(flags, line);
     // Ctrl-C cannot stop a read of standard input or of a named pipe.
-    const composing = compose(flags, partFlagsOf(line), session.settings);
-    const { message, tenant, options } = await abortable(composing, session.signal);
+    const composed = await abortable(compose(flags, line, session.settings), session.signal);
+    const { tenant } = composed;
     const agent = await session.connect(undefined, tenant ? { tenant } : {});
+    const { message, options } = decides ? await asDecision(composed, flags, agent) : composed;
     const { stream, raw } = flags;
     return stream || raw
       ? await reportStream(session, agent, agent.stream(message, options), { raw, message })
@@ -64,37 +72,85 @@ export const command: Command = sessionCommand({
   },
 });
 
-function partFlagsOf({ flags }: CommandLine): PartFlag[] {
+/** A message, and how to send it. */
+interface Composed {
+  message: Message;
+  tenant?: string;
+  options: SendOptions;
+}
+
+function checkDecision(
+  { approve, deny, taskId, words }: Values<typeof PARAMS>,
+  line: CommandLine,
+): void {
+  const flag = approve ? "--approve" : "--deny";
+  if (approve && deny) throw misuse("Cannot use --approve with --deny");
+  if (!taskId) {
+    throw misuse(`Cannot use ${flag} without --task-id`, "name the task that is waiting");
+  }
+  const hasParts = line.flags.some(({ name }) =>
+    PART_KINDS[name] || name === "requestPayload" || name === "partMetadata"
+  );
+  if (hasParts || (deny && words.length > 0)) {
+    throw misuse(`Cannot add to the message of ${flag}`, "the agent's framework decides its form");
+  }
+}
+
+/** Reads what the task is waiting on, and makes the message its approval or denial. */
+async function asDecision(
+  { message, options }: Composed,
+  { approve, taskId }: Values<typeof PARAMS>,
+  agent: Agent,
+): Promise<Composed> {
+  const after = await agent.getTask(taskId!);
+  const text = message.parts[0]?.text;
+  const decision = after.decision(approve === true, text ? parseJson(text) ?? text : undefined);
+  const metadata = message.metadata
+    ? { ...message.metadata, ...decision.metadata }
+    : decision.metadata;
+  return { message: { ...decision, taskId, metadata }, options: { ...options, after } };
+}
+
+/** The flags that add parts, and the metadata for the text that is given as arguments. */
+function partFlagsOf({ flags }: CommandLine): { parts: PartFlag[]; textMetadata?: string } {
   const parts: PartFlag[] = [];
+  let textMetadata: string | undefined;
   for (const { name, text } of flags) {
     const kind = PART_KINDS[name];
     if (kind) parts.push({ kind, value: text });
+    if (name === "partMetadata" && parts.length > 0) parts.at(-1)!.metadata = text;
+    else if (name === "partMetadata") textMetadata = text;
     if (name !== "mediaType") continue;
     if (parts.length === 0) {
       throw misuse("Cannot use --media-type before the part that it describes");
     }
     parts.at(-1)!.mediaType = text;
   }
-  return parts;
+  return { parts, textMetadata };
 }
 
 async function compose(
   flags: Values<typeof PARAMS>,
-  partFlags: PartFlag[],
+  line: CommandLine,
   settings: Settings,
-): Promise<{ message: Message; tenant?: string; options: SendOptions }> {
+): Promise<Composed> {
+  const { parts: partFlags, textMetadata } = partFlagsOf(line);
+  const decides = flags.approve || flags.deny;
   const payload = flags.requestPayload
     ? await readObject(flags.requestPayload, "--request-payload")
     : {};
   const { message = payload, ...request } = "message" in payload ? payload : {};
   const parts = elements(members(message).parts) as Part[];
   const typed = flags.words.join(" ");
-  const piped = !typed && !flags.requestPayload && partFlags.length === 0 &&
+  const piped = !typed && !decides && !flags.requestPayload && partFlags.length === 0 &&
     !Deno.stdin.isTerminal();
   const text = piped || typed === "-" ? await stdinText() : typed;
-  if (text) parts.push({ text });
+  if (text) parts.push(await readPart({ kind: "text", value: text, metadata: textMetadata }));
+  else if (textMetadata) {
+    throw misuse("Cannot use --part-metadata before the part that it describes");
+  }
   for (const flag of partFlags) parts.push(await readPart(flag));
-  if (parts.length === 0) {
+  if (parts.length === 0 && !decides) {
     throw new A2ashError("usage", "Cannot send an empty message", {
       hint: "give the text as an argument or on standard input, or add a part with --file-part",
     });
@@ -107,8 +163,20 @@ async function compose(
     ...settings.async && !wait && !stream && !raw && { returnImmediately: true },
     ...settings.history !== undefined && { historyLength: settings.history },
   };
+  const ownMetadata = flags.messageMetadata && {
+    metadata: {
+      ...members(members(message).metadata),
+      ...await readObject(flags.messageMetadata, "--message-metadata"),
+    },
+  };
   return {
-    message: toMessage({ ...members(message), ...taskId && { taskId }, parts }),
+    // A decision's parts are made later, from the task; until then an empty text stands for them.
+    message: toMessage({
+      ...members(message),
+      ...ownMetadata,
+      ...taskId && { taskId },
+      parts: parts.length > 0 ? parts : [{ text: "" }],
+    }),
     tenant: settings.tenant ?? request.tenant as string | undefined,
     options: {
       contextId,

@@ -10,11 +10,12 @@ const MAX_STDIN = 256 * 2 ** 20;
 
 let stdinTaken = false;
 
-/** One of the flags that add a part, with the `--media-type` that followed it. */
+/** One of the flags that add a part, with the `--media-type` and `--part-metadata` after it. */
 export interface PartFlag {
   kind: "text" | "file" | "data";
   value: string;
   mediaType?: string;
+  metadata?: string;
 }
 
 /**
@@ -22,7 +23,13 @@ export interface PartFlag {
  *
  * @throws {A2ashError} If a file cannot be read, or data is not JSON.
  */
-export async function readPart({ kind, value, mediaType }: PartFlag): Promise<Part> {
+export async function readPart(flag: PartFlag): Promise<Part> {
+  const part = await readContent(flag);
+  if (flag.metadata === undefined) return part;
+  return { ...part, metadata: await readObject(flag.metadata, "--part-metadata") };
+}
+
+async function readContent({ kind, value, mediaType }: PartFlag): Promise<Part> {
   if (kind === "text") return { text: value, mediaType };
   if (kind === "data") return { data: await readJson(value, "--data-part"), mediaType };
   const { file }: typeof import("../../client/file_part.ts") = await import(

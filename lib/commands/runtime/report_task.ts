@@ -6,7 +6,7 @@ import { Result } from "../../client/result.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { excerpt, jsonEquals } from "../../protocol/json.ts";
 import { phaseOf } from "../../protocol/states.ts";
-import { statusLine } from "../../view/result.ts";
+import { approvalLines, noAnswerLines, statusLine } from "../../view/result.ts";
 import { oneLine, paint } from "../../view/text.ts";
 import { type AwaitedTask, suggestCommands, withResumeHints } from "./resume_hints.ts";
 import { EXIT_CODES } from "../../terminal/exit.ts";
@@ -98,18 +98,28 @@ export function conclude(session: CommandSession, result: Result, stream?: Event
   if (answer.statusText && (!text.includes(answer.statusText) || (failed && !stdout.isTerminal))) {
     stderr.line(oneLine(answer.statusText));
   }
-  if (result.before && !text && answer.attachments.length === 0) {
+  const isSilent = !text && answer.attachments.length === 0 && result.approvals.length === 0;
+  if (result.before && isSilent && result.tools.length === 0) {
     const question = phase === "waiting" && messageText(task?.status.message);
     stderr.line(
       `This turn added nothing${question ? `; the task still asks: ${oneLine(question)}` : ""}`,
     );
-  }
+  } else for (const line of [...noAnswerLines(result), ...approvalLines(result)]) stderr.line(line);
   const next = (label: string, ...words: string[]): void =>
     suggestCommands(session, [label, words]);
   if (result.files.length > 0 && taskId) next("To save the files", "task", "download", taskId);
   // Some agents keep the conversation by its context alone.
   const context = result.contextId ? ["--context-id", result.contextId] : [];
-  if (phase === "waiting") next("To answer", "send", "TEXT", "--task-id", taskId, ...context);
+  const answerWith = (label: string, ...words: string[]): void =>
+    next(label, "send", ...words, "--task-id", taskId, ...context);
+  if (result.approvals.length > 0) {
+    answerWith("To approve", ...decisionFlags(result, true));
+    answerWith("To deny", ...decisionFlags(result, false));
+  }
+  // A request that names no tool may be any question, so text may be the answer to it.
+  if (phase === "waiting" && !result.approvals.some(({ name }) => name)) {
+    answerWith("To answer", "TEXT");
+  }
   if (phase === "running") next("To wait for it", "task", "get", taskId, "--wait");
   if (phase === undefined) {
     throw new A2ashError(
@@ -118,4 +128,19 @@ export function conclude(session: CommandSession, result: Result, stream?: Event
     );
   }
   return failed ? EXIT_CODES.task : 0;
+}
+
+/**
+ * The flags of `send` for a decision. If the task will not show its request again, they spell it
+ * out.
+ */
+function decisionFlags(result: Result, approved: boolean): string[] {
+  const { approvals } = result.outcome;
+  const isForgotten = approvals.some(({ request, convention }) =>
+    request.transient || (convention.assumeRequest && approvals.length > 1)
+  );
+  if (!isForgotten) return [approved ? "--approve" : "--deny"];
+  return result.decision(approved).parts.flatMap((
+    { data },
+  ) => ["--data-part", JSON.stringify(data)]);
 }
