@@ -50,3 +50,5 @@ export type * from "./lib/protocol/types.ts";
 export type { Duration } from "./lib/protocol/units.ts";
 export type { TlsOptions } from "./lib/net/tls_options.ts";
 export * from "./conformance/mod.ts";
+export type { AwsSigv4Options } from "./lib/auth/aws_sigv4.ts";
+export type { SlimOptions } from "./lib/wire/slim/options.ts";

@@ -6,6 +6,7 @@ import { traitsOf } from "../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { plain, shellWord } from "../../lib/view/text.ts";
+import { isPluginUrl } from "../../lib/net/plugin_address.ts";
 
 /** Headers that curl works out for itself. */
 const AUTOMATIC = /^(host|content-length|connection|accept-encoding|transfer-encoding)$/;
@@ -14,7 +15,7 @@ const AUTOMATIC = /^(host|content-length|connection|accept-encoding|transfer-enc
  * An exchange's request as a command for a POSIX shell. Each credential is a variable: the one that
  * a2ash itself reads, or else one named after its header.
  *
- * @throws {A2ashError} If the exchange was not plain HTTP.
+ * @throws {A2ashError} If the exchange was not plain HTTP, or curl could not repeat it.
  */
 export function curlCommand(
   { binding, request }: Exchange,
@@ -28,6 +29,12 @@ export function curlCommand(
     });
   }
   const { method, url, headers, body } = request;
+  const obstacle = isPluginUrl(url)
+    ? "it went through a transport plugin"
+    : "x-amz-date" in headers && "its AWS signature is masked, and soon expires";
+  if (obstacle) {
+    throw new A2ashError("usage", `Cannot write this call as a curl command: ${obstacle}`);
+  }
   const variables = new Set<string>();
   function variable(name: string): string {
     variables.add(name);

@@ -23,7 +23,7 @@ async function run(command: string, ...args: string[]): Promise<void> {
 }
 
 /** The interpreter of a virtual environment with these packages, made on first use. */
-async function pythonWith(packages: string[]): Promise<string> {
+export async function pythonWith(packages: string[]): Promise<string> {
   const key = createHash("sha256").update(packages.join()).digest("hex").slice(0, 12);
   const venv = `${CACHE}/python-${key}`;
   await Deno.mkdir(CACHE, { recursive: true });
@@ -56,6 +56,13 @@ const pySdk03 = pythonAgent("py_sdk_03_agent.py", [
   ...GRPC_PACKAGES,
 ]);
 const fasta2a = pythonAgent("fasta2a_agent.py", ["fasta2a==2.1.1"]);
+
+/** A SLIM node with an agent on it. Its `url` is JSON, with the `node` and the `card`. */
+export async function startSlima2a(flags: string[]): Promise<SpawnedAgent> {
+  const packages = ["slima2a==0.9.3", "slim-bindings==3.3.9", "a2a-sdk[grpc]==1.2.3"];
+  const python = await pythonWith([...packages, "grpcio==1.86.1", "protobuf==7.37.1"]);
+  return await spawnAgent(python, [`${AGENTS}/slima2a_agent.py`, ...flags]);
+}
 
 async function goSdk(): Promise<SpawnedAgent> {
   const binary = `${CACHE}/go_sdk_agent`;
