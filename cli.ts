@@ -24,6 +24,8 @@ const commands: Record<string, Entry> = {
   "auth": ["Check credentials, log in or log out", at("lib/commands/auth")],
   "agent": ["Manage saved agents", at("lib/commands/agent")],
   "config": ["Show or change settings", at("lib/commands/config")],
+  "tap": ["Watch the calls that others make to an agent", at("conformance/commands/tap")],
+  "mock": ["Run a scripted agent from a mock file or a HAR", at("conformance/commands/mock")],
   "demo-server": ["Run the demo agent", at("lib/commands/demo_server")],
   "completion": ["Print the completion script for a shell", at("lib/commands/completion")],
 };

@@ -4,6 +4,7 @@ import type { Agent } from "../lib/client/agent.ts";
 import type { RunOptions } from "./options.ts";
 import type { RunResult } from "./results.ts";
 
+export * from "./mock/mod.ts";
 export type { Baseline, BoundResult, RunOptions, Selection } from "./options.ts";
 export type {
   BaselineStatus,

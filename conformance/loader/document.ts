@@ -5,9 +5,10 @@ import * as v from "../../lib/deps/valibot.ts";
 import { isObject, members } from "../../lib/protocol/json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import { CAPABILITIES, RUNNER_ABILITIES } from "../runner/preconditions.ts";
-import type { Procedure, Recipe, ScenarioScope, Test } from "./types.ts";
+import type { Procedure, Recipe, ScenarioMock, ScenarioScope, Test } from "./types.ts";
+import { readMocks } from "../mock/check_script.ts";
 import { readAssertion } from "./expectations.ts";
-import type { Complain } from "./mistake.ts";
+import { type Complain, hintFor } from "./mistake.ts";
 import {
   documentOf,
   type Group,
@@ -77,6 +78,8 @@ export function readDocument(
   };
   const stem = basename(place.file).replace(/(\.acts)?\.\w+$/, "");
   const file = { id: place.file, name: place.file };
+  /** The document's own `mocks`, which each of its tests gets. */
+  let sharedMocks: ScenarioMock[] = [];
 
   function addTest(written: unknown, at: Location, group: Group<unknown>, acts?: string): void {
     if (isForAnotherVersion(written)) return void contents.leftOut++;
@@ -88,9 +91,15 @@ export function readDocument(
       complain(at.at("min_passes").position(), `${trials} trials cannot pass ${needed} times`);
     }
     checkNames(text.runner_requirements, RUNNER_ABILITIES, (i) => at.at("runner_requirements", i));
+    const own = readMocks(text.mocks, at.at("mocks"), complain);
+    const mocks = [
+      ...sharedMocks.filter(({ name }) => !own.some((it) => it.name === name)),
+      ...own,
+    ];
     contents.tests.push({
       ...text,
-      ...readProcedure(text, at),
+      ...readProcedure(text, at, mocks),
+      mocks,
       name: text.name ?? id ?? (isWholeFile ? stem : `${stem} ${contents.tests.length + 1}`),
       unnamed: !isWholeFile && (text.name ?? id) === undefined,
       written,
@@ -112,7 +121,14 @@ export function readDocument(
     if (rest) readSteps(rest, at, (...said) => said[1].startsWith("Unknown") && complain(...said));
   }
 
-  function readProcedure(text: RecipeText, at: Location): Procedure {
+  function readProcedure(text: RecipeText, at: Location, mocks: ScenarioMock[] = []): Procedure {
+    const mockNames = mocks.map(({ name }) => name);
+    text.steps.forEach((step, index) => {
+      if (!("received" in step) || mockNames.includes(step.received.by)) return;
+      const { by } = step.received;
+      const hint = hintFor(by, mockNames) ?? "declare it under the test's mocks";
+      complain(at.at("steps", index, "received", "by").position(), `Unknown mock "${by}"`, hint);
+    });
     const { capabilities = {}, card = {} } = text.preconditions ?? {};
     const names = Object.keys(capabilities);
     checkNames(names, CAPABILITIES, (i) => at.at("preconditions", "capabilities", names[i]));
@@ -154,6 +170,7 @@ export function readDocument(
 
   const document = validate(documentSchema, value, place, complain);
   if (!document) return contents;
+  sharedMocks = readMocks(document.mocks, place.at("mocks"), complain);
   const { acts_version: acts, variables = {}, include = [], suites = [] } = document;
   for (const [name, recipes] of Object.entries(document.define_fixtures ?? {})) {
     const at = place.at("define_fixtures", name);

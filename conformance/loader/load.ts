@@ -42,7 +42,7 @@ export async function loadScenarios(paths: readonly string[]): Promise<Scenarios
     const below = await filesBelow(path);
     for (const name of below ?? [path]) {
       const tree = await loader.add(await readScenarioFile(name), [], below !== undefined);
-      if (!tree) ignored.push(name);
+      if (!tree && !/\.mock\.\w+$/i.test(name)) ignored.push(name);
     }
   }
   return { tests: loader.finish(), ignored, leftOut: loader.leftOut };
@@ -112,7 +112,22 @@ class Loader {
         this.#complain(place.position(), error.message);
       }
     }
+    await this.#readMockFiles(documents);
     return tree;
+  }
+
+  /** Reads the files that mocks name, so that their mistakes show before any test runs. */
+  async #readMockFiles(documents: Contents[]): Promise<void> {
+    const tests = documents.flatMap(({ tests }) => tests);
+    for (const mock of new Set(tests.flatMap(({ mocks = [] }) => mocks))) {
+      const { scriptOf }: typeof import("../mock/script.ts") = await import(
+        import.meta.resolve("../mock/script.ts")
+      );
+      await scriptOf(mock).catch((error) => {
+        if (!(error instanceof ScenarioError)) throw error;
+        this.#mistakes.push(...error.mistakes);
+      });
+    }
   }
 
   addTexts(texts: Readonly<Record<string, string>>, builtIn: boolean): void {

@@ -14,6 +14,7 @@ import {
   whole,
   word,
 } from "./schema_parts.ts";
+import { mockSchema, scenarioMockSchema } from "../mock/schema.ts";
 import { assertions, stepSchema } from "./step_schema.ts";
 
 const version = textThat((given) => /^\d+(\.\d+)*$/.test(given), "a version such as 1.0");
@@ -41,8 +42,11 @@ const procedure = {
   assertions,
 };
 
+const mocks = option(dictionary(scenarioMockSchema), "Scripted agents to run, by name");
+
 const test = {
   ...procedure,
+  mocks,
   id: option(text, "Unique in the run"),
   name: v.optional(text),
   level: option(word(["must", "should", "may"]), "Whether the rule is a MUST, a SHOULD or a MAY"),
@@ -89,6 +93,7 @@ export function documentOf<T, R>(
   return map({
     ...shared,
     ...group,
+    mocks,
     acts_version: v.optional(textThat((given) => /^1(\.\d+)*$/.test(given), "version 1.x")),
     spec_version: v.optional(textThat((given) => /^[1-9]\d*(\.\d+)*$/.test(given), "1.0 or later")),
     spec_ref: v.optional(text),
@@ -112,6 +117,7 @@ export interface Group<T> {
 export interface ScenarioDocument<T = unknown, R = unknown> extends Group<T> {
   acts_version?: string;
   variables?: Record<string, unknown>;
+  mocks?: TestText["mocks"];
   include?: string[];
   define_fixtures?: Record<string, R[]>;
   suites?: Group<T>[];
@@ -120,8 +126,12 @@ export interface ScenarioDocument<T = unknown, R = unknown> extends Group<T> {
 /** A file that is one test. */
 export const singleTestSchema = map({ ...test, ...shared });
 
-/** Any scenario document. */
-export const fileSchema = v.union([singleTestSchema, documentOf(testSchema, recipeSchema)]);
+/** Any scenario document, or a mock file. */
+export const fileSchema = v.union([
+  singleTestSchema,
+  documentOf(testSchema, recipeSchema),
+  mockSchema,
+]);
 
 /** A test as it was written. */
 export type TestText = v.InferOutput<typeof testSchema>;

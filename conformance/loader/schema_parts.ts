@@ -1,7 +1,7 @@
 /** Building blocks for the schemas of YAML files, with error messages written for people. */
 
 import * as v from "../../lib/deps/valibot.ts";
-import { excerpt } from "../../lib/protocol/json.ts";
+import { excerpt, isObject } from "../../lib/protocol/json.ts";
 import { parseDuration } from "../../lib/protocol/units.ts";
 import { type Complain, hintFor } from "./mistake.ts";
 import type { Location } from "./source.ts";
@@ -28,6 +28,12 @@ export function dictionary<T>(value: Schema<T>): Schema<Record<string, T>> {
   return notList(v.record(v.string(), value, "a map"));
 }
 
+/** A short form, such as text, or a map that says more. A mistake is reported for the form used. */
+export function either<S, L>(short: Schema<S>, long: Schema<L>): Schema<S | L> {
+  const both = v.union([short, long]);
+  return v.lazy((input) => input === undefined ? both : isObject(input) ? long : short);
+}
+
 /** A list with at least one entry. */
 export function some<T>(item: Schema<T>): Schema<T[]> {
   return v.pipe(v.array(item, "a list"), v.minLength(1, "at least one entry"));
@@ -37,8 +43,8 @@ export function some<T>(item: Schema<T>): Schema<T[]> {
 export function listOf<T>(item: Schema<T>): Schema<T[]> {
   const many = v.array(item);
   const one = v.pipe(item, v.transform((value) => [value]));
-  const either = v.union([many, one]);
-  return v.lazy((input) => input === undefined ? either : Array.isArray(input) ? many : one);
+  const both = v.union([many, one]);
+  return v.lazy((input) => input === undefined ? both : Array.isArray(input) ? many : one);
 }
 
 /** One of a fixed set of words, in any letter case. `spell` maps other spellings to those words. */

@@ -29,6 +29,16 @@ export const SCENARIO_TYPES: Record<string, Definition> = {
     message: "Message",
     findings: "Finding[]",
   },
+  Received: {
+    text: "string",
+    data: "value",
+    files: "File[]",
+    metadata: "struct",
+    headers: "string{}",
+    taskId: "string",
+    contextId: "string",
+    message: "Message",
+  },
   File: { filename: "string", mediaType: "string", url: "string", size: "int", raw: "bytes" },
   Finding: { rule: "string", level: "string", path: "string", message: "string", spec: "string" },
 };

@@ -27,7 +27,8 @@ const TOO_DEEP = `it nests deeper than ${MAX_DEPTH} levels`;
 const QUOTE_IT = 'a value that begins with {{ needs quotes: "{{name}}"';
 
 /** Under these keys, an unquoted `1.0` or `true` is meant as text, exactly as it was typed. */
-const TEXT_KEY = /^(send|id|name|text|headers|tags|task_id|token)$/;
+const TEXT_KEY =
+  /^(send|id|name|text|headers|tags|task_id|token|by|say|ask(_auth)?|progress|artifact|fail|reject|done|direct|versions)$/;
 const VERSION_KEY = /^(acts_|(min_|max_)?spec_|a2a[_-]|protocol)version$/i;
 /** Under these keys a value is any JSON, so numbers and booleans keep their types. */
 const JSON_KEY =
@@ -159,7 +160,8 @@ function keepText(document: Document): Node[] {
     Scalar(role, node, ancestors) {
       if (role === "key" || !["number", "bigint", "boolean"].includes(typeof node.value)) return;
       const all = ancestors.filter(isPair).map(({ key }) => String(key));
-      const keys = all[0] === "define_fixtures" ? all.slice(2) : all;
+      // The names of fixtures and mocks are the user's own, and say nothing about their values.
+      const keys = all.filter((_, i) => all[i - 1] !== "define_fixtures" && all[i - 1] !== "mocks");
       const last = keys.at(-1) ?? "";
       const isText = keys.some((key) => TEXT_KEY.test(key)) &&
         !keys.some((key) => JSON_KEY.test(key)) && !TYPED_OPERATOR.test(last);

@@ -12,6 +12,7 @@ import { parseCondition } from "../assertions/repeat_condition.ts";
 import {
   dictionary,
   duration,
+  either,
   flag,
   listOf,
   map,
@@ -155,7 +156,21 @@ const part = map({
   mediaType: v.optional(text),
   metadata: v.optional(anyMap),
 });
-const textOrPart = v.union([text, part]);
+
+/** What a message says: text, a part, or a list of those. */
+export const content = listOf(either(text, part));
+
+/** The assertions on a message that a mock has received. */
+export const messageChecks = {
+  text: option(assertion, "The message's text"),
+  data: option(assertion, "The message's data"),
+  files: option(assertion, "The message's files"),
+  metadata: option(assertion, "The metadata of the request and of the message"),
+  headers: option(anyMap, "The request's headers, in any letter case"),
+  taskId: v.optional(assertion),
+  contextId: v.optional(assertion),
+  message: option(assertion, "The whole Message"),
+};
 
 const resultChecks = {
   state: option(assertion, "completed, input-required, failed, … or message for a direct reply"),
@@ -174,11 +189,7 @@ const resultChecks = {
 const KINDS = {
   send: map({
     ...call,
-    send: listOf<string | v.InferOutput<typeof part>>(
-      v.lazy((input) =>
-        input === undefined ? textOrPart : typeof input === "object" && input ? part : text
-      ),
-    ),
+    send: content,
     new: option(flag, "Begin a new conversation"),
     stream: option(flag, "Use SendStreamingMessage"),
     metadata: option(anyMap, "The request's metadata"),
@@ -228,6 +239,15 @@ const KINDS = {
       timeout_ms: option(whole(1), "How long to wait"),
       token: option(assertion, "The X-A2A-Notification-Token of every delivery"),
       headers: option(anyMap, "The headers of every delivery"),
+    }),
+  }),
+  received: map({
+    ...common,
+    received: map({
+      by: v.pipe(text, v.description("The name of one of the test's mocks")),
+      count: option(assertion, "How many messages must fit; at least one, by default"),
+      ...messageChecks,
+      timeout: option(duration, "How long to wait for them; 2s by default"),
     }),
   }),
   assertion: map({ ...common, assertion: namedAssertion }),

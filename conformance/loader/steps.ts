@@ -4,8 +4,10 @@
  */
 
 import type { Shape } from "../../lib/protocol/model/shape.ts";
+import { isObject, members } from "../../lib/protocol/json.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
 import type { Step } from "./types.ts";
+import { COMBINATORS, operatorName } from "../assertions/matcher.ts";
 import { hasWildcard, parsePath } from "../assertions/paths.ts";
 import { parseCondition } from "../assertions/repeat_condition.ts";
 import { hasReference, referenceIn } from "../assertions/variables.ts";
@@ -41,6 +43,49 @@ export function readSteps(text: RecipeText, place: Location, complain: Complain)
   return steps;
 }
 
+/** Reports the mistakes in the parts of a message. */
+export function checkContent(
+  parts: StepOf<"send">["send"],
+  place: Location,
+  complain: Complain,
+): void {
+  if (parts.length === 0) complain(place.position("key"), "A message needs at least one part");
+  parts.forEach((part, index) => {
+    if (typeof part === "string") return;
+    if (CONTENTS.filter((key) => key in part).length !== 1) {
+      const message = `A part needs exactly one of ${CONTENTS.join(", ")}`;
+      complain(place.at(index).position("key"), message);
+    } else if (part.file && !hasReference(part.file)) {
+      const problem = whyUnreadable(part.file, place);
+      if (problem) complain(place.at(index, "file").position(), problem);
+    }
+  });
+}
+
+/** Reports the mistakes in assertions on a received message, and gives them as they are matched. */
+export function readMessageChecks(
+  checks: Record<string, unknown>,
+  place: Location,
+  complain: Complain,
+): Record<string, unknown> {
+  const read = readAssertion(checks, SHAPES("Received"), place, { complain, strict: true });
+  const { headers, ...others } = members(read);
+  return headers ? { ...others, headers: inLowerCase(headers) } : others;
+}
+
+/** An assertion on headers, with their names as a server sees them. */
+function inLowerCase(assertion: unknown): unknown {
+  if (Array.isArray(assertion)) return assertion.map(inLowerCase);
+  if (!isObject(assertion)) return assertion;
+  return Object.fromEntries(
+    Object.entries(assertion).map(([key, value]) =>
+      COMBINATORS.has(operatorName(key) ?? "")
+        ? [key, inLowerCase(value)]
+        : [key.toLowerCase(), value]
+    ),
+  );
+}
+
 class StepReader {
   readonly #mode: CheckMode;
   /** The type of each earlier step's response, where it is known. */
@@ -58,6 +103,7 @@ class StepReader {
     this.#responses.set(step.id, undefined);
     if ("send" in step) this.#send(step, place);
     if ("operation" in step || "raw" in step) this.#call(step, place);
+    if ("received" in step) this.#received(step.received, place.at("received"));
     if ("assertion" in step) this.named(step.assertion, place.at("assertion"));
     if ("expect_webhook" in step) {
       this.#events(step.expect_webhook, SHAPES("Event"), place.at("expect_webhook"));
@@ -112,16 +158,7 @@ class StepReader {
   #send(step: StepOf<"send"> & Step, place: Location): void {
     const result = SHAPES("Result");
     this.#responses.set(step.id, result);
-    if (step.send.length === 0) this.#refuse(place.at("send"), "A message needs at least one part");
-    step.send.forEach((part, index) => {
-      if (typeof part === "string") return;
-      if (CONTENTS.filter((key) => key in part).length !== 1) {
-        this.#refuse(place.at("send", index), `A part needs exactly one of ${CONTENTS.join(", ")}`);
-      } else if (part.file && !hasReference(part.file)) {
-        const problem = whyUnreadable(part.file, place);
-        if (problem) this.#mode.complain(place.at("send", index, "file").position(), problem);
-      }
-    });
+    checkContent(step.send, place.at("send"), this.#mode.complain);
     this.#exclusive(step, "expect_error", ["expect", "capture"], place);
     const strict = { ...this.#mode, strict: true };
     const { within: _, ...checks } = step.expect ?? {};
@@ -132,6 +169,13 @@ class StepReader {
       shapeAt(result, path, place.at("capture", name), strict);
       this.#captured.add(`${step.id}.${name}`);
     }
+  }
+
+  #received(received: StepOf<"received">["received"], place: Location): void {
+    const { by: _, count: __, timeout: ___, ...checks } = received;
+    this.#read(received, "count", SHAPES("int"), place, { strict: true });
+    if (Object.keys(checks).length === 0) return;
+    Object.assign(received, readMessageChecks(checks, place, this.#mode.complain));
   }
 
   #call(step: (StepOf<"operation"> | StepOf<"raw">) & Step, place: Location): void {

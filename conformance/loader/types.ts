@@ -1,5 +1,6 @@
 /** Scenarios as the loader hands them to the runner. */
 
+import type { ScenarioMockText } from "../mock/schema.ts";
 import type { RecipeText, TestText } from "./schema.ts";
 import type { Location } from "./source.ts";
 import type { Level } from "../results.ts";
@@ -20,13 +21,22 @@ export interface Procedure extends Omit<RecipeText, "steps" | "provides"> {
   place: Location;
   /** Set if it is a2ash's own: part of the built-in suite, or a standard fixture. */
   builtIn?: boolean;
+  /** The mocks that run while it does. A recipe has none of its own. */
+  mocks?: ScenarioMock[];
+}
+
+/** An entry of `mocks`. */
+export interface ScenarioMock {
+  name: string;
+  text: ScenarioMockText;
+  place: Location;
 }
 
 /** One way to make a fixture. */
 export interface Recipe extends Procedure, Pick<RecipeText, "provides"> {}
 
 /** A test that is ready to run. */
-export interface Test extends Procedure, Omit<TestText, "steps"> {
+export interface Test extends Procedure, Omit<TestText, "steps" | "mocks"> {
   id: string;
   name: string;
   /** Set if it has neither an id nor a name, so that `name` is made from its position. */

@@ -14,6 +14,7 @@ import { isWhole, selectTests } from "./selection.ts";
 import { RunState } from "./run_state.ts";
 import { BindingState, type RunBindings } from "./binding_state.ts";
 import { notRun, runTest } from "./run_one.ts";
+import { Turns } from "./turns.ts";
 import { isBlocking, judge } from "./verdict.ts";
 
 /**
@@ -82,14 +83,18 @@ async function runAll(
   const { profile, options, signal } = run;
   const { jobs = profile.jobs, onProgress, onTest } = options;
   const limit = pLimit(jobs);
+  const turns = new Turns();
   const crashes: unknown[] = [];
   let [done, total] = [0, 0];
 
   async function runOne(test: Test, target: BindingState): Promise<TestResult> {
     if (target.dead) return notRun(test, "the interface cannot be reached");
     try {
-      signal.throwIfAborted();
-      const result = weigh(await runTest(test, target), target);
+      const ended = await turns.take(Boolean(test.mocks?.length), () => {
+        signal.throwIfAborted();
+        return runTest(test, target);
+      });
+      const result = weigh(ended, target);
       if (result.blocking && options.failFast) run.stop(new Error("A test has failed"));
       return result;
     } catch (error) {

@@ -86,6 +86,8 @@ export class RunState implements AsyncDisposable {
 
   #notice(notice: TrafficNotice): void {
     const { exchange } = notice;
+    // What a mock or a tap sees is not a call to the agent under test.
+    if (exchange.via) return;
     const pushed = exchange.operation === "push";
     const recording = notice.type === "request" && !pushed && this.#recording.getStore();
     if (recording) {

@@ -6,6 +6,7 @@ import { Deadline } from "../../lib/net/deadline.ts";
 import { callerFor } from "./step_caller.ts";
 import type { Fixture, Make } from "./fixtures.ts";
 import type { Location } from "../loader/source.ts";
+import type { TestMocks } from "../mock/scenario_mocks.ts";
 import { unmetCondition } from "./preconditions.ts";
 import type { StepResult } from "../results.ts";
 import type { Procedure, Recipe, ScenarioScope, Step } from "../loader/types.ts";
@@ -65,13 +66,22 @@ export async function runProcedure(
     }
   }
 
+  let mocks: TestMocks | undefined;
   try {
+    if (procedure.mocks?.length) {
+      const module: typeof import("../mock/scenario_mocks.ts") = await import(
+        import.meta.resolve("../mock/scenario_mocks.ts")
+      );
+      mocks = new module.TestMocks(context);
+      await mocks.start(procedure.mocks);
+    }
     await prepare(procedure, context, library, fresh);
+    mocks?.forgetMessages();
     const pending: (() => Promise<void>)[] = [];
     for (const [index, step] of steps.entries()) {
       const at = place.at("steps", index);
       await record(step.id, at, async () => {
-        const finish = await begin(step, context, at);
+        const finish = await begin(step, context, at, mocks);
         const complete = async (): Promise<void> => {
           await finish?.();
           const named = "assertions" in step ? step.assertions : undefined;
@@ -91,7 +101,10 @@ export async function runProcedure(
     trial.exchanges.push(...trial.end.exchanges ?? []);
   } finally {
     lifetime.abort(new Error("The test has ended"));
+    await mocks?.[Symbol.asyncDispose]();
   }
+  // A message that a mock could not answer is the likely cause of whatever else went wrong.
+  trial.end = mocks?.failure ?? trial.end;
   return trial;
 }
 
@@ -133,8 +146,14 @@ async function prepare(
   made.forEach((fixture, index) => context.provide(names[index], fixture));
 }
 
-function begin(step: Step, context: StepContext, place: Location): Promise<Finish | void> | void {
+function begin(
+  step: Step,
+  context: StepContext,
+  place: Location,
+  mocks?: TestMocks,
+): Promise<Finish | void> | void {
   if ("send" in step) return runSend(step, context, place);
+  if ("received" in step) return mocks!.check(step, place);
   if ("assertion" in step) return checkNamed(step.assertion, context, place.at("assertion"));
   if ("expect_webhook" in step) return runWebhook(step, context, place);
   if ("client_response" in step) return runClientResponse(step, context, place);

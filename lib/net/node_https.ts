@@ -20,9 +20,22 @@ export interface HttpClient {
 }
 
 /** Passed from a request to `createConnection`, when a connection is opened for that request. */
-interface Opening {
+export interface Opening {
   /** Fails the request. TLS 1.3 refuses a certificate before `node:http` listens for errors. */
   fail(error: unknown): void;
+}
+
+/** Keeps the connections that `open` makes alive. Each request must pass an `Opening` too. */
+export function createPool(open: () => Promise<Socket>): Agent {
+  return Object.assign(new Agent({ keepAlive: true }), {
+    createConnection({ fail }: Opening, done: (error: unknown, socket?: Socket) => void): void {
+      open().then((socket) => {
+        const closed = (): void => fail(socket.errored ?? new Error("the connection was closed"));
+        if (socket.destroyed || socket.readableEnded) closed();
+        done(null, socket.once("error", fail).once("close", closed));
+      }, done);
+    },
+  });
 }
 
 /** A client that keeps its connections to each origin alive. */
@@ -34,17 +47,7 @@ export function createHttpClient(
 
   function agentFor(url: URL): Agent {
     if (agents.has(url.origin)) return agents.get(url.origin)!;
-    const agent = Object.assign(new Agent({ keepAlive: true }), {
-      createConnection({ fail }: Opening, done: (error: unknown, socket?: Socket) => void): void {
-        dial(url, closed.signal)
-          .then((socket) => {
-            const closed = (): void =>
-              fail(socket.errored ?? new Error("the connection was closed"));
-            if (socket.destroyed || socket.readableEnded) closed();
-            done(null, socket.once("error", fail).once("close", closed));
-          }, done);
-      },
-    });
+    const agent = createPool(() => dial(url, closed.signal));
     agents.set(url.origin, agent);
     return agent;
   }

@@ -2,6 +2,7 @@
 import { createServer as createHttpServer } from "node:http";
 import { createServer, type Socket } from "node:net";
 import { AgentCard } from "../../deps/sdk_server.ts";
+import { isAnyAddress, isLoopback } from "../../net/hosts.ts";
 import type { JsonObject } from "../../protocol/types.ts";
 import { listen, type ListenAddress } from "../listen.ts";
 import { interfacesOf } from "./card.ts";
@@ -21,6 +22,8 @@ export interface AgentServerOptions extends ListenAddress, HttpOptions {
   skill: Skill;
   /** Who may call. By default anyone may. */
   access?: Access;
+  /** Whether other machines reach it through a proxy, and so may not have it post to this one. */
+  isExposed?: boolean;
 }
 
 /** A running agent server. */
@@ -68,7 +71,8 @@ export async function serveAgent(options: AgentServerOptions): Promise<AgentServ
   );
   const card = { ...options.card, supportedInterfaces };
   const closing = new AbortController();
-  const webhooks = new Webhooks(hostname, closing.signal);
+  const isLocal = !options.isExposed && (isLoopback(hostname) || isAnyAddress(hostname));
+  const webhooks = new Webhooks(isLocal, closing.signal);
   const requestHandler = new RequestHandler({
     card: AgentCard.fromJSON(card),
     extendedCard: AgentCard.fromJSON({ ...card, ...options.extendedCard }),

@@ -39,8 +39,8 @@ export class Webhooks implements PushNotificationSender {
   readonly #local: boolean;
   readonly #network = new Network();
 
-  constructor(hostname: string, closed: AbortSignal) {
-    this.#local = isLoopback(hostname) || isAnyAddress(hostname);
+  constructor(isLocal: boolean, closed: AbortSignal) {
+    this.#local = isLocal;
     this.#closed = closed;
   }
 

@@ -13,10 +13,9 @@ import type { Socket } from "node:net";
 import { MAX_CARD_SIZE } from "../../client/discovery/fetch_card.ts";
 import { networkFailure } from "../../net/network_errors.ts";
 import { messageOf } from "../../protocol/error.ts";
-import { dialectOf, MODELS } from "../../protocol/model/dialect.ts";
-import { OPERATIONS } from "../../protocol/operations.ts";
 import { FrameSplitter, toFrame } from "../../wire/grpc/frames.ts";
-import { type Codec, codecFor } from "../../wire/grpc/protobuf.ts";
+import { rpcAt } from "../../wire/grpc/messages.ts";
+import type { Codec } from "../../wire/grpc/protobuf.ts";
 import { readStatus } from "../../wire/grpc/status.ts";
 import { identifyRpc } from "../../wire/requests.ts";
 import type { Incoming, RawFrame, SendContext } from "../../wire/transport.ts";
@@ -38,13 +37,6 @@ interface Link {
   session: Promise<ClientHttp2Session>;
   /** Each call that is under way, by its stream from the caller. */
   calls: Map<ServerHttp2Stream, WatchedCall>;
-}
-
-function codecOf(path: string, side: "request" | "response"): Codec {
-  const rpc = identifyRpc(path);
-  if (!rpc) throw new Error("it is not a call of A2A");
-  const model = MODELS[dialectOf({ binding: "grpc", version: rpc.version })];
-  return codecFor(model, OPERATIONS[rpc.operation][side]);
 }
 
 /** The first message in some bytes, as JSON. */
@@ -95,7 +87,7 @@ function describe(
   const calledUrl = `http://${host}${path}`;
   try {
     if (!body) throw new Error("the message is too large, or was not sent whole");
-    const request = { ...wire, body: messageIn(body, codecOf(path, "request"), MAX_SIZE) };
+    const request = { ...wire, body: messageIn(body, rpcAt(path).requests, MAX_SIZE) };
     return { request, calledUrl, read: recognizeRpc(request) };
   } catch (cause) {
     return { request: { ...wire, body: unreadNote(cause) }, calledUrl };
@@ -167,7 +159,7 @@ async function relay(
     };
     if (identifyRpc(path)?.operation === "get_extended_agent_card") {
       const edit = (text: string): Promise<string> => tap.readdress(text, route, host, path);
-      passCard(answer, stream, codecOf(path, "response"), edit).then(finish, () => {});
+      passCard(answer, stream, rpcAt(path).responses, edit).then(finish, () => {});
     } else answer.once("end", finish).pipe(stream, { end: false });
     call.answer((context) => receive(answer, { head, path, ending }, context));
   });
@@ -212,14 +204,14 @@ async function receive(
     headers: flatHeaders(head),
   });
   onHead(incoming.status, incoming.headers);
-  const splitter = new FrameSplitter(codecOf(path, "response"), maxSize);
+  const splitter = new FrameSplitter(rpcAt(path).responses, maxSize);
   const chunks = copyOf(answer);
 
   async function* messages(): AsyncGenerator<RawFrame[]> {
     for await (const chunk of chunks) yield* splitter.feed(chunk);
     if (!incoming.trailers) throw new Error("the call ended with no status");
-    const json = readStatus(incoming.trailers);
-    if (json) yield [{ text: JSON.stringify(json), json, name: "error" }];
+    const failure = readStatus(incoming.trailers);
+    if (failure) yield [failure];
   }
   // An error in the head is the whole answer, even to a call that streams.
   if (streams && !incoming.trailers) return Object.assign(incoming, { events: messages() });

@@ -4,7 +4,7 @@
  */
 import { Buffer } from "node:buffer";
 import {
-  Agent,
+  type Agent,
   createServer,
   type IncomingMessage,
   request as sendRequest,
@@ -13,6 +13,7 @@ import {
 import type { Socket } from "node:net";
 import { MAX_CARD_SIZE } from "../../client/discovery/fetch_card.ts";
 import { networkFailure } from "../../net/network_errors.ts";
+import { createPool, type Opening } from "../../net/node_https.ts";
 import { readBody } from "../../net/read_body.ts";
 import { messageOf } from "../../protocol/error.ts";
 import { receive } from "../../wire/http/transport.ts";
@@ -52,13 +53,9 @@ export function httpRelay(route: Route, tap: TapContext): (socket: Socket) => vo
   });
 
   return (socket) => {
-    const pool = Object.assign(new Agent({ keepAlive: true }), {
-      createConnection(_: unknown, done: (error: unknown, socket?: Socket) => void): void {
-        tap.dial(route.http, "http/1.1").then((opened) => {
-          done(null, opened);
-          if (socket.destroyed) opened.destroy();
-        }, done);
-      },
+    const pool = createPool(async () => {
+      const opened = await tap.dial(route.http, "http/1.1");
+      return socket.destroyed ? opened.destroy() : opened;
     });
     pools.set(socket.once("close", () => pool.destroy()), pool);
     server.emit("connection", socket);
@@ -90,7 +87,9 @@ function relay(
 ): void {
   const { method = "GET", url: path = "/", headers: { host = "localhost" }, socket } = request;
   const call = new WatchedCall(tap, route.agent, (body) => describe(request, body, route));
+  const opening: Opening = { fail };
   const upstream = sendRequest({
+    ...opening,
     agent: pool,
     method,
     path,
@@ -110,16 +109,19 @@ function relay(
   let isAnswered = false;
   const explain = (cause: unknown): string =>
     messageOf(networkFailure(cause, route.http.origin, isAnswered));
-  upstream.on("error", (cause) => {
-    if (isAnswered) return;
+  upstream.on("error", fail);
+
+  /** The agent gave no answer, so the caller gets none. A status would pass for the agent's. */
+  function fail(cause: unknown): void {
+    if (isAnswered || socket.destroyed) return;
     // The request is logged first, so that the log says what was asked of the absent agent.
-    const fail = (): void => {
+    const reset = (): void => {
       call.end(explain(cause));
-      socket.resetAndDestroy();
+      if (!socket.destroyed) socket.resetAndDestroy();
     };
-    if (request.complete && !request.readableEnded) request.once("end", fail).resume();
-    else fail();
-  });
+    if (request.complete && !request.readableEnded) request.unpipe().once("end", reset).resume();
+    else reset();
+  }
 
   upstream.on("response", (incoming) => {
     isAnswered = true;

@@ -8,6 +8,7 @@ import { hostKey, isAnyAddress, isInternal, isLoopback } from "../../net/hosts.t
 import { bindingOf } from "../../protocol/endpoint.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
+import type { AgentCard } from "../../protocol/types.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
 import { listen, type OpenPort } from "../listen.ts";
 import { httpRelay } from "./http_relay.ts";
@@ -115,6 +116,11 @@ export class TapServer implements TapContext {
       const path = target.pathname.replace(/\/$/, "");
       return { name, url: port.url + path, target: target.origin + path };
     });
+  }
+
+  /** The card of the agent with this name, if it has been seen. */
+  cardOf(name: string): AgentCard | undefined {
+    return this.#entrances.find(({ route }) => route.agent.name === name)?.route.agent.known?.card;
   }
 
   /** Stops listening, drops every connection, and waits until the log has all that passed. */

@@ -54,7 +54,10 @@ export class GrpcTransport implements Transport {
     const frame = toFrame(request.body ?? "{}", route.requests);
     const { admit } = this.#network.rules;
     if (admit) await admit(signal);
-    const known = this.#sessions.get(route.url.origin) ?? this.#open(route.url);
+    const kept = this.#sessions.get(route.url.origin);
+    // A session whose connection has just ended says so before it emits `close`.
+    const isGone = !kept || (!(kept instanceof Promise) && (kept.closed || kept.destroyed));
+    const known = isGone ? this.#open(route.url) : kept;
     const session = known instanceof Promise ? await abortable(known, signal) : known;
     const stream = session.request({
       ...request.headers,

@@ -1,0 +1,64 @@
+import { resolve } from "node:path";
+import type { Command } from "../../lib/args/command.ts";
+import { HOST, portNumber, servedBindings } from "../../lib/args/listen_flags.ts";
+import { byDefault, param } from "../../lib/args/params.ts";
+import { sessionCommand } from "../../lib/commands/runtime/session.ts";
+import {
+  announce,
+  printCalls,
+  printNote,
+  untilStopped,
+} from "../../lib/commands/runtime/serving.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import { stderr } from "../../lib/terminal/channels.ts";
+import { maskPosition } from "../masking.ts";
+import { openMock } from "../mock/mock.ts";
+import { readScript } from "../mock/script.ts";
+import { unansweredView } from "../mock/unanswered_view.ts";
+import { showingMistakes } from "./print_run.ts";
+
+const serve = sessionCommand({
+  params: {
+    file: param("<file>", "a mock file, or a HAR file"),
+    port: byDefault("0", param("--port <n>", "the port; 0 picks a free one", portNumber)),
+    host: HOST,
+    agent: param("--agent <name>", "the agent to play, if a HAR file has several"),
+  },
+  examples: [
+    "mock worker.mock.yaml --port 9100",
+    "mock calls.har --agent worker",
+    "mock worker.mock.yaml --transport all",
+  ],
+  tidies: true,
+  async run(session, { file, port, host: hostname, agent }): Promise<void> {
+    const { settings, sources, secrets } = session;
+    // A binding that the config file prefers for calling says nothing about what to serve.
+    const isAsked = sources.transport?.startsWith("--");
+    const transports = servedBindings(isAsked ? settings.transport : []);
+    const script = await showingMistakes(readScript(file, agent));
+    await using mock = await openMock(script, session, {
+      port,
+      hostname,
+      transports,
+      onNote: printNote,
+      onMiss: (unanswered, position) =>
+        stderr.line(unansweredView(unanswered, position && maskPosition(position, secrets))),
+    });
+    announce([{ url: mock.url, role: `plays ${mock.name}` }]);
+    printCalls(session);
+    await untilStopped(session);
+  },
+});
+
+/** `mock`. */
+export const command: Command = {
+  ...serve,
+  run(values, line) {
+    // This must come before the session, which writes its HAR file even after an error.
+    const file = resolve(String(values.file));
+    if (line.flags.some(({ name, text }) => name === "har" && resolve(text) === file)) {
+      throw new A2ashError("usage", `Cannot write --har to "${values.file}": the mock plays it`);
+    }
+    return serve.run!(values, line);
+  },
+};

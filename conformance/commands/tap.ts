@@ -1,0 +1,81 @@
+import { resolve } from "node:path";
+import type { Command } from "../../lib/args/command.ts";
+import { HOST, portNumber } from "../../lib/args/listen_flags.ts";
+import { list, param, type Values } from "../../lib/args/params.ts";
+import { isAddress } from "../../lib/client/discovery/locate.ts";
+import { type CommandSession, sessionCommand } from "../../lib/commands/runtime/session.ts";
+import {
+  announce,
+  printCalls,
+  printNote,
+  untilStopped,
+} from "../../lib/commands/runtime/serving.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import { TapServer } from "../../lib/server/tap/tap.ts";
+import type { TapOptions } from "../../lib/server/tap/options.ts";
+
+const PARAMS = {
+  agents: param("[agent...]", "the agents to stand in front of"),
+  port: list(param("--port <n>", "the port for each agent in turn; free by default", portNumber)),
+  host: HOST,
+  save: list(param("--save <file>", "write each agent's answers as a mock file")),
+};
+
+/** `tap`. */
+export const command: Command = sessionCommand({
+  params: PARAMS,
+  examples: [
+    "tap localhost:9101 --port 9100 --save worker.mock.yaml",
+    "tap localhost:9000 localhost:9101 --port 8000 --port 9100 --trace calls.html",
+  ],
+  tidies: true,
+  run: tap,
+});
+
+async function tap(session: CommandSession, values: Values<typeof PARAMS>): Promise<void> {
+  const { port, host: hostname, save = [] } = values;
+  const names = values.agents.length > 0 ? values.agents : [session.settings.agentCard];
+  if (save.length > 1 && save.length !== names.length) {
+    throw new A2ashError("usage", "Cannot save: give --save once, or once for each agent");
+  }
+  const outputs = [...save, session.settings.har, session.settings.trace]
+    .flatMap((path) => path ? [resolve(path)] : []);
+  if (new Set(outputs).size < outputs.length) {
+    throw new A2ashError("usage", "Cannot write two outputs to the same file");
+  }
+
+  const addresses: string[] = [];
+  let options: TapOptions = {};
+  for (const name of names) {
+    const { target, options: { cardSource, endpoint, caCert, insecure, mapOrigin } } = await session
+      .resolve(name);
+    const address = isAddress(target) ? String(target) : cardSource ?? endpoint;
+    if (!address) {
+      throw new A2ashError("usage", `Cannot tap "${name}": it is a card, and not an address`, {
+        hint: "name the agent like localhost:9101",
+      });
+    }
+    addresses.push(address);
+    options = { caCert: caCert ?? options.caCert, insecure, mapOrigin };
+  }
+  const server = await TapServer.open(addresses, session, {
+    ...options,
+    port,
+    hostname,
+    onNote: printNote,
+  });
+  await using running = new AsyncDisposableStack();
+  running.defer(() => server.close());
+  if (save.length > 0) {
+    const { keepSaving }: typeof import("../mock/keep_saving.ts") = await import(
+      import.meta.resolve("../mock/keep_saving.ts")
+    );
+    session.cleanup.use(await keepSaving(server, save, printNote));
+  }
+  announce(server.addresses.map(({ name, url, target }) => ({
+    url,
+    role: `stands in front of ${name} at ${target}`,
+  })));
+  printCalls(session);
+  await untilStopped(session);
+}

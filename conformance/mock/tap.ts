@@ -1,0 +1,41 @@
+/** A tap that also records what each agent answers, so that it can be saved as a mock. */
+
+import type { SessionContext } from "../../lib/client/session/context.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import type { TapOptions } from "../../lib/server/tap/options.ts";
+import { TapServer } from "../../lib/server/tap/tap.ts";
+import { saveFile } from "../../lib/store/output_file.ts";
+import { recordingFrom } from "./recording.ts";
+import type { Tap } from "./types.ts";
+
+/**
+ * Starts a tap.
+ *
+ * @throws {A2ashError} If an address cannot be read, or a port cannot be listened on.
+ */
+export async function openTap(
+  addresses: readonly string[],
+  session: SessionContext,
+  options: TapOptions,
+): Promise<Tap> {
+  const server = await TapServer.open(addresses, session, options);
+  const { addresses: agents, notes } = server;
+  const close = (): Promise<void> => server.close();
+
+  async function save(path: string, name: string = agents[0].name): Promise<number> {
+    session.require("files", `save the mock "${path}"`);
+    if (!agents.some((agent) => agent.name === name)) {
+      const hint = `it has ${agents.map((agent) => `"${agent.name}"`).join(" and ")}`;
+      throw new A2ashError("usage", `Cannot save "${name}": the tap has no such agent`, { hint });
+    }
+    const { checkReplaceable, mockFile }: typeof import("./save.ts") = await import(
+      import.meta.resolve("./save.ts")
+    );
+    await checkReplaceable(path);
+    const recording = recordingFrom(session.log.exchanges, name, server.cardOf(name));
+    saveFile(path, mockFile(recording, session.secrets));
+    return recording.count;
+  }
+  const traffic = session.log.exchanges;
+  return { url: agents[0].url, agents, notes, traffic, save, close, [Symbol.asyncDispose]: close };
+}
