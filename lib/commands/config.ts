@@ -3,13 +3,8 @@ import { A2ashError } from "../protocol/error.ts";
 import { table } from "../view/table.ts";
 import { oneLine, paint, plain } from "../view/text.ts";
 import { type Command, type CommandLine, defineCommand } from "../args/command.ts";
-import {
-  anchored,
-  CONFIG_NAMES,
-  setConfig,
-  settingOf,
-  unsetConfig,
-} from "../settings/config_file.ts";
+import { setConfig, unsetConfig } from "../settings/config_edit.ts";
+import { anchored, CONFIG_NAMES, settingOf } from "../settings/config_file.ts";
 import { stdinText } from "./runtime/message_input.ts";
 import { printData } from "../terminal/print_data.ts";
 import { keyOf, param, valueOf } from "../args/params.ts";
@@ -81,7 +76,7 @@ async function write(line: CommandLine, key: string, given: string[]): Promise<v
     throw new A2ashError("usage", `Cannot set ${key} to nothing`, { hint });
   }
   valueOf(SHARED_FLAGS[name], values, key);
-  await setConfig(path, key, values.map((value) => anchored(name, value, ".")));
+  await setConfig(path, key, await Promise.all(values.map((value) => anchored(name, value, "."))));
   stderr.line(plain(`${key} is set in ${path}`));
   // A mistake elsewhere in the file is for the next command to report.
   const note = await loadSettings(line).then(unaddressedNote, () => undefined);

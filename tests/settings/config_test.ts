@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { readConfig, setConfig, unsetConfig } from "../../lib/settings/config_file.ts";
+import { setConfig, unsetConfig } from "../../lib/settings/config_edit.ts";
+import { readConfig } from "../../lib/settings/config_file.ts";
 import { updateFile } from "../../lib/store/update.ts";
 import { answer, said, serveAgent } from "../support/agents/mock.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
@@ -82,6 +83,23 @@ Deno.test("any series of edits reads back as it was made, and keeps the comments
   );
 });
 
+Deno.test("a credential in the default file goes only to an agent that the file names", async () => {
+  await using me = await user("bearer: the-token\nsvc-param: { X-Api-Key: k1, X-Team: blue }\n");
+  await using agent = recorder();
+  async function sent(...args: string[]) {
+    const { stderr } = await me.run(["send", "hi", ...args]);
+    const { headers } = agent.requests.at(-1)!;
+    const values = ["authorization", "x-api-key", "x-team"].map((name) => headers.get(name));
+    return [...values, /config set agent-card/.test(stderr)];
+  }
+  const all = ["Bearer the-token", "k1", "blue", false];
+  assert.deepEqual(await sent("-a", agent.url), [null, null, "blue", true]);
+  assert.deepEqual(await sent("-e", agent.url), [null, null, "blue", true]);
+  assert.deepEqual(await sent("-a", agent.url, "--config", me.file), all);
+  await me.run(["config", "set", "agent-card", agent.url]);
+  assert.deepEqual(await sent(), all);
+});
+
 Deno.test("secrets are never shown", async () => {
   await using me = await user(
     "agent: https://me:hush1@x.example/?key=hush2\ntoken: hush3\nsvc-param: { X-Api-Key: hush4, X-Team: blue }\n",
@@ -101,7 +119,9 @@ Deno.test("a mistake in the file is named with its line, and can be mended", asy
   const cases: [string, RegExp][] = [
     ["timeout: soon", /yaml:1: Cannot read "soon" as a duration/],
     ['bearer: "hush', /yaml:1: Cannot read the YAML/],
-    ["bearer: *hush", /yaml:1: Cannot read the value of "bearer"/],
+    ["bearer: *hush", /yaml:1: Cannot read the YAML.*\n.*in quotes/],
+    ["bearer: { hush: 1 }", /yaml:1: Cannot read the value of "bearer"/],
+    ["bearer: hush\nbearer: hush2", /yaml:2: "bearer" repeats/],
     ["bearer: !hush", /yaml:1: Cannot read the YAML/],
     ["token: hush\nbearer: hush", /yaml:2: "bearer" repeats/],
     ["debug: true\n---\ndebug: false", /more than one document/],

@@ -104,7 +104,7 @@ export class SessionContext {
   readVariable(name: string): string | undefined {
     this.require("variables", `read the variable ${name}`);
     const value = Deno.env.get(name);
-    if (isSecretName(name)) this.secrets.add(value);
+    if (isSecretName(name, value)) this.secrets.add(value);
     return value;
   }
 }
