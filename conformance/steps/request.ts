@@ -1,8 +1,8 @@
 /** The request of an operation or raw step. */
 
-import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import type { Agent } from "../../lib/client/agent.ts";
-import { MAX_CARD_SIZE } from "../../lib/client/discovery/fetch_card.ts";
+import { wantsOtherVerb } from "../../lib/client/calls/deliver.ts";
+import { cardHeaders, requestCard } from "../../lib/client/discovery/fetch_card.ts";
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
 import type { WireRequest } from "../../lib/protocol/exchange.ts";
 import { isObject, members, parseJson } from "../../lib/protocol/json.ts";
@@ -19,7 +19,7 @@ import type { StepContext } from "./context.ts";
 
 /** A request that can be sent any number of times. */
 export interface Request {
-  /** The operation that it is, as far as that can be told. */
+  /** Its operation. For a raw request, the one that it looks like, if any. */
   operation?: OperationName;
   /** The message that it carries, if it carries one. */
   message: JsonObject;
@@ -46,7 +46,7 @@ function readHeaders(
   );
 }
 
-/** Writes a step's request. */
+/** Builds a step's request. */
 export function requestOf(
   step: StepOf<"operation" | "raw">,
   caller: Caller,
@@ -71,11 +71,7 @@ export function requestOf(
     const open = (variant: boolean): Promise<Reply> =>
       connection.open(operation as OperationName, params, { deadline, headers, variant });
     const reply = await open(false);
-    // On HTTP+JSON, A2A §5.3 subscribes with POST and a2a.proto with GET, so either is lawful.
-    const wrongVerb = operation === "subscribe_to_task" &&
-      BINDINGS[connection.endpoint.binding].routes &&
-      [404, 405].includes(reply.status) && !reply.body?.error?.name;
-    if (!wrongVerb) return reply;
+    if (!wantsOtherVerb(connection, operation as OperationName, reply)) return reply;
     target.run.findings.excuse(reply.exchange);
     return await open(true);
   }
@@ -95,9 +91,10 @@ function rawRequest(raw: StepOf<"raw">["raw"], { agent }: Caller, credentials: b
     throw new A2ashError("usage", `Cannot send a body with ${raw.method}`);
   }
   const headers = Object.fromEntries(new Headers(readHeaders(agent, raw.headers) as HeadersInit));
-  // An agent may demand its extensions of every call, as it does credentials.
+  // An agent may require its extensions on every call, so they go along with the credentials.
   const extensions = credentials && connection.extensions;
-  // A request with no version is one of 0.3, which has another name for the header.
+  // A request with no version header is an A2A 0.3 request, where the extensions header has another
+  // name.
   const legacy = /^(0\.|$)/.test(headers["a2a-version"] ?? "");
   if (extensions) headers[legacy ? "x-a2a-extensions" : "a2a-extensions"] ??= extensions;
   const request: WireRequest = { method: raw.method, url: url.href, headers, body };
@@ -109,22 +106,18 @@ function rawRequest(raw: StepOf<"raw">["raw"], { agent }: Caller, credentials: b
   };
 }
 
-/** The card is asked for where it was found, and with credentials only if it demands them. */
+/** Asks for the card again at the URL where it was found, with a step's changes to the headers. */
 function cardRequest({ agent }: Caller, changes: Record<string, string | null>): Request {
   const { site: { found, wire }, credentials, endpoint } = agent.connection;
-  const url = found?.url?.href ?? skip("the card was not fetched from a URL");
-  const headers = new Headers({ accept: "application/json", "a2a-version": endpoint.version });
+  const url = found?.url ?? skip("the card was not fetched from a URL");
+  const headers = new Headers(cardHeaders(endpoint.version));
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) headers.delete(name);
     else headers.set(name, value);
   }
-  const request = { method: "GET", url, headers: Object.fromEntries(headers) };
-
-  async function send(deadline: Deadline): Promise<Reply> {
-    const how = { call: "get_agent_card", deadline, maxSize: MAX_CARD_SIZE } as const;
-    const reply = await wire.send(request, { ...how, authorize: (r) => credentials.introduce(r) });
-    if (!credentials.any || ![401, 403].includes(reply.status)) return reply;
-    return await wire.send(request, { ...how, authorize: (r) => credentials.sign(r) });
-  }
-  return { message: {}, send };
+  const search = { wire, credentials, version: endpoint.version };
+  return {
+    message: {},
+    send: (deadline) => requestCard(url, { ...search, deadline }, Object.fromEntries(headers)),
+  };
 }

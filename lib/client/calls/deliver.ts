@@ -137,10 +137,8 @@ async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): P
   const { connection, operation } = attempt;
   const { endpoint } = connection;
   if (BINDINGS[endpoint.binding].routes) {
-    const wrongVerb = operation === "subscribe_to_task" && !error.name &&
-      [404, 405].includes(error.status);
     const wrongBody = operation === "create_push_config" && endpoint.version === "0.3";
-    if (!wrongVerb && !wrongBody) return reply;
+    if (!wantsOtherVerb(connection, operation, reply) && !wrongBody) return reply;
     const other = await open(attempt, { variant: true });
     return other.body?.error && !other.body.error.name ? reply : other;
   }
@@ -166,4 +164,17 @@ async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): P
     connection.site.wire.reporter(other.exchange, "1.0")("card-wrong-version", "$", message);
   }
   return other;
+}
+
+/**
+ * Whether a subscription should be tried again with the other HTTP verb. On HTTP+JSON, A2A §5.3
+ * subscribes with POST and a2a.proto with GET, so an agent may have either route.
+ */
+export function wantsOtherVerb(
+  { endpoint }: Connection,
+  operation: OperationName,
+  { status, body }: Reply,
+): boolean {
+  return operation === "subscribe_to_task" && BINDINGS[endpoint.binding].routes &&
+    [404, 405].includes(status) && !body?.error?.name;
 }

@@ -88,7 +88,7 @@ export async function fetchCard(target: URL, search: CardSearch): Promise<FoundC
     // The card at the root may be another agent's, so it is tried only if the path surely has none.
     const isAtRoot = !url.pathname.startsWith(target.pathname.replace(/\/$/, ""));
     if (isAtRoot && (unusable || misses.some(isInconclusive))) break;
-    const again = (): Promise<Reply> => get(url, search);
+    const again = (): Promise<Reply> => requestCard(url, search);
     const first = await again();
     const reply = first.headers["retry-after"]
       ? await whileBusy(first, again, search.deadline)
@@ -126,9 +126,15 @@ function isInconclusive({ status, url }: Reply): boolean {
   return [401, 402, 403, 429].includes(status) || (status >= 500 && url.includes("/.well-known/"));
 }
 
-/** The card is public, so credentials go only once the agent has asked for them. */
-async function get(url: URL, { wire, credentials, deadline, version }: CardSearch): Promise<Reply> {
-  const headers = { accept: "application/json", "a2a-version": version };
+/**
+ * Asks one URL for the card. The card is public, so credentials are sent only once the agent has
+ * asked for them. `headers` replaces the usual headers.
+ */
+export async function requestCard(
+  url: URL,
+  { wire, credentials, deadline, version }: CardSearch,
+  headers: Record<string, string> = cardHeaders(version),
+): Promise<Reply> {
   const ask = async (authorize: (request: WireRequest) => WireRequest | Promise<WireRequest>) => {
     const reply = await wire.send({ method: "GET", url: url.href, headers }, {
       call: "get_agent_card",
@@ -147,6 +153,11 @@ async function get(url: URL, { wire, credentials, deadline, version }: CardSearc
   const signed = (): Promise<Reply> => ask((request) => credentials.sign(request));
   const second = await signed();
   return second.status === 401 && await credentials.renew() ? await signed() : second;
+}
+
+/** The usual headers of a request for the card. */
+export function cardHeaders(version: Version): Record<string, string> {
+  return { accept: "application/json", "a2a-version": version };
 }
 
 /** Adds the findings about where the card was found, and records all its findings in the log. */
