@@ -66,8 +66,9 @@ export const mistakeAsError: Complain = (position, message, hint) => {
   throw new StepEnd("error", { message, hint, position });
 };
 
-function describe({ actual, expected, path }: Mismatch): string {
-  if (actual === undefined) return `got nothing at ${formatPath(path)}`;
+function describe({ actual, expected, path, note }: Mismatch): string {
+  if (actual === undefined) return `got nothing at ${formatPath(path)}${note ? `; ${note}` : ""}`;
+  if (note) return `got ${show(actual, SHORT)} at ${formatPath(path)}: ${shorten(note)}`;
   const counted = Array.isArray(expected) || Object.keys(members(expected))[0]?.startsWith("count");
   const count = counted && Array.isArray(actual) ? `a list of ${actual.length}: ` : "";
   return `got ${count}${show(actual, SHORT)}`;

@@ -8,8 +8,8 @@
 import { isObject, jsonType, type Path } from "../../lib/protocol/json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import { metered } from "./metered.ts";
-import { equalsScalar, type Operator, OPERATORS } from "./operators.ts";
-import { child } from "./paths.ts";
+import { describeMisfit, equalsScalar, type Operator, OPERATORS } from "./operators.ts";
+import { child, valueAt } from "./paths.ts";
 import { isProtocolField } from "./protocol_fields.ts";
 
 /** Why an assertion cannot be evaluated. */
@@ -38,6 +38,8 @@ export interface Mismatch {
   actual: unknown;
   /** Set if the assertion is neither true nor false here. */
   problem?: Problem;
+  /** Why it does not hold, where `expected` and `actual` do not make that plain. */
+  note?: string;
 }
 
 /** `undefined` if an assertion holds. */
@@ -154,19 +156,22 @@ function matchEntry(subject: Subject, key: string, argument: unknown, parentAt: 
   const isField = child(actual, key) !== undefined;
 
   if (!operator.fits(argument)) {
-    // In ACTS this names a field, as in `type: { absent: true }`, so it fits any object.
-    if (isField || (isObject(argument) && canHaveFields(actual))) {
-      return matchField(subject, key, argument, whole);
+    if (isField) return matchField(subject, key, argument, whole);
+    const reason = describeMisfit(key, operator, argument);
+    // In ACTS a map here is about a field, as in `type: { absent: true }`, which may be missing.
+    if (isObject(argument) && canHaveFields(actual)) {
+      const verdict = matchField(subject, key, argument, whole);
+      return verdict && { ...verdict, note: reason };
     }
     // `type: booking` is about a field so often that a value without one is simply a mismatch.
     const kind = canHaveFields(actual) || name === "type" ? "value" : "assertion";
-    const problem = { kind, reason: `"${key}" takes ${operator.takes}` } as const;
+    const problem = { kind, reason } as const;
     return isObject(actual)
       ? { ...whole, path: [...path, key], expected: argument, actual: undefined, problem }
       : { ...whole, problem };
   }
 
-  // An operator that needs text or a list cannot be meant for an object that has such a field.
+  // An operator such as `count` is not meant for an object that has a field of that name.
   if (isField && operator.needs) return matchField(subject, key, argument, whole);
   const verdict = "match" in operator
     ? operator.match(subject, argument as never, whole)
@@ -188,8 +193,12 @@ function apply(
 ): Verdict {
   const testable = subject.actual !== undefined || operator.testsPresence;
   const holds = testable ? operator.holds(subject.actual, argument as never) : undefined;
-  if (holds !== undefined) return holds ? undefined : whole;
-  return unsuitable(subject, whole, `"${key}" needs ${operator.needs}`);
+  if (holds === undefined) return unsuitable(subject, whole, `"${key}" needs ${operator.needs}`);
+  if (holds) return undefined;
+  if (!operator.locate) return whole;
+  const { path, reason } = operator.locate(subject.actual, argument as never);
+  const actual = valueAt(subject.actual, path);
+  return { ...whole, path: [...whole.path, ...path], actual, note: reason };
 }
 
 function matchField(subject: Subject, key: string, assertion: unknown, whole: Mismatch): Verdict {

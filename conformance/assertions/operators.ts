@@ -1,9 +1,10 @@
 /** The operators that test one value. Those that hold other assertions are in `matcher.ts`. */
 
-import { isObject, jsonEquals, jsonType } from "../../lib/protocol/json.ts";
+import { isObject, jsonEquals, jsonType, type Path } from "../../lib/protocol/json.ts";
 import { isNumeric, numericValue } from "../../lib/protocol/large_integer.ts";
 import { parseState, STATES } from "../../lib/protocol/states.ts";
 import type { TaskState } from "../../lib/protocol/types.ts";
+import { faultInSchema, findViolation, fitsSchema } from "./json_schema.ts";
 import { parsePath, valueAt } from "./paths.ts";
 
 /** True, false, or `undefined` if the question makes no sense for the value. */
@@ -15,12 +16,19 @@ export interface Operator {
   takes: string;
   /** Whether an argument makes the key an operator. With any other, the key names a field. */
   fits(argument: unknown): boolean;
-  /** Which values it can test, in words. Left out if it can test any value, even an object. */
+  /**
+   * What it needs in order to give an answer, in words. If an operator has this, a value's own
+   * field of the same name takes precedence over it.
+   */
   needs?: string;
   /** Set if it asks whether the value is there. No other operator is given a missing value. */
   testsPresence?: true;
   /** Whether a value passes. */
   holds(actual: unknown, argument: never): Truth;
+  /** What exactly is wrong with an argument that does not fit. */
+  faultIn?(argument: unknown): string | undefined;
+  /** Where inside a value that does not pass the trouble is, and what it is. */
+  locate?(actual: unknown, argument: never): { path: Path; reason: string };
 }
 
 type Argument = Pick<Operator, "takes" | "fits">;
@@ -157,6 +165,15 @@ function isPattern(argument: unknown): boolean {
   }
 }
 
+/** Says what argument an operator takes, for one that does not fit. */
+export function describeMisfit(
+  key: string,
+  { takes, faultIn }: Pick<Operator, "takes" | "faultIn">,
+  argument: unknown,
+): string {
+  return `"${key}" takes ${takes}${faultIn ? `, but ${faultIn(argument)}` : ""}`;
+}
+
 /** Every operator, by its key. */
 export const OPERATORS: ReadonlyMap<string, Operator> = new Map(Object.entries<Operator>({
   type: {
@@ -194,4 +211,12 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(Object.entries<O
   ),
   ascending: sorted((a, b) => a <= b),
   descending: sorted((a, b) => a >= b),
+  schema: {
+    takes: "a JSON Schema",
+    fits: (argument) => faultInSchema(argument) === undefined,
+    faultIn: faultInSchema,
+    needs: "a schema whose $ref does not go round in a circle",
+    holds: fitsSchema,
+    locate: findViolation,
+  },
 }));

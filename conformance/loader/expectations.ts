@@ -7,11 +7,12 @@ import { camelCase, elements, isObject, members, type Path } from "../../lib/pro
 import type { Shape } from "../../lib/protocol/model/shape.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import { COMBINATORS, evaluate, OPERATOR_NAMES, operatorName } from "../assertions/matcher.ts";
-import { OPERATORS } from "../assertions/operators.ts";
+import { describeMisfit, OPERATORS } from "../assertions/operators.ts";
 import { parsePath } from "../assertions/paths.ts";
 import type { Condition } from "../assertions/repeat_condition.ts";
 import { hasReference } from "../assertions/variables.ts";
 import { type Complain, hintFor } from "./mistake.ts";
+import { namesFiles, withSchemaFiles } from "./schema_files.ts";
 import { spell } from "./shapes.ts";
 import type { Location } from "./source.ts";
 
@@ -96,6 +97,17 @@ function readEntry(
   const name = operatorName(key) ?? "";
   const operator = OPERATORS.get(name) ?? COMBINATORS.get(name);
   if (operator && hasReference(argument)) return argument;
+  if (name === "schema" && namesFiles(argument)) {
+    const schema = withSchemaFiles(argument, place, mode.complain);
+    if (schema && !hasReference(JSON.stringify(schema)) && !operator!.fits(schema)) {
+      mode.complain(place.position(), describeMisfit(key, operator!, schema));
+    }
+    return schema;
+  }
+  // In a schema, `{}` and unknown names have their own meaning. It is checked when the step runs.
+  if (name === "schema" && isObject(argument) && hasReference(JSON.stringify(argument))) {
+    return argument;
+  }
   if (hasReference(key)) {
     mode.complain(place.position("key"), "A {{reference}} is not replaced in a key");
   } else if (argument === "" && TEXT_OPERATORS.includes(name)) {
@@ -109,7 +121,7 @@ function readEntry(
     }
     // In ACTS, `type: { absent: true }` checks a field that happens to be called `type`.
     if (!mode.strict && shape?.kind === "message" && isObject(argument)) return argument;
-    mode.complain(place.position(), `"${key}" takes ${operator.takes}`);
+    mode.complain(place.position(), describeMisfit(key, operator, argument));
   } else if (!canApply(name, shape)) {
     mode.complain(place.position("key"), `"${key}" needs ${operator.needs}, which this never is`);
   } else if (name === "not") {

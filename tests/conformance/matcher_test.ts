@@ -61,6 +61,7 @@ const CASES: [unknown, unknown, ...unknown[]][] = [
   [{ gt: big("788") }, big("789"), big("788")],
   [{ contains: big("789") }, [big("789")], [big("788")]],
   [{ unique: true, type: "array" }, [big("789"), big("788")], [big("789"), big("789")]],
+  [{ schema: { required: ["a"] } }, { a: 1 }, { b: 1 }, undefined],
   [{ unique: "id" }, [{ id: 1 }, { id: 2 }], [{ id: 1, a: 1 }, { id: 1 }]],
   [{ ascending: true }, [EARLY, LATE, LATE], [LATE, EARLY]],
   [{ descending: "t" }, [{ t: LATE }, { t: EARLY }], [{ t: EARLY }, { t: LATE }], [{ t: 1 }, {}]],

@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { evaluate } from "../../conformance/assertions/matcher.ts";
+import { runScenarios } from "../../conformance/mod.ts";
+import { LargeInteger } from "../../lib/protocol/large_integer.ts";
+import { connect, startDemoAgent } from "../../mod.ts";
+import { folderWith } from "./scenario_files.ts";
+
+const BOOKING = {
+  type: "object",
+  required: ["seats"],
+  properties: {
+    seats: { type: "array", items: { $ref: "#/$defs/seat" } },
+    mail: { format: "email" },
+    id: { type: "integer" },
+  },
+  additionalProperties: false,
+  $defs: { seat: { type: "string", pattern: "^\\d+[A-F]$" } },
+};
+
+Deno.test("a value that breaks a schema is shown at the place where it does", () => {
+  const id = new LargeInteger(2n ** 62n + 1n);
+  assert.equal(evaluate({ seats: ["14A"], id, mail: undefined }, { schema: BOOKING }), undefined);
+  const cases = [
+    [{ seats: ["14A", "x"] }, ["data", "seats", 1], /pattern/],
+    [{ seats: [], mail: "x" }, ["data", "mail"], /format "email"/],
+    [{ seats: [], extra: 1 }, ["data"], /"extra"/],
+    [{}, ["data"], /required property "seats"/],
+    ["text", ["data"], /Expected "object"/],
+  ];
+  for (const [value, path, words] of cases) {
+    const mismatch = evaluate(value, { schema: BOOKING }, ["data"]);
+    assert.deepEqual([mismatch.path, mismatch.problem], [path, undefined]);
+    assert.match(mismatch.note, words);
+    assert.equal(evaluate(value, { not: { schema: BOOKING } }), undefined);
+  }
+});
+
+Deno.test("a schema with a mistake passes nothing, negated or not", () => {
+  const cases = [
+    [{ type: "object", requird: ["a"] }, /did you mean "required"/],
+    [{ properties: { a: { typ: "string" } } }, /"typ" is no keyword/],
+    [{ properties: { a: { required: true } } }, /"required" cannot be true/],
+    [{ type: "int" }, /"type" cannot be/],
+    [{ format: "emial" }, /"format" cannot be/],
+    [{ properties: { unused: { pattern: "(" } } }, /regular expression/],
+    [{ properties: { unused: { $ref: "#/$defs/gone" } } }, /names nothing/],
+    [{ $ref: "https://example.invalid/schema" }, /names nothing/],
+    [{ const: new LargeInteger(2n ** 62n) }, /"const" cannot be/],
+    [{ title: "Booking" }, /checks nothing/],
+    [{ $ref: "#" }, /circle/],
+  ];
+  for (const [schema, words] of cases) {
+    for (const value of [{ a: 1 }, "text", undefined]) {
+      for (const assertion of [{ schema }, { not: { schema } }]) {
+        const mismatch = evaluate(value, assertion, ["data"]);
+        assert.ok(mismatch, JSON.stringify([value, assertion]));
+        if (value) assert.match(mismatch.note ?? mismatch.problem.reason, words);
+      }
+    }
+  }
+});
+
+Deno.test("a field that is called schema is still a field", () => {
+  const form = { schema: { required: ["name"] } };
+  assert.equal(evaluate(form, form), undefined);
+  assert.equal(evaluate({}, { schema: { absent: true } }), undefined);
+});
+
+Deno.test("a schema can be in files, which refer to each other from where they are", async () => {
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url);
+  const test = (data, schema) =>
+    `- steps: [{ send: [{ data: ${data} }], expect: { data: { schema: ${schema} } } }]\n`;
+  const file = "{ $ref: schemas/booking.json }";
+  await using dir = await folderWith({
+    "a.yaml": test("{ seat: 14A, next: { seat: 2B } }", file) +
+      test("{ next: { seat: 2 } }", file) +
+      test("{ n: 1 }", "{ properties: { n: { minimum: '{{least}}' }, any: {} } }"),
+    "gone.yaml": test("1", "{ $ref: gone.json }"),
+    "wrong.yaml": test("1", "{ $ref: schemas/wrong.json }"),
+    "schemas/booking.json": "\uFEFF" + JSON.stringify(
+      {
+        $schema: "http://json-schema.org/draft-07/schema#",
+        $id: "https://example.invalid/booking",
+        description: "Made from {{template}}",
+        properties: { seat: { $ref: "parts.yaml#/definitions/seat" }, next: { $ref: "#" } },
+      },
+      null,
+      "\t",
+    ).replaceAll("\n", "\r\n"),
+    "schemas/parts.yaml":
+      "definitions: { seat: { $ref: '#/definitions/text' }, text: { type: string } }",
+    "schemas/wrong.json": '{ "requird": ["a"] }',
+  });
+  const run = (name) => runScenarios(agent, join(dir.path, name), { variables: { least: 2 } });
+  const [good, bad, small] = (await run("a.yaml")).bindings[0].tests;
+  assert.equal(good.outcome, "pass", good.failure?.message);
+  assert.match(bad.failure.message, /^got 2 at \$\.data\.next\.seat: .*Expected "string"/);
+  assert.match(small.failure.message, /1 is less than 2/);
+  await assert.rejects(run("gone.yaml"), /gone\.json": no such file/);
+  await assert.rejects(run("wrong.yaml"), /did you mean "required"/);
+});
