@@ -10,11 +10,11 @@ const [TIMEOUT, MAX_OUTPUT] = [60, 2 ** 20];
  * Tokens from a shell command, such as `gcloud auth print-identity-token`. It runs when a token is
  * first needed, and again when that token has been refused. Calls that overlap share one run.
  */
-export function tokenFromCommand(command: string, signal?: AbortSignal): TokenSource {
+export function tokenFromCommand(command: string, options: { signal?: AbortSignal }): TokenSource {
   let latest: Promise<string> | undefined;
 
   function run(): Promise<string> {
-    latest = runCommand(command, signal);
+    latest = runCommand(command, options.signal);
     // After a failure, such as an expired login, the next call tries again.
     latest.catch(() => latest = undefined);
     return latest;

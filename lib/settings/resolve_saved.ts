@@ -6,6 +6,7 @@ import { A2ashError } from "../protocol/error.ts";
 import { findSaved, readSaved, type SavedFile } from "./saved_agents.ts";
 import { CREDENTIALS, type Sources } from "./load.ts";
 import type { Settings } from "../args/shared_flags.ts";
+import { findPlugin, pluginUrl } from "../net/plugin_address.ts";
 
 /** A saved agent, and the settings to use with it. */
 export interface SavedTarget {
@@ -65,5 +66,9 @@ export function notSaved(name: string): A2ashError {
 function hostsOf({ found, source }: NonNullable<SavedFile["content"]>): string[] {
   const url = source ? parseAddress(source) : undefined;
   const urls = [url ?? [], endpointsOf({ ...found, url }).map(({ url }) => new URL(url))].flat();
+  // A transport plugin would carry credentials to the host of an interface that a2ash lacks.
+  for (const { protocolBinding, url } of found.card.supportedInterfaces) {
+    if (findPlugin(protocolBinding)) urls.push(pluginUrl(protocolBinding, url));
+  }
   return [...new Set(urls.map(({ hostname }) => hostname))];
 }

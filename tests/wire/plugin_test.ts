@@ -114,6 +114,14 @@ Deno.test("credentials do not go through a plugin to a host that only the card n
   const { code, stderr } = await it.run(["send", "hi", "-a", site.url, "--bearer", "open-sesame"]);
   assert.deepEqual([code, it.server.requests], [4, []]);
   assert.match(stderr, /--trust-host elsewhere.example/);
+  // Anyone may have put a card in the working folder.
+  const cwd = `${it.home}/repository`;
+  await Deno.mkdir(`${cwd}/.a2aagents`, { recursive: true });
+  const stray = JSON.stringify(cardFor("mqtt://elsewhere.example/a", "mqtt"));
+  await Deno.writeTextFile(`${cwd}/.a2aagents/ferry.json`, stray);
+  const args = ["send", "hi", "-a", "ferry", "--bearer", "open-sesame"];
+  const saved = await a2ash(args, { home: it.home, env: it.env, cwd });
+  assert.deepEqual([saved.code, it.server.requests], [4, []]);
 });
 
 Deno.test("a plugin that fails is named with its cause, and the next interface is tried", async () => {

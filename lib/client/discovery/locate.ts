@@ -26,6 +26,8 @@ export interface LocatedAgent {
   /** The URLs that the user gave, and so the hosts that may be sent credentials. */
   named: URL[];
   options: ConnectOptions;
+  /** If a plugin was started: the options before they were pointed at it, for connecting again. */
+  beforePlugin?: ConnectOptions;
 }
 
 /** Whether a target names a file rather than a host. */
@@ -53,6 +55,7 @@ export async function locate(
   const options = { ...withSlimTarget(target, given), session };
   secrets.add(options.slim?.secret);
   if (options.bearerCommand) options.bearer = await commandBearer(options);
+  delete options.bearerCommand;
   const { caCert, cert, key, insecure, maxSize = session.limits.responseSize } = options;
   const direct = directEndpoint(options);
   const addresses = [direct ?? [], Object.values(options.mapOrigin ?? {})].flat();
@@ -107,7 +110,7 @@ async function commandBearer(options: ConnectOptions): Promise<TokenSource> {
   const { tokenFromCommand }: typeof import("../../auth/bearer_command.ts") = await import(
     import.meta.resolve("../../auth/bearer_command.ts")
   );
-  return tokenFromCommand(options.bearerCommand!, options.signal);
+  return tokenFromCommand(options.bearerCommand!, options);
 }
 
 /** Moves `user:password@` from an address into the options, and masks keys in its query. */

@@ -82,6 +82,7 @@ async function start(site: LocatedAgent, candidate: Candidate, path: string): Pr
   const { signal } = options;
   const plugin = await startPlugin({ path, address, url: url.href, secrets, signal });
   site.wire.addTransport(url.protocol, plugin);
+  site.beforePlugin = { ...options };
   options.endpoint = url.href;
   options.transport = plugin.binding;
   options.version = plugin.version;

@@ -1,6 +1,7 @@
 import type { CommandSession } from "../../../../lib/commands/runtime/session.ts";
 import { type Resolved, resolveTarget } from "../../../../lib/settings/resolve_agent.ts";
 import { readSaved } from "../../../../lib/settings/saved_agents.ts";
+import { SLIM_FLAGS } from "../../../../lib/args/shared_flags.ts";
 
 /** The agents that this machine knows by name, and their stored logins. */
 export interface LocalAgents {
@@ -13,7 +14,9 @@ export interface LocalAgents {
 /** The local agents of a command. The credentials and addresses on its line are not for them. */
 export function localAgents(session: CommandSession): LocalAgents {
   const { timeout, maxSize, caCert, agentsDir, config } = session.settings;
-  const settings = { timeout, maxSize, caCert, agentsDir, config };
+  // A SLIM node and the identity on it serve every agent there.
+  const slim = Object.entries(session.settings).filter(([name]) => name in SLIM_FLAGS);
+  const settings = { timeout, maxSize, caCert, agentsDir, config, ...Object.fromEntries(slim) };
   let demo: Promise<Resolved> | undefined;
   return {
     resolve: (name, endpoint) =>

@@ -1,7 +1,12 @@
 import { Credentials, type TokenSource } from "../../../../lib/auth/credentials.ts";
 import type { Agent } from "../../../../lib/client/agent.ts";
 import { endpointUrl } from "../../../../lib/client/discovery/choose_endpoint.ts";
-import { isCardFile, type Target } from "../../../../lib/client/discovery/locate.ts";
+import {
+  directEndpoint,
+  isAddress,
+  isCardFile,
+  type Target,
+} from "../../../../lib/client/discovery/locate.ts";
 import type { ConnectOptions } from "../../../../lib/client/options.ts";
 import { A2ashError } from "../../../../lib/protocol/error.ts";
 import type { Secrets } from "../../../../lib/protocol/secrets.ts";
@@ -11,6 +16,8 @@ import type { LocalAgents } from "./local_agents.ts";
 
 const LABELS = {
   bearer: "Bearer token",
+  bearerCommand: "Bearer command",
+  awsSigv4: "AWS signature",
   basic: "User and password",
   auth: "Authorization header",
   apiKey: "API key",
@@ -44,7 +51,8 @@ export class Plan {
   }
 
   /** The plan that leads to an agent that is already connected. */
-  static of({ connection: { site: { found, named }, options } }: Agent): Plan {
+  static of({ connection }: Agent): Plan {
+    const { found, named, beforePlugin: options = connection.options } = connection.site;
     if (!found?.exchange) return new Plan("", { target: found?.json as Target, options });
     const address = named[0].href.replace(/\/$/, "");
     return new Plan(address, { target: address, options });
@@ -71,7 +79,7 @@ export class Plan {
     }
     const resolved = await local?.resolve(address || undefined, settings.endpoint) ??
       { target: address || undefined, options: {} };
-    if (resolved.target === address) endpointUrl(address);
+    if (resolved.target === address && isAddress(address)) endpointUrl(address);
     const plan = new Plan(address, resolved);
     plan.configure(settings);
     return plan;
@@ -84,7 +92,8 @@ export class Plan {
    */
   configure(settings: ConnectionSettings): void {
     const { transport, version, endpoint, tenant, extensions, trustHosts, mapOrigin } = settings;
-    for (const address of [endpoint ?? [], ...Object.entries(mapOrigin ?? {})].flat()) {
+    const direct = directEndpoint({ ...this.options, endpoint, transport });
+    for (const address of [direct ?? [], ...Object.entries(mapOrigin ?? {})].flat()) {
       endpointUrl(address, transport);
     }
     const route = { endpoint, tenant, extensions, trustHosts, mapOrigin };
@@ -98,7 +107,13 @@ export class Plan {
    */
   addCredential({ kind, name = "", value, source }: NewCredential, secrets: Secrets): void {
     const { headers, authHeader, apiKey } = this.options;
-    const rivals = { bearer: undefined, basic: undefined, auth: undefined };
+    const rivals = {
+      bearer: undefined,
+      bearerCommand: undefined,
+      basic: undefined,
+      auth: undefined,
+      awsSigv4: undefined,
+    };
     const change: ConnectOptions = {
       bearer: { ...rivals, bearer: value, authHeader: apiKey && authHeader },
       basic: { ...rivals, basic: `${name}:${value}` },
