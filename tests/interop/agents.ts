@@ -16,25 +16,38 @@ const CACHE = fileURLToPath(new URL("../../.cache/interop", import.meta.url));
 const SERVER_PACKAGES = ["uvicorn==0.58.0", "starlette==1.11.2", "pydantic==2.14.4"];
 const GRPC_PACKAGES = ["grpcio==1.86.1", "protobuf==7.37.1", "sse-starlette==5.0.1"];
 
-async function run(command: string, ...args: string[]): Promise<void> {
+/** Runs a program, and throws with its error output if it fails. */
+export async function run(command: string, ...args: string[]): Promise<void> {
   const { success, stderr } = await new Deno.Command(command, { args }).output();
   if (success) return;
   throw new Error(`"${command} ${args.join(" ")}" failed:\n${new TextDecoder().decode(stderr)}`);
 }
 
-/** The interpreter of a virtual environment with these packages, made on first use. */
-export async function pythonWith(packages: string[]): Promise<string> {
-  const key = createHash("sha256").update(packages.join()).digest("hex").slice(0, 12);
-  const venv = `${CACHE}/python-${key}`;
+/** A folder under `.cache/` that `install` fills on first use, and again if `contents` changes. */
+export async function installedOnce(
+  name: string,
+  contents: string,
+  install: (folder: string) => Promise<void>,
+): Promise<string> {
+  const key = createHash("sha256").update(contents).digest("hex").slice(0, 12);
+  const folder = `${CACHE}/${name}-${key}`;
   await Deno.mkdir(CACHE, { recursive: true });
   // Test files may run side by side.
-  using lock = await Deno.create(`${venv}.lock`);
+  using lock = await Deno.create(`${folder}.lock`);
   await lock.lock(true);
-  if (!existsSync(`${venv}/ready`)) {
+  if (!existsSync(`${folder}/ready`)) {
+    await install(folder);
+    await Deno.writeTextFile(`${folder}/ready`, contents);
+  }
+  return folder;
+}
+
+/** The interpreter of a virtual environment with these packages, made on first use. */
+export async function pythonWith(packages: string[]): Promise<string> {
+  const venv = await installedOnce("python", packages.join(), async (venv) => {
     await run("python3", "-m", "venv", "--clear", venv);
     await run(`${venv}/bin/python`, "-m", "pip", "install", "--quiet", ...packages);
-    await Deno.writeTextFile(`${venv}/ready`, packages.join("\n"));
-  }
+  });
   return `${venv}/bin/python`;
 }
 

@@ -6,8 +6,18 @@ export interface SpawnedAgent extends AsyncDisposable {
 }
 
 /** Starts a program that prints its URL as its first line. Disposing of the result ends it. */
-export async function spawnAgent(command: string, args: string[] = []): Promise<SpawnedAgent> {
-  const child = new Deno.Command(command, { args, stdin: "null", stdout: "piped", stderr: "piped" })
+export async function spawnAgent(
+  command: string,
+  args: string[] = [],
+  cwd?: string,
+): Promise<SpawnedAgent> {
+  const child = new Deno.Command(command, {
+    args,
+    cwd,
+    stdin: "null",
+    stdout: "piped",
+    stderr: "piped",
+  })
     .spawn();
   const firstLine = Promise.withResolvers<string>();
   // Both pipes are read to their ends, so that an agent which logs never blocks.

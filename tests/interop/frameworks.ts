@@ -1,0 +1,61 @@
+/** Installs and starts the agents in frameworks/. script.py there says how they answer. */
+import { fileURLToPath } from "node:url";
+import { spawnAgent, type SpawnedAgent } from "../support/agents/spawn.ts";
+import { installedOnce, pythonWith, run } from "./agents.ts";
+
+const FOLDER = fileURLToPath(new URL("frameworks", import.meta.url));
+const UV = "uv==0.14.0";
+const MASTRA_PACKAGES = [
+  "@hono/node-server@2.1.13",
+  "@mastra/core@1.85.0",
+  "@mastra/hono@1.7.9",
+  "@mastra/server@1.67.0",
+  "hono@4.13.28",
+  "zod@4.7.0",
+];
+
+/** A framework on which there is an agent. */
+export type Framework = "adk" | "langgraph" | "strands" | "agno" | "microsoft" | "mastra";
+
+/** Installs a framework under `.cache/` if need be, and starts its agent with these flags. */
+export async function startFramework(name: Framework, ...flags: string[]): Promise<SpawnedAgent> {
+  const [program, script] = name === "mastra" ? await installMastra() : await installPython(name);
+  // LangGraph writes its state in the working folder.
+  await using cleanup = new AsyncDisposableStack();
+  const cwd = cleanup.adopt(await Deno.makeTempDir(), (it) => Deno.remove(it, { recursive: true }));
+  const { url } = cleanup.use(await spawnAgent(program, [script, ...flags], cwd));
+  const owner = cleanup.move();
+  return { url, [Symbol.asyncDispose]: () => owner.disposeAsync() };
+}
+
+/** These frameworks have a hundred packages each, which uv installs in seconds and pip does not. */
+async function installPython(name: Framework): Promise<[string, string]> {
+  const requirements = `${FOLDER}/requirements/${name}.txt`;
+  const venv = await installedOnce(name, await Deno.readTextFile(requirements), async (venv) => {
+    const python = await pythonWith([UV]);
+    await run(python, "-m", "uv", "venv", "--clear", "--python", python, venv);
+    await run(
+      python,
+      "-m",
+      "uv",
+      "pip",
+      "install",
+      "--python",
+      venv,
+      "--no-deps",
+      "-r",
+      requirements,
+    );
+  });
+  return [`${venv}/bin/python`, `${FOLDER}/${name}_agent.py`];
+}
+
+async function installMastra(): Promise<[string, string]> {
+  const folder = await installedOnce("mastra", MASTRA_PACKAGES.join(), async (folder) => {
+    await Deno.mkdir(folder, { recursive: true });
+    const flags = ["--no-audit", "--no-fund", "--ignore-scripts", "--legacy-peer-deps"];
+    await run("npm", "install", "--prefix", folder, ...flags, ...MASTRA_PACKAGES);
+  });
+  await Deno.copyFile(`${FOLDER}/mastra_agent.mjs`, `${folder}/agent.mjs`);
+  return ["node", `${folder}/agent.mjs`];
+}
