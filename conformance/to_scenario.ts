@@ -2,6 +2,7 @@
 import type { Secrets } from "../lib/protocol/secrets.ts";
 import { escapeReferences } from "./assertions/variables.ts";
 import { stringify } from "../lib/deps/yaml.ts";
+import { decisionIn } from "../lib/client/steps/decision.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
 import { elements, jsonEquals, parseJson } from "../lib/protocol/json.ts";
 import { largeAsBigint, LargeInteger } from "../lib/protocol/large_integer.ts";
@@ -108,12 +109,13 @@ class Recording {
 
   #send(request: SendMessageRequest, outcome: TurnSummary, streamed?: boolean): void {
     const { message: { messageId: _, ...message }, configuration = {}, metadata } = request;
-    const { role, parts, taskId, contextId, ...extras } = message;
+    const { role, parts, taskId, contextId, metadata: messageMetadata, ...extras } = message;
+    const decision = decisionIn(request.message);
     const last = this.#last;
     const waiting = phaseOf(last?.taskState) === "waiting" ? last?.taskId : undefined;
     const follows = last && taskId === waiting &&
       (contextId ?? (taskId && last.contextId)) === last.contextId;
-    const isPlain = role === "ROLE_USER" && Object.keys(extras).length === 0 &&
+    const isPlain = role === "ROLE_USER" && (decision || Object.keys(extras).length === 0) &&
       !isRunning(outcome) &&
       Object.keys(configuration).every((key) => key === "returnImmediately");
 
@@ -121,10 +123,17 @@ class Recording {
       const content = parts.map((part): Part | string =>
         jsonEquals(part, { text: part.text }) ? part.text! : part
       );
+      // A decision names the ids of this run's tool calls, so the replay must make its own.
+      const action = decision
+        ? { approve: decision.approved, value: this.#portable(decision.value) }
+        : {
+          send: this.#portable(
+            content.length === 1 && typeof content[0] === "string" ? content[0] : content,
+          ),
+          message_metadata: this.#portable(messageMetadata),
+        };
       const step = this.#step({
-        send: this.#portable(
-          content.length === 1 && typeof content[0] === "string" ? content[0] : content,
-        ),
+        ...action,
         new: (last && !follows) || undefined,
         stream: streamed,
         metadata: this.#portable(metadata),
@@ -201,11 +210,12 @@ class Recording {
 }
 
 /** What does not vary between runs. `text` comes last, where its comment goes. */
-function expectations({ state, dataShape, mediaTypes, hasText }: TurnSummary): JsonObject {
+function expectations({ state, dataShape, mediaTypes, tools, hasText }: TurnSummary): JsonObject {
   const fileShape = (mediaType?: string): JsonObject =>
     mediaType ? { mediaType: escapeReferences(mediaType) } : { type: "object" };
   return {
     state,
+    called: tools.length > 0 ? tools.map((name) => ({ name: escapeReferences(name) })) : undefined,
     data: dataShape,
     files: mediaTypes.length > 0 ? mediaTypes.map(fileShape) : undefined,
     text: hasText ? { matches: "\\S" } : undefined,

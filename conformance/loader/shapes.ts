@@ -5,6 +5,7 @@ import { defineModel, type Definition, type Model } from "../../lib/protocol/mod
 import { V1_TYPES } from "../../lib/protocol/model/v1.ts";
 import { parseState, stateName, STATES } from "../../lib/protocol/states.ts";
 
+const TOOL_CALL = { id: "string", name: "string", args: "struct", result: "value" };
 const payloads = ["Task", "Message", "TaskStatusUpdateEvent", "TaskArtifactUpdateEvent"];
 
 /** The definition of each type. */
@@ -27,8 +28,25 @@ export const SCENARIO_TYPES: Record<string, Definition> = {
     contextId: "string",
     task: "Task",
     message: "Message",
+    tools: "ToolCall[]",
+    steps: "Step[]",
+    usage: "Usage",
+    approvals: "Approval[]",
+    events: "Event[]",
     findings: "Finding[]",
   },
+  ToolCall: TOOL_CALL,
+  Step: {
+    ...TOOL_CALL,
+    kind: "string",
+    text: "string",
+    author: "string",
+    done: "bool",
+    denied: "bool",
+    duration: "value",
+  },
+  Usage: { input: "int", output: "int", total: "int" },
+  Approval: { id: "string", name: "string", args: "value", question: "string" },
   Received: {
     text: "string",
     data: "value",

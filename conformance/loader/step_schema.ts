@@ -172,6 +172,16 @@ export const messageChecks = {
   message: option(assertion, "The whole Message"),
 };
 
+const toolCalls = listOf(either(
+  text,
+  map({
+    name: option(assertion, "The tool's name"),
+    args: option(assertion, "Its arguments"),
+    result: option(assertion, "What it returned"),
+    id: v.optional(assertion),
+  }),
+));
+
 const resultChecks = {
   state: option(assertion, "completed, input-required, failed, … or message for a direct reply"),
   states: option(assertion, "States that must be seen in this order"),
@@ -182,19 +192,32 @@ const resultChecks = {
   contextId: v.optional(assertion),
   task: option(assertion, "The whole Task"),
   message: option(assertion, "The direct reply"),
+  called: option(toolCalls, "Tool calls that must be made in this order; others may come between"),
+  not_called: option(toolCalls, "Tool calls that must not be made"),
+  tools: option(assertion, "Every tool call, as { id, name, args, result }"),
+  steps: option(assertion, "The thoughts, tool calls and progress notes"),
+  usage: option(assertion, "The token counts: input, output and total"),
+  approvals: option(assertion, "What the task wants approved, as { name, args, question }"),
+  events: option(assertion, "The stream's events"),
   findings: option(assertion, "What the passive checks found"),
   within: option(duration, "How soon the answer must come"),
 };
 
+const turn = {
+  ...call,
+  stream: option(flag, "Use SendStreamingMessage"),
+  metadata: option(anyMap, "The request's metadata"),
+  message_metadata: option(anyMap, "The message's metadata"),
+  timeout: option(duration, "How long to wait"),
+  expect: option(map(resultChecks), "What the result must be"),
+};
+
 const KINDS = {
-  send: map({
-    ...call,
-    send: content,
-    new: option(flag, "Begin a new conversation"),
-    stream: option(flag, "Use SendStreamingMessage"),
-    metadata: option(anyMap, "The request's metadata"),
-    timeout: option(duration, "How long to wait"),
-    expect: option(map(resultChecks), "What the result must be"),
+  send: map({ send: content, new: option(flag, "Begin a new conversation"), ...turn }),
+  approve: map({
+    approve: v.pipe(flag, v.description("Approve or deny what the last step's task is waiting on")),
+    value: option(v.unknown(), "A value to send with the approval"),
+    ...turn,
   }),
   operation: map({
     ...wireCall,
@@ -256,6 +279,8 @@ const KINDS = {
 type Kind = keyof typeof KINDS;
 /** A step of one kind, as it was written. */
 export type StepOf<K extends Kind> = v.InferOutput<(typeof KINDS)[K]>;
+/** One turn of a conversation: a `send` step, or an `approve` step with no parts of its own. */
+export type TurnStep = StepOf<"send"> & Partial<Pick<StepOf<"approve">, "approve" | "value">>;
 /** An `expect` of an operation or raw step. */
 export type Expect = v.InferOutput<typeof expect>;
 /** An `expect_stream`. */

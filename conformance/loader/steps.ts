@@ -23,7 +23,7 @@ import type { Complain } from "./mistake.ts";
 import type { RecipeText } from "./schema.ts";
 import { SHAPES } from "./shapes.ts";
 import type { Location } from "./source.ts";
-import type { Expect, NamedAssertion, StepOf, StreamChecks } from "./step_schema.ts";
+import type { Expect, NamedAssertion, StepOf, StreamChecks, TurnStep } from "./step_schema.ts";
 
 const QUANTIFIERS = ["any", "all", "none"] as const;
 const CONTENTS = ["text", "data", "file", "url", "raw"];
@@ -35,7 +35,9 @@ const CONTENTS = ["text", "data", "file", "url", "raw"];
 export function readSteps(text: RecipeText, place: Location, complain: Complain): Step[] {
   const reader = new StepReader(complain);
   const steps = text.steps.map((written, index) => {
-    const step = { ...written, id: written.id ?? `step-${index + 1}` };
+    const id = written.id ?? `step-${index + 1}`;
+    // An `approve` step runs as a `send` step whose message is made from the last result.
+    const step = "approve" in written ? { ...written, id, send: [] } : { ...written, id };
     reader.step(step, place.at("steps", index));
     return step;
   });
@@ -93,6 +95,8 @@ class StepReader {
 
   /** The captures of `send` steps, as `step.name`. One hides a result field of the same name. */
   readonly #captured = new Set<string>();
+
+  #hasSent = false;
 
   constructor(complain: Complain) {
     this.#mode = { complain };
@@ -155,13 +159,31 @@ class StepReader {
     return isResultField ? shapeAt(response, [member, ...rest], place, this.#mode) : undefined;
   }
 
-  #send(step: StepOf<"send"> & Step, place: Location): void {
+  #send(step: TurnStep & Step, place: Location): void {
     const result = SHAPES("Result");
     this.#responses.set(step.id, result);
-    checkContent(step.send, place.at("send"), this.#mode.complain);
+    if (step.approve === undefined) checkContent(step.send, place.at("send"), this.#mode.complain);
+    else if (!this.#hasSent) {
+      this.#refuse(place.at("approve"), "There is nothing to approve", "put a send step before it");
+    } else if (!step.approve && "value" in step) {
+      this.#refuse(place.at("value"), "A denial takes no value");
+    }
+    this.#hasSent = true;
     this.#exclusive(step, "expect_error", ["expect", "capture"], place);
     const strict = { ...this.#mode, strict: true };
-    const { within: _, ...checks } = step.expect ?? {};
+    const { within: _, called, not_called, ...checks } = step.expect ?? {};
+    for (const [key, entries] of Object.entries({ called, not_called })) {
+      const here = place.at("expect", key);
+      if (entries?.length === 0) {
+        this.#refuse(
+          here,
+          `An empty "${key}" checks nothing`,
+          "for no calls at all, write not_called: { name: { exists: true } }",
+        );
+      }
+      const mode = { ...strict, negated: key === "not_called" };
+      entries?.forEach((entry, i) => readAssertion(entry, SHAPES("ToolCall"), here.at(i), mode));
+    }
     if (Object.keys(checks).length > 0) {
       Object.assign(step.expect!, readAssertion(checks, result, place.at("expect"), strict));
     }

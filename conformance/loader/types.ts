@@ -1,12 +1,15 @@
 /** Scenarios as the loader hands them to the runner. */
 
+import type { TurnStep } from "./step_schema.ts";
 import type { ScenarioMockText } from "../mock/schema.ts";
 import type { RecipeText, TestText } from "./schema.ts";
 import type { Location } from "./source.ts";
 import type { Level } from "../results.ts";
 
 /** A step, with an id even if it was written without one. */
-export type Step = TestText["steps"][number] & { id: string };
+export type Step = (Exclude<TestText["steps"][number], { approve: boolean }> | TurnStep) & {
+  id: string;
+};
 
 /** The variables and fixtures shared by a file and all the files that it includes. */
 export interface ScenarioScope {

@@ -32,6 +32,8 @@ export class StepContext {
   readonly builtIn: boolean;
   /** The result of the last `send` step, whose conversation the next one continues. */
   last?: Result;
+  /** Whether a result in this test has shown that the agent reports the tools that it calls. */
+  reportsTools = false;
   /** The answers of steps, the values of fixtures, and the captures of `send` steps, by name. */
   readonly #names = new Map<string, unknown>();
   /** The captures of ACTS steps, by name alone. ACTS lets a variable of the same name win. */

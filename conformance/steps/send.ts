@@ -5,18 +5,18 @@ import type { SendOptions } from "../../lib/client/options.ts";
 import { type Input, toMessage } from "../../lib/client/parts.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { type State, stateName } from "../../lib/protocol/states.ts";
-import type { Part } from "../../lib/protocol/types.ts";
+import type { Message, Part, StreamResponse } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { type Caller, callerFor } from "../runner/step_caller.ts";
 import { besideScenario } from "../loader/files.ts";
 import type { Location } from "../loader/source.ts";
-import type { StepOf } from "../loader/step_schema.ts";
-import { fail } from "../assertions/check.ts";
+import type { TurnStep } from "../loader/step_schema.ts";
+import { fail, shorten } from "../assertions/check.ts";
 import { checkError, errorView } from "./answer.ts";
 import type { StepContext } from "./context.ts";
-import { checkResult, type SendOutcome, viewOf } from "./send_checks.ts";
+import { checkResult, MAX_EVENTS, type SendOutcome, viewOf } from "./send_checks.ts";
 
-type SendStep = StepOf<"send"> & { id: string };
+type SendStep = TurnStep & { id: string };
 
 /** Sends a message, waits for its result and checks that. */
 export async function runSend(
@@ -27,9 +27,10 @@ export async function runSend(
   const caller = callerFor(step, context.target);
   if (step.delay_ms) await context.lifetime.sleep(step.delay_ms);
   const expectedError = context.expand(step.expect_error, place.at("expect_error"));
+  const message = await messageOf(step, context, place);
   let outcome: SendOutcome;
   try {
-    outcome = await converse(step, caller, context, place);
+    outcome = await converse(step, caller, message, context, place);
     if (caller.own) caller.target.learn(true);
   } catch (error) {
     if (caller.own) caller.target.learn(true, error, expectedError !== undefined);
@@ -47,7 +48,15 @@ export async function runSend(
   const response = viewOf(outcome);
   if (expectedError) checkError({ response: result }, expectedError, place.at("expect_error"));
   const expect = context.expand(step.expect ?? {}, place.at("expect"));
-  checkResult(outcome, response, expect, step.expect ? place.at("expect") : place.at("send"));
+  const own = place.at(step.approve === undefined ? "send" : "approve");
+  context.reportsTools ||= result.outcome.reportsTools;
+  checkResult(
+    outcome,
+    response,
+    expect,
+    context.reportsTools,
+    step.expect ? place.at("expect") : own,
+  );
   context.last = result;
   context.name("taskId", result.taskId);
   context.name("contextId", result.contextId);
@@ -73,13 +82,13 @@ function limitOf(
 async function converse(
   step: SendStep,
   caller: Caller,
+  message: Message,
   context: StepContext,
   place: Location,
 ): Promise<SendOutcome> {
   const { agent, target } = caller;
   const { run } = target;
-  const parts = step.send.map((part, index) => partOf(part, context, place.at("send", index)));
-  const message = toMessage(await Promise.all(parts));
+
   const options: SendOptions = {
     after: step.new ? undefined : context.last,
     metadata: context.expand(step.metadata, place.at("metadata")),
@@ -89,7 +98,7 @@ async function converse(
   // A separate `Agent` on the same connection, so that the watcher sees only this step's results.
   const watched = new Agent(agent.connection);
   watched.watch(({ result }) => run.leftovers.saw(result.toJSON(), message.messageId));
-  const streams = step.stream ?? step.expect?.states !== undefined;
+  const streams = step.stream ?? (step.expect?.states ?? step.expect?.events) !== undefined;
   try {
     return await run.paced(() => {
       options.signal?.throwIfAborted();
@@ -111,12 +120,38 @@ async function exchange(
 ): Promise<SendOutcome> {
   const states: State[] = [];
   const pending = streams ? agent.stream(message, options) : agent.send(message, options);
-  for await (const { task, statusUpdate } of Symbol.asyncIterator in pending ? pending : []) {
+  let events: StreamResponse[] | undefined = [];
+  for await (const event of Symbol.asyncIterator in pending ? pending : []) {
+    if (events && events.push(event) > MAX_EVENTS) events = undefined;
+    const { task, statusUpdate } = event;
     const status = (task ?? statusUpdate)?.status;
     if (status && stateName(status.state) !== states.at(-1)) states.push(stateName(status.state));
   }
   const result = await pending;
-  return { result, states: result.state === states.at(-1) ? states : [...states, result.state] };
+  if (result.state !== states.at(-1)) states.push(result.state);
+  return { result, states, events: streams ? events : [result.toJSON()] };
+}
+
+/** The message that a step sends: its own parts, or a decision on the last result. */
+async function messageOf(step: SendStep, context: StepContext, place: Location): Promise<Message> {
+  const parts = step.send.map((part, index) => partOf(part, context, place.at("send", index)));
+  const message = step.approve === undefined
+    ? toMessage(await Promise.all(parts))
+    : decisionOf(step, context, place);
+  const metadata = context.expand(step.message_metadata, place.at("message_metadata"));
+  return metadata ? { ...message, metadata: { ...metadata, ...message.metadata } } : message;
+}
+
+function decisionOf({ approve, value }: SendStep, context: StepContext, place: Location): Message {
+  const { last } = context;
+  if (!last?.approvals.length) {
+    const words = last?.text ? `: ${shorten(last.text)}` : "";
+    fail(
+      place.at("approve"),
+      `got no request for approval; the last answer was "${last?.state ?? "an error"}"${words}`,
+    );
+  }
+  return last.decision(approve === true, context.expand(value, place.at("value")));
 }
 
 async function partOf(

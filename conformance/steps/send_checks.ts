@@ -3,17 +3,34 @@
 import type { Result } from "../../lib/client/result.ts";
 import { members } from "../../lib/protocol/json.ts";
 import type { State } from "../../lib/protocol/states.ts";
+import type { StreamResponse } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
-import { attempt, check, fail, holds, mistakeAsError, shorten, show } from "../assertions/check.ts";
+import {
+  attempt,
+  cannotEvaluate,
+  check,
+  fail,
+  holds,
+  mistakeAsError,
+  shorten,
+  show,
+} from "../assertions/check.ts";
 import { readAssertion } from "../loader/expectations.ts";
 import { SHAPES } from "../loader/shapes.ts";
 import type { Location } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
+import { eventView } from "./events.ts";
+import { checkTools } from "./tool_checks.ts";
 
-/** A result, with the states through which it went. */
+/** The most events that a step keeps. */
+export const MAX_EVENTS = 100_000;
+
+/** A result, with the states and events through which it went. */
 export interface SendOutcome {
   result: Result;
   states: State[];
+  /** The stream's events, or the one response of a blocking send. Absent if there were too many. */
+  events?: StreamResponse[];
 }
 
 type Expect = NonNullable<StepOf<"send">["expect"]>;
@@ -22,19 +39,27 @@ type Expect = NonNullable<StepOf<"send">["expect"]>;
 const UNSUCCESSFUL: State[] = ["failed", "rejected", "canceled", "unknown"];
 
 /** A result as plain JSON, for the matcher. */
-export function viewOf({ result, states }: SendOutcome): Record<string, unknown> {
+export function viewOf({ result, states, events }: SendOutcome): Record<string, unknown> {
   const { state, text, data, taskId, contextId, task, message, findings } = result;
   const files = result.files.map(({ bytes, ...rest }) =>
     bytes ? { ...rest, size: bytes.length, raw: bytes.toBase64() } : rest
   );
-  return { state, states, text, data, files, taskId, contextId, task, message, findings };
+  const { tools, steps, usage, approvals } = result;
+  return {
+    ...{ state, states, text, data, files, taskId, contextId, task, message, findings },
+    ...{ tools, steps, usage, approvals, events: events?.map(eventView) },
+  };
 }
 
-/** Checks a result, whose `view` is that of {@linkcode viewOf}. */
+/**
+ * Checks a result, whose `view` is that of {@linkcode viewOf}. `reportsTools` is whether the agent
+ * is known to report its tool calls.
+ */
 export function checkResult(
   { result, states: seen }: SendOutcome,
   view: Record<string, unknown>,
-  { within, state: writtenState, states: writtenStates, ...fields }: Expect,
+  { within, state: writtenState, states: writtenStates, called, not_called, ...fields }: Expect,
+  reportsTools: boolean,
   place: Location,
 ): void {
   // The loader could not check the spelling of a state that comes from a variable.
@@ -62,7 +87,11 @@ export function checkResult(
     if (!expected) fail(place, got, { hint: `if that is right, expect state: ${result.state}` });
   }
   checkStates(seen, states, place.at("states"));
+  if (fields.events !== undefined && !view.events) {
+    cannotEvaluate(place.at("events"), `the stream had more than ${MAX_EVENTS} events`);
+  }
   check(view, fields, place, []);
+  checkTools(result, { called, not_called }, reportsTools, place);
   if (within !== undefined && result.duration > within) {
     fail(place.at("within"), `took ${formatDuration(result.duration)}`);
   }

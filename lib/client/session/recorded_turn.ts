@@ -5,6 +5,8 @@ import type { JsonObject, SendMessageRequest, TaskState } from "../../protocol/t
 
 /** Longer text is no use as an exact expectation. */
 const MAX_TEXT = 500;
+/** How many of a turn's tool calls are kept. */
+const MAX_TOOLS = 50;
 /** How deeply the shape of data is described. */
 const SHAPE_DEPTH = 3;
 
@@ -29,6 +31,8 @@ export interface TurnSummary extends Pick<Result, "state" | "taskId" | "contextI
   dataShape?: JsonObject;
   /** The media type of each of its files. */
   mediaTypes: (string | undefined)[];
+  /** The names of the tools that it called, in order. Their arguments vary between runs. */
+  tools: string[];
   /** The numbers of the exchanges that it took. */
   exchanges: number[];
 }
@@ -43,6 +47,10 @@ export function summaryOf(result: Result): TurnSummary {
     text: hasText && text.length <= MAX_TEXT ? text : undefined,
     dataShape: data === undefined ? undefined : shapeOf(data, SHAPE_DEPTH),
     mediaTypes: files.map(({ mediaType }) => mediaType),
+    tools: result.outcome.steps.flatMap((step) =>
+      step.kind === "tool" && !step.denied ? step.name : []
+    )
+      .slice(0, MAX_TOOLS),
     exchanges: exchanges.map(({ id }) => id),
   };
 }
