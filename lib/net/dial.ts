@@ -5,17 +5,24 @@ import { once } from "node:events";
 import { connect as connectTcp, isIP, type Socket } from "node:net";
 import { connect as connectTls, getCACertificates, type TLSSocket } from "node:tls";
 import { A2ashError } from "../protocol/error.ts";
-import type { EgressPolicy } from "./egress.ts";
 import { checkPem } from "./pem.ts";
 import { proxyFor } from "./env_proxy.ts";
 import type { TlsSettings } from "./tls_options.ts";
+
+/** What dialling asks of an egress policy. */
+export interface AddressPolicy {
+  /** Whether a host is allowed by its name, and so at any address. */
+  allowsName(hostname: string): boolean;
+  /** The addresses at which a host may be dialled. It throws if there are none. */
+  addressesOf(hostname: string): Promise<string[]>;
+}
 
 /** Options for {@linkcode dial}. */
 export interface DialOptions extends TlsSettings {
   /** The protocol to ask for in the TLS handshake. By default either will do. */
   alpn?: "h2" | "http/1.1";
   /** Decides which addresses may be dialled. The proxy itself is not subject to it. */
-  egress?: EgressPolicy;
+  egress?: AddressPolicy;
   /** A certificate to trust in place of all authorities. */
   onlyCa?: string;
   signal?: AbortSignal;

@@ -1,6 +1,7 @@
 /** Keeps a session's connections to the public internet. */
 import { ipaddr } from "../deps/ipaddr.ts";
 import { A2ashError } from "../protocol/error.ts";
+import { type AddressPolicy, lookup } from "./dial.ts";
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 type Block = [Address, number];
@@ -28,8 +29,8 @@ const RANGE_NAMES: Record<string, string> = {
 export interface EgressOptions {
   /** What may be reached too: CIDR blocks, addresses, host names and `*.example.com`. */
   allow?: readonly string[];
-  /** Finds a name's addresses. */
-  resolve(hostname: string): Promise<string[]>;
+  /** Finds a name's addresses. By default the system's resolver does. */
+  resolve?(hostname: string): Promise<string[]>;
   /** Told of each host that is refused. */
   onRefusal?(hostname: string): void;
 }
@@ -44,7 +45,7 @@ export function whyNotPublic(text: string): string | undefined {
 }
 
 /** Decides which addresses may be dialled: the public ones, and whatever else is allowed. */
-export class EgressPolicy {
+export class EgressPolicy implements AddressPolicy {
   readonly #options: EgressOptions;
   readonly #blocks: Block[] = [];
   readonly #names: string[] = [];
@@ -86,7 +87,9 @@ export class EgressPolicy {
   async addressesOf(hostname: string): Promise<string[]> {
     const host = plainHost(hostname);
     const isLiteral = ipaddr.isValid(host);
-    const all = isLiteral ? [String(ipaddr.parse(host))] : await this.#options.resolve(hostname);
+    const all = isLiteral
+      ? [String(ipaddr.parse(host))]
+      : await (this.#options.resolve ?? lookup)(hostname);
     const allowed = this.allowsName(host) ? all : all.filter((it) => this.#allowsAddress(it));
     if (allowed.length > 0) return allowed;
     this.#options.onRefusal?.(host);

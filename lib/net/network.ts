@@ -1,13 +1,12 @@
 import type { Socket } from "node:net";
-import type { DialOptions } from "./dial.ts";
-import type { EgressPolicy } from "./egress.ts";
+import type { AddressPolicy, DialOptions } from "./dial.ts";
 import type { FetchOptions, HttpClient } from "./node_https.ts";
 import type { TlsSettings } from "./tls_options.ts";
 
 /** What limits a network's connections. */
 export interface NetworkRules {
   /** Which addresses may be dialled. By default any may. */
-  egress?: EgressPolicy;
+  egress?: AddressPolicy;
   /** Awaited before each request. It may hold the request back, or throw to refuse it. */
   admit?(signal?: AbortSignal): Promise<void>;
 }

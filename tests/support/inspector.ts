@@ -8,7 +8,7 @@ import { type RunOptions, spawnCli, tempDir } from "./cli.ts";
 /** Starts the command on a free port. Disposing of it checks that it printed no error. */
 export async function runInspector(args: string[] = [], options: RunOptions = {}) {
   const home = await tempDir();
-  const port = args.includes("--port") ? [] : ["--port", "0"];
+  const port = args.includes("--port") || options.env?.PORT ? [] : ["--port", "0"];
   const child = spawnCli(["inspect", "--no-open", ...port, ...args], {
     home: home.path,
     ...options,
@@ -24,6 +24,7 @@ export async function runInspector(args: string[] = [], options: RunOptions = {}
     origin: new URL(url).origin,
     pid: child.pid,
     stop,
+    stderr,
     async [Symbol.asyncDispose]() {
       await Promise.all([stop(), child.stdin.close()]);
       await home[Symbol.asyncDispose]();
@@ -33,9 +34,10 @@ export async function runInspector(args: string[] = [], options: RunOptions = {}
 }
 
 /** A client that has opened the printed link, and follows the feed. */
-export async function signIn(url: string) {
-  const { origin } = new URL(url);
-  const page = await fetch(url);
+export async function signIn(url: string, headers: Record<string, string> = {}) {
+  const { origin, search } = new URL(url);
+  // A hosted inspector has no token, and sets its cookie on the first call to its API.
+  const page = await fetch(search ? url : `${origin}/api/agents/saved`, { headers });
   await page.body?.cancel();
   const cookie = page.headers.get("set-cookie")!.split(";")[0];
   const request = (path: string, init: RequestInit = {}) =>

@@ -1,14 +1,13 @@
 import type { CommandSession } from "../../../lib/commands/runtime/session.ts";
 import { Hono } from "../../../lib/deps/hono.ts";
-import { A2ashError, messageOf } from "../../../lib/protocol/error.ts";
 import type { Resolved } from "../../../lib/settings/resolve_agent.ts";
 import { localAgents } from "./agents/local_agents.ts";
 import { Plan } from "./agents/plan.ts";
 import { createApp } from "./app.ts";
 import { admitByToken } from "./guard.ts";
+import { listen } from "./listen.ts";
 import { Workbench } from "./workbench.ts";
 
-const DEFAULT_PORT = 8080;
 /** What to put in a URL for an address that stands for every interface. */
 const WILDCARDS: Record<string, string> = { "0.0.0.0": "127.0.0.1", "[::]": "[::1]" };
 
@@ -57,21 +56,4 @@ export function startInspector(session: CommandSession, options: InspectorOption
     .route("/", createApp(admitByToken({ token, hostname, port, workbench })));
   if (first) workbench.agents.connect(new Plan(first.address, first));
   return { url: `${origin}/?token=${token}`, workbench };
-}
-
-function listen(
-  hostname: string,
-  port: number | undefined,
-  signal: AbortSignal,
-  handle: (request: Request) => Response | Promise<Response>,
-): Deno.HttpServer<Deno.NetAddr> {
-  try {
-    return Deno.serve({ hostname, port: port ?? DEFAULT_PORT, signal, onListen() {} }, handle);
-  } catch (cause) {
-    const isTaken = cause instanceof Deno.errors.AddrInUse;
-    if (isTaken && port === undefined) return listen(hostname, 0, signal, handle);
-    const message = `Cannot listen on ${hostname}:${port ?? DEFAULT_PORT}: ${messageOf(cause)}`;
-    const hint = isTaken ? "leave out --port, and a free one is picked" : undefined;
-    throw new A2ashError("usage", message, { cause, hint });
-  }
 }

@@ -5,6 +5,7 @@ import { AgentList } from "./agents/agent_list.ts";
 import type { LocalAgents } from "./agents/local_agents.ts";
 import { Feed } from "./feed.ts";
 import { Files } from "./files.ts";
+import type { Sharing } from "./sharing.ts";
 import { Webhooks } from "./tasks/webhooks.ts";
 
 const MAX_UPLOAD = parseSize("64MiB");
@@ -17,6 +18,8 @@ export interface WorkbenchOptions {
   webhookUrl?: string;
   /** The largest request that a page may make, in bytes. */
   maxUpload?: number;
+  /** The user's limits, if others share the server. */
+  sharing?: Sharing;
 }
 
 /**

@@ -5,6 +5,8 @@ import { type ReadonlySignal, useEffect, useSignal } from "../../../lib/deps/pre
 import type { Api } from "../server/api.ts";
 import type { Problem } from "../topics.ts";
 
+const RETRIES = 2;
+
 /** A request that failed, with what to tell the user. */
 export class RequestError extends Error {
   constructor(readonly problem: Problem) {
@@ -17,7 +19,11 @@ export class RequestError extends Error {
  *
  * @throws {RequestError} With the server's own message, or that of a proxy's status.
  */
-export async function request(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
+export async function request(
+  input: RequestInfo | URL,
+  init?: RequestInit,
+  retries = RETRIES,
+): Promise<Response> {
   const response = await fetch(input, init).catch(() => {
     throw new RequestError({
       message: "Cannot reach a2ash",
@@ -26,6 +32,12 @@ export async function request(input: RequestInfo | URL, init?: RequestInit): Pro
   });
   if (response.ok) return response;
   const { status, statusText } = response;
+  // Stepping quickly through a list can pass a hosted server's rate for a moment.
+  const isBrief = status === 429 && response.headers.get("retry-after") === "1";
+  if (isBrief && retries > 0 && (init?.method ?? "GET") === "GET") {
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    return await request(input, init, retries - 1);
+  }
   const body: Partial<Problem> | null = await response.json().catch(() => null);
   throw new RequestError({ message: `The server answered ${status} ${statusText}`, ...body });
 }

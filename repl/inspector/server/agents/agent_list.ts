@@ -25,6 +25,11 @@ export class AgentList implements AsyncDisposable {
     return this.#entries.size;
   }
 
+  /** How many turns are under way, with all of them. */
+  get running(): number {
+    return this.#entries.values().reduce((sum, { transcript }) => sum + transcript.running, 0);
+  }
+
   /**
    * The entry with an id.
    *

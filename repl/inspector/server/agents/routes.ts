@@ -37,9 +37,11 @@ const CREDENTIAL = v.object({
 export const agentRoutes = new Hono<Env>()
   .get("/saved", async (c) => c.json(await c.var.workbench.options.local?.saved() ?? []))
   .post("/", jsonBody(CONNECTION), async (c) => {
-    const { agents, options: { local } } = c.var.workbench;
+    const { agents, options: { local, sharing } } = c.var.workbench;
     const { address = "", settings = {} } = c.req.valid("json");
-    return c.json({ id: agents.connect(await Plan.typed(address, settings, local)).id });
+    const plan = await Plan.typed(address, settings, local);
+    sharing?.admit("agent");
+    return c.json({ id: agents.connect(plan).id });
   })
   .delete("/:id", async (c) => {
     await c.var.workbench.agents.remove(entryOf(c));

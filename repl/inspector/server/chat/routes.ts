@@ -17,6 +17,7 @@ const LINK = v.object({ url: v.string(), name: v.string(), mediaType: v.string()
 /** The routes under `/api/chat`. */
 export const chatRoutes = new Hono<Env>()
   .post("/:id/messages", jsonBody(DRAFT), (c) => {
+    c.var.workbench.options.sharing?.admit("turn");
     const entry = entryOf(c);
     const draft = c.req.valid("json");
     const { delivery } = draft;
@@ -36,12 +37,14 @@ export const chatRoutes = new Hono<Env>()
     return c.json({});
   })
   .post("/:id/approval", jsonBody(APPROVAL), (c) => {
+    c.var.workbench.options.sharing?.admit("turn");
     const entry = entryOf(c);
     const after = entry.waiting;
     if (!after) throw new A2ashError("usage", "Cannot answer: the task is no longer waiting");
     return c.json({});
   })
   .post("/:id/subscription", jsonBody(TASK), (c) => {
+    c.var.workbench.options.sharing?.admit("turn");
     begin(entryOf(c).agent.subscribe(c.req.valid("json").taskId));
     return c.json({});
   })

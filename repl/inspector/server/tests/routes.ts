@@ -4,8 +4,10 @@ import { Hono } from "../../../../lib/deps/hono.ts";
 import * as v from "../../../../lib/deps/valibot.ts";
 import { BINDING_NAMES } from "../../../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../../../lib/protocol/error.ts";
+import { formatSize } from "../../../../lib/protocol/units.ts";
 import { download } from "../download.ts";
 import { entryOf, type Env, jsonBody, query } from "../route.ts";
+import type { Workbench } from "../workbench.ts";
 
 /** The longest scenario that a page may send. Reading YAML holds up everything else. */
 const MAX_SCENARIO = 2 ** 18;
@@ -29,7 +31,9 @@ function runner(): Promise<typeof import("./runner.ts")> {
 export const testRoutes = new Hono<Env>()
   .get("/budget", (c) => c.json({ messagesPerBinding: PROFILES.conformance.messageBudget }))
   .post("/check", jsonBody(scenarioSchema), async (c) => {
-    const { mistakes } = await (await runner()).readScenario(limited(c.req.valid("json").text));
+    const { mistakes } = await (await runner()).readScenario(
+      limited(c.req.valid("json").text, c.var.workbench),
+    );
     return c.json({ mistakes });
   })
   .get("/:id/conversation", (c) => c.json({ text: entryOf(c).scenario() }))
@@ -44,7 +48,9 @@ export const testRoutes = new Hono<Env>()
   })
   .post("/:id/scenarios", jsonBody(scenarioSchema), async (c) => {
     const { readScenario, TestRuns } = await runner();
-    const { tests, mistakes: [mistake] } = await readScenario(limited(c.req.valid("json").text));
+    const { tests, mistakes: [mistake] } = await readScenario(
+      limited(c.req.valid("json").text, c.var.workbench),
+    );
     if (mistake) {
       const message = `Cannot run the scenario: line ${mistake.position.line}: ${mistake.message}`;
       throw new A2ashError("usage", message, { hint: mistake.hint });
@@ -69,9 +75,10 @@ export const testRoutes = new Hono<Env>()
     return download(`a2ash-${kind}.${EXTENSIONS[format]}`, REPORT_FORMATS[format](masked));
   });
 
-function limited(text: string): string {
-  if (text.length <= MAX_SCENARIO) return text;
-  throw new A2ashError("limit", "Cannot take a scenario of more than 256 KiB in the page", {
+function limited(text: string, { options: { sharing } }: Workbench): string {
+  const limit = sharing?.maxScenarioSize ?? MAX_SCENARIO;
+  if (text.length <= limit) return text;
+  throw new A2ashError("limit", `Cannot take a scenario of more than ${formatSize(limit)} here`, {
     hint: "download it, and run it with a2ash test",
   });
 }

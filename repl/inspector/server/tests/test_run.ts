@@ -50,18 +50,21 @@ export class TestRun implements Disposable {
     tests: readonly Test[],
     options: RunOptions,
   ): Promise<void> {
-    const { session, signal } = this.#workbench;
+    const { session, signal, options: { sharing } } = this.#workbench;
     const firstExchange = session.log.exchanges.at(-1)?.id;
     this.#publish({});
     try {
       // A connection of its own keeps the run's messages out of the chat.
       await using own = agent.using({});
-      this.result = await runTests(own, kind, tests, {
-        ...options,
-        signal: AbortSignal.any([signal, this.#stop.signal]),
-        onProgress: (done, total) => this.#publish({ done, total }),
-        onTest: (cells) => this.#publishRow(cells as Cells, kind),
-      });
+      const run = (pace?: Pick<RunOptions, "jobs" | "signal">): Promise<RunResult> =>
+        runTests(own, kind, tests, {
+          ...options,
+          jobs: pace?.jobs,
+          signal: AbortSignal.any([signal, this.#stop.signal, pace?.signal ?? signal]),
+          onProgress: (done, total) => this.#publish({ done, total }),
+          onTest: (cells) => this.#publishRow(cells as Cells, kind),
+        });
+      this.result = await (sharing?.runTests(run) ?? run());
       // Broken rules, and which failures share a cause, are known only now.
       for (const cells of rowsOf(this.result.bindings)) this.#publishRow(cells, kind);
       this.#publish({ status: "ended", overview: overviewOf(this.result) });

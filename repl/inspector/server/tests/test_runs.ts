@@ -31,6 +31,7 @@ export class TestRuns {
         hint: "stop it first",
       });
     }
+    this.#workbench.options.sharing?.admit("tests");
     if (earlier) this.#remove(key);
     else entry.signal.addEventListener("abort", () => this.#remove(key));
     return this.#runs.set(key, new TestRun(this.#workbench, key)).get(key)!;

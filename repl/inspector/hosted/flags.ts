@@ -1,0 +1,97 @@
+/** The flags of the egress policy and of hosted mode. */
+import {
+  byDefault,
+  list,
+  oneOf,
+  param,
+  refuse,
+  toggle,
+  type Values,
+  wholeNumber,
+} from "../../../lib/args/params.ts";
+import { parseDuration } from "../../../lib/protocol/units.ts";
+
+function count(text: string): number {
+  return wholeNumber(text) || refuse(text, "at least 1");
+}
+
+function amount(text: string): number {
+  return /^\d*\.?\d+$/.test(text) && Number(text) || refuse(text, "a number above 0");
+}
+
+function headerName(text: string): string {
+  return /^[\w-]+$/.test(text) ? text : refuse(text, "a header's name, such as X-Forwarded-For");
+}
+
+/** The flags that say where connections may go. */
+export const EGRESS_FLAGS = {
+  egress: param(
+    "--egress <policy>",
+    "reach any address, or only public ones (default: any; when hosted, public)",
+    oneOf(["any", "public"]),
+  ),
+  egressAllow: list(param(
+    "--egress-allow <entry>",
+    "also reach this CIDR block, address, host or *.domain",
+    (text) => text.split(",").filter((entry) => entry.trim()),
+  )),
+};
+
+/** `--hosted` and its limits. */
+export const HOSTED_FLAGS = {
+  hosted: toggle("--hosted", "serve many people, each in a session of their own"),
+  sessionIdleTimeout: byDefault(
+    "10m",
+    param("--session-idle-timeout <time>", "hosted: a session with no tab ends", parseDuration),
+  ),
+  sessionMaxAge: byDefault(
+    "8h",
+    param("--session-max-age <time>", "hosted: any session ends", parseDuration),
+  ),
+  maxSessions: byDefault("500", param("--max-sessions <n>", "hosted: sessions in all", count)),
+  maxConnections: byDefault(
+    "20",
+    param("--max-connections <n>", "hosted: agents in a session", count),
+  ),
+  maxStreams: byDefault("8", param("--max-streams <n>", "hosted: streams in a session", count)),
+  maxStreamDuration: byDefault(
+    "30m",
+    param("--max-stream-duration <time>", "hosted: the longest stream", parseDuration),
+  ),
+  trafficBufferMib: byDefault(
+    "4",
+    param("--traffic-buffer-mib <n>", "hosted: MiB of traffic that a session keeps", amount),
+  ),
+  requestRate: byDefault(
+    "5",
+    param("--request-rate <n>", "hosted: a session's actions a second", amount),
+  ),
+  sessionEgressRate: byDefault(
+    "10",
+    param("--session-egress-rate <n>", "hosted: a session's calls out a second", amount),
+  ),
+  clientEgressRate: byDefault(
+    "50",
+    param("--client-egress-rate <n>", "hosted: a client's calls out a second", amount),
+  ),
+  egressRate: byDefault(
+    "200",
+    param("--egress-rate <n>", "hosted: everyone's calls out a second", amount),
+  ),
+  clientMaxSessions: byDefault(
+    "10",
+    param("--client-max-sessions <n>", "hosted: sessions of one client", count),
+  ),
+  clientHeader: param(
+    "--client-header <name>",
+    "hosted: the header in which the proxy names the client",
+    headerName,
+  ),
+  trustedProxies: byDefault(
+    "1",
+    param("--trusted-proxies <n>", "hosted: the client's place from that header's end", count),
+  ),
+};
+
+/** The limits of a hosted inspector. Times are in milliseconds. */
+export type HostedLimits = Omit<Values<typeof HOSTED_FLAGS>, "hosted">;
