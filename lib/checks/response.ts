@@ -2,7 +2,7 @@ import { decode } from "../protocol/model/decode.ts";
 import { type Dialect, dialectOf } from "../protocol/model/dialect.ts";
 import { BINDINGS } from "../protocol/endpoint.ts";
 import type { Frame } from "../protocol/exchange.ts";
-import { excerpt, isObject, members } from "../protocol/json.ts";
+import { excerpt, isObject, members, parseJson } from "../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../protocol/operations.ts";
 import type { Binding, JsonObject, StreamResponse, Version } from "../protocol/types.ts";
 import { LifecycleCheck } from "./lifecycle.ts";
@@ -27,6 +27,15 @@ export interface Call {
 /** Whether a status usually comes from a gateway or middleware, which writes its own error body. */
 function isFromInfrastructure(status: number): boolean {
   return [401, 403, 405, 407, 408, 413, 429].includes(status) || status > 501;
+}
+
+/**
+ * Whether a message of ours is malformed on the wire, where members that are `undefined` are gone.
+ */
+function isMalformed(message: unknown): boolean {
+  const isValid = (value: unknown): boolean =>
+    new ShapeCheck("1.0", () => {}).run(value, "Message");
+  return !isValid(message) && !isValid(parseJson(JSON.stringify(message) ?? ""));
 }
 
 /** The media type of a Content-Type header, in lower case and without its parameters. */
@@ -65,8 +74,7 @@ export class Inspection {
     this.#payloads = new PayloadCheck(this.#dialect, report, excused);
     this.#lifecycle = operation && new LifecycleCheck(operation, params, this.#dialect, report);
     this.#finals = operation && new FinalFlagCheck(operation, this.#dialect, report);
-    this.#sentMalformed = "message" in params &&
-      !new ShapeCheck("1.0", () => {}).run(params.message, "Message");
+    this.#sentMalformed = "message" in params && isMalformed(params.message);
   }
 
   /** Takes the status and headers. `streaming` tells whether its body is a series of events. */

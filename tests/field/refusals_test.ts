@@ -118,3 +118,10 @@ Deno.test("a 0.3 card with no preferredTransport is valid, with a warning", () =
   assert.deepEqual([version, valid], ["0.3", true]);
   assert.equal(findings.find(({ path }) => path === "$.preferredTransport").level, "warning");
 });
+
+Deno.test("an answer is checked even if our message has members that are undefined", async () => {
+  await using server = serveAgent((seen) => answer(seen, { Message: said("Nine") }));
+  await using agent = await connect(server.url);
+  const { findings } = await agent.send({ text: "When?", mediaType: undefined });
+  assert.equal(findings.length, 1);
+});
