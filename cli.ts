@@ -3,34 +3,37 @@
 import project from "./deno.json" with { type: "json" };
 import { type Entry, runProgram } from "./lib/commands/runtime/program.ts";
 
-const at = (path: string): string => import.meta.resolve(`./${path}.ts`);
+const at = (path: string): string => import.meta.resolve(path);
 
 const commands: Record<string, Entry> = {
-  "eval": ["Run a line of TypeScript with the REPL's scope", at("repl/commands/eval")],
-  "run": ["Run a TypeScript file with the REPL's scope", at("repl/commands/run")],
-  "chat": ["Talk to an agent, a message a line", at("repl/commands/chat")],
-  "inspect": ["Debug agents in a browser", at("repl/commands/inspect")],
+  "eval": ["Run a line of TypeScript with the REPL's scope", at("./repl/commands/eval.ts")],
+  "run": ["Run a TypeScript file with the REPL's scope", at("./repl/commands/run.ts")],
+  "chat": ["Talk to an agent, a message a line", at("./repl/commands/chat.ts")],
+  "inspect": ["Debug agents in a browser", at("./repl/commands/inspect.ts")],
   "conformance": [
     "Test an agent against the A2A specification",
-    at("conformance/commands/conformance"),
+    at("./conformance/commands/conformance.ts"),
   ],
-  "test": ["Run your YAML scenarios", at("conformance/commands/test")],
-  "init": ["Write a starter scenario from the card's skills", at("conformance/commands/init")],
-  "connect": ["Diagnose each step of reaching an agent", at("lib/commands/connect")],
-  "card": ["Show or validate an agent card", at("lib/commands/card")],
-  "send": ["Send a message and print the answer", at("lib/commands/send")],
-  "task": ["Read, list, follow or cancel tasks", at("lib/commands/task")],
-  "listen": ["Receive push notifications", at("lib/commands/listen")],
-  "auth": ["Check credentials, log in or log out", at("lib/commands/auth")],
-  "agent": ["Manage saved agents", at("lib/commands/agent")],
-  "config": ["Show or change settings", at("lib/commands/config")],
-  "tap": ["Watch the calls that others make to an agent", at("conformance/commands/tap")],
-  "mock": ["Run a scripted agent from a mock file or a HAR", at("conformance/commands/mock")],
-  "demo-server": ["Run the demo agent", at("lib/commands/demo_server")],
-  "completion": ["Print the completion script for a shell", at("lib/commands/completion")],
+  "test": ["Run your YAML scenarios", at("./conformance/commands/test.ts")],
+  "init": ["Write a starter scenario from the card's skills", at("./conformance/commands/init.ts")],
+  "connect": ["Diagnose each step of reaching an agent", at("./lib/commands/connect.ts")],
+  "card": ["Show or validate an agent card", at("./lib/commands/card.ts")],
+  "send": ["Send a message and print the answer", at("./lib/commands/send.ts")],
+  "task": ["Read, list, follow or cancel tasks", at("./lib/commands/task.ts")],
+  "listen": ["Receive push notifications", at("./lib/commands/listen.ts")],
+  "auth": ["Check credentials, log in or log out", at("./lib/commands/auth.ts")],
+  "agent": ["Manage saved agents", at("./lib/commands/agent.ts")],
+  "config": ["Show or change settings", at("./lib/commands/config.ts")],
+  "tap": ["Watch the calls that others make to an agent", at("./conformance/commands/tap.ts")],
+  "mock": ["Run a scripted agent from a mock file or a HAR", at("./conformance/commands/mock.ts")],
+  "demo-server": ["Run the demo agent", at("./lib/commands/demo_server.ts")],
+  "completion": ["Print the completion script for a shell", at("./lib/commands/completion.ts")],
 };
 
-const root: Entry = ["A shell and test runner for agents that speak A2A", at("repl/commands/repl")];
+const root: Entry = [
+  "A shell and test runner for agents that speak A2A",
+  at("./repl/commands/repl.ts"),
+];
 
 // Exiting ends whatever the user's code has left open, and spares the runtime's slow teardown.
 Deno.exit(await runProgram({ version: project.version, root, commands }, Deno.args));

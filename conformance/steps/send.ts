@@ -1,8 +1,8 @@
 /** The `send` step: one turn of a conversation, made with the library's `Agent` and `Result`. */
 
 import { Agent } from "../../lib/client/agent.ts";
-import type { SendOptions } from "../../lib/client/options.ts";
 import { type Input, toMessage } from "../../lib/client/parts.ts";
+import type { SendOptions } from "../../lib/client/result.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { type State, stateName } from "../../lib/protocol/states.ts";
 import type { Message, Part, StreamResponse } from "../../lib/protocol/types.ts";

@@ -84,5 +84,3 @@ export interface ListTasksOptions extends GetTaskOptions {
   /** The most tasks to give. By default there is no limit. */
   limit?: number;
 }
-
-export type { SendOptions } from "./result.ts";

@@ -5,6 +5,9 @@ import { A2ashError } from "../../../lib/protocol/error.ts";
 const ENTRIES = { app: "main.tsx", editor: "editor/codemirror.ts" } as const;
 type ScriptName = keyof typeof ENTRIES;
 
+/** The names of the page's scripts. */
+export const SCRIPT_NAMES = Object.keys(ENTRIES) as readonly ScriptName[];
+
 const UI = new URL("../ui/", import.meta.url);
 const scripts = new Map<ScriptName, Promise<string>>();
 
@@ -16,7 +19,9 @@ const scripts = new Map<ScriptName, Promise<string>>();
 export function script(name: ScriptName): Promise<string> {
   if (!scripts.has(name)) {
     const isPackaged = import.meta.url.endsWith(".js");
-    const made = isPackaged ? Deno.readTextFile(new URL(`${name}.js`, UI)) : bundle(name);
+    const made = isPackaged
+      ? Deno.readTextFile(new URL(`inspector.${name}.js`, import.meta.url))
+      : bundle(name);
     scripts.set(name, made);
     made.catch(() => scripts.delete(name));
   }

@@ -1,0 +1,63 @@
+/**
+ * Bundles the command and the library, with their packages, into one flat folder. What loads lazily
+ * here is an entry of its own there, so a command still loads only what it needs.
+ */
+import { cpSync, globSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+
+const SOURCES = "{lib,repl,conformance}";
+/** A module that is named by a string outside an import statement, as for `import.meta.resolve`. */
+const LAZY_MODULE = /(?<!from |import |import\()"(\.\.?\/[^"\n]*\.ts)"/g;
+/** A file that the code finds beside itself. Each is copied into the flat folder. */
+const ASSET = /(?<=import\.meta\.resolve\()"(\.\.?\/[^"\n]*\.json)"/g;
+/**
+ * Bundled CommonJS packages still require Node's own modules. `createRequire` would serve, but it
+ * would load all of Node's module system at every start.
+ */
+const REQUIRE = "const require = (name) => process.getBuiltinModule(name);";
+
+/** Runs Deno in a folder, and gives its output. */
+export function deno(cwd: string, ...args: string[]): string {
+  const options = { cwd, args, stderr: "inherit" } as const;
+  const { success, stdout } = new Deno.Command(Deno.execPath(), options).outputSync();
+  if (!success) throw new Error(`deno ${args[0]} failed`);
+  return new TextDecoder().decode(stdout);
+}
+
+/** `lib/commands/send.ts` as `lib.commands.send`. */
+function flatName(path: string): string {
+  return path.replace(/\.ts$/, "").replaceAll("/", ".");
+}
+
+/** Bundles the project at `root` into the folder `out`. `work` is an empty folder to build in. */
+export function bundleProject(root: string, work: string, out: string): void {
+  for (const path of globSync([SOURCES, "{cli,mod}.ts", "deno.{json,lock}"], { cwd: root })) {
+    cpSync(join(root, path), join(work, path), { recursive: true });
+  }
+  const entries = new Set(["cli.ts", "mod.ts"]);
+  for (const path of globSync(["cli.ts", `${SOURCES}/**/*.ts`], { cwd: work })) {
+    const target = (relative: string): string => posix.join(dirname(path), relative);
+    const text = Deno.readTextFileSync(join(work, path))
+      .replace(LAZY_MODULE, (_, relative) => {
+        entries.add(target(relative));
+        return `"./${flatName(target(relative))}.js"`;
+      })
+      .replace(ASSET, (_, relative) => {
+        cpSync(join(root, target(relative)), join(out, posix.basename(relative)));
+        return `"./${posix.basename(relative)}"`;
+      });
+    Deno.writeTextFileSync(join(work, path), text);
+  }
+  // The bundler puts an entry's output where the entry is, so each gets a stand-in at the top.
+  const standIns = [...entries].map((path) => {
+    const standIn = `${flatName(path)}.ts`;
+    if (standIn !== path) Deno.writeTextFileSync(join(work, standIn), `export * from "./${path}";`);
+    return standIn;
+  });
+  const flags = ["--quiet", "--lock=deno.lock", "--code-splitting", "--minify", "--keep-names"];
+  deno(work, "bundle", ...flags, `--outdir=${out}`, ...standIns);
+  for (const path of globSync(join(out, "*.js"))) {
+    const text = Deno.readTextFileSync(path);
+    if (text.includes("Dynamic require of")) Deno.writeTextFileSync(path, `${REQUIRE}\n${text}`);
+  }
+}
