@@ -1,0 +1,348 @@
+/**
+ * Each convention, in events that are modelled on its framework's source. They are model-labelled.
+ */
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { connect } from "../../mod.ts";
+import { stepLines } from "../../lib/view/steps.ts";
+import { answer, serveAgent, task } from "../support/agents/mock.ts";
+import { adkParts, END, message, piece, START, streamsInTurn, update } from "./agents.ts";
+
+const [adk, kagent] = [adkParts(), adkParts("kagent")];
+const APPEND = { append: true };
+const LOOK_UP = ['→ look_up {"pier": 1}', '← look_up {"next": 9}'];
+const linesOf = ({ steps }) => steps.flatMap((step) => stepLines({ ...step, duration: undefined }));
+const gemini = (kind, part) => update("WORKING", [part], { coderAgent: { kind } });
+const geminiCall = (status, more) => ({
+  data: { request: { callId: "1", name: "look_up", args: { pier: 1 } }, status, ...more },
+});
+const scope = (type, content) => ({
+  ...content,
+  metadata: {
+    _agentscope_block_type: type,
+    _agentscope_tool_name: "look_up",
+    _agentscope_tool_call_id: "1",
+  },
+});
+const opencode = (block_type, part, event) =>
+  piece("a", [part], { metadata: { shared: { stream: { block_type } } } }, event);
+const opencodeCall = (more) => ({ data: { call_id: "1", tool: "look_up", ...more } });
+const agno = (type) =>
+  update("WORKING", undefined, {
+    agno_event_type: type,
+    tool_name: "look_up",
+    tool_call_id: "1",
+    tool_args: '{"pier": 1}',
+  });
+
+/** Streams whose answer is "At nine.", with their steps. */
+const STREAMS: [name: string, events: unknown[], steps: string[]][] = [
+  ["a thought marked on the event", [
+    update("WORKING", ["Hm."], { adk_thought: true }),
+    update("WORKING", ["At nine."]),
+  ], ["· thinking: Hm."]],
+  ["a thought marked on the artifact", [
+    piece("a", ["Hm."], { metadata: { adk_thought: true } }),
+    piece("b", ["At nine."]),
+  ], ["· thinking: Hm."]],
+  ["a thought marked on a message", [
+    { message: message(["Hm."], { adk_thought: true }) },
+    { message: message(["At nine."]) },
+  ], ["· thinking: Hm."]],
+  ["a part that overrides its artifact's marker", [
+    piece("a", ["Hm.", { text: "At nine.", metadata: { adk_thought: false } }], {
+      metadata: { adk_thought: true },
+    }),
+  ], ["· thinking: Hm."]],
+  ["tokens of a thought and of the answer, and then both whole", [
+    ...["Let", " me", " see."].map((text) => update("WORKING", [adk.thought(text)])),
+    ...["At", " nine."].map((text) => update("WORKING", [text])),
+    update("WORKING", [adk.thought("Let me see."), "At nine."]),
+    piece("a", [adk.thought("Let me see."), "At nine."]),
+  ], ["· thinking: Let me see."]],
+  ["notes, and then the answer as tokens", [
+    ...["Looking up", "Found it", "At", " ni", "ne."].map((text) => update("WORKING", [text])),
+    piece("a", ["At nine."]),
+  ], ["· Looking up", "· Found it"]],
+  ["a draft and nothing after it", [
+    ...["At ", "nine."].map((text) => piece("a", [text], {}, { metadata: { adk_partial: true } })),
+  ], []],
+  ["kagent", [
+    update("WORKING", [kagent.thought("Hm."), kagent.call("1", "look_up", { pier: 1 })]),
+    update("WORKING", [kagent.result("1", "look_up", { next: 9 })]),
+    update("WORKING", ["At"], { kagent_adk_partial: true }),
+    update("WORKING", ["At nine."]),
+  ], ["· thinking: Hm.", ...LOOK_UP]],
+  ["calls with no ids", [
+    update("WORKING", [adk.call("", "look_up", { pier: 1 })]),
+    update("WORKING", [adk.result("", "look_up", { next: 9 })]),
+    piece("a", ["At nine."]),
+  ], LOOK_UP],
+  ["an id that is used again", [
+    ...[1, 2].flatMap((pier) => [
+      update("WORKING", [adk.call("0", "look_up", { pier })]),
+      update("WORKING", [adk.result("0", "look_up", { next: 9 })]),
+    ]),
+    piece("a", ["At nine."]),
+  ], [...LOOK_UP, '→ look_up {"pier": 2}', LOOK_UP[1]]],
+  ["LangGraph", [
+    update("WORKING", [{
+      data: { tool_results: [{ toolCallId: "1", name: "look_up", content: '{"next": 9}' }] },
+    }]),
+    ...["At", "At nine.", "At nine."].map((text) => update("WORKING", [text])),
+    piece("a", ["At nine."], { name: "Assistant Response" }),
+  ], [LOOK_UP[1]]],
+  ["AgentScope", [
+    piece("a", [scope("thinking", { text: "H" })]),
+    piece("a", [scope("thinking", { text: "m." })], {}, APPEND),
+    piece("a", [scope("tool_use", { data: { pier: 1 } })], {}, APPEND),
+    piece(
+      "a",
+      [scope("tool_result", { data: { _agentscope_tool_output: { next: 9 } } })],
+      {},
+      APPEND,
+    ),
+    piece("a", [scope("text", { text: "At nine." })], {}, APPEND),
+  ], ["· thinking: Hm.", ...LOOK_UP]],
+  ["Gemini CLI", [
+    gemini("thought", { data: { subject: "Plan", description: "Hm." } }),
+    gemini("tool-call-update", geminiCall("executing")),
+    piece("tool-1-output", ["Reading"], {}, APPEND),
+    gemini("tool-call-update", geminiCall("success", { response: { resultDisplay: { next: 9 } } })),
+    gemini("text-content", "At nine."),
+  ], ["· thinking: Plan: Hm.", ...LOOK_UP, "· Reading"]],
+  ["opencode-a2a, and a last task that has lost its markers", [
+    opencode("reasoning", "Hm."),
+    opencode("tool_call", opencodeCall({ status: "running", input: { pier: 1 } }), APPEND),
+    opencode("tool_call", opencodeCall({ status: "completed", output: { next: 9 } }), APPEND),
+    opencode("text", "At nine.", APPEND),
+    {
+      task: {
+        ...task("COMPLETED"),
+        artifacts: [piece("a", ["Hm.", "At nine."]).artifactUpdate.artifact],
+      },
+    },
+  ], ["· thinking: Hm.", ...LOOK_UP]],
+  ["Agno", [
+    agno("tool_call_started"),
+    agno("tool_call_completed"),
+    piece("r", ["Hm."], { metadata: { agno_content_category: "reasoning" } }),
+    piece("a", ["At nine."], { metadata: { agno_content_category: "content" } }),
+  ], [LOOK_UP[0], "← look_up", "· thinking: Hm."]],
+  ["a hand-written agent's types", [
+    piece("a", [{ text: "Hm.", metadata: { type: "thinking" } }]),
+    piece("b", [{ data: { name: "look_up", args: { pier: 1 } } }], {
+      metadata: { type: "toolCall" },
+    }),
+    piece("c", [{ data: { name: "look_up", result: { next: 9 } } }], {
+      metadata: { type: "tool_result" },
+    }),
+    piece("d", ["At nine."], { metadata: { type: "answer" } }),
+  ], ["· thinking: Hm.", ...LOOK_UP]],
+  ["tokens, and their text again in another artifact and in a last task", [
+    piece("a", ["At "]),
+    piece("a", ["nine."], {}, APPEND),
+    piece("b", ["At nine."]),
+    {
+      task: {
+        ...task("COMPLETED"),
+        artifacts: ["a", "b"].map((id) => piece(id, ["At nine."]).artifactUpdate.artifact),
+      },
+    },
+  ], []],
+];
+
+for (const [name, events, steps] of STREAMS) {
+  Deno.test(`steps are told from the answer: ${name}`, async () => {
+    await using server = streamsInTurn([START, ...events, END]);
+    await using agent = await connect(server.url);
+    const result = await agent.stream("When?");
+    assert.deepEqual([result.text, result.data, linesOf(result)], ["At nine.", undefined, steps]);
+  });
+}
+
+Deno.test("what only looks like a marker stays in the answer", async () => {
+  const values = [
+    { id: "1", name: "look_up", args: {} },
+    { subject: "Ferry", description: "At nine" },
+    { tool_results: [{ toolCallId: "1" }], total: 1 },
+    { requirements: ["a ticket"] },
+    { interrupts: [] },
+  ];
+  const parts = [
+    { text: "Hm.", metadata: { type: "note", thought: "no" } },
+    ...values.map((data) => ({ data })),
+  ];
+  await using server = streamsInTurn([START, piece("a", parts), END]);
+  await using agent = await connect(server.url);
+  const { text, data, steps } = await agent.stream("When?");
+  assert.deepEqual([text, data, steps], ["Hm.", values, []]);
+});
+
+Deno.test("the task stays as it was sent, and steps hold this turn only", async () => {
+  const user = (messageId) => ({ messageId, role: "ROLE_USER", parts: [{ text: "Go" }] });
+  const history = [
+    user("u-1"),
+    message([adk.call("1", "old", {})]),
+    user("u-2"),
+    message([adk.call("2", "new", {})]),
+  ];
+  const sent = JSON.parse(JSON.stringify({ ...task("COMPLETED", "At nine."), history }));
+  await using server = serveAgent((seen) => answer(seen, { task: sent }));
+  await using agent = await connect(server.url);
+  const result = await agent.send("Go");
+  assert.deepEqual(result.tools, [{ id: "2", name: "new", args: {}, result: undefined }]);
+  assert.deepEqual(result.task, sent);
+});
+
+Deno.test("usage adds up the model's calls, and counts each call's chunks once", async () => {
+  const used = (input, output) => ({
+    adk_usage_metadata: {
+      promptTokenCount: input,
+      candidatesTokenCount: output,
+      totalTokenCount: input + output,
+    },
+  });
+  await using server = streamsInTurn([
+    START,
+    update("WORKING", [adk.thought("H")], used(50, 1)),
+    update("WORKING", [adk.call("1", "look_up", {})], used(50, 10)),
+    update("WORKING", [adk.result("1", "look_up", {})]),
+    update("WORKING", ["At nine."], used(70, 5)),
+    END,
+  ]);
+  await using agent = await connect(server.url);
+  assert.deepEqual((await agent.stream("When?")).usage, { input: 120, output: 15, total: 135 });
+});
+
+const BOOK = { id: "call", name: "book", args: { seat: "14A" } };
+const HITL = "https://kagent.dev/extensions/hitl/v1";
+const waits = (...parts) => [update("INPUT_REQUIRED", parts)];
+const interrupt = (value) => [
+  piece("i", [{ data: { id: "i-1", value } }], { name: "Interrupt" }),
+  update("INPUT_REQUIRED"),
+];
+
+/** Requests for approval, with what the message that denies each must hold. */
+const APPROVALS: [name: string, events: unknown[], denial: unknown][] = [
+  ["Google ADK", waits(adk.confirm("ask", BOOK)), {
+    id: "ask",
+    name: "adk_request_confirmation",
+    response: { confirmed: false },
+  }],
+  [
+    "a long-running ADK tool",
+    waits(adk.call("call", "book", BOOK.args, { adk_is_long_running: true })),
+    {
+      id: "call",
+      name: "book",
+      response: { status: "rejected" },
+    },
+  ],
+  ["kagent", waits(kagent.confirm("ask", BOOK)), { decision_type: "reject" }],
+  [
+    "kagent's extension",
+    [update("INPUT_REQUIRED", ["May I?"], {
+      [HITL]: { tools: [{ ...BOOK, id: "ask", call_id: "call" }] },
+    })],
+    { [HITL]: { type: "tool_approval_response", approvals: [{ id: "ask", approved: false }] } },
+  ],
+  ["LangGraph", interrupt(BOOK.args), { resume: false }],
+  ["LangChain's middleware", interrupt({ action_requests: [BOOK] }), {
+    resume: { decisions: [{ type: "reject" }] },
+  }],
+  [
+    "Strands",
+    waits("May I?", {
+      data: { interrupts: [{ interruptId: "ask", name: "book", reason: BOOK.args }] },
+    }),
+    { interruptResponse: { interruptId: "ask", response: false } },
+  ],
+  [
+    "Mastra",
+    waits({ data: { suspendPayload: { toolCallId: "call", toolName: "book", args: BOOK.args } } }),
+    { approved: false },
+  ],
+  ["Gemini CLI", [
+    gemini("tool-call-confirmation", {
+      data: {
+        request: { callId: "call", name: "book", args: BOOK.args },
+        status: "awaiting_approval",
+      },
+    }),
+    update("INPUT_REQUIRED"),
+  ], { callId: "call", outcome: "cancel" }],
+];
+
+for (const [name, events, denial] of APPROVALS) {
+  Deno.test(`a denial has the form that its framework expects: ${name}`, async () => {
+    await using server = streamsInTurn([START, ...events], [START, END]);
+    await using agent = await connect(server.url);
+    const asked = await agent.stream("Book");
+    assert.deepEqual([asked.approvals.map(({ args }) => args), asked.data], [
+      [BOOK.args],
+      undefined,
+    ]);
+    await agent.stream(asked.decision(false), { after: asked });
+    const { taskId, parts, metadata } = server.requests.at(-1).body.params.message;
+    assert.deepEqual([taskId, parts[0].data ?? metadata], ["t-1", denial]);
+  });
+}
+
+Deno.test("a request for approval outlasts a reply of plain text", async () => {
+  const asking = update("INPUT_REQUIRED", [adk.confirm("ask", BOOK)]);
+  const typed = { messageId: "u", role: "ROLE_USER", parts: [{ text: "yes" }] };
+  await using server = streamsInTurn([START, asking], [
+    { task: { ...task("WORKING"), history: [asking.statusUpdate.status.message, typed] } },
+    update("INPUT_REQUIRED", ["That was no function response."]),
+  ]);
+  await using agent = await connect(server.url);
+  const again = await agent.stream("yes", { after: await agent.stream("Book") });
+  assert.deepEqual(again.approvals.map(({ id }) => id), ["ask"]);
+});
+
+Deno.test("steps that are dropped from a very long turn are known to be missing", async () => {
+  const calls = Array.from({ length: 10_001 }, (_, n) => adk.call(`${n}`, "look_up", {}));
+  await using server = streamsInTurn([START, update("WORKING", calls), END]);
+  await using agent = await connect(server.url);
+  const { tools, outcome } = await agent.stream("When?");
+  assert.equal(tools.at(-1).id, "10000");
+  assert.match(outcome.missingTools, /oldest were dropped/);
+});
+
+Deno.test("however thoughts, calls and text are mixed in chunks, each comes out whole", async () => {
+  let events = [];
+  await using server = serveAgent((seen) =>
+    new Response(
+      events.map((result) =>
+        `data: ${JSON.stringify({ jsonrpc: "2.0", id: seen.body.id, result })}\n\n`
+      ).join(""),
+      { headers: { "content-type": "text/event-stream" } },
+    )
+  );
+  await using agent = await connect(server.url);
+  const chunks = fc.array(
+    fc.tuple(fc.constantFrom("text", "thought", "call"), fc.stringMatching(/^[a-c]{1,3}$/)),
+  );
+  await fc.assert(
+    fc.asyncProperty(chunks, async (chunks) => {
+      const part = ([kind, text], n) =>
+        kind === "text"
+          ? text
+          : kind === "thought"
+          ? adk.thought(text)
+          : adk.call(`${n}`, text, {});
+      events = [
+        START,
+        ...chunks.map((it, n) => piece("a", [part(it, n)], {}, { append: n > 0 })),
+        END,
+      ];
+      const { text, steps, tools } = await agent.stream("Go");
+      const sent = (wanted) => chunks.flatMap(([kind, text]) => kind === wanted ? text : []);
+      assert.equal(text, sent("text").join(""));
+      assert.equal(steps.map(({ text }) => text).join(""), sent("thought").join(""));
+      assert.deepEqual(tools.map(({ name }) => name), sent("call"));
+    }),
+    { seed: 14, numRuns: 60 },
+  );
+});
