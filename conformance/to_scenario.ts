@@ -66,7 +66,11 @@ function isRunning({ state, taskState }: TurnSummary): boolean {
 /** Makes one plain turn of a message that was sent without waiting and then waited for. */
 function joinWaits(turns: readonly RecordedTurn[]): RecordedTurn[] {
   const joined: RecordedTurn[] = [];
-  for (const turn of turns.filter(({ kind, outcome }) => kind !== "read" || !isRunning(outcome))) {
+  // A stream reports its task once before it ends, which is not a read of its own.
+  const sends = new Set(turns.flatMap(({ request, outcome }) => request ? outcome.exchanges : []));
+  const isNews = ({ outcome }: RecordedTurn): boolean =>
+    !isRunning(outcome) && !sends.has(outcome.exchanges[0]);
+  for (const turn of turns.filter((turn) => turn.kind !== "read" || isNews(turn))) {
     const last = joined.at(-1);
     const ends = turn.kind === "read" && last?.kind === "send" && isRunning(last.outcome) &&
       last.outcome.taskId === turn.outcome.taskId;

@@ -10,6 +10,7 @@ import type { StreamResponse } from "../protocol/types.ts";
 import { unwrap } from "../wire/requests.ts";
 import { eventCount, eventRange } from "../wire/traffic/event_pages.ts";
 import { shortId } from "./result.ts";
+import { eventLabels } from "./steps.ts";
 import { eventLine } from "./tasks.ts";
 import { clip, count, oneLine, unpainted } from "./text.ts";
 
@@ -99,6 +100,13 @@ export function eventGist(event: WireEvent, exchange: Exchange): Gist {
   if (error) return { text: errorText(error), failed: true };
   if (json === undefined) return { text: short(`not JSON: ${text}`), failed: true };
   return gistOf(result, exchange);
+}
+
+/** A line for each thought and tool call in an event, or in the body of an answer. */
+export function stepLabels(event: Omit<WireEvent, "at">, exchange: Exchange): string[] {
+  const { binding = "jsonrpc", version = "1.0" } = exchange;
+  const { result } = read(event, exchange);
+  return eventLabels(decode(result, "StreamResponse", dialectOf({ binding, version })));
 }
 
 function read({ text, name }: Omit<WireEvent, "at">, { binding }: Exchange, status = 200): Frame {

@@ -1,9 +1,9 @@
 /** Thoughts, tool calls and approvals as text. */
 import type { Marker, Place } from "../client/steps/convention.ts";
-import { authorOf, readMetadata, readPart } from "../client/steps/markers.ts";
+import { authorOf, placeOf, readMetadata, readPart } from "../client/steps/markers.ts";
 import type { Approval, Step, ToolStep } from "../client/steps/step.ts";
 import { cut } from "../protocol/secrets.ts";
-import type { Part } from "../protocol/types.ts";
+import type { Artifact, JsonObject, Message, Part, StreamResponse } from "../protocol/types.ts";
 import { formatDuration } from "../protocol/units.ts";
 import { clip, oneLine } from "./text.ts";
 
@@ -57,6 +57,22 @@ export function metadataLabels(place: Place): string[] {
   const labels: string[] = [];
   readMetadata(place, ({ markers = [] }) => labels.push(...labelsOf(markers, authorOf(place))));
   return labels;
+}
+
+/** A line for each step in an event, or in a whole task. */
+export function eventLabels(
+  { task, message, statusUpdate, artifactUpdate }: StreamResponse,
+): string[] {
+  function labels(holder?: Message | Artifact, metadata?: JsonObject): string[] {
+    const place = placeOf(holder, metadata, task?.metadata);
+    const marked = holder?.parts.flatMap((part) => partLabels(part, place) ?? []) ?? [];
+    return [...marked, ...metadataLabels(place)];
+  }
+  if (statusUpdate) return labels(statusUpdate.status.message, statusUpdate.metadata);
+  if (artifactUpdate) return labels(artifactUpdate.artifact, artifactUpdate.metadata);
+  if (!task) return labels(message);
+  const said = task.history?.filter(({ role }) => role !== "ROLE_USER") ?? [];
+  return [...said, ...task.artifacts ?? [], task.status.message].flatMap((it) => labels(it));
 }
 
 function labelsOf(markers: Marker[], author: string | undefined): string[] {

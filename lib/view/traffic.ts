@@ -2,7 +2,7 @@
 import type { Exchange, WireEvent } from "../protocol/exchange.ts";
 import { formatDuration, formatSize } from "../protocol/units.ts";
 import { TRAFFIC_CAP, type TrafficLog, type TrafficNotice } from "../wire/traffic/log.ts";
-import { callName, outcomeGist, requestGist, trailersOf } from "./exchange_summary.ts";
+import { callName, outcomeGist, requestGist, stepLabels, trailersOf } from "./exchange_summary.ts";
 import { indentJson } from "./indent_json.ts";
 import { findingView } from "./problem.ts";
 import { table } from "./table.ts";
@@ -63,6 +63,8 @@ export function exchangeView(exchange: Exchange): string {
     version && `A2A ${version}`,
     duration === undefined ? "still open" : formatDuration(duration),
   ];
+  const labelLines = (event: Omit<WireEvent, "at">): string[] =>
+    stepLabels(event, exchange).map((label) => paint("dim", `*   ${label}`));
   const dropped = `[the log dropped ${count(droppedEvents, "earlier event")}]`;
   return [
     paint("bold", `#${id} ${callName(exchange)}`) +
@@ -70,8 +72,9 @@ export function exchangeView(exchange: Exchange): string {
     ...requestLines(exchange, indentJson),
     ...headLines(exchange),
     ...droppedEvents > 0 ? [paint("yellow", dropped)] : [],
-    ...events.flatMap(eventLines),
+    ...events.flatMap((event) => [...eventLines(event), ...labelLines(event)]),
     ...marked("<", indentJson(response?.body ?? "")),
+    ...response?.body ? labelLines({ text: response.body }) : [],
     ...endLines(exchange),
     ...findings.map((finding) => {
       const times = finding.count > 1 ? `, ${finding.count} times` : "";
@@ -82,7 +85,9 @@ export function exchangeView(exchange: Exchange): string {
   ].join("\n");
 }
 
-/** One step of an exchange, for `--debug`. Each line has the exchange's id, since exchanges overlap. */
+/**
+ * One step of an exchange, for `--debug`. Each line has the exchange's id, since exchanges overlap.
+ */
 export function noticeView(notice: TrafficNotice): string {
   const prefix = paint("dim", `#${notice.exchange.id} `);
   return noticeLines(notice).map((line) => prefix + line).join("\n");
