@@ -9,6 +9,7 @@ export type { Baseline, BoundResult, RunOptions, Selection } from "./options.ts"
 export type {
   BaselineStatus,
   BindingResult,
+  Cause,
   Counts,
   Failure,
   Level,
@@ -16,8 +17,10 @@ export type {
   Requirement,
   RunResult,
   SourcePosition,
+  Statistics,
   StepResult,
   TestResult,
+  Timing,
   Verdict,
 } from "./results.ts";
 
@@ -57,5 +60,5 @@ export async function runScenarios(
  */
 export async function runConformance(agent: Agent, options: RunOptions = {}): Promise<RunResult> {
   const { loadSuite, runTests } = await engine();
-  return await runTests(agent, "conformance", loadSuite(), options);
+  return await runTests(agent, "conformance", loadSuite(), { ...options, trials: undefined });
 }

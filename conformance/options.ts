@@ -37,8 +37,10 @@ export interface RunOptions extends Selection {
   prompt?: string;
   /** Send nothing that could start work. */
   readOnly?: boolean;
-  /** How many tests run at once. By default 8 scenarios, or the whole built-in suite. */
+  /** How many tests or trials run at once. By default 8, or the whole built-in suite. */
   jobs?: number;
+  /** For scenarios: run every test this many times, in place of its own `trials`. */
+  trials?: number;
   /** Stop at the first failure. */
   failFast?: boolean;
   /** Let every failure and every passive finding fail the run. */
@@ -55,7 +57,7 @@ export interface RunOptions extends Selection {
   limited?: CredentialOptions;
   /** Stops the run. What it started is cancelled, and the rest is `not-run`. */
   signal?: AbortSignal;
-  /** Called whenever a test ends on a binding. */
+  /** Called whenever a test, or one of its trials, ends on a binding. */
   onProgress?(done: number, total: number): void;
   /** Called for each test once it has ended on all its bindings, in the order of the files. */
   onTest?(results: BoundResult[]): void;

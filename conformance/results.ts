@@ -74,6 +74,44 @@ export interface StepResult {
  */
 export type BaselineStatus = "known" | "fixed" | "newly-skipped";
 
+/** The times of some trials, in milliseconds. Percentiles are by nearest rank. */
+export interface Timing {
+  /** The shortest. */
+  min: number;
+  /** The median. */
+  p50: number;
+  /** The 95th percentile. */
+  p95: number;
+  /** The 99th percentile. */
+  p99: number;
+  /** The longest. */
+  max: number;
+  /** How many trials took at least `from` and less than `to`, in about 20 equal steps or fewer. */
+  histogram: { from: number; to: number; count: number }[];
+}
+
+/** The trials that did not pass for one reason. */
+export interface Cause {
+  /** How many they are. */
+  count: number;
+  /** How they ended. */
+  outcome: "fail" | "error" | "skip";
+  /** The first of them. */
+  failure: Failure;
+}
+
+/** What the trials of a test measured. The times are absent if no call was answered. */
+export interface Statistics {
+  /** How many trials ended each second. */
+  perSecond: number;
+  /** The time to the first event of a trial's first call, or to its body if it does not stream. */
+  firstEvent?: Timing;
+  /** The time to the whole answer. For a trial with several calls, their sum. */
+  answer?: Timing;
+  /** Why trials did not pass, the commonest cause first. */
+  causes: Cause[];
+}
+
 /** How one test went on one binding. A passive rule that was broken is such an entry too. */
 export interface TestResult {
   /** Unique in the run, and the same on every binding. A rule's is `rule/` and the rule's id. */
@@ -116,6 +154,8 @@ export interface TestResult {
   duration: number;
   /** For a test with `trials`: how many ran, how many passed and how many had to. */
   trials?: { run: number; passed: number; needed: number };
+  /** For a test with trials or `latency`: the rate, the times, and the causes of failure. */
+  statistics?: Statistics;
   /** Set only if the result is a known failure or differs from the baseline. */
   baseline?: BaselineStatus;
   /** For a rule's entry: the rule, and how often the traffic broke it. */

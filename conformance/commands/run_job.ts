@@ -35,6 +35,8 @@ export interface Job {
   agent?: string;
   /** The files and folders that were named. */
   paths?: string[];
+  /** How many times to run every test. */
+  trials?: number;
 }
 
 /** Runs a job as the flags say, and gives the exit status. */
@@ -74,6 +76,7 @@ export async function runCommand(
   const channel = format === "text" ? stdout : stderr;
   const run = await runAndPrint(agent, kind, tests, {
     ...options,
+    trials: job.trials,
     signal,
     behaviors: declared ? declared.behaviors.map(({ prefix }) => prefix) : undefined,
     baseline: known,

@@ -1,5 +1,5 @@
 import type { Command } from "../../lib/args/command.ts";
-import { param } from "../../lib/args/params.ts";
+import { param, refuse, wholeNumber } from "../../lib/args/params.ts";
 import { sessionCommand } from "../../lib/commands/runtime/session.ts";
 import { voidEarlierReports } from "../reports/report_files.ts";
 import { loadAndPrint } from "./print_run.ts";
@@ -8,16 +8,25 @@ import { RUN_FLAGS } from "./flags.ts";
 
 /** `test`. */
 export const command: Command = sessionCommand({
-  params: { paths: param("<paths...>", "scenario files, or folders of them"), ...RUN_FLAGS },
+  params: {
+    paths: param("<paths...>", "scenario files, or folders of them"),
+    trials: param(
+      "--trials <n>",
+      "run every test n times, --jobs at once, and report rates and percentiles",
+      (text) => wholeNumber(text) || refuse(text, "at least 1"),
+    ),
+    ...RUN_FLAGS,
+  },
   examples: [
     "test flows/ -a localhost:9999",
     "test flows/ -a $URL --transport all --wait-for 30s --report junit=results.xml",
+    "test smoke.yaml -a localhost:9999 --trials 1000 --jobs 50",
   ],
   prepare: voidEarlierReports,
-  run: async (session, { paths, ...flags }) =>
+  run: async (session, { paths, trials, ...flags }) =>
     await runCommand(
       session,
-      { kind: "scenarios", tests: await loadAndPrint(paths), paths },
+      { kind: "scenarios", tests: await loadAndPrint(paths), paths, trials },
       flags,
     ),
 });

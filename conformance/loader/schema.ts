@@ -4,6 +4,7 @@ import * as v from "../../lib/deps/valibot.ts";
 import { BINDING_NAMES, bindingOf } from "../../lib/protocol/endpoint.ts";
 import {
   dictionary,
+  duration,
   flag,
   listOf,
   map,
@@ -44,6 +45,15 @@ const procedure = {
 
 const mocks = option(dictionary(scenarioMockSchema), "Scripted agents to run, by name");
 
+const bound = option(duration, "The longest that it may be");
+const percentiles = notEmpty(map({ p50: bound, p95: bound, p99: bound, max: bound }));
+
+function notEmpty<T extends object>(
+  schema: v.GenericSchema<unknown, T>,
+): v.GenericSchema<unknown, T> {
+  return v.pipe(schema, v.check((given) => Object.keys(given).length > 0, "at least one bound"));
+}
+
 const test = {
   ...procedure,
   mocks,
@@ -60,6 +70,13 @@ const test = {
   max_spec_version: v.optional(version),
   trials: option(whole(1), "How often to run it"),
   min_passes: option(whole(1), "How many of the trials must pass; all, by default"),
+  latency: option(
+    notEmpty(map({
+      first_event: option(percentiles, "Bounds on the time to the first event"),
+      answer: option(percentiles, "Bounds on the time to the whole answer"),
+    })),
+    "Bounds on the percentiles of the trials' times",
+  ),
 };
 
 /** One test. */

@@ -32,7 +32,7 @@ const TEXT_KEY =
 const VERSION_KEY = /^(acts_|(min_|max_)?spec_|a2a[_-]|protocol)version$/i;
 /** Under these keys a value is any JSON, so numbers and booleans keep their types. */
 const JSON_KEY =
-  /^(body|(meta)?data|params|variables|provides|source|match|details|until|events|\w+_(event|payload|parsed))$/;
+  /^(body|(meta)?data|params|schema|variables|provides|source|match|details|until|events|\w+_(event|payload|parsed))$/;
 const TYPED_OPERATOR = /^(exists|absent|[gl]te?|count.*)$/;
 
 /** Where a value is in a file. Its line and column are worked out only when they are needed. */

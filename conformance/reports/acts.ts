@@ -5,6 +5,7 @@ import {
   countOutcomes,
   type Failure,
   type RunResult,
+  Statistics,
   type TestResult,
 } from "../results.ts";
 import { testsWithVerdict } from "./summary.ts";
@@ -69,6 +70,7 @@ function entry(test: TestResult): JsonObject {
     same_cause_as: test.sameCauseAs,
     baseline: test.baseline,
     trials: test.trials,
+    statistics: test.statistics && statisticsOf(test.statistics),
     occurrences: test.rule?.count,
     failure: test.failure && failureOf(test.failure),
     steps: test.steps.map(({ id, outcome, duration, failure }) => ({
@@ -77,6 +79,17 @@ function entry(test: TestResult): JsonObject {
       duration_ms: Math.round(duration),
       failure: failure && failureOf(failure),
     })),
+  };
+}
+
+function statisticsOf({ perSecond, firstEvent, answer, causes }: Statistics): object {
+  return {
+    per_second: perSecond,
+    first_event_ms: firstEvent,
+    answer_ms: answer,
+    causes: causes.map(({ count, outcome, failure }) => (
+      { count, result: outcome, failure: failureOf(failure) }
+    )),
   };
 }
 

@@ -12,6 +12,7 @@ import resultsView from "./browser/results_view.ts" with { type: "text" };
 import standings from "./browser/standings.ts" with { type: "text" };
 import detailStyles from "./browser/test_detail.css" with { type: "text" };
 import testDetail from "./browser/test_detail.ts" with { type: "text" };
+import trialsView from "./browser/trials_view.ts" with { type: "text" };
 import { failureText } from "./failure.ts";
 import { listedExchanges, overviewOf, testRowOf } from "./results_data.ts";
 import { failuresOf, rowsOf, runName, summaryLine, verdictLine } from "./summary.ts";
@@ -36,7 +37,7 @@ export function htmlReport(run: RunResult): string {
   return page({
     title: `${verdict[0].toUpperCase()}${verdict.slice(1)} · ${agent.name} · ${runName(run)}`,
     styles: [resultsStyles, detailStyles, pageStyles],
-    modules: [standings, overview, testDetail, resultsView, script],
+    modules: [standings, overview, trialsView, testDetail, resultsView, script],
     data,
     fallback: asText(run),
   });

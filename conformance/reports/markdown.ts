@@ -20,6 +20,7 @@ import {
   summaryLine,
   verdictLine,
 } from "./summary.ts";
+import { allTrialsLine, trialLines } from "./trial_lines.ts";
 
 const VERDICT_MARKS = { passed: "✅", failed: "❌", inconclusive: "⚠️" } as const;
 const STANDINGS: Record<Standing, string> = {
@@ -48,10 +49,28 @@ export function markdownReport(run: RunResult): string {
     ),
     ...[countsExplained(run) ?? []].flat(),
     ...failures.length > 0 ? ["## Failures", ...failures.map((each) => failure(run, each))] : [],
+    ...trialSections(run),
     `<details><summary>${count(rows.length, "test")}</summary>`,
     table(["Test", "Level", ...labels, "Notes"], rows.map((cells) => row(run, cells))),
     "</details>\n",
   ].join("\n\n");
+}
+
+function trialSections(run: RunResult): string[] {
+  const sections = rowsOf(run.bindings).flat().flatMap(({ binding, result }) =>
+    result.statistics
+      ? [
+        `### ${text(result.name)}`,
+        [BINDINGS[binding].label, ...remarksOn(result)].join(" · "),
+        trialLines(result.statistics).map(([label, line]) => `- ${label}: ${text(line)}`).join(
+          "\n",
+        ),
+      ]
+      : []
+  );
+  return sections.length > 0
+    ? ["## Trials", ...[allTrialsLine(run) ?? []].flat(), ...sections]
+    : [];
 }
 
 function countCells({ passed, failed, errors, skipped, notRun }: Counts): string[] {

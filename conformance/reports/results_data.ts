@@ -20,6 +20,7 @@ import {
   standingOf,
   summaryLine,
 } from "./summary.ts";
+import { trialsData } from "./trial_lines.ts";
 
 /** A test that polls may have made thousands of calls, of which only the last ones matter. */
 const MAX_EXCHANGES = 12;
@@ -90,6 +91,7 @@ function outcomeOf(cells: Cells, kind: RunResult["kind"], traffic: TrafficSummar
       ? failure.position ?? result.position
       : undefined,
     facts: failure ? failureFacts(cells, kind) : otherFacts(result),
+    trials: result.statistics && trialsData(result.statistics),
     calls: cells.filter(({ result }) => result.exchanges.length > 0).map(({ binding, result }) => ({
       binding: BINDINGS[binding].label,
       rows: listedExchanges(result).map((exchange) => ({ ...traffic.row(exchange), events: [] })),

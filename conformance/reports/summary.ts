@@ -3,6 +3,7 @@ import type { Binding } from "../../lib/protocol/types.ts";
 import { count } from "../../lib/view/text.ts";
 import type { Standing } from "./browser/data.ts";
 import type { BindingResult, Counts, RunResult, TestResult } from "../results.ts";
+import { passRate } from "./trial_lines.ts";
 
 /** A test's result on one binding: one cell of the table of tests by binding. */
 export interface Cell {
@@ -83,9 +84,9 @@ export function rowsOf(bindings: readonly BindingResult[]): Cells[] {
  */
 export function alike(cells: readonly Cell[]): Cells[] {
   return grouped(cells, (result) => {
-    const { id, level, outcome, blocking, baseline, trials, sameCauseAs } = result;
+    const { id, level, outcome, blocking, baseline, statistics, sameCauseAs } = result;
     const { position, stepId } = result.failure ?? {};
-    const standing = [id, level, outcome, blocking, baseline, trials, sameCauseAs];
+    const standing = [id, level, outcome, blocking, baseline, statistics, sameCauseAs];
     return JSON.stringify([standing, result.skipReason, result.skipHint, position, stepId]);
   });
 }
@@ -112,7 +113,7 @@ export function remarksOn({ baseline, trials, rule }: TestResult): string[] {
     baseline === "known" && "known failure",
     baseline === "fixed" && "passes now, though the baseline lists it",
     baseline === "newly-skipped" && "skipped, though the baseline does not expect it",
-    trials && `${trials.passed} of ${trials.run} trials passed, ${trials.needed} needed`,
+    trials && `${passRate(trials.passed, trials.run)}, ${trials.needed} needed`,
     rule && rule.count > 1 && `seen ${rule.count} times`,
   ].filter((remark) => typeof remark === "string");
 }

@@ -18,6 +18,7 @@ import {
   summaryLine,
   verdictLine,
 } from "./summary.ts";
+import { allTrialsLine, passRate, trialLines } from "./trial_lines.ts";
 
 /** The width of the name before each line about a failure, with its margins. */
 const NAME_WIDTH = 11;
@@ -45,7 +46,7 @@ export function testView(cells: readonly Cell[], options: ViewOptions, label?: s
     const [{ result }] = group;
     const [word, style]: [string, Style] = label ? [label, "yellow"] : labelOf(result);
     const head = `${paint(style, word)} ${oneLine(result.name)}  ` +
-      paint("dim", remarksInHead(group, word, options));
+      paint("dim", remarksInHead(group, word, options)) + statisticsView(result);
     if (!result.failure || result.baseline === "known") return head;
     const inFile = isInUsersFile(result, options.kind);
     return `${head}\n${inFile ? scenarioFailure(group) : suiteFailure(group, options)}\n`;
@@ -77,10 +78,17 @@ export function summaryView(run: RunResult, { width }: ViewOptions): string {
   return [
     ...bindings.length > 1 || kind === "conformance" ? each.map((line) => paint("dim", line)) : [],
     ...explanation ? [paint("dim", wrap(explanation, width).join("\n"))] : [],
-    ...[coverageLine(run) ?? []].flat(),
+    ...[coverageLine(run) ?? [], allTrialsLine(run) ?? []].flat(),
     `${summaryLine(counts)} in ${formatDuration(duration)}`,
     paint(["bold", VERDICT_STYLES[verdict]], oneLine(verdictLine(run))),
   ].join("\n");
+}
+
+function statisticsView({ statistics }: TestResult): string {
+  const lines = statistics ? trialLines(statistics) : [];
+  const width = Math.max(...lines.map(([label]) => label.length));
+  return lines.map(([label, text]) => `\n   ${paint("dim", label.padEnd(width))}  ${oneLine(text)}`)
+    .join("");
 }
 
 function labelOf({ outcome, blocking, baseline, level }: TestResult): [string, Style] {
@@ -106,8 +114,7 @@ function remarksInHead(cells: Cells, label: string, { kind }: ViewOptions): stri
     return `${bindings}  ${oneLine(rule.filter(Boolean).join(", "))}`.trimEnd();
   }
   const time = formatDuration(Math.max(...cells.map(({ result }) => result.duration)));
-  const rate = trials && `${trials.passed} of ${trials.run} trials passed ` +
-      `(${Math.round(100 * trials.passed / trials.run)}%), ${trials.needed} needed`;
+  const rate = trials && `${passRate(trials.passed, trials.run)}, ${trials.needed} needed`;
   return [
     bindings,
     outcome === "pass" && !result.id.startsWith("rule/") && time,

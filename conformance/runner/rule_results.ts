@@ -4,13 +4,28 @@ import type { Exchange, Finding } from "../../lib/protocol/exchange.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
 import type { TestResult } from "../results.ts";
 
+/** How many findings are kept whole. Of older ones, only an example and a count for each rule are. */
+const RECENT = 500;
+
+interface Found {
+  finding: Finding;
+  exchange?: Exchange;
+}
+
 /** Gathers findings by binding and rule. A finding on the card or a webhook counts on every binding. */
 export class FindingTally {
-  #found: { finding: Finding; exchange?: Exchange }[] = [];
+  #found: Found[] = [];
+  /** The older findings, by binding and rule. */
+  readonly #older = new Map<string, Found>();
 
   /** Adds a finding. Its count may still grow while its stream is open. */
   add(finding: Finding, exchange?: Exchange): void {
-    this.#found.push({ finding, exchange });
+    if (this.#found.push({ finding, exchange }) <= RECENT) return;
+    const oldest = this.#found.shift()!;
+    const key = `${oldest.exchange?.binding} ${oldest.finding.rule}`;
+    const example = this.#older.get(key);
+    if (example) example.finding.count += oldest.finding.count;
+    else this.#older.set(key, { ...oldest, finding: { ...oldest.finding } });
   }
 
   /** Forgets what was found in an exchange for which the agent is not to blame. */
@@ -20,7 +35,9 @@ export class FindingTally {
 
   /** The failed entries of one binding, in the order of their ids. */
   entries(binding: Binding): TestResult[] {
-    const own = this.#found.filter(({ exchange }) => (exchange?.binding ?? binding) === binding);
+    const own = [...this.#older.values(), ...this.#found].filter(({ exchange }) =>
+      (exchange?.binding ?? binding) === binding
+    );
     const byRule = Map.groupBy(own, ({ finding }) => finding.rule);
     return [...byRule.keys()].sort().map((rule) => {
       const all = byRule.get(rule)!;

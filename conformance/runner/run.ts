@@ -2,6 +2,7 @@
 
 import type { Agent } from "../../lib/client/agent.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
 import { isSecretName } from "../../lib/protocol/secrets.ts";
 import { maskResult } from "../masking.ts";
 import { compareWith } from "./baseline.ts";
@@ -13,7 +14,7 @@ import type { Test } from "../loader/types.ts";
 import { isWhole, selectTests } from "./selection.ts";
 import { RunState } from "./run_state.ts";
 import { BindingState, type RunBindings } from "./binding_state.ts";
-import { notRun, runTest } from "./run_one.ts";
+import { notRun, runTest, trialsOf } from "./run_one.ts";
 import { Turns } from "./turns.ts";
 import { isBlocking, judge } from "./verdict.ts";
 
@@ -32,6 +33,10 @@ export async function runTests(
   const { secrets } = agent.session;
   for (const [name, value] of Object.entries(options.variables ?? {})) {
     if (isSecretName(name)) secrets.add(String(value));
+  }
+  const { trials = 1 } = options;
+  if (!Number.isInteger(trials) || trials < 1) {
+    throw new A2ashError("usage", `Cannot run ${trials} trials: give a whole number from 1`);
   }
   const tests = selectTests(all, options);
   await using run = new RunState(agent, kind, options);
@@ -80,8 +85,8 @@ async function runAll(
   run: RunState,
   tested: BindingState[],
 ): Promise<Map<BindingState, TestResult[]>> {
-  const { profile, options, signal } = run;
-  const { jobs = profile.jobs, onProgress, onTest } = options;
+  const { jobs, options, signal } = run;
+  const { onProgress, onTest } = options;
   const limit = pLimit(jobs);
   const turns = new Turns();
   const crashes: unknown[] = [];
@@ -89,10 +94,16 @@ async function runAll(
 
   async function runOne(test: Test, target: BindingState): Promise<TestResult> {
     if (target.dead) return notRun(test, "the interface cannot be reached");
+    let trialsLeft = trialsOf(test, options).count;
+    function advance(trials: number): void {
+      trialsLeft -= trials;
+      done += trials;
+      if (trials > 0) onProgress?.(done, total);
+    }
     try {
       const ended = await turns.take(Boolean(test.mocks?.length), () => {
         signal.throwIfAborted();
-        return runTest(test, target);
+        return runTest(test, target, () => advance(1));
       });
       const result = weigh(ended, target);
       if (result.blocking && options.failFast) run.stop(new Error("A test has failed"));
@@ -102,7 +113,7 @@ async function runAll(
       run.stop(error);
       return notRun(test, options.signal?.aborted ? "the run was interrupted" : "--fail-fast");
     } finally {
-      onProgress?.(++done, total);
+      advance(trialsLeft);
     }
   }
 
@@ -115,7 +126,7 @@ async function runAll(
   const rows = tests.map((test) =>
     targetsOf(test).map((target) => ({ target, pending: limit(runOne, test, target) }))
   );
-  total = rows.flat().length;
+  total = rows.reduce((sum, row, i) => sum + row.length * trialsOf(tests[i], options).count, 0);
   const results = new Map<BindingState, TestResult[]>(tested.map((target) => [target, []]));
   for (const row of rows) {
     const ended = await Promise.all(row.map(({ pending }) => pending));

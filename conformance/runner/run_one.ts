@@ -1,9 +1,11 @@
 /** One test on one binding, from its trials to its result. */
 
-import { runProcedure, type Trial } from "./run_steps.ts";
+import { runProcedure } from "./run_steps.ts";
 import { RUNNER_ABILITIES } from "./preconditions.ts";
 import type { TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
+import type { RunOptions } from "../options.ts";
+import { brokenBound, Trials } from "./trials.ts";
 import type { BindingState } from "./binding_state.ts";
 
 /** The result of a test that has not run, or not yet. */
@@ -35,40 +37,56 @@ function unsupported(test: Test, { endpoint }: BindingState): string | undefined
   if (endpoint.version === "0.3" && !test.legacy) return "the interface speaks A2A 0.3, not 1.0";
 }
 
+/** How many trials a test runs, and how many must pass. `--trials` keeps the test's pass rate. */
+export function trialsOf(test: Test, { trials }: RunOptions): { count: number; needed: number } {
+  const { trials: own = 1, min_passes: passes = own } = test;
+  const count = trials ?? own;
+  return { count, needed: Math.ceil(count * passes / own) };
+}
+
 /**
- * Runs a test as often as its `trials` say.
+ * Runs a test's trials, several at once.
  *
  * @throws The run's abort reason, if the run is stopped meanwhile.
  */
-export async function runTest(test: Test, target: BindingState): Promise<TestResult> {
-  const { trials: count = 1, min_passes: needed = count } = test;
+export async function runTest(
+  test: Test,
+  target: BindingState,
+  onTrial: () => void,
+): Promise<TestResult> {
+  const { run } = target;
+  const { count, needed } = trialsOf(test, run.options);
   const reason = unsupported(test, target);
   if (reason) return { ...notRun(test, reason), outcome: "skip" };
   const started = performance.now();
-  const trials: Trial[] = [];
-  while (trials.length < count && trials[0]?.end?.outcome !== "skip") {
-    trials.push(await runProcedure(test, test.library, target));
-  }
+  const trials = new Trials();
+  // The mocks of two trials would need the same ports.
+  await trials.runAll(count, test.mocks?.length ? 1 : run.jobs, run.inTurn, async () => {
+    run.signal.throwIfAborted();
+    const trial = await runProcedure(test, test.library, target);
+    for (const exchange of trial.exchanges) {
+      if (!(exchange.tests ??= []).includes(test.id)) exchange.tests.push(test.id);
+    }
+    onTrial();
+    return trial;
+  });
 
-  for (const exchange of new Set(trials.flatMap(({ exchanges }) => exchanges))) {
-    (exchange.tests ??= []).push(test.id);
-  }
-
-  const passes = trials.filter(({ end }) => !end);
-  const { end, steps, exchanges } = passes.length >= needed
-    ? passes[0]
-    : trials.find(({ end }) => end && end.outcome !== "skip") ?? trials.find(({ end }) => end)!;
-  const skipped = end?.outcome === "skip";
+  const { steps, exchanges, end: endOfExample } = trials.example(needed);
+  const skipped = trials.allSkipped;
+  const repeated = !skipped && (run.options.trials ?? test.trials) !== undefined;
+  const statistics = repeated || (test.latency && !skipped) ? trials.statistics() : undefined;
+  const end = endOfExample ?? (statistics && brokenBound(test, statistics));
   const failed = end && !skipped;
   return {
     ...notRun(test, ""),
     outcome: end?.outcome ?? "pass",
-    skipReason: skipped ? end.message : undefined,
+    skipReason: skipped ? end!.message : undefined,
     race: end?.race,
     duration: performance.now() - started,
-    trials: test.trials && !skipped ? { run: count, passed: passes.length, needed } : undefined,
+    trials: repeated ? { run: trials.run, passed: trials.passed, needed } : undefined,
+    statistics,
     steps,
     failure: failed ? end.failure : undefined,
-    exchanges: failed ? exchanges : [],
+    exchanges: failed && endOfExample ? exchanges : [],
   };
 }

@@ -10,7 +10,7 @@ import type { RunResult } from "../results.ts";
 import { type Profile, PROFILES } from "./profile.ts";
 import { Webhooks } from "./webhooks.ts";
 
-/** How many requests may start at once. */
+/** How many requests may start at once, unless `jobs` asks for more. */
 const BURST = 16;
 /** After this many milliseconds a request no longer counts as starting. */
 const STARTING_TIME = 50;
@@ -28,10 +28,14 @@ export class RunState implements AsyncDisposable {
   readonly leftovers = new Leftovers();
   /** Aborted when the run stops early. */
   readonly signal: AbortSignal;
+  /** How many tests or trials may run at once. */
+  readonly jobs: number;
+  /** Runs a trial once fewer than `jobs` others are running. */
+  readonly inTurn: (trial: () => Promise<void>) => Promise<void>;
   readonly #stop = new AbortController();
   readonly #recording = new AsyncLocalStorage<Exchange[]>();
   readonly #checked = new WeakSet<Exchange>();
-  readonly #gate = pLimit(BURST);
+  readonly #gate: ReturnType<typeof pLimit>;
   readonly #unlisten: () => void;
 
   constructor(agent: Agent, kind: RunResult["kind"], options: RunOptions) {
@@ -39,6 +43,9 @@ export class RunState implements AsyncDisposable {
     this.kind = kind;
     this.profile = PROFILES[kind];
     this.options = options;
+    this.jobs = options.jobs ?? this.profile.jobs;
+    this.inTurn = pLimit(this.jobs);
+    this.#gate = pLimit(Math.max(BURST, options.jobs ?? 0));
     this.signal = AbortSignal.any([this.#stop.signal, ...options.signal ? [options.signal] : []]);
     const usesSkills = options.prompt === undefined || !this.profile.promptReplacesSkills;
     const skills = usesSkills ? agent.card.skills.map(({ id }) => id) : [];

@@ -13,7 +13,7 @@ import type { Procedure, Recipe, ScenarioScope, Step } from "../loader/types.ts"
 import { skip, StepEnd } from "../assertions/check.ts";
 import { runCall } from "../steps/call.ts";
 import { runClientResponse } from "../steps/client_response.ts";
-import { type Finish, StepContext } from "../steps/context.ts";
+import { type CallTime, type Finish, StepContext } from "../steps/context.ts";
 import { checkNamed } from "../steps/named_assertion.ts";
 import { runSend } from "../steps/send.ts";
 import { runWebhook } from "../steps/webhook.ts";
@@ -26,6 +26,7 @@ export interface Trial {
   end?: StepEnd;
   steps: StepResult[];
   exchanges: Exchange[];
+  times: CallTime[];
   /** What a recipe provides. */
   values: Record<string, unknown>;
 }
@@ -46,7 +47,12 @@ export async function runProcedure(
   if (JSON.stringify(steps).includes("webhookUrl")) await run.webhooks.open();
   using lifetime = new Deadline(Infinity, { awaited: "the test", signal: run.signal });
   const context = new StepContext(target, library, lifetime, procedure.builtIn ?? false);
-  const trial: Trial = { steps: [], exchanges: context.exchanges, values: {} };
+  const trial: Trial = {
+    steps: [],
+    exchanges: context.exchanges,
+    times: context.times,
+    values: {},
+  };
 
   /** Runs a step, or the second half of one in the background, and records how it went. */
   async function record(id: string, at: Location, work: () => Promise<void>): Promise<void> {

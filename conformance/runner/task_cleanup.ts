@@ -25,7 +25,8 @@ export class Leftovers {
     this.#unanswered.delete(messageId);
     if (!taskId || !state) return;
     const known = this.#tasks.get(taskId) ?? (agent && { agent });
-    if (known) this.#tasks.set(taskId, { ...known, state });
+    if (phaseOf(state) === "ended") this.#tasks.delete(taskId);
+    else if (known) this.#tasks.set(taskId, { ...known, state });
   }
 
   /** Cancels the tasks that were last seen in these phases. Failures are ignored. */

@@ -171,6 +171,11 @@ class Call {
     const kept: StepResponse & { streams?: unknown } = answer.events
       ? { ...answer, streams }
       : answer;
+    const { elapsed, spread = 0 } = answer;
+    // An error that was not asked for often comes at once, and would flatter the percentiles.
+    if (elapsed !== undefined && (!answer.error || expect_error || expect?.error)) {
+      context.times.push({ firstEvent: elapsed, answer: elapsed + spread });
+    }
     context.putLast(reply.exchange);
     noteOrigin(answer, reply.exchange);
     context.name(id, kept);

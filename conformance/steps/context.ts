@@ -21,12 +21,20 @@ export type Finish = () => Promise<void>;
  */
 const PROMPT = "Hello. This is an automated test of the protocol; please reply briefly. [é✓𝄞]";
 
+/** The milliseconds from a step's request to its first event or its body, and to its last. */
+export interface CallTime {
+  firstEvent: number;
+  answer: number;
+}
+
 /** What the steps of one run of a test share. */
 export class StepContext {
   readonly target: BindingState;
   /** Aborted when the test ends, which closes every request and stream that is still open. */
   readonly lifetime: Deadline;
   readonly exchanges: Exchange[] = [];
+  /** The times of the calls that were answered, in the order of their steps' ends. */
+  readonly times: CallTime[] = [];
   readonly scope: Scope;
   /** Whether the steps are a2ash's own: the built-in suite, or a standard fixture. */
   readonly builtIn: boolean;

@@ -13,7 +13,7 @@ import type { Location } from "../loader/source.ts";
 import type { TurnStep } from "../loader/step_schema.ts";
 import { fail, shorten } from "../assertions/check.ts";
 import { checkError, errorView } from "./answer.ts";
-import type { StepContext } from "./context.ts";
+import type { CallTime, StepContext } from "./context.ts";
 import { checkResult, MAX_EVENTS, type SendOutcome, viewOf } from "./send_checks.ts";
 
 type SendStep = TurnStep & { id: string };
@@ -104,7 +104,7 @@ async function converse(
       options.signal?.throwIfAborted();
       target.spend();
       run.leftovers.sending(message.messageId, agent);
-      return exchange(watched, message, options, streams);
+      return exchange(watched, message, options, streams, context.times);
     });
   } catch (error) {
     if (error instanceof A2ashError && error.wire) run.leftovers.saw({}, message.messageId);
@@ -117,17 +117,23 @@ async function exchange(
   message: Input,
   options: SendOptions,
   streams: boolean,
+  times: CallTime[],
 ): Promise<SendOutcome> {
+  const started = performance.now();
+  let firstEvent: number | undefined;
   const states: State[] = [];
   const pending = streams ? agent.stream(message, options) : agent.send(message, options);
   let events: StreamResponse[] | undefined = [];
   for await (const event of Symbol.asyncIterator in pending ? pending : []) {
+    firstEvent ??= performance.now() - started;
     if (events && events.push(event) > MAX_EVENTS) events = undefined;
     const { task, statusUpdate } = event;
     const status = (task ?? statusUpdate)?.status;
     if (status && stateName(status.state) !== states.at(-1)) states.push(stateName(status.state));
   }
   const result = await pending;
+  const answer = performance.now() - started;
+  times.push({ firstEvent: firstEvent ?? answer, answer });
   if (result.state !== states.at(-1)) states.push(result.state);
   return { result, states, events: streams ? events : [result.toJSON()] };
 }

@@ -254,6 +254,6 @@ Deno.test("the examples in the manual pass on the demo agent", async () => {
   await using demo = await startDemoAgent();
   await using agent = await connect(demo.url);
   const { counts } = await run(agent, examples.join("---\n"));
-  assert.deepEqual([counts.total, counts.failed, counts.errors], [3, 0, 0]);
+  assert.deepEqual([counts.total, counts.failed, counts.errors], [examples.length, 0, 0]);
   assert.ok(counts.passed >= 2);
 });

@@ -48,8 +48,15 @@ export interface TestOutcome {
   /** The line of the user's scenario that failed. */
   source?: SourcePosition;
   facts: OutcomeFact[];
+  trials?: TrialsData;
   /** The exchanges of a failed test, for each binding. */
   calls: { binding: string; rows: ExchangeRow[]; leftOut: number; atFault?: number }[];
+}
+
+/** The figures of a test's trials. */
+export interface TrialsData {
+  lines: [label: string, text: string][];
+  histograms: { title: string; bars: { from: string; to: string; count: number }[] }[];
 }
 
 /** One line about an outcome, such as what was sent or the fix. */

@@ -10,6 +10,7 @@ import {
 import type { SourcePosition } from "../../results.ts";
 import type { OutcomeFact, TestOutcome, TestRow } from "./data.ts";
 import { STANDINGS } from "./standings.ts";
+import { trialsView } from "./trials_view.ts";
 
 /** Where the details get their exchanges, and what can be done with one. */
 export interface DetailOptions {
@@ -44,7 +45,7 @@ export function testDetail(test: TestRow, options: DetailOptions): HTMLElement {
 }
 
 function outcomeView(test: TestRow, outcome: TestOutcome, options: DetailOptions): HTMLElement {
-  const { standing, isError, bindings, remarks, source, facts, calls } = outcome;
+  const { standing, isError, bindings, remarks, source, facts, trials, calls } = outcome;
   const { tone, word } = STANDINGS[standing];
   const failed = standing === "failed" || standing === "tolerated";
   return h(
@@ -58,6 +59,7 @@ function outcomeView(test: TestRow, outcome: TestOutcome, options: DetailOptions
       h("span", "muted", remarks.join(" · ")),
       failed && copyButton("Copy this failure as text", () => asText(test, outcome), "Copy"),
     ),
+    trials && trialsView(trials),
     source && sourceView(source),
     facts.length > 0 &&
       h("dl", "facts", facts.map((fact, index) => factView(fact, facts[index - 1], tone))),

@@ -1,0 +1,142 @@
+/** Runs a test many times at once, and keeps only figures and a few examples of how it went. */
+
+import { formatDuration } from "../../lib/protocol/units.ts";
+import { StepEnd } from "../assertions/check.ts";
+import type { Test } from "../loader/types.ts";
+import type { Cause, Failure, Statistics } from "../results.ts";
+import type { Trial } from "./run_steps.ts";
+import { timingOf } from "./statistics.ts";
+
+/** How many causes of failure are told apart. Any more are counted together. */
+const MAX_CAUSES = 20;
+/** Ids, times and durations, which differ between failures that have the same cause. */
+const VARYING = /\b(?=[\w-]*\d)[\w-]{8,}\b|\d\d:\d\d:[\d.]+|[\d.]+ ?(ms|s|min)\b/g;
+
+/** The trials of one test on one binding. */
+export class Trials {
+  /** How many trials have ended. */
+  run = 0;
+  passed = 0;
+  #firstPass?: Trial;
+  #skipped = 0;
+  readonly #causes = new Map<string, { count: number; example: Trial }>();
+  readonly #times = { firstEvent: [] as number[], answer: [] as number[] };
+  #startedAt?: number;
+  #endedAt = 0;
+
+  /**
+   * Runs `count` trials, up to `atOnce` at a time. It stops early if the first to end are skipped.
+   * `schedule` delays a trial until the run has room for it.
+   */
+  async runAll(
+    count: number,
+    atOnce: number,
+    schedule: (work: () => Promise<void>) => Promise<void>,
+    runTrial: () => Promise<Trial>,
+  ): Promise<void> {
+    let started = 0;
+    const next = async (): Promise<void> => {
+      this.#startedAt ??= performance.now();
+      this.#add(await runTrial());
+      this.#endedAt = performance.now();
+    };
+    const workers = Array.from({ length: Math.min(count, atOnce) }, async () => {
+      while (!this.allSkipped && started++ < count) await schedule(next);
+    });
+    // Every trial must have ended before the run cleans up, even if one has thrown.
+    await Promise.allSettled(workers);
+    await Promise.all(workers);
+  }
+
+  /** Whether the test does not apply: trials have ended, and each was skipped. */
+  get allSkipped(): boolean {
+    return this.run > 0 && this.#skipped === this.run;
+  }
+
+  /** The trial that stands for the test: a pass if enough passed, or else the commonest failure. */
+  example(needed: number): Trial {
+    if (this.passed >= needed) return this.#firstPass!;
+    const examples = this.#commonestFirst().map(({ example }) => example);
+    const [first] = examples;
+    if (this.allSkipped) return first;
+    // The test applies, since some trials passed, so too many skips must not pass as one skip.
+    const message = `too many trials were skipped: ${first.end!.message}`;
+    return examples.find(({ end }) => end!.outcome !== "skip") ??
+      { ...first, end: new StepEnd("fail", { message }) };
+  }
+
+  /** The figures of the trials so far. */
+  statistics(): Statistics {
+    const causes = this.#commonestFirst().map(({ count, example: { end } }): Cause => (
+      { count, outcome: end!.outcome, failure: end!.failure }
+    ));
+    return {
+      perSecond: Math.round(1e5 * this.run / (this.#endedAt - this.#startedAt!)) / 100,
+      firstEvent: timingOf(this.#times.firstEvent),
+      answer: timingOf(this.#times.answer),
+      causes,
+    };
+  }
+
+  #add(trial: Trial): void {
+    const { end, times } = trial;
+    this.run++;
+    if (times.length > 0) {
+      this.#times.firstEvent.push(times[0].firstEvent);
+      this.#times.answer.push(times.reduce((sum, { answer }) => sum + answer, 0));
+    }
+    if (!end) {
+      this.passed++;
+      this.#firstPass ??= trial;
+      return;
+    }
+    if (end.outcome === "skip") this.#skipped++;
+    let [key, example] = [`${end.outcome} ${causeOf(end.failure)}`, trial];
+    if (!this.#causes.has(key) && this.#causes.size >= MAX_CAUSES) {
+      const message = `other causes, such as: ${end.message}`;
+      [key, example] = ["", { ...trial, end: new StepEnd("fail", { ...end.failure, message }) }];
+    }
+    const cause = this.#causes.get(key) ?? { count: 0, example };
+    cause.count++;
+    this.#causes.set(key, cause);
+  }
+
+  #commonestFirst(): { count: number; example: Trial }[] {
+    return [...this.#causes.values()].sort((a, b) => b.count - a.count);
+  }
+}
+
+/**
+ * A key that failures with the same cause share. Answers vary in their wording, so a check that
+ * did not hold is one cause whatever it got. Errors and failed tasks differ by what the agent said.
+ */
+function causeOf({ position, path, message }: Failure): string {
+  const byMessage = path === undefined || path === "$.state" || path.startsWith("$.error");
+  const words = byMessage ? message.replace(VARYING, "") : "";
+  return [position?.file, position?.line, position?.column, words].join(":");
+}
+
+/** The first bound under a test's `latency` that its trials did not keep, if any. */
+export function brokenBound(
+  { latency = {}, place }: Test,
+  figures: Statistics,
+): StepEnd | undefined {
+  const measures = [
+    ["first_event", "the first event", figures.firstEvent],
+    ["answer", "the answer", figures.answer],
+  ] as const;
+  for (const [key, what, timing] of measures) {
+    for (const name of ["p50", "p95", "p99", "max"] as const) {
+      const bound = latency[key]?.[name];
+      if (bound === undefined || (timing && timing[name] <= bound)) continue;
+      const position = place.at("latency", key, name).position();
+      if (!timing) {
+        const message = "Cannot evaluate this check: no step of the test got an answer";
+        return new StepEnd("error", { message, position });
+      }
+      const [expected, actual] = [`at most ${formatDuration(bound)}`, formatDuration(timing[name])];
+      const message = `${name} of the time to ${what} was ${actual}`;
+      return new StepEnd("fail", { message, position, expected, actual });
+    }
+  }
+}

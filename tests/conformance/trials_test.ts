@@ -1,0 +1,147 @@
+import assert from "node:assert/strict";
+import { REPORT_FORMATS } from "../../conformance/reports/formats.ts";
+import { timingOf } from "../../conformance/runner/statistics.ts";
+import { connect } from "../../mod.ts";
+import { answer, rpcError, said, serveAgent, status, task } from "../support/agents/mock.ts";
+import { a2ash } from "../support/cli.ts";
+import { folderWith, marked, run, runOne } from "./scenario_files.ts";
+
+const OK = "steps: [{ send: hi, expect: { text: ok } }]";
+
+/** An agent whose answer to the n-th message, from 0, is what `reply` gives. */
+function countingAgent(reply) {
+  let count = 0;
+  return serveAgent(async (seen) => {
+    const result = await reply(count++, seen);
+    return result instanceof Response ? result : answer(seen, { message: said(result) });
+  });
+}
+
+Deno.test("trials of all tests run at once, exactly as many as jobs allows", async () => {
+  let [open, most, gate] = [0, 0, Promise.withResolvers()];
+  // No message is answered until 30 are waiting, which trials that took turns would never reach.
+  await using mock = countingAgent(async () => {
+    const { promise, resolve } = gate;
+    most = Math.max(most, ++open);
+    if (open === 30) [open, gate] = [0, (resolve(), Promise.withResolvers())];
+    await promise;
+    return "ok";
+  });
+  await using agent = await connect(mock.url, { timeout: "20s" });
+  const progress = [];
+  const onProgress = (done, total) => progress.push([done, total]);
+  const result = await run(agent, `- ${OK}\n- ${OK}`, { trials: 45, jobs: 30, onProgress });
+  assert.equal(most, 30);
+  assert.deepEqual(result.bindings[0].tests.map(({ trials }) => trials.passed), [45, 45]);
+  assert.deepEqual(progress, Array.from({ length: 90 }, (_, i) => [i + 1, 90]));
+
+  let busiest = 0;
+  await using slow = countingAgent(async () => {
+    busiest = Math.max(busiest, ++open);
+    await new Promise((resolve) => setTimeout(resolve, 5));
+    return (open--, "ok");
+  });
+  await using other = await connect(slow.url);
+  await run(other, `- ${OK}\n- ${OK}\n- ${OK}`, { trials: 6, jobs: 2 });
+  assert.ok(busiest <= 2);
+});
+
+Deno.test("failures are grouped by cause, whatever ids and wording they have", async () => {
+  await using mock = countingAgent((n, seen) => {
+    if (n < 5) return `wrong, in words of its own: ${"x".repeat(n)}`;
+    if (n < 8) return rpcError(seen, -32603, `Request ${crypto.randomUUID()} broke after ${n} ms`);
+    if (n < 10) return rpcError(seen, -32603, "The model is overloaded");
+    return "ok";
+  });
+  await using agent = await connect(mock.url);
+  const result = await run(agent, `trials: 10\nmin_passes: 6\n${OK}`, { trials: 20 });
+  const [{ outcome, trials, statistics, failure }] = result.bindings[0].tests;
+  assert.deepEqual([outcome, trials], ["fail", { run: 20, passed: 10, needed: 12 }]);
+  assert.deepEqual(statistics.causes.map(({ count }) => count), [5, 3, 2]);
+  assert.match(failure.message, /wrong, in words/);
+  assert.equal(statistics.answer.histogram.reduce((sum, { count }) => sum + count, 0), 15);
+  assert.match(REPORT_FORMATS.markdown(result), /- 2 failed: line 3: .*overloaded/);
+  assert.match(REPORT_FORMATS.acts(result), /"answer_ms": \{\s*"min"/);
+  assert.match(REPORT_FORMATS.html(result), /"title":"Time to the answer"/);
+});
+
+Deno.test("endlessly varied errors and findings are counted, not kept", async () => {
+  await using mock = countingAgent((n, seen) =>
+    n % 20 === 0
+      ? rpcError(seen, -32603, `Error ${n}`)
+      : Response.json({ jsonrpc: "2.0", id: "other", result: { message: said("ok") } })
+  );
+  await using agent = await connect(mock.url);
+  const [{ tests, warnings }] = (await run(agent, OK, { trials: 600, jobs: 20 })).bindings;
+  const { causes } = tests[0].statistics;
+  assert.deepEqual([causes.length, causes[0].count], [21, 10]);
+  assert.match(causes[0].failure.message, /^other causes/);
+  assert.deepEqual(warnings.map(({ rule }) => rule.count), [570]);
+});
+
+Deno.test("a bound on a percentile fails at its line, and tells the first event from the answer", async () => {
+  const sse = (seen, result) =>
+    `data: ${JSON.stringify({ jsonrpc: "2.0", id: seen.body.id, result })}\n\n`;
+  await using mock = countingAgent((n, seen) => {
+    async function* events() {
+      yield sse(seen, { task: task("WORKING") });
+      if (n % 4 === 0) await new Promise((resolve) => setTimeout(resolve, 300));
+      yield sse(seen, status("COMPLETED"));
+    }
+    const body = ReadableStream.from(events()).pipeThrough(new TextEncoderStream());
+    return new Response(body, { headers: { "content-type": "text/event-stream" } });
+  });
+  await using agent = await connect(mock.url);
+  const bounded = (latency, step = "{ send: hi, stream: true }") =>
+    runOne(agent, `trials: 4\nlatency: ${latency}\nsteps: [${step}]`);
+  const message = "{ message: { role: ROLE_USER, parts: [{ text: hi }] } }";
+  for (const step of [undefined, `{ operation: send_streaming_message, params: ${message} }`]) {
+    const { outcome, failure, statistics } = await bounded(
+      "{ answer: { p50: 1m, p95: 250ms } }",
+      step,
+    );
+    assert.deepEqual([outcome, marked(failure.position)], ["fail", "250ms"]);
+    assert.match(failure.message, /^p95 of the time to the answer was /);
+    assert.ok(statistics.firstEvent.max < statistics.answer.max);
+  }
+  assert.equal((await bounded("{ first_event: { max: 1m } }")).outcome, "pass");
+  const idle = "{ assertion: { source: '{{transport}}', match: jsonrpc } }";
+  assert.equal((await bounded("{ answer: { max: 1m } }", idle)).outcome, "error");
+  await assert.rejects(bounded("{ answer: {} }"), /at least one bound/);
+  await assert.rejects(bounded("{ answer: { p90: 1s } }"), /Unknown key "p90"/);
+});
+
+Deno.test("a test skips only if all its trials do, and then stops early", async () => {
+  await using mock = countingAgent((n) => n === 0 ? "ok" : "busy");
+  await using agent = await connect(mock.url);
+  const yaml = `trials: 50
+steps: [{ id: s, send: hi }, { assertion: { source: '{{s.text}}', match: ok, or_skip: busy } }]`;
+  assert.match((await runOne(agent, yaml, { jobs: 1 })).failure.message, /too many.*skipped: busy/);
+  const before = mock.requests.length;
+  assert.equal((await runOne(agent, yaml, { jobs: 1 })).outcome, "skip");
+  assert.equal(mock.requests.length, before + 1);
+});
+
+Deno.test("percentiles are by nearest rank, and the histogram has round bars", () => {
+  const { histogram, ...figures } = timingOf(Array.from({ length: 200 }, (_, i) => 200 - i));
+  assert.deepEqual(figures, { min: 1, p50: 100, p95: 190, p99: 198, max: 200 });
+  assert.deepEqual(histogram.slice(0, 2), [{ from: 0, to: 10, count: 9 }, {
+    from: 10,
+    to: 20,
+    count: 10,
+  }]);
+  assert.deepEqual(timingOf([7.25]).histogram, [{ from: 7, to: 8, count: 1 }]);
+});
+
+Deno.test("--trials prints the rates and the percentiles", async () => {
+  await using dir = await folderWith({
+    "a.yaml": "- steps: [{ send: hi }]\n- steps: [{ send: ho }]",
+  });
+  const { code, stdout } = await a2ash(["test", dir.path, "-a", "demo", "--trials", "5"]);
+  assert.equal(code, 0);
+  assert.match(
+    stdout,
+    /5 of 5 trials passed \(100%\).*\n +rate +[\d.]+ tests a second\n +first event +p50 /,
+  );
+  assert.match(stdout, /^10 of 10 trials passed \(100%\), [\d.]+ tests a second$/m);
+});
