@@ -130,8 +130,8 @@ export class TrafficLog {
       response.trailers = this.secrets.maskHeaders(outcome.trailers);
     }
     if (response && outcome.body !== undefined) response.body = this.#keep(outcome.body);
-    this.#tell({ type: "end", exchange });
     this.#grow(exchange, response?.body?.length ?? 0);
+    this.#tell({ type: "end", exchange });
   }
 
   #tell(notice: TrafficNotice): void {
