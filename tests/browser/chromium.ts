@@ -54,3 +54,9 @@ export async function clipboardOf(page: Page) {
   await page.locator(".copy.copied").first().waitFor();
   return await page.evaluate<string>("navigator.clipboard.readText()");
 }
+
+/** The text of the file that an action makes the browser save. */
+export async function downloaded(page: Page, action: () => Promise<void>) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return await Deno.readTextFile(await download.path());
+}
