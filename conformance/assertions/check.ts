@@ -31,9 +31,9 @@ export class StepEnd extends Error {
   }
 }
 
-/** Ends the test as skipped. */
-export function skip(reason: string, race?: boolean): never {
-  throw new StepEnd("skip", { message: reason }, race);
+/** Ends the test as skipped. `hint` says how to make it run. */
+export function skip(reason: string, race?: boolean, hint?: string): never {
+  throw new StepEnd("skip", { message: reason, hint }, race);
 }
 
 /** Ends the test as failed, pointing at the expectation. */

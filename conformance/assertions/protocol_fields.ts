@@ -11,7 +11,19 @@ import { SCENARIO_TYPES } from "../loader/shapes.ts";
 const FREE_FORM: readonly unknown[] = ["data", "metadata", "params", "args", "tools"];
 
 /** The fields of a JSON-RPC envelope, and of what a step keeps of an answer. */
-const WRAPPERS = ["jsonrpc", "result", "error", "response", "events", "streams", "headers", "body"];
+const WRAPPERS = [
+  "jsonrpc",
+  "result",
+  "error",
+  "response",
+  "events",
+  "streams",
+  "headers",
+  "body",
+  "outcome",
+  "pages",
+  "wire",
+];
 
 const FIELDS: ReadonlySet<unknown> = new Set([
   ...WRAPPERS,

@@ -2,6 +2,7 @@
 
 import type { SessionContext } from "../../lib/client/session/context.ts";
 import { isObject, members, type Path } from "../../lib/protocol/json.ts";
+import { cut } from "../../lib/protocol/secrets.ts";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { hintFor } from "../loader/mistake.ts";
 import type { Location } from "../loader/source.ts";
@@ -13,6 +14,9 @@ const NAME = String.raw`\{\{\s*([\p{L}\w$][\p{L}\w$.*[\]\-]*)\s*\}\}`;
 /** A reference, or the escape `\{{`. */
 const REFERENCES = new RegExp(String.raw`\\\{\{|${NAME}`, "gu");
 const ONLY_REFERENCE = new RegExp(`^${NAME}$`, "u");
+
+/** `{{$idLike.a.b}}` is a new id of the same form as `{{a.b}}`. */
+const ID_LIKE = "$idLike.";
 
 /** How deep variables may refer to other variables, and how large one may become. */
 const [MAX_CHAIN, MAX_EXPANSION] = [32, 16 * 2 ** 20];
@@ -60,6 +64,26 @@ function lookUp(name: string, scope: Scope): unknown {
     if (value !== undefined) return value;
   }
   if (name === "$uuid") return crypto.randomUUID();
+  const id = name.startsWith(ID_LIKE) ? lookUp(name.slice(ID_LIKE.length), scope) : undefined;
+  return typeof id === "string" ? idLike(id) : undefined;
+}
+
+/** An id of the same form as another, which nothing is likely to have. */
+function idLike(id: string): string {
+  const random = (below: number): number => Math.floor(Math.random() * below);
+  const end = id.slice(-12);
+  // A short id may be a counter, in which other digits could name someone else's task.
+  if (id.length < 20 || !/\d/.test(end)) return `${id}${1e8 + random(9e8)}`;
+  return id.slice(0, -12) + end.replace(/\d/g, (digit) => `${(+digit + 1 + random(9)) % 10}`);
+}
+
+/** Text for a failure, with its references replaced. One that names nothing reads "nothing". */
+export function expandMessage(text: string, scope: Scope): string {
+  const filled = fillIn(text, (name) => {
+    const value = lookUp(name, scope) ?? "nothing";
+    return cut(typeof value === "string" ? value : JSON.stringify(value), 200);
+  });
+  return String(filled);
 }
 
 /**

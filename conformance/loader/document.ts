@@ -106,9 +106,12 @@ export function readDocument(
       level: text.level ?? "must",
       tags: [...group.tags ?? [], ...text.tags ?? []],
       suite: { id: group.id ?? file.id, name: group.name ?? group.id ?? file.name },
-      legacy: min
-        ? compareVersions(min, "0.3") <= 0
-        : !acts || text.steps.some((step) => "send" in step),
+      legacy: text.v03 !== undefined || text.version === "0.3" ||
+        (min ? compareVersions(min, "0.3") <= 0 : !acts || text.steps.some((it) => "send" in it)),
+      recheck: text.before_failing && {
+        steps: readSteps({ steps: text.before_failing }, at, complain, "before_failing"),
+        place: at.at("before_failing"),
+      },
     });
   }
 

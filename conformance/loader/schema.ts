@@ -16,13 +16,14 @@ import {
   word,
 } from "./schema_parts.ts";
 import { mockSchema, scenarioMockSchema } from "../mock/schema.ts";
-import { assertions, stepSchema } from "./step_schema.ts";
+import { assertions, onlyVersion, stepSchema } from "./step_schema.ts";
 
 const version = textThat((given) => /^\d+(\.\d+)*$/.test(given), "a version such as 1.0");
 const words = listOf(text);
 const bindings = listOf(word(BINDING_NAMES, bindingOf));
 
 const procedure = {
+  version: onlyVersion,
   description: v.optional(text),
   preconditions: option(
     map({
@@ -54,17 +55,31 @@ function notEmpty<T extends object>(
   return v.pipe(schema, v.check((given) => Object.keys(given).length > 0, "at least one bound"));
 }
 
-const test = {
-  ...procedure,
-  mocks,
-  id: option(text, "Unique in the run"),
+/** What a test may say differently for A2A 0.3. */
+const wording = {
   name: v.optional(text),
   level: option(word(["must", "should", "may"]), "Whether the rule is a MUST, a SHOULD or a MAY"),
   spec_ref: option(text, "The section of the specification"),
+  transport: option(bindings, "The only bindings that it applies to"),
+  sends: option(text, "What the test sends, in words"),
+  wants: option(text, "What it wants of the agent, in words. A failure is then told in words too"),
+  fix: option(text, "What to change in an agent that fails it"),
+};
+
+const test = {
+  ...wording,
+  v03: option(map(wording), "Run it on A2A 0.3 too, with these keys changed"),
+  covers: option(words, "Tests that have the same cause when they fail together with this one"),
+  before_failing: option(
+    some(stepSchema),
+    "Steps to run after a failure, which may make it a skip",
+  ),
+  ...procedure,
+  mocks,
+  id: option(text, "Unique in the run"),
   requirements: option(words, "The ids of the requirements that it checks"),
   origin: v.optional(v.unknown()),
   tags: v.optional(words),
-  transport: option(bindings, "The only bindings that it applies to"),
   runner_requirements: v.optional(words),
   min_spec_version: v.optional(version),
   max_spec_version: v.optional(version),

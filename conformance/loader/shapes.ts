@@ -16,7 +16,13 @@ export const SCENARIO_TYPES: Record<string, Definition> = {
     artifact_update: "TaskArtifactUpdateEvent",
   }),
   ErrorName: Object.keys(ERRORS),
-  Error: { error_type: "ErrorName", code: "string", message: "string", details: "value" },
+  Error: {
+    error_type: "ErrorName",
+    stands_for: "string[]",
+    code: "string",
+    message: "string",
+    details: "value",
+  },
   State: [...STATES.values().map(({ name }) => name), "message"],
   Result: {
     state: "State",

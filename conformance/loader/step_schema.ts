@@ -83,6 +83,7 @@ const expectStream = map({
 
 const expectError = map({
   error_type: option(assertion, "The A2A name, such as TaskNotFoundError"),
+  stands_for: option(assertion, "The A2A errors that it can lawfully mean; 0.3 leaves some room"),
   code: option(assertion, "The JSON-RPC code, HTTP status or gRPC status name"),
   message: option(assertion, "The error's message"),
   details: option(assertion, "The array of details"),
@@ -96,6 +97,9 @@ const answer = {
 };
 const expect = map({ ...answer, any_of: option(some(map(answer)), "Answers that are all right") });
 
+/** The `version` of a test, a recipe or a step. */
+export const onlyVersion = option(word(["1.0", "0.3"]), "Run it only on this version of A2A");
+const skipHint = option(text, "How to make the skipped test run");
 const race = option(
   flag,
   "The skip depends on timing, so a baseline does not count it as a failure",
@@ -105,6 +109,8 @@ const namedAssertion = map({
   id: v.optional(text),
   description: v.optional(text),
   source: v.unknown(),
+  about: option(text, "The answer that a failure is about, if not the first in the source"),
+  hint: skipHint,
   path: option(path, "A place in the source"),
   match: option(assertion, "An assertion on the source"),
   any: option(quantifier, "Some value at the path must match"),
@@ -120,6 +126,7 @@ const namedAssertion = map({
 export const assertions = option(v.array(namedAssertion, "a list"), "Checks on earlier answers");
 
 const common = {
+  version: onlyVersion,
   id: option(text, "The name by which later steps refer to this one"),
   description: v.optional(text),
 };
@@ -140,7 +147,9 @@ const wireCall = {
   expect: option(expect, "What the answer must be"),
   expect_stream: option(expectStream, "What the events must be"),
   skip_if: option(
-    listOf(map({ reason: text, race, ...answer, first_event: v.optional(assertion) })),
+    listOf(
+      map({ reason: text, hint: skipHint, race, ...answer, first_event: v.optional(assertion) }),
+    ),
     "Valid answers that make the test skip, since they leave nothing to check",
   ),
   background: option(flag, "Go on after the first event, and check after the last step"),
@@ -224,6 +233,7 @@ const KINDS = {
     operation,
     params: option(anyMap, "The request, as the specification prints it"),
     headers: option(dictionary(v.nullable(text)), "Headers to set; null removes one"),
+    all_pages: option(flag, "Follow nextPageToken, and join the pages of a list"),
     repeat: option(
       map({
         until: textThat(

@@ -32,13 +32,18 @@ const CONTENTS = ["text", "data", "file", "url", "raw"];
  * Checks the steps and assertions of a procedure. Gives each step an id, and rewrites enum values
  * such as `Completed` to the spelling that they have at run time.
  */
-export function readSteps(text: RecipeText, place: Location, complain: Complain): Step[] {
+export function readSteps(
+  text: RecipeText,
+  place: Location,
+  complain: Complain,
+  key = "steps",
+): Step[] {
   const reader = new StepReader(complain);
   const steps = text.steps.map((written, index) => {
     const id = written.id ?? `step-${index + 1}`;
     // An `approve` step runs as a `send` step whose message is made from the last result.
     const step = "approve" in written ? { ...written, id, send: [] } : { ...written, id };
-    reader.step(step, place.at("steps", index));
+    reader.step(step, place.at(key, index));
     return step;
   });
   text.assertions?.forEach((each, i) => reader.named(each, place.at("assertions", i)));
@@ -228,6 +233,9 @@ class StepReader {
     if (step.expect_error && step.expect?.body !== undefined) {
       this.#refuse(place.at("expect", "body"), "An error has no body to expect");
     }
+    if ("all_pages" in step && step.all_pages && (!name?.startsWith("list_") || step.repeat)) {
+      this.#refuse(place.at("all_pages"), "Only a list that is not repeated has pages to follow");
+    }
     if (step.background && !step.expect_stream) {
       this.#refuse(
         place.at("background"),
@@ -237,7 +245,7 @@ class StepReader {
     if (step.expect) this.#answer(step.expect, shape, place.at("expect"));
     step.skip_if?.forEach((condition, index) => {
       const here = place.at("skip_if", index);
-      if (Object.keys(condition).every((key) => key === "reason" || key === "race")) {
+      if (Object.keys(condition).every((key) => ["reason", "hint", "race"].includes(key))) {
         this.#refuse(here, "This would always skip the test");
       }
       this.#answer(condition, shape, here);

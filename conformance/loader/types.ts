@@ -24,6 +24,8 @@ export interface Procedure extends Omit<RecipeText, "steps" | "provides"> {
   place: Location;
   /** Set if it is a2ash's own: part of the built-in suite, or a standard fixture. */
   builtIn?: boolean;
+  /** The steps of `before_failing`. */
+  recheck?: { steps: Step[]; place: Location };
   /** The mocks that run while it does. A recipe has none of its own. */
   mocks?: ScenarioMock[];
 }

@@ -19,7 +19,7 @@ export interface RunBindings {
 export class BindingState {
   readonly run: RunState;
   readonly bindings: RunBindings;
-  readonly fixtures: Fixtures = new Fixtures();
+  readonly fixtures: Fixtures = new Fixtures(() => this.endpoint.version);
   readonly endpoint: Endpoint;
   readonly pace: Pace = new Pace();
   /** A client for each value of a step's `credentials`, such as `own` or `none`. */
@@ -34,6 +34,8 @@ export class BindingState {
   rejection?: A2ashError;
   /** The first error for any call that should have worked. */
   firstError?: A2ashError;
+  /** The media type of request bodies, if it is not the binding's usual one. */
+  requestType?: string;
   /** Why the interface cannot be tested at all. */
   dead?: A2ashError;
 
@@ -67,7 +69,11 @@ export class BindingState {
   spend(): void {
     const { messageBudget } = this.run.profile;
     if (this.messages >= messageBudget) {
-      skip(`all ${messageBudget} messages that a run may send on a binding are spent`, true);
+      skip(
+        `all ${messageBudget} messages that a run may send on a binding are spent`,
+        true,
+        "Run the test alone, with --filter and its id.",
+      );
     }
     this.messages++;
   }

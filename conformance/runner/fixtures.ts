@@ -1,4 +1,6 @@
 import type { Exchange } from "../../lib/protocol/exchange.ts";
+import type { Version } from "../../lib/protocol/types.ts";
+import { describeSetUp } from "../explain/answer_words.ts";
 import type { Recipe, ScenarioScope } from "../loader/types.ts";
 import { StepEnd } from "../assertions/check.ts";
 
@@ -16,6 +18,12 @@ export type Make = (recipe: Recipe, fresh: boolean) => Promise<Fixture>;
 export class Fixtures {
   /** The shared copy of each fixture, with the recipe that worked. A failure is remembered too. */
   readonly #shared = new Map<Recipe[], Promise<[Recipe, Fixture]>>();
+  readonly #version: () => Version;
+
+  /** `version` gives the version that the binding speaks. */
+  constructor(version: () => Version) {
+    this.#version = version;
+  }
 
   /**
    * Gets a fixture, making it with `make` if need be. A fresh copy waits for the shared copy, so
@@ -25,7 +33,9 @@ export class Fixtures {
    */
   async get(name: string, library: ScenarioScope, fresh: boolean, make: Make): Promise<Fixture> {
     const recipes = library.fixtures.get(name)!;
-    if (!this.#shared.has(recipes)) this.#shared.set(recipes, tryInOrder(name, recipes, make));
+    if (!this.#shared.has(recipes)) {
+      this.#shared.set(recipes, tryInOrder(name, recipes, this.#version(), make));
+    }
     const [recipe, shared] = await this.#shared.get(recipes)!;
     if (!fresh) return shared;
     return make(recipe, true).catch((end) => Promise.reject(endOfTest(name, recipe, end)));
@@ -33,9 +43,15 @@ export class Fixtures {
 }
 
 /** The first recipe that works, with what it made. If none does, a failure outweighs a skip. */
-async function tryInOrder(name: string, recipes: Recipe[], make: Make): Promise<[Recipe, Fixture]> {
+async function tryInOrder(
+  name: string,
+  recipes: Recipe[],
+  version: Version,
+  make: Make,
+): Promise<[Recipe, Fixture]> {
   const ends: StepEnd[] = [];
   for (const recipe of recipes) {
+    if (recipe.version && recipe.version !== version) continue;
     try {
       return [recipe, await make(recipe, false)];
     } catch (error) {
@@ -44,7 +60,8 @@ async function tryInOrder(name: string, recipes: Recipe[], make: Make): Promise<
       ends.push(end);
     }
   }
-  throw ends.findLast(({ outcome }) => outcome === "fail") ?? ends.at(-1);
+  throw ends.findLast(({ outcome }) => outcome === "fail") ?? ends.at(-1) ??
+    new StepEnd("skip", { message: `the fixture "${name}" is not for A2A ${version}` });
 }
 
 /**
@@ -53,8 +70,11 @@ async function tryInOrder(name: string, recipes: Recipe[], make: Make): Promise<
  */
 function endOfTest(name: string, recipe: Recipe, end: unknown): unknown {
   if (!(end instanceof StepEnd) || end.outcome !== "fail") return end;
+  if (recipe.builtIn) {
+    const message = describeSetUp(end.failure, end.exchanges?.at(-1));
+    return new StepEnd("skip", { message, hint: "Fix that call. Then the test can run." });
+  }
   const message = `cannot make the fixture "${name}": ${end.message}`;
-  if (recipe.builtIn) return new StepEnd("skip", { message });
   return Object.assign(new StepEnd("fail", { ...end.failure, message }), {
     exchanges: end.exchanges,
   });

@@ -24,6 +24,16 @@ export const RUNNER_ABILITIES: string[] = [
   "concurrent_requests",
 ];
 
+/** What a test of authentication needs of the card. */
+export const DECLARE_AUTH =
+  "The card must declare a security scheme, and require it of every call.";
+const NO_AUTH = "the card requires no authentication";
+
+/** How to make a test run that an unmet condition skips. Most only say that it does not apply. */
+export function hintFor(unmet: string): string | undefined {
+  if (unmet === NO_AUTH) return `${DECLARE_AUTH} Then give credentials, such as --bearer.`;
+}
+
 /** The first precondition or behaviour that an agent does not meet, as a reason to skip. */
 export function unmetCondition(
   { preconditions = {}, requires_behaviors: needed = [], steps, place }: Procedure,
@@ -39,7 +49,7 @@ export function unmetCondition(
   }
   const guarded = Object.keys(card.securitySchemes ?? {}).length > 0;
   const required = Boolean(card.securityRequirements?.length);
-  if (authentication && !(guarded && required)) return "the card requires no authentication";
+  if (authentication && !(guarded && required)) return NO_AUTH;
   if (authentication === false && (guarded || required)) return "the card declares authentication";
   if (!holds(card, preconditions.card ?? {}, place.at("preconditions", "card"))) {
     return `the card does not meet the precondition ${preconditions.description ?? ""}`.trim();

@@ -18,6 +18,8 @@ export interface Profile {
   messageBudget: number;
   /** Whether every message has the same text, so that reply times show when one is overdue. */
   comparesReplyTimes: boolean;
+  /** Whether the first message is sent alone, and tasks that all fail, or fail together, are reported. */
+  watchesWorkload: boolean;
   /** Whether a 429 skips a test, since the run's own burst of calls may have caused it. */
   excusesRateLimits: boolean;
   /** Whether each notification that arrives restarts the wait for a webhook. */
@@ -48,6 +50,7 @@ export const PROFILES: Readonly<Record<RunResult["kind"], Profile>> = {
     jobs: Infinity,
     messageBudget: 20,
     comparesReplyTimes: true,
+    watchesWorkload: true,
     excusesRateLimits: true,
     waitsForQueuedWebhooks: true,
     promptReplacesSkills: true,
@@ -67,6 +70,7 @@ export const PROFILES: Readonly<Record<RunResult["kind"], Profile>> = {
     jobs: 8,
     messageBudget: Infinity,
     comparesReplyTimes: false,
+    watchesWorkload: false,
     excusesRateLimits: false,
     waitsForQueuedWebhooks: false,
     promptReplacesSkills: false,

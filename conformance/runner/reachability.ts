@@ -1,9 +1,8 @@
 /** Tells an agent that cannot be tested from one that fails its tests. */
 
 import { askForUnknownTask } from "../../lib/client/diagnosis/probe.ts";
+import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
-import { ruleEntry } from "./rule_results.ts";
-import type { TestResult } from "../results.ts";
 import type { BindingState } from "./binding_state.ts";
 
 /** Reads a task that does not exist, so that an unreachable interface is one failure, not a hundred. */
@@ -22,6 +21,27 @@ export async function probe(target: BindingState): Promise<void> {
     if (refused && !error.wire) throw error;
     target.learn(false, error, true);
   }
+  const { binding, version } = target.endpoint;
+  if (!target.dead && BINDINGS[binding].routes && version === "1.0") {
+    await chooseRequestType(target);
+  }
+}
+
+/**
+ * An agent need not take application/a2a+json (A2A §11.1), and many that do not fail in unclear
+ * ways. So the tests send plain JSON, unless the agent refuses that.
+ */
+async function chooseRequestType(target: BindingState): Promise<void> {
+  const { connection } = target.callers.get("own")!;
+  using deadline = connection.deadline("cancel_task", { signal: target.run.signal });
+  const headers = { "content-type": "application/json" };
+  const reply = await connection.open("cancel_task", { id: crypto.randomUUID() }, {
+    deadline,
+    headers,
+  })
+    .catch(() => undefined);
+  reply?.close();
+  if (reply?.status !== 415) target.requestType = headers["content-type"];
 }
 
 /**
@@ -38,17 +58,4 @@ export function checkAccess(tested: readonly BindingState[]): void {
   const trouble = tested.map(({ firstError }) => firstError)
     .find((error) => error?.code === "unreachable" || error?.code === "unauthorized");
   if (trouble) throw trouble;
-}
-
-/** The failure of an interface that the card declares but that cannot be used. */
-export function unreachableEntry({ message, hint, exchange }: A2ashError): TestResult {
-  return {
-    ...ruleEntry("interface-reachable"),
-    name: "The interface on the card can be called",
-    specRef: "A2A §8.3.1",
-    outcome: "error",
-    rule: { id: "interface-reachable", count: 1 },
-    failure: { message, hint },
-    exchanges: exchange ? [exchange] : [],
-  };
 }

@@ -41,7 +41,8 @@ export class FindingTally {
     const byRule = Map.groupBy(own, ({ finding }) => finding.rule);
     return [...byRule.keys()].sort().map((rule) => {
       const all = byRule.get(rule)!;
-      const [{ finding: { level, spec, message, path, fix }, exchange }] = all;
+      const example = all.find(({ finding }) => finding.level === "error") ?? all[0];
+      const { finding: { level, spec, message, path, fix }, exchange } = example;
       return {
         ...ruleEntry(rule),
         level: level === "error" ? "must" : "should",

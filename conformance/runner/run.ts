@@ -4,19 +4,20 @@ import type { Agent } from "../../lib/client/agent.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { isSecretName } from "../../lib/protocol/secrets.ts";
-import { maskResult } from "../masking.ts";
-import { compareWith } from "./baseline.ts";
-import { ruleEntry } from "./rule_results.ts";
+import { explainTest } from "../explain/explain.ts";
+import { describeRequirements, requirementsOf } from "../explain/requirements.ts";
+import { isForVersion, variantOf } from "../explain/variant.ts";
 import type { RunOptions } from "../options.ts";
-import { checkAccess, probe, unreachableEntry } from "./reachability.ts";
-import { type BindingResult, countOutcomes, type RunResult, type TestResult } from "../results.ts";
+import { checkAccess, probe } from "./reachability.ts";
+import { countOutcomes, type RunResult, type TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
-import { isWhole, selectTests } from "./selection.ts";
+import { selectTests } from "./selection.ts";
 import { RunState } from "./run_state.ts";
 import { BindingState, type RunBindings } from "./binding_state.ts";
 import { notRun, runTest, trialsOf } from "./run_one.ts";
 import { Turns } from "./turns.ts";
-import { isBlocking, judge } from "./verdict.ts";
+import { summarise, weigh } from "./summarise.ts";
+import { judge } from "./verdict.ts";
 
 /**
  * Runs tests against an agent.
@@ -48,7 +49,7 @@ export async function runTests(
   if (!options.signal?.aborted) checkAccess(tested);
 
   const duration = performance.now() - started;
-  const bindings = tested.map((target) => summarise(target, results.get(target)!, duration));
+  const bindings = tested.map((target) => summarise(target, tests, results.get(target)!, duration));
   const counts = countOutcomes(bindings.flatMap(({ tests }) => tests));
   const unaccepted = new Map(
     tested.flatMap(({ accepted, rejection, endpoint }) =>
@@ -56,17 +57,19 @@ export async function runTests(
     ),
   );
   const interrupted = options.signal?.aborted ?? false;
+  const whyAllFailed = run.workload?.whyAllFailed;
+  const about = kind === "conformance" ? { about: describeRequirements(bindings) } : {};
   const { name, version } = agent.card;
   const url = agent.connection.site.found?.url?.href ?? agent.endpoint.url;
   // A credential may have become known only after the test that first showed it.
   return secrets.maskData({
     kind,
     agent: { name, version, url },
-    ...judge({ bindings, counts }, run.profile, { interrupted, unaccepted }),
+    ...judge({ bindings, counts }, run.profile, { interrupted, unaccepted, whyAllFailed }),
     startedAt,
     duration,
     counts,
-    requirements: requirementsOf(bindings),
+    requirements: { ...requirementsOf(bindings), ...about },
     bindings,
   });
 }
@@ -74,10 +77,18 @@ export async function runTests(
 function startBindings(run: RunState): BindingState[] {
   const { agent, profile, options } = run;
   const { transports = profile.bindings === "all" ? "all" : [agent.endpoint.binding] } = options;
-  const names = transports === "all" ? agent.endpoints.map(({ binding }) => binding) : transports;
+  // With --a2a-version, "all" means the bindings that the card offers in that version.
+  const asked = agent.endpoints.filter(({ version }) =>
+    version === agent.connection.options.version
+  );
+  const offered = (asked.length > 0 ? asked : agent.endpoints).map(({ binding }) => binding);
+  const names = transports === "all" ? offered : transports;
   const bindings: RunBindings = { tested: [], all: new Map() };
   for (const name of new Set(names)) bindings.tested.push(new BindingState(run, name, bindings));
-  return bindings.tested;
+  const { tested } = bindings;
+  const oneVersion = new Set(tested.map(({ endpoint }) => endpoint.version)).size === 1;
+  if (oneVersion) run.webhooks.sender = tested[0].callers.get("own");
+  return tested;
 }
 
 async function runAll(
@@ -105,7 +116,9 @@ async function runAll(
         signal.throwIfAborted();
         return runTest(test, target, () => advance(1));
       });
-      const result = weigh(ended, target);
+      const card = run.agent.connection.site.found?.exchange;
+      const told = test.wants ? explainTest(ended, test, target.endpoint, card) : ended;
+      const result = weigh(told, target);
       if (result.blocking && options.failFast) run.stop(new Error("A test has failed"));
       return result;
     } catch (error) {
@@ -117,14 +130,11 @@ async function runAll(
     }
   }
 
-  /** A test that names none of the tested bindings is counted once, as skipped on the first. */
-  function targetsOf({ transport }: Test): BindingState[] {
-    const named = tested.filter(({ endpoint }) => transport?.includes(endpoint.binding) ?? true);
-    return named.length > 0 ? named : tested.slice(0, 1);
-  }
-
-  const rows = tests.map((test) =>
-    targetsOf(test).map((target) => ({ target, pending: limit(runOne, test, target) }))
+  const rows = tests.map((written) =>
+    placesOf(written, tested, options).map(({ test, target }) => ({
+      target,
+      pending: limit(runOne, test, target),
+    }))
   );
   total = rows.reduce((sum, row, i) => sum + row.length * trialsOf(tests[i], options).count, 0);
   const results = new Map<BindingState, TestResult[]>(tested.map((target) => [target, []]));
@@ -132,54 +142,28 @@ async function runAll(
     const ended = await Promise.all(row.map(({ pending }) => pending));
     if (crashes.length > 0) throw crashes[0];
     row.forEach(({ target }, index) => results.get(target)!.push(ended[index]));
+    if (row.length === 0) continue;
     onTest?.(row.map(({ target }, i) => ({ binding: target.endpoint.binding, result: ended[i] })));
   }
   return results;
 }
 
-/** A result as it is published: compared with the baseline, marked if it fails the run, and masked. */
-function weigh(
-  result: TestResult,
-  { run: { agent, profile, options }, endpoint }: BindingState,
-): TestResult {
-  const compared = compareWith(options.baseline, endpoint.binding, result, profile);
-  const blocking = isBlocking(compared, !profile.onlyMustBlocks || !!options.strict);
-  return maskResult({ ...compared, blocking }, agent.session.secrets);
-}
-
-function summarise(target: BindingState, results: TestResult[], duration: number): BindingResult {
-  const { run: { profile, options, findings, signal }, endpoint, messages, dead } = target;
-  const { binding, version, url } = endpoint;
-  const broken = findings.entries(binding);
-  // Only a complete run can show that a rule in the baseline is no longer broken.
-  const known = typeof options.baseline === "object" && isWhole(options) && !signal.aborted
-    ? Object.keys(options.baseline[binding] ?? {})
-    : [];
-  const mended = known.filter((id) => id.startsWith("rule/") && !broken.some((it) => it.id === id))
-    .map((id) => ruleEntry(id.slice("rule/".length)));
-  const counted = profile.countsRules || options.strict;
-  const extra = [...dead ? [unreachableEntry(dead)] : [], ...counted ? [...broken, ...mended] : []];
-  const tests = [...results, ...extra.map((entry) => weigh(entry, target))];
-  const warnings = counted ? [] : broken;
-  return {
-    binding,
-    version,
-    url,
-    duration,
-    tests,
-    counts: countOutcomes(tests),
-    messages,
-    warnings,
-  };
-}
-
-function requirementsOf(bindings: BindingResult[]): RunResult["requirements"] {
-  const tests = bindings.flatMap((binding) => binding.tests);
-  const idsOf = (some: TestResult[]): Set<string> => new Set(some.flatMap((it) => it.requirements));
-  const exercised = idsOf(
-    tests.filter(({ outcome, baseline }) =>
-      (outcome === "pass" || outcome === "fail") && baseline !== "newly-skipped"
-    ),
+/** The bindings on which a test is run or skipped, each with the test as it reads there. */
+function placesOf(
+  written: Test,
+  tested: BindingState[],
+  { filter = [], levels = [] }: RunOptions,
+): { test: Test; target: BindingState }[] {
+  const places = tested.map((target) => ({ test: variantOf(written, target.endpoint), target }))
+    .filter(({ test }) => levels.length === 0 || levels.includes(test.level));
+  // The suite for one version is complete without the other's tests, unless they were asked for.
+  const own = places.filter(({ test, target }) =>
+    !test.builtIn || isForVersion(test, target.endpoint)
   );
-  return { exercised: [...exercised], unexercised: [...idsOf(tests).difference(exercised)] };
+  if (own.length === 0) return filter.length > 0 ? places.slice(0, 1) : [];
+  const named = own.filter(({ test, target }) =>
+    test.transport?.includes(target.endpoint.binding) ?? true
+  );
+  // A test that names none of the tested bindings is counted once, as skipped on the first.
+  return named.length > 0 ? named : own.slice(0, 1);
 }

@@ -2,6 +2,7 @@
 
 import { runProcedure } from "./run_steps.ts";
 import { RUNNER_ABILITIES } from "./preconditions.ts";
+import { isForVersion } from "../explain/variant.ts";
 import type { TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
 import type { RunOptions } from "../options.ts";
@@ -34,7 +35,8 @@ function unsupported(test: Test, { endpoint }: BindingState): string | undefined
   }
   const lacking = test.runner_requirements?.find((name) => !RUNNER_ABILITIES.includes(name));
   if (lacking) return `the runner lacks ${lacking}`;
-  if (endpoint.version === "0.3" && !test.legacy) return "the interface speaks A2A 0.3, not 1.0";
+  if (isForVersion(test, endpoint)) return undefined;
+  return `the interface speaks A2A ${endpoint.version}, not ${test.version ?? "1.0"}`;
 }
 
 /** How many trials a test runs, and how many must pass. `--trials` keeps the test's pass rate. */
@@ -81,7 +83,8 @@ export async function runTest(
     ...notRun(test, ""),
     outcome: end?.outcome ?? "pass",
     skipReason: skipped ? end!.message : undefined,
-    race: end?.race,
+    skipHint: skipped ? end!.failure.hint : undefined,
+    race: end?.race || undefined,
     duration: performance.now() - started,
     trials: repeated ? { run: trials.run, passed: trials.passed, needed } : undefined,
     statistics,

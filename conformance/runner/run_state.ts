@@ -9,6 +9,7 @@ import type { RunOptions } from "../options.ts";
 import type { RunResult } from "../results.ts";
 import { type Profile, PROFILES } from "./profile.ts";
 import { Webhooks } from "./webhooks.ts";
+import { Workload } from "./workload.ts";
 
 /** How many requests may start at once, unless `jobs` asks for more. */
 const BURST = 16;
@@ -19,13 +20,13 @@ const LISTED_MESSAGE = /\.tasks\[\d+\]\.history\[/;
 /** What all the tests of a run share. */
 export class RunState implements AsyncDisposable {
   readonly agent: Agent;
-  readonly kind: RunResult["kind"];
   readonly profile: Profile;
   readonly options: RunOptions;
   readonly behaviors: ReadonlySet<string>;
   readonly webhooks: Webhooks;
   readonly findings = new FindingTally();
   readonly leftovers = new Leftovers();
+  readonly workload?: Workload;
   /** Aborted when the run stops early. */
   readonly signal: AbortSignal;
   /** How many tests or trials may run at once. */
@@ -40,9 +41,9 @@ export class RunState implements AsyncDisposable {
 
   constructor(agent: Agent, kind: RunResult["kind"], options: RunOptions) {
     this.agent = agent;
-    this.kind = kind;
     this.profile = PROFILES[kind];
     this.options = options;
+    if (this.profile.watchesWorkload) this.workload = new Workload();
     this.jobs = options.jobs ?? this.profile.jobs;
     this.inTurn = pLimit(this.jobs);
     this.#gate = pLimit(Math.max(BURST, options.jobs ?? 0));
@@ -106,7 +107,10 @@ export class RunState implements AsyncDisposable {
     } else if (notice.type === "finding" && (pushed || this.#checked.has(exchange))) {
       const inherited = this.profile.ignoresListedHistory &&
         LISTED_MESSAGE.test(notice.finding.path);
-      if (!inherited) this.findings.add(notice.finding, exchange);
+      // A2A 0.3 shows the form of a notification only in an example (§9.5).
+      const optional = pushed && exchange.version === "0.3";
+      const finding = optional ? { ...notice.finding, level: "warning" as const } : notice.finding;
+      if (!inherited) this.findings.add(finding, exchange);
     }
   }
 }

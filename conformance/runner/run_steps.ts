@@ -7,7 +7,7 @@ import { callerFor } from "./step_caller.ts";
 import type { Fixture, Make } from "./fixtures.ts";
 import type { Location } from "../loader/source.ts";
 import type { TestMocks } from "../mock/scenario_mocks.ts";
-import { unmetCondition } from "./preconditions.ts";
+import { hintFor, unmetCondition } from "./preconditions.ts";
 import type { StepResult } from "../results.ts";
 import type { Procedure, Recipe, ScenarioScope, Step } from "../loader/types.ts";
 import { skip, StepEnd } from "../assertions/check.ts";
@@ -44,7 +44,7 @@ export async function runProcedure(
 ): Promise<Trial> {
   const { place, steps, assertions = [], provides = {} } = procedure;
   const { run } = target;
-  if (JSON.stringify(steps).includes("webhookUrl")) await run.webhooks.open();
+  if (JSON.stringify([steps, provides]).includes("webhookUrl")) await run.webhooks.open();
   using lifetime = new Deadline(Infinity, { awaited: "the test", signal: run.signal });
   const context = new StepContext(target, library, lifetime, procedure.builtIn ?? false);
   const trial: Trial = {
@@ -85,6 +85,7 @@ export async function runProcedure(
     mocks?.forgetMessages();
     const pending: (() => Promise<void>)[] = [];
     for (const [index, step] of steps.entries()) {
+      if (!appliesTo(step, target)) continue;
       const at = place.at("steps", index);
       await record(step.id, at, async () => {
         const finish = await begin(step, context, at, mocks);
@@ -105,6 +106,9 @@ export async function runProcedure(
     run.signal.throwIfAborted();
     trial.end = asEnd(error, place);
     trial.exchanges.push(...trial.end.exchanges ?? []);
+    if (trial.end.outcome === "fail") {
+      trial.end = await skipOnRecheck(procedure, context) ?? trial.end;
+    }
   } finally {
     lifetime.abort(new Error("The test has ended"));
     await mocks?.[Symbol.asyncDispose]();
@@ -112,6 +116,28 @@ export async function runProcedure(
   // A message that a mock could not answer is the likely cause of whatever else went wrong.
   trial.end = mocks?.failure ?? trial.end;
   return trial;
+}
+
+function appliesTo({ version }: Step, { endpoint }: BindingState): boolean {
+  return !version || version === endpoint.version;
+}
+
+/** Runs the steps of `before_failing`, and gives the skip that they end in, if any. */
+async function skipOnRecheck(
+  { recheck }: Procedure,
+  context: StepContext,
+): Promise<StepEnd | undefined> {
+  if (!recheck) return undefined;
+  try {
+    for (const [index, step] of recheck.steps.entries()) {
+      if (!appliesTo(step, context.target)) continue;
+      await (await begin(step, context, recheck.place.at(index)))?.();
+    }
+  } catch (error) {
+    context.target.run.signal.throwIfAborted();
+    const end = asEnd(error, recheck.place);
+    if (end.outcome === "skip") return end;
+  }
 }
 
 /** Follows a recipe on a binding. */
@@ -137,8 +163,8 @@ async function prepare(
   const { run } = target;
   const { steps, fixtures = [], fresh_fixtures: own = [] } = procedure;
   const unmet = unmetCondition(procedure, run.agent.card, run.behaviors);
-  if (unmet) skip(unmet);
-  for (const step of steps) {
+  if (unmet) skip(unmet, false, hintFor(unmet));
+  for (const step of steps.filter((step) => appliesTo(step, target))) {
     if ("expect_webhook" in step) run.webhooks.mustBeReachable();
     else if ("send" in step || "operation" in step || "raw" in step) callerFor(step, target);
   }

@@ -19,7 +19,9 @@ export function selectTests(tests: readonly Test[], selection: Selection): Test[
   return tests
     .filter(({ id, name }) => !filter.length || matchers.some((has) => has(id) || has(name)))
     .filter((test) => !tags.length || tags.some((tag) => test.tags.includes(tag)))
-    .filter(({ level }) => !levels.length || levels.includes(level))
+    .filter(({ level, v03 }) =>
+      !levels.length || levels.some((it) => it === level || it === v03?.level)
+    )
     .filter((_, position) => position % shard.count === shard.index - 1);
 }
 

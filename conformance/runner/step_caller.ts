@@ -7,6 +7,7 @@ import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
 import type { StepOf } from "../loader/step_schema.ts";
 import { skip } from "../assertions/check.ts";
+import { DECLARE_AUTH } from "./preconditions.ts";
 import { BindingState } from "./binding_state.ts";
 
 type Calling = StepOf<"send" | "operation" | "raw">;
@@ -23,6 +24,13 @@ export interface Caller {
 
 const WRONG = "not-a-valid-credential";
 const FLAGS = { other: "--other-bearer or --other-api-key", limited: "--limited-bearer" };
+/** Everything that a test with a second caller needs, since the flag alone is not enough. */
+const HINTS = {
+  other:
+    `Give one caller's credentials (such as --bearer) and another's (${FLAGS.other}). ${DECLARE_AUTH}`,
+  limited:
+    `Give your own credentials (such as --bearer), and a valid token with no rights (${FLAGS.limited}). ${DECLARE_AUTH}`,
+};
 
 /** Whether a step could start work. A raw request counts if any send method's name appears in it. */
 function couldStartWork(step: Calling): boolean {
@@ -38,8 +46,12 @@ export function callerFor(step: Calling, home: BindingState): Caller {
   const target = targetFor(step.transport, home);
   const sends = couldStartWork(step);
   const { http, label } = BINDINGS[target.endpoint.binding];
-  if (target.dead) skip(`${label} cannot be reached`);
-  if (sends && home.run.options.readOnly) skip("--read-only sends no messages");
+  if (target.dead) {
+    skip(`${label} cannot be reached`, false, "Serve it at the address on the card.");
+  }
+  if (sends && home.run.options.readOnly) {
+    skip("--read-only sends no messages", false, "Leave out --read-only.");
+  }
   if ("raw" in step && !http) skip(`${label} has no raw requests`);
   const { credentials = "own" } = step;
   const agent = target.callers.get(credentials) ??
@@ -58,13 +70,23 @@ function targetFor(transport: Calling["transport"], home: BindingState): Binding
     const peers = bindings.tested.filter(({ dead, endpoint }) =>
       !dead && endpoint.version === home.endpoint.version
     );
-    if (peers.length < 2) skip("the run has no second binding");
+    if (peers.length < 2) {
+      skip(
+        "the run has no second binding",
+        false,
+        offersSeveral(run.agent) ? "Leave out --transport." : undefined,
+      );
+    }
     return peers[(peers.indexOf(home) + 1) % peers.length];
   }
   if (!run.agent.endpoints.some(({ binding }) => binding === transport)) {
     skip(`the card does not offer ${BINDINGS[transport].label}`);
   }
   return bindings.all.get(transport) ?? new BindingState(run, transport, bindings);
+}
+
+function offersSeveral({ endpoints }: Agent): boolean {
+  return new Set(endpoints.map(({ binding }) => binding)).size > 1;
 }
 
 function credentialsFor(who: Calling["credentials"], { run }: BindingState): CredentialOptions {
@@ -85,7 +107,8 @@ function credentialsFor(who: Calling["credentials"], { run }: BindingState): Cre
     awsSigv4: undefined,
   };
   if (who === "other" || who === "limited") {
-    const theirs = run.options[who] ?? skip(`no ${who} caller was given by ${FLAGS[who]}`);
+    const theirs = run.options[who] ??
+      skip(`no ${who} caller was given by ${FLAGS[who]}`, false, HINTS[who]);
     return { ...nobody, headers: harmless, ...theirs };
   }
   if (site.options.cert) skip("the client certificate cannot be left out of a single call");

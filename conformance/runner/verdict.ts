@@ -14,6 +14,8 @@ export function isBlocking(result: TestResult, anyLevel: boolean): boolean {
 /** What, beside the results, bears on a verdict. */
 export interface Circumstances {
   interrupted: boolean;
+  /** If every task failed, what the agent said about it. */
+  whyAllFailed?: string;
   /** For each binding that accepted none of the messages that it should have, the agent's error. */
   unaccepted: Map<keyof typeof BINDINGS, string>;
 }
@@ -21,21 +23,20 @@ export interface Circumstances {
 /** The verdict on a run, with its reason. */
 export function judge(
   { bindings, counts }: Pick<RunResult, "bindings" | "counts">,
-  { kind, onlyMustBlocks }: Profile,
-  { interrupted, unaccepted }: Circumstances,
+  { onlyMustBlocks }: Profile,
+  { interrupted, unaccepted, whyAllFailed }: Circumstances,
 ): Pick<RunResult, "verdict" | "reason"> {
   const inconclusive = (reason: string) => ({ verdict: "inconclusive", reason }) as const;
   const entries = bindings.flatMap(({ tests }) => tests);
   const blocking = entries.filter((entry) => entry.blocking);
   if (interrupted) return inconclusive("the run was interrupted");
-  if (kind === "conformance" && bindings.every(({ version }) => version === "0.3")) {
-    return inconclusive("the agent speaks only A2A 0.3, and the suite is for 1.0");
+  const musts = onlyMustBlocks && blocking.every(({ level }) => level === "must");
+  const causes = new Set(blocking.map(({ id, sameCauseAs }) => sameCauseAs ?? id)).size;
+  const failed = `${count(causes, musts ? "MUST test" : "test")} failed`;
+  if (whyAllFailed) {
+    return inconclusive(`every task failed, and ${whyAllFailed}${causes > 0 ? `; ${failed}` : ""}`);
   }
-  if (blocking.length > 0) {
-    const musts = onlyMustBlocks && blocking.every(({ level }) => level === "must");
-    const failed = new Set(blocking.map(({ id }) => id)).size;
-    return { verdict: "failed", reason: `${count(failed, musts ? "MUST test" : "test")} failed` };
-  }
+  if (causes > 0) return { verdict: "failed", reason: failed };
   const ran = entries.filter(({ rule, outcome }) =>
     !rule && !["skip", "not-run"].includes(outcome)
   );

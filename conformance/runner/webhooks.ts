@@ -2,11 +2,17 @@ import { isLoopback, parseAddress } from "../../lib/net/hosts.ts";
 import type { Agent } from "../../lib/client/agent.ts";
 import { type Delivery, listen, type Receiver } from "../../lib/client/webhook_receiver.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
+import type { Exchange } from "../../lib/protocol/exchange.ts";
+import type { Binding } from "../../lib/protocol/types.ts";
 import type { RunOptions } from "../options.ts";
 import { skip } from "../assertions/check.ts";
 
 /** The URL used when there is no receiver. `.invalid` is reserved, so nothing can be delivered there. */
 const NOWHERE = "https://webhook.invalid/a2ash";
+
+const URL_HINT =
+  "Give a --webhook-url that the agent may call, and --webhook-bind for the address " +
+  "on this machine that it leads to.";
 
 /**
  * The address to listen on for a `--webhook-url`. A random port would receive nothing, and the agent
@@ -30,6 +36,10 @@ function isOnThisMachine({ endpoint: { url }, connection: { site } }: Agent): bo
 export class Webhooks {
   /** What `{{webhookUrl}}` stands for, once `open` has returned. */
   url: string = NOWHERE;
+  /** The client whose version the notifications are in. Without one, each is judged by its shape. */
+  sender?: Agent;
+  /** The bindings on which a test waited while the receiver was silent, each with its webhook's call. */
+  readonly awaited = new Map<Binding, { exchange?: Exchange }>();
   readonly #agent: Agent;
   readonly #options: RunOptions;
   readonly #reachable: boolean;
@@ -46,8 +56,24 @@ export class Webhooks {
 
   /** Skips the test if the agent may be unable to reach the receiver. */
   mustBeReachable(): void {
-    if (!this.#agent.session.can("ports")) skip("this a2ash may not open a port for a webhook");
-    if (!this.#reachable) skip("the agent is not on loopback, and there is no --webhook-url");
+    if (!this.#agent.session.can("ports")) {
+      skip("this a2ash may not open a port for a webhook", false, "Run a2ash on your own machine.");
+    }
+    if (!this.#reachable) {
+      skip("the agent is not on loopback, and there is no --webhook-url", false, URL_HINT);
+    }
+  }
+
+  /** Whether nothing has come to the default receiver, which an agent may refuse to call (A2A §13.2). */
+  get silent(): boolean {
+    return !this.#options.webhookUrl && this.#deliveries.size === 0;
+  }
+
+  /** Skips a test that has waited in vain, if the receiver is silent. The run reports that once. */
+  skipIfSilent(binding: Binding, exchange?: Exchange): void {
+    if (!this.silent) return;
+    this.awaited.set(binding, { exchange });
+    skip("no notification at all reached the receiver on loopback", false, URL_HINT);
   }
 
   /** Starts listening, unless nothing could arrive. */
@@ -61,14 +87,23 @@ export class Webhooks {
       this.#arrival.resolve();
       this.#arrival = Promise.withResolvers();
     };
-    const agent = this.#agent;
-    this.#receiver ??= listen({ agent, webhookUrl, webhookBind, verify: false, onDelivery });
+    const [agent, { session }] = [this.sender, this.#agent];
+    this.#receiver ??= listen({
+      agent,
+      session,
+      webhookUrl,
+      webhookBind,
+      verify: false,
+      onDelivery,
+    });
     this.url = (await this.#receiver).url;
   }
 
-  /** What has been delivered about a task. */
+  /** What has been delivered about a task. A payload of 0.3 may have any form, and name it anywhere. */
   about(taskId: string): Delivery[] {
-    return this.#deliveries.get(taskId) ?? [];
+    const others = (this.#deliveries.get(undefined) ?? [])
+      .filter(({ exchange }) => exchange.request.body?.includes(taskId));
+    return [...this.#deliveries.get(taskId) ?? [], ...others];
   }
 
   /** Resolves at the next delivery. */

@@ -1,16 +1,20 @@
 /** The answer to an operation or raw step, and the checks of `expect` and `expect_error`. */
 
-import type { WireError } from "../../lib/protocol/exchange.ts";
+import type { Exchange, WireError } from "../../lib/protocol/exchange.ts";
 import { isObject, members } from "../../lib/protocol/json.ts";
 import type { Location } from "../loader/source.ts";
 import type { Expect, StepOf } from "../loader/step_schema.ts";
 import { COMBINATORS, operatorName } from "../assertions/matcher.ts";
 import { attempt, check, fail, holds, shorten, show, skip } from "../assertions/check.ts";
+import { meaningsOf } from "./error_meanings.ts";
 import { eventView } from "./events.ts";
+import type { TaskOutcome } from "./outcome.ts";
 
 /** An error under the names that scenarios use. */
 export interface ErrorView {
   error_type?: string;
+  /** The errors of A2A that it can lawfully mean. */
+  stands_for: string[];
   code: string | number;
   message: string;
   details?: unknown;
@@ -25,6 +29,12 @@ export interface StepResponse {
   error?: ErrorView;
   /** The events, if it was a stream. */
   events?: unknown[];
+  /** The result or the events as they came, where `response` and `events` translate 0.3. */
+  wire?: unknown;
+  /** The task that the result or the events add up to. */
+  outcome?: TaskOutcome;
+  /** With `all_pages`, each page. */
+  pages?: unknown[];
   /** Whether the agent closed the stream, as opposed to the runner hanging up. */
   closed?: boolean;
   /** Milliseconds from the request to the body or the first event. */
@@ -37,8 +47,9 @@ export interface StepResponse {
 export type Expectations = Pick<StepOf<"raw">, "expect" | "expect_error" | "skip_if">;
 
 /** An agent's error as scenarios see it. */
-export function errorView({ name, code, message, details }: WireError): ErrorView {
-  return { error_type: name, code, message, details };
+export function errorView(error: WireError, exchange?: Exchange): ErrorView {
+  const { name, code, message, details } = error;
+  return { error_type: name, stands_for: meaningsOf(error, exchange), code, message, details };
 }
 
 /** `TaskNotFoundError (-32001): No such task`. */
@@ -61,7 +72,7 @@ export function checkError(
   }
   const end = attempt(() => check(error, expected, place, ["error"]));
   if (!end) return;
-  if (/error_type|code/.test(end.failure.path!)) {
+  if (/error_type|stands_for|code/.test(end.failure.path!)) {
     end.failure.message = `got ${describeError(error)}`;
   }
   throw end;
@@ -120,13 +131,15 @@ export function checkSkipIf(
   { skip_if = [] }: Expectations,
   place: Location,
 ): void {
-  for (const [index, { reason, race, first_event: event, ...condition }] of skip_if.entries()) {
+  for (
+    const [index, { reason, race, hint, first_event: event, ...condition }] of skip_if.entries()
+  ) {
     const at = place.at("skip_if", index);
     if (event !== undefined) {
       const [first] = answer.events ?? [];
       if (first === undefined || !holds(eventView(first), event, at.at("first_event"))) continue;
     }
-    if (!attempt(() => checkExpect(answer, condition, at, false))) skip(reason, race);
+    if (!attempt(() => checkExpect(answer, condition, at, false))) skip(reason, race, hint);
   }
 }
 

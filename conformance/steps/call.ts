@@ -15,6 +15,8 @@ import { checkAnswer, checkSkipIf, type StepResponse } from "./answer.ts";
 import type { Finish, StepContext } from "./context.ts";
 import { checkEvents, checkSameEvents, eventView } from "./events.ts";
 import { noteOrigin } from "./origins.ts";
+import { outcomeOf } from "./outcome.ts";
+import { readAllPages } from "./pages.ts";
 import { repeatCall } from "./repeat.ts";
 import { requestOf } from "./request.ts";
 import { type ReadOptions, receive, type Received } from "./stream_reader.ts";
@@ -62,6 +64,9 @@ class Call {
       const { last, unmet } = await repeatCall(step, context, this.#place, () => this.#sender()());
       return this.#check([last], unmet);
     }
+    if ("all_pages" in step && step.all_pages) {
+      return this.#check([await readAllPages((token) => this.#sender(token)())]);
+    }
     const entries = this.#stream?.streams ?? [{}];
     const firsts = entries.map(() => Promise.withResolvers<unknown>());
     const send = this.#sender();
@@ -87,12 +92,20 @@ class Call {
   }
 
   /** Builds the request, and gives a function that sends it once and reads the answer. */
-  #sender(): (limit?: number, onFirst?: (payload: unknown) => void) => Promise<Received> {
+  #sender(
+    pageToken?: string,
+  ): (limit?: number, onFirst?: (payload: unknown) => void) => Promise<Received> {
     const [step, context, place] = [this.#step, this.#context, this.#place];
     const { target, agent, sends, own } = this.#caller;
     const { connection } = agent;
     const { run } = target;
-    const { operation, message, send } = requestOf(step, this.#caller, context, place);
+    const { operation, params = {}, message, send } = requestOf(
+      step,
+      this.#caller,
+      context,
+      place,
+      pageToken,
+    );
     const timeoutMs = this.#stream?.timeout_ms;
     const streams = this.#stream || (operation && OPERATIONS[operation].streams);
     const timeout = timeoutMs ?? connection.options.timeout ?? (streams && STREAM_TIMEOUT);
@@ -107,14 +120,19 @@ class Call {
     // Decide whether to cancel this message's task when the run ends. A scenario may continue a
     // task that someone else began, which must be left alone. The built-in suite names only its own
     // tasks and made-up ids, for which a faulty agent may begin a task.
-    // agent may wrongly begin a task for an id that the suite made up.
     const startsOwnTask = sends && (!message.taskId || run.profile.ownsNamedTasks);
     const opening = startsOwnTask ? message.messageId ?? Symbol() : undefined;
     // Whether the answer shows if the agent is reachable and accepts our credentials. The extended
     // card does not: it may need credentials when nothing else does.
     const showsAccess = own && operation && operation !== "get_extended_agent_card";
 
+    // A message that is meant to be refused says nothing of how the agent's tasks turn out.
+    const isWork = own && !step.expect_error;
+
     return async (limit, onFirst) => {
+      using sending = sends
+        ? await run.workload?.begin(params, Boolean(streams), isWork)
+        : undefined;
       const readOptions: ReadOptions = {
         operation: "raw" in step ? undefined : operation,
         limit,
@@ -124,6 +142,8 @@ class Call {
         grace,
         onPayload(payload) {
           run.leftovers.saw(payload, opening);
+          sending?.saw(payload);
+          run.workload?.saw(payload);
           onFirst?.(payload);
         },
       };
@@ -147,6 +167,11 @@ class Call {
           return send(deadline);
         });
         const received = await receive(reply, readOptions);
+        sending?.answered(reply.exchange, received.failure?.error);
+        // The built-in suite writes a send by hand only to malform it, and the agent may echo that.
+        if (sends && context.builtIn && "raw" in step && !received.error) {
+          run.findings.excuse(reply.exchange);
+        }
         const error = received.failure && operation &&
           refusal(connection, operation, reply, received.failure);
         const errorExpected = Boolean(step.expect_error ?? step.expect?.error) || "raw" in step;
@@ -166,7 +191,8 @@ class Call {
   #check(all: Received[], unmet?: StepEnd): void {
     const [step, context, place] = [this.#step, this.#context, this.#place];
     const { id, expect, expect_error, skip_if } = step;
-    const { reply, failure: _, leftOpen: __, ...answer } = all[0];
+    const { reply, failure: _, leftOpen: __, ...received } = all[0];
+    const answer = { ...received, outcome: outcomeOf(received.events ?? [received.response]) };
     const streams = all.map(({ events = [] }) => events);
     const kept: StepResponse & { streams?: unknown } = answer.events
       ? { ...answer, streams }
@@ -184,7 +210,11 @@ class Call {
     const conditions = context.expand({ skip_if }, place);
     for (const each of all) checkSkipIf(each, conditions, place);
     if (answer.status === 429 && this.#caller.target.run.profile.excusesRateLimits) {
-      skip("the agent is limiting the rate of requests", true);
+      skip(
+        "the agent is limiting the rate of requests",
+        true,
+        "Run fewer tests at once, with --jobs.",
+      );
     }
     const expected = { ...step, ...context.expand({ expect, expect_error }, place) };
     for (const each of all) checkAnswer(each, expected, place);

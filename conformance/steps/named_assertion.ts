@@ -16,22 +16,24 @@ import {
 } from "../assertions/check.ts";
 import { hasWildcard, parsePath, select, type Selection } from "../assertions/paths.ts";
 import { isFreeForm } from "../assertions/protocol_fields.ts";
-import { referenceIn } from "../assertions/variables.ts";
+import { expandMessage, referenceIn } from "../assertions/variables.ts";
 import type { StepContext } from "./context.ts";
 import { checkEvents } from "./events.ts";
 import { originOf } from "./origins.ts";
 
 /** Checks an entry of `assertions`, or an `assertion` step. */
 export function checkNamed(written: NamedAssertion, context: StepContext, place: Location): void {
-  const named = context.expand(written, place);
+  const { message, about, ...checks } = written;
+  const named = context.expand(checks, place);
   // Inside `{{step.data}}`, a field called `status` is the agent's own and not the protocol's.
   const [, ...reference] = parsePath(referenceIn(written.source) ?? "") ?? [];
   const end = attempt(() => checkSource(named, isFreeForm(reference) ? reference : [], place));
   if (!end) return;
-  if (named.or_skip) skip(named.or_skip, named.race);
-  context.putLast(originOf(written.source, context.scope));
-  if (named.message === undefined) throw end;
-  throw new StepEnd("fail", { ...end.failure, message: shorten(String(named.message), 400) });
+  if (named.or_skip) skip(named.or_skip, named.race, named.hint);
+  context.putLast(originOf(about ?? written.source, context.scope));
+  if (message === undefined) throw end;
+  const words = shorten(expandMessage(message, context.scope), 600);
+  throw new StepEnd("fail", { ...end.failure, message: words });
 }
 
 function checkSource(named: NamedAssertion, sourcePath: Path, place: Location): void {

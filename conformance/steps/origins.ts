@@ -8,8 +8,13 @@ import type { StepResponse } from "./answer.ts";
 const ORIGINS = new WeakMap<object, Exchange>();
 
 /** Remembers the exchange that each part of an answer came from, since fixtures pass parts on. */
-export function noteOrigin({ headers, response, events }: StepResponse, exchange: Exchange): void {
-  for (const part of [headers, events, response, ...Object.values(members(response))]) {
+export function noteOrigin(
+  { headers, response, events, outcome, pages }: StepResponse,
+  exchange: Exchange,
+): void {
+  for (
+    const part of [headers, events, response, outcome, pages, ...Object.values(members(response))]
+  ) {
     if (typeof part === "object" && part) ORIGINS.set(part, exchange);
   }
 }

@@ -1,12 +1,12 @@
 /** The request of an operation or raw step. */
 
 import type { Agent } from "../../lib/client/agent.ts";
-import { wantsOtherVerb } from "../../lib/client/calls/deliver.ts";
+import { likelierReply, mayWantOtherForm } from "../../lib/client/calls/other_form.ts";
 import { cardHeaders, requestCard } from "../../lib/client/discovery/fetch_card.ts";
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
 import type { WireRequest } from "../../lib/protocol/exchange.ts";
 import { isObject, members, parseJson } from "../../lib/protocol/json.ts";
-import type { OperationName } from "../../lib/protocol/operations.ts";
+import { type OperationName, OPERATIONS } from "../../lib/protocol/operations.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
 import { identify } from "../../lib/wire/requests.ts";
 import type { Deadline } from "../../lib/net/deadline.ts";
@@ -21,6 +21,8 @@ import type { StepContext } from "./context.ts";
 export interface Request {
   /** Its operation. For a raw request, the one that it looks like, if any. */
   operation?: OperationName;
+  /** The params of an operation step, in their 1.0 form. */
+  params?: JsonObject;
   /** The message that it carries, if it carries one. */
   message: JsonObject;
   send(deadline: Deadline): Promise<Reply>;
@@ -52,6 +54,7 @@ export function requestOf(
   caller: Caller,
   context: StepContext,
   place: Location,
+  pageToken?: string,
 ): Request {
   if ("raw" in step) {
     const signed = step.credentials !== undefined;
@@ -61,21 +64,27 @@ export function requestOf(
   const headers = readHeaders(caller.agent, context.expand(step.headers, place.at("headers")));
   if (operation === "get_agent_card") return cardRequest(caller, headers);
   const params = context.expand(step.params ?? {}, place.at("params"));
+  if (pageToken) params.pageToken = pageToken;
   if (isObject(params.message)) {
     const { messageId = crypto.randomUUID(), ...rest } = params.message;
     params.message = messageId === null ? rest : { messageId, ...rest };
   }
   const { agent: { connection }, target } = caller;
+  const posts = OPERATIONS[operation]["1.0"].rest.startsWith("POST");
+  const typed = Object.keys(headers).some((name) => /^content-type$/i.test(name));
+  if (target.requestType && posts && !typed) headers["content-type"] = target.requestType;
 
   async function send(deadline: Deadline): Promise<Reply> {
     const open = (variant: boolean): Promise<Reply> =>
       connection.open(operation as OperationName, params, { deadline, headers, variant });
     const reply = await open(false);
-    if (!wantsOtherVerb(connection, operation as OperationName, reply)) return reply;
-    target.run.findings.excuse(reply.exchange);
-    return await open(true);
+    if (!mayWantOtherForm(connection.endpoint, operation as OperationName, reply)) return reply;
+    const other = await open(true);
+    const likelier = likelierReply(reply, other);
+    target.run.findings.excuse((likelier === reply ? other : reply).exchange);
+    return likelier;
   }
-  return { operation, message: members(params.message), send };
+  return { operation, params, message: members(params.message), send };
 }
 
 function rawRequest(raw: StepOf<"raw">["raw"], { agent }: Caller, credentials: boolean): Request {
@@ -109,7 +118,8 @@ function rawRequest(raw: StepOf<"raw">["raw"], { agent }: Caller, credentials: b
 /** Asks for the card again at the URL where it was found, with a step's changes to the headers. */
 function cardRequest({ agent }: Caller, changes: Record<string, string | null>): Request {
   const { site: { found, wire }, credentials, endpoint } = agent.connection;
-  const url = found?.url ?? skip("the card was not fetched from a URL");
+  const url = found?.url ??
+    skip("the card was not fetched from a URL", false, "Name the agent by its URL.");
   const headers = new Headers(cardHeaders(endpoint.version));
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) headers.delete(name);

@@ -2,9 +2,10 @@
 
 import { decode } from "../../lib/protocol/model/decode.ts";
 import { dialectOf } from "../../lib/protocol/model/dialect.ts";
+import { traitsOf } from "../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Frame } from "../../lib/protocol/exchange.ts";
-import { isObject } from "../../lib/protocol/json.ts";
+import { isObject, members } from "../../lib/protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../lib/protocol/operations.ts";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { MAX_SIZE, type Reply } from "../../lib/wire/wire.ts";
@@ -40,7 +41,8 @@ export interface Received extends StepResponse {
 function payloadOf(frame: Frame, { exchange }: Reply, operation?: OperationName): unknown {
   if (!operation) return frame.json ?? null;
   const { binding = "rest", version } = exchange;
-  if (version !== "0.3" || !isObject(frame.result)) return frame.result;
+  const isList = operation === "list_push_configs" && Array.isArray(frame.result);
+  if (version !== "0.3" || !(isObject(frame.result) || isList)) return frame.result;
   return decode(frame.result, OPERATIONS[operation].response, dialectOf({ binding, version }));
 }
 
@@ -49,16 +51,19 @@ export async function receive(reply: Reply, options: ReadOptions): Promise<Recei
   const { operation, limit, until, grace, watchdog, onPayload } = options;
   const { status, headers, body, exchange } = reply;
   const received: Received = { reply, status, headers, response: undefined };
-  const events: unknown[] = [];
+  const [events, wire]: unknown[][] = [[], []];
 
   function record(frame: Frame): unknown {
     if (frame.error) {
       received.failure ??= frame;
-      received.error ??= errorView(frame.error);
+      received.error ??= errorView(frame.error, exchange);
       if (events.length === 0) received.status = frame.error.status;
     }
     const payload = payloadOf(frame, reply, operation);
-    if (!frame.error || !operation) events.push(payload);
+    if (!frame.error || !operation) {
+      events.push(payload);
+      wire.push(traitsOf(exchange.binding).envelope ? members(frame.json).result : frame.json);
+    }
     const at = performance.timeOrigin + performance.now() - exchange.startedAt;
     received.response = events[0];
     received.elapsed ??= Math.round(at);
@@ -69,9 +74,9 @@ export async function receive(reply: Reply, options: ReadOptions): Promise<Recei
 
   if (body) {
     record(body);
-    return received;
+    return { ...received, wire: wire[0] };
   }
-  Object.assign(received, { events, closed: false });
+  Object.assign(received, { events, wire, closed: false });
   let [size, matched] = [0, false];
   let timer: ReturnType<typeof setTimeout> | undefined;
   function giveUp(): void {

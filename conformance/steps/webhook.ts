@@ -26,7 +26,8 @@ export async function runWebhook(
     webhooks.about(taskId).filter((delivery) =>
       holds(urlOf(delivery), checks.url ?? {}, place.at("url"))
     );
-  const events = (): unknown[] => wanted().map(({ json }) => json);
+  const events = (): unknown[] =>
+    wanted().map(({ json, event, exchange }) => exchange.version === "0.3" ? event : json);
   // Unlike a stream, a webhook has no end, so wait until the latest event matches `final_event`.
   const incomplete = (): boolean =>
     awaitsMore(events(), checks, place) ||
@@ -53,6 +54,11 @@ export async function runWebhook(
     urls: webhooks.about(taskId).map(urlOf),
   });
   if (deliveries.length === 0 && incomplete()) {
+    const registration = context.exchanges.findLast(({ request }) =>
+      request.body?.includes(webhooks.url)
+    );
+    context.putLast(registration);
+    if (context.builtIn) webhooks.skipIfSilent(context.target.endpoint.binding, registration);
     fail(place, `got no notification for the task in ${formatDuration(timeout)}`);
   }
   checkEvents(events(), checks, place);

@@ -9,254 +9,445 @@ suites:
         name: The list of an unknown context is an empty final page
         spec_ref: A2A §3.1.4
         requirements: [list-token-present, list-last-page, required-fields]
+        covers: [list-last-page, list-context, list-full-page, bindings-operations]
+        sends: ListTasks with a contextId that has no tasks
+        wants: "no tasks, totalSize: 0 and an empty nextPageToken"
+        fix: >-
+          Implement ListTasks with its contextId filter, and write every field even when it is
+          empty.
         steps:
           - operation: list_tasks
             params: { contextId: "{{$uuid}}" }
             skip_if:
-              - { reason: the caller may not list tasks, status: { one_of: [401, 403] } }
-              - { reason: the caller may not list tasks, error: { message: "{{DENIED}}" } }
+              - reason: the caller may not list tasks
+                hint: &credentials Give credentials that may list tasks, with --bearer or --api-key.
+                status: { one_of: [401, 403] }
+              - reason: the caller may not list tasks
+                hint: *credentials
+                error: { message: "{{DENIED}}" }
+              - reason: the agent refuses a context id that it did not make
+                error: { code: "{{INVALID}}", error_type: { not: UnsupportedOperationError } }
             expect: { body: { tasks: { count: 0 }, nextPageToken: "", totalSize: 0 } }
 
       - id: list-context
         name: The list of a context holds its tasks, each once, and no others
         spec_ref: A2A §3.1.4, §11.5
         requirements: [query-parameters]
+        sends: ListTasks with the contextId of three tasks, following every page
+        wants: those three tasks, each once, and no task of another context
+        fix: Filter by contextId, and list every task that the caller may see.
         fixtures: [three-tasks, listing-works, separate-task]
         steps:
           - id: list
             operation: list_tasks
-            params: { contextId: "{{three-tasks.contextId}}" }
-            expect: {
-              body: { tasks: { unique: id, items: { contextId: "{{three-tasks.contextId}}" } } },
+            params: &context { contextId: "{{three-tasks.contextId}}" }
+            all_pages: true
+            expect: { body: { tasks: { unique: id, items: *context } } }
+          - {
+              id: any,
+              operation: list_tasks,
+              params: { historyLength: 0 },
+              expect: { any_of: [{}, { error: {} }] },
             }
           - assertion:
-              source: "{{list.response}}"
+              source: ["{{list.response.tasks}}", "{{any.response.tasks[*].contextId}}"]
               match: {
-                any_of: [{ tasks: { count_gte: 3 } }, { nextPageToken: { not: { matches: . } } }],
+                any_of: [[{ count_gte: 1 }], [{}, { contains: "{{three-tasks.contextId}}" }]],
               }
-              or_skip: the agent's pages hold fewer than three tasks
+              or_skip: the agent hides our tasks from its list
           - assertion:
               source: "{{three-tasks.tasks[*].id}}"
+              about: "{{list}}"
               match: { items: { one_of: "{{list.response.tasks[*].id}}" } }
+              message: >-
+                the tasks {{list.response.tasks[*].id}}, though the context has
+                {{three-tasks.tasks[*].id}}
 
+      # What a caller may see is the agent's choice (A2A §13.1), so this only warns.
+      - id: list-visible
+        name: A caller's own tasks can be listed
+        level: should
+        spec_ref: A2A §3.1.4, §13.1
+        sends: ListTasks with the contextId of a task that we made
+        wants: that task in the list
+        fix: List the caller's own tasks, unless the agent means to hide them.
+        fixtures: [settled, listing-works]
+        steps:
+          - id: list
+            operation: list_tasks
+            params: { contextId: "{{settled.contextId}}", historyLength: 0 }
+          - assertion:
+              source: "{{list.response}}"
+              match: { tasks: { count_gte: 1 } }
+              message: an empty list
+
+      # This and the next need no context, so they also run on an agent that refuses one.
       - id: list-unfiltered
-        name: A list with no filter has our tasks in it, at most 50 to a page
+        name: A list with no filter has at most 50 tasks, each once, the latest first
         spec_ref: A2A §3.1.4
-        requirements: [list-cursor]
-        fixtures: [three-tasks, listing-works]
+        requirements: [list-cursor, list-order]
+        sends: ListTasks with no filter and no pageSize
+        wants: at most 50 tasks, each once, in descending order of their status timestamps
+        fix: Sort by the status timestamp, latest first, and use a page size of 50 by default.
+        fixtures: [third-send, listing-works]
+        steps:
+          - id: list
+            operation: list_tasks
+            params: { historyLength: 0 }
+            skip_if: &needs-filter { reason: the agent refuses a list with no filter, error: {} }
+            expect: { body: { tasks: { count_lte: 50, unique: id } } }
+          - assertion:
+              source: "{{list.response.tasks[*].status.timestamp}}"
+              match: { descending: true }
+              message: the timestamps {{list.response.tasks[*].status.timestamp}}
+
+      - id: list-unscoped-filters
+        name: Filters and pageSize work without a context
+        spec_ref: A2A §3.1.4
+        requirements: [list-cursor, query-parameters]
+        sends: "ListTasks with only pageSize: 1, only a status, or only a statusTimestampAfter"
+        wants: one task at most, only tasks in that state, and no task from the future
+        fix: Apply pageSize and each filter whether or not there is a contextId.
+        fixtures: [settled, listing-works]
         steps:
           - operation: list_tasks
-            params: { historyLength: 0 }
-            expect: { body: { tasks: { count_gte: 1, count_lte: 50 }, totalSize: { gte: 3 } } }
+            params: { pageSize: 1, historyLength: 0 }
+            skip_if: *needs-filter
+            expect: { body: { tasks: { count_lte: 1 } } }
+          - operation: list_tasks
+            params: { status: TASK_STATE_REJECTED, historyLength: 0 }
+            expect: { body: { tasks: { items: { status: { state: TASK_STATE_REJECTED } } } } }
+          - operation: list_tasks
+            params: { statusTimestampAfter: &future "2100-01-01T00:00:00Z", historyLength: 0 }
+            expect: { body: { tasks: { items: { status: { timestamp: { absent: true } } } } } }
 
-      - id: list-states
+      - <<: &on-three-tasks
+          fixtures: [three-tasks, three-listed]
+          # A task that awaits authorisation may go on by itself (A2A §7.6.1).
+          before_failing:
+            - id: now
+              operation: get_task
+              params: { id: "{{three-tasks.tasks[2].id}}" }
+            - assertion:
+                source: ["{{three-tasks.tasks[2].status.state}}", "{{now.response.status.state}}"]
+                match: { not: [TASK_STATE_AUTH_REQUIRED, { not: TASK_STATE_AUTH_REQUIRED }] }
+                or_skip: the tasks went on by themselves while they were being listed
+                race: true
+            - id: first-now
+              operation: get_task
+              params: { id: "{{three-tasks.tasks[0].id}}" }
+            - assertion:
+                source: [
+                  "{{three-tasks.tasks[0].status.state}}",
+                  "{{first-now.response.status.state}}",
+                ]
+                match: { not: [TASK_STATE_AUTH_REQUIRED, { not: TASK_STATE_AUTH_REQUIRED }] }
+                or_skip: the tasks went on by themselves while they were being listed
+                race: true
+        id: list-states
         name: Listed tasks have the states that GetTask gives
         spec_ref: A2A §3.1.4
-        fixtures: [three-listed]
+        covers: [list-status]
+        sends: ListTasks for a context, after GetTask for each of its tasks
+        wants: the same state from both
+        fix: List tasks from the store that GetTask reads.
         steps:
-          - operation: get_task
-            params: { id: "{{three-listed.tasks[2].id}}" }
-            expect: { body: { status: { state: "{{three-listed.tasks[2].status.state}}" } } }
+          - assertion:
+              source: "{{three-listed.tasks}}"
+              match:
+                items:
+                  any_of:
+                    - id: "{{three-tasks.tasks[0].id}}"
+                      status: { state: "{{three-tasks.tasks[0].status.state}}" }
+                    - id: "{{three-tasks.tasks[1].id}}"
+                    - id: "{{three-tasks.tasks[2].id}}"
+                      status: { state: "{{three-tasks.tasks[2].status.state}}" }
+              message: >-
+                the states {{three-listed.tasks[*].status.state}}, though GetTask gave
+                {{three-tasks.tasks[*].status.state}}
 
-      - id: list-order
+      - <<: *on-three-tasks
+        id: list-order
         name: The task whose status changed last comes first
         spec_ref: A2A §3.1.4
         requirements: [list-order]
-        fixtures: [three-listed]
+        covers: [list-unfiltered, list-paging, list-after, list-after-inclusive]
+        sends: ListTasks for a context with three tasks
+        wants: descending order of their status timestamps
+        fix: Sort by the time of the last change of status, latest first, not by creation.
         steps:
-          - assertion: &stamped
+          - &have-timestamps
+            assertion:
               source: "{{three-listed.tasks[*].status.timestamp}}"
               match: { count: 3 }
               or_skip: the agent's tasks have no timestamps
           - assertion:
               source: "{{three-listed.tasks}}"
               match: { descending: status.timestamp }
-              message: "the latest is not first: {{three-listed.tasks[*].status.timestamp}}"
+              message: the timestamps {{three-listed.tasks[*].status.timestamp}}
 
-      - id: list-counts
+      - <<: *on-three-tasks
+        id: list-counts
         name: A list gives its page size and the total before paging
         spec_ref: A2A §3.1.4
         requirements: [list-cursor]
-        fixtures: [three-listed]
+        covers: [list-pages-agree]
+        sends: "ListTasks with pageSize: 2 for a context with three tasks"
+        wants: "totalSize: 3, and a pageSize of 1 or 2"
+        fix: >-
+          Count totalSize after filtering and before paging, and report the page size that was used.
         steps:
           - operation: list_tasks
-            params: { contextId: "{{three-listed.contextId}}", pageSize: 2 }
+            params: &pairs { <<: *context, pageSize: 2 }
             expect: { body: { totalSize: 3, pageSize: { gte: 1, lte: 2 } } }
 
-      - id: list-paging
+      - <<: *on-three-tasks
+        id: list-paging
         name: Following nextPageToken gives every task once, in order
         spec_ref: A2A §3.1.4
         requirements: [list-cursor, list-token-present]
-        fixtures: [three-listed]
+        covers:
+          - list-counts
+          - list-last-page
+          - list-pages-agree
+          - list-unscoped-filters
+          - list-status
+          - list-after
+          - list-after-inclusive
+        sends: "ListTasks with pageSize: 1 for a context with three tasks, following every page"
+        wants: one task on a page at most, and all three once each, the latest first
+        fix: Honour pageSize, and make each page token continue just after the page's last task.
         steps:
-          - id: first
+          - &singly
+            id: paged
             operation: list_tasks
-            params: &page { contextId: "{{three-listed.contextId}}", pageSize: 1 }
-            expect: &more { body: { tasks: { count: 1 }, nextPageToken: { matches: . } } }
-          - id: second
-            operation: list_tasks
-            params: { <<: *page, pageToken: "{{first.response.nextPageToken}}" }
-            expect: *more
-          - id: third
-            operation: list_tasks
-            params: { <<: *page, pageToken: "{{second.response.nextPageToken}}" }
-            expect: { body: { tasks: { count: 1 } } }
+            params: &singles { <<: *context, pageSize: 1 }
+            all_pages: true
           - assertion:
-              source: ["{{first.response}}", "{{second.response}}", "{{third.response}}"]
-              path: "[*].tasks[0].id"
-              match: "{{three-listed.tasks[*].id}}"
+              source: "{{paged.pages}}"
+              match: { items: { tasks: { count_lte: 1 } } }
+              message: a page with more than one task
+          - assertion:
+              source: "{{paged.response.tasks[*].id}}"
+              match: { count: 3, unique: true, items: { one_of: "{{three-listed.tasks[*].id}}" } }
+              message: >-
+                the tasks {{paged.response.tasks[*].id}}, though the context has
+                {{three-listed.tasks[*].id}}
+          - assertion:
+              source: "{{paged.response.tasks[*].status.timestamp}}"
+              match: { descending: true }
+              message: the timestamps {{paged.response.tasks[*].status.timestamp}}
+
+      - <<: *on-three-tasks
+        id: list-pages-agree
+        name: Later pages are written as the first one is
+        spec_ref: A2A §3.1.4, §3.2.4
+        requirements: [list-cursor, history-length, list-artifacts-omitted]
+        sends: "ListTasks with pageSize: 1 and historyLength: 0, following every page"
+        wants: "totalSize: 3 on every page, with no history and no artifacts"
+        fix: Apply every parameter on each page, and count totalSize before paging.
+        steps:
+          - { <<: *singly, params: { <<: *singles, historyLength: 0 } }
+          - assertion:
+              source: "{{paged.pages[*].totalSize}}"
+              match: { items: { equals: 3 } }
+              message: totalSize {{paged.pages[*].totalSize}} on the pages
+          - assertion:
+              source: "{{paged.response.tasks}}"
+              match: { items: { history: { not: { count_gte: 1 } } } }
+              message: a page with history
+          - assertion:
+              source: "{{paged.response.tasks}}"
+              match: &bare { items: { artifacts: { absent: true } } }
+              message: a page with artifacts
 
       - id: list-last-page
         name: The final page has an empty nextPageToken
         spec_ref: A2A §3.1.4
         requirements: [list-last-page, list-token-present]
-        fixtures: [three-listed]
+        covers: [list-full-page]
+        sends: "ListTasks with pageSize: 2 for a context with three tasks, following every page"
+        wants: a last page whose nextPageToken is there and empty
+        fix: Set nextPageToken to "" when no tasks are left. Do not leave it out.
+        fixtures: [three-tasks, listing-works]
         steps:
           - operation: list_tasks
-            params: { contextId: "{{three-listed.contextId}}" }
-            expect: { body: { nextPageToken: "" } }
-          - id: first
-            operation: list_tasks
-            params: &pair { contextId: "{{three-listed.contextId}}", pageSize: 2 }
-            skip_if:
-              reason: the first page was not two tasks and a token
-              body: { not: { tasks: { count: 2 }, nextPageToken: { matches: . } } }
-          - operation: list_tasks
-            params: { <<: *pair, pageToken: "{{first.response.nextPageToken}}" }
+            params: *pairs
+            all_pages: true
             expect: { body: { nextPageToken: "" } }
 
-      - id: list-status
+      # An empty page at the end could be called the final page, so this only warns.
+      - <<: *on-three-tasks
+        id: list-full-page
+        name: A page that ends with the last task has no token
+        level: should
+        spec_ref: A2A §3.1.4
+        requirements: [list-last-page]
+        sends: "ListTasks with pageSize: 1 for a context with three tasks, following every page"
+        wants: an empty nextPageToken on the page with the third task
+        fix: Read one task more than the page holds, to learn whether another page follows.
+        steps:
+          - *singly
+          - assertion:
+              source: "{{paged.pages[-1]}}"
+              match: { tasks: { count_gte: 1 } }
+              message: a token that led to an empty page
+
+      - <<: *on-three-tasks
+        id: list-status
         name: A list filtered by state holds the tasks in that state
         spec_ref: A2A §3.1.4, §11.5
         requirements: [query-parameters]
-        fixtures: [three-listed]
+        covers: [list-bad-state, list-unscoped-filters]
+        sends: ListTasks with a status, for a context with three tasks
+        wants: the tasks in that state and no others, on every page and in totalSize
+        fix: Filter by status before counting and paging.
         steps:
-          - id: same
-            operation: list_tasks
-            params: {
-              contextId: "{{three-listed.contextId}}",
-              status: "{{three-listed.tasks[2].status.state}}",
-            }
-            expect: {
-              body: {
-                tasks: { items: { status: { state: "{{three-listed.tasks[2].status.state}}" } } },
-              },
-            }
+          - <<: *singly
+            params: { <<: *singles, status: &state "{{three-tasks.tasks[2].status.state}}" }
+            expect: { body: { tasks: { items: { status: { state: *state } } } } }
           - assertion:
-              source: "{{same.response.tasks[*].id}}"
-              match: { contains: "{{three-listed.tasks[2].id}}" }
+              source: "{{paged.response.tasks[*].id}}"
+              match: { contains: "{{three-tasks.tasks[2].id}}" }
+              message: a list without the task {{three-tasks.tasks[2].id}}, which is in that state
           - operation: list_tasks
-            params: { contextId: "{{three-listed.contextId}}", status: TASK_STATE_WORKING }
-            expect: { body: { tasks: { count: 0 } } }
+            params: { <<: *context, status: TASK_STATE_WORKING }
+            expect: { body: { tasks: { count: 0 }, totalSize: 0 } }
 
-      - id: list-after
+      - <<: *on-three-tasks
+        id: list-after
         name: A list filtered by time holds the tasks that changed since
         spec_ref: A2A §3.1.4, §5.6.1
         requirements: [timestamps-parsed, query-parameters]
-        fixtures: [three-listed]
+        covers: [list-bad-time, list-unscoped-filters, list-after-inclusive]
+        sends: ListTasks with statusTimestampAfter in the future, in the past, and between our tasks
+        wants: the tasks whose status changed at that time or later, and no others
+        fix: Parse statusTimestampAfter as a time, and compare it with each task's status timestamp.
         steps:
-          - assertion: *stamped
+          - *have-timestamps
           - operation: list_tasks
-            params: {
-              contextId: "{{three-listed.contextId}}",
-              statusTimestampAfter: "2100-01-01T00:00:00Z",
-            }
+            params: { <<: *context, statusTimestampAfter: *future }
             expect: { body: { tasks: { count: 0 } } }
           - operation: list_tasks
-            params: {
-              contextId: "{{three-listed.contextId}}",
-              statusTimestampAfter: "2001-01-01T00:00:00.000Z",
-            }
+            params: { <<: *context, statusTimestampAfter: "2001-01-01T00:00:00.000Z" }
+            all_pages: true
             expect: { body: { tasks: { count: 3 } } }
           - &since
+            id: since
             operation: list_tasks
             params:
-              contextId: "{{three-listed.contextId}}"
-              statusTimestampAfter: "{{three-listed.tasks[1].status.timestamp}}"
-            expect:
-              body:
-                tasks: {
-                  items: {
-                    status: { timestamp: { gte: "{{three-listed.tasks[1].status.timestamp}}" } },
-                  },
-                }
+              <<: *singles
+              statusTimestampAfter: &middle "{{three-listed.tasks[1].status.timestamp}}"
+            all_pages: true
+            expect: { body: { tasks: { items: { status: { timestamp: { gte: *middle } } } } } }
+          # The latest task must be there, unless its timestamp is the same, as whole seconds make it.
           - assertion:
-              source: "{{three-listed.tasks[0].status.timestamp}}"
-              match: { gt: "{{three-listed.tasks[1].status.timestamp}}" }
-              or_skip: the tasks changed at the same time
-              race: true
-          - <<: *since
-            expect: { body: { tasks: { count_gte: 1 } } }
+              source: ["{{since.response.tasks}}", "{{three-listed.tasks[0].status.timestamp}}"]
+              match: { any_of: [[{ count_gte: 1 }], [{}, { lte: *middle }]] }
+              message: an empty list, though a task changed after that time
 
-      - id: list-after-inclusive
+      - <<: *on-three-tasks
+        id: list-after-inclusive
         name: A list filtered by time includes a task that changed at that very time
         level: should
         spec_ref: A2A §3.1.4
-        fixtures: [three-listed]
+        sends: ListTasks with a task's own timestamp as statusTimestampAfter
+        wants: that task in the list
+        fix: Compare with >=, at the precision in which timestamps are written.
         steps:
-          - assertion: *stamped
-          - <<: *since
-            expect: { body: { tasks: { count_gte: 2 } } }
+          - *have-timestamps
+          - { <<: *since, expect: { body: { tasks: { count_gte: 2 } } } }
 
       - id: list-no-artifacts
         name: Artifacts are left out of a list unless they are asked for
         spec_ref: A2A §3.1.4
         requirements: [list-artifacts-omitted]
+        covers: [list-pages-agree]
+        sends: "ListTasks without includeArtifacts, and with includeArtifacts: false"
+        wants: tasks with no artifacts field, not even an empty one
+        fix: Remove the artifacts field from listed tasks unless includeArtifacts is true.
         fixtures: [ended-task, listing-works]
         steps:
           - operation: list_tasks
-            params: { contextId: "{{ended-task.task.contextId}}" }
-            expect: &bare { body: { tasks: { items: { artifacts: { absent: true } } } } }
+            params: &ended { contextId: "{{ended-task.task.contextId}}" }
+            expect: { body: { tasks: *bare } }
           - operation: list_tasks
-            params: { contextId: "{{ended-task.task.contextId}}", includeArtifacts: false }
-            expect: *bare
+            params: { <<: *ended, includeArtifacts: false }
+            expect: { body: { tasks: *bare } }
 
       - id: list-artifacts
         name: With includeArtifacts a listed task has its artifacts
+        level: should
         spec_ref: A2A §3.1.4, §11.5
         requirements: [query-parameters]
+        sends: "ListTasks with includeArtifacts: true"
+        wants: the artifacts that GetTask gives
+        fix: Keep the artifacts on listed tasks when includeArtifacts is true.
         fixtures: [ended-task, listing-works]
         steps:
           - assertion:
               source: "{{ended-task.task}}"
               match: { artifacts: { count_gte: 1 } }
               or_skip: the task has no artifacts
+              hint: "{{NEEDS_ARTIFACT}}"
           - id: list
             operation: list_tasks
-            params: { contextId: "{{ended-task.task.contextId}}", includeArtifacts: true }
+            params: { <<: *ended, includeArtifacts: true }
+            all_pages: true
+            skip_if: {
+              reason: the agent hides our tasks from its list,
+              body: { tasks: { count: 0 } },
+            }
           - assertion:
               source: "{{list.response}}"
               any:
                 path: tasks[*]
-                match: { id: "{{ended-task.task.id}}", artifacts: "{{ended-task.task.artifacts}}" }
+                match:
+                  id: "{{ended-task.task.id}}"
+                  artifacts: { equals: "{{ended-task.task.artifacts}}" }
+              message: >-
+                the artifacts {{list.response.tasks[*].artifacts}}, though GetTask gives
+                {{ended-task.task.artifacts}}
 
       - id: list-history-length
         name: A list returns no more history than was asked for
         spec_ref: A2A §3.2.4
         requirements: [history-length]
+        covers: [list-pages-agree]
+        sends: "ListTasks with historyLength: 0, and with historyLength: 1"
+        wants: at most that many messages in each task's history
+        fix: Apply historyLength to every listed task.
         fixtures: [ended-task, listing-works]
         steps:
           - operation: list_tasks
-            params: { contextId: "{{ended-task.task.contextId}}", historyLength: 0 }
+            params: { <<: *ended, historyLength: 0 }
             expect: { body: { tasks: { items: { history: { not: { count_gte: 1 } } } } } }
           - operation: list_tasks
-            params: { contextId: "{{ended-task.task.contextId}}", historyLength: 1 }
+            params: { <<: *ended, historyLength: 1 }
             expect: { body: { tasks: { items: { history: { not: { count_gte: 2 } } } } } }
 
       - id: list-negative-size
         name: A negative pageSize is refused
         spec_ref: A2A §3.1.4, §3.3.2
         requirements: [input-validated]
+        covers: [list-size-range, list-large-size]
+        sends: "ListTasks with pageSize: -1"
+        wants: InvalidParamsError
+        fix: Refuse a pageSize outside 1 to 100.
         fixtures: [listing-works]
         steps:
           - operation: list_tasks
-            params: { contextId: "{{$uuid}}", pageSize: -1 }
+            params: { pageSize: -1, historyLength: 0 }
             expect_error: &invalid { code: "{{INVALID}}" }
 
       - id: list-large-size
         name: A pageSize over 100 is refused or lowered
         spec_ref: A2A §3.1.4, §3.3.2
         requirements: [input-validated]
+        covers: [list-size-range]
+        sends: "ListTasks with pageSize: 150"
+        wants: InvalidParamsError, or a pageSize of at most 100 in the answer
+        fix: Refuse a pageSize outside 1 to 100.
         fixtures: [listing-works]
         steps:
           - operation: list_tasks
@@ -267,6 +458,9 @@ suites:
         name: A pageSize of 0 or 101 is refused
         level: should
         spec_ref: A2A §3.1.4, §3.3.2
+        sends: "ListTasks with pageSize: 101, and with pageSize: 0"
+        wants: InvalidParamsError
+        fix: Refuse a pageSize outside 1 to 100.
         fixtures: [listing-works]
         steps:
           - operation: list_tasks
@@ -280,6 +474,9 @@ suites:
         name: A page token that the agent never gave is refused
         spec_ref: A2A §3.1.4, §3.3.2
         requirements: [input-validated, list-cursor]
+        sends: ListTasks with the pageToken "not a token!"
+        wants: InvalidParamsError
+        fix: Refuse a page token that cannot be read, instead of starting again or crashing.
         fixtures: [listing-works]
         steps:
           - operation: list_tasks
@@ -291,6 +488,9 @@ suites:
         spec_ref: A2A §3.3.2, §5.6.1
         requirements: [input-validated, timestamps-parsed]
         transport: [jsonrpc, rest]
+        sends: ListTasks with the statusTimestampAfter "yesterday"
+        wants: InvalidParamsError
+        fix: Refuse a timestamp that cannot be parsed, instead of ignoring the filter.
         fixtures: [listing-works]
         steps:
           - operation: list_tasks
@@ -302,6 +502,9 @@ suites:
         level: should
         spec_ref: A2A §3.3.2, §5.5
         transport: [jsonrpc, rest]
+        sends: ListTasks with the status TASK_STATE_DOZING
+        wants: InvalidParamsError
+        fix: Refuse a state that cannot be parsed, instead of ignoring the filter.
         fixtures: [listing-works]
         steps:
           - operation: list_tasks

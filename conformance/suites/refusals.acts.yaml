@@ -8,100 +8,256 @@ suites:
       - id: send-unknown-task
         name: A message to an unknown task gets TaskNotFoundError
         spec_ref: A2A §3.4.2
+        v03: { spec_ref: "§6.1, §8.2", level: should } # 0.3 does not forbid starting a task.
         requirements: [send-unknown-task]
-        steps:
-          - operation: send_message
-            params:
-              message: { role: ROLE_USER, taskId: "{{$uuid}}", parts: [{ text: "{{prompt}}" }] }
-            skip_if:
-              reason: the agent does not accept text
-              error: { error_type: ContentTypeNotSupportedError }
-            expect_error: { error_type: TaskNotFoundError }
-
-      - id: send-ended-task
-        name: A message to a task that has ended gets UnsupportedOperationError
-        spec_ref: A2A §3.1.1
-        requirements: [errors-appropriate]
-        fixtures: [disposable-ended-task]
+        covers: [stream-unknown-task, rule/ids-agree]
+        sends: SendMessage with a taskId that the agent never gave
+        wants: TaskNotFoundError, and no task with that id afterwards
+        fix: Look the taskId up before taking the message. Only the agent makes task ids.
+        fixtures: [unknown-task]
         steps:
           - operation: send_message
             params:
               message:
-                role: ROLE_USER
-                taskId: "{{disposable-ended-task.task.id}}"
-                parts: [{ text: "{{prompt}}" }]
-            expect_error: { error_type: UnsupportedOperationError }
+                <<: &prompt { role: ROLE_USER, parts: [{ text: "{{prompt}}" }] }
+                taskId: "{{unknown-task.forSend}}"
+            skip_if: &no-text
+              reason: the agent does not accept text
+              error: { error_type: ContentTypeNotSupportedError }
+            expect_error: &not-found { stands_for: "{{NOT_FOUND}}" }
+          - operation: get_task
+            params: { id: "{{unknown-task.forSend}}" }
+            expect_error: {}
+
+      - id: stream-unknown-task
+        name: A streamed message to an unknown task gets TaskNotFoundError
+        spec_ref: A2A §3.1.2, §3.4.2
+        v03: { spec_ref: "§6.1, §8.2", level: should }
+        requirements: [send-unknown-task]
+        tags: [streams]
+        covers: [rule/ids-agree]
+        sends: SendStreamingMessage with a taskId that the agent never gave
+        wants: TaskNotFoundError
+        fix: Look the taskId up before opening the stream. Only the agent makes task ids.
+        preconditions: &streaming { capabilities: { streaming: true } }
+        fixtures: [unknown-task]
+        steps:
+          - operation: send_streaming_message
+            params: { message: { <<: *prompt, taskId: "{{unknown-task.forStream}}" } }
+            skip_if: *no-text
+            expect_error: *not-found
+
+      - id: send-ended-task
+        name: A message to a task that has ended gets UnsupportedOperationError
+        spec_ref: A2A §3.1.1
+        v03: {
+          spec_ref: §7.1,
+          name: A message to a task that has ended is refused,
+          wants: an error,
+        }
+        requirements: [errors-appropriate]
+        covers: [stream-ended-task, rule/ids-agree]
+        sends: SendMessage with the id of a task that has ended
+        wants: UnsupportedOperationError
+        fix: Refuse a message to a task that is completed, failed, canceled or rejected.
+        fixtures: [ended-task-send]
+        steps:
+          - assertion:
+              source: "{{ended-task-send.answer}}"
+              match: &refused { error: { exists: true } }
+          - version: "1.0"
+            assertion:
+              source: "{{ended-task-send.answer}}"
+              match: &unsupported { error: { error_type: UnsupportedOperationError } }
+
+      - id: stream-ended-task
+        name: A streamed message to a task that has ended gets UnsupportedOperationError
+        spec_ref: A2A §3.1.2
+        v03:
+          spec_ref: §7.2
+          name: A streamed message to a task that has ended is refused
+          wants: an error
+        requirements: [errors-appropriate]
+        tags: [streams]
+        sends: SendStreamingMessage with the id of a task that has ended
+        wants: UnsupportedOperationError
+        fix: Refuse a message to a task that is completed, failed, canceled or rejected.
+        fixtures: [ended-task-stream]
+        steps:
+          - assertion: { source: "{{ended-task-stream.answer}}", match: *refused }
+          - version: "1.0"
+            assertion: { source: "{{ended-task-stream.answer}}", match: *unsupported }
+
+      - id: refusal-ended-task
+        name: A task that has ended is unchanged by the messages that it refused
+        spec_ref: A2A §3.1.1, §3.3.2
+        v03: { spec_ref: "§6.1, §7.1" }
+        requirements: [refusal-changes-nothing]
+        sends: messages to a task that has ended, which were refused, and then GetTask
+        wants: the task as it was, without those messages in its history
+        fix: Check the task's state before storing the message or changing the task.
+        fixtures: [
+          disposable-ended-task,
+          refused-ids,
+          ended-task-send,
+          ended-task-stream-if-possible,
+        ]
+        steps:
+          - assertion:
+              source: ["{{ended-task-send.answer}}", "{{ended-task-stream-if-possible.answer}}"]
+              match: { items: *refused }
+              or_skip: the agent accepted a message to a task that had ended
+              hint: "{{NEEDS_OTHER_FIX}}"
+          - id: after
+            operation: get_task
+            params: { id: "{{disposable-ended-task.task.id}}", historyLength: 2 }
+            skip_if: { reason: the task could not be read again, race: true, error: {} }
+            expect: { body: { status: { state: "{{disposable-ended-task.task.status.state}}" } } }
+          - assertion:
+              source: "{{after.response.history[*].messageId}}"
+              match: {
+                items: { not: { one_of: ["{{refused-ids.sent}}", "{{refused-ids.streamed}}"] } },
+              }
+              message: a refused message in the task's history
+          - assertion:
+              source: "{{disposable-ended-task.task.artifacts[*].artifactId}}"
+              about: "{{after}}"
+              match: { items: { one_of: "{{after.response.artifacts[*].artifactId}}" } }
+              message: a task that has lost an artifact
+
+      - id: refusal-wrong-context
+        name: A task is unchanged by a message that was refused for its context
+        spec_ref: A2A §3.3.2, §3.4.3
+        requirements: [refusal-changes-nothing]
+        sends: a message with a task's id and another context, which was refused, and then GetTask
+        wants: the task in its own context, without that message in its history
+        fix: Validate the message before storing it or changing the task.
+        fixtures: [spare-task, wrong-context-send, client-ids]
+        steps:
+          - assertion:
+              source: ["{{wrong-context-send.answer}}", "{{wrong-context-send.after}}"]
+              match: [*refused, { response: { type: object } }]
+              or_skip: the agent accepted the message, or its task could not be read
+              hint: "{{NEEDS_OTHER_FIX}}"
+          - assertion:
+              source: "{{wrong-context-send.after.response.history[*].messageId}}"
+              match: { not: { contains: "{{client-ids.wrongContextId}}" } }
+              message: the refused message in the task's history
+          - assertion:
+              source: "The context {{wrong-context-send.after.response.contextId}}"
+              match: "The context {{spare-task.task.contextId}}"
+              message: the task in another context
+
+      - id: refusal-no-task
+        name: A malformed message that is refused starts no task
+        spec_ref: A2A §3.3.2
+        requirements: [refusal-changes-nothing, input-validated]
+        sends: a message with no parts, which was refused, and then ListTasks
+        wants: no task for that message, unless it is marked rejected or failed
+        fix: Validate the message before making a task for it.
+        fixtures: [no-parts-send, listing-works, client-ids]
+        steps:
+          - assertion:
+              source: "{{no-parts-send.answer}}"
+              match: *refused
+              or_skip: the agent accepted a message with no parts
+              hint: "{{NEEDS_OTHER_FIX}}"
+          - id: list
+            operation: list_tasks
+            params: {}
+            skip_if: { reason: the agent refuses a list with no filter, error: {} }
+          - assertion:
+              source: "{{list.response}}"
+              none:
+                path: tasks[*]
+                match:
+                  history: [{ messageId: "{{client-ids.noPartsId}}" }]
+                  status: { state: { not: { one_of: [TASK_STATE_REJECTED, TASK_STATE_FAILED] } } }
+              message: a task whose history begins with the refused message
 
       - id: send-no-parts
         name: A message with no parts is refused
         spec_ref: A2A §3.3.2, §5.7
         requirements: [input-validated]
+        covers: [stream-no-parts]
+        sends: SendMessage whose message has an empty list of parts
+        wants: a validation error
+        fix: Refuse a message with no parts before it reaches the agent's own code.
         fixtures: [no-parts-send]
         steps:
-          - assertion:
-              source: "{{no-parts-send.answer}}"
-              match: { error: { exists: true } }
-              message: the agent accepted a message with no parts
+          - assertion: { source: "{{no-parts-send.answer}}", match: *refused }
 
       - id: send-no-id
         name: A message with no id is refused
         level: should
         spec_ref: A2A §5.7
+        v03: { spec_ref: "§6.4, §8.1, §10.2", level: must }
         requirements: [incomplete-refused]
+        sends: SendMessage whose message has no messageId
+        wants: a validation error
+        fix: "Check that a message has its required fields: messageId, role and parts."
         fixtures: [no-id-send]
         steps:
-          - assertion:
-              source: "{{no-id-send.answer}}"
-              match: { error: { exists: true } }
-              message: the agent accepted a message with no id
+          - assertion: { source: "{{no-id-send.answer}}", match: *refused }
 
       - id: send-no-role
         name: A message with no role is refused
         level: should
         spec_ref: A2A §5.7
+        # The proto of 0.3 does not mark the role as required.
+        v03: { spec_ref: "§6.4, §8.1, §10.2", level: must, transport: [jsonrpc] }
         requirements: [incomplete-refused]
+        sends: SendMessage whose message has no role
+        wants: a validation error
+        fix: "Check that a message has its required fields: messageId, role and parts."
         fixtures: [no-role-send]
         steps:
-          - assertion:
-              source: "{{no-role-send.answer}}"
-              match: { error: { exists: true } }
-              message: the agent accepted a message with no role
+          - assertion: { source: "{{no-role-send.answer}}", match: *refused }
 
       - id: send-invalid-code
         name: An incomplete message that is refused gets a validation error
-        spec_ref: A2A §3.3.2, §9.5
+        spec_ref: A2A §3.3.2, §9.5, §10.6, §11.6
+        v03: { spec_ref: "§3.2.2, §3.2.3, §8.1" }
         requirements: [errors-appropriate]
-        fixtures: [reply, no-parts-send, no-id-send, no-role-send]
+        sends: SendMessage whose message lacks a required field
+        wants: InvalidParamsError
+        fix: Catch the validation failure, and report it as the client's mistake.
+        fixtures: [reply, incomplete-send, no-id-send, no-role-send]
         steps:
           - assertion:
-              source: [
-                "{{no-parts-send.answer}}",
-                "{{no-id-send.answer}}",
-                "{{no-role-send.answer}}",
-              ]
-              none: { path: "[*].error", match: { code: { not: "{{INVALID}}" } } }
+              source: "{{incomplete-send.answer}}"
+              none: &other-error { path: error, match: { code: { not: "{{INVALID}}" } } }
+          - assertion: { source: "{{no-id-send.answer}}", none: *other-error }
+          - assertion: { source: "{{no-role-send.answer}}", none: *other-error }
 
       - id: send-invalid-named
         name: The refusal of a message with no parts names the parts
         level: should
         spec_ref: A2A §3.3.2
         requirements: [errors-actionable, validation-names-field]
+        sends: SendMessage whose message has an empty list of parts
+        wants: an error that mentions the parts
+        fix: Name the field that is wrong, in the error's message or in a google.rpc.BadRequest.
         fixtures: [no-parts-send]
         steps:
           - assertion:
               source: "{{no-parts-send.answer}}"
-              match: { error: { exists: true } }
-              or_skip: the message was accepted
-          - assertion: {
-              source: "The error {{no-parts-send.answer.error}}",
-              match: { icontains: part },
-            }
+              match: *refused
+              or_skip: the agent accepted a message with no parts
+              hint: "{{NEEDS_OTHER_FIX}}"
+          - assertion:
+              source: "The error {{no-parts-send.answer.error}}"
+              match: { icontains: part }
 
       - id: send-media-type
         name: A media type that the card does not list gets ContentTypeNotSupportedError
         level: should
         spec_ref: A2A §3.1.1, §13.4
+        v03: { spec_ref: §8.2 }
         requirements: [media-type-refused]
+        sends: SendMessage with a file of the type application/x-no-such-type
+        wants: ContentTypeNotSupportedError
+        fix: Compare each part's media type with the card's input modes before taking the message.
         steps:
           - assertion:
               source: "The card {{card}}"
@@ -113,4 +269,20 @@ suites:
                 role: ROLE_USER
                 parts: [{ raw: AAEC, mediaType: application/x-no-such-type }]
               configuration: { returnImmediately: true }
-            expect_error: { error_type: ContentTypeNotSupportedError }
+            expect_error: { stands_for: { contains: ContentTypeNotSupportedError } }
+
+      - id: stream-no-parts
+        name: A streamed message with no parts is refused
+        spec_ref: A2A §3.3.2, §5.7
+        requirements: [input-validated]
+        tags: [streams]
+        sends: SendStreamingMessage whose message has an empty list of parts
+        wants: a validation error
+        fix: Validate a streamed message as SendMessage does, before opening the stream.
+        preconditions: *streaming
+        fixtures: [after-other-messages]
+        steps:
+          - operation: send_streaming_message
+            delay_ms: 1 # If one message is left, version-send has it.
+            params: { message: { role: ROLE_USER, parts: [] } }
+            expect_error: {}

@@ -1,3 +1,4 @@
+# A2A 0.3 leaves most of this to the agent (§7.9). What it does ask is in v03.acts.yaml.
 acts_version: "1.0"
 spec_version: "1.0"
 suites:
@@ -9,69 +10,107 @@ suites:
         name: A subscription to a task that has not ended begins with that Task
         spec_ref: A2A §3.1.6
         requirements: [subscribe-begins-with-task]
+        covers: [rule/stream-first-event, rule/stream-empty]
+        sends: SubscribeToTask for a task that has not ended
+        wants: a stream whose first event is that Task
+        fix: Send the stored Task first, and then its updates.
         fixtures: [lone-subscription]
         steps:
           - assertion:
-              source: {
-                answer: "{{lone-subscription.answer}}",
-                state: "{{lone-subscription.task.status.state}}",
-              }
-              match: { not: { answer: { error: { exists: true } }, state: "{{ENDED}}" } }
+              source: ["{{lone-subscription.answer}}", "{{lone-subscription.task.status.state}}"]
+              match: { not: [{ error: { exists: true } }, "{{ENDED}}"] }
               or_skip: the task ended before it could be subscribed to
               race: true
-          - assertion: {
-              source: "{{lone-subscription.answer}}",
-              match: { error: { absent: true } },
-            }
+          - assertion:
+              source: "{{lone-subscription.answer}}"
+              match: { error: { absent: true } }
           - assertion:
               source: "{{lone-subscription.answer}}"
               match: { events: [{ task: { id: "{{lone-subscription.task.id}}" } }] }
+              message: a stream that began with {{lone-subscription.answer.response}}
 
       - id: subscribe-current
-        name: A subscription's first Task has the current state
+        name: A subscription's first Task has the current state and artifacts
         spec_ref: A2A §3.1.6
         requirements: [subscribe-begins-with-task]
+        sends: SubscribeToTask, between two calls of GetTask that agreed
+        wants: the state and the artifacts that GetTask gave
+        fix: Begin a subscription with the Task as it is stored now.
         fixtures: [lone-subscription]
         steps:
           - assertion:
-              source: "{{lone-subscription.before.status.state}}"
-              match: "{{lone-subscription.task.status.state}}"
+              source: ["{{lone-subscription.before.status.state}}", "{{lone-subscription.answer}}"]
+              match:
+                - "{{lone-subscription.task.status.state}}"
+                - response: { task: { type: object } }
               or_skip: the task changed while it was being subscribed to
               race: true
           - assertion:
-              source: "{{lone-subscription.answer}}"
-              none:
-                path: response.task.status.state
-                match: { not: "{{lone-subscription.task.status.state}}" }
+              source: "{{lone-subscription.answer.response.task}}"
+              match: { status: { state: "{{lone-subscription.task.status.state}}" } }
+              message: >-
+                a Task that was {{lone-subscription.answer.response.task.status.state}}, though
+                GetTask gave {{lone-subscription.task.status.state}}
+          - assertion:
+              source: "{{lone-subscription.before.artifacts[*].artifactId}}"
+              about: "{{lone-subscription.answer}}"
+              match: {
+                items: { one_of: "{{lone-subscription.answer.outcome.artifacts[*].artifactId}}" },
+              }
+              message: >-
+                a Task without the artifacts {{lone-subscription.before.artifacts[*].artifactId}}
 
       - id: subscribe-broadcast
         name: Each subscriber follows the task to its next stop, though another has left
         spec_ref: A2A §3.1.6, §3.5.2
+        v03: { spec_ref: §7.9, level: should }
         requirements: [streams-broadcast, streams-independent]
-        fixtures: [subscribers]
+        covers: [subscribe-same-events, subscribe-closes, subscribe-artifacts, rule/stream-cut]
+        sends: >-
+          SubscribeToTask three times for one task, with one stream then closed, before the task
+          changes
+        wants: the task's next state as the last event of both other streams
+        fix: Give each subscriber its own queue, and send every event to all of them.
+        fixtures: [subscribers, changed-task]
         steps:
           - assertion:
               source: "{{subscribers.streams[0]}}"
+              about: &subscription "{{subscribers.answer}}"
               stream: &to-the-stop
                 ordering: monotonic_state
                 final_event: { status: { state: "{{subscribers.task.status.state}}" } }
-          - assertion: { source: "{{subscribers.streams[1]}}", stream: *to-the-stop }
+              message: >-
+                a stream with the updates {{subscribers.streams[0][*].statusUpdate.status.state}},
+                though the task became {{subscribers.task.status.state}}
+          - assertion:
+              source: "{{subscribers.streams[1]}}"
+              stream: *to-the-stop
+              message: >-
+                a stream with the updates {{subscribers.streams[1][*].statusUpdate.status.state}},
+                though the task became {{subscribers.task.status.state}}
           - assertion:
               source: "The states {{subscribers.streams[0][*].statusUpdate.status.state}}"
+              about: *subscription
               match: "{{ENDS_ONCE}}"
-          - assertion: {
-              source: "{{subscribers.task.status.state}}",
-              match: { not: TASK_STATE_CANCELED },
-            }
+              message: the status updates {{subscribers.streams[0][*].statusUpdate.status.state}}
+          - assertion:
+              source: ["{{subscribers.task.status.state}}", "{{changed-task.canceled}}"]
+              match: { not: [TASK_STATE_CANCELED, false] }
+              message: a task that was cancelled when one subscriber left
 
       - id: subscribe-artifacts
         name: Each subscriber gets every artifact
         spec_ref: A2A §3.5.2
         requirements: [streams-broadcast, streams-same-events]
+        covers: [subscribe-same-events]
+        sends: SubscribeToTask twice for one task, before it makes its artifacts
+        wants: each artifact in both streams, in the first Task or in an update
+        fix: Send artifact updates to every subscriber.
         fixtures: [subscribers]
         steps:
           - assertion:
               source: "{{subscribers.task.artifacts[*].artifactId}}"
+              about: *subscription
               match:
                 items:
                   all_of:
@@ -82,47 +121,71 @@ suites:
                         - one_of: "{{subscribers.streams[1][*].artifactUpdate.artifact.artifactId}}"
                         - one_of: "{{subscribers.streams[1][*].task.artifacts[*].artifactId}}"
               message: >-
-                the task has the artifacts {{subscribers.task.artifacts[*].artifactId}}, but one subscriber
-                got updates for {{subscribers.streams[0][*].artifactUpdate.artifact.artifactId}}
-                and the other for {{subscribers.streams[1][*].artifactUpdate.artifact.artifactId}}
+                updates for {{subscribers.streams[0][*].artifactUpdate.artifact.artifactId}} and for
+                {{subscribers.streams[1][*].artifactUpdate.artifact.artifactId}}, though the task
+                has {{subscribers.task.artifacts[*].artifactId}}
 
       - id: subscribe-same-events
         name: Subscribers get the same events in the same order
         spec_ref: A2A §3.5.2
         requirements: [streams-same-events]
+        sends: SubscribeToTask twice for one task, before it changes
+        wants: the same events in both streams
+        fix: Make each event once, and send that same event to every subscriber.
         fixtures: [open-task, subscribers]
         steps:
-          # Those of a running task joined at different moments, so only their ends must agree.
+          # Subscribers to a running task joined at different moments, so only their ends must agree.
           - assertion:
               source: "{{subscribers.streams[0][-1]}}"
+              about: *subscription
               match: { equals: "{{subscribers.streams[1][-1]}}" }
+              message: >-
+                {{subscribers.streams[0][-1]}} at the end of one stream, and
+                {{subscribers.streams[1][-1]}} at the end of the other
           - assertion:
-              source: {
-                state: "{{open-task.task.status.state}}",
-                events: "{{subscribers.streams[0]}}",
-              }
+              source: ["{{open-task.task.status.state}}", "{{subscribers.streams[0]}}"]
+              about: *subscription
               match:
-                any_of: [
-                  { state: "{{ACTIVE}}" },
-                  { events: { equals: "{{subscribers.streams[1]}}" } },
-                ]
+                any_of:
+                  - [{ not: TASK_STATE_INPUT_REQUIRED }]
+                  - [{}, { equals: "{{subscribers.streams[1]}}" }]
+              message: two streams whose events differ before the end
 
       - id: subscribe-closes
         name: A subscription closes once its task has ended
         spec_ref: A2A §3.1.6
+        v03: { spec_ref: §7.9, level: should }
         requirements: [subscribe-closes]
+        covers: [subscribe-canceled]
+        sends: SubscribeToTask for a task that then ends
+        wants: the end of the stream
+        fix: Close every subscription after the terminal status.
         fixtures: [subscribers]
         steps:
           - assertion:
               source: "{{subscribers.task.status.state}}"
               match: "{{ENDED}}"
               or_skip: the task stopped to wait
-          - assertion: { source: "{{subscribers}}", match: { closed: true } }
+              hint: "{{NEEDS_COMPLETION}}"
+          - assertion:
+              source: "{{subscribers.answer.outcome}}"
+              match: { not: { state: TASK_STATE_AUTH_REQUIRED } }
+              or_skip: the task went on after it had stopped to wait
+              race: true
+          - assertion:
+              source: *subscription
+              match: { closed: true }
+              message: >-
+                a stream that stayed open, though its task was {{subscribers.task.status.state}}
 
       - id: subscribe-canceled
         name: A subscriber is told when the task is cancelled
         spec_ref: A2A §3.1.6, §3.5.2
         requirements: [subscribe-closes, streams-broadcast]
+        covers: [rule/stream-cut]
+        sends: SubscribeToTask, and then CancelTask for the same task
+        wants: the cancelled status as the stream's last event
+        fix: Publish a cancellation to subscribers like any other change of status.
         preconditions: &streaming { capabilities: { streaming: true } }
         fixtures: [spare-task, wrong-context-send]
         steps:
@@ -130,6 +193,7 @@ suites:
               source: "{{wrong-context-send.answer}}"
               match: { error: { exists: true } }
               or_skip: the task took a message that it should have refused
+              hint: "{{NEEDS_OTHER_FIX}}"
           - id: watch
             operation: subscribe_to_task
             params: &spare { id: "{{spare-task.task.id}}" }
@@ -139,23 +203,27 @@ suites:
             expect_stream: { min_count: 1 }
           - operation: cancel_task
             params: *spare
-            skip_if: &unmoved
+            skip_if: &not-canceled
               - *gone
               - reason: the task was not cancelled at once
                 race: true
                 body: { status: { state: { not: TASK_STATE_CANCELED } } }
-          - { operation: get_task, params: *spare, skip_if: *unmoved }
+          - { operation: get_task, params: *spare, skip_if: *not-canceled }
         assertions:
           # The agent may have closed the stream at a question (A2A §11.7).
           - source: "{{watch.events}}"
             stream:
               final_event:
                 status: { state: { any_of: [TASK_STATE_CANCELED, "{{WAITING}}"] } }
+            message: a stream whose last event was {{watch.events[-1]}}
 
       - id: subscribe-ended
         name: A subscription to a task that has ended gets UnsupportedOperationError
         spec_ref: A2A §3.1.6
         requirements: [errors-appropriate]
+        sends: SubscribeToTask for a task that has ended
+        wants: UnsupportedOperationError
+        fix: Check the task's state before opening the stream.
         preconditions: *streaming
         fixtures: [ended-task]
         steps:
@@ -166,20 +234,39 @@ suites:
       - id: subscribe-unknown
         name: A subscription to an unknown task gets TaskNotFoundError
         spec_ref: A2A §3.1.6
+        v03: { spec_ref: "§3.2.2, §3.2.3, §8.2, §11.1.5" }
         requirements: [not-found]
+        sends: SubscribeToTask with an id that the agent never gave
+        wants: TaskNotFoundError
+        fix: Look the task up before opening the stream.
         preconditions: *streaming
+        fixtures: [unknown-task]
         steps:
           - operation: subscribe_to_task
-            params: { id: "{{$uuid}}" }
-            expect_error: { error_type: TaskNotFoundError }
+            params: { id: "{{unknown-task.id}}" }
+            skip_if:
+              reason: the agent does not implement this optional method
+              error: { stands_for: "{{OPTIONAL_METHOD_MISSING}}" }
+            expect_error: { stands_for: "{{NOT_FOUND}}" }
 
       - id: subscribe-undeclared
         name: A subscription gets UnsupportedOperationError unless streaming is declared
         spec_ref: A2A §3.3.4
+        v03:
+          spec_ref: §7.9, §11.1.3
+          name: A resubscription is refused unless streaming is declared
+          wants: an error, such as UnsupportedOperationError
         requirements: [streaming-undeclared]
+        sends: SubscribeToTask, though the card does not declare streaming
+        wants: UnsupportedOperationError
+        fix: Set capabilities.streaming to true on the card, or refuse the call.
         preconditions: { capabilities: { streaming: false } }
         fixtures: [open-or-any-task]
         steps:
-          - operation: subscribe_to_task
+          - &undeclared
+            operation: subscribe_to_task
+            version: "1.0"
             params: { id: "{{open-or-any-task.id}}" }
-            expect_error: { error_type: "{{open-or-any-task.unsupported}}" }
+            expect_error:
+              stands_for: { any_of: ["{{UNSUPPORTED}}", "{{open-or-any-task.alsoRight}}"] }
+          - { <<: *undeclared, version: "0.3", expect_error: {} }

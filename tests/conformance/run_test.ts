@@ -220,7 +220,7 @@ Deno.test("only a MUST fails conformance, unless it is strict", async () => {
   );
   const result = await runTests(agent, "conformance", tests, {});
   assert.equal(result.verdict, "passed");
-  assert.deepEqual(result.requirements, { exercised: ["r1"], unexercised: ["r2"] });
+  assert.partialDeepStrictEqual(result.requirements, { exercised: ["r1"], unexercised: ["r2"] });
   assert.equal((await runTests(agent, "conformance", tests, { strict: true })).verdict, "failed");
 });
 
@@ -236,12 +236,21 @@ Deno.test("an agent that accepts no message is inconclusive, though nothing fail
   assert.equal((await runTests(agent, "conformance", tests, { readOnly: true })).verdict, "passed");
 });
 
-Deno.test("an agent that speaks only 0.3 has its traffic checked, and is inconclusive", async () => {
+Deno.test("the 0.3 side of an agent gets the tests of 0.3, with its sections and names", async () => {
   await using demo = await startDemoAgent();
   await using agent = await connect(demo.url, { version: "0.3" });
-  const { verdict, counts, bindings } = await runConformance(agent);
-  assert.deepEqual([verdict, counts.failed], ["inconclusive", 0]);
+  const { verdict, bindings, requirements } = await runConformance(agent, { tags: ["tasks"] });
+  assert.equal(verdict, "passed");
   assert.ok(bindings.every(({ version, messages }) => version === "0.3" && messages > 0));
+  const [rpc, rest] = bindings.map(({ tests }) => tests.find(({ id }) => id === "get-unknown")!);
+  assert.deepEqual([rpc.name, rpc.wants, rpc.specRef], [
+    "tasks/get of an unknown id gets TaskNotFoundError",
+    "TaskNotFoundError (-32001)",
+    "A2A 0.3 §8.2, §11.1.5",
+  ]);
+  assert.equal(rest.specRef, "A2A 0.3 §3.2.3, §8.2, §11.1.5");
+  assert.ok(!bindings[0].tests.some(({ id }) => id.startsWith("list-")));
+  assert.equal(requirements.about!["not-found"].specRef, "A2A 0.3 §8.2, §11.1.5");
 });
 
 Deno.test("refused credentials stop the run, even if only messages are guarded", async () => {

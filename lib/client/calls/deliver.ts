@@ -12,6 +12,7 @@ import type { Reply } from "../../wire/wire.ts";
 import type { Connection, OpenOptions } from "./connection.ts";
 import { mapOriginHint } from "../discovery/choose_endpoint.ts";
 import { refusal, rootUrlHint } from "./agent_error.ts";
+import { likelierReply, mayWantOtherForm } from "./other_form.ts";
 import { whileBusy } from "./retry.ts";
 
 /** The connections to HTTP+JSON agents that have refused `application/a2a+json`. */
@@ -137,10 +138,8 @@ async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): P
   const { connection, operation } = attempt;
   const { endpoint } = connection;
   if (BINDINGS[endpoint.binding].routes) {
-    const wrongBody = operation === "create_push_config" && endpoint.version === "0.3";
-    if (!wantsOtherVerb(connection, operation, reply) && !wrongBody) return reply;
-    const other = await open(attempt, { variant: true });
-    return other.body?.error && !other.body.error.name ? reply : other;
+    if (!mayWantOtherForm(endpoint, operation, reply)) return reply;
+    return likelierReply(reply, await open(attempt, { variant: true }));
   }
 
   const [declared, version] = reply.exchange.version === "1.0"
@@ -164,17 +163,4 @@ async function tryOtherForm(attempt: Attempt, reply: Reply, error: WireError): P
     connection.site.wire.reporter(other.exchange, "1.0")("card-wrong-version", "$", message);
   }
   return other;
-}
-
-/**
- * Whether a subscription should be tried again with the other HTTP verb. On HTTP+JSON, A2A §5.3
- * subscribes with POST and a2a.proto with GET, so an agent may have either route.
- */
-export function wantsOtherVerb(
-  { endpoint }: Connection,
-  operation: OperationName,
-  { status, body }: Reply,
-): boolean {
-  return operation === "subscribe_to_task" && BINDINGS[endpoint.binding].routes &&
-    [404, 405].includes(status) && !body?.error?.name;
 }

@@ -1,0 +1,43 @@
+/** Finds the failures of a binding that have one cause, so that the cause is reported once. */
+
+import type { Test } from "../loader/types.ts";
+import type { TestResult } from "../results.ts";
+
+function hasFailed({ outcome, baseline }: TestResult): boolean {
+  return outcome === "fail" && baseline !== "newly-skipped";
+}
+
+/** Whether two tests failed for the very same answer, as those that share a fixture can. */
+function sameAnswer({ failure: a }: TestResult, { failure: b }: TestResult): boolean {
+  return a?.exchangeId !== undefined && a.exchangeId === b?.exchangeId && a.got === b.got;
+}
+
+/**
+ * Links each failure to the entry that reports its cause: a failed test that `covers` it, or an
+ * earlier one that failed for the same answer. Outcomes stay as they are, for baselines and counts.
+ */
+export function linkCauses(results: readonly TestResult[], tests: readonly Test[]): TestResult[] {
+  const covers = new Map(tests.map(({ id, covers = [] }) => [id, covers]));
+  const failed = results.filter(hasFailed);
+  const causes = new Map<TestResult, TestResult>();
+  const rootOf = (result: TestResult): TestResult =>
+    causes.has(result) ? rootOf(causes.get(result)!) : result;
+
+  for (const [index, result] of failed.entries()) {
+    const cause = failed.find((other, otherIndex) => {
+      // What fails the run, or is new, must not be hidden behind an entry that is neither.
+      const weaker = (result.blocking && !other.blocking) || other.baseline !== result.baseline;
+      if (weaker || rootOf(other) === result) return false;
+      return covers.get(other.id)?.includes(result.id) ||
+        (otherIndex < index && sameAnswer(other, result));
+    });
+    if (cause) causes.set(result, cause);
+  }
+
+  return results.map((result) => {
+    if (causes.has(result)) return { ...result, sameCauseAs: rootOf(result).id };
+    const alsoFails = [...causes.keys()].filter((other) => rootOf(other) === result)
+      .map(({ id, name }) => ({ id, name }));
+    return alsoFails.length > 0 ? { ...result, alsoFails } : result;
+  });
+}

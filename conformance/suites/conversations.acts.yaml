@@ -1,0 +1,279 @@
+acts_version: "1.0"
+spec_version: "1.0"
+suites:
+  - id: ids
+    name: Task, context and message ids
+    tags: [messages, ids]
+    tests:
+      - id: id-task
+        name: A new task has an id of its own
+        spec_ref: A2A §3.4.2
+        v03: { spec_ref: §6.1 }
+        requirements: [task-id-present, task-ids-unique]
+        sends: three messages that name no task
+        wants: a different id for each task
+        fix: Generate a new id, such as a UUID, for every new task.
+        fixtures: [reply, parts-send, second-send]
+        steps:
+          - assertion:
+              source: "{{reply.response}}"
+              match: { task: { type: object } }
+              or_skip: the agent answers with direct messages, not tasks
+              hint: "{{NEEDS_TASK}}"
+          - assertion: { source: "{{reply.response.task}}", match: { id: { matches: . } } }
+          - assertion:
+              source: &replies ["{{parts-send.answer}}", "{{second-send.answer}}", "{{reply}}"]
+              path: "[*].response.task.id"
+              match: { unique: true }
+              message: the same task id for two of the messages
+
+      - id: id-message
+        name: Each direct reply has a message id of its own
+        spec_ref: A2A §4.1.4
+        v03: { spec_ref: §6.4 }
+        requirements: [data-model]
+        sends: three messages
+        wants: a new messageId on each reply
+        fix: Generate a new id, such as a UUID, for every message that the agent sends.
+        fixtures: [reply, second-send, parts-send]
+        steps:
+          - assertion:
+              source: "{{reply.response}}"
+              match: { message: { type: object } }
+              or_skip: the agent answers with tasks, not direct messages
+              hint: "{{NEEDS_MESSAGE}}"
+          - assertion:
+              source: *replies
+              path: "[*].response.message.messageId"
+              match: { unique: true, not: { contains: "{{parts-send.messageId}}" } }
+              message: a reply with the id of another reply, or of our own message
+
+      - id: id-context
+        name: The reply to a first message names its context
+        spec_ref: A2A §3.4.1, §4.1.4
+        # A Task's context is a required field of 0.3, which the passive rules check.
+        v03: { spec_ref: "§6.1, §6.4", level: should }
+        requirements: [context-generated]
+        sends: SendMessage with no contextId
+        wants: a contextId on the Task or Message
+        fix: Generate a contextId for a first message, and put it in the reply.
+        fixtures: [reply]
+        steps:
+          - assertion:
+              source: "{{reply.response}}"
+              match:
+                any_of:
+                  - task: { contextId: { matches: . } }
+                  - message: { contextId: { matches: . } }
+              message: a reply with no contextId
+
+      - id: id-context-new
+        name: Two first messages get different contexts
+        level: should
+        spec_ref: A2A §3.4.1
+        v03: { spec_ref: §6.1 }
+        sends: two messages with no contextId
+        wants: a different context for each
+        fix: Generate a new contextId for each first message, so that conversations stay apart.
+        fixtures: [first-context, streamed-send]
+        steps:
+          - assertion:
+              source: "The stream {{streamed-send.answer}}"
+              match: { not: { contains: '"contextId":"{{first-context.id}}"' } }
+              message: the context {{first-context.id}} for both
+
+      - id: id-context-kept
+        name: A message in an earlier context stays in it, or is refused
+        spec_ref: A2A §3.4.1
+        v03: { spec_ref: "§6.1, §6.4" }
+        requirements: [context-kept]
+        covers: [id-context-chosen, rule/ids-agree]
+        sends: SendMessage with the contextId that the agent gave to an earlier message
+        wants: a reply in that context, or an error
+        fix: Use the message's contextId when it has one. Never replace it with a new one.
+        fixtures: [first-context, second-send]
+        steps:
+          - assertion:
+              source: "{{second-send.answer}}"
+              match:
+                any_of:
+                  - error: { exists: true }
+                  - response: { task: { contextId: "{{first-context.id}}" } }
+                  - response: { message: { contextId: "{{first-context.id}}" } }
+              message: a reply that is not in the context {{first-context.id}}
+
+      - id: id-context-chosen
+        name: A context id that the client chose is kept or refused, never replaced
+        spec_ref: A2A §3.4.1
+        v03: { spec_ref: §6.4, level: should } # In 0.3, context ids are the agent's to make.
+        requirements: [context-kept]
+        covers: [rule/ids-agree]
+        sends: SendMessage with a contextId that the agent has not seen
+        wants: a reply in that context, or an error
+        fix: Use the client's contextId, or refuse the message. Never replace it with a new one.
+        fixtures: [client-ids, client-ids-send]
+        steps:
+          - assertion:
+              source: "{{client-ids-send.answer}}"
+              match:
+                any_of:
+                  - error: { exists: true }
+                  - response: { task: { contextId: "{{client-ids.contextId}}" } }
+                  - response: { message: { contextId: "{{client-ids.contextId}}" } }
+              message: a reply that is not in the context {{client-ids.contextId}}
+
+      - id: id-context-inferred
+        name: An answer that names only its task continues that task, in its context
+        spec_ref: A2A §3.4.3
+        v03: { spec_ref: "§6.4, §7.1" }
+        requirements: [context-inferred]
+        covers: [stream-answer, rule/ids-agree]
+        sends: SendMessage with the taskId of a task that asked a question, and no contextId
+        wants: the same task, in the same context
+        fix: Look the task up by the message's taskId, continue it, and take the context from it.
+        fixtures: [question-task, answer-send]
+        steps:
+          - version: "0.3" # 0.3 does not oblige an agent to infer the context.
+            assertion:
+              source: "{{answer-send.answer}}"
+              match: {
+                any_of: [{ error: { absent: true } }, { error: { code: { not: "{{INVALID}}" } } }],
+              }
+              or_skip: the agent refuses an answer with no context id, or one that blocks
+          - assertion: { source: "{{answer-send.answer}}", match: { error: { absent: true } } }
+          - assertion:
+              source: "{{answer-send.answer.response}}"
+              match:
+                any_of:
+                  - task:
+                      id: "{{question-task.task.id}}"
+                      contextId: "{{question-task.task.contextId}}"
+                  - message: { contextId: "{{question-task.task.contextId}}" }
+              message: >-
+                the task {{answer-send.answer.response.task.id}} in the context
+                {{answer-send.answer.response.task.contextId}}, not {{question-task.task.id}} in
+                {{question-task.task.contextId}}
+
+      - id: id-context-mismatch
+        name: A message whose context is not its task's is refused
+        spec_ref: A2A §3.4.3
+        requirements: [context-mismatch]
+        covers: [rule/ids-agree]
+        sends: SendMessage with the id of a task, and the id of another context
+        wants: an error
+        fix: Compare the message's contextId with its task's before taking the message.
+        fixtures: [wrong-context-send]
+        steps:
+          - assertion:
+              source: "{{wrong-context-send.answer}}"
+              match: { error: { exists: true } }
+              message: a result, so the message was accepted
+
+  - id: turns
+    name: Questions and answers
+    tags: [messages]
+    tests:
+      - id: answer-latest
+        name: A blocking answer returns the state and all the artifacts that GetTask does
+        spec_ref: A2A §3.2.2
+        v03: { spec_ref: "§7.1, §7.3" }
+        requirements: [send-blocks, send-latest]
+        sends: SendMessage that answers a task's question, and then GetTask
+        wants: the same state and artifacts from both
+        fix: Store each turn's changes, and answer with the whole task once it stops again.
+        fixtures: [answer-send, changed-task]
+        steps:
+          - assertion:
+              source: "{{answer-send.answer}}"
+              match: { response: { task: { status: { state: "{{AT_REST}}" } } } }
+              or_skip: the task may have changed since the answer
+              race: true
+          - assertion:
+              source: "{{changed-task.task}}"
+              match: { status: { state: "{{answer-send.answer.response.task.status.state}}" } }
+              message: >-
+                {{answer-send.answer.response.task.status.state}} from the send, and then
+                {{changed-task.task.status.state}} from GetTask
+          - assertion:
+              source: "{{answer-send.answer.response.task.artifacts[*].artifactId}}"
+              about: "{{changed-task.task}}"
+              match: { items: { one_of: "{{changed-task.task.artifacts[*].artifactId}}" } }
+              message: >-
+                the artifacts {{changed-task.task.artifacts[*].artifactId}} from GetTask, though the
+                send gave {{answer-send.answer.response.task.artifacts[*].artifactId}}
+          - assertion:
+              source: "{{answer-send.answer.response.task.artifacts[*].parts}}"
+              match: { equals: "{{changed-task.task.artifacts[*].parts}}" }
+              message: >-
+                the parts {{answer-send.answer.response.task.artifacts[*].parts}} from the send, and
+                {{changed-task.task.artifacts[*].parts}} from GetTask
+
+      - id: answer-keeps-artifacts
+        name: The artifacts of the first turn are still there after the second
+        spec_ref: A2A §3.1.3, §3.2.2
+        v03: { spec_ref: "§6.1, §7.3" }
+        requirements: [send-latest]
+        sends: SendMessage that answers the question of a task with an artifact, and then GetTask
+        wants: every earlier artifact on the task
+        fix: Continue the stored task when an answer comes. Do not replace it with a new one.
+        fixtures: [question-task, changed-task]
+        steps:
+          - assertion:
+              source: "{{question-task.task}}"
+              match: { artifacts: { count_gte: 1 } }
+              or_skip: the task had no artifact when it asked its question
+              hint: Give a --prompt whose task makes an artifact and then asks a question.
+          - assertion:
+              source: "{{question-task.task.artifacts[*].artifactId}}"
+              about: "{{changed-task.task}}"
+              match: { items: { one_of: "{{changed-task.task.artifacts[*].artifactId}}" } }
+              message: >-
+                the artifacts {{changed-task.task.artifacts[*].artifactId}}, where there had been
+                {{question-task.task.artifacts[*].artifactId}}
+
+      # The agent decides which messages it stores (A2A §3.7), so this only warns.
+      - id: answer-history
+        name: After a second turn the history has both turns, once each and in order
+        level: should
+        spec_ref: A2A §3.7, §4.1.1
+        v03: { spec_ref: §6.1 }
+        requirements: [data-model]
+        sends: SendMessage that answers a task's question, and then GetTask
+        wants: the earlier history, followed by our answer, with no message twice
+        fix: Append each message to the stored history once, and keep the earlier ones.
+        fixtures: [question-task, answer-send, changed-task, client-ids]
+        steps:
+          - assertion:
+              source: "{{question-task.task}}"
+              match: { history: { count_gte: 1 } }
+              or_skip: GetTask gives no history
+          - assertion:
+              source: "{{changed-task.task.history[*].messageId}}"
+              match:
+                unique: true
+                contains: "{{client-ids.answerId}}"
+                items: "{{question-task.task.history[*].messageId}}"
+              message: >-
+                the messages {{changed-task.task.history[*].messageId}}, after
+                {{question-task.task.history[*].messageId}} and our answer {{client-ids.answerId}}
+
+      - id: auth-required-explained
+        name: A task that needs authorisation says what for
+        spec_ref: A2A §7.6.1
+        v03: { spec_ref: §4.5, level: should }
+        requirements: [auth-required-explained]
+        sends: SendMessage with the prompt
+        wants: a status message on a task that waits for authorisation
+        fix: Put a message in the status that says what the client has to authorise.
+        preconditions: { capabilities: { extensions: false } }
+        fixtures: [settled]
+        steps:
+          - assertion:
+              source: "{{settled.task.status.state}}"
+              match: TASK_STATE_AUTH_REQUIRED
+              or_skip: the agent did not ask for authorisation
+              hint: Give a --prompt that makes the agent ask for authorisation.
+          - assertion:
+              source: "{{settled.task.status}}"
+              match: { message: { parts: { count_gte: 1 } } }
+              message: a request for authorisation with no message

@@ -1,0 +1,272 @@
+acts_version: "1.0"
+spec_version: "1.0"
+suites:
+  - id: push-configs
+    name: Push notification configs
+    tags: [push]
+    tests:
+      - id: push-create
+        name: Creating a config returns it with an id
+        spec_ref: A2A §3.1.7
+        v03: { spec_ref: "§6.8, §7.5" }
+        requirements: [push-established]
+        covers: [push-unknown-task]
+        sends: CreateTaskPushNotificationConfig for a task of ours
+        wants: the config, with an id, its URL and its task
+        fix: >-
+          Store the config and return it, or set capabilities.pushNotifications to false on the
+          card.
+        fixtures: [settled, config-creation]
+        steps:
+          - assertion:
+              source: ["{{config-creation.answer}}", "{{settled.task.status.state}}"]
+              match:
+                not:
+                  any_of:
+                    - [{ status: 403 }]
+                    - - error:
+                          code: "{{INVALID}}"
+                          error_type: { not: PushNotificationNotSupportedError }
+                    - [{ error: { stands_for: "{{UNSUPPORTED}}" } }, "{{ENDED}}"]
+              or_skip: the agent refused the webhook
+              hint: "{{NEEDS_WEBHOOK}}"
+          - assertion: { source: "{{config-creation.answer}}", match: { error: { absent: true } } }
+          - assertion:
+              source: "{{config-creation.answer.response}}"
+              match:
+                id: { matches: . }
+                url: "{{config-creation.base}}/stored"
+                taskId: { any_of: ["{{settled.id}}", { absent: true }] }
+
+      - id: push-get
+        name: A config can be read back
+        spec_ref: A2A §3.1.7, §3.1.8
+        v03: { spec_ref: §7.6 }
+        requirements: [push-persists, push-get]
+        covers: [push-list, push-delete, push-update]
+        sends: GetTaskPushNotificationConfig for a config that the agent had just accepted
+        wants: that config, with its id and URL
+        fix: Store each config under its task and its id.
+        fixtures: [stored-config]
+        steps:
+          - operation: get_push_config
+            params: { taskId: "{{stored-config.taskId}}", id: "{{stored-config.id}}" }
+            skip_if: &optional
+              reason: the agent does not implement this optional method
+              error: { stands_for: "{{OPTIONAL_METHOD_MISSING}}" }
+            expect:
+              body:
+                id: "{{stored-config.id}}"
+                url: "{{stored-config.url}}"
+                taskId: &own-task { any_of: ["{{stored-config.taskId}}", { absent: true }] }
+
+      - id: push-get-unknown
+        name: Reading a config that does not exist gets TaskNotFoundError
+        spec_ref: A2A §3.1.8
+        v03:
+          spec_ref: §7.6, §7.6.1
+          name: Reading a config that does not exist gets an error
+          wants: an error, not some other config
+          fix: Look the config up by its task and its id.
+        requirements: [push-get-missing]
+        covers: [push-delete, push-other-task]
+        sends: >-
+          GetTaskPushNotificationConfig for a task of ours, with a config id that it does not have
+        wants: TaskNotFoundError
+        fix: >-
+          Look the config up by its task and its id, and answer TaskNotFoundError if it is missing.
+        fixtures: [stored-config, unknown-task]
+        steps:
+          - &missing
+            operation: get_push_config
+            version: "1.0"
+            params: { taskId: "{{stored-config.taskId}}", id: "{{$idLike.stored-config.id}}" }
+            expect_error: { error_type: TaskNotFoundError }
+          - { <<: *missing, version: "0.3", expect_error: {} }
+
+      - id: push-other-task
+        name: A config belongs to its own task alone
+        spec_ref: A2A §3.1.8, §3.1.9
+        v03: { spec_ref: "§7.6, §7.7" }
+        requirements: [push-get-missing, push-list]
+        sends: calls that read and list the configs of another task than the one that has our config
+        wants: no sign of that config
+        fix: Key configs by the task id as well as the config id.
+        fixtures: [stored-config, separate-task]
+        steps:
+          - operation: get_push_config
+            params: { taskId: "{{separate-task.task.id}}", id: "{{stored-config.id}}" }
+            expect: { any_of: [{ error: {} }, { body: { url: { not: "{{stored-config.url}}" } } }] }
+          - id: others
+            operation: list_push_configs
+            params: { taskId: "{{separate-task.task.id}}" }
+            expect: { any_of: [{}, { error: {} }] }
+          - assertion:
+              source: "{{others.response.configs[*].url}}"
+              match: { not: { contains: "{{stored-config.url}}" } }
+              message: the first task's config in the second task's list
+
+      - id: push-list
+        name: A task's list holds all its configs
+        spec_ref: A2A §3.1.9
+        v03: { spec_ref: "§6.8, §7.7" }
+        requirements: [push-list, push-persists]
+        covers: [push-delete, push-delivered, push-update]
+        sends: ListTaskPushNotificationConfigs for a task with two configs
+        wants: both configs, each once
+        fix: Keep every config of a task, instead of replacing one with the next.
+        fixtures: [stored-config]
+        steps:
+          - &another
+            id: another
+            operation: create_push_config
+            params:
+              taskId: "{{stored-config.taskId}}"
+              id: "{{$uuid}}"
+              url: "{{stored-config.base}}/another"
+            skip_if: { reason: the agent refused a second webhook, error: {} }
+            capture: { configId: id }
+          - &list
+            id: list
+            operation: list_push_configs
+            params: { taskId: "{{stored-config.taskId}}" }
+            all_pages: true
+            skip_if: *optional
+          - assertion:
+              source: "{{list.response.configs[*]}}"
+              match: { items: { taskId: *own-task } }
+              any: {
+                path: "[*]",
+                match: { id: "{{stored-config.id}}", url: "{{stored-config.url}}" },
+              }
+              message: >-
+                the configs {{list.response.configs[*].id}}, without {{stored-config.id}} as it was
+                stored
+          - assertion:
+              source: "{{list.response.configs[*].id}}"
+              match: { unique: true, contains: "{{another.configId}}" }
+              message: >-
+                the configs {{list.response.configs[*].id}}, after {{another.configId}} was added
+
+      - id: push-delete
+        name: A deleted config is gone, and the others stay
+        spec_ref: A2A §3.1.10
+        v03: { spec_ref: §7.8 }
+        requirements: [push-delete]
+        covers: [push-after-delete, push-delete-twice]
+        sends: >-
+          DeleteTaskPushNotificationConfig for one of a task's configs, and then calls that read
+          them
+        wants: no sign of the deleted config, and the other one still listed
+        fix: Delete the config with that id, and only that one.
+        fixtures: [stored-config]
+        steps:
+          - *another
+          - &delete
+            operation: delete_push_config
+            params: &deleted { taskId: "{{stored-config.taskId}}", id: "{{another.configId}}" }
+            skip_if: *optional
+          - operation: get_push_config
+            params: *deleted
+            expect: { any_of: [{ error: {} }, { body: { id: { not: "{{another.configId}}" } } }] }
+          - *list
+          - assertion:
+              source: "{{list.response.configs[*].id}}"
+              match: { contains: "{{stored-config.id}}", not: { contains: "{{another.configId}}" } }
+              message: >-
+                the configs {{list.response.configs[*].id}}, after {{another.configId}} was deleted
+
+      # "The same effect" (A2A §3.1.10) does not demand the same answer.
+      - id: push-delete-twice
+        name: Deleting a config twice has the same effect as once
+        spec_ref: A2A §3.1.10
+        requirements: [push-delete-idempotent]
+        sends: DeleteTaskPushNotificationConfig twice for the same config
+        wants: success or TaskNotFoundError the second time, and the task's other config still there
+        fix: Treat a config that is already gone as deleted.
+        fixtures: [stored-config]
+        steps:
+          - *another
+          - *delete
+          - <<: *delete
+            expect: { any_of: [{}, { error: { stands_for: "{{NOT_FOUND}}" } }] }
+          - operation: get_push_config
+            params: { taskId: "{{stored-config.taskId}}", id: "{{stored-config.id}}" }
+
+      - id: push-unknown-task
+        name: Each config operation on an unknown task gets TaskNotFoundError
+        spec_ref: A2A §3.1.7, §3.1.8, §3.1.9, §3.1.10
+        v03: { spec_ref: "§7.6, §7.8, §8.2" }
+        requirements: [not-found]
+        sends: each of the four config operations, with a task id that the agent never gave
+        wants: TaskNotFoundError
+        fix: Look the task up before reading or changing its configs.
+        preconditions: { capabilities: { pushNotifications: true } }
+        fixtures: [unknown-task]
+        steps:
+          - operation: get_push_config
+            params: &no-such { taskId: "{{unknown-task.id}}", id: "{{$uuid}}" }
+            expect: &unknown
+              any_of:
+                - error: {
+                    stands_for: { any_of: ["{{NOT_FOUND}}", "{{OPTIONAL_METHOD_MISSING}}"] },
+                  }
+          - {
+              operation: list_push_configs,
+              params: { taskId: "{{unknown-task.id}}" },
+              expect: *unknown,
+            }
+          - { operation: delete_push_config, params: *no-such, expect: *unknown }
+          # The URL may be refused before the task is looked for.
+          - operation: create_push_config
+            params: { taskId: "{{unknown-task.id}}", url: "{{webhookUrl}}" }
+            expect:
+              any_of:
+                - error: { stands_for: "{{NOT_FOUND}}" }
+                - error: { code: "{{INVALID}}" }
+                - status: 403
+
+      - id: push-bad-url
+        name: A config whose URL is not one is refused
+        level: should
+        spec_ref: A2A §13.2
+        v03: { spec_ref: §10.2 }
+        requirements: [webhook-urls-validated]
+        sends: CreateTaskPushNotificationConfig with the URL "not a URL"
+        wants: InvalidParamsError
+        fix: Validate a webhook's URL before storing it.
+        fixtures: [stored-config]
+        steps:
+          - operation: create_push_config
+            params: { taskId: "{{stored-config.taskId}}", id: "{{$uuid}}", url: not a URL }
+            expect_error: { code: "{{INVALID}}" }
+
+      - id: push-undeclared
+        name: Each config operation gets PushNotificationNotSupportedError unless push is declared
+        spec_ref: A2A §3.3.4
+        v03:
+          spec_ref: §7.5, §11.1.3
+          name: A config is refused unless push is declared
+          sends: CreateTaskPushNotificationConfig, though the card does not declare push
+          wants: an error, such as PushNotificationNotSupportedError
+        requirements: [push-undeclared]
+        covers: [push-undeclared-code]
+        sends: each of the four config operations, though the card does not declare push
+        wants: PushNotificationNotSupportedError
+        fix: Set capabilities.pushNotifications to true on the card, or refuse the calls.
+        preconditions: { capabilities: { pushNotifications: false } }
+        fixtures: [any-task]
+        steps:
+          - &undeclared
+            operation: create_push_config
+            version: "1.0"
+            params: { taskId: "{{any-task.id}}", url: "https://example.invalid/webhook" }
+            expect_error:
+              stands_for:
+                any_of: [{ contains: PushNotificationNotSupportedError }, "{{any-task.alsoRight}}"]
+          - { <<: *undeclared, version: "0.3", expect_error: {} }
+          - <<: *undeclared
+            operation: get_push_config
+            params: &config { taskId: "{{any-task.id}}", id: "{{$uuid}}" }
+          - { <<: *undeclared, operation: list_push_configs, params: { taskId: "{{any-task.id}}" } }
+          - { <<: *undeclared, operation: delete_push_config, params: *config }
