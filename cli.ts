@@ -15,6 +15,7 @@ const commands: Record<string, Entry> = {
     at("./conformance/commands/conformance.ts"),
   ],
   "test": ["Run your YAML scenarios", at("./conformance/commands/test.ts")],
+  "diff": ["Compare two agents, or two cards", at("./conformance/commands/diff.ts")],
   "init": ["Write a starter scenario from the card's skills", at("./conformance/commands/init.ts")],
   "connect": ["Diagnose each step of reaching an agent", at("./lib/commands/connect.ts")],
   "card": ["Show or validate an agent card", at("./lib/commands/card.ts")],

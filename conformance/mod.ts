@@ -7,6 +7,7 @@ import type { RunResult } from "./results.ts";
 export * from "./mock/mod.ts";
 export type { Baseline, BoundResult, RunOptions, Selection } from "./options.ts";
 export type {
+  Answer,
   BaselineStatus,
   BindingResult,
   Cause,

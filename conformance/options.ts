@@ -55,6 +55,8 @@ export interface RunOptions extends Selection {
   other?: CredentialOptions;
   /** A caller who is known to the agent but lacks permission. */
   limited?: CredentialOptions;
+  /** Keep what each `send` step got, as the `answer` of its result. */
+  keepsAnswers?: boolean;
   /** Stops the run. What it started is cancelled, and the rest is `not-run`. */
   signal?: AbortSignal;
   /** Called whenever a test, or one of its trials, ends on a binding. */

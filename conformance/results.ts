@@ -2,6 +2,8 @@
 
 import type { Exchange } from "../lib/protocol/exchange.ts";
 import type { Binding, Version } from "../lib/protocol/types.ts";
+import type { State } from "../lib/protocol/states.ts";
+import type { ToolCall } from "../lib/client/steps/step.ts";
 
 /** The requirement level of a test: the specification's MUST, SHOULD or MAY. */
 export type Level = "must" | "should" | "may";
@@ -56,6 +58,20 @@ export interface Failure {
   exchangeId?: number;
 }
 
+/** What a `send` step got. */
+export interface Answer {
+  /** The state of its task, or `message`. */
+  state: State;
+  /** The answer's text. */
+  text: string;
+  /** The answer's data, if it has any. */
+  data?: unknown;
+  /** The name, or else the media type, of each of its files. */
+  files: string[];
+  /** The tools that the agent called. */
+  tools: Pick<ToolCall, "name" | "args">[];
+}
+
 /** How one step went. Steps after the first that does not pass are left out. */
 export interface StepResult {
   /** Its id in the test. */
@@ -66,6 +82,8 @@ export interface StepResult {
   duration: number;
   /** Why it failed. */
   failure?: Failure;
+  /** What a `send` step got, in a run with `keepsAnswers`. */
+  answer?: Answer;
 }
 
 /**

@@ -115,3 +115,17 @@ export async function runAndPrint(
   channel.line(`\n${summaryView(run, view)}`);
   return run;
 }
+
+/** Runs scenarios, and shows only their progress. */
+export async function runQuietly(
+  agent: Agent,
+  tests: readonly Test[],
+  options: RunOptions,
+): Promise<RunResult> {
+  let progress = "starting";
+  using _ = spinner(() => progress);
+  return await runTests(agent, "scenarios", tests, {
+    ...options,
+    onProgress: (done, total) => progress = `${done} of ${count(total, "test")}`,
+  });
+}

@@ -2,7 +2,7 @@
 import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { citationPieces } from "../../lib/view/browser/spec_sections.ts";
-import { safeText } from "../../lib/view/markup.ts";
+import { code, fenced, table, text } from "../../lib/view/markdown.ts";
 import { count } from "../../lib/view/text.ts";
 import type { Counts, RunResult } from "../results.ts";
 import type { Standing } from "./browser/data.ts";
@@ -101,34 +101,4 @@ function row({ bindings }: RunResult, cells: Cells): string[] {
   });
   const notes = cells.flatMap(({ result }) => [skipText(result) || [], remarksOn(result)].flat());
   return [text(name), level.toUpperCase(), ...standings, text([...new Set(notes)].join("; "))];
-}
-
-function table(head: string[], rows: string[][]): string {
-  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`)
-    .join("\n");
-}
-
-/**
- * Escapes text for Markdown. GitHub finds links, mentions and emoji even in escaped text, so an
- * invisible word joiner is put inside each.
- */
-function text(words: string): string {
-  return safeText(words).replace(/\s+/g, " ")
-    .replace(/[\\`*_[\]<>&|~$#]/g, "\\$&")
-    .replace(/[@#:](?=\S)|www(?=\.)/gi, "$&&#8288;");
-}
-
-function code(words: string): string {
-  const fence = fenceFor(words, 1);
-  return `${fence} ${safeText(words).replace(/\s+/g, " ")} ${fence}`;
-}
-
-function fenced(words: string): string {
-  const fence = fenceFor(words, 3);
-  return `${fence}text\n${safeText(words)}\n${fence}`;
-}
-
-function fenceFor(words: string, least: number): string {
-  const runs = words.matchAll(/`+/g);
-  return "`".repeat(runs.reduce((most, [run]) => Math.max(most, run.length + 1), least));
 }

@@ -8,6 +8,7 @@ import type { ScenarioScope } from "../loader/types.ts";
 import { fail, show } from "../assertions/check.ts";
 import type { BindingState } from "../runner/binding_state.ts";
 import { environmentOf, expand, fileVariables, type Scope } from "../assertions/variables.ts";
+import type { Answer } from "../results.ts";
 
 /**
  * The second half of a step: it waits for the answer and checks it. For a step in the background,
@@ -35,6 +36,8 @@ export class StepContext {
   readonly exchanges: Exchange[] = [];
   /** The times of the calls that were answered, in the order of their steps' ends. */
   readonly times: CallTime[] = [];
+  /** What each `send` step got, by the step's id, if the run keeps answers. */
+  readonly answers: Map<string, Answer> = new Map();
   readonly scope: Scope;
   /** Whether the steps are a2ash's own: the built-in suite, or a standard fixture. */
   readonly builtIn: boolean;

@@ -15,6 +15,8 @@ import { fail, shorten } from "../assertions/check.ts";
 import { checkError, errorView } from "./answer.ts";
 import type { CallTime, StepContext } from "./context.ts";
 import { checkResult, MAX_EVENTS, type SendOutcome, viewOf } from "./send_checks.ts";
+import type { Result } from "../../lib/client/result.ts";
+import type { Answer } from "../results.ts";
 
 type SendStep = TurnStep & { id: string };
 
@@ -45,6 +47,7 @@ export async function runSend(
   }
 
   const { result } = outcome;
+  if (context.target.run.options.keepsAnswers) context.answers.set(step.id, answerOf(result));
   const response = viewOf(outcome);
   if (expectedError) checkError({ response: result }, expectedError, place.at("expect_error"));
   const expect = context.expand(step.expect ?? {}, place.at("expect"));
@@ -61,6 +64,14 @@ export async function runSend(
   context.name("taskId", result.taskId);
   context.name("contextId", result.contextId);
   context.capture(step, { ...response, response }, place);
+}
+
+function answerOf({ state, text, data, files, tools }: Result): Answer {
+  return {
+    ...{ state, text, data },
+    files: files.map(({ filename, mediaType }) => filename ?? mediaType ?? "a file"),
+    tools: tools.map(({ name, args }) => ({ name, args })),
+  };
 }
 
 /**

@@ -1,0 +1,115 @@
+import type { Command } from "../../lib/args/command.ts";
+import { param, toggle, type Values } from "../../lib/args/params.ts";
+import type { FoundCard } from "../../lib/client/discovery/fetch_card.ts";
+import { findCard } from "../../lib/commands/card.ts";
+import { type CommandSession, sessionCommand } from "../../lib/commands/runtime/session.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
+import type { Resolved } from "../../lib/settings/resolve_agent.ts";
+import { stdout } from "../../lib/terminal/channels.ts";
+import { printData } from "../../lib/terminal/print_data.ts";
+import { cardChanges } from "../diff/card_changes.ts";
+import { compareRuns, judgeComparison } from "../diff/compare.ts";
+import type { ComparedAgent, Comparison } from "../diff/types.ts";
+import { comparisonMarkdown, comparisonView } from "../diff/views.ts";
+import type { Test } from "../loader/types.ts";
+import type { RunResult } from "../results.ts";
+import { optionsOf, RUN_FLAGS, type RunFlags } from "./flags.ts";
+
+const { filter, tag, var: variable, jobs, strict, prompt, webhookUrl, webhookBind } = RUN_FLAGS;
+const PARAMS = {
+  old: param("<old>", "the agent as it was: a host, URL, card file or saved name"),
+  new: param("<new>", "the agent as it is to be"),
+  paths: param("[scenarios...]", "scenario files or folders to run on both"),
+  markdown: toggle("--markdown", "print the comparison as Markdown"),
+  ...{ filter, tag, var: variable, jobs, strict, prompt, webhookUrl, webhookBind },
+};
+
+/** One of the two agents, with its card. */
+interface Side extends Resolved {
+  source: string;
+  found: FoundCard;
+}
+
+/** `diff`. */
+export const command: Command = sessionCommand({
+  params: PARAMS,
+  examples: [
+    "diff old-card.json new-card.json",
+    "diff agent.example.com staging.example.com flows/ --markdown",
+  ],
+  run: diff,
+});
+
+async function diff(session: CommandSession, values: Values<typeof PARAMS>): Promise<number> {
+  const { old: oldName, new: newName, paths, markdown, ...flags } = values;
+  if (markdown && session.sources.output?.startsWith("--")) {
+    throw new A2ashError("usage", "Cannot use both --markdown and --output");
+  }
+  session.warnings = false;
+  const scenarios = paths.length > 0 ? await (await runner()).loadAndPrint(paths) : undefined;
+  const [old, next] = [await findSide(session, oldName), await findSide(session, newName)];
+  checkComparable(old, next);
+
+  const deployments = old.found.url?.origin !== next.found.url?.origin;
+  const card = cardChanges(old.found.card, next.found.card, deployments);
+  // One run follows the other, so that they do not slow each other or compete for a port.
+  const tests = scenarios && compareRuns(
+    await runOn(session, old, scenarios, flags),
+    await runOn(session, next, scenarios, flags),
+  );
+  const comparison = session.secrets.maskData<Comparison>({
+    ...judgeComparison(card, tests),
+    old: describe(session, old),
+    new: describe(session, next),
+    card,
+    tests: tests ?? [],
+  });
+  if (markdown) stdout.line(comparisonMarkdown(comparison));
+  else if (session.format === "text") stdout.line(comparisonView(comparison, stdout.width));
+  else await printData(comparison, session.format);
+  return comparison.verdict === "compatible" ? 0 : 1;
+}
+
+async function findSide(session: CommandSession, source: string): Promise<Side> {
+  if (!source.trim()) throw new A2ashError("usage", "Cannot compare an agent whose name is empty");
+  const resolved = await session.resolve(source);
+  return { ...resolved, source, found: await findCard(resolved) };
+}
+
+/** Refuses a comparison that would find nothing, whatever the new agent is like. */
+function checkComparable(old: Side, next: Side): void {
+  if (old.options.endpoint && next.options.endpoint) {
+    throw new A2ashError("usage", "Cannot compare with --endpoint: both would be the same agent", {
+      hint: "to reach a host that a card names wrongly, use --map-origin",
+    });
+  }
+  if (old.found.card.supportedInterfaces.length === 0) {
+    const source = old.options.session!.secrets.maskUrl(old.source);
+    throw new A2ashError("usage", `Cannot compare with "${source}": it names no A2A endpoint`, {
+      hint: "a2ash card validate shows what is wrong with it",
+    });
+  }
+}
+
+/** Comparing two cards needs none of the runner, which is slow to load. */
+function runner(): Promise<typeof import("./print_run.ts")> {
+  return import(import.meta.resolve("./print_run.ts"));
+}
+
+async function runOn(
+  session: CommandSession,
+  { target, options }: Side,
+  tests: Test[],
+  flags: Partial<RunFlags>,
+): Promise<RunResult> {
+  const agent = await session.open(target, options);
+  const { signal, settings } = session;
+  const given = { ...optionsOf(flags as RunFlags, settings), signal, keepsAnswers: true };
+  const run = await (await runner()).runQuietly(agent, tests, given);
+  signal.throwIfAborted();
+  return run;
+}
+
+function describe({ secrets }: CommandSession, { source, found: { card } }: Side): ComparedAgent {
+  return { source: secrets.maskUrl(source), name: card.name, version: card.version };
+}

@@ -1,0 +1,138 @@
+/** What differs between two cards, and whether it breaks callers. Order never counts. */
+import { bindingOf, BINDINGS, versionOf } from "../../lib/protocol/endpoint.ts";
+import { excerpt } from "../../lib/protocol/json.ts";
+import type { AgentCard, AgentInterface, AgentSkill } from "../../lib/protocol/types.ts";
+import { credentialChanges, schemeChanges } from "./credential_changes.ts";
+import { compareKeyed, edits, gained, lost } from "./keyed_changes.ts";
+import type { CardChange } from "./types.ts";
+
+const WORDING = ["name", "description", "version", "provider", "documentationUrl", "iconUrl"];
+const CAPABILITIES = ["streaming", "pushNotifications", "extendedAgentCard"] as const;
+const MODES = [
+  ["input mode", "defaultInputModes", "inputModes"],
+  ["output mode", "defaultOutputModes", "outputModes"],
+] as const;
+
+/**
+ * Compares two cards in their 1.0 form, and lists the breaking changes first. If they belong to two
+ * `deployments`, their hosts and ports are expected to differ.
+ */
+export function cardChanges(old: AgentCard, next: AgentCard, deployments = false): CardChange[] {
+  const changes = [
+    ...interfaceChanges(old, next, deployments),
+    ...capabilityChanges(old, next),
+    ...extensionChanges(old, next),
+    ...credentialChanges("", [old, old.securityRequirements], [next, next.securityRequirements]),
+    ...schemeChanges(old, next),
+    ...MODES.flatMap(([noun, key]) => modeChanges(`default ${noun}`, old[key], next[key])),
+    ...skillChanges(old, next),
+    ...edits("", old, next, WORDING),
+  ];
+  const [wasSigned, isSigned] = [old, next].map(({ signatures = [] }) => signatures.length > 0);
+  if (wasSigned !== isSigned) {
+    changes.push({
+      subject: "signature",
+      change: isSigned ? "is new" : "is gone",
+      breaking: false,
+    });
+  }
+  return changes.toSorted((a, b) => Number(b.breaking) - Number(a.breaking));
+}
+
+function interfaceChanges(old: AgentCard, next: AgentCard, deployments: boolean): CardChange[] {
+  const [before, after] = [old, next].map(({ supportedInterfaces }) =>
+    Map.groupBy(supportedInterfaces, interfaceName)
+  );
+  // Callers take the address from the card, so a new one does not break them.
+  const placesOf = (entries: AgentInterface[]): Record<string, string> => ({
+    address: joined(entries.map(({ url }) => deployments ? pathOf(url) : url)),
+    tenant: joined(entries.map(({ tenant = "" }) => tenant)),
+  });
+  return compareKeyed(before, after, (name) => `interface ${name}`, {
+    kept: (subject, a, b) => edits(subject, placesOf(a), placesOf(b), ["address", "tenant"]),
+  });
+}
+
+function interfaceName({ protocolBinding, protocolVersion }: AgentInterface): string {
+  const binding = bindingOf(protocolBinding);
+  // 0.2 and 0.3 are spoken alike, and a minor version of 1 only adds to it.
+  const version = versionOf(protocolVersion || "1.0") ?? protocolVersion;
+  return `${binding ? BINDINGS[binding].label : protocolBinding.toUpperCase()} ${version}`;
+}
+
+function pathOf(url: string): string {
+  return url.replace(/^(\w+:\/\/[^/]*|[^/]*:\d+)|\/$/g, "") || "/";
+}
+
+function joined(values: string[]): string {
+  return [...new Set(values)].sort().join(", ");
+}
+
+function capabilityChanges(old: AgentCard, next: AgentCard): CardChange[] {
+  const [before, after] = [old, next].map(({ capabilities }) =>
+    new Map(CAPABILITIES.filter((name) => capabilities[name]).map((name) => [name, true]))
+  );
+  return compareKeyed(before, after, (name) => `capability ${name}`);
+}
+
+function extensionChanges(old: AgentCard, next: AgentCard): CardChange[] {
+  const [before, after] = [old, next].map(({ capabilities: { extensions = [] } }) =>
+    new Map(extensions.map((extension) => [extension.uri ?? "", extension]))
+  );
+  return compareKeyed(before, after, (uri) => `extension ${uri}`, {
+    added: (subject, { required }) =>
+      required ? { subject, change: "is new, and required", breaking: true } : gained(subject),
+    kept(subject, a, b): CardChange[] {
+      const rest = edits(subject, a, b, ["description", "params"]);
+      const breaking = b.required === true;
+      if (breaking === (a.required === true)) return rest;
+      const change = breaking ? "is now required" : "is no longer required";
+      return [{ subject, change, breaking }, ...rest];
+    },
+  });
+}
+
+function skillChanges(old: AgentCard, next: AgentCard): CardChange[] {
+  const [before, after] = [old, next].map(({ skills }) =>
+    new Map(skills.map((skill) => [skill.id || skill.name, skill]))
+  );
+  const wording = ({ tags, examples = [], ...skill }: AgentSkill): Record<string, unknown> => (
+    { ...skill, tags: tags.toSorted(), examples: examples.toSorted() }
+  );
+  return compareKeyed(before, after, (id) => `skill ${excerpt(id)}`, {
+    kept: (subject, a, b) => [
+      ...MODES.flatMap(([noun, fallback, key]) => {
+        // A skill that has no modes of its own follows the defaults, which are compared once.
+        if (!a[key]?.length && !b[key]?.length) return [];
+        const was = a[key]?.length ? a[key] : old[fallback];
+        return modeChanges(`${subject}: ${noun}`, was, b[key]?.length ? b[key] : next[fallback]);
+      }),
+      ...a.securityRequirements?.length || b.securityRequirements?.length
+        ? credentialChanges(subject, [old, requirementsOf(a, old)], [next, requirementsOf(b, next)])
+        : [],
+      ...edits(subject, wording(a), wording(b), ["name", "description", "tags", "examples"]),
+    ],
+  });
+}
+
+function requirementsOf(skill: AgentSkill, card: AgentCard): AgentCard["securityRequirements"] {
+  return skill.securityRequirements?.length
+    ? skill.securityRequirements
+    : card.securityRequirements;
+}
+
+function modeChanges(noun: string, old: string[], next: string[]): CardChange[] {
+  const [before, after] = [old, next].map((modes) => new Set(modes.map(mediaRange)));
+  const missing = (modes: Set<string>, others: Set<string>): string[] =>
+    [...modes].filter((mode) => !isCovered(mode, others)).map((mode) => `${noun} ${mode}`);
+  return [...missing(before, after).map(lost), ...missing(after, before).map(gained)];
+}
+
+/** A mode without its parameters. Many cards write `text` for `text/plain`. */
+function mediaRange(mode: string): string {
+  return mode.split(";")[0].trim().toLowerCase().replace(/^text$/, "text/plain");
+}
+
+function isCovered(mode: string, ranges: Set<string>): boolean {
+  return [mode, `${mode.split("/")[0]}/*`, "*/*", "*"].some((range) => ranges.has(range));
+}

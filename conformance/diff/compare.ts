@@ -1,0 +1,77 @@
+/** Pairs the results of two runs, and gives the verdict on the whole comparison. */
+import { jsonEquals } from "../../lib/protocol/json.ts";
+import { count } from "../../lib/view/text.ts";
+import type { Answer, Outcome, RunResult, TestResult } from "../results.ts";
+import type { CardChange, Comparison, TestComparison, TestSide, TestStatus } from "./types.ts";
+
+/** Whether a test's status fails the comparison. */
+export function isRegression(status: TestStatus): boolean {
+  return status === "newly-fails" || status === "no-longer-runs";
+}
+
+/** Each test of two runs of the same scenarios, in the order of their files. */
+export function compareRuns(old: RunResult, next: RunResult): TestComparison[] {
+  // With one binding each, a test is compared even if the agents prefer different bindings.
+  const byBinding = old.bindings.length > 1 || next.bindings.length > 1;
+  const [before, after] = [old, next].map(({ bindings }) =>
+    new Map(bindings.flatMap(({ binding, tests }) =>
+      tests.map((result) => {
+        const name = byBinding ? `${result.name} [${binding}]` : result.name;
+        const entry = { id: result.id, name, rule: result.rule, side: sideOf(result, binding) };
+        return [byBinding ? `${binding} ${result.id}` : result.id, entry] as const;
+      })
+    ))
+  );
+  return [...new Map([...before, ...after])].map(([key, { id, name, rule }]) => {
+    const [a, b] = [before.get(key)?.side, after.get(key)?.side];
+    // A rule has an entry only in a run that broke it.
+    const absent = rule ? "pass" : "skip";
+    const differ = (part: (answer: Answer) => unknown[]): boolean =>
+      !jsonEquals(a?.answers.flatMap(part) ?? [], b?.answers.flatMap(part) ?? []);
+    return {
+      id,
+      name,
+      status: statusOf(a?.outcome ?? absent, b?.outcome ?? absent),
+      toolsDiffer: differ(({ tools }) => tools.map(({ name, args }) => [name, args])),
+      answersDiffer: differ(({ state, text, data, files }) => [state, text, data, files]),
+      old: a,
+      new: b,
+    };
+  });
+}
+
+function sideOf(result: TestResult, binding: TestSide["binding"]): TestSide {
+  const { outcome, failure, skipReason, steps, duration } = result;
+  const answers = steps.flatMap(({ answer }) => answer ?? []);
+  return { binding, outcome, reason: failure?.message ?? skipReason, answers, duration };
+}
+
+function statusOf(old: Outcome, next: Outcome): TestStatus {
+  const fails = (outcome: Outcome): boolean => outcome === "fail" || outcome === "error";
+  if (fails(next)) return fails(old) ? "still-fails" : "newly-fails";
+  if (next === "pass") return old === "pass" ? "passes" : "newly-passes";
+  return old === "pass" ? "no-longer-runs" : "skipped";
+}
+
+/** The verdict. `tests` is `undefined` if no scenarios were given. */
+export function judgeComparison(
+  card: CardChange[],
+  tests: TestComparison[] | undefined,
+): Pick<Comparison, "verdict" | "reason"> {
+  const having = (status: TestStatus): number =>
+    tests?.filter((test) => test.status === status).length ?? 0;
+  const breaking = card.filter((change) => change.breaking).length;
+  const [failing, dropped] = [having("newly-fails"), having("no-longer-runs")];
+  const reasons = [
+    breaking > 0 && `${count(breaking, "breaking change")} on the card`,
+    failing > 0 && count(failing, "newly failing test"),
+    dropped > 0 && `${count(dropped, "test")} that can no longer run`,
+  ].filter(Boolean);
+  if (reasons.length > 0) return { verdict: "breaking", reason: reasons.join(", ") };
+  if (!tests) return { verdict: "compatible", reason: "no change on the card breaks callers" };
+  // If no test passes anywhere, none could have newly failed, and nothing has been shown.
+  if (having("passes") + having("newly-passes") === 0) {
+    return { verdict: "inconclusive", reason: "no test passes on either agent" };
+  }
+  return { verdict: "compatible", reason: "no breaking change, and no test newly fails" };
+}

@@ -1,0 +1,77 @@
+/** Whether the credentials that let a caller into the old agent still let it into the new one. */
+import { demandOf } from "../../lib/auth/schemes.ts";
+import { excerpt } from "../../lib/protocol/json.ts";
+import type { AgentCard, SecurityRequirement, SecurityScheme } from "../../lib/protocol/types.ts";
+import { compareKeyed, edits, lost } from "./keyed_changes.ts";
+import type { CardChange } from "./types.ts";
+
+/** Requirements, with the card that defines their schemes. */
+export type Guard = [card: AgentCard, requirements?: SecurityRequirement[]];
+
+/** One way in: everything that a caller must have, in words. */
+type Way = Set<string>;
+
+/** Compares what two cards, or two skills, require. `owner` is the skill, or else empty. */
+export function credentialChanges(owner: string, old: Guard, next: Guard): CardChange[] {
+  const [before, after] = [old, next].map(waysOf);
+  const subject = owner ? `${owner}: credentials` : "credentials";
+  // A caller that has all of one way gets in by any way that asks for no more.
+  const shutOut = (ways: Way[], others: Way[]): Way[] =>
+    ways.filter((way) => !others.some((other) => other.isSubsetOf(way)));
+  const wanted = after.map(describe).join(", or ");
+  const losses = shutOut(before, after).map((way) =>
+    way.size === 0
+      ? `are now required: ${wanted}`
+      : `must now be ${wanted}; ${describe(way)} is no longer enough`
+  );
+  const gains = shutOut(after, before)
+    .map((way) => way.size === 0 ? "are no longer required" : `may now be ${describe(way)}`);
+  const breaking = losses.length > 0;
+  return (breaking ? losses : gains).map((change) => ({ subject, change, breaking }));
+}
+
+/** Compares the schemes that two cards define, apart from whether they are required. */
+export function schemeChanges(old: AgentCard, next: AgentCard): CardChange[] {
+  const [before, after] = [old, next].map(({ securitySchemes = {} }) =>
+    new Map(Object.entries(securitySchemes))
+  );
+  const grantsOf = ({ oauth2SecurityScheme: oauth }: SecurityScheme): string[] =>
+    Object.keys(oauth?.flows ?? {});
+  return compareKeyed(before, after, (name) => `security scheme ${excerpt(name)}`, {
+    // It may only have been renamed. If a caller is shut out, the requirements show that.
+    removed: (subject) => ({ ...lost(subject), breaking: false }),
+    kept: (subject, a, b) => [
+      ...grantsOf(a).filter((grant) => b.oauth2SecurityScheme && !grantsOf(b).includes(grant))
+        .map((grant) => lost(`${subject}: OAuth flow ${grant}`)),
+      ...edits(subject, { definition: a }, { definition: b }, ["definition"]),
+    ],
+  });
+}
+
+function waysOf([{ securitySchemes = {} }, requirements = []]: Guard): Way[] {
+  if (requirements.length === 0) return [new Set()];
+  return requirements.map(({ schemes = {} }) =>
+    new Set(
+      Object.entries(schemes).flatMap(([name, { list = [] }]) => [
+        Object.hasOwn(securitySchemes, name) ? wantsOf(securitySchemes[name]) : excerpt(name),
+        ...list.map((scope) => `the scope ${scope}`),
+      ]),
+    )
+  );
+}
+
+/** What a scheme asks of a caller, in words that do not depend on its name or on letter case. */
+function wantsOf(scheme: SecurityScheme): string {
+  const { apiKeySecurityScheme: key, httpAuthSecurityScheme: http } = scheme;
+  const location = key?.location.toLowerCase() ?? "";
+  return demandOf({
+    ...scheme,
+    httpAuthSecurityScheme: http && { scheme: http.scheme.toLowerCase() },
+    apiKeySecurityScheme: key &&
+      { location, name: location === "header" ? key.name.toLowerCase() : key.name },
+  }).wants;
+}
+
+function describe(way: Way): string {
+  return [...way].join(" and ");
+}
