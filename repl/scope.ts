@@ -1,5 +1,6 @@
 /** The built-in names of the REPL, `eval` and `run`. dot_commands/help.ts describes each. */
 import assert from "node:assert/strict";
+import type { Mock, MockOptions, MockScript, Tap, TapOptions } from "../conformance/mock/mod.ts";
 import { Agent, type TaskRef } from "../lib/client/agent.ts";
 import type { EventStream } from "../lib/client/event_stream.ts";
 import type { file } from "../lib/client/file_part.ts";
@@ -41,6 +42,8 @@ export interface Scope {
   wait(task?: TaskRef, options?: WaitOptions): Promise<Result>;
   history(context?: TaskRef, options?: CallOptions): Promise<Message[]>;
   listen(task?: TaskRef | null, options?: ListenOptions): Promise<Receiver>;
+  tap(agents: string | string[], options?: TapOptions): Promise<Tap>;
+  mock(source: string | MockScript, options?: MockOptions): Promise<Mock>;
   request(exchange?: ExchangeRef): Draft;
   resend(request?: Draft | ExchangeRef, options?: CallOptions): Promise<Exchange>;
   connect(target?: Target, options?: ConnectOptions): Promise<Agent>;
@@ -151,6 +154,8 @@ export function createScope(workspace: Workspace, { onDelivery }: ListenOptions 
       const settings = { agent, task, webhookUrl, webhookBind, onDelivery, ...options };
       return workspace.session.cleanup.use(await listen(settings));
     },
+    tap: async (agents, options) => (await secondHop()).tapIn(workspace.session, agents, options),
+    mock: async (source, options) => (await secondHop()).mockIn(workspace.session, source, options),
     request: (exchange) => draftOf(workspace.agent.log, exchange),
     resend: (request, options) => resend(workspace.agents, request, options),
     connect: (target, options) => workspace.connect(target, options),
@@ -159,6 +164,10 @@ export function createScope(workspace: Workspace, { onDelivery }: ListenOptions 
     assert,
     _: undefined,
   };
+}
+
+function secondHop(): Promise<typeof import("./workspace/second_hop.ts")> {
+  return import(import.meta.resolve("./workspace/second_hop.ts"));
 }
 
 function latest({ conversation }: Workspace): Result {

@@ -3,12 +3,7 @@ import type { Command } from "../../lib/args/command.ts";
 import { HOST, portNumber, servedBindings } from "../../lib/args/listen_flags.ts";
 import { byDefault, param } from "../../lib/args/params.ts";
 import { sessionCommand } from "../../lib/commands/runtime/session.ts";
-import {
-  announce,
-  printCalls,
-  printNote,
-  untilStopped,
-} from "../../lib/commands/runtime/serving.ts";
+import { announce, printCalls, untilStopped } from "../../lib/commands/runtime/serving.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { stderr } from "../../lib/terminal/channels.ts";
 import { maskPosition } from "../masking.ts";
@@ -40,7 +35,7 @@ const serve = sessionCommand({
       port,
       hostname,
       transports,
-      onNote: printNote,
+      onNote: (text) => session.note(text),
       onMiss: (unanswered, position) =>
         stderr.line(unansweredView(unanswered, position && maskPosition(position, secrets))),
     });

@@ -2,17 +2,12 @@ import { resolve } from "node:path";
 import type { Command } from "../../lib/args/command.ts";
 import { HOST, portNumber } from "../../lib/args/listen_flags.ts";
 import { list, param, type Values } from "../../lib/args/params.ts";
-import { isAddress } from "../../lib/client/discovery/locate.ts";
 import { type CommandSession, sessionCommand } from "../../lib/commands/runtime/session.ts";
-import {
-  announce,
-  printCalls,
-  printNote,
-  untilStopped,
-} from "../../lib/commands/runtime/serving.ts";
+import { announce, printCalls, untilStopped } from "../../lib/commands/runtime/serving.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { TapServer } from "../../lib/server/tap/tap.ts";
-import type { TapOptions } from "../../lib/server/tap/options.ts";
+import { resolveTapped } from "../../lib/settings/resolve_tapped.ts";
+import { fail } from "../../lib/terminal/exit.ts";
 
 const PARAMS = {
   agents: param("[agent...]", "the agents to stand in front of"),
@@ -44,25 +39,13 @@ async function tap(session: CommandSession, values: Values<typeof PARAMS>): Prom
     throw new A2ashError("usage", "Cannot write two outputs to the same file");
   }
 
-  const addresses: string[] = [];
-  let options: TapOptions = {};
-  for (const name of names) {
-    const { target, options: { cardSource, endpoint, caCert, insecure, mapOrigin } } = await session
-      .resolve(name);
-    const address = isAddress(target) ? String(target) : cardSource ?? endpoint;
-    if (!address) {
-      throw new A2ashError("usage", `Cannot tap "${name}": it is a card, and not an address`, {
-        hint: "name the agent like localhost:9101",
-      });
-    }
-    addresses.push(address);
-    options = { caCert: caCert ?? options.caCert, insecure, mapOrigin };
-  }
+  const { addresses, options } = await resolveTapped(names, (name) => session.resolve(name));
+  const onNote = (text: string): void => session.note(text);
   const server = await TapServer.open(addresses, session, {
     ...options,
     port,
     hostname,
-    onNote: printNote,
+    onNote,
   });
   await using running = new AsyncDisposableStack();
   running.defer(() => server.close());
@@ -70,7 +53,15 @@ async function tap(session: CommandSession, values: Values<typeof PARAMS>): Prom
     const { keepSaving }: typeof import("../mock/keep_saving.ts") = await import(
       import.meta.resolve("../mock/keep_saving.ts")
     );
-    session.cleanup.use(await keepSaving(server, save, printNote));
+    const finish = await keepSaving(server, save, onNote);
+    // This runs after the tap has closed, so that the last calls are saved too.
+    session.cleanup.defer(async () => {
+      try {
+        finish();
+      } catch (error) {
+        Deno.exitCode = await fail(error, session.format);
+      }
+    });
   }
   announce(server.addresses.map(({ name, url, target }) => ({
     url,

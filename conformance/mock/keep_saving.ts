@@ -19,7 +19,7 @@ function pathFor(path: string, name: string): string {
 
 /**
  * Saves each agent of a tap to its path. With one path for several agents, each file gets its
- * agent's name. Disposing writes what is left, and tells `note` what was saved.
+ * agent's name. The function returned writes what is left, and tells `note` what was saved.
  *
  * @throws {A2ashError} If a file cannot be written, or would replace something else.
  */
@@ -27,7 +27,7 @@ export async function keepSaving(
   tap: TapServer,
   paths: string[],
   note: (text: string) => void,
-): Promise<Disposable> {
+): Promise<() => void> {
   const { addresses, log } = tap;
   const taken = new Set<string>();
   const files = addresses.map(({ name }, index) => {
@@ -63,19 +63,17 @@ export async function keepSaving(
       }
     }, pause);
   });
-  return {
-    [Symbol.dispose]() {
-      stop();
-      clearTimeout(timer);
-      write();
-      for (const { path, recording: { count: saved, isFull, name } } of files) {
-        const limit = `; a recording holds ${MAX_TURNS} messages or ${formatSize(MAX_SIZE)}`;
-        note(
-          saved === 0
-            ? `${name} answered no message, so ${path} was not written`
-            : `Saved ${count(saved, "message")} to ${path}${isFull ? limit : ""}`,
-        );
-      }
-    },
+  return () => {
+    stop();
+    clearTimeout(timer);
+    write();
+    for (const { path, recording: { count: saved, isFull, name } } of files) {
+      const limit = `; a recording holds ${MAX_TURNS} messages or ${formatSize(MAX_SIZE)}`;
+      note(
+        saved === 0
+          ? `${name} answered no message, so ${path} was not written`
+          : `Saved ${count(saved, "message")} to ${path}${isFull ? limit : ""}`,
+      );
+    }
   };
 }

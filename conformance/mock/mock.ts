@@ -17,6 +17,7 @@ import { TapServer } from "../../lib/server/tap/tap.ts";
 import type { SourcePosition } from "../results.ts";
 import { Chooser, type NoFit, type Replies } from "./choose.ts";
 import { planOf } from "./plan.ts";
+import { printedAs } from "./printed_as.ts";
 import { receivedMessage } from "./received.ts";
 import { cardOf, type Script } from "./script.ts";
 import type { Mock, MockOptions, ReceivedMessage, UnansweredMessage } from "./types.ts";
@@ -152,5 +153,6 @@ export async function openMock(
     traffic: session.log.exchanges,
     close,
     [Symbol.asyncDispose]: close,
+    ...printedAs(`Mock ${JSON.stringify(name)} at ${tap.addresses[0].url}`),
   };
 }

@@ -70,7 +70,9 @@ function stepsOf(turn: RecordedTurn): MockStep[] {
     return [message ? { direct: contentOf(message.parts) } : { cut: true }];
   }
   const chunks = chunksOf(task, turn);
-  const notes = notesOf(task, turn).map(({ parts }) => ({ progress: contentOf(parts) }));
+  const notes = notesOf(task, turn).map(({ parts }) => ({ progress: contentOf(parts) }))
+    // ADK sends its answer as a note too. Whoever edits the answer should find it in one place.
+    .filter(({ progress }) => !chunks.some(({ say }) => jsonEquals(say, progress)));
   const state = stateName(task.status.state);
   const [key, silence] = ENDINGS[state] ?? [];
   const words = task.status.message ?? message;

@@ -5,6 +5,7 @@ import { A2ashError } from "../../lib/protocol/error.ts";
 import type { TapOptions } from "../../lib/server/tap/options.ts";
 import { TapServer } from "../../lib/server/tap/tap.ts";
 import { saveFile } from "../../lib/store/output_file.ts";
+import { printedAs } from "./printed_as.ts";
 import { recordingFrom } from "./recording.ts";
 import type { Tap } from "./types.ts";
 
@@ -36,6 +37,15 @@ export async function openTap(
     saveFile(path, mockFile(recording, session.secrets));
     return recording.count;
   }
-  const traffic = session.log.exchanges;
-  return { url: agents[0].url, agents, notes, traffic, save, close, [Symbol.asyncDispose]: close };
+  const lines = agents.map(({ name, url }) => `Tap on ${JSON.stringify(name)} at ${url}`);
+  return {
+    url: agents[0].url,
+    agents,
+    notes,
+    traffic: session.log.exchanges,
+    save,
+    close,
+    [Symbol.asyncDispose]: close,
+    ...printedAs(lines.join("\n")),
+  };
 }

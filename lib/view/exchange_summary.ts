@@ -48,7 +48,7 @@ export function requestGist(exchange: Exchange): Gist {
   if (operation === "push") return eventGist({ at: 0, text: body }, exchange);
   const path = URL.parse(url)?.pathname ?? url;
   if (operation === "get_agent_card") return { text: short(path), failed: false };
-  const json = members(read({ text: body }, exchange).json);
+  const json = members(readLogged({ text: body }, exchange).json);
   const params = members(json.jsonrpc ? json.params : json);
   // A2A 0.3's protobuf calls the message `request`, and puts a task's id in a path.
   const { request, message = request, name = path } = params;
@@ -77,7 +77,7 @@ function endingOf(exchange: Exchange): Gist {
   if (status >= 300 && status < 400) return { text: short(headers.location ?? ""), failed: false };
   const kept = eventCount(exchange) - droppedEvents;
   const [last = { text: body }] = eventRange(exchange, Math.max(0, kept - 1));
-  const { error, result } = read(last, exchange, status);
+  const { error, result } = readLogged(last, exchange, status);
   if (error) return { text: errorText(error), failed: true };
   const type = Object.hasOwn(OPERATIONS, operation)
     ? OPERATIONS[operation as keyof typeof OPERATIONS].response
@@ -96,7 +96,7 @@ export function trailersOf({ response }: Exchange): Record<string, string> | und
 
 /** What one event of a stream says. */
 export function eventGist(event: WireEvent, exchange: Exchange): Gist {
-  const { error, json, text, result } = read(event, exchange);
+  const { error, json, text, result } = readLogged(event, exchange);
   if (error) return { text: errorText(error), failed: true };
   if (json === undefined) return { text: short(`not JSON: ${text}`), failed: true };
   return gistOf(result, exchange);
@@ -105,11 +105,16 @@ export function eventGist(event: WireEvent, exchange: Exchange): Gist {
 /** A line for each thought and tool call in an event, or in the body of an answer. */
 export function stepLabels(event: Omit<WireEvent, "at">, exchange: Exchange): string[] {
   const { binding = "jsonrpc", version = "1.0" } = exchange;
-  const { result } = read(event, exchange);
+  const { result } = readLogged(event, exchange);
   return eventLabels(decode(result, "StreamResponse", dialectOf({ binding, version })));
 }
 
-function read({ text, name }: Omit<WireEvent, "at">, { binding }: Exchange, status = 200): Frame {
+/** Takes a logged body or event out of its envelope. It never throws. */
+export function readLogged(
+  { text, name }: Omit<WireEvent, "at">,
+  { binding }: Exchange,
+  status = 200,
+): Frame {
   try {
     return unwrap({ text, name }, binding, status);
   } catch {

@@ -60,6 +60,16 @@ export const NAMES: Readonly<Record<keyof Scope, Topic>> = {
     about: "Receive a task's push notifications; null registers no task",
     example: "for await (const { event } of await listen()) console.log(event)",
   },
+  tap: {
+    usage: "(agents, options?): Promise<Tap>",
+    about: "Show what others ask an agent, in this traffic log",
+    example: 'const t = await tap("localhost:9101", { port: 9100 })',
+  },
+  mock: {
+    usage: "(file | script, options?): Promise<Mock>",
+    about: "Run a scripted agent for others to call",
+    example: 'await mock({ replies: [{ say: "90 EUR" }] }, { port: 9100 })',
+  },
   request: {
     usage: "(exchange?): Draft",
     about: "A copy of a request in the traffic log, to edit",

@@ -22,7 +22,9 @@ export async function interruptionNote(
   await Promise.race([work.catch(() => {}), new Promise((done) => setTimeout(done, GRACE))]);
   const { agent, conversation } = workspace;
   // A command that is stopped cancels its own tasks.
-  const made = chat || shell.source ? agent.traffic.filter(({ id }) => id > since) : [];
+  const made = chat || shell.source
+    ? agent.traffic.filter(({ id, via }) => id > since && !via)
+    : [];
   const cutOff = made.findLast(({ operation, response, events }) =>
     operation.startsWith("send") && response?.body === undefined && events.length === 0
   );

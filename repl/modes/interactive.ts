@@ -6,6 +6,8 @@ import { stderr } from "../../lib/terminal/channels.ts";
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
 import { errorView } from "../../lib/view/problem.ts";
 import { suggest } from "../../lib/view/suggest.ts";
+import { callLine } from "../../lib/view/call_line.ts";
+import type { TrafficNotice } from "../../lib/wire/traffic/log.ts";
 import { eventLine } from "../../lib/view/tasks.ts";
 import { paint, plain } from "../../lib/view/text.ts";
 import { DOT_COMMANDS } from "../dot_commands/table.ts";
@@ -27,6 +29,7 @@ export async function start(workspace: Workspace, chat?: ChatOptions): Promise<n
   const interrupts = new Interrupts();
   const globals = { prompt: refuse, confirm: refuse, alert: refuse };
   const shell = new Shell(workspace, { persist: true, interrupts, onDelivery, globals });
+  workspace.session.log.on(onTraffic);
   const dispatcher = new Dispatcher(shell, interrupts);
   const { buffer } = dispatcher;
   const histories = {
@@ -125,6 +128,12 @@ function hintFor(
 
 function onDelivery({ event }: Delivery): void {
   stderr.line(`${paint("magenta", "push")} ${eventLine(event, stderr.width - "push ".length)}`);
+}
+
+/** Shows each call that a tap or a mock has seen. */
+function onTraffic({ type, exchange }: TrafficNotice): void {
+  if (type !== "end" || !exchange.via || exchange.operation === "get_agent_card") return;
+  stderr.line(`${paint("magenta", exchange.via)} ${callLine(exchange)}`);
 }
 
 function refuse(): never {

@@ -46,7 +46,7 @@ export class Workspace {
     const workspace = new Workspace(session, options);
     workspace.agent = await workspace.#open(() => session.connect(options.name));
     session.log.on(({ type, exchange }) => {
-      if (type === "request" && !workspace.#outsideConversation) {
+      if (type === "request" && !exchange.via && !workspace.#outsideConversation) {
         workspace.conversation.noteRequest(exchange);
       }
     });

@@ -65,6 +65,39 @@ Deno.test("only the Host changes on the way in, and nothing on the way out", asy
   assert.match(calls(tap)[0].events[0].text, /COMPLETED/);
 });
 
+Deno.test("a connection that the caller keeps alive is kept alive to the agent too", async () => {
+  await using agent = await rawAgent();
+  await using tap = await startTap(agent.host);
+  using caller = rawCall(tap.url, post("localhost"));
+  const peer = await agent.accept(STREAM);
+  const answer = "HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\n{}";
+  for (const turn of [1, 2, 3]) {
+    await until(() => peer.text === post(agent.host).repeat(turn));
+    peer.socket.write(answer);
+    await until(() => caller.text === answer.repeat(turn));
+    caller.socket.write(post("localhost"));
+  }
+});
+
+Deno.test("a request whose head and body come in separate packets arrives whole", async () => {
+  await using demo = await startDemoAgent();
+  await using tap = await startTap(demo.url);
+  const [head, body] = post("localhost").replace("/rpc", "/").split(/(?<=\r\n\r\n)/);
+  // Only another process can write while the tap is in the middle of reading.
+  const script = `for (let n = 0; n < 100; n++) {
+    using socket = await Deno.connect({ hostname: "127.0.0.1", port: ${new URL(tap.url).port} });
+    socket.setNoDelay(true);
+    for (const text of ${
+    JSON.stringify([head, body])
+  }) await socket.write(new TextEncoder().encode(text));
+    const start = new Uint8Array(12);
+    await socket.read(start);
+    console.log(new TextDecoder().decode(start));
+  }`;
+  const { stdout } = await new Deno.Command(Deno.execPath(), { args: ["eval", script] }).output();
+  assert.equal(new TextDecoder().decode(stdout), "HTTP/1.1 200\n".repeat(100));
+});
+
 Deno.test("the head and every piece of a stream are passed on as they come", async () => {
   await using agent = await rawAgent();
   await using tap = await startTap(agent.host);

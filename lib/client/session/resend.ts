@@ -23,8 +23,8 @@ export type Draft = Omit<WireRequest, "body"> & { body?: unknown };
 export function findExchange({ exchanges }: TrafficLog, given?: ExchangeRef): Exchange {
   const found = typeof given === "object"
     ? given
-    : exchanges.findLast(({ id, operation }) =>
-      given === undefined ? operation !== "push" : id === given
+    : exchanges.findLast(({ id, operation, via }) =>
+      given === undefined ? operation !== "push" && !via : id === given
     );
   if (found) return found;
   const kept = exchanges.length ? `${exchanges[0].id} to ${exchanges.at(-1)!.id}` : "none";

@@ -13,11 +13,6 @@ const SLOW = 300;
 /** How many faults are remembered as explained. Past that, they are explained again. */
 const MAX_EXPLAINED = 1000;
 
-/** Prints something that the user should know, and that is no fault. */
-export function printNote(text: string): void {
-  stderr.line(paint("dim", `note: ${oneLine(text)}`));
-}
-
 /** Prints each address on a line of its own, for scripts, and what it is for on stderr. */
 export function announce(addresses: { url: string; role: string }[]): void {
   for (const { url } of addresses) stdout.line(url);
@@ -49,6 +44,8 @@ export function printCalls(session: CommandSession): void {
 }
 
 /** Resolves at Ctrl-C or SIGTERM. */
-export async function untilStopped({ signal }: CommandSession): Promise<void> {
+export async function untilStopped(session: CommandSession): Promise<void> {
+  const { signal } = session;
+  session.isServing = true;
   if (!signal.aborted) await once(signal, "abort");
 }

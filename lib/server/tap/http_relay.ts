@@ -35,8 +35,8 @@ function withChanges(raw: string[], changes: Record<string, string | undefined>)
   });
 }
 
-/** Relays the requests on each socket that is passed to the returned function. */
-export function httpRelay(route: Route, tap: TapContext): (socket: Socket) => void {
+/** Relays the requests on each socket that is passed to the returned function, with its first bytes. */
+export function httpRelay(route: Route, tap: TapContext): (socket: Socket, first: Buffer) => void {
   const pools = new WeakMap<Socket, Agent>();
   const server = createServer({
     maxHeaderSize: MAX_HEADER_SIZE,
@@ -51,15 +51,18 @@ export function httpRelay(route: Route, tap: TapContext): (socket: Socket) => vo
     if (refusal) response.writeHead(403, { "Content-Type": "text/plain" }).end(`${refusal}\n`);
     else relay(request, response, { route, tap, pool: pools.get(request.socket)! });
   });
+  // Deno closes a connection after each response if the server has no port of its own.
+  Object.defineProperty(server, "listening", { value: true });
 
-  return (socket) => {
+  return (socket, first) => {
     const pool = createPool(async () => {
       const opened = await tap.dial(route.http, "http/1.1");
       return socket.destroyed ? opened.destroy() : opened;
     });
     pools.set(socket.once("close", () => pool.destroy()), pool);
     server.emit("connection", socket);
-    socket.resume();
+    // The parser now reads from the socket directly, and could overtake bytes put back in its buffer.
+    socket.emit("data", first);
   };
 }
 
@@ -153,7 +156,9 @@ function relay(
       socket.end(() => socket.destroy());
     });
     try {
+      // Node would add these two headers if the agent has not sent them.
       response.sendDate = false;
+      response.removeHeader("connection");
       if (mayBeCard) passCard(incoming, response, headers, edit).catch(() => socket.destroy());
       else passOn(incoming, response, headers);
     } catch (cause) {

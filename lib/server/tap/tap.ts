@@ -1,42 +1,28 @@
 /** A tap: a port for each agent, which relays calls to it and logs them. */
-import { createServer, isIP, type Socket } from "node:net";
+import { isIP } from "node:net";
 import { endpointsOf, endpointUrl } from "../../client/discovery/choose_endpoint.ts";
 import { cardFromText, type FoundCard } from "../../client/discovery/fetch_card.ts";
 import { locate } from "../../client/discovery/locate.ts";
 import { SessionContext } from "../../client/session/context.ts";
-import { hostKey, isAnyAddress, isInternal, isLoopback } from "../../net/hosts.ts";
+import { isInternal, isLoopback } from "../../net/hosts.ts";
 import { bindingOf } from "../../protocol/endpoint.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
 import type { AgentCard } from "../../protocol/types.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
-import { listen, type OpenPort } from "../listen.ts";
-import { httpRelay } from "./http_relay.ts";
+import { Entrances } from "./entrances.ts";
 import type { TapAddress, TapOptions } from "./options.ts";
 import { cardIn, type DeclaredAddress, readdress } from "./readdress.ts";
 import type { Route, TapContext, TappedAgent } from "./route.ts";
 
 /** How long the tap waits for a card at its start. It needs that only for the agent's name. */
 const CARD_TIMEOUT = 3000;
-/** The most ports that a tap opens for interfaces that its agents serve on further ports. */
-const MAX_EXTRA_PORTS = 16;
 const MAX_NOTES = 100;
 
 /** What a mock changes about the tap that stands in front of its server. */
 export interface TapInternals extends Partial<Pick<TapContext, "via" | "onCall" | "dial">> {
   /** The agent's card, so that it need not be fetched. */
   card?: FoundCard;
-}
-
-/** One port of the tap. */
-interface Entrance {
-  route: Route;
-  port: OpenPort;
-}
-
-function isSameOrigin(a: URL, b: URL): boolean {
-  return hostKey(a.hostname) === hostKey(b.hostname) && a.port === b.port &&
-    a.protocol === b.protocol;
 }
 
 /** Relays and logs the calls to some agents. */
@@ -50,10 +36,7 @@ export class TapServer implements TapContext {
   readonly notes: string[] = [];
   readonly #session: SessionContext;
   readonly #options: TapOptions;
-  /** The port of each agent that was named, in their order. */
-  readonly #entrances: Entrance[] = [];
-  /** The further ports, by the origin that each leads to. */
-  readonly #extras = new Map<string, Promise<Entrance>>();
+  readonly #entrances: Entrances;
   readonly #pending = new Set<Promise<void>>();
   readonly #closing = new AbortController();
 
@@ -62,6 +45,7 @@ export class TapServer implements TapContext {
     const { signal } = this.#closing;
     this.#session = session;
     this.#options = options;
+    this.#entrances = new Entrances(this, options);
     this.log = session.log;
     this.via = internals.via ?? "tap";
     this.onCall = internals.onCall;
@@ -100,9 +84,9 @@ export class TapServer implements TapContext {
           agent.name += ` (${agent.target.host}${agent.target.pathname})`.replace("/)", ")");
         }
         const http = new URL(agent.target.origin);
-        tap.#entrances.push(await tap.#listen({ agent, http }, ports[index]));
+        await tap.#entrances.add({ agent, http }, ports[index]);
       }
-      for (const { route } of tap.#entrances) tap.#checkRoute(route);
+      for (const { route } of tap.#entrances.named) tap.#checkRoute(route);
       return tap;
     } catch (error) {
       await tap.close();
@@ -112,7 +96,7 @@ export class TapServer implements TapContext {
 
   /** Where each agent can be called through the tap. */
   get addresses(): TapAddress[] {
-    return this.#entrances.map(({ route: { agent: { name, target } }, port }) => {
+    return this.#entrances.named.map(({ route: { agent: { name, target } }, port }) => {
       const path = target.pathname.replace(/\/$/, "");
       return { name, url: port.url + path, target: target.origin + path };
     });
@@ -120,15 +104,14 @@ export class TapServer implements TapContext {
 
   /** The card of the agent with this name, if it has been seen. */
   cardOf(name: string): AgentCard | undefined {
-    return this.#entrances.find(({ route }) => route.agent.name === name)?.route.agent.known?.card;
+    return this.#entrances.named.find(({ route }) => route.agent.name === name)?.route.agent.known
+      ?.card;
   }
 
   /** Stops listening, drops every connection, and waits until the log has all that passed. */
   async close(): Promise<void> {
     this.#closing.abort();
-    const extras = await Promise.allSettled(this.#extras.values());
-    const opened = extras.flatMap((extra) => extra.status === "fulfilled" ? [extra.value] : []);
-    await Promise.all([...this.#entrances, ...opened].map(({ port }) => port.close()));
+    await this.#entrances.close();
     await Promise.all(this.#pending);
   }
 
@@ -195,7 +178,7 @@ export class TapServer implements TapContext {
   /** Refuses a route that leads back into the tap, and sets where its gRPC goes. */
   #checkRoute(route: Route): void {
     const { agent } = route;
-    if (this.#entranceAt(route.http)) {
+    if (this.#entrances.includes(route.http)) {
       throw new A2ashError(
         "usage",
         `Cannot tap ${agent.target.host}: the tap itself listens there`,
@@ -205,24 +188,9 @@ export class TapServer implements TapContext {
       );
     }
     route.grpc = agent.known?.endpoints.filter(({ binding }) => binding === "grpc")
-      .map(({ url }) => new URL(url)).find((url) => this.#isNamed(url) && !this.#entranceAt(url));
-  }
-
-  /** The port of this tap that a URL leads to, if any. */
-  #entranceAt({ hostname, port }: URL): Entrance | undefined {
-    return this.#entrances.find(({ port: open }) =>
-      String(open.port) === (port || "80") &&
-      (isLoopback(hostname) || isAnyAddress(hostname) || hostname === open.host)
-    );
-  }
-
-  /** Whether a URL is on a host that the user named, and is no less secure than what was named. */
-  #isNamed({ hostname, protocol }: URL): boolean {
-    const mapped = Object.values(this.#options.mapOrigin ?? {}).map((to) => endpointUrl(to));
-    return [...this.#entrances.map(({ route }) => route.http), ...mapped].some((named) =>
-      hostKey(named.hostname) === hostKey(hostname) &&
-      (named.protocol === "http:" || protocol === "https:")
-    );
+      .map(({ url }) => new URL(url)).find((url) =>
+        this.#entrances.mayForwardTo(url) && !this.#entrances.includes(url)
+      );
   }
 
   /** The address at which a caller that knows the tap as `host` reaches an interface through it. */
@@ -239,55 +207,21 @@ export class TapServer implements TapContext {
     // A relative address, or one that the agent has already set to the tap's, needs no change.
     if (!url || !/^https?:$/.test(url.protocol) || declared.startsWith("/")) return undefined;
     const isGrpc = bindingOf(binding) === "grpc";
-    if (this.#entranceAt(url)) return undefined;
-    if (!this.#isNamed(url)) {
+    if (this.#entrances.includes(url)) return undefined;
+    if (!this.#entrances.mayForwardTo(url)) {
       this.#note(
         `The card of ${route.agent.name} names ${url.origin}, so calls to it go around ` +
           `the tap. To see them, tap it too, or pass --map-origin ${url.origin}=${route.http.origin}`,
       );
       return undefined;
     }
-    if (isGrpc) route.grpc ??= url;
-    const leadsThere = ({ http, grpc }: Route): boolean =>
-      isSameOrigin(isGrpc ? grpc ?? http : http, url);
-    const other = leadsThere(route)
-      ? undefined
-      : this.#entrances.find((entrance) => leadsThere(entrance.route)) ??
-        await this.#extraEntrance(url, route.agent);
-    const authority = other ? `${host.replace(/:\d+$/, "")}:${other.port.port}` : host;
+    const port = await this.#entrances.portTo(url, isGrpc, route).catch((error) => {
+      this.#note(`The card of ${route.agent.name} is served unchanged: ${messageOf(error)}`);
+      throw error;
+    });
+    const authority = port ? `${host.replace(/:\d+$/, "")}:${port}` : host;
     if (isGrpc && !/^https?:/.test(declared)) return authority;
     return `http://${authority}${declared.replace(/^(\w+:\/\/)?[^/?#]*/, "")}`;
-  }
-
-  #extraEntrance(url: URL, agent: TappedAgent): Promise<Entrance> {
-    this.#closing.signal.throwIfAborted();
-    if (!this.#extras.has(url.origin)) {
-      if (this.#extras.size >= MAX_EXTRA_PORTS) {
-        const message =
-          `The card of ${agent.name} names more than ${MAX_EXTRA_PORTS} further ports`;
-        this.#note(`${message}, so it is served unchanged`);
-        throw new A2ashError("limit", message);
-      }
-      this.#extras.set(url.origin, this.#listen({ agent, http: new URL(url.origin) }));
-    }
-    return this.#extras.get(url.origin)!;
-  }
-
-  /** Opens a port for both HTTP/1.1 and gRPC. Only HTTP/2 begins with the letters `PRI`. */
-  async #listen(route: Route, port?: number): Promise<Entrance> {
-    const relayHttp = httpRelay(route, this);
-    const server = createServer({ noDelay: true, allowHalfOpen: true }, (socket: Socket) => {
-      const giveUp = (): unknown => socket.destroy();
-      socket.once("end", giveUp).once("data", async (first) => {
-        socket.off("end", giveUp).pause().unshift(first);
-        if (!first.toString("latin1", 0, 3).startsWith("PRI")) return relayHttp(socket);
-        const { relayGrpc }: typeof import("./grpc_relay.ts") = await import(
-          import.meta.resolve("./grpc_relay.ts")
-        );
-        if (!socket.destroyed) relayGrpc(socket.once("end", giveUp), route, this);
-      });
-    });
-    return { route, port: await listen(server, { hostname: this.#options.hostname, port }) };
   }
 
   #note(text: string): void {
