@@ -69,6 +69,7 @@ export async function runProcedure(
       throw end;
     } finally {
       result.duration += performance.now() - started;
+      if (context.answers.has(id)) result.answer = context.answers.get(id);
     }
   }
 
