@@ -1,4 +1,6 @@
-/** Google ADK's convention, in Python and Go. kagent uses it too, with its own prefix on the keys. */
+/**
+ * Google ADK's convention, in Python and Go. kagent uses it too, with its own prefix on the keys.
+ */
 import { isObject, members } from "../../protocol/json.ts";
 import type { JsonObject, Part } from "../../protocol/types.ts";
 import {
@@ -40,6 +42,7 @@ export function adkReaders(prefix: string): Omit<Convention, "name" | "decide"> 
       ? { usage: usageOf(metadata[usage]), reportsTools: true }
       : undefined;
   return {
+    keys: [thought, partial, usage],
     authorKey: author,
     readPart(part, { metadata }): Marker[] | undefined {
       if (metadata[thought] === true && part.text !== undefined) return markText("thought", part);

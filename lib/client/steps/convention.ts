@@ -61,6 +61,11 @@ export interface Decision {
 /** How one framework marks what is not its answer. */
 export interface Convention {
   name: string;
+  /**
+   * The metadata keys that can make text a step, or that carry a step or usage themselves. Text in
+   * the middle of a stream is not shown to the readers unless it has one of these.
+   */
+  keys?: string[];
   /** The metadata key that names the agent or sub-agent. */
   authorKey?: string;
   /** What a part is. `undefined` leaves it in the answer, and `[]` only takes it out. */

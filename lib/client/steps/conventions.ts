@@ -35,6 +35,7 @@ export const CONVENTIONS: readonly Convention[] = [
   },
   {
     name: "kagent's approval extension",
+    keys: [KAGENT_EXTENSION],
     readMetadata({ metadata }) {
       if (!metadata[KAGENT_EXTENSION]) return;
       const { hint, tools } = members(metadata[KAGENT_EXTENSION]);
@@ -95,6 +96,7 @@ export const CONVENTIONS: readonly Convention[] = [
   },
   {
     name: "Agno",
+    keys: ["agno_content_category", "agno_event_type", "metrics"],
     readPart(part, { metadata }) {
       if (metadata.agno_content_category === "reasoning") return markText("thought", part);
       const requirements = listIn(part.data, "requirements", "tool_execution");
@@ -162,6 +164,7 @@ export const CONVENTIONS: readonly Convention[] = [
   },
   {
     name: "AgentScope",
+    keys: ["_agentscope_block_type"],
     authorKey: "_agentscope_msg_source",
     readPart(part, { metadata }) {
       const type = metadata._agentscope_block_type;
@@ -178,6 +181,7 @@ export const CONVENTIONS: readonly Convention[] = [
   },
   {
     name: "Gemini CLI",
+    keys: ["coderAgent"],
     readPart(part, { metadata, artifact, taskMetadata }) {
       const kind = metadata.coderAgent && members(metadata.coderAgent).kind;
       // A running tool's output is streamed as an artifact.
@@ -202,6 +206,7 @@ export const CONVENTIONS: readonly Convention[] = [
   },
   {
     name: "opencode-a2a",
+    keys: ["shared"],
     readPart(part, { metadata: { shared } }) {
       const type = shared && members(members(shared).stream).block_type;
       if (type === "reasoning") return markText("thought", part);
@@ -220,7 +225,7 @@ export const CONVENTIONS: readonly Convention[] = [
         : undefined,
     readTask: ({ shared }) => ({ usage: usageOf(members(shared).usage) }),
   },
-  { name: "hand-written agents", readPart: readTypedPart },
+  { name: "hand-written agents", keys: ["thought", "type", "block_type"], readPart: readTypedPart },
 ];
 
 function objects(list: unknown): JsonObject[] {

@@ -28,12 +28,31 @@ function merged(outer: JsonObject | undefined, inner: JsonObject | undefined): J
     : inner ?? outer ?? NO_METADATA;
 }
 
+const MARKER_KEYS = new Set(CONVENTIONS.flatMap(({ keys = [] }) => keys));
+
+function hasMarkerKey(metadata: JsonObject | undefined): boolean {
+  for (const key in metadata) if (MARKER_KEYS.has(key)) return true;
+  return false;
+}
+
+/**
+ * Whether a message or an artifact is one text part with no marker. Nearly every event of a long
+ * stream is, and this check is far cheaper than asking each convention.
+ */
+export function isPlainText(
+  { parts, metadata }: Message | Artifact,
+  eventMetadata?: JsonObject,
+): boolean {
+  return parts.length === 1 && parts[0].text !== undefined && !hasMarkerKey(parts[0].metadata) &&
+    !hasMarkerKey(metadata) && !hasMarkerKey(eventMetadata);
+}
+
 /** What a part is marked as, or `undefined` if it is part of the answer. */
 export function readPart(part: Part, around: Place): MarkedPart | undefined {
   const place = part.metadata
     ? { ...around, metadata: merged(around.metadata, part.metadata) }
     : around;
-  // Nearly every part of a long stream is plain text, so that is ruled out first.
+
   const isPlain = place.metadata === NO_METADATA && part.data === undefined;
   if (isPlain && !place.artifact?.artifactId.startsWith("tool-")) return undefined;
   for (const convention of CONVENTIONS) {
@@ -75,7 +94,9 @@ export function withoutMarked<T extends Message | Artifact>(
   return parts.length > 0 ? { ...holder, parts } : undefined;
 }
 
-/** A task with only the parts that belong to the answer. It is the same object if none is marked. */
+/**
+ * A task with only the parts that belong to the answer. It is the same object if none is marked.
+ */
 export function taskWithoutMarked(task: Task): Task {
   let changed = false;
   function keep<T extends Message | Artifact>(holder: T): T[] {

@@ -9,7 +9,7 @@ import type {
 import { answerOf, artifactText, latestAgentMessages } from "../tasks/answer.ts";
 import { beginsWith } from "../tasks/join_pieces.ts";
 import { TaskBuilder } from "../tasks/task_builder.ts";
-import { placeOf, withoutMarked } from "./markers.ts";
+import { authorOf, isPlainText, placeOf, withoutMarked } from "./markers.ts";
 import { answerPartOf, outcomeOf, startLog, type TurnOutcome, type TurnStart } from "./outcome.ts";
 import { readHolder, readTask } from "./read_steps.ts";
 import { holdsTokens, repeatsTokens, withoutText } from "./repeats.ts";
@@ -48,6 +48,10 @@ export class StepBuilder extends TaskBuilder {
   readonly #filtered = new Set<string>();
   /** Whether a status message was left out, which a task's history may later repeat. */
   #statusFiltered = false;
+  /**
+   * Whether a working status has had a message. The first is read in full, to tell the framework.
+   */
+  #hasNotes = false;
   /** The id of the artifact that last got text, and of the last that got text more than once. */
   #textId?: string;
   #tokensId?: string;
@@ -119,6 +123,12 @@ export class StepBuilder extends TaskBuilder {
     const { status, metadata } = update;
     const message = status.message?.role === "ROLE_USER" ? undefined : status.message;
     const place = placeOf(message, metadata);
+    const isWorking = status.state === "TASK_STATE_WORKING";
+    if (isWorking && this.#hasNotes && message && isPlainText(message, metadata)) {
+      this.#log.addText("progress", { text: message.parts[0].text!, author: authorOf(place) });
+      return update;
+    }
+    this.#hasNotes ||= isWorking && message !== undefined;
     const options = phaseOf(status.state) === "running" ? LIVE_NOTES : LIVE;
     if (!readHolder(this.#log, message, place, options)) return update;
     this.#statusFiltered = true;
@@ -127,6 +137,10 @@ export class StepBuilder extends TaskBuilder {
 
   #readChunk(update: TaskArtifactUpdateEvent): TaskArtifactUpdateEvent | undefined {
     const { artifact, append, metadata } = update;
+    if (append && artifact.artifactId === this.#tokensId && isPlainText(artifact, metadata)) {
+      this.#tokens = undefined;
+      return update;
+    }
     const place = placeOf(artifact, metadata);
     const anyMarked = readHolder(this.#log, artifact, place, append ? LIVE_CHUNK : LIVE);
     const unmarked = anyMarked ? withoutMarked(artifact, place) : artifact;

@@ -6,6 +6,7 @@ import type { Step, TextStep } from "./step.ts";
 const MAX_STEP_LENGTH = 100_000;
 /** A piece with no space in it is taken for a token if it is no longer than this. */
 const MAX_TOKEN_LENGTH = 6;
+const SPACE = 32;
 
 /** A piece of text, as it arrived. */
 export interface Piece {
@@ -22,8 +23,8 @@ export interface Piece {
 export class TextSteps {
   readonly #kind: TextStep["kind"];
   #step?: TextStep;
-  /** The pieces that have come in a row, joined. They may span several steps. */
-  #run = "";
+  /** The text of the steps that came in a row just before `#step`, which a repeat would include. */
+  #runBefore = "";
   #lastPiece = "";
   #inTokens = false;
 
@@ -37,22 +38,22 @@ export class TextSteps {
   }
 
   /**
-   * Takes a piece, and returns the step that it begins or extends, or `undefined` if it adds nothing.
+   * Takes a piece, and returns the step that it begins or extends, or `undefined` if it adds
+   * nothing.
    * `latest` is the turn's latest step of any kind.
    */
   add({ text, author, continues }: Piece, latest: Step | undefined): TextStep | undefined {
     const step = (author ?? this.#step?.author) === this.#step?.author ? this.#step : undefined;
-    if (step && !continues && (text === this.#run || text === step.text)) return undefined;
+    if (step && !continues && this.#repeats(text, step)) return undefined;
     const inRow = step !== undefined && step === latest;
     const previous = this.#lastPiece;
     this.#lastPiece = text;
 
     if (inRow && !continues && text.length > step.text.length && beginsWith(text, step.text)) {
-      this.#run = step.text = text;
+      step.text = text;
       return step;
     }
     const short = inRow && step.text.length < MAX_STEP_LENGTH;
-    this.#run = inRow && this.#run.length < MAX_STEP_LENGTH ? this.#run + text : text;
     if (short && (continues || this.#follows(previous, text))) {
       this.#inTokens = true;
       step.text += text;
@@ -60,12 +61,24 @@ export class TextSteps {
     }
     if (text.trim() === "") return undefined;
     this.#inTokens = false;
+    this.#runBefore = inRow && this.#runBefore.length < MAX_STEP_LENGTH
+      ? this.#runBefore + step.text
+      : "";
     return this.#step = { kind: this.#kind, text, ...author && { author } };
+  }
+
+  /** Whether a piece is the whole of the latest step, or of the steps that came in a row. */
+  #repeats(text: string, step: TextStep): boolean {
+    if (text.length === step.text.length) return text === step.text;
+    return text.length === this.#runBefore.length + step.text.length &&
+      text === this.#runBefore + step.text;
   }
 
   /** Whether a piece carries on the sentence of the piece before it. */
   #follows(previous: string, text: string): boolean {
-    if (text.charCodeAt(0) <= 32 || previous.endsWith(" ")) return true;
+    if (text.charCodeAt(0) <= SPACE || previous.charCodeAt(previous.length - 1) === SPACE) {
+      return true;
+    }
     const capital = /^[A-Z*]/.test(text);
     if (this.#kind === "thought") return !(capital && /[.!?]$/.test(previous));
     if (/^[.,:;!?')]/.test(text)) return true;
