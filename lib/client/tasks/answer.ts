@@ -29,6 +29,7 @@ export function artifactText({ parts }: Artifact): string {
 
 /** A message's text, a line for each part. */
 export function messageText(message: Message | undefined): string {
+  if (message?.parts.length === 1) return message.parts[0].text ?? "";
   return message?.parts.map(({ text }) => text).filter(Boolean).join("\n") ?? "";
 }
 

@@ -3,9 +3,13 @@ import type { Message, Part } from "../../protocol/types.ts";
 import { isAttachment, messageText, sizeOf } from "./answer.ts";
 import { joinPieces } from "./join_pieces.ts";
 
-/** A stream may last for ever, so beyond this many, consecutive agent messages are merged into one. */
+/**
+ * A stream may last for ever, so beyond this many, consecutive agent messages are merged into one.
+ */
 const MAX_MESSAGES = 10_000;
-/** After the first merge, how many are gathered before the next. Few, to keep garbage short-lived. */
+/**
+ * After the first merge, how many are gathered before the next. Few, to keep garbage short-lived.
+ */
 const MERGE_EVERY = 100;
 /** How many of the latest are never merged, since the last may repeat all that came before it. */
 const KEPT_UNMERGED = 2;
@@ -70,7 +74,9 @@ class MergedMessage {
 
   add(messages: Message[]): void {
     this.#last = messages.at(-1) ?? this.#last;
-    for (const { parts } of messages) parts.filter(isAttachment).forEach(this.#attach, this);
+    for (const { parts } of messages) {
+      for (const part of parts) if (isAttachment(part)) this.#attach(part);
+    }
     const text = joinPieces(messages.map(messageText).filter(Boolean));
     if (text === "") return;
     this.#texts.push(text);
