@@ -22,6 +22,7 @@ import type { Test } from "../loader/types.ts";
 import { refuseSharedPaths } from "../reports/report_files.ts";
 import { selectTests } from "../runner/selection.ts";
 import { waitFor } from "./wait_for_agent.ts";
+import { isPluginUrl } from "../../lib/net/plugin_address.ts";
 
 const behaviorsSchema = v.looseObject({
   behaviors: v.array(v.looseObject({ prefix: text }, "a map"), "a list"),
@@ -134,6 +135,8 @@ async function list(tests: Test[], { format }: CommandSession): Promise<number> 
 function credentialFlags({ sources, settings }: CommandSession, flags: RunFlags): string[] {
   const own = Object.entries({
     bearer: ["TOKEN"],
+    bearerCommand: ["COMMAND"],
+    slimSecret: ["SECRET"],
     basic: ["USER:PASSWORD"],
     apiKey: ["KEY"],
     auth: ["VALUE"],
@@ -186,8 +189,10 @@ function rerunner(
     // A test that compares bindings would skip if it were rerun on only one.
     const compares = test.steps.some((step) => "transport" in step && step.transport === "other");
     const given = session.commandLine(...subject);
-    const line = compares ? given : given.replace(/ --transport \S+/g, "");
-    const chosen = !compares && (session.settings.transport || kind === "conformance");
+    // Behind a plugin, the binding of a result is only the one between us and the plugin.
+    const asGiven = compares || session.agents.some(({ endpoint }) => isPluginUrl(endpoint.url));
+    const line = asGiven ? given : given.replace(/ --transport \S+/g, "");
+    const chosen = !asGiven && (session.settings.transport || kind === "conformance");
     const words = [...chosen ? ["--transport", binding] : [], ...repeatedFlags, "--filter"];
     const filter = result.id.includes(`${test.place.file}: `) ? test.name : test.id;
     return [line, ...[...words, filter, "--debug"].map(shellWord)].join(" ");

@@ -8,6 +8,7 @@ import type { Test } from "../loader/types.ts";
 import type { RunOptions } from "../options.ts";
 import { brokenBound, Trials } from "./trials.ts";
 import type { BindingState } from "./binding_state.ts";
+import { isPluginUrl } from "../../lib/net/plugin_address.ts";
 
 /** The result of a test that has not run, or not yet. */
 export function notRun(test: Test, skipReason: string): TestResult {
@@ -32,6 +33,9 @@ export function notRun(test: Test, skipReason: string): TestResult {
 function unsupported(test: Test, { endpoint }: BindingState): string | undefined {
   if (test.transport && !test.transport.includes(endpoint.binding)) {
     return `it is only for ${test.transport.join(" and ")}, which this run does not test`;
+  }
+  if (test.builtIn && test.transport && isPluginUrl(endpoint.url)) {
+    return "it would test the plugin's binding, and not the agent's";
   }
   const lacking = test.runner_requirements?.find((name) => !RUNNER_ABILITIES.includes(name));
   if (lacking) return `the runner lacks ${lacking}`;

@@ -9,6 +9,7 @@ import type { StepOf } from "../loader/step_schema.ts";
 import { skip } from "../assertions/check.ts";
 import { DECLARE_AUTH } from "./preconditions.ts";
 import { BindingState } from "./binding_state.ts";
+import { isPluginUrl } from "../../lib/net/plugin_address.ts";
 
 type Calling = StepOf<"send" | "operation" | "raw">;
 
@@ -45,7 +46,7 @@ function couldStartWork(step: Calling): boolean {
 export function callerFor(step: Calling, home: BindingState): Caller {
   const target = targetFor(step.transport, home);
   const sends = couldStartWork(step);
-  const { http, label } = BINDINGS[target.endpoint.binding];
+  const { http, label, relayed } = BINDINGS[target.endpoint.binding];
   if (target.dead) {
     skip(`${label} cannot be reached`, false, "Serve it at the address on the card.");
   }
@@ -53,7 +54,11 @@ export function callerFor(step: Calling, home: BindingState): Caller {
     skip("--read-only sends no messages", false, "Leave out --read-only.");
   }
   if ("raw" in step && !http) skip(`${label} has no raw requests`);
+  if ("raw" in step && isPluginUrl(target.endpoint.url)) skip("a plugin passes on no raw requests");
   const { credentials = "own" } = step;
+  if (relayed && credentials !== "own") {
+    skip("every call over SLIM carries our SLIM identity, by which the agent may let it in");
+  }
   const agent = target.callers.get(credentials) ??
     target.callers.get("own")!.using(credentialsFor(credentials, target));
   target.callers.set(credentials, agent);
@@ -67,9 +72,14 @@ function targetFor(transport: Calling["transport"], home: BindingState): Binding
   const { run, bindings } = home;
   if (!transport) return home;
   if (transport === "other") {
-    const peers = bindings.tested.filter(({ dead, endpoint }) =>
-      !dead && endpoint.version === home.endpoint.version
+    // On SLIM we are another caller, from whom the agent may rightly hide our other tasks.
+    const { relayed } = BINDINGS[home.endpoint.binding];
+    const peers = bindings.tested.filter(({ dead, endpoint: { version, binding } }) =>
+      !dead && version === home.endpoint.version && BINDINGS[binding].relayed === relayed
     );
+    if (peers.length < 2 && bindings.tested.some((it) => BINDINGS[it.endpoint.binding].relayed)) {
+      skip("a caller on SLIM has another identity than on the other bindings");
+    }
     if (peers.length < 2) {
       skip(
         "the run has no second binding",

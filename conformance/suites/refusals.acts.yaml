@@ -235,6 +235,7 @@ suites:
         level: should
         spec_ref: A2A §3.3.2
         requirements: [errors-actionable, validation-names-field]
+        transport: [jsonrpc, rest, grpc] # On SLIM, an error's details do not reach us.
         sends: SendMessage whose message has an empty list of parts
         wants: an error that mentions the parts
         fix: Name the field that is wrong, in the error's message or in a google.rpc.BadRequest.

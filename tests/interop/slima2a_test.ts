@@ -1,7 +1,7 @@
 /** An agent and a node on PyPI's slima2a, which is what a2acli's users run. */
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
-import { type Agent, connect } from "../../mod.ts";
+import { type Agent, connect, runConformance } from "../../mod.ts";
 import { SECRET } from "../support/agents/slim.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
 import { startSlima2a } from "./agents.ts";
@@ -26,6 +26,13 @@ Deno.test("slima2a with a shared secret", async (t) => {
     assert.deepEqual(await conversation(agent), expected);
     const answers = await conversation(agent.using({ version: "0.3" }));
     assert.deepEqual(answers.map(({ text }) => text), expected.map(({ text }) => text));
+  });
+
+  await t.step("passes conformance, though it shows a gRPC caller no task from SLIM", async () => {
+    await using agent = await connect(card, { slim });
+    const { verdict, reason, bindings: [onSlim] } = await runConformance(agent);
+    assert.equal(verdict, "passed", reason);
+    assert.ok(onSlim.binding === "slim" && onSlim.counts.passed > 80);
   });
 
   await t.step("answers 30 calls at once", async () => {

@@ -87,6 +87,20 @@ Deno.test("a plugin may serve any standard binding, and only its own certificate
   assert.deepEqual([code, /certificate/.test(stderr.split("error:")[1])], [3, true]);
 });
 
+Deno.test("conformance through a plugin tests the agent, and not the plugin's binding", async () => {
+  await using it = await machine();
+  await using demo = await startDemoAgent();
+  it.install("echo", ready({ address: demo.url, binding: "JSONRPC" }));
+  const card = await (await fetch(`${demo.url}/.well-known/agent-card.json`, {
+    headers: { "a2a-version": "1.0" },
+  })).json();
+  card.supportedInterfaces = cardFor("echo://demo", "echo").supportedInterfaces;
+  await Deno.writeTextFile(`${it.home}/card.json`, JSON.stringify(card));
+  const { code, stdout } = await it.run(["conformance", "./card.json", "--read-only"]);
+  assert.equal(code, 0, stdout);
+  assert.match(stdout, /it would test the plugin's binding/);
+});
+
 Deno.test("a card cannot name a program, nor start a plugin that is not needed", async () => {
   await using it = await machine();
   it.install("mqtt");
