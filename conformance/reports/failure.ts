@@ -5,7 +5,7 @@ import type { Binding } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { callName, outcomeGist } from "../../lib/view/exchange_summary.ts";
 import type { RunResult, TestResult } from "../results.ts";
-import { type Cell, type Cells, remarksOn } from "./summary.ts";
+import { type Cell, type Cells, hasFailed, remarksOn } from "./summary.ts";
 
 /** Ids and times, which differ between answers that are otherwise the same. */
 const VARYING = /\b[\da-f]{8}(-[\da-f]+)*\b|\d{4}-\d\d-\d\dT[\d:.]+Z?|\b[\d.]+ (ms|s)\b/gi;
@@ -33,9 +33,11 @@ export function exchangeAtFault({ failure, exchanges }: TestResult): Exchange | 
   return exchanges.find(({ id }) => id === failure?.exchangeId) ?? exchanges.at(-1);
 }
 
-/** The lines about a failure. One that differs between bindings is given for each, by name. */
+/** The lines about a result. One that differs between bindings is given for each, by name. */
 export function factsOf(cells: Cells, kind: RunResult["kind"]): Fact[] {
-  const linesOf = isInUsersFile(cells[0].result, kind) ? scenarioLines : suiteLines;
+  const [{ result: first }] = cells;
+  const failureLines = isInUsersFile(first, kind) ? scenarioLines : suiteLines;
+  const linesOf = first.failure || hasFailed(first) ? failureLines : linesWithoutFailure;
   const all = cells.map(({ binding, result }) => ({ binding, lines: linesOf(result) }));
   const names = new Set(all.flatMap(({ lines }) => Object.keys(lines)));
   const facts = [...names].flatMap((name) => {
@@ -51,8 +53,7 @@ export function factsOf(cells: Cells, kind: RunResult["kind"]): Fact[] {
         return only.length === cells.length ? { name, text } : { name, text, only, likewise };
       });
   });
-  const { rerun } = cells[0].result;
-  return rerun ? [...facts, { name: "rerun", text: rerun }] : facts;
+  return first.rerun ? [...facts, { name: "rerun", text: first.rerun }] : facts;
 }
 
 /** A fact's text, with the bindings that it is true of. */
@@ -119,6 +120,11 @@ function scenarioLines(result: TestResult): Lines {
     hint: failure?.hint,
     note: remarksOn(result).join("; "),
   };
+}
+
+/** For a test that passed or was skipped: what it is about. */
+function linesWithoutFailure({ skipReason, skipHint, sends, wants }: TestResult): Lines {
+  return { "why": skipReason, "to run": skipHint, sends, wants };
 }
 
 function describeCall(exchange: Exchange): string {

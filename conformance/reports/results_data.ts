@@ -90,7 +90,7 @@ function outcomeOf(cells: Cells, kind: RunResult["kind"], traffic: TrafficSummar
     source: failure && isInUsersFile(result, kind)
       ? failure.position ?? result.position
       : undefined,
-    facts: failure ? failureFacts(cells, kind) : otherFacts(result),
+    facts: outcomeFacts(cells, kind),
     trials: result.statistics && trialsData(result.statistics),
     calls: cells.filter(({ result }) => result.exchanges.length > 0).map(({ binding, result }) => ({
       binding: BINDINGS[binding].label,
@@ -101,7 +101,7 @@ function outcomeOf(cells: Cells, kind: RunResult["kind"], traffic: TrafficSummar
   };
 }
 
-function failureFacts(cells: Cells, kind: RunResult["kind"]): OutcomeFact[] {
+function outcomeFacts(cells: Cells, kind: RunResult["kind"]): OutcomeFact[] {
   const labels = (bindings: Binding[] = []): string | undefined =>
     bindings.map((binding) => BINDINGS[binding].label).join(", ") || undefined;
   // The view shows these in other ways: as the marked line, the calls and the links.
@@ -111,9 +111,4 @@ function failureFacts(cells: Cells, kind: RunResult["kind"]): OutcomeFact[] {
   return factsOf(cells, kind)
     .filter(({ name, only }) => !elsewhere.includes(name) && (name !== "spec" || only))
     .map((fact) => ({ ...fact, only: labels(fact.only), likewise: labels(fact.likewise) }));
-}
-
-function otherFacts({ skipReason, skipHint, sends, wants }: TestResult): OutcomeFact[] {
-  return Object.entries({ "why": skipReason, "to run": skipHint, sends, wants })
-    .flatMap(([name, text]) => text ? { name, text } : []);
 }

@@ -132,16 +132,13 @@ export function countsExplained(run: RunResult): string | undefined {
   if (failed.length === causes) return undefined;
   const known = failed.filter(({ baseline }) => baseline === "known").length;
   const warned = failed.length - blocking.length - known;
-  const followers = new Set(blocking.filter((it) => it.sameCauseAs).map(({ id }) => id)).size;
-  const others = followers > 0 ? ` and ${followers} more with the same cause` : "";
   const shares = [
-    causes > 0 &&
-    `${blocking.length} from the ${count(causes, "test")} that the verdict counts${others}`,
-    warned > 0 && `${warned} from SHOULD or MAY tests, which only warn`,
-    known > 0 && `${known} known from the baseline`,
+    causes > 0 && `${blocking.length} failed the run, with ${count(causes, "distinct cause")}`,
+    warned > 0 && `${warned} only warned, at the level SHOULD or MAY`,
+    known > 0 && `${known} failed as the baseline expects`,
   ];
-  const each = run.bindings.length > 1 ? ", counting a test once on each binding" : "";
-  return `${count(failed.length, "failure")}${each}: ${shares.filter(Boolean).join("; ")}.`;
+  const each = run.bindings.length > 1 ? "A test counts once on each binding. " : "";
+  return `${each}Of the ${failed.length} that failed, ${shares.filter(Boolean).join("; ")}.`;
 }
 
 function grouped(cells: readonly Cell[], keyOf: (result: TestResult) => string): Cells[] {

@@ -22,8 +22,6 @@ import { allTrialsLine, passRate, trialLines } from "./trial_lines.ts";
 
 /** The width of the name before each line about a failure, with its margins. */
 const NAME_WIDTH = 11;
-/** How many reasons are given for the tests that do not apply. The reports have them all. */
-const MAX_REASONS = 3;
 const VERDICT_STYLES = { passed: "green", failed: "red", inconclusive: "yellow" } as const;
 
 /** How results are printed. */
@@ -179,41 +177,33 @@ function wrap(text: string, width = Infinity): string[] {
   return lines;
 }
 
-/** The skipped tests: those that do not apply in brief, then how to make each of the others run. */
+/** The skipped tests, grouped by how to make them run. The reports have each test's own reason. */
 function skipsView(cells: Cell[], { width }: ViewOptions): string[] {
   const skipped = cells.map(({ result }) => result).filter(({ outcome }) => outcome === "skip");
-  const { inapplicable = [], others = [] } = Object.groupBy(
+  const groups = groupsOf(
     skipped,
-    ({ notApplicable }) => notApplicable ? "inapplicable" : "others",
+    ({ notApplicable, skipHint, skipReason }) => notApplicable ? "" : skipHint ?? skipReason,
   );
-  const idsOf = (results: TestResult[]): string[] => [...new Set(results.map(({ id }) => id))];
-  const head = (results: TestResult[], text: string): string => {
-    const ids = idsOf(results);
-    const subject = ids.length === 1 ? ids[0] : count(ids.length, "test");
-    return paint("dim", oneLine(`SKIP ${subject}${text}`));
-  };
-  const groupsOf = (results: TestResult[], keyOf: (result: TestResult) => string): TestResult[][] =>
-    [...Map.groupBy(results, keyOf).values()].sort((a, b) => idsOf(b).length - idsOf(a).length);
-  function reasons(results: TestResult[]): Fact[] {
-    const all = groupsOf(results, ({ skipReason = "" }) => skipReason);
-    const texts = all.slice(0, MAX_REASONS).map(([{ skipReason = "" }]) => skipReason);
-    const rest = all.length - MAX_REASONS;
-    if (rest > 0) texts.push(`and ${count(rest, "more reason")}, which --report lists`);
-    return texts.map((text) => ({ name: "why", text }));
-  }
+  return groups.flatMap((results) => {
+    const [{ id, notApplicable, skipHint }] = results;
+    const tests = testCount(results);
+    const [[{ skipReason }], ...others] = groupsOf(results, ({ skipReason }) => skipReason);
+    const line = [
+      `SKIP ${tests === 1 ? id : count(tests, "test")}`,
+      notApplicable && ` ${tests === 1 ? "does" : "do"} not apply`,
+      `: ${skipReason}`,
+      others.length > 0 && ` (and ${count(others.length, "other reason")})`,
+    ];
+    const hint = skipHint && !notApplicable ? [{ name: "to run", text: skipHint }] : [];
+    return [paint("dim", oneLine(line.filter(Boolean).join(""))), ...factLines(hint, width)];
+  });
+}
 
-  const verb = idsOf(inapplicable).length === 1 ? "does" : "do";
-  return [
-    ...inapplicable.length === 0 ? [] : [
-      head(inapplicable, ` ${verb} not apply to this agent`),
-      ...factLines(reasons(inapplicable), width),
-    ],
-    ...groupsOf(others, ({ skipHint, skipReason = "" }) => skipHint ?? skipReason)
-      .flatMap((results) => {
-        const [{ skipHint, skipReason }] = results;
-        if (!skipHint) return head(results, `: ${skipReason}`);
-        const facts = [...reasons(results), { name: "to run", text: skipHint }];
-        return [head(results, ""), ...factLines(facts, width)];
-      }),
-  ];
+/** Results grouped by a key, the group with the most tests first. */
+function groupsOf(results: TestResult[], keyOf: (result: TestResult) => unknown): TestResult[][] {
+  return [...Map.groupBy(results, keyOf).values()].sort((a, b) => testCount(b) - testCount(a));
+}
+
+function testCount(results: TestResult[]): number {
+  return new Set(results.map(({ id }) => id)).size;
 }

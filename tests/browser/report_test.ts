@@ -57,7 +57,7 @@ Deno.test("a report of the built-in suite", (t) =>
         await page.getByLabel("Legend").innerText(),
         /does not fail the run.*does not apply/s,
       );
-      await sees(page.getByLabel("Verdict"), "8 failures, counting a test once on each binding");
+      await sees(page.getByLabel("Verdict"), "Of the 8 that failed, 4 failed the run");
       await page.getByText("1 requirement not exercised").click();
       await sees(page.locator(".unexercised"), /second caller. To run it: give --bearer/);
     });

@@ -19,7 +19,7 @@ export interface CodeBlockOptions {
   /** What the text is, for the copy button's label. */
   name?: string;
   /** Lines that match are highlighted. */
-  highlight?: RegExp;
+  highlight?: { test(line: string): boolean };
 }
 
 /** The text as a block with a copy button, which copies the text exactly as it was given. */

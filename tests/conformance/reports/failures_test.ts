@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { annotations } from "../../../conformance/reports/annotations.ts";
-import { failureText } from "../../../conformance/reports/failure.ts";
+import { factsOf, factText, failureText } from "../../../conformance/reports/failure.ts";
 import { REPORT_FORMATS } from "../../../conformance/reports/formats.ts";
-import { countsExplained, failuresOf } from "../../../conformance/reports/summary.ts";
+import { countsExplained, failuresOf, rowsOf } from "../../../conformance/reports/summary.ts";
 import { suiteView } from "../../../conformance/reports/terminal.ts";
 import { citationPieces } from "../../../lib/view/browser/spec_sections.ts";
 import { columns, unpainted } from "../../../lib/view/text.ts";
@@ -14,11 +14,9 @@ const printed = (options = {}) =>
 Deno.test("the suite prints skips, then MAYs, SHOULDs and MUSTs, one entry for each cause", () => {
   assert.equal(
     printed(),
-    `SKIP push does not apply to this agent
-   why     the card declares no push
-SKIP other-caller
-   why     there is no second caller
+    `SKIP other-caller: there is no second caller
    to run  give --bearer and --other-bearer
+SKIP push does not apply: the card declares no push
 
 MAY The optional test  [jsonrpc, rest]  A2A §3.1
    got     no icon
@@ -66,6 +64,14 @@ Deno.test("an answer that differs only in its ids is still shown under its own b
   );
 });
 
+Deno.test("what a passed test wants is given for each binding on which it differs", () => {
+  const run = runOf([entry("good", { wants: "-32001" })], [entry("good", { wants: "HTTP 404" })]);
+  assert.deepEqual(factsOf(rowsOf(run.bindings)[0], "conformance").map(factText), [
+    "[jsonrpc] -32001",
+    "[rest] HTTP 404",
+  ]);
+});
+
 Deno.test("a rule that cites another section on each binding gives both", () => {
   const broken = (specRef: string) => [
     entry("rule/x", { outcome: "fail", blocking: true, specRef, failure: { message: "odd" } }),
@@ -80,8 +86,8 @@ Deno.test("a rule that cites another section on each binding gives both", () => 
 Deno.test("a count of failures that differs from the verdict's is explained", () => {
   assert.equal(
     countsExplained(suiteRun()),
-    "8 failures, counting a test once on each binding: 4 from the 1 test that the verdict counts " +
-      "and 1 more with the same cause; 4 from SHOULD or MAY tests, which only warn.",
+    "A test counts once on each binding. Of the 8 that failed, 4 failed the run, with 1 distinct " +
+      "cause; 4 only warned, at the level SHOULD or MAY.",
   );
   const bad = entry("bad", { outcome: "fail", blocking: true });
   assert.equal(countsExplained(runOf([bad], [entry("bad")])), undefined);

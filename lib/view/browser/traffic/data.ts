@@ -1,6 +1,8 @@
 /** The data that the traffic components show, and how a search reads it. All text is masked. */
 import type { Finding, WireRequest, WireResponse } from "../../../protocol/exchange.ts";
 
+const QUICK_TEST_LENGTH = 16;
+
 /** An exchange in a few words, for a row of the list and the arrows of the diagram. */
 export interface ExchangeRow {
   id: number;
@@ -104,17 +106,33 @@ export function storedSource(exchanges: readonly StoredExchange[]): TrafficSourc
   };
 }
 
+/** What a search looks for. */
+export interface Pattern {
+  /** The query without its spaces, in lower case. */
+  source: string;
+  test(text: string): boolean;
+}
+
 /**
  * The pattern for a search. It ignores letter case and spacing, since JSON is shown indented but
  * usually crosses the wire with no spaces.
  */
-export function searchPattern(query: string): RegExp {
-  const tokens = query.match(/[{}[\],:]|[^\s{}[\],:]+/g) ?? [];
-  return new RegExp(tokens.map((token) => RegExp.escape(token)).join("\\s*"), "i");
+export function searchPattern(query: string): Pattern {
+  const squeeze = (text: string): string => text.replace(/\s+/g, "").toLowerCase();
+  const source = squeeze(query);
+  // Squeezing every text is slow, and so is a long expression on text that nearly matches it. A
+  // short expression rules most texts out first.
+  const start = Array.from(source.slice(0, QUICK_TEST_LENGTH), (each) => RegExp.escape(each));
+  const quick = new RegExp(start.join("\\s*"), "i");
+  const isWhole = source.length <= QUICK_TEST_LENGTH;
+  return {
+    source,
+    test: (text) => quick.test(text) && (isWhole || squeeze(text).includes(source)),
+  };
 }
 
 /** Whether a pattern matches anything that is shown of an exchange, apart from its events' data. */
-export function mentions(exchange: Omit<ExchangeDetail, "gap">, pattern: RegExp): boolean {
+export function mentions(exchange: Omit<ExchangeDetail, "gap">, pattern: Pattern): boolean {
   const { row, request, response, failure, findings } = exchange;
   const headers = [request.headers, response?.headers, response?.trailers]
     .flatMap((each) => Object.entries(each ?? {}))

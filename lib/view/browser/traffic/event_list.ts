@@ -4,7 +4,7 @@ import { formatDuration } from "../../../protocol/units.ts";
 import { codeBlock } from "../code_block.ts";
 import { counted, fill, h, withVariables } from "../dom.ts";
 import { VirtualList } from "../virtual_list.ts";
-import type { EventDetail, ExchangeDetail, ExchangeSource } from "./data.ts";
+import type { EventDetail, ExchangeDetail, ExchangeSource, Pattern } from "./data.ts";
 
 const PAGE_SIZE = 100;
 /** How many events are kept in the browser before all are forgotten and fetched again. */
@@ -20,7 +20,7 @@ export class EventList {
   readonly #cache = new Map<number, EventDetail>();
   #detail: ExchangeDetail;
   #selected?: number;
-  #highlight?: RegExp;
+  #highlight?: Pattern;
   /** What the selected event's block was last drawn from. */
   #drawn = "";
   #loading = false;

@@ -3,7 +3,7 @@ import type { Finding } from "../../../protocol/exchange.ts";
 import { formatDuration } from "../../../protocol/units.ts";
 import { codeBlock, findingNote, toneOf } from "../code_block.ts";
 import { type Child, counted, dotted, fill, h, icon, segments } from "../dom.ts";
-import type { ExchangeDetail, ExchangeRow, ExchangeSource } from "./data.ts";
+import type { ExchangeDetail, ExchangeRow, ExchangeSource, Pattern } from "./data.ts";
 import { EventList } from "./event_list.ts";
 
 /** The two halves of an exchange. A narrow panel shows one at a time. */
@@ -15,7 +15,7 @@ export interface Focus {
   /** The number of an event. */
   event?: number;
   /** Lines that match are highlighted. */
-  highlight?: RegExp;
+  highlight?: Pattern;
 }
 
 /** Options for {@linkcode ExchangePanel}. */
@@ -69,7 +69,7 @@ export class ExchangePanel {
   );
   #shown?: ExchangeDetail;
   #events?: EventList;
-  #highlight?: RegExp;
+  #highlight?: Pattern;
   #chosenSide: Side = "response";
   #headersOpen = false;
   /** Counts fetches, so that a slow one cannot replace a later one. */
@@ -97,7 +97,7 @@ export class ExchangePanel {
     if (focus || isNew) this.#bringIntoView(detail, focus ?? {});
   }
 
-  #begin({ row }: ExchangeDetail, highlight: RegExp | undefined): void {
+  #begin({ row }: ExchangeDetail, highlight: Pattern | undefined): void {
     [this.#highlight, this.#events] = [highlight, undefined];
     fill(this.#actions, this.#options.actions?.(row));
     fill(this.#sides.response, this.#responseHead, this.#responseEnd);
@@ -224,7 +224,7 @@ export class ExchangePanel {
 }
 
 /** The side that has a search's match or a finding, or that holds a push notification. */
-function sideOfInterest(detail: ExchangeDetail, highlight: RegExp | undefined): Side | undefined {
+function sideOfInterest(detail: ExchangeDetail, highlight: Pattern | undefined): Side | undefined {
   const { row, request, response, findings: [finding] } = detail;
   if (highlight?.test(response?.body ?? "")) return "response";
   if (highlight?.test(`${request.url}\n${request.body ?? ""}`)) return "request";

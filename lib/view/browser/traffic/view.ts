@@ -1,7 +1,7 @@
 /** The whole traffic view: filters, the list or the diagram, and the selected exchange's panel. */
 import { type Child, counted, dotted, fill, h, iconButton, segments } from "../dom.ts";
 import { splitter } from "../splitter.ts";
-import { type ExchangeRow, searchPattern, type TrafficSource } from "./data.ts";
+import { type ExchangeRow, type Pattern, searchPattern, type TrafficSource } from "./data.ts";
 import { SequenceDiagram } from "./diagram.ts";
 import { ExchangePanel, type ExchangePanelOptions } from "./exchange_panel.ts";
 import type { Layout, Scroll, Selection } from "./layout.ts";
@@ -71,7 +71,7 @@ export class TrafficView {
   #all: ReadonlyMap<number, ExchangeRow> = new Map();
   #selection?: Selection;
   /** The latest search: its pattern, and each matching exchange with its first matching event. */
-  #found?: { pattern: RegExp; hits: Map<number, number | undefined>; error?: string };
+  #found?: { pattern: Pattern; hits: Map<number, number | undefined>; error?: string };
   #searches = 0;
   #searchTimer?: ReturnType<typeof setTimeout>;
   #refreshTimer?: ReturnType<typeof setTimeout>;

@@ -128,6 +128,7 @@ function tools(set: string): Child {
     const [file] = picker.files!;
     if (!file) return;
     const opening = api.traffic.file.$put({ query: { name: file.name } }, { init: { body: file } });
+    shownExchange.value = undefined;
     await attempt(opening.then(() => prefersLive.value = false));
     picker.value = "";
   };
