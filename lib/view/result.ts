@@ -5,8 +5,8 @@ import type { State } from "../protocol/states.ts";
 import { formatDuration, formatSize } from "../protocol/units.ts";
 import { approvalLine } from "./steps.ts";
 import { count, oneLine, paint, type Style } from "./text.ts";
+import { shortenId } from "./short_id.ts";
 
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const STATE_STYLES: Partial<Record<State, Style>> = {
   "completed": "green",
   "message": "green",
@@ -22,13 +22,9 @@ export function stateView(state: State): string {
   return paint(STATE_STYLES[state] ?? "cyan", state);
 }
 
-/** Shortens a long id to a form that tells it from other ids, and that the REPL accepts for it. */
+/** An id in its short form, safe for a terminal. */
 export function shortId(id: string): string {
-  if (id.length <= 16) return oneLine(id);
-  // Ids other than UUIDs often share their start: LangGraph's are `context:run`.
-  if (!UUID.test(id)) return oneLine(`${id.slice(0, 4)}..${id.slice(-8)}`);
-  // A version 7 UUID starts with a timestamp, so tasks of the same minute share 8 characters.
-  return id.slice(0, id[14] === "7" ? 18 : 8);
+  return oneLine(shortenId(id));
 }
 
 /** Options for {@linkcode statusLine}. */

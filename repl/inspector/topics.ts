@@ -71,6 +71,8 @@ export interface AgentView {
   address: string;
   description: string;
   status: "connecting" | "ready" | "failed";
+  /** What went wrong with the last message, if the agent was not reached or refused the caller. */
+  trouble?: "unreachable" | "unauthorized";
   /** Why connecting failed. */
   problem?: Problem;
   /** Grows with each connection, so that what was read from the agent is read again. */
@@ -161,6 +163,8 @@ export interface StepView {
   /** A tool's arguments and result, as JSON. */
   args?: string;
   result?: string;
+  denied?: boolean;
+  duration?: number;
 }
 
 /** A message and its answer. A turn that only follows a task has no message. */
@@ -177,18 +181,24 @@ export interface TurnView {
   /** Whether no later turn is about the same task, or for a direct reply, the same agent. */
   latest: boolean;
   state?: State;
+  /** Whether the task has moved on since the answer that is shown. */
+  outdated?: boolean;
   taskId?: string;
   contextId?: string;
   answer: PartView[];
   /** What the status message says, if that is not part of the answer. */
   note?: string;
+  /** The latest steps, and how many there are in all. */
   steps: StepView[];
+  stepCount: number;
   /** The tool calls that wait for the user's approval. */
-  approvals: { name: string; args: string }[];
+  approvals: { id: string; name?: string; args?: string; question?: string }[];
   tokens?: number;
   duration?: number;
   exchanges: number[];
   findings: (Finding & { exchange?: number })[];
+  /** Whether one of the findings is a fault that no earlier turn has shown. */
+  hasNewFault?: boolean;
   problem?: Problem;
 }
 

@@ -1,9 +1,6 @@
 /** Small values as the page words them. */
 
-/** The start of a long id. */
-export function shortId(id: string): string {
-  return id.length > 14 ? id.slice(0, 8) : id;
-}
+export { shortenId as shortId } from "../../../lib/view/short_id.ts";
 
 /** The time of day, with the date unless it is today's. */
 export function timeOf(when: string | number): string {

@@ -114,7 +114,7 @@ Deno.test("agents are added in the page", async (t) => {
   await t.step("and a card's faults show at their lines", async () => {
     await using faulty = showcaseAgent((url) => ({ ...cardFor(url), version: 1 }));
     await addAgent(page, faulty.url);
-    await page.getByRole("img", { name: "1 error" }).click();
+    await openTab(page, "Card 1 error");
     await press(pane, "Show in the JSON");
     assert.match(await pane.locator(".line.flagged").innerText(), /"version": 1/);
     await press(pane, "Edit a copy");

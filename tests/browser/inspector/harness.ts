@@ -21,9 +21,9 @@ export async function startBrowser(options: BrowserContextOptions = {}) {
       page.on("request", (request) => {
         if (!request.url().startsWith(new URL(url).origin)) noise.push(request.url());
       });
-      // A breach of the page's policy is reported on the console, and so is each error status.
+      // A breach of the page's policy is reported on the console, as are error statuses and hints.
       page.on("console", (message) => {
-        if (!message.text().startsWith("Failed to load resource")) noise.push(message.text());
+        if (!/^(Failed to load resource|\[DOM])/.test(message.text())) noise.push(message.text());
       });
       page.on("pageerror", (error) => noise.push(error.stack ?? error.message));
       await page.goto(url);

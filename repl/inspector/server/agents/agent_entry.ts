@@ -47,8 +47,11 @@ export class AgentEntry {
   readonly #surroundings: Surroundings;
   readonly #closed = new AbortController();
   /** The connections that this entry opened, the first with `connect` and the rest with `using`. */
-  #owned: Agent[] = [];
+  readonly #owned: Agent[] = [];
+  /** Earlier connections, which are closed once no turn is under way. */
+  readonly #retired: Agent[] = [];
   #agent?: Agent;
+  #trouble?: AgentView["trouble"];
   #status: AgentView["status"] = "connecting";
   #problem?: Problem;
   #revision = 0;
@@ -115,10 +118,9 @@ export class AgentEntry {
       delete site.options.signal;
       const agent = new Agent(new Connection(site, site.options));
       if (this.#agent) session.carryOver(this.#agent, agent);
-      const replaced = this.#owned;
-      this.#owned = [];
+      this.#retired.push(...this.#owned.splice(0));
       this.#own(agent);
-      await Promise.all(replaced.map((old) => session.remove(old)));
+      await this.#closeRetired();
     } catch (error) {
       await site?.wire.close();
       if (signal.aborted) return;
@@ -152,14 +154,20 @@ export class AgentEntry {
 
   /** Switches to a connection that the session opened by itself, as the REPL does. */
   follow(agent: Agent): void {
-    if (this.#owned.includes(agent) || agent === this.#agent) return;
+    if ([this.#agent, ...this.#owned, ...this.#retired].includes(agent)) return;
     this.plan = Plan.of(agent);
     this.#use(agent);
   }
 
   /** Takes note of a turn that has begun, moved on or ended. */
   noteTurn(agent: Agent, turn: TurnProgress): void {
-    if (this.transcript.note(agent, turn)) this.publish();
+    if (!this.transcript.note(agent, turn)) return;
+    if (turn.ended && !turn.stopped) {
+      const code = turn.error instanceof A2ashError ? turn.error.code : undefined;
+      this.#trouble = code === "unreachable" || code === "unauthorized" ? code : undefined;
+    }
+    this.#closeRetired();
+    this.publish();
   }
 
   /** Takes note of a result, which may have changed the conversation and a task's state. */
@@ -179,7 +187,13 @@ export class AgentEntry {
     this.#closed.abort();
     this.transcript.clear();
     feed.remove("agents", this.id);
-    await Promise.all(this.#owned.map((agent) => session.remove(agent)));
+    await Promise.all([...this.#owned, ...this.#retired].map((agent) => session.remove(agent)));
+  }
+
+  async #closeRetired(): Promise<void> {
+    if (this.transcript.running > 0) return;
+    const { session } = this.#surroundings;
+    await Promise.all(this.#retired.splice(0).map((agent) => session.remove(agent)));
   }
 
   #nextAttempt(): AbortSignal {
@@ -195,7 +209,8 @@ export class AgentEntry {
   }
 
   #use(agent: Agent): void {
-    [this.#agent, this.#status, this.#problem] = [agent, "ready", undefined];
+    [this.#agent, this.#status] = [agent, "ready"];
+    this.#problem = this.#trouble = undefined;
     [this.card, this.brokenCard] = [agent.connection.site.found, undefined];
     this.#revision++;
     this.publish();
@@ -215,6 +230,7 @@ export class AgentEntry {
         planned.settings.endpoint || "An agent",
       status: this.#status,
       problem: this.#problem,
+      trouble: this.#trouble,
       revision: this.#revision,
       endpoint: agent && masked(agent.endpoint),
       endpoints: agent?.endpoints.map(masked) ?? [],

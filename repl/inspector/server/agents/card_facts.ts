@@ -1,7 +1,7 @@
 import { describeWay, waysIn } from "../../../../lib/auth/schemes.ts";
 import type { FoundCard } from "../../../../lib/client/discovery/fetch_card.ts";
-import type { Finding } from "../../../../lib/protocol/exchange.ts";
 import { cut } from "../../../../lib/protocol/secrets.ts";
+import { faultsIn } from "../../faults.ts";
 import type { AgentView } from "../../topics.ts";
 
 const [MAX_EXAMPLES, MAX_DESCRIPTION] = [8, 600];
@@ -35,10 +35,4 @@ export function cardFacts(found: FoundCard | undefined, isBroken: boolean): Card
     wants: ways.map(describeWay),
     offersLogin: ways.flat().some(({ flags }) => !flags),
   };
-}
-
-/** How many findings there are of each level. */
-export function faultsIn(findings: Finding[]): AgentView["faults"] {
-  const error = findings.filter(({ level }) => level === "error").length;
-  return { error, warning: findings.length - error };
 }

@@ -11,7 +11,7 @@ import { entryOf, type Env, jsonBody } from "../route.ts";
 import { DRAFT, messageOf } from "./message.ts";
 
 const TASK = v.object({ taskId: v.string() });
-const APPROVAL = v.object({ approved: v.boolean(), stream: v.boolean() });
+const APPROVAL = v.object({ id: v.string(), approved: v.boolean(), stream: v.boolean() });
 const LINK = v.object({ url: v.string(), name: v.string(), mediaType: v.string() });
 
 /** The routes under `/api/chat`. */
@@ -39,8 +39,16 @@ export const chatRoutes = new Hono<Env>()
   .post("/:id/approval", jsonBody(APPROVAL), (c) => {
     c.var.workbench.options.sharing?.admit("turn");
     const entry = entryOf(c);
-    const after = entry.waiting;
-    if (!after) throw new A2ashError("usage", "Cannot answer: the task is no longer waiting");
+    const { id, approved, stream } = c.req.valid("json");
+    const after = entry.conversation?.latest;
+    // A second click, or one in a tab that is behind, must not answer a later question.
+    if (after?.approvals[0]?.id !== id || entry.transcript.isRunning(after.taskId)) {
+      throw new A2ashError("usage", "Cannot answer that request: it is no longer the open one");
+    }
+    const message = after.decision(approved);
+    const names = after.approvals.flatMap(({ name }) => name ?? []).join(", ");
+    entry.transcript.caption(message, `${approved ? "Approved" : "Denied"} ${names}`);
+    send(entry, message, { after }, stream);
     return c.json({});
   })
   .post("/:id/subscription", jsonBody(TASK), (c) => {

@@ -3,8 +3,9 @@ import type { Result } from "../../../../lib/client/result.ts";
 import type { Session } from "../../../../lib/client/session/session.ts";
 import type { TurnProgress } from "../../../../lib/client/tasks/send.ts";
 import { describeEndpoint } from "../../../../lib/protocol/endpoint.ts";
+import { faultOf } from "../../../../lib/protocol/exchange.ts";
 import { stateName } from "../../../../lib/protocol/states.ts";
-import type { TaskState } from "../../../../lib/protocol/types.ts";
+import type { Message, Part, TaskState } from "../../../../lib/protocol/types.ts";
 import type { TurnView } from "../../topics.ts";
 import type { Feed } from "../feed.ts";
 import type { Files } from "../files.ts";
@@ -29,6 +30,8 @@ export class Transcript {
   readonly #files: Files;
   readonly #entries = new Map<string, Entry>();
   readonly #begun = new WeakMap<TurnProgress, Entry>();
+  /** What to show in place of a message, by its first part. */
+  readonly #captions = new WeakMap<Part, Part[]>();
 
   constructor(agentId: string, uses: { session: Session; feed: Feed; files: Files }) {
     this.#agentId = agentId;
@@ -55,13 +58,20 @@ export class Transcript {
     if (!this.#entries.has(entry.view.id)) return false;
     if (!entry.view.latest) this.#identify(entry, turn.current());
     if (turn.ended) {
+      const shown = this.#shownFaults();
       entry.view = this.#render(entry);
+      entry.view.hasNewFault = entry.view.findings.some((it) => !shown.has(faultOf(it)));
       entry.live = undefined;
       entry.size = JSON.stringify(entry.view).length;
     }
     this.#publish(entry);
     if (turn.ended) this.#trim();
     return !known || turn.ended;
+  }
+
+  /** Shows a text in place of a message that is about to be sent. */
+  caption(message: Message, text: string): void {
+    this.#captions.set(message.parts[0], [{ text }]);
   }
 
   /** Adds a turn for a task that was read, so that it can be carried on from here. */
@@ -74,6 +84,7 @@ export class Transcript {
     if (this.isRunning(taskId)) return;
     for (const entry of this.#entries.values()) {
       if (entry.view.taskId !== taskId || !entry.view.latest) continue;
+      entry.view.outdated ||= entry.view.state !== stateName(state);
       entry.view.state = stateName(state);
       this.#publish(entry);
     }
@@ -92,18 +103,19 @@ export class Transcript {
   #begin(agent: Agent, turn: TurnProgress): Entry {
     const id = crypto.randomUUID();
     const { message } = turn.request ?? {};
+    const parts = message && (this.#captions.get(message.parts[0]) ?? message.parts);
     const view: TurnView = {
       id,
       agent: this.#agentId,
       via: describeEndpoint(agent.endpoint),
       startedAt: Date.now(),
-      sent: message && this.#viewer(`${id}-sent`).parts(message.parts),
+      sent: message && this.#viewer(`${id}-sent`).parts(parts!),
       streamed: turn.streamed,
       status: "running",
       latest: false,
       taskId: turn.taskId,
       contextId: message?.contextId,
-      ...{ answer: [], steps: [], approvals: [], exchanges: [], findings: [] },
+      ...{ answer: [], steps: [], stepCount: 0, approvals: [], exchanges: [], findings: [] },
     };
     const entry = { view, live: turn, size: 0 };
     this.#begun.set(turn, entry);
@@ -121,6 +133,10 @@ export class Transcript {
       this.#publish(earlier);
     }
     Object.assign(view, { latest: true, taskId: result.taskId, contextId: result.contextId });
+  }
+
+  #shownFaults(): Set<string> {
+    return new Set(this.#entries.values().flatMap(({ view }) => view.findings.map(faultOf)));
   }
 
   #render({ view, live }: Entry): TurnView {

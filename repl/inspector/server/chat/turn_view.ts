@@ -1,15 +1,16 @@
 import type { Result } from "../../../../lib/client/result.ts";
+import type { Step } from "../../../../lib/client/steps/step.ts";
 import type { TurnProgress } from "../../../../lib/client/tasks/send.ts";
 import { A2ashError } from "../../../../lib/protocol/error.ts";
 import { type Exchange, faultOf, type Finding } from "../../../../lib/protocol/exchange.ts";
 import { cut } from "../../../../lib/protocol/secrets.ts";
-import type { TurnView } from "../../topics.ts";
+import type { StepView, TurnView } from "../../topics.ts";
 import type { PartViewer } from "../part_views.ts";
 import { problemOf } from "../problem.ts";
 
-const MAX_FINDINGS = 10;
-/** How much of a status message is shown beside the answer. */
-const MAX_NOTE = 2000;
+const [MAX_FINDINGS, MAX_STEPS] = [10, 100];
+/** How much is shown of a step or a status message. The traffic has all of it. */
+const MAX_DETAIL = 2000;
 
 /** What has come of a turn so far. */
 export function outcomeOf(turn: TurnProgress, viewer: PartViewer): Partial<TurnView> {
@@ -29,14 +30,41 @@ export function outcomeOf(turn: TurnProgress, viewer: PartViewer): Partial<TurnV
 }
 
 function answerOf(result: Result, viewer: PartViewer, isWhole: boolean): Partial<TurnView> {
-  const { state, text, duration, answer: { attachments, statusText } } = result;
+  const { state, text, duration, steps, approvals, usage, answer } = result;
   const said = !text ? [] : isWhole ? viewer.parts([{ text }]) : [viewer.growingText(text)];
+  const status = answer.statusText.trim();
+  const isTold = [{ text }, ...steps.slice(-1)].some((it) =>
+    "text" in it && it.text.includes(status)
+  );
   return {
     state,
     duration,
-    answer: [...said, ...viewer.parts(attachments)],
-    note: isWhole && !text.includes(statusText.trim()) ? cut(statusText, MAX_NOTE) : undefined,
+    tokens: usage?.total,
+    answer: [...said, ...viewer.parts(answer.attachments)],
+    note: isWhole && !isTold ? detail(status) : undefined,
+    steps: steps.slice(-MAX_STEPS).map(stepView),
+    stepCount: steps.length,
+    // What is being approved is never cut.
+    approvals: approvals.map(({ id, name, args, question }) => ({
+      ...{ id, name, args: JSON.stringify(args) },
+      question: question && !text.includes(question) ? question : undefined,
+    })),
   };
+}
+
+function stepView(step: Step): StepView {
+  if (step.kind !== "tool") {
+    return { kind: step.kind, author: step.author, text: detail(step.text) };
+  }
+  const { kind, author, name, denied, duration } = step;
+  const [args, result] = [step.args, step.result]
+    .map((value) => value === undefined ? undefined : detail(JSON.stringify(value)));
+  return { kind, author, text: detail(name), args, result, denied, duration };
+}
+
+function detail(text: string): string {
+  // The clone lets go of a long string, which a slice would keep alive.
+  return text.length > MAX_DETAIL ? structuredClone(cut(text, MAX_DETAIL)) : text;
 }
 
 /** Each fault once, with the number of an exchange that shows it. */

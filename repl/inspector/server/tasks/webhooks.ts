@@ -5,7 +5,7 @@ import type { TaskPushNotificationConfig } from "../../../../lib/protocol/types.
 import { eventLine } from "../../../../lib/view/tasks.ts";
 import { unpainted } from "../../../../lib/view/text.ts";
 import type { AgentEntry } from "../agents/agent_entry.ts";
-import { faultsIn } from "../agents/card_facts.ts";
+import { faultsIn } from "../../faults.ts";
 import type { Feed } from "../feed.ts";
 
 /** How many webhooks stay open, and how many notifications are listed. */

@@ -20,12 +20,15 @@ const MARKS: Record<DiagnosisStep["status"], [IconName, tone: string]> = {
 
 /** Whether and how an agent is reached: the steps of connecting, credentials and settings. */
 export function ConnectionPane({ agent }: { agent: AgentView }): VNode {
+  const settings = <Settings key={JSON.stringify([agent.address, agent.settings])} agent={agent} />;
+  const credentials = <Credentials key="credentials" agent={agent} />;
+  // What is likeliest to put a failure right comes first.
+  const isLost = agent.problem && agent.problem.code !== "unauthorized";
   return (
     <div class="scroll">
       <div class="sheet">
         <Status agent={agent} />
-        <Credentials agent={agent} />
-        <Settings key={JSON.stringify([agent.address, agent.settings])} agent={agent} />
+        {isLost ? [settings, credentials] : [credentials, settings]}
       </div>
     </div>
   );

@@ -10,7 +10,13 @@ import { Icon, IconButton, type IconName } from "../widgets/icon.tsx";
 const theme = persistent<"" | "light" | "dark">("theme", "");
 effect(() => void (document.documentElement.style.colorScheme = theme.value));
 
-const STATUS_TONES = { connecting: "busy pulse", ready: "good", failed: "bad" };
+/** The colour and the words for each state but a healthy one. */
+const STATES = {
+  connecting: ["busy pulse", "Connecting…"],
+  failed: ["bad", "Not connected"],
+  unreachable: ["bad", "Not answering"],
+  unauthorized: ["warn", "Needs credentials"],
+};
 
 /** The list of agents, and the pages that need none. */
 export function Sidebar(): VNode {
@@ -38,7 +44,8 @@ export function Sidebar(): VNode {
         {!wide.value && page && (
           <li>
             <button type="button" onClick={() => tab.value = "traffic"}>
-              <Icon name="pane" />Traffic
+              <Icon name="pane" />
+              <span class="page-name">Traffic</span>
             </button>
           </li>
         )}
@@ -48,12 +55,9 @@ export function Sidebar(): VNode {
 }
 
 function AgentRow({ view }: { view: AgentView }): VNode {
-  const { id, name, address, status, endpoint, credentials } = view;
-  const detail = status === "ready"
-    ? describeEndpoint(endpoint!)
-    : status === "failed"
-    ? "Not connected"
-    : "Connecting…";
+  const { id, name, address, status, trouble, endpoint, credentials } = view;
+  const state = status === "ready" ? trouble : status;
+  const [tone, detail] = state ? STATES[state] : ["good", describeEndpoint(endpoint!)];
   return (
     <li>
       <button
@@ -63,7 +67,7 @@ function AgentRow({ view }: { view: AgentView }): VNode {
         aria-current={agent.value?.id === id}
         onClick={() => selection.value = id}
       >
-        <span class={`dot ${STATUS_TONES[status]}`} />
+        <span class={`dot ${tone}`} />
         <b class="clipped">{name}</b>
         {credentials.length > 0 && <Icon name="lock" />}
         <span class="clipped small muted">{detail}</span>
@@ -86,9 +90,9 @@ function PageRow({ id, icon, label, open }: PageRowProps): VNode {
   }
   return (
     <li>
-      <button type="button" aria-current={open === id} onClick={show}>
+      <button type="button" title={label} aria-current={open === id} onClick={show}>
         <Icon name={icon} />
-        {label}
+        <span class="page-name">{label}</span>
       </button>
     </li>
   );

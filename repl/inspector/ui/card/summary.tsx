@@ -186,9 +186,8 @@ function Skills({ agent, skills }: { agent: AgentView; skills: AgentSkill[] }): 
     <section class="vstack tight">
       <div>
         <h3>Skills</h3>
-        <p class="muted">
-          {skills.length > 0 ? "Click an example to send it." : "The card lists none."}
-        </p>
+        {skills.length === 0 && <p class="muted">The card lists none.</p>}
+        {agent.examples.length > 0 && <p class="muted">Click an example to send it.</p>}
       </div>
       {listed.length > 0 && list(listed)}
       {folded.length > 0 && (

@@ -10,7 +10,15 @@ import { Editor } from "../widgets/editor.tsx";
 import { Icon, IconButton } from "../widgets/icon.tsx";
 import { ProblemNote } from "../widgets/problem_note.tsx";
 import { shortId } from "../words.ts";
-import { type Delivery, type Draft, draftOf, type Extra, EXTRAS, send } from "./draft.ts";
+import {
+  type Delivery,
+  type Draft,
+  draftOf,
+  type Extra,
+  EXTRAS,
+  focusComposer,
+  send,
+} from "./draft.ts";
 
 interface Props {
   agent: AgentView;
@@ -192,7 +200,7 @@ function Context({ agent: { id, contextId, waitingTaskId }, turns }: Props): VNo
   if (!contextId && !waitingTaskId && turns.length === 0) return null;
   function run(work: () => Promise<unknown>): void {
     action.run(work);
-    document.querySelector<HTMLElement>(".composer textarea")?.focus();
+    focusComposer();
   }
   return (
     <>

@@ -64,6 +64,11 @@ export async function send(agent: AgentView, { files = [], ...content }: Content
   document.querySelector(".transcript")?.scrollTo(0, 0);
 }
 
+/** Puts the cursor in the message box, if that is shown. */
+export function focusComposer(): void {
+  document.querySelector<HTMLElement>(".composer textarea")?.focus();
+}
+
 function encode(file: File): Promise<{ filename: string; mediaType: string; raw: string }> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();

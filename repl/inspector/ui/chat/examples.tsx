@@ -5,14 +5,14 @@ import type { AgentView } from "../../topics.ts";
 import { useAction } from "../api.ts";
 import { tab } from "../state.ts";
 import { ProblemNote } from "../widgets/problem_note.tsx";
-import { send } from "./draft.ts";
+import { focusComposer, send } from "./draft.ts";
 
 /** Messages from the card. A click sends one, and opens the chat. */
 export function Examples({ agent, examples }: { agent: AgentView; examples: string[] }): VNode {
   const action = useAction();
   async function sendExample(text: string): Promise<void> {
     if (await action.run(() => send(agent, { text }))) tab.value = "chat";
-    document.querySelector<HTMLElement>(".composer textarea")?.focus();
+    focusComposer();
   }
   return (
     <div class="hstack examples">

@@ -1,26 +1,38 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
-import { counted } from "../../../../lib/view/browser/dom.ts";
+import { formatDuration } from "../../../../lib/protocol/units.ts";
+import { counted, dotted } from "../../../../lib/view/browser/dom.ts";
 import type { VNode } from "../../../../lib/deps/preact.ts";
-import type { StepView } from "../../topics.ts";
+import type { StepView, TurnView } from "../../topics.ts";
 import { Fold } from "../widgets/controls.tsx";
 
 /** How the agent got to its answer, folded. While it works, the latest step shows. */
-export function Steps({ steps, live }: { steps: StepView[]; live: boolean }): VNode {
+export function Steps({ turn }: { turn: TurnView }): VNode {
+  const { steps, stepCount, status } = turn;
   const tools = new Set(steps.filter(({ kind }) => kind === "tool").map(({ text }) => text));
-  const gist = live ? steps.at(-1)!.text : [...tools].join(", ");
-  const summary = `${counted(steps.length, "step")}${gist && ` · ${gist.slice(0, 200)}`}`;
+  const gist = status === "running" ? steps.at(-1)!.text : [...tools].join(", ");
+  const summary = `${counted(stepCount, "step")}${gist && ` · ${gist.slice(0, 200)}`}`;
   return (
     <div class="steps">
       <Fold summary={summary}>
-        {() => <ol>{steps.map((step, index) => <Step key={index} {...step} />)}</ol>}
+        {() => (
+          <ol>
+            {stepCount > steps.length && (
+              <li class="small muted earlier">
+                The first {stepCount - steps.length} are only in the traffic.
+              </li>
+            )}
+            {steps.map((step, index) => <Step key={index} {...step} />)}
+          </ol>
+        )}
       </Fold>
     </div>
   );
 }
 
-function Step({ kind, author, text, args, result }: StepView): VNode {
-  const by = author && <span class="small muted">{author}</span>;
+function Step({ kind, author, text, args, result, denied, duration }: StepView): VNode {
+  const took = duration !== undefined && formatDuration(duration);
+  const by = <span class="small muted">{dotted(author, took)}</span>;
   if (kind !== "tool") {
     return (
       <li>
@@ -39,7 +51,8 @@ function Step({ kind, author, text, args, result }: StepView): VNode {
             <b>{text}</b> {args}
           </code>
         </p>
-        {result !== undefined && (
+        {denied && <p class="small warn">Denied</p>}
+        {!denied && result !== undefined && (
           <p>
             <code>
               <span class="good" role="img" aria-label="returned">←</span> {result}

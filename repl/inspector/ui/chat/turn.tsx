@@ -1,16 +1,18 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
 import { counted } from "../../../../lib/view/browser/dom.ts";
-import { useMemo, type VNode } from "../../../../lib/deps/preact.ts";
+import { useMemo, useSignal, type VNode } from "../../../../lib/deps/preact.ts";
 import { formatDuration } from "../../../../lib/protocol/units.ts";
+import { faultsIn } from "../../faults.ts";
 import type { AgentView, TurnView } from "../../topics.ts";
 import { api, useAction } from "../api.ts";
 import { Parts } from "../parts/parts.tsx";
 import { showExchange, showTask } from "../state.ts";
 import { StateBadge } from "../widgets/controls.tsx";
-import { FindingNote } from "../widgets/findings.tsx";
-import { AgentProblem } from "../widgets/problem_note.tsx";
+import { FaultCount, FindingNote } from "../widgets/findings.tsx";
+import { AgentProblem, ProblemNote } from "../widgets/problem_note.tsx";
 import { shortId } from "../words.ts";
+import { focusComposer } from "./draft.ts";
 import { Steps } from "./steps.tsx";
 
 interface Props {
@@ -34,57 +36,98 @@ export function Turn({ agent, turn }: Props): VNode {
 
 /** What came of a message: the answer, the steps that led to it, and what can be done next. */
 export function Answer({ agent, turn }: Props): VNode {
-  const { status, state, answer, note, steps, approvals, findings, problem, taskId } = turn;
+  const { status, state, answer, note, steps, approvals, findings, problem, taskId, latest } = turn;
   const action = useAction();
+  const toggled = useSignal<boolean>();
   const routes = api.chat[":id"];
   const param = { id: agent.id };
-  const button = (label: string, work: () => Promise<unknown>, kind = "small-button"): VNode => (
-    <button type="button" class={`button ${kind}`} onClick={() => action.run(work)}>{label}</button>
+  const button = (label: string, work: () => Promise<unknown>): VNode => (
+    <button
+      type="button"
+      class="button small-button"
+      onClick={() => action.run(work)}
+    >
+      {label}
+    </button>
   );
-  const decide = (approved: boolean) => (): Promise<unknown> =>
-    routes.approval.$post({ param, json: { approved, stream: turn.streamed } });
 
   const running = status === "running";
-  const working = turn.latest && (state === "submitted" || state === "working");
-  const waiting = turn.latest && (state === "input-required" || state === "auth-required");
-  const asking = waiting && !running && taskId === agent.waitingTaskId;
+  const working = latest && (state === "submitted" || state === "working");
+  const waiting = latest && (state === "input-required" || state === "auth-required");
+  const isNext = state === "message"
+    ? turn.contextId === agent.contextId
+    : taskId === agent.waitingTaskId;
+  const answerable = latest && !running && isNext;
+  // A fault that repeats in every answer is spelled out once.
+  const showsFindings = toggled.value ?? turn.hasNewFault ?? false;
   return (
     <div class="answer vstack tight">
-      <Parts agent={agent} parts={answer} forms={asking || (turn.latest && !taskId)} />
+      <Parts agent={agent} parts={answer} forms={answerable} />
       {note && <p class="prose muted">{note}</p>}
-      {approvals.map(({ name, args }, index) => (
-        <p key={index} class="note warn">
-          It asks to run <b>{name}</b> <code>{args}</code>
-        </p>
-      ))}
-      {asking && approvals.length > 0 && (
-        <div class="hstack">
-          {button("Approve", decide(true), "primary")}
-          {button("Deny", decide(false), "")}
-        </div>
-      )}
-      {steps.length > 0 && <Steps steps={steps} live={running} />}
+      {approvals.length > 0 && <Approval agent={agent} turn={turn} open={answerable} />}
+      {steps.length > 0 && <Steps turn={turn} />}
       <AgentProblem agent={agent} problem={action.problem.value ?? problem} />
-      {findings.map((finding, index) => (
-        <FindingNote
-          key={index}
-          finding={finding}
-          link={finding.exchange
-            ? [`Exchange #${finding.exchange}`, () => showExchange(finding.exchange!)]
-            : undefined}
-        />
-      ))}
       <div class="hstack meta small muted">
         {running && <span class="dot busy pulse" />}
         {state ? <StateBadge state={state} /> : running && "Waiting for the agent"}
         {status === "stopped" && <span>Stopped</span>}
+        {findings.length > 0 && (
+          <button
+            type="button"
+            class="link"
+            aria-expanded={showsFindings}
+            onClick={() => toggled.value = !showsFindings}
+          >
+            <FaultCount {...faultsIn(findings)} />
+          </button>
+        )}
         <Details turn={turn} />
         {running && button("Stop", () => routes.stop.$post({ param, json: { turn: turn.id } }))}
         {taskId && working && !running &&
           button("Follow", () => routes.subscription.$post({ param, json: { taskId } }))}
+        {taskId && latest && turn.outdated && !working && state !== "canceled" &&
+          button("Get the answer", () => routes.task.$put({ param, json: { taskId } }))}
         {taskId && (working || waiting) &&
           button("Cancel task", () => routes.cancel.$post({ param, json: { taskId } }))}
       </div>
+      {showsFindings && findings.map(({ exchange, ...finding }, index) => (
+        <FindingNote
+          key={index}
+          finding={finding}
+          link={exchange ? [`Exchange #${exchange}`, () => showExchange(exchange)] : undefined}
+        />
+      ))}
+    </div>
+  );
+}
+
+/** What the agent wants approved and, while the question is open, the two answers. */
+function Approval(
+  { agent, turn: { approvals, streamed }, open }: Props & { open: boolean },
+): VNode {
+  const action = useAction();
+  function decide(approved: boolean): void {
+    const json = { id: approvals[0].id, approved, stream: streamed };
+    action.run(() => api.chat[":id"].approval.$post({ param: { id: agent.id }, json }));
+    focusComposer();
+  }
+  return (
+    <div class={`note approval vstack tight ${open ? "warn" : "muted"}`}>
+      {approvals.map(({ id, name, args, question }) => (
+        <div key={id}>
+          <p>
+            Approve <strong>{name ?? "this"}</strong> <code>{args}</code>?
+          </p>
+          {question && <p class="prose small muted">{question}</p>}
+        </div>
+      ))}
+      {open && (
+        <div class="hstack">
+          <button type="button" class="button primary" onClick={() => decide(true)}>Approve</button>
+          <button type="button" class="button" onClick={() => decide(false)}>Deny</button>
+        </div>
+      )}
+      <ProblemNote problem={action.problem.value} />
     </div>
   );
 }

@@ -57,7 +57,7 @@ export function TextField({ label, flag, initial, secret, ...input }: TextFieldP
   return (
     <Field label={label} flag={flag}>
       {secret
-        ? <input {...common} type="password" autocomplete="new-password" />
+        ? <input {...common} type="password" autocomplete="off" />
         : <input {...common} type="text" autocomplete="off" />}
     </Field>
   );
