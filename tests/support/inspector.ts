@@ -5,6 +5,8 @@ import { Readable } from "node:stream";
 import { createParser } from "../../lib/deps/eventsource_parser.ts";
 import { type RunOptions, spawnCli, tempDir } from "./cli.ts";
 
+const PATIENCE = 60_000;
+
 /** Starts the command on a free port. Disposing of it checks that it printed no error. */
 export async function runInspector(args: string[] = [], options: RunOptions = {}) {
   const home = await tempDir();
@@ -60,9 +62,10 @@ export async function signIn(url: string, headers: Record<string, string> = {}) 
     },
   });
   const hangUp = new AbortController();
-  const feed = (await request("api/feed", { signal: hangUp.signal })).body!
+  const feed = (await request("api/feed")).body!
     .pipeThrough(new TextDecoderStream())
-    .pipeTo(new WritableStream({ write: (text) => parser.feed(text) })).catch(() => {});
+    .pipeTo(new WritableStream({ write: (text) => parser.feed(text) }), { signal: hangUp.signal })
+    .catch(() => {});
 
   return {
     cookie,
@@ -84,12 +87,13 @@ export async function signIn(url: string, headers: Record<string, string> = {}) 
     /** The latest value of a topic, once it passes a test. */
     // deno-lint-ignore no-explicit-any
     async until(topic: string, test: (value: any) => unknown) {
-      const deadline = AbortSignal.timeout(60_000);
-      deadline.onabort = () => changed.resolve();
+      let isLate = false;
+      const timer = setTimeout(() => (isLate = true, changed.resolve()), PATIENCE);
+      using _ = { [Symbol.dispose]: () => clearTimeout(timer) };
       while (true) {
         const latest = [...topics[topic]?.values() ?? []].at(-1);
         if (latest !== undefined && test(latest)) return latest;
-        assert.ok(!deadline.aborted, `Still waiting on ${JSON.stringify(latest)}`);
+        assert.ok(!isLate, `Still waiting on ${JSON.stringify(latest)}`);
         await changed.promise;
       }
     },

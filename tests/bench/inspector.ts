@@ -1,0 +1,128 @@
+/** The inspector in Chromium: its start, its size, and how it holds up under load. */
+import { gzipSync } from "node:zlib";
+import type { Page } from "playwright-core";
+import { table } from "../../lib/view/table.ts";
+import { unpainted } from "../../lib/view/text.ts";
+import { begin, openTab, press, say, sees, startBrowser } from "../browser/inspector/harness.ts";
+import { spawnAgent } from "../support/agents/spawn.ts";
+import { runInspector, signIn } from "../support/inspector.ts";
+
+const [EXCHANGES, CHUNKS, STARTS] = [10_000, 200_000, 7];
+
+await using agent = await spawnAgent(Deno.execPath(), [
+  "run",
+  "-A",
+  `${import.meta.dirname}/agent.ts`,
+]);
+await using browser = await startBrowser();
+await browser.context.addInitScript(`window.longest = 0;
+  new PerformanceObserver((list) => {
+    for (const { duration } of list.getEntries()) longest = Math.max(longest, duration);
+  }).observe({ type: "longtask", buffered: true });`);
+const rows: string[][] = [];
+
+/** The browser is already running, as the user's is. */
+async function timeStart(name: string, target: string) {
+  const times = [];
+  for (let run = 0; run < STARTS; run++) {
+    const page = await browser.context.newPage();
+    const started = performance.now();
+    await using inspector = await runInspector([target]);
+    await page.goto(inspector.url);
+    await page.waitForFunction("document.activeElement.ariaLabel === 'Message'");
+    times.push(performance.now() - started);
+    await page.close();
+  }
+  const median = times.toSorted((a, b) => a - b)[STARTS >> 1];
+  rows.push([`From the command to a usable page, ${name}`, `${median.toFixed(0)} ms`, "1,000 ms"]);
+}
+
+async function longestTask(name: string, page: Page, work: () => Promise<unknown>) {
+  await page.evaluate("longest = 0");
+  await work();
+  await page.evaluate("new Promise((resolve) => setTimeout(resolve, 300))");
+  const longest = Number(await page.evaluate("longest"));
+  // The browser reports only tasks of 50 ms or more.
+  rows.push([
+    `Longest task, ${name}`,
+    longest ? `${longest.toFixed(0)} ms` : "under 50 ms",
+    "100 ms",
+  ]);
+}
+
+/** The server's peak memory over several long streams, beside a tab that reads nothing or none. */
+async function peakMemory(hasStalledTab: boolean) {
+  await using inspector = await runInspector([agent.url]);
+  await using client = await signIn(inspector.url);
+  using stalled = await Deno.connect({ port: Number(new URL(inspector.url).port) });
+  const request = `GET /api/feed HTTP/1.1\r\nHost: localhost\r\nCookie: ${client.cookie}\r\n\r\n`;
+  if (hasStalledTab) await stalled.write(new TextEncoder().encode(request));
+  const { id } = await client.until("agents", ({ status }) => status === "ready");
+  for (let count = 1; count <= 5; count++) {
+    await client.call(`POST chat/${id}/messages`, { text: `chunks ${CHUNKS}` });
+    await client.until("turns", (it) => it.status === "done" && client.values("turns")[count - 1]);
+  }
+  const status = Deno.readTextFileSync(`/proc/${inspector.pid}/status`);
+  return Number(/VmHWM:\s*(\d+)/.exec(status)![1]) * 1024 / 1e6;
+}
+
+await timeStart("an agent", agent.url);
+await timeStart("the demo", "demo");
+{
+  await using inspector = await runInspector([agent.url]);
+  await using client = await signIn(inspector.url);
+  const size = gzipSync(await (await client.request("app.js")).bytes()).length;
+  rows.push(["Script before the editor, gzipped", `${(size / 1000).toFixed(0)} KB`, "150 KB"]);
+
+  const page = await browser.open(inspector.url);
+  await page.getByRole("textbox", { name: "Message", exact: true }).waitFor();
+  await longestTask("200,000 chunks", page, () => say(page, `chunks ${CHUNKS}`));
+  await longestTask("200,000 status events", page, () => say(page, `statuses ${CHUNKS}`));
+  await longestTask("200,000 chunks, with their exchange open", page, async () => {
+    const turn = await begin(page, `chunks ${CHUNKS}`);
+    await turn.getByTitle(/^Show exchange/).click();
+    await sees(turn, "completed");
+  });
+
+  const { id } = await client.until("agents", Boolean);
+  await longestTask(
+    "while 10,000 exchanges arrive",
+    page,
+    () =>
+      Promise.all(Array.from({ length: 4 }, async () => {
+        for (let sent = 0; sent < EXCHANGES / 4; sent++) {
+          await client.call(`GET tasks/${id}?contextId=1`);
+        }
+      })),
+  );
+  await longestTask("a reload with those exchanges", page, async () => {
+    await page.reload();
+    await sees(page, /10,\d{3} exchanges/);
+  });
+  await longestTask("their diagram, a search, and each tab", page, async () => {
+    await press(page, "Diagram");
+    await page.getByPlaceholder("Search").pressSequentially("ListTasks");
+    for (const name of ["Card", "Tests", "Connection", "Chat"]) await openTab(page, name);
+  });
+  await longestTask("a reload with 200 turns", page, async () => {
+    for (let sent = 0; sent < 200; sent++) {
+      await client.call(`POST chat/${id}/messages`, { text: "chunks 200" });
+    }
+    await page.reload();
+    await page.locator(".turn").nth(150).waitFor();
+  });
+  await longestTask("a message after 200 turns", page, async () => {
+    await client.call(`POST chat/${id}/messages`, { text: `chunks ${CHUNKS}` });
+    await client.until(
+      "turns",
+      ({ status, sent }) => status === "done" && sent[0].text.endsWith("000"),
+    );
+  });
+  await page.close();
+}
+if (Deno.build.os === "linux") {
+  const [stalled, none] = [await peakMemory(true), await peakMemory(false)];
+  const figure = `${stalled.toFixed(0)} MB, and ${none.toFixed(0)} MB without`;
+  rows.push(["Server's peak over 1,000,000 chunks, with a stalled tab", figure, "the same"]);
+}
+console.log(unpainted(table(rows, { head: ["Inspector", "Measured", "Target"] })));
