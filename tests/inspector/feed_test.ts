@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Feed } from "../../repl/inspector/server/feed.ts";
 
 Deno.test("a reader that falls behind is sent only the latest values", async () => {

@@ -83,7 +83,7 @@ Deno.test("agents are added in the page", async (t) => {
       await sees(section, listed);
     }
     await openTab(page, "Connection");
-    await add("Basic", { User: "ann", Password: "hunter2-basic" }, "User and password");
+    await add("Basic", { User: "ann", Password: "hunter2-basic" }, "Basic login");
     await add("API key", { Variable: "NO_SUCH" }, "NO_SUCH is not set");
     await add("API key", { Variable: "PIER" }, "$PIER");
     await add("Header", { "Header name": "X-Crew", Value: "hunter2-crew" }, "Header X-Crew");

@@ -126,7 +126,7 @@ Deno.test("an agent's answers in the chat", async (t) => {
     await say(page, "Ahoy");
     assert.equal(lastSent().body.params.message.contextId, undefined);
     await page.getByRole("button", { name: "Continue" }).first().click();
-    await sees(page, "Continues conversation c-1");
+    await sees(page, "In conversation c-1");
     await say(page, "Ahoy");
     assert.equal(lastSent().body.params.message.contextId, "c-1");
   });

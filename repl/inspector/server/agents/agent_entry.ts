@@ -1,6 +1,7 @@
 import { scenarioOf } from "../../../../conformance/to_scenario.ts";
 import { Agent } from "../../../../lib/client/agent.ts";
 import { Connection } from "../../../../lib/client/calls/connection.ts";
+import { startPluginIfNeeded } from "../../../../lib/client/connect.ts";
 import type { FoundCard } from "../../../../lib/client/discovery/fetch_card.ts";
 import { locate } from "../../../../lib/client/discovery/locate.ts";
 import type { Result } from "../../../../lib/client/result.ts";
@@ -113,9 +114,10 @@ export class AgentEntry {
     let site;
     try {
       site = await locate(target, { ...options, session, signal });
+      await startPluginIfNeeded(site);
       signal.throwIfAborted();
-      // The attempt's signal must not stop the calls that come later.
-      delete site.options.signal;
+      // The connection keeps the signal, which a later attempt must not fire.
+      this.#attempt = new AbortController();
       const agent = new Agent(new Connection(site, site.options));
       if (this.#agent) session.carryOver(this.#agent, agent);
       this.#retired.push(...this.#owned.splice(0));
@@ -162,6 +164,9 @@ export class AgentEntry {
   /** Takes note of a turn that has begun, moved on or ended. */
   noteTurn(agent: Agent, turn: TurnProgress): void {
     if (!this.transcript.note(agent, turn)) return;
+    // A stream that is cut short gives no result, but its task has been seen.
+    const task = turn.ended && turn.error !== undefined && turn.current()?.task;
+    if (task) this.conversation?.note(task);
     if (turn.ended && !turn.stopped) {
       const code = turn.error instanceof A2ashError ? turn.error.code : undefined;
       this.#trouble = code === "unreachable" || code === "unauthorized" ? code : undefined;

@@ -18,11 +18,15 @@ const LABELS = {
   bearer: "Bearer token",
   bearerCommand: "Bearer command",
   awsSigv4: "AWS signature",
-  basic: "User and password",
+  basic: "Basic login",
+  bearerCommand: "Token command",
+  awsSigv4: "AWS signature",
   auth: "Authorization header",
   apiKey: "API key",
   cert: "Client certificate",
 } as const;
+/** The options that fill the Authorization header. */
+const AUTHORIZATIONS = ["bearer", "basic", "auth", "bearerCommand", "awsSigv4"];
 const HEADER = "header:";
 
 /** A credential to add. `name` is the user's name, or the header's. */

@@ -5,7 +5,7 @@ import type { TurnProgress } from "../../../../lib/client/tasks/send.ts";
 import { describeEndpoint } from "../../../../lib/protocol/endpoint.ts";
 import { faultOf } from "../../../../lib/protocol/exchange.ts";
 import { stateName } from "../../../../lib/protocol/states.ts";
-import type { Message, Part, TaskState } from "../../../../lib/protocol/types.ts";
+import type { Message, Part, Task, TaskState } from "../../../../lib/protocol/types.ts";
 import type { TurnView } from "../../topics.ts";
 import type { Feed } from "../feed.ts";
 import type { Files } from "../files.ts";
@@ -43,6 +43,11 @@ export class Transcript {
   /** How many turns are under way. */
   get running(): number {
     return [...this.#entries.values()].filter(({ live }) => live).length;
+  }
+
+  /** The tasks that are being followed, as they now stand. */
+  get liveTasks(): Task[] {
+    return [...this.#entries.values()].flatMap(({ live }) => live?.current()?.task ?? []);
   }
 
   /** Whether a turn that is about a task is under way. */

@@ -63,7 +63,7 @@ export const taskRoutes = new Hono<Env>()
 
 /** A page of tasks. Many agents cannot list theirs; then it has the tasks that were seen here. */
 async function list(
-  { agent, conversation }: AgentEntry,
+  { agent, conversation, transcript }: AgentEntry,
   { pageToken, ...filter }: v.InferOutput<typeof FILTER>,
 ): Promise<TaskPage> {
   const options = { ...filter as ListTasksOptions, includeArtifacts: false, limit: PAGE_SIZE };
@@ -78,6 +78,7 @@ async function list(
       (!state || stateName(status.state) === state) &&
       (!contextId || task.contextId === contextId) &&
       (!since || !(Date.parse(status.timestamp ?? "") < Date.parse(since)));
+    for (const task of transcript.liveTasks) conversation!.note(task);
     const seen = [...conversation!.tasks.values()].filter(fits).reverse();
     const start = Number(pageToken) || 0;
     const end = start + PAGE_SIZE;

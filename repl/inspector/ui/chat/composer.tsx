@@ -4,7 +4,8 @@ import { useRef, type VNode } from "../../../../lib/deps/preact.ts";
 import { formatSize } from "../../../../lib/protocol/units.ts";
 import type { AgentView, TurnView } from "../../topics.ts";
 import { api, useAction } from "../api.ts";
-import { features } from "../state.ts";
+import { features, tab } from "../state.ts";
+import { testsKind } from "../tests/pane.tsx";
 import { submitting, useFocus } from "../widgets/controls.tsx";
 import { Editor } from "../widgets/editor.tsx";
 import { Icon, IconButton } from "../widgets/icon.tsx";
@@ -205,11 +206,11 @@ function Context({ agent: { id, contextId, waitingTaskId }, turns }: Props): VNo
   return (
     <>
       <div class="hstack close small muted">
-        <span class="grow">
+        <span class="grow clipped">
           {waitingTaskId
             ? `Answers task ${shortId(waitingTaskId)}`
             : contextId
-            ? `Continues conversation ${shortId(contextId)}`
+            ? `In conversation ${shortId(contextId)}`
             : "Starts a new conversation"}
         </span>
         {(contextId || waitingTaskId) && (
@@ -220,6 +221,9 @@ function Context({ agent: { id, contextId, waitingTaskId }, turns }: Props): VNo
           >
             New conversation
           </button>
+        )}
+        {turns.length > 0 && (
+          <button type="button" class="button quiet" onClick={saveAsTest}>Save as test</button>
         )}
         <button
           type="button"
@@ -232,6 +236,11 @@ function Context({ agent: { id, contextId, waitingTaskId }, turns }: Props): VNo
       <ProblemNote problem={action.problem.value} />
     </>
   );
+}
+
+function saveAsTest(): void {
+  testsKind.value = "scenarios";
+  tab.value = "tests";
 }
 
 /** The request that the text would be sent in. A new `messageId` is added unless it has one. */
