@@ -8,6 +8,10 @@ import { spawnAgent } from "../support/agents/spawn.ts";
 import { runInspector, signIn } from "../support/inspector.ts";
 
 const [EXCHANGES, CHUNKS, STARTS] = [10_000, 200_000, 7];
+/** Settles once the message box has the focus. Playwright's own waits look too seldom. */
+const FOCUSED = `new Promise(function look(resolve) {
+  document.activeElement?.ariaLabel === "Message" ? resolve() : setTimeout(() => look(resolve), 5);
+})`;
 
 await using agent = await spawnAgent(Deno.execPath(), [
   "run",
@@ -29,7 +33,7 @@ async function timeStart(name: string, target: string) {
     const started = performance.now();
     await using inspector = await runInspector([target]);
     await page.goto(inspector.url);
-    await page.waitForFunction("document.activeElement.ariaLabel === 'Message'");
+    await page.evaluate(FOCUSED);
     times.push(performance.now() - started);
     await page.close();
   }

@@ -75,6 +75,15 @@ Deno.test("the inspector's server", async (t) => {
     assert.match((await page.call(`POST chat/${id}/download`, link)).body.message, /not an HTTP/);
   });
 
+  await t.step("refuses a request past its limit", async () => {
+    const length = { cookie, "content-length": String(64 * 2 ** 20 + 1) };
+    assert.equal(await statusOf(`${origin}/api/cards/check`, length, "POST"), 413);
+    const body = new Blob(['{ "text": "{}" }']).stream();
+    const headers = { "content-type": "application/json" };
+    const chunked = await page.request("api/cards/check", { method: "POST", headers, body });
+    assert.equal((await chunked.json()).valid, false);
+  });
+
   await t.step("serves an agent's HTML and SVG only as downloads", async () => {
     const files = (await say("hostile")).answer.filter(({ href }: { href?: string }) => href);
     assert.equal(files.length, 2);

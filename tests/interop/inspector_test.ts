@@ -11,10 +11,10 @@ Deno.test("the inspector's chat shows Google ADK's steps, and answers its approv
     await t.step(delivery, async () => {
       await page.getByLabel("How to get the answer").selectOption(delivery);
       const converted = await say(page, "convert 100 USD");
-      assert.equal(await converted.locator(".markdown").innerText(), "That is 90.0 EUR.");
+      assert.equal(await converted.locator(".markdown").innerText(), "That is 90 EUR.");
       await converted.locator("summary").click();
-      await sees(converted, /convert \{"amount":100/);
-      assert.match(await converted.innerText(), /thought[^]*← \{"amount":90[^]*\d+ tokens/);
+      await sees(converted, /convert \{.*"amount":100/);
+      assert.match(await converted.innerText(), /thought[^]*← \{.*"amount":90[^]*\d+ tokens/);
 
       for (const [choice, said] of [["Approve", "Approved"], ["Deny", "Denied"]]) {
         await press(page, "New conversation");

@@ -30,7 +30,7 @@ export async function runInspector(args: string[] = [], options: RunOptions = {}
     async [Symbol.asyncDispose]() {
       await Promise.all([stop(), child.stdin.close()]);
       await home[Symbol.asyncDispose]();
-      assert.doesNotMatch(await stderr, /error/i);
+      assert.doesNotMatch(await stderr, /error|Deno\.serve/i);
     },
   };
 }

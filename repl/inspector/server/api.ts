@@ -1,6 +1,7 @@
 /** The routes under `/api`. Each acts on the workbench that a middleware has put in its context. */
-import { bodyLimit, Hono, HTTPException, streamSSE } from "../../../lib/deps/hono.ts";
+import { Hono, HTTPException, streamSSE } from "../../../lib/deps/hono.ts";
 import * as v from "../../../lib/deps/valibot.ts";
+import { readBody } from "../../../lib/net/read_body.ts";
 import { A2ashError } from "../../../lib/protocol/error.ts";
 import { formatSize } from "../../../lib/protocol/units.ts";
 import { cardRoutes } from "./agents/card_routes.ts";
@@ -22,12 +23,11 @@ export const api = new Hono<Env>()
     const masked = c.var.workbench.session.secrets.maskData(await c.res.json());
     c.res = new Response(JSON.stringify(masked), c.res);
   })
-  .use((c, next) => {
-    const maxSize = c.var.workbench.features.maxUpload;
-    function onError(): never {
-      throw new A2ashError("limit", `Cannot take a request of more than ${formatSize(maxSize)}`);
+  .use(async (c, next) => {
+    if (c.req.raw.body) {
+      c.req.raw = await withBodyRead(c.req.raw, c.var.workbench.features.maxUpload);
     }
-    return bodyLimit({ maxSize, onError })(c, next);
+    await next();
   })
   .get("/feed", (c) => {
     const { feed, signal } = c.var.workbench;
@@ -62,6 +62,18 @@ export const api = new Hono<Env>()
   .onError((error, c) =>
     c.json(problemOf(error), error instanceof HTTPException ? error.status : statusOf(error))
   );
+
+/** Hono's own limit copies the request's signal, which makes Deno print a warning. */
+async function withBodyRead(request: Request, maxSize: number): Promise<Request> {
+  const { url, method, headers } = request;
+  const tooLarge = (): A2ashError =>
+    new A2ashError("limit", `Cannot take a request of more than ${formatSize(maxSize)}`);
+  if (Number(headers.get("content-length")) > maxSize) throw tooLarge();
+  const body = await readBody(request, maxSize).catch((error) => {
+    throw error instanceof A2ashError ? tooLarge() : error;
+  });
+  return new Request(url, { method, headers, body: body as BodyInit });
+}
 
 /** The type from which the page's client is made. */
 export type Api = typeof api;

@@ -31,9 +31,8 @@ Deno.test("an agent's answers in the chat", async (t) => {
 
   await t.step("pictures and sound play, and a remote file waits for a click", async () => {
     const turn = await say(page, "media");
-    await page.waitForFunction(
-      "document.querySelector('.turn img').naturalWidth && document.querySelector('audio').duration",
-    );
+    await page.evaluate("document.querySelector('.turn img').decode()");
+    await page.evaluate("document.querySelector('audio').play()");
     assert.equal(downloads(), 0);
     await press(turn, "Load");
     await turn.getByRole("img", { name: "deck.png" }).waitFor();
@@ -184,7 +183,7 @@ Deno.test("nothing is lost", async (t) => {
   });
 });
 
-Deno.test("tasks are paged, pushed and carried on in the chat", async () => {
+Deno.test("tasks are paged, pushed, carried on in the chat and saved as a test", async () => {
   await using opened = await openInspector(["demo"]);
   const { page } = opened;
   await page.getByLabel("How to get the answer").selectOption("Push");
@@ -203,4 +202,9 @@ Deno.test("tasks are paged, pushed and carried on in the chat", async () => {
   await press(page, "Continue in chat");
   await sees(page, /^Answers task/);
   await sees(await say(page, "South"), "Booked seat 14A from South.");
+  await press(page, "Clear");
+  await page.locator(".transcript").waitFor({ state: "detached" });
+  await say(page, "Keep this");
+  await press(page, "Save as test");
+  await sees(page, "send: Keep this");
 });

@@ -45,7 +45,7 @@ export const cardRoutes = new Hono<Env>()
   .get("/:id/extended", async (c) => {
     const entry = entryOf(c);
     const { agent } = entry;
-    const card = await agent.extendedCard({ signal: c.req.raw.signal });
+    const card = await agent.extendedCard();
     const exchange = agent.traffic.findLast((it) => it.operation === "get_extended_agent_card");
     // Its signature covers the card as it was sent. Only JSON-RPC wraps that in an envelope.
     const body = members(parseJson(exchange?.response?.body ?? ""));

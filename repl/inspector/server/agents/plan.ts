@@ -19,8 +19,6 @@ const LABELS = {
   bearerCommand: "Bearer command",
   awsSigv4: "AWS signature",
   basic: "Basic login",
-  bearerCommand: "Token command",
-  awsSigv4: "AWS signature",
   auth: "Authorization header",
   apiKey: "API key",
   cert: "Client certificate",
@@ -111,13 +109,7 @@ export class Plan {
    */
   addCredential({ kind, name = "", value, source }: NewCredential, secrets: Secrets): void {
     const { headers, authHeader, apiKey } = this.options;
-    const rivals = {
-      bearer: undefined,
-      bearerCommand: undefined,
-      basic: undefined,
-      auth: undefined,
-      awsSigv4: undefined,
-    };
+    const rivals = Object.fromEntries(AUTHORIZATIONS.map((key) => [key, undefined]));
     const change: ConnectOptions = {
       bearer: { ...rivals, bearer: value, authHeader: apiKey && authHeader },
       basic: { ...rivals, basic: `${name}:${value}` },

@@ -89,7 +89,7 @@ export const chatRoutes = new Hono<Env>()
   .post("/:id/download", jsonBody(LINK), async (c) => {
     const { files, session } = c.var.workbench;
     const { url, name, mediaType } = c.req.valid("json");
-    const file = await fetchFile(entryOf(c).agent.connection, url, { signal: c.req.raw.signal });
+    const file = await fetchFile(entryOf(c).agent.connection, url);
     return c.json(new PartViewer(files, session.secrets).file({
       raw: file.bytes.toBase64(),
       filename: name || URL.parse(url)?.pathname.split("/").at(-1),

@@ -6,6 +6,7 @@ import type { AgentView, TurnView } from "../../topics.ts";
 import { api, useAction } from "../api.ts";
 import { features, tab } from "../state.ts";
 import { testsKind } from "../tests/pane.tsx";
+import { wantsConversation } from "../tests/scenario_form.tsx";
 import { submitting, useFocus } from "../widgets/controls.tsx";
 import { Editor } from "../widgets/editor.tsx";
 import { Icon, IconButton } from "../widgets/icon.tsx";
@@ -240,6 +241,7 @@ function Context({ agent: { id, contextId, waitingTaskId }, turns }: Props): VNo
 
 function saveAsTest(): void {
   testsKind.value = "scenarios";
+  wantsConversation.value = true;
   tab.value = "tests";
 }
 

@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
-import { useEffect, useMemo, useSignal, type VNode } from "../../../../lib/deps/preact.ts";
+import { signal, useEffect, useMemo, useSignal, type VNode } from "../../../../lib/deps/preact.ts";
 import type { AgentView } from "../../topics.ts";
 import { api, useAction, useLoaded } from "../api.ts";
 import { saveFile } from "../download.ts";
@@ -18,6 +18,9 @@ const EXAMPLE = `name: It says hello
 steps:
   - send: Hello
     expect: { state: completed, text: { icontains: hello } }`;
+
+/** Set to have the editor, when it is next shown, begin with the conversation. */
+export const wantsConversation = signal(false);
 
 /** An editor for one scenario, which can begin as the conversation so far. */
 export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
@@ -51,6 +54,10 @@ export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
       if (saved.text !== text.value) replaced.value = text.value.trim() && text.value;
       text.value = saved.text;
     });
+  useEffect(() => {
+    if (wantsConversation.peek()) useConversation();
+    wantsConversation.value = false;
+  }, []);
   function undo(): void {
     [text.value, replaced.value] = [replaced.value, ""];
   }
