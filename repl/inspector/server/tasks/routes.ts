@@ -91,8 +91,9 @@ async function list(
   }
 }
 
-function cannotList({ code, wire }: A2ashError): boolean {
-  if (code === "usage") return true;
+function cannotList({ code, wire, exchange }: A2ashError): boolean {
+  // A2A 0.3 has no such call, so none was made.
+  if (code === "agent" && !exchange) return true;
   return ["UnsupportedOperationError", "MethodNotFoundError"].includes(wire?.name ?? "") ||
     [404, 405, 501].includes(wire?.status ?? 0);
 }
