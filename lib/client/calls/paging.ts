@@ -9,7 +9,7 @@ import type { ListTasksOptions } from "../options.ts";
 const PAGE_SIZE = 100;
 const MAX_EMPTY_PAGES = 100;
 /** An agent may make up tasks and page tokens for ever, so a list without a limit stops here. */
-const MAX_ITEMS = 100_000;
+const MAX_ITEMS = 200_000;
 const MAX_PAGES = 2000;
 /** A history length that asks for all of it, since agents differ in what a list has by default. */
 export const WHOLE_HISTORY = 2 ** 20;

@@ -3,6 +3,7 @@ import { sizeOf } from "../tasks/answer.ts";
 import type { ResultEvent } from "../tasks/send.ts";
 import type { Result } from "../result.ts";
 import { A2ashError } from "../../protocol/error.ts";
+import { stringifyJson } from "../../protocol/json.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
 import type { Task } from "../../protocol/types.ts";
 import { type RecordedTurn, summaryOf } from "./recorded_turn.ts";
@@ -93,7 +94,7 @@ function lastOperation({ traffic }: Agent): string | undefined {
 }
 
 function sizeOfTurn(turn: RecordedTurn): number {
-  return JSON.stringify(turn).length;
+  return stringifyJson(turn).length;
 }
 
 function sizeOfTask({ artifacts = [], history = [], status: { message } }: Task): number {

@@ -4,7 +4,7 @@ import type { Agent } from "../agent.ts";
 import type { CallOptions } from "../options.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { Exchange, WireRequest } from "../../protocol/exchange.ts";
-import { isObject, members, parseJson } from "../../protocol/json.ts";
+import { isObject, members, parseJson, stringifyJson } from "../../protocol/json.ts";
 import type { Binding } from "../../protocol/types.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
 import { isSlimUrl } from "../../net/slim_address.ts";
@@ -61,7 +61,7 @@ export async function resend(
     method: draft.method,
     url: url.href,
     headers: Object.fromEntries(headers.filter(([, value]) => !String(value).includes(MASKED))),
-    body: typeof draft.body === "string" ? draft.body : JSON.stringify(draft.body),
+    body: typeof draft.body === "string" ? draft.body : stringifyJson(draft.body),
   };
   if (request.body?.includes(JSON.stringify(MASKED))) {
     throw new A2ashError("usage", `Cannot send a body in which ${MASKED} stands for a secret`, {

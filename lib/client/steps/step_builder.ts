@@ -175,7 +175,8 @@ export class StepBuilder extends TaskBuilder {
 
   /** A snapshot repeats what was streamed without the events' markers, so only its news is read. */
   #readSnapshot(snapshot: Task): Task {
-    const known = this.task ?? (this.#before?.id === snapshot.id ? this.#before : undefined);
+    const known = this.counterpartOf(snapshot) ??
+      (this.#before?.id === snapshot.id ? this.#before : undefined);
     const wasStreamed = (artifact: Artifact): boolean =>
       this.#filtered.has(artifact.artifactId) &&
       beginsWith(this.textOf(artifact.artifactId), artifactText(artifact)) &&

@@ -24,8 +24,8 @@ export class ArtifactKeys {
   readonly #listed = new Set<ArtifactKey>();
   /** The keys that only chunks have had, oldest first. */
   readonly #streamed = new Set<ArtifactKey>();
-  /** Whether a chunk has come since `#streamed` was last compared with a snapshot. */
-  #chunksAreNew = false;
+  /** Those of them that have had a chunk since they were last compared with a snapshot. */
+  readonly #recent = new Set<ArtifactKey>();
   /** The keys of the first, second… artifact without a usable id in a snapshot. */
   readonly #positions: symbol[] = [];
   #nameless?: ArtifactKey;
@@ -38,8 +38,10 @@ export class ArtifactKeys {
   /** The key of a chunk. A chunk without an id appends to the last one that had none. */
   ofChunk({ artifact: { artifactId }, append }: TaskArtifactUpdateEvent): ArtifactKey {
     const key = artifactId || (this.#nameless = (append && this.#nameless) || Symbol());
-    if (!this.#listed.has(key)) this.#streamed.add(key);
-    this.#chunksAreNew = true;
+    if (!this.#listed.has(key) && !this.#recent.has(key)) {
+      this.#streamed.add(key);
+      this.#recent.add(key);
+    }
     return key;
   }
 
@@ -63,8 +65,9 @@ export class ArtifactKeys {
     if (newcomers.length > 0) {
       // A snapshot with fewer artifacts than are known adds to them, so it renames none.
       const renamed = this.#listed.size <= keys.size ? [...this.#listed.difference(keys)] : [];
-      const streamed = this.#chunksAreNew || !running ? [...this.#streamed] : [];
-      this.#chunksAreNew = false;
+      // Comparing every streamed artifact with every snapshot would be quadratic.
+      const streamed = running ? this.#recent.intersection(this.#streamed) : this.#streamed;
+      this.#recent.clear();
       this.#match(newcomers, [...renamed, ...streamed]);
     }
     for (const key of keys) this.#listed.add(key);

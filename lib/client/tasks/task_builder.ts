@@ -68,6 +68,21 @@ export class TaskBuilder {
     return task;
   }
 
+  /**
+   * The task as it stands, with only what a snapshot could repeat. Unlike `task` it is no copy, and
+   * it costs no more than the snapshot itself, however large the task has grown.
+   */
+  counterpartOf({ artifacts = [], history = [] }: Task): Task | undefined {
+    const [nameless] = this.#nameless;
+    return this.#task && {
+      ...this.#task,
+      artifacts: artifacts.flatMap(({ artifactId }) =>
+        this.#artifacts.get(artifactId || nameless) ?? []
+      ),
+      history: history.length > 0 ? this.#history.read() : [],
+    };
+  }
+
   /** Takes the next event. */
   add({ task, message, statusUpdate, artifactUpdate }: StreamResponse): void {
     if (artifactUpdate) this.#addChunk(artifactUpdate);
@@ -111,8 +126,8 @@ export class TaskBuilder {
         if (repeated) this.#artifacts.delete(former);
       }
       // While the task runs, a snapshot may lag behind the chunks.
-      const [text, heldText] = [artifactText(artifact), this.running ? this.textOf(key) : ""];
-      if (heldText === text || !beginsWith(heldText, text)) this.#put(key, artifact);
+      const held = this.running && this.#artifacts.get(key);
+      if (!held || !goesBeyond(held, artifactText(artifact))) this.#put(key, artifact);
     }
   }
 
@@ -149,6 +164,16 @@ export class TaskBuilder {
     this.#artifacts.set(key, copyOf(artifact));
     if (!artifact.artifactId) this.#nameless.add(key);
   }
+}
+
+/** Whether an artifact's text begins with a text and has more. It reads no further than it must. */
+function goesBeyond({ parts }: Artifact, text: string): boolean {
+  let start = "";
+  for (const part of parts) {
+    start += part.text ?? "";
+    if (start.length > text.length) return beginsWith(start, text);
+  }
+  return false;
 }
 
 /** A copy that chunks can be added to. */

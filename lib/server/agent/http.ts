@@ -63,7 +63,7 @@ export function httpListener(service: Service, options: HttpOptions): RequestLis
     }
     const match = isStandIn && matchRoute(method, pathname, version === "0.3" ? "0.3" : "1.0");
     const isRpc = method === "POST" && (pathname === "/" || (isStandIn && !match));
-    if (isStandIn) unmarkResponse(response);
+    unmarkResponse(response);
     if (!bindings.includes(isRpc ? "jsonrpc" : "rest")) {
       const message = `No operation is served at ${method} ${pathname}`;
       writeJson(response, 404, { error: { code: 404, status: "NOT_FOUND", message } });

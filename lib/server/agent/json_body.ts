@@ -6,6 +6,7 @@ import {
   JsonRpcRequestMalformedError,
 } from "../../deps/sdk_server.ts";
 import { MAX_DEPTH, nestsDeeper } from "../../protocol/json.ts";
+import { parseMarking } from "./large_integers.ts";
 import { MAX_REQUEST_BYTES } from "./service.ts";
 import { demand } from "./validation.ts";
 
@@ -30,7 +31,7 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   }
   let json: unknown;
   try {
-    json = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)));
+    json = parseMarking(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)));
   } catch {
     throw new JsonRpcRequestMalformedError({
       message: "The request is not valid JSON in UTF-8",

@@ -4,6 +4,7 @@
  */
 import { Buffer } from "node:buffer";
 import type { ServerResponse } from "node:http";
+import { MAX_DEPTH, nestsDeeper, parseJson } from "../../protocol/json.ts";
 import { LargeInteger } from "../../protocol/large_integer.ts";
 
 const MARK = `integer-${crypto.randomUUID()}:`;
@@ -21,6 +22,19 @@ export function markIntegers<T>(data: T, isExact: boolean): T {
 /** JSON with the marked strings as numbers. Spaces keep its length, and so its Content-Length. */
 export function unmarkIntegers(json: string): string {
   return json.replace(MARKED, (marked, digits: string) => digits.padEnd(marked.length));
+}
+
+/** Parses a request, with its 64-bit integers marked. Throws if it is not JSON. */
+export function parseMarking(text: string): unknown {
+  const json: unknown = JSON.parse(text);
+  return /\d{16}/.test(text) && !nestsDeeper(json, MAX_DEPTH)
+    ? markIntegers(parseJson(text), true)
+    : json;
+}
+
+/** Plain data with its marked strings as `LargeInteger`s again. */
+export function withIntegers<T>(data: T): T {
+  return parseJson(unmarkIntegers(JSON.stringify(data))) as T;
 }
 
 /** Unmarks whatever is written to a response. The SDK writes each body or event in one piece. */

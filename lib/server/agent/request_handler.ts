@@ -27,7 +27,7 @@ import {
 import type { Part as PartJson } from "../../protocol/types.ts";
 import { cardAt, inputModesOf } from "./card.ts";
 import { type Caller, inflict } from "./faults.ts";
-import { markIntegers } from "./large_integers.ts";
+import { markIntegers, withIntegers } from "./large_integers.ts";
 import type { Input, Plan, Skill } from "./skill.ts";
 import { agentMessage, TaskRunner, type Update } from "./task_runner.ts";
 import { TaskStore } from "./task_store.ts";
@@ -56,7 +56,8 @@ function inputOf({ messageId, parts }: Message): Input {
   return {
     messageId,
     text: all.flatMap(({ text }) => text ?? []).join("\n"),
-    attachments: all.filter(({ text }) => text === undefined),
+    attachments: all.filter(({ text }) => text === undefined)
+      .map((part) => part.data === undefined ? part : withIntegers(part)),
   };
 }
 

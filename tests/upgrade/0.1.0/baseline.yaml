@@ -1,0 +1,4 @@
+baseline:
+  jsonrpc:
+    Greets: pass
+    Refunds: fail

@@ -1,0 +1,4 @@
+- name: Greets
+  steps: [{ send: hi }]
+- name: Refunds
+  steps: [{ send: fail }]
