@@ -96,9 +96,13 @@ export interface Exchange {
   tests?: string[];
 }
 
-/** A key that is equal for repeats of one fault: the rule, and the path without its array indexes. */
+/**
+ * A key that is equal for repeats of one fault: the rule, and the path without its array indexes.
+ */
 export function faultOf({ rule, path, by }: Finding): string {
-  const fault = `${rule} ${path.replace(/\[\d+\]/g, "[]")}`;
+  // A serialiser that writes 0.3's `kind` writes it everywhere, which is one fault.
+  const place = rule === "legacy-field" ? path.split(".").at(-1) : path.replace(/\[\d+\]/g, "[]");
+  const fault = `${rule} ${place}`;
   return by ? `${fault} by the ${by}` : fault;
 }
 

@@ -12,8 +12,10 @@ const HOLD_MS = 1000;
 const SPINNER_TAIL = 60;
 
 /** Prints the thoughts and tool calls of a finished turn. Its progress notes are no longer news. */
-export function printSteps({ steps }: Result): void {
-  print(steps.filter(({ kind }) => kind !== "progress").flatMap(stepLines));
+export function printSteps({ steps, state, text }: Result): void {
+  // If a task completed with no text, its notes are all that the agent said.
+  const showsNotes = state === "completed" && text === "";
+  print(steps.filter(({ kind }) => showsNotes || kind !== "progress").flatMap(stepLines));
 }
 
 function print(lines: string[]): void {
