@@ -14,6 +14,7 @@ import type { SlimOptions } from "./options.ts";
 /** The same as a2acli's, so that agents that let it in by name let a2ash in too. */
 const DEFAULT_NAME = "agntcy/cli/a2acli";
 const AS_JWK = { format: "jwk" } as const;
+const TRUST_FLAG = "--slim-jwt-trust";
 const MIN_SECRET_BYTES = 32;
 /** The JWT algorithm for each curve or type of key, as a JWK names those. */
 const ALGORITHMS: Partial<Record<string, string>> = {
@@ -60,7 +61,10 @@ function identityOf({ spire, jwt, secret }: SlimOptions): Identity {
   }
   if (jwt) {
     const { audiences = ["slim"], issuer } = jwt;
-    return { kind: "jwt", key: signingKey(jwt.key), trust: trusted(jwt.trust), audiences, issuer };
+    const key = signingKey(jwt.key);
+    // The library verifies our own tokens too. Without our public key, every call would time out.
+    const own = createPublicKey(key.text).export(AS_JWK);
+    return { kind: "jwt", key, trust: jwksOf([...trustedKeys(jwt.trust), own]), audiences, issuer };
   }
   if (!secret) {
     throw new A2ashError("usage", "Cannot join SLIM without an identity", {
@@ -78,23 +82,25 @@ function signingKey(pem: string): JwtKey {
   return { algorithm, text: String(key.export({ format: "pem", type: "pkcs8" })) };
 }
 
-function trusted(text: string | undefined): JwtKey {
-  const flag = "--slim-jwt-trust";
+/** The keys in a JWKS or a PEM file, as JWKs. */
+function trustedKeys(text: string | undefined): unknown[] {
   if (!text) {
-    throw new A2ashError("usage", `Cannot use --slim-jwt-key without ${flag}`, {
+    throw new A2ashError("usage", `Cannot use --slim-jwt-key without ${TRUST_FLAG}`, {
       hint: "pass the JWKS file or the public key with which to verify the agent",
     });
   }
-  // With a PEM key the library completes a handshake and then drops every reply, so it gets a JWKS.
-  const { keys } = members(parseJson(text));
-  const given = elements(keys).length > 0
-    ? elements(keys)
-    : [readKey(() => createPublicKey(text), flag, "a JWKS or a PEM public key").export(AS_JWK)];
-  const complete = given.map((jwk) => ({
-    ...members(jwk),
-    alg: members(jwk).alg ?? algorithmOf(jwk, flag),
+  const keys = elements(members(parseJson(text)).keys);
+  if (keys.length > 0) return keys;
+  const wanted = "a JWKS or a PEM public key";
+  return [readKey(() => createPublicKey(text), TRUST_FLAG, wanted).export(AS_JWK)];
+}
+
+function jwksOf(jwks: unknown[]): JwtKey {
+  const keys = jwks.map(members).map((jwk) => ({
+    ...jwk,
+    alg: jwk.alg ?? algorithmOf(jwk, TRUST_FLAG),
   }));
-  return { algorithm: algorithmOf(given[0], flag), text: JSON.stringify({ keys: complete }) };
+  return { algorithm: algorithmOf(keys[0], TRUST_FLAG), text: JSON.stringify({ keys }) };
 }
 
 function readKey(read: () => KeyObject, flag: string, wanted: string): KeyObject {
