@@ -119,12 +119,19 @@ export function parseConfig(
     throw unreadable(1, "the config file: it is not a map", hint);
   }
   const map: JsonObject = documents[0];
-  return topLevelKeys(events).map((event) => {
+  return topLevelKeys(events).flatMap((event) => {
     if (event.type !== EVENT_ID.SCALAR) throw unreadable(1, "the config file: a key is not text");
     const key = getScalarValue(text, event);
     const line = text.slice(0, event.valueStart).split(/\r\n?|\n/).length;
-    return { key, value: map[key], source: `${path}:${line}` };
+    return flattened(key, map[key]).map((entry) => ({ ...entry, source: `${path}:${line}` }));
   });
+}
+
+/** a2acli nests settings under `slim:` and `spire:`. Each becomes a key such as `slim-endpoint`. */
+function flattened(key: string, value: unknown, prefix = ""): { key: string; value: unknown }[] {
+  const isSection = /^(slim|spire)$/i.test(key) && (isObject(value) || !value);
+  if (!isSection) return [{ key: prefix + key, value }];
+  return Object.entries(value || {}).flatMap(([inner, it]) => flattened(inner, it, `${key}-`));
 }
 
 /** The children of the document's map alternate between keys and values. */

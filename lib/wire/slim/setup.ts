@@ -100,7 +100,7 @@ function jwksOf(jwks: unknown[]): JwtKey {
     ...jwk,
     alg: jwk.alg ?? algorithmOf(jwk, TRUST_FLAG),
   }));
-  return { algorithm: algorithmOf(keys[0], TRUST_FLAG), text: JSON.stringify({ keys }) };
+  return { algorithm: algorithmOf(keys.at(-1), TRUST_FLAG), text: JSON.stringify({ keys }) };
 }
 
 function readKey(read: () => KeyObject, flag: string, wanted: string): KeyObject {
