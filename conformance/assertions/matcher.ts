@@ -141,7 +141,7 @@ function match(subject: Subject, assertion: unknown, at: Path): Verdict {
   const equal = actual === undefined ? undefined : equalsScalar(actual, assertion);
   if (equal !== undefined) return equal ? undefined : here;
   const reason = jsonType(actual) === jsonType(assertion)
-    ? "a state is written here as on the wire, such as TASK_STATE_FAILED"
+    ? `write the name as on the wire, like ${actual}`
     : `the expected value has the type ${jsonType(assertion)}, not ${jsonType(actual)}`;
   return unsuitable(subject, here, reason);
 }

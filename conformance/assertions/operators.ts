@@ -4,6 +4,7 @@ import { isObject, jsonEquals, jsonType, type Path } from "../../lib/protocol/js
 import { isNumeric, numericValue } from "../../lib/protocol/large_integer.ts";
 import { parseState, STATES } from "../../lib/protocol/states.ts";
 import type { TaskState } from "../../lib/protocol/types.ts";
+import { spell } from "../loader/shapes.ts";
 import { faultInSchema, findViolation, fitsSchema } from "./json_schema.ts";
 import { parsePath, valueAt } from "./paths.ts";
 
@@ -52,14 +53,17 @@ function isScalar(value: unknown): boolean {
 /**
  * Whether a value is equal to a scalar. There is no answer where the two differ only in form, since
  * `not` would then pass for the wrong reason: a list against one of its elements, `"5"` against
- * `5`, or a task state against its short name or a misspelling.
+ * `5`, or a state, role or error name against another spelling of it.
  */
 export function equalsScalar(actual: unknown, expected: unknown): Truth {
   if (jsonEquals(actual, expected)) return true;
   if (actual === null || expected === null) return false;
   if (!isScalar(actual) || String(actual) === String(expected)) return undefined;
-  if (!STATES.has(actual as TaskState) || typeof expected !== "string") return false;
-  return (parseState(expected) ?? actual) === actual ? undefined : false;
+  if (typeof actual !== "string" || typeof expected !== "string") return false;
+  const sameInOtherWords = STATES.has(actual as TaskState)
+    ? (parseState(expected) ?? actual) === actual
+    : /^ROLE_[A-Z]+$|^[A-Z]\w+Error$/.test(actual) && spell(expected, "", [actual]);
+  return sameInOtherWords ? undefined : false;
 }
 
 /** A number, an int64 written as digits, or a timestamp, as something that can be ordered. */

@@ -45,7 +45,7 @@ function jobs(text: string): number {
   return wholeNumber(text) || refuse(text, "at least 1");
 }
 
-/** The flags. */
+/** The flags of `test` and `conformance`. */
 export const RUN_FLAGS = {
   filter: list(param("--filter <text>", "only tests with this in their id or name, or /regex/")),
   tag: list(param("--tag <tag>", "only tests with this tag", words)),
@@ -53,7 +53,7 @@ export const RUN_FLAGS = {
   shard: param("--shard <i/n>", "only the i-th of n shares", shard),
   list: toggle("--list", "list the tests and run nothing"),
   var: list(param("--var <name=value>", "a value for {{name}}; name:=json if not text", variable)),
-  jobs: param("-j, --jobs <n>", "how many tests run at once", jobs),
+  jobs: param("-j, --jobs <n>", "how many tests or trials run at once", jobs),
   failFast: toggle("--fail-fast", "stop at the first failure"),
   strict: toggle("--strict", "fail on any failed test and any passive finding"),
   waitFor: param("--wait-for <duration>", "wait this long for the agent to start", parseDuration),
@@ -72,7 +72,10 @@ export const RUN_FLAGS = {
 /** What was given for the flags. */
 export type RunFlags = Values<typeof RUN_FLAGS>;
 
-/** The options that need no file to be read. */
+/**
+ * The run options that the flags stand for, except those that come from a file, such as the
+ * baseline.
+ */
 export function optionsOf(flags: RunFlags, { transport }: Settings): RunOptions {
   const { filter, shard, jobs, failFast, strict, prompt, readOnly, webhookUrl, webhookBind } =
     flags;

@@ -24,6 +24,9 @@ import { selectTests } from "../runner/selection.ts";
 import { waitFor } from "./wait_for_agent.ts";
 import { isPluginUrl } from "../../lib/net/plugin_address.ts";
 
+/** How many bytes of traffic the log keeps with `--trials`. */
+const LOAD_TEST_LOG = 4 * 2 ** 20;
+
 const behaviorsSchema = v.looseObject({
   behaviors: v.array(v.looseObject({ prefix: text }, "a map"), "a list"),
 }, "a map");
@@ -53,6 +56,8 @@ export async function runCommand(
   if (flags.list) return await list(selected, session);
   const { har, trace } = session.settings;
   refuseSharedPaths([har, trace, flags.baseline, ...(flags.report ?? []).map(([, path]) => path)]);
+  // Nothing reads the log unless it is saved, and a failed trial keeps its own exchanges.
+  if (job.trials && !har && !trace) session.log.capacity = LOAD_TEST_LOG;
   const reports = await Promise.all((flags.report ?? []).map(async ([format, path]) => {
     const { prepareReport }: typeof import("../reports/formats.ts") = await import(
       import.meta.resolve("../reports/formats.ts")

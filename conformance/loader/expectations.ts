@@ -3,7 +3,14 @@
  * operator or state is reported before anything is sent.
  */
 
-import { camelCase, elements, isObject, members, type Path } from "../../lib/protocol/json.ts";
+import {
+  camelCase,
+  elements,
+  isObject,
+  jsonEquals,
+  members,
+  type Path,
+} from "../../lib/protocol/json.ts";
 import type { Shape } from "../../lib/protocol/model/shape.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import { COMBINATORS, evaluate, OPERATOR_NAMES, operatorName } from "../assertions/matcher.ts";
@@ -110,6 +117,9 @@ function readEntry(
   }
   if (hasReference(key)) {
     mode.complain(place.position("key"), "A {{reference}} is not replaced in a key");
+  } else if (name === "not" && argument === null && isBlank(place)) {
+    const hint = "indent what it negates, or write not: null";
+    mode.complain(place.position(), `"${key}" has nothing under it`, hint);
   } else if (argument === "" && TEXT_OPERATORS.includes(name)) {
     mode.complain(place.position(), `An empty "${key}" checks nothing`);
   } else if (!operator?.fits(argument)) {
@@ -135,6 +145,11 @@ function readEntry(
     return readScalar(argument, name === "equals" ? shape : elementOf(shape), place, mode);
   }
   return argument;
+}
+
+/** Whether a key has no value written after it. The position of such a value is that of its key. */
+function isBlank(place: Location): boolean {
+  return jsonEquals(place.position(), place.position("key"));
 }
 
 /** Whether an operator can test values of a type: `count` cannot test text, nor `matches` a list. */
@@ -188,6 +203,7 @@ export function shapeAt(
   place: Location,
   mode: CheckMode,
 ): Shape | undefined {
+  if (hasReference(path)) return undefined;
   const whole = { ...place, position: () => place.position() };
   return (typeof path === "string" ? parsePath(path) ?? [] : path).reduce<Shape | undefined>(
     (shape, key) => typeof key === "number" ? elementOf(shape) : fieldOf(shape, key, whole, mode),

@@ -1,8 +1,8 @@
 /** The figures of a test's trials, for every kind of report. */
 
-import { formatDuration } from "../../lib/protocol/units.ts";
 import { count } from "../../lib/view/text.ts";
 import type { RunResult, Statistics, Timing } from "../results.ts";
+import { formatTime } from "../runner/statistics.ts";
 import type { TrialsData } from "./browser/data.ts";
 
 /** A label and its text, for the rate, each time, and each cause of failure. */
@@ -55,7 +55,7 @@ function rate(perSecond: number): string {
 
 function percentiles(timing: Timing): string {
   return (["p50", "p95", "p99", "max"] as const)
-    .map((name) => `${name} ${formatDuration(timing[name])}`).join(", ");
+    .map((name) => `${name} ${formatTime(timing[name])}`).join(", ");
 }
 
 /** Bars may be a millisecond wide, so their edges are not rounded to seconds. */

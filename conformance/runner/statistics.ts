@@ -1,5 +1,6 @@
 /** Percentiles and a histogram of measured times. */
 
+import { formatDuration } from "../../lib/protocol/units.ts";
 import type { Timing } from "../results.ts";
 
 const BARS = 20;
@@ -20,6 +21,11 @@ export function timingOf(samples: readonly number[]): Timing | undefined {
   ));
   for (const ms of sorted) histogram[Math.floor(ms / width) - first].count++;
   return { min, p50: percentile(50), p95: percentile(95), p99: percentile(99), max, histogram };
+}
+
+/** A time to three digits, such as `1.04 s`, so that percentiles which are close can be told apart. */
+export function formatTime(ms: number): string {
+  return ms < 1000 ? formatDuration(ms) : `${Number((ms / 1000).toPrecision(3))} s`;
 }
 
 /** The least of 1, 2, 5, 10, 20, 50 and so on that is not below a number. */

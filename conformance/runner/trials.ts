@@ -1,11 +1,10 @@
 /** Runs a test many times at once, and keeps only figures and a few examples of how it went. */
 
-import { formatDuration } from "../../lib/protocol/units.ts";
 import { StepEnd } from "../assertions/check.ts";
 import type { Test } from "../loader/types.ts";
 import type { Cause, Failure, Statistics } from "../results.ts";
 import type { Trial } from "./run_steps.ts";
-import { timingOf } from "./statistics.ts";
+import { formatTime, timingOf } from "./statistics.ts";
 
 /** How many causes of failure are told apart. Any more are counted together. */
 const MAX_CAUSES = 20;
@@ -134,7 +133,7 @@ export function brokenBound(
         const message = "Cannot evaluate this check: no step of the test got an answer";
         return new StepEnd("error", { message, position });
       }
-      const [expected, actual] = [`at most ${formatDuration(bound)}`, formatDuration(timing[name])];
+      const [expected, actual] = [`at most ${formatTime(bound)}`, formatTime(timing[name])];
       const message = `${name} of the time to ${what} was ${actual}`;
       return new StepEnd("fail", { message, position, expected, actual });
     }

@@ -13,7 +13,7 @@ import type { ExpectStream, StepOf } from "../loader/step_schema.ts";
 import { attempt, fail, holds, shorten, show, skip, StepEnd } from "../assertions/check.ts";
 import { checkAnswer, checkSkipIf, type StepResponse } from "./answer.ts";
 import type { Finish, StepContext } from "./context.ts";
-import { checkEvents, checkSameEvents, eventView } from "./events.ts";
+import { checkEvents, checkSameEvents, checkUntil, eventView } from "./events.ts";
 import { noteOrigin } from "./origins.ts";
 import { outcomeOf } from "./outcome.ts";
 import { readAllPages } from "./pages.ts";
@@ -254,6 +254,8 @@ class Call {
         if (leftOpen && checks.until === undefined) {
           fail(place, "the agent did not close the stream", { actual: show(events) });
         }
+        // Built-in steps only record the stream, and leave it to their assertions to judge.
+        if (!error && !this.#context.builtIn) checkUntil(events, checks, leftOpen ?? false, place);
       });
       if (!end) return;
       const which = all.length > 1 ? `${entry?.description ?? `stream ${index + 1}`}: ` : "";

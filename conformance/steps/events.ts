@@ -5,7 +5,7 @@ import { phaseOf } from "../../lib/protocol/states.ts";
 import type { TaskState } from "../../lib/protocol/types.ts";
 import { count } from "../../lib/view/text.ts";
 import type { Location } from "../loader/source.ts";
-import type { StreamChecks } from "../loader/step_schema.ts";
+import type { ExpectStream, StreamChecks } from "../loader/step_schema.ts";
 import { valueAt } from "../assertions/paths.ts";
 import { check, fail, holds, show } from "../assertions/check.ts";
 
@@ -136,4 +136,21 @@ export function checkSameEvents(streams: readonly unknown[][], place: Location):
     }`;
     fail(place, message, { expected: show(longest), actual: show(updates), path: "$.events" });
   }
+}
+
+/**
+ * Fails if no event matches `until`, unless the stream closed and has other checks to pass. `until`
+ * only says when to hang up, but alone it reads like an expectation, and so must hold like one.
+ */
+export function checkUntil(
+  events: readonly unknown[],
+  { until, grace_ms: _, timeout_ms: __, ...others }: ExpectStream,
+  stalled: boolean,
+  place: Location,
+): void {
+  if (until === undefined || (!stalled && Object.keys(others).length > 0)) return;
+  const at = place.at("until");
+  if (events.some((event) => holds(eventView(event), until, at))) return;
+  const more = { expected: show(until), actual: show(events), path: "$.events" };
+  fail(at, `no event matches; got ${describeEvents(events)}`, more);
 }

@@ -46,8 +46,8 @@ function checkSource(named: NamedAssertion, sourcePath: Path, place: Location): 
   for (const name of ["any", "all", "none"] as const) {
     const quantifier = named[name];
     if (!quantifier) continue;
-    const { found, deadEnd } = select(value, parsePath(quantifier.path)!, path);
     const [pathAt, matchAt] = [place.at(name, "path"), place.at(name, "match")];
+    const { found, deadEnd } = select(value, pathOf(quantifier.path, pathAt), path);
     if (name === "none") {
       if (deadEnd) cannotEvaluate(pathAt, describeDeadEnd(deadEnd), { actual: show(value) });
       const negated = { $not: quantifier.match };
@@ -73,7 +73,7 @@ function subjectOf(
   sourcePath: Path,
   place: Location,
 ): { value: unknown; path: Path } {
-  const path = parsePath(named.path ?? "")!;
+  const path = pathOf(named.path ?? "", place);
   const { found, deadEnd } = select(named.source, path, sourcePath);
   if (deadEnd?.wrongType) fail(place, describeDeadEnd(deadEnd), { actual: show(named.source) });
   if (deadEnd) return { value: undefined, path: deadEnd.path };
@@ -81,6 +81,11 @@ function subjectOf(
   // `[*]` builds a new list, which has no place of its own in the source.
   const listPath = [...sourcePath, ...path].filter((key) => isFreeForm([key]));
   return { value: found.map(({ value }) => value), path: listPath };
+}
+
+/** The loader has checked a path's syntax, but not what a `{{reference}}` in it expands to. */
+function pathOf(text: unknown, place: Location): Path {
+  return parsePath(String(text)) ?? cannotEvaluate(place, `${show(text, 200)} is not a path`);
 }
 
 function describeDeadEnd({ path, wrongType }: NonNullable<Selection["deadEnd"]>): string {

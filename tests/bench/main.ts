@@ -99,6 +99,11 @@ const ROWS: Row[] = [
   ]),
   versusTenth("one 50 MiB event", library("bytes"), 50 * MIB),
   versusTenth("10,000 scenario tests", scenarios, 10_000),
+  versusTenth(
+    "10,000 trials, 200 at once",
+    (count) => [...scenarios(1), "--trials", `${count}`, "-j", "200"],
+    10_000,
+  ),
   versusTenth("listing 100,000 tasks", library("list"), 100_000),
   versusTenth("1,000,000 status events", library("statuses"), 1_000_000),
 ];

@@ -110,6 +110,29 @@ const REFUSED = [
 
   [stream("empty", "expect_stream: { ordering: monotonic_state },"), "fail", /got no events/],
   [stream("empty"), "fail", /got no events/],
+  [
+    stream("hi", "expect_stream: { until: { status: { state: completed } } },"),
+    "fail",
+    /no event matches/,
+  ],
+  [expect("{ data: { error: { not: , contains: bad } } }"), "mistake", /nothing under it/],
+  [
+    `variables: { p: 'a..b' }\n${
+      named("source: '{{s.task}}', none: { path: '{{p}}', match: {} }")
+    }`,
+    "error",
+    /is not a path/,
+  ],
+  [
+    `variables: { r: agent }\n${
+      stream(
+        "hi",
+        "expect_stream: { final_event: { status: { message: { role: { not: '{{r}}' } } } } },",
+      )
+    }`,
+    "error",
+    /as on the wire/,
+  ],
   [stream("junk", "expect_stream: { min_count: 1 },"), "fail", /no result/],
   [
     "steps: [{ operation: get_task, params: { id: t }, expect: { body: { state: { not: failed } } } }]",
@@ -144,6 +167,8 @@ const PASSED = [
   `variables: { unused: '{{env.NOT_SET_ANYWHERE}}', w: '\\{{a}}' }\n${NOT_W}`,
   `variables: { id: '{{$uuid}}' }\n${named("source: '{{id}}', match: '{{id}}'")}`,
   until("status.state == working"),
+  expect("{ data: { error: { not: null } } }"),
+  stream("hi", "expect_stream: { until: { status: { state: input-required } }, min_count: 2 },"),
   named("source: '{{s.task}}', none: { path: 'history[*].parts[*]', match: { text: ERROR } }"),
   named(
     "source: '{{s.task}}', none: { path: 'artifacts[*].parts[*]', match: { data: { error: x } } }",

@@ -36,7 +36,7 @@ export class TrafficLog {
   /** What is masked. A credential that becomes known later is still in the earlier exchanges. */
   readonly secrets: Secrets;
   /** How many bytes of the latest traffic are kept. */
-  readonly capacity: number;
+  capacity: number;
   readonly #listeners = new Set<(notice: TrafficNotice) => void>();
   readonly #weights = new Map<Exchange, number>();
   #weight = 0;
