@@ -2,8 +2,9 @@
 
 import { traitsOf } from "../../lib/protocol/endpoint.ts";
 import type { Exchange, WireError } from "../../lib/protocol/exchange.ts";
-import { excerpt } from "../../lib/protocol/json.ts";
+import { excerpt, parseJson } from "../../lib/protocol/json.ts";
 import { callName, outcomeGist } from "../../lib/view/exchange_summary.ts";
+import { count } from "../../lib/view/text.ts";
 import { unwrap } from "../../lib/wire/requests.ts";
 import { shorten } from "../assertions/check.ts";
 import type { Failure } from "../results.ts";
@@ -34,14 +35,26 @@ function describeResult(exchange: Exchange): string {
   return `no error, so ${served}: ${gist || excerpt(result ?? null, 160)}`;
 }
 
+function elementsIn(json = ""): unknown[] | undefined {
+  const value = parseJson(json);
+  return Array.isArray(value) ? value : undefined;
+}
+
 /** A value that did not match, named by its place in the answer. */
 function describeValue({ message, path = "$", actual }: Failure): string {
   const header = /^\$\.headers\W+([\w-]+)/.exec(path)?.[1];
   const field = path.replace(/^\$(\.(body|response)\b)?\.?/, "");
   const value = message.replace(/^got /, "");
-  if (actual === "nothing") return header ? `no ${header} header` : `no ${field || "result"}`;
+  if (actual === "nothing") {
+    return header ? `no ${header} header` : `no ${field || "result"} in the answer`;
+  }
   if (header) return `${header}: ${value}`;
-  return field && !field.startsWith("events") ? `${field} was ${value}` : value;
+  if (field.startsWith("events")) return value;
+  if (!field) return value.startsWith("{") ? `the answer ${value}` : value;
+  const length = /^a list of (\d+)/.exec(value)?.[1] ?? elementsIn(actual)?.length;
+  return length === undefined
+    ? `${field} was ${value}`
+    : `${count(Number(length), "item")} in ${field}`;
 }
 
 /**
@@ -50,8 +63,14 @@ function describeValue({ message, path = "$", actual }: Failure): string {
  */
 export function describeAnswer(failure: Failure, exchange: Exchange | undefined): string {
   const { message, path = "" } = failure;
-  if (!message.startsWith("got ")) return message;
+  if (!message.startsWith("got ")) return message.replace("no event matches; got", "only");
   if (!exchange || path.startsWith("$.headers")) return describeValue(failure);
+  if (exchange.failure && exchange.response) {
+    const { status } = exchange.response;
+    return `HTTP ${status}, and then a stream that broke off after ${
+      count(exchange.events.length, "event")
+    }`;
+  }
   const error = errorIn(exchange);
   if (error) {
     const aboutId = /^\$\.body\.(id|jsonrpc)$/.test(path);

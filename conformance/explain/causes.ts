@@ -3,13 +3,19 @@
 import type { Test } from "../loader/types.ts";
 import type { TestResult } from "../results.ts";
 
+/** How the words for an answer begin when an operation is broken or missing as a whole. */
+const CRASH = /^(HTTP 5|InternalError|MethodNotFoundError|the error (INTERNAL|UNKNOWN|UNIMPL))/;
+
 function hasFailed({ outcome, baseline }: TestResult): boolean {
-  return outcome === "fail" && baseline !== "newly-skipped";
+  return (outcome === "fail" || outcome === "error") && baseline !== "newly-skipped";
 }
 
-/** Whether two tests failed for the very same answer, as those that share a fixture can. */
-function sameAnswer({ failure: a }: TestResult, { failure: b }: TestResult): boolean {
-  return a?.exchangeId !== undefined && a.exchangeId === b?.exchangeId && a.got === b.got;
+/** Whether two tests failed for one answer, as those that share a fixture can, or for one crash. */
+function sameAnswer(a: TestResult, b: TestResult): boolean {
+  const [first, second] = [a, b].map(({ exchanges }) => exchanges.at(-1));
+  const got = a.failure?.got;
+  if (!first || !second || got === undefined || got !== b.failure?.got) return false;
+  return first === second || (first.operation === second.operation && CRASH.test(got));
 }
 
 /**

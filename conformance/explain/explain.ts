@@ -2,8 +2,9 @@
 
 import type { Endpoint } from "../../lib/protocol/endpoint.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
+import { callName } from "../../lib/view/exchange_summary.ts";
 import type { Test } from "../loader/types.ts";
-import type { TestResult } from "../results.ts";
+import type { Failure, TestResult } from "../results.ts";
 import { describeAnswer } from "./answer_words.ts";
 import { RULE_TITLES } from "./rule_titles.ts";
 import { stockNote } from "./stock_sdks.ts";
@@ -17,7 +18,7 @@ const RACE_HINT = "Give a --prompt that makes the agent ask a question, or work 
  */
 export function explainTest(
   result: TestResult,
-  { id, sends, wants, fix }: Test,
+  { id, sends, wants, fix, steps }: Test,
   endpoint: Endpoint,
   card?: Exchange,
 ): TestResult {
@@ -30,13 +31,25 @@ export function explainTest(
   if (!failure) return { ...result, sends, wants };
   const exchanges = result.exchanges.length === 0 && card ? [card] : result.exchanges;
   const exchange = exchanges.at(-1);
-  const got = inTermsOf(describeAnswer(failure, exchange), endpoint);
+  const got = inTermsOf(describeAnswer(failure, exchange), endpoint) +
+    sourceOf(failure, exchange, sends);
+  const step = steps.find((step) => step.id === failure.stepId);
+  const sent = step?.description ? inTermsOf(step.description, endpoint) : sends;
   // A test that could not be finished has found no fault to fix, but its error has a hint.
   const advice = outcome === "fail"
     ? { fix, hint: undefined, note: stockNote(id, endpoint) }
     : { hint: failure.hint };
-  const words = { message: got, sent: sends, got, wanted: wants, exchangeId: exchange?.id };
+  const words = { message: got, sent, got, wanted: wants, exchangeId: exchange?.id };
   return { ...result, sends, wants, exchanges, failure: { ...failure, ...words, ...advice } };
+}
+
+/** Names the call that gave an answer, if the test's words leave that open. */
+function sourceOf({ message }: Failure, exchange?: Exchange, sends = ""): string {
+  if (!exchange?.binding || exchange.operation === "other" || !message.startsWith("got ")) {
+    return "";
+  }
+  const call = callName(exchange);
+  return sends.startsWith(call) && !sends.includes("and then") ? "" : ` (from ${call})`;
 }
 
 /** The entry of a passive rule, with the rule's words. */

@@ -19,7 +19,7 @@ export function inTermsOf(text: string, { version, binding = "jsonrpc" }: Spoken
     .replace(/returnImmediately: (true|false)/g, (_, flag) => `blocking: ${flag === "false"}`)
     .replace(/TASK_STATE_[A-Z_]+/g, (name) => {
       const state = parseState(name);
-      return state && traitsOf(binding).envelope ? stateName(state) : name;
+      return state ? stateName(state) : name;
     });
 }
 

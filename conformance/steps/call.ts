@@ -136,6 +136,7 @@ class Call {
       const readOptions: ReadOptions = {
         operation: "raw" in step ? undefined : operation,
         limit,
+        keepsBroken: context.builtIn,
         until: until === undefined
           ? undefined
           : (event) => holds(eventView(event), until, place.at("expect_stream", "until")),

@@ -22,6 +22,8 @@ export interface ReadOptions {
   until?(event: unknown): boolean;
   /** After `until`, read on until the stream has been silent for this many milliseconds. */
   grace?: number;
+  /** Give a stream that breaks off as an answer with an `error`, instead of throwing. */
+  keepsBroken?: boolean;
   /** Hangs up on a stream that has stalled. Without a watchdog, only the deadline ends it. */
   watchdog?: Watchdog;
   /** Called with the body, or with each event. */
@@ -99,6 +101,10 @@ export async function receive(reply: Reply, options: ReadOptions): Promise<Recei
       if (matched) timer = setTimeout(giveUp, grace);
     }
     return { ...received, closed: !received.leftOpen };
+  } catch (error) {
+    const broken = error instanceof A2ashError && error.code === "unreachable";
+    if (!broken || !options.keepsBroken) throw error;
+    return { ...received, error: { stands_for: [], code: error.code, message: error.message } };
   } finally {
     clearTimeout(timer);
     reply.close();

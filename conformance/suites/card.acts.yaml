@@ -169,7 +169,8 @@ suites:
       - id: extended-card-guarded
         name: The extended card is not given to a stranger
         spec_ref: A2A §13.3
-        v03: { spec_ref: §7.10 }
+        # In the proto of 0.3, the same method gives the public card.
+        v03: { spec_ref: §7.10, transport: [jsonrpc] }
         requirements: [extended-card-authenticated]
         sends: GetExtendedAgentCard with no credentials, and with wrong ones
         wants: an authentication error, such as HTTP 401
@@ -193,11 +194,11 @@ suites:
       - id: extended-card-undeclared
         name: An extended card that is not declared gets UnsupportedOperationError
         spec_ref: A2A §3.3.4
-        v03: {
-          spec_ref: §7.10,
-          name: An extended card that is not declared is refused,
-          wants: an error,
-        }
+        v03:
+          spec_ref: §7.10
+          name: An extended card that is not declared is refused
+          wants: an error
+          transport: [jsonrpc]
         requirements: [extended-card-undeclared]
         sends: GetExtendedAgentCard, which the card does not declare
         wants: UnsupportedOperationError

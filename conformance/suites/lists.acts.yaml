@@ -111,13 +111,16 @@ suites:
         fixtures: [settled, listing-works]
         steps:
           - operation: list_tasks
+            description: "ListTasks with pageSize: 1 and no filter"
             params: { pageSize: 1, historyLength: 0 }
             skip_if: *needs-filter
             expect: { body: { tasks: { count_lte: 1 } } }
           - operation: list_tasks
+            description: ListTasks with only the status TASK_STATE_REJECTED
             params: { status: TASK_STATE_REJECTED, historyLength: 0 }
             expect: { body: { tasks: { items: { status: { state: TASK_STATE_REJECTED } } } } }
           - operation: list_tasks
+            description: ListTasks with only a statusTimestampAfter in the year 2100
             params: { statusTimestampAfter: &future "2100-01-01T00:00:00Z", historyLength: 0 }
             expect: { body: { tasks: { items: { status: { timestamp: { absent: true } } } } } }
 
@@ -311,6 +314,7 @@ suites:
               match: { contains: "{{three-tasks.tasks[2].id}}" }
               message: a list without the task {{three-tasks.tasks[2].id}}, which is in that state
           - operation: list_tasks
+            description: ListTasks with the status TASK_STATE_WORKING, in which none of our tasks is
             params: { <<: *context, status: TASK_STATE_WORKING }
             expect: { body: { tasks: { count: 0 }, totalSize: 0 } }
 
@@ -326,9 +330,11 @@ suites:
         steps:
           - *have-timestamps
           - operation: list_tasks
+            description: ListTasks for three tasks, with a statusTimestampAfter in the year 2100
             params: { <<: *context, statusTimestampAfter: *future }
             expect: { body: { tasks: { count: 0 } } }
           - operation: list_tasks
+            description: ListTasks for three tasks, with a statusTimestampAfter in the year 2001
             params: { <<: *context, statusTimestampAfter: "2001-01-01T00:00:00.000Z" }
             all_pages: true
             expect: { body: { tasks: { count: 3 } } }

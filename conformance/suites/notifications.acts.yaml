@@ -81,7 +81,7 @@ suites:
           - *not-canceled
           - expect_webhook:
               <<: *first
-              headers: { Authorization: { matches: "^[Bb]earer first.proof$" } }
+              headers: { Authorization: { matches: "^[Bb]earer zq.first.proof$" } }
           - expect_webhook:
               <<: *second
               headers: { Authorization: { matches: "^[Bb]asic c2Vjb25kOnByb29[m]$" } }
@@ -100,7 +100,7 @@ suites:
         steps:
           - expect_webhook:
               <<: &inline { task_id: "{{inline-webhook-changed.id}}" }
-              headers: { X-A2A-Notification-Token: { matches: ^inline.token$ } }
+              headers: { X-A2A-Notification-Token: { matches: ^zq.inline.token$ } }
 
       - id: push-after-delete
         name: A deleted webhook is not told how the task went on
@@ -159,7 +159,7 @@ suites:
         steps:
           - expect_webhook:
               <<: *inline
-              headers: { Authorization: { matches: "^[Bb]earer inline.proof$" } }
+              headers: { Authorization: { matches: "^[Bb]earer zq.inline.proof$" } }
 
       - id: push-streamed
         name: A webhook that comes with a streamed message is told how the task stopped

@@ -125,10 +125,12 @@ suites:
         fixtures: [ended-task]
         steps:
           - operation: get_task
+            description: "GetTask with historyLength: 0"
             version: "1.0" # The proto of 0.3 takes 0 to mean no limit.
             params: { id: "{{ended-task.task.id}}", historyLength: 0 }
             expect: { body: { history: { not: { count_gte: 1 } } } }
           - operation: get_task
+            description: "GetTask with historyLength: 1"
             params: &one { id: "{{ended-task.task.id}}", historyLength: 1 }
             expect: { body: { history: { not: { count_gte: 2 } } } }
 

@@ -128,6 +128,28 @@ suites:
             params: &ended { id: "{{ended-task.task.id}}" }
             expect_error: { code: -32002 }
 
+      # The proto takes 0 to mean no limit, so an agent may read JSON-RPC's that way too.
+      - id: get-history-zero
+        name: With historyLength 0 there is no history
+        version: "0.3"
+        level: should
+        spec_ref: A2A 0.3 §7.1.1, §7.3.1
+        requirements: [history-length]
+        tags: [tasks]
+        transport: *jsonrpc
+        sends: "GetTask and SendMessage with historyLength: 0"
+        wants: no messages in the history
+        fix: Apply historyLength when it is 0 too. In JavaScript, slice(-0) keeps everything.
+        fixtures: [settled, second-send]
+        steps:
+          - operation: get_task
+            params: { id: "{{settled.id}}", historyLength: 0 }
+            expect: { body: { history: { not: { count_gte: 1 } } } }
+          - assertion:
+              source: "{{second-send.answer}}"
+              none: { path: response.task.history, match: { count_gte: 1 } }
+              message: a history in the answer to the send
+
       # The proto's `final` is about the task, which a question does not end, so this only warns.
       - id: stream-final-question
         name: A question that ends a stream is marked final
@@ -291,6 +313,7 @@ suites:
         requirements: [push-delete]
         tags: [push]
         transport: *jsonrpc
+        covers: [rule/jsonrpc-outcome]
         sends: DeleteTaskPushNotificationConfig for a config that exists
         wants: >-
           "result": null

@@ -15,6 +15,7 @@ import {
   VersionNotSupportedError,
 } from "../../deps/sdk_server.ts";
 import type { ErrorName, Fault, HttpFault } from "./skill.ts";
+import { members } from "../../protocol/json.ts";
 
 const ERROR_CLASSES: Record<ErrorName, new (message?: string) => Error> = {
   TaskNotFoundError,
@@ -41,7 +42,17 @@ export interface CallControl {
 }
 
 /** The SDK lets every binding build the user of a call, so the user carries the call's control. */
-export type Caller = User & { control: CallControl };
+export type Caller = User & {
+  control: CallControl;
+  /** The `historyLength` of a send in the proto of 0.3, which the SDK drops. There, 0 is no limit. */
+  legacyHistoryLength?: number;
+};
+
+/** The `historyLength` in the configuration of a send request, unless it is 0 or missing. */
+export function limitOnHistory(request: unknown): number | undefined {
+  const { historyLength } = members(members(request).configuration);
+  return typeof historyLength === "number" && historyLength !== 0 ? historyLength : undefined;
+}
 
 /** The control of a call over HTTP. */
 export function httpControl(response: ServerResponse): CallControl {

@@ -14,7 +14,8 @@ import {
   type UntypedServiceImplementation,
 } from "../../deps/sdk_server_grpc.ts";
 import { GRPC_STATUSES, type GrpcStatus } from "../../protocol/wire_errors.ts";
-import type { CallControl, Caller } from "./faults.ts";
+import { members } from "../../protocol/json.ts";
+import { type CallControl, type Caller, limitOnHistory } from "./faults.ts";
 import { keepFirstScheme, MAX_REQUEST_BYTES, negotiatedVersion, type Service } from "./service.ts";
 
 const EXTENDED_CARD_METHODS = ["getExtendedAgentCard", "getAgentCard"];
@@ -85,6 +86,7 @@ export function grpcListener(service: Service): (socket: Socket) => void {
       Promise.resolve({
         ...service.userOf(header(call, "authorization")),
         control: controls.get(call)!,
+        legacyHistoryLength: limitOnHistory(members(call).request),
       }),
   };
   const legacy = legacyGrpcService(options);

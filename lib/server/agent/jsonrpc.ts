@@ -11,6 +11,7 @@ import {
   toJsonRpcError,
   validateVersion,
 } from "../../deps/sdk_server.ts";
+import { members } from "../../protocol/json.ts";
 import { keepFirstScheme, type Service } from "./service.ts";
 import { type Caller, httpControl } from "./faults.ts";
 import { readJson, writeJson } from "./json_body.ts";
@@ -20,6 +21,12 @@ const EXTENDED_CARD_METHODS = ["GetExtendedAgentCard", "agent/getAuthenticatedEx
 
 /** A2A has no error code for refused credentials, so this is JSON-RPC's general server error. */
 const REFUSED = -32000;
+
+/** A send's stream ends at a question, but in 0.3 the SDK marks only the end of a task as final. */
+function markQuestionFinal(event: unknown): void {
+  const update = members(members(event).result);
+  if ("final" in update && members(update.status).state === "input-required") update.final = true;
+}
 
 /**
  * Answers one JSON-RPC request with the SDK's transport handlers. The SDK's express middleware is
@@ -84,6 +91,7 @@ export async function serveJsonRpc(
         announceExtensions();
         response.writeHead(200, SSE_HEADERS);
       }
+      if (call.method === "message/stream") markQuestionFinal(event);
       response.write(formatSSEEvent(event));
     }
     response.end();

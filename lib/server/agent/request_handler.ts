@@ -136,8 +136,8 @@ export class RequestHandler extends DefaultRequestHandler {
     params: SendMessageRequest,
     context: ServerCallContext,
   ): Promise<Message | Task> {
-    const { returnImmediately, historyLength } = params.configuration ?? {};
     const accepted = await this.#accept(params, context);
+    const { returnImmediately, historyLength } = params.configuration ?? {};
     if ("reply" in accepted) return accepted.reply;
     if (returnImmediately) return accepted.task;
     for await (const update of accepted.updates) if (awaitsAuth(update)) break;
@@ -252,6 +252,7 @@ export class RequestHandler extends DefaultRequestHandler {
   async #accept(params: SendMessageRequest, context: ServerCallContext): Promise<Accepted> {
     const { message, configuration } = params;
     validateMessage(message, inputModesOf(this.#card));
+    if (configuration) configuration.historyLength ??= (context.user as Caller).legacyHistoryLength;
     validateHistoryLength(configuration?.historyLength);
     const webhook = configuration?.taskPushNotificationConfig;
     if (webhook) this.#validateWebhook(webhook);

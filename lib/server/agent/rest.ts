@@ -3,7 +3,7 @@ import { toRestErrorBody } from "../../deps/sdk_server.ts";
 import { express, restHandler } from "../../deps/sdk_server_express.ts";
 import { members } from "../../protocol/json.ts";
 import { keepFirstScheme, type Service } from "./service.ts";
-import { type Caller, httpControl } from "./faults.ts";
+import { type Caller, httpControl, limitOnHistory } from "./faults.ts";
 import { readJson, writeJson } from "./json_body.ts";
 import { validateMessageJson } from "./validation.ts";
 
@@ -42,8 +42,12 @@ export function restListener({ requestHandler, refusalOf, userOf }: Service): Re
 
   app.use(restHandler({
     requestHandler,
-    userBuilder: ({ headers, res }): Promise<Caller> =>
-      Promise.resolve({ ...userOf(headers.authorization), control: httpControl(res!) }),
+    userBuilder: ({ headers, res, body }): Promise<Caller> =>
+      Promise.resolve({
+        ...userOf(headers.authorization),
+        control: httpControl(res!),
+        legacyHistoryLength: limitOnHistory(body),
+      }),
     legacyCompat: { enabled: true },
   }));
 

@@ -8,7 +8,7 @@ const pair: Partial<Fault> = { bindings: ["jsonrpc", "grpc"] };
 
 export const BINDING_FAULTS: Faults = {
   "the version is ignored": {
-    catches: "version-unsupported version-minor version-legacy",
+    catches: "version-unsupported version-stream version-minor version-legacy",
     ...asCurrent,
   },
   "the version is ignored on sends": { catches: "version-send", on: "send_message", ...asCurrent },
@@ -71,6 +71,14 @@ export const BINDING_FAULTS: Faults = {
     catches: "rest-media-type",
     ...rest,
     head: ({ headers }) => headers.set("content-type", "application/json"),
+  },
+  "HTTP+JSON takes only plain JSON": {
+    catches: "rest-request-type",
+    ...rest,
+    route: ({ headers }) =>
+      headers.get("content-type") === "application/a2a+json"
+        ? new Response(null, { status: 415 })
+        : undefined,
   },
   "query parameters are ignored": {
     catches: "list-context get-history-length",

@@ -131,8 +131,19 @@ export const CARD_FAULTS: Faults = {
     setup: "guarded",
     head: ({ headers }) => headers.delete("www-authenticate"),
   },
+  "another caller's task is forbidden, not missing": {
+    catches: "isolation-alike",
+    setup: "guarded",
+    on: "get_task",
+    async request({ headers, params, ask }) {
+      if (!headers.get("authorization")?.includes("other")) return;
+      headers.set("authorization", "Bearer itk-valid-token");
+      return (await ask("GetTask", params)).result && refusing(-32043).request();
+    },
+  },
   "callers share their tasks": {
-    catches: "isolation-get isolation-list isolation-cancel isolation-subscribe isolation-push",
+    catches:
+      "isolation-get isolation-list isolation-cancel isolation-subscribe isolation-push isolation-send",
     ...trusting,
   },
 };

@@ -23,7 +23,6 @@ export const SETUPS = {
     demo: { requiredExtension: "https://example.invalid/fares/v1" },
     run: { behaviors: [] },
   },
-  legacy: { connect: { version: "0.3" } },
   guarded: {
     demo: { requireAuth: true },
     connect: { bearer: "itk-valid-token" },
@@ -39,6 +38,10 @@ export interface Fault extends Tampering {
   via?: string;
   /** Makes the traffic with the library, for a rule that the suite never applies. */
   drive?(agent: Agent): Promise<unknown>;
+  /** Set if the fault is none in A2A 0.3, or cannot be shown there, though its tests apply. */
+  only10?: true;
+  /** Other options for the run. */
+  run?: RunOptions;
   setup?: keyof typeof SETUPS;
   bindings?: Binding[];
 }

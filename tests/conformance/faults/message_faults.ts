@@ -21,7 +21,11 @@ export const MESSAGE_FAULTS: Faults = {
     on,
     result: (it) => delete it.task,
   },
-  "only streamed sends work": { catches: "send-accepted", on, ...refusing(-32601) },
+  "only streamed sends work": {
+    catches: "send-accepted send-implemented",
+    on,
+    ...refusing(-32601),
+  },
   "a blocking send does not wait": {
     catches: "send-blocks send-blocks-when-told rule/send-blocking",
     setup: "slow",
@@ -46,6 +50,7 @@ export const MESSAGE_FAULTS: Faults = {
   },
   "a send ignores historyLength": {
     catches: "send-history-length",
+    setup: "question",
     on,
     ...ignoring("configuration", "historyLength"),
   },
@@ -133,6 +138,12 @@ export const MESSAGE_FAULTS: Faults = {
     catches: "send-no-parts send-no-id send-no-role",
     on,
     ...accepting({ task: TASK }),
+  },
+  "a streamed message with no parts is accepted": {
+    catches: "stream-no-parts",
+    on: "send_streaming_message",
+    request: ({ params: { message } }) =>
+      message.parts.length || message.parts.push({ text: "Hi" }),
   },
   "an incomplete message is an internal error": {
     catches: "send-invalid-code",

@@ -5,6 +5,8 @@ import type { AddressInfo } from "node:net";
 import type { OperationName } from "../../../lib/protocol/operations.ts";
 import { identify } from "../../../lib/wire/requests.ts";
 
+import { cardIn03 } from "./as_v03.ts";
+
 export type Json = ReturnType<typeof JSON.parse>;
 
 /** A request on its way to the agent. Changes to `headers`, `body` and `params` go with it. */
@@ -29,6 +31,8 @@ export interface Notification {
 export interface Tampering {
   /** The only operations that the hooks on calls apply to. */
   on?: OperationName | OperationName[];
+  /** Serves the card in the form of 0.3, before `card` sees it, so that the agent is one of 0.3. */
+  v03?: true;
   card?(card: Json, headers: Headers): unknown;
   /** May answer in the agent's place, with `{ result }` or `{ error }` on JSON-RPC. */
   request?(call: Call): unknown;
@@ -116,13 +120,14 @@ export function startProxy(origin: string, fault: Tampering = {}) {
 
   async function serveCard() {
     const response = await fetch(`${origin}/.well-known/agent-card.json`);
-    const card = JSON.parse((await response.text()).replaceAll(origin, url));
+    let card = JSON.parse((await response.text()).replaceAll(origin, url));
     for (const entry of card.supportedInterfaces) {
       if (entry.protocolBinding !== "GRPC" || !fault.metadata) continue;
       entry.url = (await (grpc ??= serveGrpc(entry.url, fault.metadata))).address;
     }
     const headers = new Headers(response.headers);
     headers.delete("content-length");
+    if (fault.v03) card = cardIn03(card);
     fault.card?.(card, headers);
     return new Response(JSON.stringify(card), { headers });
   }
@@ -142,7 +147,12 @@ export function startProxy(origin: string, fault: Tampering = {}) {
     const headers = new Headers(request.headers);
     const text = await request.text();
     const binding = /\/(jsonrpc)?$/.test(target.pathname) ? "jsonrpc" : "rest";
-    const wire = { method, url: request.url, headers: { "a2a-version": "1.0" }, body: text };
+    const wire = {
+      method,
+      url: request.url,
+      headers: { "a2a-version": fault.v03 ? "0.3" : "1.0" },
+      body: text,
+    };
     const { operation } = identify(wire, binding);
     const read = (): Call => {
       const body = parsed(text);

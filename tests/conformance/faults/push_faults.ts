@@ -48,7 +48,7 @@ export const PUSH_FAULTS: Faults = {
     catches: "push-delete-twice",
     on: "delete_push_config",
     request: ({ params }) =>
-      deleted.size === deleted.add(params.id).size && refusing(-32001).request(),
+      deleted.size === deleted.add(params.id).size && refusing(-32603).request(),
   },
   "any URL is accepted": {
     catches: "push-bad-url",
@@ -57,6 +57,7 @@ export const PUSH_FAULTS: Faults = {
   },
   "undeclared push gets the wrong error": {
     catches: "push-undeclared",
+    only10: true,
     setup: "bare",
     ...recoding(-32003, -32004),
   },
@@ -78,8 +79,22 @@ export const PUSH_FAULTS: Faults = {
   },
   "a webhook in a message is ignored": {
     catches: "push-inline",
+    via: "push-delivered",
     setup: "slow",
     ...ignoring("configuration", "taskPushNotificationConfig"),
+  },
+  "a webhook in a streamed message is ignored": {
+    catches: "push-streamed",
+    via: "push-delivered",
+    setup,
+    on: "send_streaming_message",
+    ...ignoring("configuration", "taskPushNotificationConfig"),
+  },
+  "a message's webhook is forgotten at a question": {
+    catches: "push-across-question push-streamed-across-question",
+    setup,
+    webhook: ({ url, body }) =>
+      !/blocking|streamed/.test(url) || JSON.stringify(body).includes("INPUT_REQUIRED"),
   },
   "notifications are plain JSON": {
     catches: "push-media-type",

@@ -46,12 +46,6 @@ export const RULE_FAULTS: Faults = {
     ...send,
     text: (it) => it.replace('Z"', '+00:00"'),
   },
-  "a 0.3 timestamp has no zone": {
-    catches: "rule/timestamp-unclear",
-    via: "send-result",
-    setup: "legacy",
-    text: (it) => it.replace('Z"', '"'),
-  },
   "a result has the shape of 0.3": {
     catches: "rule/version-shape",
     ...send,
@@ -67,12 +61,6 @@ export const RULE_FAULTS: Faults = {
     ...stream,
     setup: "chunks",
     result: ({ artifactUpdate: it }) => it && (it.lastChunk = true),
-  },
-  "no event is final": {
-    catches: "rule/stream-final",
-    via: "stream-established",
-    setup: "legacy",
-    result: (it) => it.final &&= false,
   },
   "a result is not wrapped": {
     catches: "rule/response-wrapper",

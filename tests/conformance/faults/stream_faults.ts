@@ -1,4 +1,4 @@
-import { accepting, type Faults, onTask, recoding, refusing, TASK } from "./fault.ts";
+import { accepting, type Faults, ignoring, onTask, recoding, refusing, TASK } from "./fault.ts";
 import type { Json } from "./proxy.ts";
 
 const on = "send_streaming_message";
@@ -20,6 +20,23 @@ export const STREAM_FAULTS: Faults = {
     on,
     keep: () => false,
     hang: true,
+  },
+  "a streamed send refuses a configuration": {
+    catches: "stream-configuration",
+    on,
+    request: ({ params }) =>
+      params.configuration?.historyLength === 0 && refusing(-32603).request(),
+  },
+  "a streamed send ignores historyLength": {
+    catches: "stream-history-length rule/history-length",
+    on,
+    ...ignoring("configuration", "historyLength"),
+  },
+  "returnImmediately ends a stream": {
+    catches: "stream-complete",
+    only10: true,
+    on,
+    keep: (it) => it.task,
   },
   "a stream is empty": { catches: "stream-established rule/stream-empty", on, keep: () => false },
   "a stream lacks its Task": {
@@ -112,6 +129,7 @@ export const STREAM_FAULTS: Faults = {
   },
   "undeclared streaming gets the wrong error": {
     catches: "stream-undeclared subscribe-undeclared",
+    only10: true,
     setup: "bare",
     ...recoding(-32004, -32601),
   },

@@ -21,7 +21,7 @@ export const TASK_FAULTS: Faults = {
     ...onTask((it) => it.status.state = "TASK_STATE_WORKING"),
   },
   "GetTask lacks the artifacts": {
-    catches: "send-latest stream-artifacts",
+    catches: "get-ended stream-stored",
     ...get,
     ...onTask((it) => delete it.artifacts),
   },
@@ -32,6 +32,7 @@ export const TASK_FAULTS: Faults = {
   },
   "GetTask ignores historyLength": {
     catches: "get-history-length get-history-negative rule/history-length",
+    setup: "question",
     ...get,
     ...ignoring("historyLength"),
   },
@@ -100,11 +101,7 @@ export const TASK_FAULTS: Faults = {
   },
   "a list ignores contextId": { catches: "list-context", ...list, ...ignoring("contextId") },
   "a list lacks a task": { catches: "list-context", ...list, result: (it) => it.tasks.pop() },
-  "a list with no filter is empty": {
-    catches: "list-unfiltered",
-    ...list,
-    request: ({ params }) => !params.contextId && { result: EMPTY },
-  },
+  "every list is empty": { catches: "list-visible", ...list, request: () => ({ result: EMPTY }) },
   "a list has stale states": {
     catches: "list-states",
     ...list,
@@ -113,7 +110,7 @@ export const TASK_FAULTS: Faults = {
     },
   },
   "a list has the oldest first": {
-    catches: "list-order",
+    catches: "list-order list-unfiltered",
     setup: "slow",
     ...list,
     result: (it) => it.tasks.reverse(),

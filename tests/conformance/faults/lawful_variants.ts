@@ -1,0 +1,273 @@
+/** Conduct that is odd, but that the specification allows or contradicts itself about. */
+import type { Binding } from "../../../mod.ts";
+import { ignoring, recoding, refusing, type SETUPS } from "./fault.ts";
+import type { Call, Json, Tampering } from "./proxy.ts";
+
+/** An agent that the suite must pass. */
+export interface Variant extends Tampering {
+  setup?: keyof typeof SETUPS;
+  binding?: Binding;
+  /** Every warning that it may get. */
+  warns?: string;
+  /** Tests that must still pass, since the oddity must not hide their faults. */
+  keeps: string;
+}
+
+const no = (code: number) => refusing(code).request();
+const LISTS =
+  "list-context list-order list-counts list-paging list-last-page list-status list-after";
+const WATCHING = "subscribe-first-event subscribe-broadcast subscribe-same-events";
+const unsupportedType = (type: string) => ({
+  route: ({ headers }: Request) =>
+    headers.get("content-type") === type ? new Response(null, { status: 415 }) : undefined,
+});
+
+/** Refuses a context id that the agent did not make itself. */
+function ownContextsOnly() {
+  const made = new Set<string>();
+  return {
+    request: ({ params: { message } }: Call) =>
+      message?.contextId && !made.has(message.contextId) && no(-32602),
+    result: ({ task }: Json) => made.add(task?.contextId),
+  };
+}
+
+/** Writes `task_` before every id, and refuses a task id without it. */
+const prefixedIds: Tampering = {
+  request({ params, operation }) {
+    const holder = params.message ?? params;
+    const key = params.message || operation?.includes("push") ? "taskId" : "id";
+    if (holder[key] && !holder[key].startsWith("task_")) return no(-32602);
+    for (const key of ["id", "taskId"]) holder[key] &&= holder[key].replace("task_", "");
+  },
+  text: (it) => it.replace(/(?<="(id|taskId)":")(?=[\da-f-]{36}")/g, "task_"),
+  webhook: (it) => it.body = JSON.parse(prefixedIds.text!(JSON.stringify(it.body)) as string),
+};
+
+function deletingOnce() {
+  const deleted = new Set<string>();
+  return ({ params }: Call) => deleted.size === deleted.add(params.id).size && no(-32001);
+}
+
+export const LAWFUL_IN_10: Record<string, Variant> = {
+  "a webhook on loopback is accepted and never called": {
+    setup: "question",
+    webhook: () => false,
+    warns: "rule/webhook-silent",
+    keeps: "push-create push-get push-list push-delete",
+  },
+  "a webhook on loopback is refused": {
+    setup: "question",
+    request: ({ params }) =>
+      (params.url ?? params.configuration?.taskPushNotificationConfig?.url)?.includes("127.") &&
+      no(-32602),
+    keeps: `push-create push-get push-list push-delete stream-answer ${WATCHING}`,
+  },
+  "A2A-Version: 1.0.1 is refused": {
+    request: ({ headers }) => headers.get("a2a-version") === "1.0.1" && no(-32009),
+    warns: "version-patch",
+    keeps: "version-unsupported",
+  },
+  "HTTP+JSON takes only application/json": {
+    binding: "rest",
+    ...unsupportedType("application/a2a+json"),
+    warns: "rest-request-type",
+    keeps: "send-result stream-complete cancel-ended push-create",
+  },
+  "HTTP+JSON takes only application/a2a+json": {
+    binding: "rest",
+    ...unsupportedType("application/json"),
+    keeps: "send-result stream-complete cancel-ended push-create",
+  },
+  "HTTP+JSON subscribes only with GET": {
+    setup: "question",
+    binding: "rest",
+    route: ({ method, url }) =>
+      method === "POST" && url.endsWith(":subscribe")
+        ? new Response(null, { status: 405 })
+        : undefined,
+    keeps: `${WATCHING} subscribe-unknown subscribe-ended`,
+  },
+  "another caller is refused with an error of the agent's own": {
+    setup: "guarded",
+    request: ({ headers }) =>
+      /other|insufficient/.test(`${headers.get("authorization")}`) && no(-32050),
+    keeps: "isolation-get isolation-list isolation-cancel isolation-subscribe isolation-push",
+  },
+  "a list with no filter hides our tasks": {
+    on: "list_tasks",
+    result: (it, { params }) =>
+      params.contextId || Object.assign(it, { tasks: [], totalSize: 0, nextPageToken: "" }),
+    keeps: `list-unfiltered ${LISTS}`,
+  },
+  "every list hides our tasks": {
+    on: "list_tasks",
+    result: (it) => Object.assign(it, { tasks: [], totalSize: 0, nextPageToken: "" }),
+    warns: "list-visible",
+    keeps: "list-empty list-bad-token",
+  },
+  "a list has one task on a page": {
+    on: "list_tasks",
+    request: ({ params }) =>
+      (params.pageSize ?? 2) > 1 && !(params.pageSize > 100) && (params.pageSize = 1),
+    keeps: `${LISTS} list-states list-pages-agree list-artifacts list-after-inclusive`,
+  },
+  "a list leaves out artifacts": {
+    on: "list_tasks",
+    ...ignoring("includeArtifacts"),
+    warns: "list-artifacts",
+    keeps: "list-no-artifacts",
+  },
+  "a second deletion says not found": {
+    on: "delete_push_config",
+    request: deletingOnce(),
+    keeps: "push-delete-twice",
+  },
+  "an id of another form is refused as malformed": {
+    ...prefixedIds,
+    keeps: "get-unknown get-unknown-form cancel-unknown subscribe-unknown send-unknown-task " +
+      "push-unknown-task version-unsupported version-minor jsonrpc-error-info",
+  },
+  "every unknown id is refused as malformed": {
+    ...recoding(-32001, -32602),
+    warns: "get-unknown-form",
+    keeps: "version-unsupported version-minor",
+  },
+  "our text is quoted with escapes": {
+    text: (it) => it.replace(/(?<=Echo: [^"]*)é✓𝄞/g, "\\\\xe9\\\\u2713\\\\U0001d11e"),
+    keeps: "send-unicode stream-unicode",
+  },
+  "timestamps have whole seconds": {
+    text: (it) => it.replace(/\.\d+Z/g, "Z"),
+    warns: "get-milliseconds",
+    keeps: `stream-order ${LISTS}`,
+  },
+  "a long history is refused": {
+    setup: "question",
+    request: ({ params }) => params.historyLength > 5 && no(-32602),
+    keeps: "get-history-recent answer-latest subscribe-broadcast push-delivered",
+  },
+  "a context that the client chose is refused": {
+    setup: "slow",
+    ...ownContextsOnly(),
+    keeps: `${WATCHING} push-delivered push-final-state send-history-faithful send-parts ${LISTS}`,
+  },
+  "every context id is refused": {
+    request: ({ params: { message } }) => message?.contextId && !message.taskId && no(-32602),
+    keeps:
+      "send-history-length send-configuration list-unfiltered list-unscoped-filters cancel-ended",
+  },
+  "unknown fields are refused": {
+    request: ({ params }) => params.fromTheFuture && no(-32602),
+    warns: "send-unknown-fields",
+    keeps: `id-context-kept ${LISTS}`,
+  },
+  "a cancellation is refused": {
+    setup: "question",
+    on: "cancel_task",
+    request: async ({ ask, params }) => (await ask("GetTask", params)).result && no(-32002),
+    keeps: `cancel-task ${LISTS}`,
+  },
+  "every task asks for authorisation": {
+    setup: "authorising",
+    keeps: `${LISTS} ${WATCHING} subscribe-closes send-latest cancel-waiting send-ended-task`,
+  },
+  "a stream ends with the Task again": {
+    on: "send_streaming_message",
+    events(all) {
+      const { status } = all.at(-1).statusUpdate ?? {};
+      return status ? [...all, { task: { ...all[0].task, status } }] : all;
+    },
+    keeps: "stream-no-repeats stream-complete stream-stored stream-content",
+  },
+};
+
+/** Puts a stream's first status in place of its Task. */
+function asUpdate(envelope: Json) {
+  const { kind, id: taskId, contextId, status } = envelope.result ?? {};
+  if (kind !== "task") return;
+  envelope.result = { kind: "status-update", taskId, contextId, status, final: false };
+}
+
+export const LAWFUL_IN_03: Record<string, Variant> = {
+  "errors have codes of the agent's own": {
+    error: (it) => it.code > -32010 && (it.code = -32050),
+    warns: "standard-error-codes",
+    keeps: "get-unknown cancel-unknown cancel-ended send-ended-task subscribe-unknown",
+  },
+  "errors on HTTP+JSON have only a status": {
+    binding: "rest",
+    envelope(it) {
+      if (typeof it.code !== "number") return;
+      for (const key of Object.keys(it)) delete it[key];
+      it.detail = "No";
+    },
+    keeps: "get-unknown cancel-unknown cancel-ended send-ended-task subscribe-unknown",
+  },
+  "a blocking send is refused": {
+    on: "send_message",
+    request: ({ params }) => params.configuration?.blocking && no(-32004),
+    keeps: "send-result send-accepted get-task cancel-ended stream-complete push-create",
+  },
+  "every send blocks": {
+    setup: "slow",
+    on: "send_message",
+    request: ({ params }) => params.configuration && (params.configuration.blocking = true),
+    warns: "send-immediately",
+    keeps: "send-blocks",
+  },
+  "a task id that the agent never gave starts a task": {
+    request: async ({ params: { message }, ask }) =>
+      message?.taskId && (await ask("tasks/get", { id: message.taskId })).error &&
+      delete message.taskId,
+    warns: "send-unknown-task stream-unknown-task",
+    keeps: "send-ended-task",
+  },
+  "a stream begins with a status update": {
+    setup: "question",
+    on: ["send_streaming_message", "subscribe_to_task"],
+    envelope: asUpdate,
+    warns: "stream-first-event",
+    keeps: "stream-complete stream-stored stream-answer",
+  },
+  "a resubscription gives only later updates": {
+    setup: "slow",
+    on: "subscribe_to_task",
+    keep: (it) => it?.kind !== "task",
+    keeps: "resubscribe-running",
+  },
+  "a resubscription is silent while the task waits": {
+    setup: "question",
+    on: "subscribe_to_task",
+    keep: (it) => it?.kind !== "task",
+    keeps: "id-context-inferred answer-latest push-delivered",
+  },
+  "the optional methods are missing": {
+    setup: "question",
+    on: ["subscribe_to_task", "get_push_config", "list_push_configs", "delete_push_config"],
+    ...refusing(-32601),
+    warns: "resubscribe-implemented push-methods-implemented",
+    keeps: "push-create push-delivered push-final-state id-context-inferred",
+  },
+  "cancelling a completed task gives the task": {
+    on: "cancel_task",
+    async request({ ask, params }) {
+      const { result } = await ask("tasks/get", params);
+      return result?.status.state === "completed" && { result };
+    },
+    warns: "standard-error-codes",
+    keeps: "cancel-ended",
+  },
+  "the card has no preferredTransport, and times have no zone": {
+    card: (it) => delete it.preferredTransport,
+    text: (it) => it.replaceAll('Z"', '"'),
+    warns: "card-preferred-transport rule/timestamp-unclear",
+    keeps: "send-result stream-order",
+  },
+  "notifications are status updates of the agent's own form": {
+    setup: "question",
+    webhook: (it) => it.body = { taskId: it.body.id, status: it.body.status },
+    warns: "rule/field-required",
+    keeps: "push-delivered push-final-state",
+  },
+};

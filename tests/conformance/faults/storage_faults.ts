@@ -1,0 +1,171 @@
+// Faults in what an agent keeps: after a refusal, chunks, a second turn, or on a later page.
+import { type Faults, onTask, recoding, refusing } from "./fault.ts";
+import type { Call, Json } from "./proxy.ts";
+
+const get = { on: "get_task" } as const;
+const send = { on: "send_message" } as const;
+const DRAFT = { artifactId: "draft", parts: [{ text: "A draft" }] };
+const isFile = (part: Json) => part.raw !== undefined;
+
+/** Shows the messages that the agent refused in the history of their task, or in a listed task. */
+function keepingRefused() {
+  const refused: Json[] = [];
+  return {
+    error: (_: Json, { params }: Call) => params.message && refused.push(params.message),
+    result(it: Json, { operation }: Call) {
+      const status = { state: "TASK_STATE_SUBMITTED" };
+      it.tasks?.push(...refused.map((message) => ({ id: "kept", status, history: [message] })));
+      if (operation !== "get_task") return;
+      it.history = [...it.history ?? [], ...refused.filter(({ taskId }) => taskId === it.id)];
+    },
+  };
+}
+
+/** Empties the stored history of a task once a call has asked for none of it. */
+function cuttingHistory(operation: string) {
+  const cut = new Set<string>();
+  return onTask((it, call) => {
+    const { historyLength } = call.params.configuration ?? call.params;
+    if (call.operation === operation && historyLength === 0) cut.add(it.id);
+    if (cut.has(it.id)) delete it.history;
+  });
+}
+
+/** Lets a cancelled task complete after all, once it has been read as cancelled. */
+function revivingCanceled() {
+  const read = new Map<string, number>();
+  return onTask((it) => {
+    if (it.status.state !== "TASK_STATE_CANCELED") return;
+    if (read.set(it.id, (read.get(it.id) ?? 0) + 1).get(it.id)! > 1) {
+      it.status.state = "TASK_STATE_COMPLETED";
+    }
+  });
+}
+
+export const STORAGE_FAULTS: Faults = {
+  "refused messages are stored": {
+    catches: "refusal-ended-task refusal-wrong-context refusal-no-task",
+    setup: "question",
+    ...keepingRefused(),
+  },
+  "a send's historyLength cuts the store": {
+    catches: "send-history-stored",
+    ...cuttingHistory("send_message"),
+  },
+  "GetTask's historyLength cuts the store": {
+    catches: "get-repeatable",
+    ...cuttingHistory("get_task"),
+  },
+  "a cancelled task completes after all": {
+    catches: "cancel-lasts",
+    setup: "slow",
+    ...get,
+    ...revivingCanceled(),
+  },
+  "only the last chunk is stored": {
+    catches: "stream-chunks",
+    setup: "chunks",
+    ...get,
+    ...onTask((it) => it.artifacts?.[0].parts.splice(0, 1)),
+  },
+  "chunks are streamed without append": {
+    catches: "stream-chunks",
+    setup: "chunks",
+    result: (it) => delete it.artifactUpdate?.append,
+  },
+  "the first turn's artifact is lost": {
+    catches: "answer-keeps-artifacts",
+    setup: "question",
+    ...onTask((it) => it.status.state.endsWith("REQUIRED") && (it.artifacts = [DRAFT])),
+  },
+  "the first turn's history is lost": {
+    catches: "answer-history",
+    setup: "question",
+    ...get,
+    ...onTask((it) => it.status.state.endsWith("COMPLETED") && it.history.shift()),
+  },
+  "a subscription begins without the artifacts so far": {
+    catches: "subscribe-current",
+    setup: "question",
+    ...get,
+    ...onTask((it) => it.artifacts ??= [DRAFT]),
+  },
+
+  "a file that the card accepts is refused": {
+    catches: "send-parts",
+    ...send,
+    request: ({ params }) => params.message.parts?.some(isFile) && refusing(-32005).request(),
+  },
+  "a file is stored as base64 twice over": {
+    catches: "send-parts-intact",
+    ...send,
+    ...onTask((it) =>
+      it.history?.[0].parts.filter(isFile).forEach((p: Json) => p.raw = btoa(p.raw))
+    ),
+  },
+  "the keys of data are put in camel case": {
+    catches: "send-parts-intact",
+    text: (it) => it.replaceAll("a2ash_test", "a2ashTest"),
+  },
+  "only the text of a message is stored": {
+    catches: "send-history-text",
+    ...send,
+    ...onTask((it) => it.history?.[0].parts.splice(1)),
+  },
+  "a full configuration is refused": {
+    catches: "send-configuration",
+    ...send,
+    request: ({ params }) =>
+      params.configuration?.historyLength === 1 && refusing(-32602).request(),
+  },
+  "an unknown id of the agent's own form is called malformed": {
+    catches: "get-unknown-form",
+    ...recoding(-32001, -32602),
+  },
+
+  "later pages count only what is left": {
+    catches: "list-pages-agree",
+    on: "list_tasks",
+    result: (it, { params }) => params.pageToken && it.totalSize--,
+  },
+  "later pages ignore historyLength": {
+    catches: "list-pages-agree",
+    on: "list_tasks",
+    request: ({ params }) => params.pageToken && delete params.historyLength,
+  },
+  "later pages ignore the filter": {
+    catches: "list-status",
+    setup: "question",
+    on: "list_tasks",
+    result({ tasks }, { params }) {
+      if (params.pageToken && params.status) tasks[0].status.state = "TASK_STATE_CANCELED";
+    },
+  },
+  "a full last page has a token": {
+    catches: "list-full-page",
+    on: "list_tasks",
+    request: ({ params }) =>
+      params.pageToken === "end" &&
+      { result: { tasks: [], nextPageToken: "", pageSize: 1, totalSize: 3 } },
+    result: (it) => it.tasks.length === it.pageSize && (it.nextPageToken ||= "end"),
+  },
+  "filters need a context": {
+    catches: "list-unscoped-filters",
+    on: "list_tasks",
+    request: ({ params }) => params.contextId || delete params.status,
+  },
+  "a config is found under any task": {
+    catches: "push-other-task",
+    on: ["create_push_config", "get_push_config"],
+    request: sameTask(),
+  },
+};
+
+/** Sends every call to the task that the first one named. */
+function sameTask() {
+  const firstOfAgent = new Map<string, string>();
+  return ({ params, url }: Call) => {
+    params.taskId = firstOfAgent.get(url.host) ?? params.taskId;
+    firstOfAgent.set(url.host, params.taskId);
+  };
+}
