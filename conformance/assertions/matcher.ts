@@ -7,7 +7,7 @@
 
 import { isObject, jsonType, type Path } from "../../lib/protocol/json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
-import { metered } from "./metered.ts";
+import { metered } from "../../lib/protocol/metered.ts";
 import { describeMisfit, equalsScalar, type Operator, OPERATORS } from "./operators.ts";
 import { child, valueAt } from "./paths.ts";
 import { isProtocolField } from "./protocol_fields.ts";

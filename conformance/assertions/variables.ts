@@ -6,7 +6,7 @@ import { cut } from "../../lib/protocol/secrets.ts";
 import { formatSize } from "../../lib/protocol/units.ts";
 import { hintFor } from "../loader/mistake.ts";
 import type { Location } from "../loader/source.ts";
-import { metered } from "./metered.ts";
+import { metered } from "../../lib/protocol/metered.ts";
 import { child, parsePath, valueAt } from "./paths.ts";
 import { StepEnd } from "./check.ts";
 

@@ -1,7 +1,7 @@
 /** Loads tests from paths: walks folders, follows includes, gives ids and checks fixture names. */
 
 import { A2ashError } from "../../lib/protocol/error.ts";
-import { metered } from "../assertions/metered.ts";
+import { metered } from "../../lib/protocol/metered.ts";
 import type { Procedure, ScenarioScope, Test } from "./types.ts";
 import STANDARD_FIXTURES from "../suites/fixtures/standard.acts.yaml" with { type: "text" };
 import { type Contents, isScenario, readDocument } from "./document.ts";

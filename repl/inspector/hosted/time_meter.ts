@@ -1,5 +1,5 @@
 import { createContext, Script } from "node:vm";
-import type { Meter } from "../../../conformance/assertions/metered.ts";
+import type { Meter } from "../../../lib/protocol/metered.ts";
 import { members } from "../../../lib/protocol/json.ts";
 import { LimitReached } from "../server/problem.ts";
 import type { Rate } from "./rate.ts";

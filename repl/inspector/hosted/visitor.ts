@@ -1,4 +1,4 @@
-import { withMeter } from "../../../conformance/assertions/metered.ts";
+import { withMeter } from "../../../lib/protocol/metered.ts";
 import { Session } from "../../../lib/client/session/session.ts";
 import type { Ceiling } from "../../../lib/net/deadline.ts";
 import type { EgressPolicy } from "../../../lib/net/egress.ts";
