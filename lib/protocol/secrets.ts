@@ -1,6 +1,7 @@
 /** Keeps credentials out of everything that is logged, printed or saved. */
 
 import { LargeInteger } from "./large_integer.ts";
+import type { Meter } from "./metered.ts";
 import { isOrdinary, isSecretName } from "./secret_names.ts";
 import { JSON_STRING, MASKED, overlap, PieceMasker, unquoted } from "./secret_pieces.ts";
 
@@ -38,7 +39,13 @@ export class Secrets {
   /** Finds the secrets that are long enough, the longest first. It is made when next needed. */
   #finder?: RegExp;
   readonly #pieces = new PieceMasker(this.#values);
+  readonly #meter: Meter;
   #forAnswers?: Secrets;
+
+  /** A made-up credential can make masking slow, so a shared server gives a `meter`. */
+  constructor(meter: Meter = (work) => work()) {
+    this.#meter = meter;
+  }
 
   /**
    * The secrets to mask in an answer or a saved scenario: those too long to be an ordinary word or
@@ -46,7 +53,7 @@ export class Secrets {
    */
   get forAnswers(): Secrets {
     if (!this.#forAnswers) {
-      this.#forAnswers = new Secrets();
+      this.#forAnswers = new Secrets(this.#meter);
       this.#forAnswers.add(...this.#values.values().filter((value) => !isOrdinary(value)));
     }
     return this.#forAnswers;
@@ -86,7 +93,10 @@ export class Secrets {
 
   /** The text with every known credential hidden. JSON stays valid. */
   mask(text: string): string {
-    if (this.#values.size === 0) return text;
+    return this.#values.size === 0 ? text : this.#meter(() => this.#maskWhole(text));
+  }
+
+  #maskWhole(text: string): string {
     const finder = this.#finder ??= new RegExp(
       [...this.#values].filter(({ length }) => length >= MIN_WORD_LENGTH)
         .sort((a, b) => b.length - a.length).map(pattern).join("|") || "(?!)",
@@ -113,11 +123,13 @@ export class Secrets {
     if (this.#values.size === 0 || !masked.includes("…")) return masked;
     const pieces = masked.split("…");
     const last = pieces.pop();
-    const heads = pieces.map((piece) => {
-      const length = this.unfinished(piece);
-      const head = piece.slice(0, piece.length - length);
-      return length >= MIN_CUT_LENGTH ? head + MASKED : isOurCut ? head : piece;
-    });
+    const heads = this.#meter(() =>
+      pieces.map((piece) => {
+        const length = this.unfinished(piece);
+        const head = piece.slice(0, piece.length - length);
+        return length >= MIN_CUT_LENGTH ? head + MASKED : isOurCut ? head : piece;
+      })
+    );
     return [...heads, last].join("…");
   }
 
@@ -126,7 +138,7 @@ export class Secrets {
    * found when it is spread over several strings, in this text or in earlier ones.
    */
   maskSeries(text: string): string {
-    return this.#values.size === 0 ? text : this.#pieces.inJson(this.mask(text));
+    return this.#values.size === 0 ? text : this.#meter(() => this.#pieces.inJson(this.mask(text)));
   }
 
   /** Plain data with every credential masked, whole or in pieces. What holds none is not copied. */
@@ -149,7 +161,7 @@ export class Secrets {
       }
       return done.get(value);
     };
-    return visit(data, "") as T;
+    return this.#meter(() => visit(data, "") as T);
   }
 
   /** Masks a URL, in which a credential is also known by its place or its parameter's name. */
@@ -173,7 +185,7 @@ export class Secrets {
     for (const secret of this.#values) {
       const quoted = JSON.stringify(secret).slice(1, -1);
       for (const form of [secret, quoted, encodeURIComponent(secret.toWellFormed())]) {
-        longest = Math.max(longest, overlap(text, form));
+        longest = Math.max(longest, this.#meter(() => overlap(text, form)));
       }
     }
     return longest;

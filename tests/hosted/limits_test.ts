@@ -237,3 +237,17 @@ Deno.test("a regular expression that would run for ever is stopped, and so is a 
   );
   assert.equal(overview.verdict, "passed");
 });
+
+Deno.test("a credential that is made to be slow to mask ends its own session, and no other", async () => {
+  await using agent = replying("a".repeat(3 * MIB));
+  await using hosted = host({ sessionIdleTimeout: 10_000 });
+  const [user, other] = [await hosted.user("192.0.2.1"), await hosted.user("192.0.2.2")];
+  const { id } = await addAgent(user, agent.url);
+  await user.call(`POST agents/${id}/credentials`, {
+    kind: "bearer",
+    value: `${"a".repeat(4000)}b${"a".repeat(4000)}`,
+  });
+  await user.call(`POST chat/${id}/messages`, { text: "Hi", delivery: "wait" });
+  while (hosted.visitors.size > 1) await sleep(50);
+  assert.equal((await hosted.knock({ cookie: other.cookie })).setCookie, null);
+});

@@ -1,6 +1,7 @@
 import type { Ceiling } from "../../net/deadline.ts";
 import { Network } from "../../net/network.ts";
 import { A2ashError } from "../../protocol/error.ts";
+import type { Meter } from "../../protocol/metered.ts";
 import { isSecretName, Secrets } from "../../protocol/secrets.ts";
 import { TRAFFIC_CAP, TrafficLog } from "../../wire/traffic/log.ts";
 import { MAX_SIZE } from "../../wire/wire.ts";
@@ -29,6 +30,8 @@ export interface SessionLimits {
   responseSize: number;
   /** The most that any one call may take. */
   ceiling?: Ceiling;
+  /** Limits the time that masking takes. */
+  maskingMeter?: Meter;
 }
 
 const DEFAULT_LIMITS: SessionLimits = {
@@ -56,7 +59,7 @@ export interface SessionOptions {
  */
 export class SessionContext {
   /** The credentials that have been used, to be masked wherever text is written. */
-  readonly secrets: Secrets = new Secrets();
+  readonly secrets: Secrets;
   /** Every exchange with any of the agents. */
   readonly log: TrafficLog;
   /** How much it may hold. */
@@ -70,6 +73,7 @@ export class SessionContext {
   constructor(options: SessionOptions = {}) {
     const { abilities = [], network = new Network(), limits = DEFAULT_LIMITS } = options;
     this.limits = limits;
+    this.secrets = new Secrets(limits.maskingMeter);
     this.log = new TrafficLog(this.secrets, limits.trafficSize);
     this.#abilities = abilities;
     this.network = network;

@@ -4,15 +4,23 @@ import { members } from "../../../lib/protocol/json.ts";
 import { LimitReached } from "../server/problem.ts";
 import type { Rate } from "./rate.ts";
 
-/** The longest that one piece of work may hold up the server, in milliseconds. */
-const LONGEST = 250;
-
 // A script's timeout is the only way to stop a regular expression that is running.
 const script = new Script("work()");
 const context = createContext({});
 
-/** A meter that stops long work, and takes each millisecond from a budget. */
-export function timeMeter(budget: Rate, onRefusal?: (error: LimitReached) => void): Meter {
+/** Options for {@linkcode timeMeter}. */
+export interface MeterOptions {
+  /** What is metered, to begin a refusal. */
+  what: string;
+  /** The longest that one piece of work may hold up the server, in milliseconds. */
+  longest: number;
+  /** Each millisecond is taken from it. */
+  budget: Rate;
+  onRefusal?(error: LimitReached): void;
+}
+
+/** A meter that stops long work, and refuses any once its budget is spent. */
+export function timeMeter({ what, longest, budget, onRefusal }: MeterOptions): Meter {
   let isRunning = false;
   return (work) => {
     if (isRunning) return work();
@@ -20,9 +28,10 @@ export function timeMeter(budget: Rate, onRefusal?: (error: LimitReached) => voi
     isRunning = true;
     try {
       budget.check();
-      return script.runInContext(Object.assign(context, { work }), { timeout: LONGEST });
+      return script.runInContext(Object.assign(context, { work }), { timeout: longest });
     } catch (cause) {
-      const error = members(cause).code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? tooSlow() : cause;
+      const isSlow = members(cause).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+      const error = isSlow ? new LimitReached(`${what} may take ${longest} ms here`) : cause;
       if (error instanceof LimitReached) onRefusal?.(error);
       throw error;
     } finally {
@@ -31,12 +40,4 @@ export function timeMeter(budget: Rate, onRefusal?: (error: LimitReached) => voi
       budget.take(performance.now() - started);
     }
   };
-}
-
-function tooSlow(): LimitReached {
-  const error = new LimitReached(
-    `Reading a scenario, or one of its checks, may take ${LONGEST} ms`,
-  );
-  error.hint = "simplify its regular expressions, or download it and run it with a2ash test";
-  return error;
 }

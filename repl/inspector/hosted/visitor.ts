@@ -27,6 +27,8 @@ const MAX_TABS = 20;
 const [PATIENCE, TEST_PATIENCE] = [1000, 5000];
 /** The most tests that run at once. With more, their calls would only queue. */
 const TEST_JOBS = 4;
+const SCENARIO_WORK = { what: "Reading a scenario, or one of its checks,", longest: 250 };
+const MASKING = { what: "Masking credentials", longest: 1000 };
 
 /** What a visitor shares with others. */
 export interface Shared {
@@ -37,7 +39,9 @@ export interface Shared {
   /** The rates of calls to agents that it counts against, beside its own. */
   egressRates: Rate[];
   /** The milliseconds that its scenarios may take up. */
-  computeTime: Rate;
+  scenarioTime: Rate;
+  /** The milliseconds that masking its credentials may take up. */
+  maskingTime: Rate;
 }
 
 /** One browser's session on a hosted inspector, held within its limits. It has no abilities. */
@@ -51,6 +55,8 @@ export class Visitor implements Sharing, AsyncDisposable {
   readonly #startedAt = performance.now();
   #seenAt = performance.now();
   #openCalls = 0;
+  /** A session that cannot mask its credentials can show nothing, and so ends. */
+  #isBroken = false;
   /** Stops the test run, while there is one. */
   #testRun?: AbortController;
 
@@ -65,6 +71,11 @@ export class Visitor implements Sharing, AsyncDisposable {
         keptSize: KEPT_SIZE,
         responseSize: MAX_RESPONSE,
         ceiling: this.#ceiling(),
+        maskingMeter: timeMeter({
+          ...MASKING,
+          budget: shared.maskingTime,
+          onRefusal: () => this.#isBroken = true,
+        }),
       },
     });
     this.#session.log.on(({ type }) => {
@@ -87,7 +98,7 @@ export class Visitor implements Sharing, AsyncDisposable {
 
   /** Answers a request, with a limit on the time that a scenario in it may take up. */
   metering<T>(answer: () => T): T {
-    return withMeter(timeMeter(this.#shared.computeTime), answer);
+    return withMeter(timeMeter({ ...SCENARIO_WORK, budget: this.#shared.scenarioTime }), answer);
   }
 
   admit(demand: Demand): void {
@@ -103,13 +114,17 @@ export class Visitor implements Sharing, AsyncDisposable {
   }
 
   async runTests<T>(run: (pace: { jobs: number; signal: AbortSignal }) => Promise<T>): Promise<T> {
-    const { limits, computeTime } = this.#shared;
+    const { limits, scenarioTime } = this.#shared;
     const rate = Math.min(limits.sessionEgressRate, limits.clientEgressRate, limits.egressRate);
     const jobs = Math.min(TEST_JOBS, limits.maxStreams, Math.ceil(rate / 2));
     const { signal } = this.#testRun = new AbortController();
     const stopCounting = this.#limitRunTraffic();
     try {
-      const meter = timeMeter(computeTime, (error) => this.#refusal(error));
+      const meter = timeMeter({
+        ...SCENARIO_WORK,
+        budget: scenarioTime,
+        onRefusal: (error) => this.#refusal(error),
+      });
       const result = await withMeter(meter, () => run({ jobs, signal }));
       signal.throwIfAborted();
       return result;
@@ -121,6 +136,7 @@ export class Visitor implements Sharing, AsyncDisposable {
 
   /** Whether the session is too old, or has had no open tab for too long. Ask it regularly. */
   hasExpired(): boolean {
+    if (this.#isBroken) return true;
     const now = performance.now();
     if (this.workbench.feed.readers > 0) this.#seenAt = now;
     const { sessionIdleTimeout, sessionMaxAge } = this.#shared.limits;

@@ -7,11 +7,16 @@ const [START_BURST, START_INTERVAL] = [10, 10];
 /** The longest time between two looks for sessions that have expired, in milliseconds. */
 const SWEEP_INTERVAL = 5000;
 
-/** How many milliseconds a second one client's scenarios may take up. */
-const COMPUTE_TIME = {
+/** How many milliseconds a second one client's scenarios, and its masking, may take up. */
+const SCENARIO_TIME = {
   perSecond: 50,
   burst: 1000,
   refusal: "One client's scenarios may take up 5% of the server's time",
+};
+const MASKING_TIME = {
+  perSecond: 200,
+  burst: 3000,
+  refusal: "One client's masking may take up 20% of the server's time",
 };
 
 /** What every session has in common. */
@@ -22,7 +27,8 @@ interface Client {
   sessions: number;
   starts: Rate;
   egress: Rate;
-  computeTime: Rate;
+  scenarioTime: Rate;
+  maskingTime: Rate;
 }
 
 /** Every session of a hosted inspector, by the id in its cookie. */
@@ -81,7 +87,8 @@ export class Visitors implements AsyncDisposable {
     const visitor = new Visitor({
       ...this.#shared,
       egressRates: [client.egress, this.#egress],
-      computeTime: client.computeTime,
+      scenarioTime: client.scenarioTime,
+      maskingTime: client.maskingTime,
     });
     this.#sessions.set(id, { visitor, client });
     return id;
@@ -102,7 +109,8 @@ export class Visitors implements AsyncDisposable {
       sessions: 0,
       starts: new Rate({ perSecond: 1 / START_INTERVAL, burst, refusal }),
       egress: rateOf(this.#shared.limits, "clientEgressRate"),
-      computeTime: new Rate(COMPUTE_TIME),
+      scenarioTime: new Rate(SCENARIO_TIME),
+      maskingTime: new Rate(MASKING_TIME),
     };
   }
 
