@@ -6,18 +6,9 @@ import { printStream } from "../../lib/terminal/print_answer.ts";
 import { type OutputFormat, printData } from "../../lib/terminal/print_data.ts";
 import { printSteps } from "../../lib/terminal/print_steps.ts";
 import { stderr, stdout } from "../../lib/terminal/channels.ts";
-import { describeEndpoint } from "../../lib/protocol/endpoint.ts";
-import { isObject, members, parseJson } from "../../lib/protocol/json.ts";
-import type { JsonObject, Task } from "../../lib/protocol/types.ts";
-import {
-  approvalLines,
-  noAnswerLines,
-  statusLine,
-  type StatusOptions,
-} from "../../lib/view/result.ts";
-import { clip, count, oneLine, paint } from "../../lib/view/text.ts";
-
-const APPROVAL_HINT = "approve() or deny()";
+import { parseJson } from "../../lib/protocol/json.ts";
+import { approvalLines } from "../../lib/view/result.ts";
+import { APPROVAL_HINT, closingLines, summaryOf } from "./summary_lines.ts";
 
 /** Whether values are printed for a person. */
 function isForPeople(format: OutputFormat): boolean {
@@ -27,50 +18,6 @@ function isForPeople(format: OutputFormat): boolean {
 /** Whether a value is a stream that is shown as it arrives. */
 export function isLive(value: unknown, format: OutputFormat): value is EventStream {
   return value instanceof EventStream && isForPeople(format);
-}
-
-/** Whether a value is a list of tasks. */
-export function isTaskList(value: unknown): value is Task[] {
-  return isListOf(value, ({ id, status }) => typeof id === "string" && "state" in members(status));
-}
-
-/** Whether a value is a list of objects, and all of them pass a test. */
-export function isListOf(value: unknown, test: (item: JsonObject) => boolean): boolean {
-  return Array.isArray(value) && value.length > 0 &&
-    value.every((item) => isObject(item) && test(item));
-}
-
-/** `Demo Agent · JSON-RPC · A2A 1.0`, and then any other facts. */
-export function agentLine({ card, endpoint }: Agent, ...more: string[]): string {
-  const facts = [describeEndpoint(endpoint), ...more.map(oneLine)];
-  return paint("bold", clip(oneLine(card.name), 60)) + paint("dim", ` · ${facts.join(" · ")}`);
-}
-
-/** A result's status line, with the command that shows its findings if it has any. */
-export function summaryOf(
-  result: Result,
-  { stats, mark = "." }: Pick<StatusOptions, "stats"> & { mark?: string } = {},
-): string {
-  const { findings, agent } = result;
-  const exchange = findings.length > 0 &&
-    agent.traffic.findLast((each) => each.findings.includes(findings[0]));
-  const more = exchange
-    ? paint("yellow", ` · ${count(findings.length, "finding")} in ${mark}traffic ${exchange.id}`)
-    : "";
-  return statusLine(result, { stats }) + more;
-}
-
-/**
- * The status message as a line, unless the answer includes it. It may say why a task failed after a
- * partial answer.
- */
-function extraStatusLine({ text, answer: { statusText } }: Result): string[] {
-  return text.includes(statusText) ? [] : [paint("dim", oneLine(statusText))];
-}
-
-/** The lines that follow a result's answer and summary. `hint` says how to approve or deny. */
-export function closingLines(result: Result, hint = APPROVAL_HINT): string[] {
-  return [...extraStatusLine(result), ...noAnswerLines(result), ...approvalLines(result, hint)];
 }
 
 /** Prints a stream as it arrives, and then its summary. */

@@ -11,7 +11,8 @@ import { attachmentLines } from "../../lib/view/result.ts";
 import { taskTable, transcriptView } from "../../lib/view/tasks.ts";
 import { oneLine, paint, plain, unpainted } from "../../lib/view/text.ts";
 import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
-import { agentLine, closingLines, isListOf, isTaskList, summaryOf } from "./print_value.ts";
+import { isListOf, isTaskList } from "./lists.ts";
+import { agentLine, closingLines, summaryOf } from "./summary_lines.ts";
 
 /** How much of one value is shown when it may be shortened. */
 const [MAX_LINES, MAX_CHARACTERS] = [100, 8000];

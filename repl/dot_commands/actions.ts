@@ -13,7 +13,7 @@ import { table } from "../../lib/view/table.ts";
 import { taskTable } from "../../lib/view/tasks.ts";
 import { clip, count, oneLine, paint, plain, shellWord } from "../../lib/view/text.ts";
 import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
-import { agentLine } from "../display/print_value.ts";
+import { agentLine } from "../display/summary_lines.ts";
 import { agentAt, findExchange } from "../../lib/client/session/resend.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { BadArguments, type CommandContext } from "./parse.ts";

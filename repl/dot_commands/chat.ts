@@ -17,7 +17,7 @@ import { type Commands, paths } from "./parse.ts";
 import { DOT_COMMANDS } from "./table.ts";
 import { topicsView, topicView } from "./help.ts";
 import { expandId } from "../../lib/client/session/conversation.ts";
-import { closingLines, summaryOf } from "../display/print_value.ts";
+import { closingLines, summaryOf } from "../display/summary_lines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const APPROVAL_HINT = "/approve or /deny";

@@ -13,7 +13,7 @@ import { paint, plain } from "../../lib/view/text.ts";
 import { DOT_COMMANDS } from "../dot_commands/table.ts";
 import { complete } from "../terminal/completer.ts";
 import { type ChatOptions, Dispatcher } from "../dispatcher.ts";
-import { agentLine } from "../display/print_value.ts";
+import { agentLine } from "../display/summary_lines.ts";
 import { failureView } from "../display/failure_view.ts";
 import { interruptionNote } from "./ctrl_c_note.ts";
 import { Interrupted, Interrupts } from "../language/interrupts.ts";
