@@ -7,6 +7,15 @@ import { begin, openTab, press, say, sees, startBrowser } from "../browser/inspe
 import { spawnAgent } from "../support/agents/spawn.ts";
 import { runInspector, signIn } from "../support/inspector.ts";
 
+interface TraceEvent {
+  name: string;
+  tid: number;
+  /** Its length in microseconds, by the clock and by its thread's CPU time. */
+  dur?: number;
+  tdur?: number;
+  args?: { name?: string };
+}
+
 const [EXCHANGES, CHUNKS, STARTS] = [10_000, 200_000, 7];
 /** Settles once the message box has the focus. Playwright's own waits look too seldom. */
 const FOCUSED = `new Promise(function look(resolve) {
@@ -19,10 +28,6 @@ await using agent = await spawnAgent(Deno.execPath(), [
   `${import.meta.dirname}/agent.ts`,
 ]);
 await using browser = await startBrowser();
-await browser.context.addInitScript(`window.longest = 0;
-  new PerformanceObserver((list) => {
-    for (const { duration } of list.getEntries()) longest = Math.max(longest, duration);
-  }).observe({ type: "longtask", buffered: true });`);
 const rows: string[][] = [];
 
 /** The browser is already running, as the user's is. */
@@ -41,33 +46,41 @@ async function timeStart(name: string, target: string) {
   rows.push([`From the command to a usable page, ${name}`, `${median.toFixed(0)} ms`, "1,000 ms"]);
 }
 
+/** The page's longest task during some work. Its CPU time does not grow on a busy machine. */
 async function longestTask(name: string, page: Page, work: () => Promise<unknown>) {
-  await page.evaluate("longest = 0");
+  const chromium = browser.context.browser()!;
+  await chromium.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
   await work();
   await page.evaluate("new Promise((resolve) => setTimeout(resolve, 300))");
-  const longest = Number(await page.evaluate("longest"));
-  // The browser reports only tasks of 50 ms or more.
-  rows.push([
-    `Longest task, ${name}`,
-    longest ? `${longest.toFixed(0)} ms` : "under 50 ms",
-    "100 ms",
-  ]);
+  const events: TraceEvent[] = JSON.parse(String(await chromium.stopTracing())).traceEvents;
+  const main = events.filter(({ args }) => args?.name === "CrRendererMain").map(({ tid }) => tid);
+  const tasks = events.filter(({ name, tid }) => name === "RunTask" && main.includes(tid));
+  const [wall, cpu] = (["dur", "tdur"] as const)
+    .map((key) => tasks.reduce((most, task) => Math.max(most, task[key] ?? 0), 0) / 1000);
+  rows.push([`Longest task, ${name}`, `${wall.toFixed(0)} ms (CPU ${cpu.toFixed(0)})`, "100 ms"]);
 }
 
-/** The server's peak memory over several long streams, beside a tab that reads nothing or none. */
-async function peakMemory(hasStalledTab: boolean) {
+/** How much waits for a tab that reads nothing, of all that a tab which keeps up is sent. */
+async function measureBacklog() {
   await using inspector = await runInspector([agent.url]);
   await using client = await signIn(inspector.url);
   using stalled = await Deno.connect({ port: Number(new URL(inspector.url).port) });
   const request = `GET /api/feed HTTP/1.1\r\nHost: localhost\r\nCookie: ${client.cookie}\r\n\r\n`;
-  if (hasStalledTab) await stalled.write(new TextEncoder().encode(request));
+  await stalled.write(new TextEncoder().encode(request));
   const { id } = await client.until("agents", ({ status }) => status === "ready");
-  for (let count = 1; count <= 5; count++) {
-    await client.call(`POST chat/${id}/messages`, { text: `chunks ${CHUNKS}` });
-    await client.until("turns", (it) => it.status === "done" && client.values("turns")[count - 1]);
+  for (const text of [...Array(2000).fill("bytes 40000"), "bytes 1234"]) {
+    await client.call(`POST chat/${id}/messages`, { text });
+    await client.until("turns", ({ sent }) => sent[0].text === text);
   }
-  const status = Deno.readTextFileSync(`/proc/${inspector.pid}/status`);
-  return Number(/VmHWM:\s*(\d+)/.exec(status)![1]) * 1024 / 1e6;
+  let [backlog, tail] = [0, ""];
+  for await (const bytes of stalled.readable.values({ preventCancel: true })) {
+    backlog += bytes.length;
+    tail = tail.slice(-20) + new TextDecoder().decode(bytes);
+    if (tail.includes("bytes 1234")) break;
+  }
+  const live = client.received.reduce((sum, text) => sum + text.length, 0);
+  const figure = `${(backlog / 1e6).toFixed(0)} MB of ${(live / 1e6).toFixed(0)} MB`;
+  rows.push(["Left for a stalled tab, socket buffers included", figure, "bounded"]);
 }
 
 await timeStart("an agent", agent.url);
@@ -124,9 +137,5 @@ await timeStart("the demo", "demo");
   });
   await page.close();
 }
-if (Deno.build.os === "linux") {
-  const [stalled, none] = [await peakMemory(true), await peakMemory(false)];
-  const figure = `${stalled.toFixed(0)} MB, and ${none.toFixed(0)} MB without`;
-  rows.push(["Server's peak over 1,000,000 chunks, with a stalled tab", figure, "the same"]);
-}
+await measureBacklog();
 console.log(unpainted(table(rows, { head: ["Inspector", "Measured", "Target"] })));

@@ -144,6 +144,12 @@ for (const [name, subject, besideName, beside, runs] of ROWS) {
     `${(ours / theirs).toFixed(2)}x`,
   ]);
 }
-console.log(
-  unpainted(table(lines, { head: ["Work", "a2ash", "Beside", "Its figures", "Time ratio"] })),
-);
+const head = ["Work", "a2ash", "Beside", "Its figures", "Time ratio"];
+if (lines.length > 0) console.log(unpainted(table(lines, { head })));
+
+// These need Chromium, and print tables of their own.
+for (const name of ["inspector", "traffic_pane"]) {
+  if (Deno.args.length > 0 && !Deno.args.includes(name)) continue;
+  await new Deno.Command(Deno.execPath(), { args: ["run", "-A", here(`${name}.ts`)] }).spawn()
+    .status;
+}

@@ -4,7 +4,7 @@ import type { Change, Topics } from "../topics.ts";
 /** The shortest time between two batches, in milliseconds. */
 const PACE = 50;
 /** A batch ends once it is this long, so that the page handles each one quickly. */
-const BATCH_LENGTH = 2 ** 16;
+const BATCH_LENGTH = 2 ** 15;
 /** After this much silence an empty batch is sent, so that no proxy hangs up. */
 const HEARTBEAT = 15_000;
 
