@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { A2ashError } from "../protocol/error.ts";
 import type { AddressPolicy, DialOptions } from "./dial.ts";
 import type { FetchOptions, HttpClient } from "./node_https.ts";
 import type { TlsSettings } from "./tls_options.ts";
@@ -65,6 +66,19 @@ export class Network implements Disposable {
   /** Connects straight to a URL's host, with no proxy and no TLS, as a diagnosis does first. */
   async openTcp(url: URL, signal?: AbortSignal): Promise<Socket> {
     return await (await sockets()).openTcp(url, { signal, egress: this.rules.egress });
+  }
+
+  /**
+   * Refuses something that opens connections of its own, if there is a policy that it would escape.
+   *
+   * @throws {A2ashError} If there is one.
+   */
+  refuseUnderPolicy(what: string): void {
+    if (!this.rules.egress) return;
+    throw new A2ashError(
+      "usage",
+      `Cannot use ${what}: the egress policy cannot check its connections`,
+    );
   }
 
   /** Closes the connections that are kept alive. A later request opens new ones. */

@@ -147,3 +147,16 @@ Deno.test("the proxy is asked for the address that was checked, and never for a 
   assert.match(bad, REFUSED);
   assert.deepEqual(via.requests, [`CONNECT 127.0.0.1:${port}`]);
 });
+
+Deno.test("SLIM, which opens connections of its own, is refused under the policy", async () => {
+  using inner = forbidden();
+  await using session = sessionWith();
+  const slim = { endpoint: inner.url, secret: "s".repeat(40) };
+  const agent = session.open(undefined, {
+    endpoint: "slim://org/group/name",
+    transport: "slim",
+    slim,
+  });
+  await assert.rejects(agent.then((it) => it.send("Hi")), /Cannot use SLIM: the egress policy/);
+  assert.equal(inner.visits, 0);
+});

@@ -31,6 +31,7 @@ export function withSlimTarget(target: unknown, given: ConnectOptions): ConnectO
 export async function slimTransport(options: ConnectOptions): Promise<Transport> {
   const session = contextOf(options);
   session.require("programs", "use SLIM");
+  session.network.refuseUnderPolicy("SLIM");
   const { SlimTransport }: typeof import("../../wire/slim/transport.ts") = await import(
     import.meta.resolve("../../wire/slim/transport.ts")
   );

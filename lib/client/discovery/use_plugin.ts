@@ -32,6 +32,7 @@ export async function usePlugin(site: LocatedAgent): Promise<void> {
   for (const candidate of candidates) {
     const path = findPlugin(candidate.name);
     if (!path) continue;
+    session.network.refuseUnderPolicy("a transport plugin");
     if (failure) session.note(failure.message);
     try {
       return await start(site, candidate, path);
