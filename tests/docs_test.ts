@@ -9,7 +9,7 @@ const ROOT = dirname(CLI);
 const PAGES = globSync(["*.md", "docs/*.md"], { cwd: ROOT });
 /** Lines that need another host, a browser or another shell, or that run until they are stopped. */
 const NOT_RUN =
-  /example\.com|a2ash (inspect|listen|demo-server|auth login)|fpath|fish|npx |deno |npm |git clone/;
+  /example\.com|a2ash (inspect|listen|tap|mock|demo-server|auth login)|fpath|fish|npx |deno |npm |git clone/;
 /** The files that examples name. */
 const FILES = {
   "a.pdf": "%PDF",
@@ -79,12 +79,14 @@ Deno.test("the scenarios on the first pages pass", async () => {
 });
 
 Deno.test("the TypeScript in the manual, the JSDoc and the example test runs", async () => {
-  const documented = globSync("{mod.ts,lib/**/*.ts,conformance/*.ts}", { cwd: ROOT }).filter((
+  const documented = globSync("{mod.ts,lib/**/*.ts,conformance/**/*.ts}", { cwd: ROOT }).filter((
     path,
   ) => read(path).includes("@example"));
   const files = [
     "docs/library.md",
     "docs/demo-agent.md",
+    "docs/mock.md",
+    "docs/tap.md",
     "docs/examples/ferry_test.ts",
     ...documented,
   ];

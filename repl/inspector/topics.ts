@@ -7,6 +7,7 @@ import type { ErrorCode } from "../../lib/protocol/error.ts";
 import type { Finding } from "../../lib/protocol/exchange.ts";
 import type { State } from "../../lib/protocol/states.ts";
 import type { AgentCard, Binding, Version } from "../../lib/protocol/types.ts";
+import type { TapAddress } from "../../lib/server/tap/options.ts";
 import type { ExchangeRow } from "../../lib/view/browser/traffic/data.ts";
 
 /** The live state, by topic. A topic maps keys to values of its type. */
@@ -15,6 +16,7 @@ export interface Topics {
   agents: AgentView;
   turns: TurnView;
   notifications: NotificationView;
+  taps: TapView;
   /** The session's exchanges, and those of an open HAR file, by id. */
   traffic: ExchangeRow;
   fileRows: ExchangeRow;
@@ -210,6 +212,13 @@ export interface NotificationView {
   summary: string;
   exchange: number;
   faults: Record<Finding["level"], number>;
+}
+
+/** A tap that is running. */
+export interface TapView extends TapAddress {
+  id: string;
+  /** What it had to change, or could not do. */
+  notes: string[];
 }
 
 /** A row of the list of tasks. */

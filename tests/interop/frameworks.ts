@@ -20,12 +20,22 @@ export type Framework = "adk" | "langgraph" | "strands" | "agno" | "microsoft" |
 /** Installs a framework under `.cache/` if need be, and starts its agent with these flags. */
 export async function startFramework(name: Framework, ...flags: string[]): Promise<SpawnedAgent> {
   const [program, script] = name === "mastra" ? await installMastra() : await installPython(name);
+  return await start(program, [script, ...flags]);
+}
+
+/** Starts one of the two ADK agents in adk_team.py, of which the planner calls the worker. */
+export async function startAdkTeamMember(...args: string[]): Promise<SpawnedAgent> {
+  const [python] = await installPython("adk");
+  return await start(python, [`${FOLDER}/adk_team.py`, ...args]);
+}
+
+async function start(program: string, args: string[]): Promise<SpawnedAgent> {
   // LangGraph writes its state in the working folder.
   await using cleanup = new AsyncDisposableStack();
   const cwd = cleanup.adopt(await Deno.makeTempDir(), (it) => Deno.remove(it, { recursive: true }));
-  const { url } = cleanup.use(await spawnAgent(program, [script, ...flags], cwd));
+  const { url, pid } = cleanup.use(await spawnAgent(program, args, cwd));
   const owner = cleanup.move();
-  return { url, [Symbol.asyncDispose]: () => owner.disposeAsync() };
+  return { url, pid, [Symbol.asyncDispose]: () => owner.disposeAsync() };
 }
 
 /** These frameworks have a hundred packages each, which uv installs in seconds and pip does not. */

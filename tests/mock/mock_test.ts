@@ -54,7 +54,7 @@ for (const { transport, version } of PAIRS) {
 }
 
 Deno.test("a plain mock passes the conformance suite, in each version", async () => {
-  for (const versions of [undefined, ["1.0"]] as const) {
+  for (const versions of [undefined, ["0.3"], ["1.0"]] as const) {
     const script = { replies: [{ say: "Hello" }], versions: versions && [...versions] };
     await using mock = await startMock(script, { transports: [...ALL] });
     await using agent = await connect(mock.url);

@@ -10,6 +10,8 @@ import type { CommandSession } from "./session.ts";
 
 /** A call that is still open after this many milliseconds gets a line for its request too. */
 const SLOW = 300;
+/** Lines are gathered for this many milliseconds, so that printing holds up no call. */
+const BATCH_TIME = 15;
 /** How many faults are remembered as explained. Past that, they are explained again. */
 const MAX_EXPLAINED = 1000;
 
@@ -24,22 +26,38 @@ export function printCalls(session: CommandSession): void {
   const { log, format } = session;
   const timers = new Map<Exchange, ReturnType<typeof setTimeout>>();
   const explained = new Set<string>();
+  const unprinted: Exchange[] = [];
+
+  function queue(exchange: Exchange): void {
+    if (unprinted.includes(exchange)) return;
+    if (unprinted.push(exchange) === 1) setTimeout(print, BATCH_TIME);
+  }
+
+  function print(): void {
+    const exchanges = unprinted.splice(0);
+    if (exchanges.length === 0) return;
+    if (format !== "text") return void printSeries(exchanges, format);
+    stdout.line(exchanges.map(callLine).join("\n"));
+    if (explained.size > MAX_EXPLAINED) explained.clear();
+    for (const { agent, findings } of exchanges) {
+      for (const finding of findings) {
+        const fault = `${agent} ${faultOf(finding)}`;
+        if (!explained.has(fault)) stderr.line(findingView(finding));
+        explained.add(fault);
+      }
+    }
+  }
+
   session.warnings = false;
+  session.cleanup.defer(print);
   log.on(({ type, exchange }) => {
     if (type === "request" && format === "text") {
-      timers.set(exchange, setTimeout(() => stdout.line(callLine(exchange)), SLOW));
+      timers.set(exchange, setTimeout(queue, SLOW, exchange));
     }
     if (type !== "end") return;
     clearTimeout(timers.get(exchange));
     timers.delete(exchange);
-    if (format !== "text") return void printSeries([{ ...exchange }], format);
-    stdout.line(callLine(exchange));
-    if (explained.size > MAX_EXPLAINED) explained.clear();
-    for (const finding of exchange.findings) {
-      const fault = `${exchange.agent} ${faultOf(finding)}`;
-      if (!explained.has(fault)) stderr.line(findingView(finding));
-      explained.add(fault);
-    }
+    queue(exchange);
   });
 }
 

@@ -66,7 +66,14 @@ export async function cardJson(card: AgentCard, isLegacy: boolean): Promise<unkn
     .getAuthenticatedExtendedAgentCard({} as ServerCallContext);
   const { supportedInterfaces } = json;
   const speaksBoth = supportedInterfaces.some(({ protocolVersion }) => protocolVersion === "1.0");
-  return { ...legacy, protocolVersion: "0.3.0", ...speaksBoth && { supportedInterfaces } };
+  // A2A 0.3 §5.6.2 wants the main interface among the additional ones too.
+  const main = { url: legacy.url, transport: legacy.preferredTransport };
+  return {
+    ...legacy,
+    protocolVersion: "0.3.0",
+    additionalInterfaces: [main, ...legacy.additionalInterfaces ?? []],
+    ...speaksBoth && { supportedInterfaces },
+  };
 }
 
 /** The media types that the card, or any skill on it, accepts as input. */

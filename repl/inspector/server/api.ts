@@ -9,6 +9,7 @@ import { agentRoutes } from "./agents/routes.ts";
 import { chatRoutes } from "./chat/routes.ts";
 import { problemOf, statusOf } from "./problem.ts";
 import { type Env, jsonBody } from "./route.ts";
+import { tapRoutes } from "./taps/routes.ts";
 import { taskRoutes } from "./tasks/routes.ts";
 import { testRoutes } from "./tests/routes.ts";
 import { trafficRoutes } from "./traffic/routes.ts";
@@ -56,6 +57,7 @@ export const api = new Hono<Env>()
   .route("/agents", agentRoutes)
   .route("/cards", cardRoutes)
   .route("/chat", chatRoutes)
+  .route("/taps", tapRoutes)
   .route("/tasks", taskRoutes)
   .route("/traffic", trafficRoutes)
   .route("/tests", testRoutes)

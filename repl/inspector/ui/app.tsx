@@ -6,8 +6,9 @@ import { AddAgent } from "./agents/add_agent.tsx";
 import { Sidebar } from "./agents/sidebar.tsx";
 import { CardEditor } from "./card/card_editor.tsx";
 import { loaded, outage } from "./feed.ts";
-import { agent, selection, tab, trafficOpen, wide } from "./state.ts";
+import { agent, features, selection, tab, trafficOpen, wide } from "./state.ts";
 import { AgentTabs } from "./tabs.tsx";
+import { TapPage } from "./taps/tap_page.tsx";
 import { TrafficPane } from "./traffic/pane.tsx";
 
 /** The whole page: the agents, the selected one's tabs, and the traffic. */
@@ -44,5 +45,6 @@ function addSplitter(pane: HTMLElement | null): void {
 function Middle(): VNode {
   if (agent.value) return <AgentTabs key={agent.value.id} agent={agent.value} />;
   if (!wide.value && tab.value === "traffic") return <TrafficPane />;
+  if (selection.value === "taps" && features.value.ports) return <TapPage />;
   return selection.value === "editor" ? <CardEditor /> : <AddAgent />;
 }

@@ -30,12 +30,15 @@ export const features = computed(() => topic("features").value.get("all")!);
 /** Every agent, the oldest first. */
 export const agents = computed(() => [...topic("agents").value.values()]);
 
+/** The taps that are running, oldest first. */
+export const taps = computed(() => [...topic("taps").value.values()]);
+
 /** What the middle pane shows: an agent's id, or one of the pages that need no agent. */
-export const selection = persistent<string | "add" | "editor">("selection", "");
+export const selection = persistent<string | "add" | "editor" | "taps">("selection", "");
 
 /** The selected agent. */
 export const agent = computed(() => {
-  if (selection.value === "add" || selection.value === "editor") return undefined;
+  if (["add", "editor", "taps"].includes(selection.value)) return undefined;
   return topic("agents").value.get(selection.value) ?? agents.value.at(-1);
 });
 

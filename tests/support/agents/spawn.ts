@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 /** An agent running in another process. */
 export interface SpawnedAgent extends AsyncDisposable {
   url: string;
+  pid: number;
 }
 
 /** Starts a program that prints its URL as its first line. Disposing of the result ends it. */
@@ -25,7 +26,7 @@ export async function spawnAgent(
   const stdout = (async () => {
     let text = "";
     for await (const chunk of child.stdout.pipeThrough(new TextDecoderStream())) {
-      text += chunk;
+      if (!text.includes("\n")) text += chunk;
       if (text.includes("\n")) firstLine.resolve(text.split("\n", 1)[0].trim());
     }
     firstLine.reject(new Error(`"${command}" ended before printing its URL:\n${await stderr}`));
@@ -33,6 +34,7 @@ export async function spawnAgent(
 
   return {
     url: await firstLine.promise,
+    pid: child.pid,
     async [Symbol.asyncDispose]() {
       try {
         child.kill("SIGKILL");

@@ -3,7 +3,17 @@
 import { effect, type VNode } from "../../../../lib/deps/preact.ts";
 import { describeEndpoint } from "../../../../lib/protocol/endpoint.ts";
 import type { AgentView } from "../../topics.ts";
-import { agent, agents, persistent, selection, tab, trafficOpen, wide } from "../state.ts";
+import {
+  agent,
+  agents,
+  features,
+  persistent,
+  selection,
+  tab,
+  taps,
+  trafficOpen,
+  wide,
+} from "../state.ts";
 import { Icon, IconButton, type IconName } from "../widgets/icon.tsx";
 
 /** The colours that the user chose, in place of the system's. */
@@ -20,7 +30,9 @@ const STATES = {
 
 /** The list of agents, and the pages that need none. */
 export function Sidebar(): VNode {
-  const page = agent.value ? undefined : selection.value === "editor" ? "editor" : "add";
+  const page = agent.value
+    ? undefined
+    : ["editor", "taps"].find((id) => id === selection.value) ?? "add";
   return (
     <nav class="sidebar" aria-label="Agents">
       <div class="top-bar">
@@ -39,7 +51,11 @@ export function Sidebar(): VNode {
       </div>
       <ul>
         {agents.value.map((each) => <AgentRow key={each.id} view={each} />)}
+        {taps.value.map(({ id, name }) => (
+          <PageRow key={id} id="taps" icon="tap" label={`${name} (tap)`} />
+        ))}
         <PageRow id="add" icon="add" label="Add agent" open={page} />
+        {features.value.ports && <PageRow id="taps" icon="tap" label="Tap an agent" open={page} />}
         <PageRow id="editor" icon="card" label="Check a card" open={page} />
         {!wide.value && page && (
           <li>

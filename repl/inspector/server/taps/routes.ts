@@ -1,0 +1,81 @@
+/** Taps. Their calls join the session's traffic, so the page's diagram shows the second hop. */
+import { recordingFrom } from "../../../../conformance/mock/recording.ts";
+import { mockFile } from "../../../../conformance/mock/save.ts";
+import { Hono } from "../../../../lib/deps/hono.ts";
+import * as v from "../../../../lib/deps/valibot.ts";
+import { A2ashError } from "../../../../lib/protocol/error.ts";
+import { TapServer } from "../../../../lib/server/tap/tap.ts";
+import { resolveTapped } from "../../../../lib/settings/resolve_tapped.ts";
+import { download } from "../download.ts";
+import { type Env, jsonBody } from "../route.ts";
+import type { Workbench } from "../workbench.ts";
+
+const MAX_TAPS = 32;
+const TAP = v.object({
+  address: v.string(),
+  port: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(65535))),
+});
+
+/** One user's taps. */
+class Taps {
+  readonly #workbench: Workbench;
+  readonly #open = new Map<string, TapServer>();
+
+  constructor(workbench: Workbench) {
+    this.#workbench = workbench;
+    workbench.cleanup.defer(async () => {
+      await Promise.all([...this.#open.keys()].map((id) => this.stop(id)));
+    });
+  }
+
+  async start(address: string, port?: number): Promise<string> {
+    const { session, feed, options: { local } } = this.#workbench;
+    session.require("ports", "start a tap");
+    if (this.#open.size >= MAX_TAPS) {
+      throw new A2ashError("limit", `Cannot start more than ${MAX_TAPS} taps`);
+    }
+    const { addresses, options } = local
+      ? await resolveTapped([address.trim()], (name) => local.resolve(name))
+      : { addresses: [address], options: {} };
+    const id = crypto.randomUUID();
+    const publish = (): void => {
+      const tap = this.#open.get(id);
+      if (tap) feed.put("taps", id, () => ({ id, ...tap.addresses[0], notes: tap.notes }));
+    };
+    const settings = { ...options, port, onNote: publish };
+    this.#open.set(id, await TapServer.open(addresses, session, settings));
+    publish();
+    return id;
+  }
+
+  get(id: string): TapServer {
+    const tap = this.#open.get(id);
+    if (tap) return tap;
+    throw new A2ashError("usage", "Cannot find that tap: it has been stopped");
+  }
+
+  async stop(id: string): Promise<void> {
+    const tap = this.get(id);
+    this.#open.delete(id);
+    this.#workbench.feed.remove("taps", id);
+    await tap.close();
+  }
+}
+
+/** The routes under `/api/taps`. */
+export const tapRoutes = new Hono<Env>()
+  .post("/", jsonBody(TAP), async (c) => {
+    const { address, port } = c.req.valid("json");
+    return c.json({ id: await c.var.workbench.part(Taps).start(address, port) });
+  })
+  .delete("/:id", async (c) => {
+    await c.var.workbench.part(Taps).stop(c.req.param("id"));
+    return c.json({});
+  })
+  .get("/:id/mock", (c) => {
+    const { log, secrets } = c.var.workbench.session;
+    const tap = c.var.workbench.part(Taps).get(c.req.param("id"));
+    const [{ name }] = tap.addresses;
+    const recording = recordingFrom(log.exchanges, name, tap.cardOf(name));
+    return download("agent.mock.yaml", mockFile(recording, secrets));
+  });
