@@ -80,22 +80,23 @@ const paced = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, asyn
     headers: { "content-type": "text/event-stream" },
   });
 });
+/** Opens streams, and gives a function that sends an event on each and waits for them all. */
+async function streamsTo(base: string, count: number) {
+  const readers = await Promise.all(Array.from({ length: count }, async () => {
+    const reader = (await openStream(base, "paced")).getReader();
+    await reader.read();
+    return reader;
+  }));
+  const streams = open.splice(0);
+  return () => {
+    for (const stream of streams) emit(stream, status("WORKING"));
+    return Promise.all(readers.map((reader) => reader.read()));
+  };
+}
+
 {
   const url = `http://127.0.0.1:${paced.addr.port}`;
   await using tap = await tapOn(url);
-  /** Opens streams, and gives a function that sends an event on each and waits for them all. */
-  async function streamsTo(base: string, count: number) {
-    const readers = await Promise.all(Array.from({ length: count }, async () => {
-      const reader = (await openStream(base, "paced")).getReader();
-      await reader.read();
-      return reader;
-    }));
-    const streams = open.splice(0);
-    return () => {
-      for (const stream of streams) emit(stream, status("WORKING"));
-      return Promise.all(readers.map((reader) => reader.read()));
-    };
-  }
   report(
     "An event on its own",
     await turnAbout([await streamsTo(url, 1), await streamsTo(tap.url, 1)], 3000),
