@@ -9,7 +9,7 @@ const ROOT = dirname(CLI);
 const PAGES = globSync(["*.md", "docs/*.md"], { cwd: ROOT });
 /** Lines that need another host, a browser or another shell, or that run until they are stopped. */
 const NOT_RUN =
-  /example\.com|a2ash (inspect|listen|tap|mock|demo-server|auth login)|fpath|fish|npx |deno |npm |git clone/;
+  /example\.com|a2ash (inspect|listen|tap|mock|demo-server|auth login)|fpath|fish|npx |deno |npm |git clone|docker /;
 /** The files that examples name. */
 const FILES = {
   "a.pdf": "%PDF",
