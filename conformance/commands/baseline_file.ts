@@ -156,11 +156,15 @@ function sectionOf({ connection, endpoints }: Agent, binding: Binding): string {
  * known by a hash of its content, so that it keeps its entry when it moves and lends it to no other.
  */
 function keysOf(tests: Test[]): Map<Test, string> {
-  const byLabel = Map.groupBy(tests, labelOf);
+  // Editors differ in how they encode an accented letter.
+  const nameOf = (test: Test): string => labelOf(test).normalize();
+  const byName = Map.groupBy(tests, nameOf);
   return new Map(tests.map((test) => {
-    if (!test.unnamed && byLabel.get(labelOf(test))!.length === 1) return [test, labelOf(test)];
-    const hash = createHash("sha256").update(JSON.stringify(test.written)).digest("hex");
-    return [test, `${test.unnamed ? "unnamed" : labelOf(test)} (${hash.slice(0, 10)})`];
+    if (!test.unnamed && byName.get(nameOf(test))!.length === 1) return [test, nameOf(test)];
+    const hash = createHash("sha256").update(JSON.stringify(test.written).normalize()).digest(
+      "hex",
+    );
+    return [test, `${test.unnamed ? "unnamed" : nameOf(test)} (${hash.slice(0, 10)})`];
   }));
 }
 
