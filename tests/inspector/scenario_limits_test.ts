@@ -51,11 +51,14 @@ Deno.test("a page's scenario reads no file, nor learns that one exists, even on 
   await using page = await setUp(ALL_ABILITIES);
   const path = `${dir.path}/private.yaml`;
   await Deno.writeTextFile(path, "name: Private\nsteps: [{ send: private words }]");
-  for (const file of [path, `${path}.missing`, `file://${path}`]) {
+  for (const file of [path, `${dir.path}/missing.yaml`, `file://${path}`]) {
     const scenarios = [
       `include: ["${file}"]`,
       `name: A\nsteps: [{ send: [{ file: "${file}" }] }]`,
       `name: A\nvariables: { f: "${file}" }\nsteps: [{ send: [{ file: "{{f}}" }] }]`,
+      `name: A\nsteps: [{ send: Hi, expect: { data: { schema: { $ref: "${file}" } } } }]`,
+      `name: A\nmocks: { w: { port: 0, file: "${file}" } }\nsteps: [{ send: Hi }]`,
+      `name: A\nmocks: { w: { port: 0, card: "${file}", replies: [{ say: Hi }] } }\nsteps: [{ send: Hi }]`,
     ];
     for (const text of scenarios) assert.match(await page.run(text), /may not read files/, text);
     assert.match((await page.mistakes(scenarios[1])).join(), /may not read files/);

@@ -56,7 +56,12 @@ export class VirtualList {
         if (index && button === 0) options.onSelect(Number(index));
       },
     }, this.#canvas);
-    new ResizeObserver(() => requestAnimationFrame(() => this.#layOut())).observe(this.element);
+    const onResize = (): void => {
+      // A list that is moved to another place in the page loses its scroll position.
+      if (this.element.scrollTop === 0 && this.#selected >= 0) this.#toReveal = this.#selected;
+      this.#layOut();
+    };
+    new ResizeObserver(() => requestAnimationFrame(onResize)).observe(this.element);
   }
 
   /** Sets how many rows there are and which is selected (-1 for none), and draws them again. */

@@ -73,7 +73,8 @@ Deno.test("the Tests tab", async (t) => {
     await pane.getByLabel("gRPC").uncheck();
     await sees(pane, "Sends up to 40 messages");
     await press(pane, "Run conformance");
-    await sees(verdict, "Passed");
+    await verdict.waitFor();
+    assert.equal(await verdict.getByRole("heading").innerText(), "Passed", await pane.innerText());
     assert.deepEqual(await pane.locator(".matrix-head .cell").allInnerTexts(), [
       "JSON-RPC",
       "HTTP+JSON",

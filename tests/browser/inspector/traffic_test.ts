@@ -126,7 +126,7 @@ Deno.test("the Traffic pane", async (t) => {
     await page.emulateMedia({ colorScheme: "dark" });
     await openTab(page, "Traffic");
     assert.ok(await page.getByLabel("Findings").isChecked());
-    await rows(page).first().waitFor();
+    await page.getByLabel("Exchanges").getByRole("option", { selected: true }).waitFor();
     await assertAccessible(page);
   });
 });

@@ -57,9 +57,9 @@ export class SequenceDiagram implements Layout {
     this.list.update(this.#arrows.length, exact < 0 ? this.#arrows.findIndex(own) : exact, scroll);
   }
 
-  /** How many steps from the left a lifeline stands. The webhook is seldom busy, so it gets half. */
+  /** How many steps from the left a lifeline stands. The webhook is seldom busy, so it gets less. */
   #place(lane: number): number {
-    return this.#lifelines[lane]?.kind === "webhook" ? lane - 0.5 : lane;
+    return this.#lifelines[lane]?.kind === "webhook" ? lane - 0.3 : lane;
   }
 
   #row(index: number): HTMLElement {
@@ -119,8 +119,12 @@ function labelOf({ row, kind, event, skipped }: Arrow): Child {
   const findingsOnCall = row.kind === "push" || row.duration === undefined;
   const badge = findingsOnCall === (kind === "call") && findingBadge(row);
   if (kind === "call") {
-    const facts = dotted(testLabel(row), row.binding, row.duration === undefined && "open");
-    return [gist(h("b", {}, row.name), " ", row.asked), badge, h("small", "muted", facts)];
+    return [
+      gist(h("b", {}, row.name), " ", row.asked),
+      badge,
+      row.tests && h("small", "muted test-id", testLabel(row)),
+      h("small", "muted", dotted(row.binding, row.duration === undefined && "open")),
+    ];
   }
   const time = formatDuration(row.duration!);
   return [statusBadge(row), gist(row.outcome), badge, h("small", "muted", time)];

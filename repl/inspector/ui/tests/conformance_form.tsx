@@ -12,7 +12,10 @@ import { RunButton } from "./run.tsx";
 
 /** The options of a conformance run, and how many messages it would send. */
 export function ConformanceForm({ agent }: { agent: AgentView }): VNode {
-  const offered = [...new Set(agent.endpoints.map(({ binding }) => binding))];
+  // Once a version has been picked, only that side of an agent that has both is tested.
+  const { version } = agent.settings;
+  const endpoints = agent.endpoints.filter((endpoint) => !version || endpoint.version === version);
+  const offered = [...new Set(endpoints.map(({ binding }) => binding))];
   const isChosen = (binding: Binding): ReturnType<typeof persistent<boolean>> =>
     persistent(`${agent.id}/tests-${binding}`, true);
   const transports = offered.filter((binding) => isChosen(binding).value);
@@ -32,7 +35,7 @@ export function ConformanceForm({ agent }: { agent: AgentView }): VNode {
 
   return (
     <form class="vstack tight test-form" aria-label="Conformance" onSubmit={start}>
-      <p>Checks {agent.name} against the A2A specification, and says what to change.</p>
+      <p>Checks {agent.name} against the A2A {version} specification, and says what to change.</p>
       <div class="hstack wide" role="group" aria-label="What to test">
         {offered.map((binding) => (
           <Checkbox key={binding} label={BINDINGS[binding].label} checked={isChosen(binding)} />

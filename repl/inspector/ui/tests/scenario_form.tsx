@@ -14,10 +14,12 @@ import { RunButton } from "./run.tsx";
 /** How long after the last key the scenario is checked, in milliseconds. */
 const PAUSE = 400;
 const LISTED_MISTAKES = 5;
-const EXAMPLE = `name: It says hello
+const EXAMPLE = `name: It answers a greeting
 steps:
   - send: Hello
-    expect: { state: completed, text: { icontains: hello } }`;
+    expect:
+      text: { matches: \\S } # or contains, equals and more
+`;
 
 /** Set to have the editor, when it is next shown, begin with the conversation. */
 export const wantsConversation = signal(false);
@@ -25,7 +27,7 @@ export const wantsConversation = signal(false);
 /** An editor for one scenario, which can begin as the conversation so far. */
 export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
   const param = { id: agent.id };
-  const text = persistent(`${agent.id}/scenario`, "");
+  const text = persistent(`${agent.id}/scenario`, EXAMPLE);
   const settled = useSignal(text.peek());
   /** What the editor held before the conversation replaced it. */
   const replaced = useSignal("");
@@ -51,7 +53,7 @@ export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
   const useConversation = (): Promise<boolean> =>
     action.run(async () => {
       const saved = await (await api.tests[":id"].conversation.$get({ param })).json();
-      if (saved.text !== text.value) replaced.value = text.value.trim() && text.value;
+      if (![saved.text, EXAMPLE].includes(text.value)) replaced.value = text.value;
       text.value = saved.text;
     });
   useEffect(() => {
@@ -75,7 +77,6 @@ export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
       <Editor
         language="yaml"
         label="Scenario in YAML"
-        placeholder={EXAMPLE}
         value={text.value}
         marks={marks}
         reveal={revealed.value}
