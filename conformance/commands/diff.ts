@@ -1,7 +1,7 @@
 import type { Command } from "../../lib/args/command.ts";
 import { param, toggle, type Values } from "../../lib/args/params.ts";
 import type { FoundCard } from "../../lib/client/discovery/fetch_card.ts";
-import { findCard } from "../../lib/commands/card.ts";
+import { findCard } from "../../lib/commands/runtime/find_card.ts";
 import { type CommandSession, sessionCommand } from "../../lib/commands/runtime/session.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Resolved } from "../../lib/settings/resolve_agent.ts";

@@ -3,7 +3,7 @@ import { cardView } from "../view/card.ts";
 import { paint, type Style } from "../view/text.ts";
 import type { Command } from "../args/command.ts";
 import { printData } from "../terminal/print_data.ts";
-import { credential, list, oneOf, param, toggle, type Values } from "../args/params.ts";
+import { credential, list, oneOf, param, toggle } from "../args/params.ts";
 import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { AGENT } from "../args/shared_flags.ts";
 import { stdout } from "../terminal/channels.ts";
@@ -21,9 +21,6 @@ const LOGIN_FLAGS = {
   redirectUri: param("--redirect-uri <url>", "where the browser comes back to, on this machine"),
   noBrowser: toggle("--no-browser", "only print the page to open"),
 };
-
-/** The flags of `auth login`. */
-export type LoginFlags = Values<typeof LOGIN_FLAGS>;
 
 /** Each verdict's words, colour and exit status. An agent that ignores credentials is a failure. */
 const VERDICTS: Record<Access["verdict"], [string, Style, number]> = {

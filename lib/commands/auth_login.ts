@@ -1,10 +1,9 @@
 /** `auth login` and `auth logout`. */
 import { GRANTS } from "../auth/oauth/grants.ts";
-import { planLogin } from "../auth/oauth/login.ts";
+import { type LoginChoices, planLogin } from "../auth/oauth/login.ts";
 import { canRenew, readLogins, updateLogins } from "../auth/oauth/token_store.ts";
 import { oneLine, paint } from "../view/text.ts";
-import type { LoginFlags } from "./auth.ts";
-import { findCard } from "./card.ts";
+import { findCard } from "./runtime/find_card.ts";
 import { printData } from "../terminal/print_data.ts";
 import type { CommandSession } from "./runtime/session.ts";
 import { loginsPath } from "../settings/folders.ts";
@@ -17,7 +16,7 @@ import { openInBrowser } from "../terminal/open_browser.ts";
 export async function logIn(
   session: CommandSession,
   agent: Resolved,
-  flags: LoginFlags,
+  flags: LoginChoices & { redirectUri?: string; noBrowser?: boolean },
 ): Promise<void> {
   const logins = await readLogins(loginsPath());
   const key = await loginKey(agent);

@@ -1,15 +1,12 @@
-import type { FoundCard } from "../client/discovery/fetch_card.ts";
 import { chooseEndpoint } from "../client/discovery/choose_endpoint.ts";
-import { locate } from "../client/discovery/locate.ts";
 import { cardView } from "../view/card.ts";
 import type { Command, Status } from "../args/command.ts";
 import { misuse } from "../args/parse.ts";
 import { printData } from "../terminal/print_data.ts";
 import { param, toggle } from "../args/params.ts";
 import { type CommandSession, sessionCommand } from "./runtime/session.ts";
-import type { Resolved } from "../settings/resolve_agent.ts";
+import { findCard } from "./runtime/find_card.ts";
 import { stdout } from "../terminal/channels.ts";
-import { A2ashError } from "../protocol/error.ts";
 
 const AGENT = param("[agent]", "the agent or the card's file, in place of -a");
 
@@ -46,16 +43,6 @@ export const command: Command = {
   },
   examples: ["card get demo", "card validate agent-card.json"],
 };
-
-/** An agent's card, whether or not it names an interface that can be used. */
-export async function findCard({ target, options }: Resolved): Promise<FoundCard> {
-  const { wire, found } = await locate(target || options.endpoint, options);
-  await wire.close();
-  if (found) return found;
-  throw new A2ashError("usage", "Cannot get a card from a SLIM name or through a plugin", {
-    hint: "give the card's URL or file; card get --extended asks the agent itself",
-  });
-}
 
 async function runValidation(
   ...args: Parameters<typeof import("./card_validate.ts").validateCard>

@@ -6,7 +6,7 @@ import { A2ashError } from "../protocol/error.ts";
 import { members } from "../protocol/json.ts";
 import { readText } from "../store/read.ts";
 import { type Validation, validationView } from "../view/card_report.ts";
-import { findCard } from "./card.ts";
+import { findCard } from "./runtime/find_card.ts";
 import { printData } from "../terminal/print_data.ts";
 import type { CommandSession } from "./runtime/session.ts";
 import { routeOf } from "../settings/stored_login.ts";

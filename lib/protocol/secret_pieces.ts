@@ -6,13 +6,15 @@ export const MASKED = "[masked]";
 export const JSON_STRING = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
 /** Pieces are masked once this much of a credential has been seen. Less could be chance. */
 const MIN_SEEN = 6;
+/** A text may end in a word or a number by chance, even if a credential begins with it. */
+const WORD = /^(\p{Lu}?\p{Ll}{1,14}|\d{1,15})[\W_]?$/u;
 /** An agent chooses the keys, so only this many are followed at a time. */
 const MAX_KEYS = 1000;
 
 /**
  * Follows credentials from one string to the next under the same key, such as `text`, and masks
- * each piece as it comes. Other strings may come between the pieces. At most the first five
- * characters of a credential get through, since nothing that was given out is taken back.
+ * each piece as it comes. Other strings may come between the pieces. Nothing that was given out is
+ * taken back, so a credential's first five characters, or its first word, may get through.
  */
 export class PieceMasker {
   readonly #secrets: ReadonlySet<string>;
@@ -64,7 +66,7 @@ export class PieceMasker {
       if (this.#awaited.size >= MAX_KEYS) this.#awaited.clear();
       const ends = this.#awaited.get(key) ?? new Map<string, string>();
       this.#awaited.set(key, ends.set(secret.slice(length), secret));
-      if (length >= MIN_SEEN) tail = Math.max(tail, length);
+      if (length >= MIN_SEEN && !WORD.test(secret.slice(0, length))) tail = Math.max(tail, length);
     }
     if (head + tail === 0) return text;
     const middle = value.slice(head, value.length - tail);

@@ -4,18 +4,23 @@ import { contextOf } from "../client/session/context.ts";
 import { hostKey } from "../net/hosts.ts";
 import type { Route } from "../auth/third_party_fetch.ts";
 import { readLogins, storedToken } from "../auth/oauth/token_store.ts";
-import { isAddress, locate } from "../client/discovery/locate.ts";
+import { isAddress, locate, type Target } from "../client/discovery/locate.ts";
 import { endpointUrl } from "../client/discovery/choose_endpoint.ts";
 import type { ConnectOptions } from "../client/options.ts";
 import { parseDuration } from "../protocol/units.ts";
 import { loginsPath } from "./folders.ts";
-import type { Resolved } from "./resolve_agent.ts";
+
+/** An agent as `connect` takes it. */
+interface NamedAgent {
+  target?: Target;
+  options: ConnectOptions;
+}
 
 /**
  * The key under which an agent's login is stored. It holds every URL that may be sent the token.
  * Otherwise a card file could steal a login by listing that agent's URL beside a URL of its own.
  */
-export async function loginKey({ target, options }: Resolved): Promise<string> {
+export async function loginKey({ target, options }: NamedAgent): Promise<string> {
   const { endpoint, cardSource } = options;
   const address = cardSource ?? (isAddress(target) ? String(target).trim() : undefined);
   const card = target && !address ? await locate(target, {}) : undefined;
@@ -45,7 +50,7 @@ export function routeOf(options: ConnectOptions, agentKey?: string): Route {
  *
  * @throws {A2ashError} If the file of logins cannot be read.
  */
-export async function withStoredLogin(agent: Resolved): Promise<Resolved> {
+export async function withStoredLogin<A extends NamedAgent>(agent: A): Promise<A> {
   const { bearer, bearerCommand, basic, auth, awsSigv4, headers = {} } = agent.options;
   const overridden = Object.keys(headers).some((name) => /^authorization$/i.test(name));
   if (bearer || bearerCommand || basic || auth || awsSigv4 || overridden) return agent;

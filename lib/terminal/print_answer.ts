@@ -17,6 +17,8 @@ class AnswerPrinter {
   /** The text that has been taken of each artifact. */
   readonly #taken = new Map<ArtifactKey, string>();
   readonly #keys = new ArtifactKeys((key) => this.#taken.get(key) ?? "");
+  /** Each artifact's text in the latest snapshot that had it. */
+  readonly #listed = new Map<ArtifactKey, string>();
   /** Half characters that wait for their artifact's next chunk. */
   readonly #halves = new Map<ArtifactKey, string>();
   #latest?: ArtifactKey;
@@ -38,6 +40,9 @@ class AnswerPrinter {
     this.#endRun();
     for (const { artifact, key, formerKeys } of this.#keys.ofSnapshot(artifacts, running)) {
       const text = artifactText(artifact);
+      // Comparing an unchanged artifact with all its chunks again and again would be quadratic.
+      if (running && this.#listed.get(key) === text) continue;
+      this.#listed.set(key, text);
       if (formerKeys.length > 0) {
         this.#taken.set(key, text);
         if (formerKeys.includes(this.#latest!)) this.#latest = key;

@@ -66,6 +66,11 @@ Deno.test("however a credential is cut up, at most five characters of it are kep
   );
 });
 
+Deno.test("a text that ends in a credential's first word is left alone", () => {
+  const data = { id: "stream-stored", text: "Keep it secret" };
+  assert.equal(secretsOf("stored-4f9a1c77e2", "secret-token-123").maskData(data), data);
+});
+
 Deno.test("a credential in pieces is in no saved file", async () => {
   await using home = await tempDir();
   const pieces = TOKEN.match(/.{1,4}/g);

@@ -5,7 +5,7 @@ import { Deadline } from "../../net/deadline.ts";
 import { isLoopback } from "../../net/hosts.ts";
 import type { Route } from "../third_party_fetch.ts";
 import { asClient, grant, readAnswer, refusedBy } from "./token_endpoint.ts";
-import type { Flow, Login, Registration, Tokens } from "./token_store.ts";
+import type { Flow, Login, Registration, Tokens } from "./types.ts";
 
 /** How long a person has to log in. */
 const USER_TIMEOUT = 600_000;

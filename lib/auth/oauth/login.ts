@@ -14,7 +14,7 @@ import {
   PROVIDER_URLS,
   unpinnedUrl,
 } from "./provider.ts";
-import type { Flow, Registration } from "./token_store.ts";
+import type { Flow, Registration } from "./types.ts";
 
 const NAME_PROVIDER = "name the identity provider with --issuer URL or --token-url URL";
 

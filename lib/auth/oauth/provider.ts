@@ -3,7 +3,7 @@ import { A2ashError } from "../../protocol/error.ts";
 import { elements, excerpt } from "../../protocol/json.ts";
 import type { AgentCard, SecurityScheme } from "../../protocol/types.ts";
 import { getJson, type Route } from "../third_party_fetch.ts";
-import type { Flow, Provider } from "./token_store.ts";
+import type { Flow, Provider } from "./types.ts";
 
 /** The members of a provider that are URLs. */
 export const PROVIDER_URLS = ["tokenUrl", "refreshUrl", "authorizationUrl", "deviceUrl"] as const;

@@ -3,7 +3,7 @@ import { A2ashError, messageOf } from "../../protocol/error.ts";
 import { excerpt, isObject, members, parseJson } from "../../protocol/json.ts";
 import { cut } from "../../protocol/secrets.ts";
 import { ask, type Route } from "../third_party_fetch.ts";
-import type { Registration, Tokens } from "./token_store.ts";
+import type { Registration, Tokens } from "./types.ts";
 
 /** A token is renewed when a tenth of its life is left, or this many milliseconds if that is less. */
 const MAX_MARGIN = 60_000;

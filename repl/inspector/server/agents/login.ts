@@ -2,7 +2,8 @@
 import type { TokenSource } from "../../../../lib/auth/credentials.ts";
 import { GRANTS, renew } from "../../../../lib/auth/oauth/grants.ts";
 import { planLogin } from "../../../../lib/auth/oauth/login.ts";
-import { canRenew, type Login } from "../../../../lib/auth/oauth/token_store.ts";
+import { canRenew } from "../../../../lib/auth/oauth/token_store.ts";
+import type { Login } from "../../../../lib/auth/oauth/types.ts";
 import type { Route } from "../../../../lib/auth/third_party_fetch.ts";
 import type { Session } from "../../../../lib/client/session/session.ts";
 import { A2ashError } from "../../../../lib/protocol/error.ts";

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
 import type { VNode } from "../../../../lib/deps/preact.ts";
-import type { Flow } from "../../../../lib/auth/oauth/token_store.ts";
+import type { Flow } from "../../../../lib/auth/oauth/types.ts";
 import type { AgentView } from "../../topics.ts";
 import { api, useAction } from "../api.ts";
 import { features } from "../state.ts";
