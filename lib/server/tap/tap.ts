@@ -10,6 +10,7 @@ import { A2ashError, messageOf } from "../../protocol/error.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
 import type { AgentCard } from "../../protocol/types.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
+import { ANY_ADDRESS } from "../listen.ts";
 import { Entrances } from "./entrances.ts";
 import type { TapAddress, TapOptions } from "./options.ts";
 import { cardIn, type DeclaredAddress, readdress } from "./readdress.ts";
@@ -219,7 +220,10 @@ export class TapServer implements TapContext {
       this.#note(`The card of ${route.agent.name} is served unchanged: ${messageOf(error)}`);
       throw error;
     });
-    const authority = port ? `${host.replace(/:\d+$/, "")}:${port}` : host;
+    const [, hostname, ownPort = ""] = /^(.*?)(:\d+)?$/.exec(host)!;
+    // A card that names 0.0.0.0 has a fault, which callers must see through the tap as well.
+    const authority = (ANY_ADDRESS.test(declared) ? "0.0.0.0" : hostname) +
+      (port ? `:${port}` : ownPort);
     if (isGrpc && !/^https?:/.test(declared)) return authority;
     return `http://${authority}${declared.replace(/^(\w+:\/\/)?[^/?#]*/, "")}`;
   }
