@@ -31,10 +31,10 @@ export function explainTest(
   if (!failure) return { ...result, sends, wants };
   const exchanges = result.exchanges.length === 0 && card ? [card] : result.exchanges;
   const exchange = exchanges.at(-1);
-  const got = inTermsOf(describeAnswer(failure, exchange), endpoint) +
-    sourceOf(failure, exchange, sends);
   const step = steps.find((step) => step.id === failure.stepId);
   const sent = step?.description ? inTermsOf(step.description, endpoint) : sends;
+  const got = inTermsOf(describeAnswer(failure, exchange), endpoint) +
+    (step && "raw" in step ? "" : sourceOf(failure, exchange, sent));
   // A test that could not be finished has found no fault to fix, but its error has a hint.
   const advice = outcome === "fail"
     ? { fix, hint: undefined, note: stockNote(id, endpoint) }

@@ -21,6 +21,7 @@ suites:
               message:
                 <<: &prompt { role: ROLE_USER, parts: [{ text: "{{prompt}}" }] }
                 taskId: "{{unknown-task.forSend}}"
+              configuration: { returnImmediately: true }
             skip_if: &no-text
               reason: the agent does not accept text
               error: { error_type: ContentTypeNotSupportedError }
@@ -284,6 +285,6 @@ suites:
         fixtures: [after-other-messages]
         steps:
           - operation: send_streaming_message
-            delay_ms: 1 # If one message is left, version-send has it.
+            delay_ms: 10 # Of the tests that wait for the other messages, this one is the last.
             params: { message: { role: ROLE_USER, parts: [] } }
             expect_error: {}

@@ -30,6 +30,7 @@ suites:
         level: should
         spec_ref: A2A 0.3 §5.6.1
         requirements: [card-preferred-transport]
+        covers: [rule/card-binding]
         tags: [card]
         sends: a GET for the agent card
         wants: preferredTransport

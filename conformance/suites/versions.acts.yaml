@@ -33,6 +33,7 @@ suites:
         fixtures: [unknown-task, after-other-messages]
         steps:
           - operation: send_message
+            delay_ms: 5 # If only one message is left, isolation-send gets it.
             headers: *future
             params:
               message:

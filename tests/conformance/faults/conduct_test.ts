@@ -1,5 +1,6 @@
 // What the built-in suite does to an agent, as a proxy in front of it sees it.
 import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
 import { connect, runConformance, type RunOptions, startDemoAgent } from "../../../mod.ts";
 import { a2ash, spawnCli, tempDir } from "../../support/cli.ts";
 import { refusing, type Setup, SETUPS, TASK } from "./fault.ts";
@@ -78,13 +79,11 @@ Deno.test("its webhooks are its own receiver or a reserved name", async () => {
 
 Deno.test("Ctrl-C cancels the tasks that are running", async () => {
   await using demo = await startDemoAgent();
-  const { promise: working, resolve } = Promise.withResolvers<void>();
-  await using proxy = startProxy(demo.url, { result: (event) => event.task && resolve() });
   await using home = await tempDir();
-  const args = ["conformance", proxy.url, "--transport", "jsonrpc", "--prompt", "slow"];
+  const args = ["conformance", demo.url, "--transport", "jsonrpc", "--prompt", "slow"];
   const child = spawnCli(args, { home: home.path });
   await child.stdin.close();
-  await working;
+  while (!(await statesAt(demo.url)).includes("TASK_STATE_WORKING")) await setTimeout(100);
   child.kill("SIGINT");
   assert.notEqual((await child.output()).code, 0);
   assert.deepEqual(new Set(await statesAt(demo.url)), new Set(["TASK_STATE_CANCELED"]));
@@ -100,23 +99,6 @@ Deno.test("an agent is blamed for accepting a malformed message, not for echoing
     },
   });
   assert.deepEqual(failed, ["send-no-parts"]);
-});
-
-Deno.test("what an agent may lawfully refuse fails nothing", async () => {
-  const no = (code: number) => ({ error: { code, message: "No" } });
-  const refusals: Record<string, Tampering["request"]> = {
-    "a context": ({ params }) => params.message?.contextId && !params.message.taskId && no(-32602),
-    "a webhook": ({ params }) =>
-      (params.url ?? params.configuration?.taskPushNotificationConfig) && no(-32602),
-    "a cancellation": async ({ operation, ask, params }) =>
-      operation === "cancel_task" && (await ask("GetTask", params)).result && no(-32002),
-  };
-  for (const [what, request] of Object.entries(refusals)) {
-    for (const setup of [SETUPS.task, SETUPS.question]) {
-      const { run, failed } = await watch(setup, {}, { request });
-      assert.deepEqual([what, failed, run.verdict], [what, [], "passed"]);
-    }
-  }
 });
 
 Deno.test("an agent may demand its extension of every call", async () => {
@@ -187,23 +169,21 @@ Deno.test("a failure says what happened, in which call, and how to see it again"
   const flags = ["--bearer", "itk-valid-token", "--other-bearer", "itk-other-token"];
   const { stdout } = await a2ash(["conformance", proxy.url, ...flags]);
   const about = (id: string) => stdout.split("\n\n").find((it) => it.includes(`--filter ${id} `))!;
-  assert.match(about("cancel-sticks"), /CancelTask gave TASK_STATE_REJECTED, but GetTask/);
+  assert.match(about("cancel-sticks"), /got +TASK_STATE_REJECTED from CancelTask, and then/);
   assert.match(about("cancel-sticks"), /= sent .* GetTask/);
   assert.match(about("cancel-sticks"), /--transport jsonrpc --bearer TOKEN --other-bearer TOKEN/);
   assert.doesNotMatch(about("bindings-errors"), /--transport/);
   assert.equal(stdout.match(/^SKIP /gm)!.length, 4);
 });
 
-Deno.test("the command exits 1 on a fault or a 0.3 agent, and 4 on refused credentials", async () => {
+Deno.test("the command exits 1 on a fault, 0 on a good 0.3 agent, and 4 on refused credentials", async () => {
   await using demo = await startDemoAgent();
   await using guarded = await startDemoAgent({ requireAuth: true });
   await using faulty = startProxy(demo.url, { envelope: (json) => delete json.jsonrpc });
-  await using old = startProxy(demo.url, {
-    card: (card) => card.supportedInterfaces.splice(0, 3),
-  });
+  await using old = startProxy(demo.url, { v03: true });
   const cases = [
     [faulty.url, 1, /jsonrpc-version/],
-    [old.url, 1, /INCONCLUSIVE.*0\.3/],
+    [old.url, 0, /PASSED/],
     [guarded.url, 4, /401/],
   ] as const;
   await Promise.all(cases.map(async ([url, status, words]) => {

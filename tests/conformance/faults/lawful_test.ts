@@ -59,6 +59,8 @@ for (const version of ["1.0", "0.3"] as const) {
           transports: ["jsonrpc"],
           filter: ["answer-keeps-artifacts"],
         }).then((run) => ({ name: "draft", ...run })),
+        runOn(SETUPS.guarded, side, { transports: ["jsonrpc"], filter: ["isolation-send"] })
+          .then((run) => ({ name: "alone", ...run })),
       ]);
       const entries = runs.flatMap(({ name, entries }) => entries.map((it) => ({ ...it, name })));
       const wrong = entries.filter(({ id, outcome, skipReason = "", skipHint, notApplicable }) =>

@@ -34,7 +34,8 @@ function ownContextsOnly() {
 
 /** Writes `task_` before every id, and refuses a task id without it. */
 const prefixedIds: Tampering = {
-  request({ params, operation }) {
+  request({ params, operation, body }) {
+    if (!operation || body.jsonrpc !== "2.0") return;
     const holder = params.message ?? params;
     const key = params.message || operation?.includes("push") ? "taskId" : "id";
     if (holder[key] && !holder[key].startsWith("task_")) return no(-32602);
@@ -261,7 +262,7 @@ export const LAWFUL_IN_03: Record<string, Variant> = {
   "the card has no preferredTransport, and times have no zone": {
     card: (it) => delete it.preferredTransport,
     text: (it) => it.replaceAll('Z"', '"'),
-    warns: "card-preferred-transport rule/timestamp-unclear",
+    warns: "card-preferred-transport rule/card-binding rule/timestamp-unclear",
     keeps: "send-result stream-order",
   },
   "notifications are status updates of the agent's own form": {

@@ -1,0 +1,147 @@
+// What a run of the built-in suite says about an agent as a whole, and about faults that go together.
+import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
+import { loadSuite } from "../../../conformance/engine.ts";
+import { RULES } from "../../../lib/checks/rules.ts";
+import { connect, runConformance, type RunOptions, startDemoAgent } from "../../../mod.ts";
+import { ignoring, onTask, recoding, refusing, SETUPS } from "./fault.ts";
+import { LAWFUL_IN_10 } from "./lawful_variants.ts";
+import { type Call, startProxy, type Tampering } from "./proxy.ts";
+
+async function runUnder(fault: Tampering, options: RunOptions = SETUPS.task.run) {
+  await using demo = await startDemoAgent();
+  await using proxy = startProxy(demo.url, fault);
+  await using agent = await connect(proxy.url);
+  const run = await runConformance(agent, { transports: ["jsonrpc"], ...options });
+  const failed = run.bindings[0].tests.filter(({ failure }) => failure);
+  return { ...run, failed, causes: failed.filter(({ sameCauseAs }) => !sameCauseAs) };
+}
+
+const ignoringVersion = { request: ({ headers }: Call) => headers.set("a2a-version", "1.0") };
+
+Deno.test("every test has its words, and covers only what exists", () => {
+  const suite = loadSuite();
+  const ids = [...suite.map(({ id }) => id), ...Object.keys(RULES).map((rule) => `rule/${rule}`)];
+  for (const { id, sends, wants, fix, covers = [] } of suite) {
+    assert.ok(sends && wants && fix?.endsWith("."), id);
+    assert.deepEqual(covers.filter((other) => !ids.includes(other) || other === id), [], id);
+  }
+});
+
+Deno.test("one cause is one entry", async () => {
+  const cases = [
+    ["version-unsupported", ignoringVersion],
+    ["get-unknown", recoding(-32001, -32603)],
+    ["get-history-length", { on: "get_task", ...ignoring("historyLength") }],
+    ["get-ended", { on: "get_task", ...onTask((it) => delete it.artifacts) }],
+  ] as const;
+  for (const [id, fault] of cases) {
+    const { causes, failed, reason } = await runUnder(fault);
+    assert.deepEqual([causes.map(({ id }) => id), reason], [[id], "1 MUST test failed"]);
+    assert.equal(causes[0].alsoFails!.length, failed.length - 1);
+    assert.ok(failed.length > 1);
+  }
+});
+
+Deno.test("a new failure does not hide behind a known one", async () => {
+  const baseline = { jsonrpc: { "version-unsupported": "fail" } } as const;
+  const { verdict, causes } = await runUnder(ignoringVersion, { tags: ["versions"], baseline });
+  assert.equal(verdict, "failed");
+  assert.ok(causes.some(({ id, blocking }) => id === "version-minor" && blocking));
+});
+
+Deno.test("a failure cites the call that was at fault", async () => {
+  const atFault = async (fault: Tampering, options: RunOptions) => {
+    const [{ id, failure, exchanges }] = (await runUnder(fault, options)).causes;
+    return [id, exchanges.find((it) => it.id === failure!.exchangeId)!.operation];
+  };
+  const losing = onTask((it) => delete it.artifacts);
+  const filter = ["send-latest", "get-ended"];
+  assert.deepEqual(await atFault({ on: "get_task", ...losing }, { filter }), [
+    "get-ended",
+    "get_task",
+  ]);
+  assert.deepEqual(
+    await atFault({ on: "send_message", ...losing }, { filter }),
+    ["send-latest", "send_message"],
+  );
+  assert.deepEqual(
+    await atFault(ignoring("configuration", "returnImmediately"), {
+      prompt: "slow 0.4",
+      filter: ["/^send-immediately$/"],
+    }),
+    ["send-immediately", "send_message"],
+  );
+});
+
+Deno.test("a rule cites the section of the binding that it was broken on", async () => {
+  const sections = [];
+  for (const binding of ["jsonrpc", "rest"] as const) {
+    const fault = { error: (it: { message?: string }) => delete it.message };
+    const { failed } = await runUnder(fault, { transports: [binding], filter: ["cancel-unknown"] });
+    sections.push(failed.find(({ id }) => id === "rule/error-shape")?.specRef);
+  }
+  assert.deepEqual(sections, ["A2A §9.5", "A2A §11.6"]);
+});
+
+Deno.test("a run in which every task failed is inconclusive, and quotes the agent", async () => {
+  const { verdict, reason } = await runUnder({}, { prompt: "fail" });
+  assert.equal(verdict, "inconclusive");
+  assert.match(reason, /every task failed.*"The timetable is offline"/);
+});
+
+Deno.test("tasks that fail only when they overlap are reported, and nothing else is", async () => {
+  for (const how of ["a failed task", "an internal error"]) {
+    let busyUntil = 0;
+    const { failed, verdict } = await runUnder({
+      request({ params: { message } }) {
+        if (!message?.messageId || !message.role || message.taskId || !message.parts[0]?.text) {
+          return;
+        }
+        if (performance.now() > busyUntil) return void (busyUntil = performance.now() + 400);
+        if (how === "an internal error") return refusing(-32603).request();
+        message.parts = [{ text: "fail" }];
+        message.messageId += "-failed";
+      },
+    }, { prompt: "slow 0.4" });
+    assert.deepEqual([how, failed.map(({ id }) => id), verdict], [
+      how,
+      ["rule/overlapping-tasks"],
+      "passed",
+    ]);
+    assert.match(
+      failed[0].failure!.got!,
+      /failed when they overlapped.*"(The timetable is offline|No)"/,
+    );
+  }
+});
+
+Deno.test("a fault is caught behind a lawful oddity", async () => {
+  const reversed = await runUnder({
+    ...LAWFUL_IN_10["a list has one task on a page"],
+    result: (it) => it.totalSize = it.tasks.length,
+  }, { tags: ["list"], behaviors: [] });
+  assert.ok(reversed.failed.some(({ id }) => id === "list-counts"));
+  const unheard = await runUnder({
+    on: "subscribe_to_task",
+    result: ({ statusUpdate: it }) => it && (it.status.state = "TASK_STATE_WORKING"),
+  }, { ...SETUPS.authorising.run, filter: ["subscribe-broadcast"] });
+  assert.equal(unheard.causes[0].id, "subscribe-broadcast");
+});
+
+Deno.test("a stream that breaks off is told as that, in the test that wanted another answer", async () => {
+  const { causes } = await runUnder({
+    route({ url }) {
+      if (!url.endsWith(":subscribe")) return;
+      const body = new ReadableStream({
+        start: (controller) => controller.enqueue(new TextEncoder().encode(": open\n\n")),
+        pull: (controller) => setTimeout(50).then(() => controller.error("")),
+      });
+      return new Response(body, { headers: { "content-type": "text/event-stream" } });
+    },
+  }, { transports: ["rest"], filter: ["subscribe-unknown"] });
+  assert.deepEqual([causes[0].outcome, causes[0].failure!.got], [
+    "fail",
+    "HTTP 200, and then a stream that broke off after 0 events",
+  ]);
+});
