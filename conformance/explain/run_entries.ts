@@ -6,7 +6,7 @@ import type { A2ashError } from "../../lib/protocol/error.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { Version } from "../../lib/protocol/types.ts";
 import type { Failure, TestResult } from "../results.ts";
-import { ruleEntry } from "../runner/rule_results.ts";
+import { ruleEntry } from "../runner/verdict/rule_results.ts";
 import type { Overlap } from "../runner/workload.ts";
 
 function entry(

@@ -2,7 +2,7 @@
 
 import { count } from "../../lib/view/text.ts";
 import type { RunResult, Statistics, Timing } from "../results.ts";
-import { formatTime } from "../runner/statistics.ts";
+import { formatTime } from "../runner/trials/statistics.ts";
 import type { TrialsData } from "./browser/data.ts";
 
 /** A label and its text, for the rate, each time, and each cause of failure. */

@@ -3,7 +3,7 @@ import type { Endpoint } from "../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
 import { Fixtures } from "./fixtures.ts";
-import { Pace } from "../steps/watchdog.ts";
+import { Pace } from "../steps/call/watchdog.ts";
 import type { RunState } from "./run_state.ts";
 import { skip } from "../assertions/check.ts";
 

@@ -16,8 +16,8 @@ import { RunState } from "./run_state.ts";
 import { BindingState, type RunBindings } from "./binding_state.ts";
 import { notRun, runTest, trialsOf } from "./run_one.ts";
 import { Turns } from "./turns.ts";
-import { summarise, weigh } from "./summarise.ts";
-import { judge } from "./verdict.ts";
+import { summarise, weigh } from "./verdict/summarise.ts";
+import { judge } from "./verdict/verdict.ts";
 
 /**
  * Runs tests against an agent.

@@ -6,7 +6,7 @@ import { isForVersion } from "../explain/variant.ts";
 import type { TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
 import type { RunOptions } from "../options.ts";
-import { brokenBound, Trials } from "./trials.ts";
+import { brokenBound, Trials } from "./trials/trials.ts";
 import type { BindingState } from "./binding_state.ts";
 import { isPluginUrl } from "../../lib/net/plugin_address.ts";
 

@@ -3,7 +3,7 @@ import type { Agent } from "../../lib/client/agent.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { TrafficNotice } from "../../lib/wire/traffic/log.ts";
-import { FindingTally } from "./rule_results.ts";
+import { FindingTally } from "./verdict/rule_results.ts";
 import { Leftovers } from "./task_cleanup.ts";
 import type { RunOptions } from "../options.ts";
 import type { RunResult } from "../results.ts";

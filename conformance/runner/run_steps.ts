@@ -11,7 +11,7 @@ import { hintFor, unmetCondition } from "./preconditions.ts";
 import type { StepResult } from "../results.ts";
 import type { Procedure, Recipe, ScenarioScope, Step } from "../loader/types.ts";
 import { skip, StepEnd } from "../assertions/check.ts";
-import { runCall } from "../steps/call.ts";
+import { runCall } from "../steps/call/call.ts";
 import { runClientResponse } from "../steps/client_response.ts";
 import { type CallTime, type Finish, StepContext } from "../steps/context.ts";
 import { checkNamed } from "../steps/named_assertion.ts";

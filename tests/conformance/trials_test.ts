@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { REPORT_FORMATS } from "../../conformance/reports/formats.ts";
-import { timingOf } from "../../conformance/runner/statistics.ts";
+import { timingOf } from "../../conformance/runner/trials/statistics.ts";
 import { connect } from "../../mod.ts";
 import { answer, rpcError, said, serveAgent, status, task } from "../support/agents/mock.ts";
 import { a2ash } from "../support/cli.ts";

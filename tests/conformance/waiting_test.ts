@@ -1,6 +1,6 @@
 /** How long steps wait: between the attempts of `repeat`, and for a stream that stays silent. */
 import assert from "node:assert/strict";
-import { Pace, Watchdog } from "../../conformance/steps/watchdog.ts";
+import { Pace, Watchdog } from "../../conformance/steps/call/watchdog.ts";
 import { Deadline } from "../../lib/net/deadline.ts";
 import { connect } from "../../mod.ts";
 import { answer, serveAgent, task } from "../support/agents/mock.ts";

@@ -1,21 +1,21 @@
 /** The request of an operation or raw step. */
 
-import type { Agent } from "../../lib/client/agent.ts";
-import { likelierReply, mayWantOtherForm } from "../../lib/client/calls/other_form.ts";
-import { cardHeaders, requestCard } from "../../lib/client/discovery/fetch_card.ts";
-import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
-import type { WireRequest } from "../../lib/protocol/exchange.ts";
-import { isObject, members, parseJson } from "../../lib/protocol/json.ts";
-import { type OperationName, OPERATIONS } from "../../lib/protocol/operations.ts";
-import type { JsonObject } from "../../lib/protocol/types.ts";
-import { identify } from "../../lib/wire/requests.ts";
-import type { Deadline } from "../../lib/net/deadline.ts";
-import type { Reply } from "../../lib/wire/wire.ts";
-import type { Caller } from "../runner/step_caller.ts";
-import type { Location } from "../loader/source.ts";
-import type { StepOf } from "../loader/step_schema.ts";
-import { skip } from "../assertions/check.ts";
-import type { StepContext } from "./context.ts";
+import type { Agent } from "../../../lib/client/agent.ts";
+import { likelierReply, mayWantOtherForm } from "../../../lib/client/calls/other_form.ts";
+import { cardHeaders, requestCard } from "../../../lib/client/discovery/fetch_card.ts";
+import { A2ashError, messageOf } from "../../../lib/protocol/error.ts";
+import type { WireRequest } from "../../../lib/protocol/exchange.ts";
+import { isObject, members, parseJson } from "../../../lib/protocol/json.ts";
+import { type OperationName, OPERATIONS } from "../../../lib/protocol/operations.ts";
+import type { JsonObject } from "../../../lib/protocol/types.ts";
+import { identify } from "../../../lib/wire/requests.ts";
+import type { Deadline } from "../../../lib/net/deadline.ts";
+import type { Reply } from "../../../lib/wire/wire.ts";
+import type { Caller } from "../../runner/step_caller.ts";
+import type { Location } from "../../loader/source.ts";
+import type { StepOf } from "../../loader/step_schema.ts";
+import { skip } from "../../assertions/check.ts";
+import type { StepContext } from "../context.ts";
 
 /** A request that can be sent any number of times. */
 export interface Request {

@@ -1,6 +1,6 @@
 /** `all_pages`: follows the tokens of a list, and gives the pages as one answer. */
 
-import { elements, members } from "../../lib/protocol/json.ts";
+import { elements, members } from "../../../lib/protocol/json.ts";
 import type { Received } from "./stream_reader.ts";
 
 /** A list that goes on for longer is taken to have no end. */

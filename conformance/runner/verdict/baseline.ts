@@ -1,9 +1,9 @@
 /** Compares results with the known outcomes of a baseline. */
 
-import type { Binding } from "../../lib/protocol/types.ts";
-import type { RunOptions } from "../options.ts";
-import type { TestResult } from "../results.ts";
-import type { Profile } from "./profile.ts";
+import type { Binding } from "../../../lib/protocol/types.ts";
+import type { RunOptions } from "../../options.ts";
+import type { TestResult } from "../../results.ts";
+import type { Profile } from "../profile.ts";
 
 /** Marks a result as a known failure, a fixed one or a new skip, by its entry in the baseline. */
 export function compareWith(

@@ -1,7 +1,7 @@
 /** Percentiles and a histogram of measured times. */
 
-import { formatDuration } from "../../lib/protocol/units.ts";
-import type { Timing } from "../results.ts";
+import { formatDuration } from "../../../lib/protocol/units.ts";
+import type { Timing } from "../../results.ts";
 
 const BARS = 20;
 

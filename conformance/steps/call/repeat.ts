@@ -1,17 +1,17 @@
 /** The `repeat` of an operation step: calls again until the response meets a condition. */
 
-import { OPERATIONS } from "../../lib/protocol/operations.ts";
-import { formatDuration, parseDuration } from "../../lib/protocol/units.ts";
-import { count } from "../../lib/view/text.ts";
-import { cannotEvaluate, mistakeAsError, show, StepEnd } from "../assertions/check.ts";
-import { valueAt } from "../assertions/paths.ts";
-import { meets, parseCondition } from "../assertions/repeat_condition.ts";
-import { readCondition } from "../loader/expectations.ts";
-import { SHAPES } from "../loader/shapes.ts";
-import type { Location } from "../loader/source.ts";
-import type { StepOf } from "../loader/step_schema.ts";
-import type { StepResponse } from "./answer.ts";
-import type { StepContext } from "./context.ts";
+import { OPERATIONS } from "../../../lib/protocol/operations.ts";
+import { formatDuration, parseDuration } from "../../../lib/protocol/units.ts";
+import { count } from "../../../lib/view/text.ts";
+import { cannotEvaluate, mistakeAsError, show, StepEnd } from "../../assertions/check.ts";
+import { valueAt } from "../../assertions/paths.ts";
+import { meets, parseCondition } from "../../assertions/repeat_condition.ts";
+import { readCondition } from "../../loader/expectations.ts";
+import { SHAPES } from "../../loader/shapes.ts";
+import type { Location } from "../../loader/source.ts";
+import type { StepOf } from "../../loader/step_schema.ts";
+import type { StepResponse } from "../answer.ts";
+import type { StepContext } from "../context.ts";
 
 /** The factor by which the delay is multiplied after attempt `n`. */
 const BACKOFF = {

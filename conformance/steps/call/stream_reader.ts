@@ -1,15 +1,15 @@
 /** Reads a reply, whether a body or a stream, into an answer. */
 
-import { decode } from "../../lib/protocol/model/decode.ts";
-import { dialectOf } from "../../lib/protocol/model/dialect.ts";
-import { traitsOf } from "../../lib/protocol/endpoint.ts";
-import { A2ashError } from "../../lib/protocol/error.ts";
-import type { Frame } from "../../lib/protocol/exchange.ts";
-import { isObject, members } from "../../lib/protocol/json.ts";
-import { type OperationName, OPERATIONS } from "../../lib/protocol/operations.ts";
-import { formatSize } from "../../lib/protocol/units.ts";
-import { MAX_SIZE, type Reply } from "../../lib/wire/wire.ts";
-import { errorView, type StepResponse } from "./answer.ts";
+import { decode } from "../../../lib/protocol/model/decode.ts";
+import { dialectOf } from "../../../lib/protocol/model/dialect.ts";
+import { traitsOf } from "../../../lib/protocol/endpoint.ts";
+import { A2ashError } from "../../../lib/protocol/error.ts";
+import type { Frame } from "../../../lib/protocol/exchange.ts";
+import { isObject, members } from "../../../lib/protocol/json.ts";
+import { type OperationName, OPERATIONS } from "../../../lib/protocol/operations.ts";
+import { formatSize } from "../../../lib/protocol/units.ts";
+import { MAX_SIZE, type Reply } from "../../../lib/wire/wire.ts";
+import { errorView, type StepResponse } from "../answer.ts";
 import type { Watchdog } from "./watchdog.ts";
 
 /** How to read a reply. */

@@ -1,9 +1,9 @@
 /** What a run shows. A run passes only if something was really tested. */
 
-import { BINDINGS } from "../../lib/protocol/endpoint.ts";
-import { count } from "../../lib/view/text.ts";
-import type { RunResult, TestResult } from "../results.ts";
-import type { Profile } from "./profile.ts";
+import { BINDINGS } from "../../../lib/protocol/endpoint.ts";
+import { count } from "../../../lib/view/text.ts";
+import type { RunResult, TestResult } from "../../results.ts";
+import type { Profile } from "../profile.ts";
 
 /** Whether an entry fails the run. In conformance only a MUST does, unless the run is strict. */
 export function isBlocking(result: TestResult, anyLevel: boolean): boolean {

@@ -1,8 +1,8 @@
 /** What the passive checks find in a run's traffic, as one entry for each broken rule. */
 
-import type { Exchange, Finding } from "../../lib/protocol/exchange.ts";
-import type { Binding } from "../../lib/protocol/types.ts";
-import type { TestResult } from "../results.ts";
+import type { Exchange, Finding } from "../../../lib/protocol/exchange.ts";
+import type { Binding } from "../../../lib/protocol/types.ts";
+import type { TestResult } from "../../results.ts";
 
 /** How many findings are kept whole. Of older ones, only an example and a count for each rule are. */
 const RECENT = 500;

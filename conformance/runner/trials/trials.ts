@@ -1,9 +1,9 @@
 /** Runs a test many times at once, and keeps only figures and a few examples of how it went. */
 
-import { StepEnd } from "../assertions/check.ts";
-import type { Test } from "../loader/types.ts";
-import type { Cause, Failure, Statistics } from "../results.ts";
-import type { Trial } from "./run_steps.ts";
+import { StepEnd } from "../../assertions/check.ts";
+import type { Test } from "../../loader/types.ts";
+import type { Cause, Failure, Statistics } from "../../results.ts";
+import type { Trial } from "../run_steps.ts";
 import { formatTime, timingOf } from "./statistics.ts";
 
 /** How many causes of failure are told apart. Any more are counted together. */

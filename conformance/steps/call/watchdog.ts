@@ -1,11 +1,11 @@
-import type { Agent } from "../../lib/client/agent.ts";
-import { A2ashError } from "../../lib/protocol/error.ts";
-import { members } from "../../lib/protocol/json.ts";
-import { phaseOf } from "../../lib/protocol/states.ts";
-import type { TaskState } from "../../lib/protocol/types.ts";
-import { formatDuration } from "../../lib/protocol/units.ts";
-import type { Deadline } from "../../lib/net/deadline.ts";
-import { stateIn, taskIdIn } from "./events.ts";
+import type { Agent } from "../../../lib/client/agent.ts";
+import { A2ashError } from "../../../lib/protocol/error.ts";
+import { members } from "../../../lib/protocol/json.ts";
+import { phaseOf } from "../../../lib/protocol/states.ts";
+import type { TaskState } from "../../../lib/protocol/types.ts";
+import { formatDuration } from "../../../lib/protocol/units.ts";
+import type { Deadline } from "../../../lib/net/deadline.ts";
+import { stateIn, taskIdIn } from "../events.ts";
 
 /** How many milliseconds a stream may be silent, in each situation. */
 const SILENCE = {

@@ -2,20 +2,20 @@
  * Runs operation and raw steps. They see the answer as the agent sent it, with nothing repaired.
  */
 
-import { refusal } from "../../lib/client/calls/agent_error.ts";
-import { A2ashError } from "../../lib/protocol/error.ts";
-import { isObject } from "../../lib/protocol/json.ts";
-import { OPERATIONS } from "../../lib/protocol/operations.ts";
-import { formatDuration } from "../../lib/protocol/units.ts";
-import { type Caller, callerFor } from "../runner/step_caller.ts";
-import type { Location } from "../loader/source.ts";
-import type { ExpectStream, StepOf } from "../loader/step_schema.ts";
-import { attempt, fail, holds, shorten, show, skip, StepEnd } from "../assertions/check.ts";
-import { checkAnswer, checkSkipIf, type StepResponse } from "./answer.ts";
-import type { Finish, StepContext } from "./context.ts";
-import { checkEvents, checkSameEvents, checkUntil, eventView } from "./events.ts";
-import { noteOrigin } from "./origins.ts";
-import { outcomeOf } from "./outcome.ts";
+import { refusal } from "../../../lib/client/calls/agent_error.ts";
+import { A2ashError } from "../../../lib/protocol/error.ts";
+import { isObject } from "../../../lib/protocol/json.ts";
+import { OPERATIONS } from "../../../lib/protocol/operations.ts";
+import { formatDuration } from "../../../lib/protocol/units.ts";
+import { type Caller, callerFor } from "../../runner/step_caller.ts";
+import type { Location } from "../../loader/source.ts";
+import type { ExpectStream, StepOf } from "../../loader/step_schema.ts";
+import { attempt, fail, holds, shorten, show, skip, StepEnd } from "../../assertions/check.ts";
+import { checkAnswer, checkSkipIf, type StepResponse } from "../answer.ts";
+import type { Finish, StepContext } from "../context.ts";
+import { checkEvents, checkSameEvents, checkUntil, eventView } from "../events.ts";
+import { noteOrigin } from "../origins.ts";
+import { outcomeOf } from "../outcome.ts";
 import { readAllPages } from "./pages.ts";
 import { repeatCall } from "./repeat.ts";
 import { requestOf } from "./request.ts";

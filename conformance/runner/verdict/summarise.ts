@@ -1,15 +1,15 @@
 /** From the results of a binding's tests to what is published: with rules, baseline and causes. */
 
-import { maskResult } from "../masking.ts";
-import { linkCauses } from "../explain/causes.ts";
-import { explainRule } from "../explain/explain.ts";
-import { overlapEntry, silentReceiverEntry, unreachableEntry } from "../explain/run_entries.ts";
-import type { Test } from "../loader/types.ts";
-import { type BindingResult, countOutcomes, type TestResult } from "../results.ts";
+import { maskResult } from "../../masking.ts";
+import { linkCauses } from "../../explain/causes.ts";
+import { explainRule } from "../../explain/explain.ts";
+import { overlapEntry, silentReceiverEntry, unreachableEntry } from "../../explain/run_entries.ts";
+import type { Test } from "../../loader/types.ts";
+import { type BindingResult, countOutcomes, type TestResult } from "../../results.ts";
 import { compareWith } from "./baseline.ts";
-import type { BindingState } from "./binding_state.ts";
+import type { BindingState } from "../binding_state.ts";
 import { ruleEntry } from "./rule_results.ts";
-import { isWhole } from "./selection.ts";
+import { isWhole } from "../selection.ts";
 import { isBlocking } from "./verdict.ts";
 
 /** A result as it is published: compared with the baseline, marked if it fails the run, and masked. */
