@@ -126,7 +126,7 @@ await timeStart("the demo", "demo");
       await client.call(`POST chat/${id}/messages`, { text: "chunks 200" });
     }
     await page.reload();
-    await page.locator(".turn").nth(150).waitFor();
+    await press(page, "Show earlier messages");
   });
   await longestTask("a message after 200 turns", page, async () => {
     await client.call(`POST chat/${id}/messages`, { text: `chunks ${CHUNKS}` });

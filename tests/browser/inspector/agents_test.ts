@@ -154,7 +154,9 @@ Deno.test("an OAuth login begins in the page", async (t) => {
     await press(page, "Log in");
     await sees(page, /as robot/);
     await openTab(page, "Chat");
-    await sees(await say(page, "Who am I?"), "robot: ferry");
+    await press(page, "Reuse the text");
+    await page.keyboard.press("Enter");
+    await sees(page, "robot: ferry");
     agent.revokeAll();
     await sees(await say(page, "Who am I?"), "robot: ferry");
   });

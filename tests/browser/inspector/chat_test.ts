@@ -130,6 +130,15 @@ Deno.test("an agent's answers in the chat", async (t) => {
     assert.equal(lastSent().body.params.message.contextId, "c-1");
   });
 
+  await t.step("a long conversation opens at its end, and unfolds", async () => {
+    for (const text of ["long", "long"]) await say(page, text);
+    await page.reload();
+    await page.locator(".turn").first().waitFor();
+    assert.equal(await page.locator(".turn").count(), 2);
+    await press(page, "Show earlier messages");
+    await sees(page, "By hand");
+  });
+
   await t.step("an agent that cannot list its tasks shows the ones seen here", async () => {
     await openTab(page, "Tasks");
     await sees(page, "These are the tasks seen here");

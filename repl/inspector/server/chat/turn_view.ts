@@ -11,6 +11,8 @@ import { problemOf } from "../problem.ts";
 const [MAX_FINDINGS, MAX_STEPS] = [10, 100];
 /** How much is shown of a step or a status message. The traffic has all of it. */
 const MAX_DETAIL = 2000;
+/** Far more is shown of what is to be approved. */
+const MAX_APPROVAL = 40_000;
 
 /** What has come of a turn so far. */
 export function outcomeOf(turn: TurnProgress, viewer: PartViewer): Partial<TurnView> {
@@ -44,9 +46,12 @@ function answerOf(result: Result, viewer: PartViewer, isWhole: boolean): Partial
     note: isWhole && !isTold ? detail(status) : undefined,
     steps: steps.slice(-MAX_STEPS).map(stepView),
     stepCount: steps.length,
-    // What is being approved is never cut.
     approvals: approvals.map(({ id, name, args, question }) => ({
-      ...{ id, name, args: JSON.stringify(args) },
+      ...{
+        id,
+        name,
+        args: args === undefined ? undefined : cut(JSON.stringify(args), MAX_APPROVAL),
+      },
       question: question && !text.includes(question) ? question : undefined,
     })),
   };

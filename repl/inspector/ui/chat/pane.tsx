@@ -11,11 +11,18 @@ import { draftOf } from "./draft.ts";
 import { Examples } from "./examples.tsx";
 import { Turn } from "./turn.tsx";
 
+/** How many turns, and how much text, are drawn at once. More would hold up the page. */
+const [TURNS_AT_ONCE, TEXT_AT_ONCE] = [30, 60_000];
+
 /** What has been said to an agent, and the box for the next message. Files may be dropped on it. */
 export function ChatPane({ agent }: { agent: AgentView }): VNode {
   const turns = [...topic("turns").value.values()].filter((turn) => turn.agent === agent.id);
   const hovering = useSignal(false);
   const { files } = draftOf(agent);
+  /** The latest of the turns that are folded away. */
+  const folded = useSignal(turns[foldBefore(turns) - 1]?.id);
+  const start = turns.findIndex(({ id }) => id === folded.value) + 1;
+  const unfold = (): unknown => folded.value = turns[foldBefore(turns.slice(0, start)) - 1]?.id;
 
   function drag(event: DragEvent): void {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -25,7 +32,7 @@ export function ChatPane({ agent }: { agent: AgentView }): VNode {
   }
 
   let contextId: string | undefined;
-  const rows = turns.flatMap((turn) => {
+  const rows = turns.slice(start).flatMap((turn) => {
     const begins = turn.contextId !== undefined && turn.contextId !== contextId;
     contextId = turn.contextId ?? contextId;
     const row = <Turn key={turn.id} agent={agent} turn={turn} />;
@@ -43,12 +50,26 @@ export function ChatPane({ agent }: { agent: AgentView }): VNode {
         ? <Introduction agent={agent} />
         : (
           <div class="transcript" role="log" aria-label="Conversation" tabIndex={0}>
-            <div>{rows}</div>
+            <div>
+              {start > 0 && (
+                <button type="button" class="button" onClick={unfold}>Show earlier messages</button>
+              )}
+              {rows}
+            </div>
           </div>
         )}
       <Composer agent={agent} turns={turns} />
     </div>
   );
+}
+
+/** The index from which the turns can be drawn at once. */
+function foldBefore(turns: TurnView[]): number {
+  let [start, length] = [turns.length, 0];
+  while (start > 0 && turns.length - start < TURNS_AT_ONCE && length < TEXT_AT_ONCE) {
+    length += JSON.stringify(turns[--start]).length;
+  }
+  return start;
 }
 
 function Introduction({ agent }: { agent: AgentView }): VNode {

@@ -12,7 +12,7 @@ import { StateBadge } from "../widgets/controls.tsx";
 import { FaultCount, FindingNote } from "../widgets/findings.tsx";
 import { AgentProblem, ProblemNote } from "../widgets/problem_note.tsx";
 import { shortId } from "../words.ts";
-import { focusComposer } from "./draft.ts";
+import { draftOf, focusComposer } from "./draft.ts";
 import { Steps } from "./steps.tsx";
 
 interface Props {
@@ -51,6 +51,12 @@ export function Answer({ agent, turn }: Props): VNode {
     </button>
   );
 
+  const typed = turn.sent?.[0];
+  function reuse(text: string): void {
+    draftOf(agent).text.value += text;
+    focusComposer();
+  }
+
   const running = status === "running";
   const working = latest && (state === "submitted" || state === "working");
   const waiting = latest && (state === "input-required" || state === "auth-required");
@@ -87,6 +93,15 @@ export function Answer({ agent, turn }: Props): VNode {
           button("Follow", () => routes.subscription.$post({ param, json: { taskId } }))}
         {taskId && latest && turn.outdated && !working && state !== "canceled" &&
           button("Get the answer", () => routes.task.$put({ param, json: { taskId } }))}
+        {problem && typed?.kind === "text" && !typed.whole && (
+          <button
+            type="button"
+            class="button small-button"
+            onClick={() => reuse(typed.text)}
+          >
+            Reuse the text
+          </button>
+        )}
         {taskId && (working || waiting) &&
           button("Cancel task", () => routes.cancel.$post({ param, json: { taskId } }))}
       </div>
