@@ -50,8 +50,8 @@ async function tap(session: CommandSession, values: Values<typeof PARAMS>): Prom
   await using running = new AsyncDisposableStack();
   running.defer(() => server.close());
   if (save.length > 0) {
-    const { keepSaving }: typeof import("../mock/keep_saving.ts") = await import(
-      import.meta.resolve("../mock/keep_saving.ts")
+    const { keepSaving }: typeof import("../mock/record/keep_saving.ts") = await import(
+      import.meta.resolve("../mock/record/keep_saving.ts")
     );
     const finish = await keepSaving(server, save, onNote);
     // This runs after the tap has closed, so that the last calls are saved too.

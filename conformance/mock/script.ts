@@ -16,7 +16,7 @@ import { validate } from "../loader/schema_parts.ts";
 import { type Location, parseSource } from "../loader/source.ts";
 import type { ScenarioMock } from "../loader/types.ts";
 import { checkReplies, placeInCode, readFromCode } from "./check_script.ts";
-import { recordingOf } from "./recording.ts";
+import { recordingOf } from "./record/recording.ts";
 import { mockSchema, type ScriptText } from "./schema.ts";
 
 const MAX_HAR_SIZE = 256 * 2 ** 20;

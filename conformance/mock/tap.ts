@@ -6,7 +6,7 @@ import type { TapOptions } from "../../lib/server/tap/options.ts";
 import { TapServer } from "../../lib/server/tap/tap.ts";
 import { saveFile } from "../../lib/store/output_file.ts";
 import { printedAs } from "./printed_as.ts";
-import { recordingFrom } from "./recording.ts";
+import { recordingFrom } from "./record/recording.ts";
 import type { Tap } from "./types.ts";
 
 /**
@@ -29,8 +29,8 @@ export async function openTap(
       const hint = `it has ${agents.map((agent) => `"${agent.name}"`).join(" and ")}`;
       throw new A2ashError("usage", `Cannot save "${name}": the tap has no such agent`, { hint });
     }
-    const { checkReplaceable, mockFile }: typeof import("./save.ts") = await import(
-      import.meta.resolve("./save.ts")
+    const { checkReplaceable, mockFile }: typeof import("./record/save.ts") = await import(
+      import.meta.resolve("./record/save.ts")
     );
     await checkReplaceable(path);
     const recording = recordingFrom(session.log.exchanges, name, server.cardOf(name));

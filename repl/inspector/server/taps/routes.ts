@@ -1,6 +1,6 @@
 /** Taps. Their calls join the session's traffic, so the page's diagram shows the second hop. */
-import { recordingFrom } from "../../../../conformance/mock/recording.ts";
-import { mockFile } from "../../../../conformance/mock/save.ts";
+import { recordingFrom } from "../../../../conformance/mock/record/recording.ts";
+import { mockFile } from "../../../../conformance/mock/record/save.ts";
 import { Hono } from "../../../../lib/deps/hono.ts";
 import * as v from "../../../../lib/deps/valibot.ts";
 import { A2ashError } from "../../../../lib/protocol/error.ts";

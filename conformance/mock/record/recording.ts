@@ -1,17 +1,17 @@
 /** Turns the calls that an agent was seen to answer into the script of a mock. */
 
-import { TaskBuilder } from "../../lib/client/tasks/task_builder.ts";
-import { A2ashError } from "../../lib/protocol/error.ts";
-import type { Exchange, Frame } from "../../lib/protocol/exchange.ts";
-import { jsonEquals, members, parseJson } from "../../lib/protocol/json.ts";
-import { decode } from "../../lib/protocol/model/decode.ts";
-import { dialectOf } from "../../lib/protocol/model/dialect.ts";
-import { type OperationName, OPERATIONS } from "../../lib/protocol/operations.ts";
-import type { AgentCard, JsonObject, StreamResponse } from "../../lib/protocol/types.ts";
-import { identify, unwrap } from "../../lib/wire/requests.ts";
-import { receivedMessage } from "./received.ts";
-import { type RecordedTurn, rulesOf } from "./recorded_rules.ts";
-import type { MockScript } from "./types.ts";
+import { TaskBuilder } from "../../../lib/client/tasks/task_builder.ts";
+import { A2ashError } from "../../../lib/protocol/error.ts";
+import type { Exchange, Frame } from "../../../lib/protocol/exchange.ts";
+import { jsonEquals, members, parseJson } from "../../../lib/protocol/json.ts";
+import { decode } from "../../../lib/protocol/model/decode.ts";
+import { dialectOf } from "../../../lib/protocol/model/dialect.ts";
+import { type OperationName, OPERATIONS } from "../../../lib/protocol/operations.ts";
+import type { AgentCard, JsonObject, StreamResponse } from "../../../lib/protocol/types.ts";
+import { identify, unwrap } from "../../../lib/wire/requests.ts";
+import { receivedMessage } from "../received.ts";
+import { type RecordedTurn, rulesOf } from "./rules.ts";
+import type { MockScript } from "../types.ts";
 
 /** How many messages are recorded, and how many characters of them and their answers. */
 export const [MAX_TURNS, MAX_SIZE] = [1000, 8 * 2 ** 20];

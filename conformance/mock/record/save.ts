@@ -1,12 +1,12 @@
 /** Writes a recording as a mock file. */
 
 import { createHash } from "node:crypto";
-import { Document, isMap, isScalar, isSeq, visit } from "../../lib/deps/yaml.ts";
-import { A2ashError } from "../../lib/protocol/error.ts";
-import { largeAsBigint } from "../../lib/protocol/large_integer.ts";
-import type { Secrets } from "../../lib/protocol/secrets.ts";
-import { checkWritable } from "../../lib/store/output_file.ts";
-import { readText } from "../../lib/store/read.ts";
+import { Document, isMap, isScalar, isSeq, visit } from "../../../lib/deps/yaml.ts";
+import { A2ashError } from "../../../lib/protocol/error.ts";
+import { largeAsBigint } from "../../../lib/protocol/large_integer.ts";
+import type { Secrets } from "../../../lib/protocol/secrets.ts";
+import { checkWritable } from "../../../lib/store/output_file.ts";
+import { readText } from "../../../lib/store/read.ts";
 import type { Recording } from "./recording.ts";
 
 /** A map or list with less JSON than this is written on one line. */

@@ -1,12 +1,12 @@
 /** Writes recorded turns as replies that a person can read and edit. */
 
-import type { TaskBuilder } from "../../lib/client/tasks/task_builder.ts";
-import type { WireError } from "../../lib/protocol/exchange.ts";
-import { jsonEquals } from "../../lib/protocol/json.ts";
-import { stateName } from "../../lib/protocol/states.ts";
-import type { JsonObject, Message, Part, Task } from "../../lib/protocol/types.ts";
-import { ERROR_NAMES } from "../../lib/server/agent/skill.ts";
-import type { MockContent, MockRule, MockStep } from "./types.ts";
+import type { TaskBuilder } from "../../../lib/client/tasks/task_builder.ts";
+import type { WireError } from "../../../lib/protocol/exchange.ts";
+import { jsonEquals } from "../../../lib/protocol/json.ts";
+import { stateName } from "../../../lib/protocol/states.ts";
+import type { JsonObject, Message, Part, Task } from "../../../lib/protocol/types.ts";
+import { ERROR_NAMES } from "../../../lib/server/agent/skill.ts";
+import type { MockContent, MockRule, MockStep } from "../types.ts";
 
 /** More progress notes than this are most likely tokens, and are left out if there is an answer. */
 const MAX_NOTES = 20;

@@ -1,10 +1,10 @@
 /** `tap --save`: keeps a mock file up to date with what each agent has answered. */
 
-import { messageOf } from "../../lib/protocol/error.ts";
-import { formatSize } from "../../lib/protocol/units.ts";
-import type { TapServer } from "../../lib/server/tap/tap.ts";
-import { saveFile } from "../../lib/store/output_file.ts";
-import { count } from "../../lib/view/text.ts";
+import { messageOf } from "../../../lib/protocol/error.ts";
+import { formatSize } from "../../../lib/protocol/units.ts";
+import type { TapServer } from "../../../lib/server/tap/tap.ts";
+import { saveFile } from "../../../lib/store/output_file.ts";
+import { count } from "../../../lib/view/text.ts";
 import { isTapped, MAX_SIZE, MAX_TURNS, Recording } from "./recording.ts";
 import { checkReplaceable, mockFile } from "./save.ts";
 
