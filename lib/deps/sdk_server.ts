@@ -45,7 +45,6 @@ export {
   defaultServerCallContextBuilder,
   InMemoryPushNotificationStore,
   JsonRpcTransportHandler,
-  ResultManager,
   STATE_HEADERS_KEY,
   V1PushNotificationSerializer,
   validateVersion,

@@ -3,6 +3,8 @@ import { gzipSync } from "node:zlib";
 import { connect, startDemoAgent, startMock, startTap } from "../../mod.ts";
 import { PAIRS } from "../server/pairs.ts";
 import { cardFor, serve, serveAgent } from "../support/agents/mock.ts";
+import { authority, server } from "../support/certificates.ts";
+import { behindTls, BINDINGS } from "../support/servers.ts";
 import { freePort, rawAgent, rawCall, until } from "./raw.ts";
 
 const STREAM = JSON.stringify({
@@ -216,6 +218,20 @@ Deno.test("an interface on another port, and a redirect, stay behind the tap", a
   const { headers, body } = await fetch(`${tap.url}/old`, { redirect: "manual" });
   await body?.cancel();
   assert.equal(headers.get("location"), `${tap.url}/moved?a=1`);
+});
+
+Deno.test("an agent behind TLS is tapped on every binding, if its certificate is trusted", async () => {
+  await using demo = await startDemoAgent();
+  await using gateway = await behindTls(demo.url, server);
+  await using tap = await startTap(gateway.url, { caCert: authority.cert });
+  for (const transport of BINDINGS) {
+    await using agent = await connect(tap.url, { transport });
+    assert.equal((await agent.stream("Ahoy")).text, "Echo: Ahoy");
+  }
+  await until(() => calls(tap).length === 3);
+  await using wary = await startTap(gateway.url);
+  await assert.rejects(connect(wary.url));
+  assert.match(wary.traffic[0].failure!, /not trusted/);
 });
 
 Deno.test("a caller cannot choose where the tap forwards to, nor can a web page call it", async () => {

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   AgentEvent,
   Message,
-  ResultManager,
   type ServerCallContext,
   type StreamResponse,
   type Task,
@@ -54,6 +53,19 @@ function eventFor(step: StatusStep | ChunkStep, task: Task): AgentUpdate {
   const update = TaskStatusUpdateEvent.fromJSON({ ...ids, status });
   update.status!.message = step.say && agentMessage(step.say, ids);
   return AgentEvent.statusUpdate(update);
+}
+
+/** Changes a task as an update says. */
+function apply(event: AgentUpdate, task: Task): void {
+  if (event.kind === "statusUpdate") {
+    task.status = event.data.status;
+    if (task.status?.message) task.history.push(task.status.message);
+  } else if (event.kind === "artifactUpdate") {
+    const chunk = event.data.artifact!;
+    const index = task.artifacts.findIndex(({ artifactId }) => artifactId === chunk.artifactId);
+    if (index >= 0 && event.data.append) task.artifacts[index].parts.push(...chunk.parts);
+    else task.artifacts[index < 0 ? task.artifacts.length : index] = structuredClone(chunk);
+  }
 }
 
 function responseOf({ kind, data }: AgentUpdate): StreamResponse {
@@ -159,11 +171,10 @@ export class TaskRunner {
   ): Promise<void> {
     const open = this.#open(task);
     const event = eventFor(step, task);
-    const results = new ResultManager(this.#store, context);
-    await results.processEvent(event);
+    const stored = this.#store.update(task.id, (it) => apply(event, it));
+    if (!stored) return;
     for (const watcher of open.watchers) watcher.enqueue(responseOf(event));
     if ("state" in step) this.#enter(step.state, task);
-    const stored = results.getCurrentTask()!;
     const pushed = "parts" in step && open.plan?.pushesWholeTask ? AgentEvent.task(stored) : event;
     await this.#webhooks.send(responseOf(pushed), context, stored);
   }

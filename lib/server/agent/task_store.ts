@@ -52,6 +52,19 @@ export class TaskStore {
     return Promise.resolve();
   }
 
+  /**
+   * Changes a task in place, and gives the stored task itself. The SDK would copy the whole task
+   * for each chunk, which takes quadratic time over a long answer.
+   */
+  update(id: string, change: (task: Task) => void): Task | undefined {
+    const entry = this.#entries.get(id);
+    if (!entry) return undefined;
+    change(entry.task);
+    this.#entries.delete(id);
+    this.#entries.set(id, entry);
+    return entry.task;
+  }
+
   list(params: ListTasksRequest, context: ServerCallContext): Promise<ListTasksResponse> {
     const { contextId, status, pageSize = 50, pageToken, statusTimestampAfter: after } = params;
     const cursor = Buffer.from(pageToken, "base64url").toString();

@@ -90,6 +90,8 @@ function relay(
 ): void {
   const { method = "GET", url: path = "/", headers: { host = "localhost" }, socket } = request;
   const call = new WatchedCall(tap, route.agent, (body) => describe(request, body, route));
+  // HTTP/1.0 needs no Host, but the agent is spoken to in 1.1.
+  const sent = request.headers.host ? request.rawHeaders : ["Host", "", ...request.rawHeaders];
   const opening: Opening = { fail };
   const upstream = sendRequest({
     ...opening,
@@ -97,7 +99,7 @@ function relay(
     method,
     path,
     // Without `Upgrade`, both connections are sure to stay HTTP/1.1.
-    headers: withChanges(request.rawHeaders, { host: route.http.host, upgrade: undefined }),
+    headers: withChanges(sent, { host: route.http.host, upgrade: undefined }),
     maxHeaderSize: MAX_HEADER_SIZE,
   });
   request.pipe(upstream);
