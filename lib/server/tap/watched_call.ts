@@ -95,7 +95,9 @@ export class WatchedCall {
     // If the caller has mixed up the versions, the agent may answer in the shapes of either.
     const checking = read &&
       { call: { ...read.call, ...!declaresItsVersion(read) && { operation: undefined } }, excused };
-    const start = { operation, binding, version, request, via, agent: name };
+    // The server behind a mock's port is internal, so the log gets the address that was called.
+    const logged = via === "mock" ? { ...request, url: this.#seen.calledUrl } : request;
+    const start = { operation, binding, version, request: logged, via, agent: name };
     this.#observer = new Observer(log, start, checking);
     for (const finding of read ? checkRequest(read, known?.card) : []) {
       this.#observer.find(finding);
@@ -111,7 +113,8 @@ export class WatchedCall {
 
   /** Learns that the call is over. `failure` says how it broke off, if it did. */
   end(failure?: string): void {
-    this.#failure ??= failure;
+    const isScripted = failure && failure !== HUNG_UP && this.#tap.via === "mock";
+    this.#failure ??= isScripted ? "The mock closed the connection" : failure;
     this.begin(false);
     this.#over.resolve();
     if (!this.#isAnswered) this.#observer?.end({ failure: this.#failure });
