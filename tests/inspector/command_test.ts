@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { listen } from "../../repl/inspector/server/listen.ts";
 import { showcaseAgent } from "../support/agents/showcase.ts";
 import { a2ash } from "../support/cli.ts";
 import { runInspector, signIn } from "../support/inspector.ts";
@@ -22,6 +23,16 @@ Deno.test("inspect takes the shared flags, and serves a page that it has bundled
   ]);
   assert.match(await (await page.request("app.js")).text(), /Connect to an agent/);
   assert.equal((await inspector.stop()).code, 0);
+});
+
+Deno.test("with no port given, it takes a free one if 8080 is taken", async () => {
+  const stop = new AbortController();
+  const servers = [1, 2].map(() =>
+    listen("127.0.0.1", undefined, stop.signal, () => new Response())
+  );
+  assert.notEqual(servers[1].addr.port, 8080);
+  stop.abort();
+  await Promise.all(servers.map(({ finished }) => finished));
 });
 
 Deno.test("inspect says when the port that it was given is taken", async () => {

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { generateKeyPairSync } from "node:crypto";
+import { AgentCard, generateAgentCardSignature } from "npm:@a2a-js/sdk@1.3.0";
 import {
   browse,
   CLIENT_SECRET,
@@ -123,6 +125,26 @@ Deno.test("agents are added in the page", async (t) => {
     await sees(pane, "The card is not JSON");
     await write(page, "Agent card", JSON.stringify(cardFor(faulty.url)));
     await sees(pane, /^Valid$/);
+  });
+
+  await t.step("and a card's signature is verified, until the card is changed", async () => {
+    const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+    const keys = [{ ...publicKey.export({ format: "jwk" }), kid: "key-1" }];
+    let card: object;
+    await using signer = serve(({ url }) =>
+      Response.json(url.pathname === "/keys" ? { keys } : card)
+    );
+    const header = { alg: "ES256", typ: "JOSE", kid: "key-1", jku: `${signer.url}/keys` };
+    const sign = generateAgentCardSignature(privateKey, header);
+    const { signatures } = await sign(AgentCard.fromJSON(cardFor(signer.url)));
+    card = { ...cardFor(signer.url), signatures };
+    await addAgent(page, signer.url);
+    await openTab(page, "Card");
+    await press(pane, "Summary");
+    await sees(pane, /^Verified with the key key-1/);
+    card = { ...card, name: "Another Desk" };
+    await press(pane, "Read the card again");
+    await sees(pane, "Not verified");
   });
 
   await t.step("and a card that is not JSON shows where", async () => {

@@ -144,6 +144,7 @@ Deno.test("an agent's answers in the chat", async (t) => {
     await sees(page, "These are the tasks seen here");
     await page.getByRole("cell", { name: "t-1", exact: true }).click();
     await sees(page.getByRole("alert"), "Task not found");
+    await sees(page.getByRole("alert"), "the Tasks tab shows");
   });
 });
 

@@ -2,7 +2,7 @@ import { diagnose } from "../../../../lib/client/diagnosis/diagnose.ts";
 import type { Target } from "../../../../lib/client/discovery/locate.ts";
 import type { ConnectOptions } from "../../../../lib/client/options.ts";
 import type { DiagnosisStep } from "../../topics.ts";
-import { problemOf } from "../problem.ts";
+import { inPageWords, problemOf } from "../problem.ts";
 
 /** One run of the steps of `a2ash connect`. It starts at once, and reports each change. */
 export class Diagnosis {
@@ -10,7 +10,7 @@ export class Diagnosis {
 
   constructor(target: Target | undefined, options: ConnectOptions, changed: () => void) {
     diagnose(target, options, ({ error, ...step }) => {
-      const detail = step.detail.replace("a2ash card validate", "the Card tab");
+      const detail = inPageWords(step.detail);
       this.view.steps.push({ ...step, detail, problem: error && problemOf(error) });
       changed();
     })

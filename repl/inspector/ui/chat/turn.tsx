@@ -64,11 +64,14 @@ export function Answer({ agent, turn }: Props): VNode {
     ? turn.contextId === agent.contextId
     : taskId === agent.waitingTaskId;
   const answerable = latest && !running && isNext;
+  const isEmpty = status === "done" && !turn.outdated && answer.length === 0 && !note &&
+    (state === "completed" || state === "message") && approvals.length === 0;
   // A fault that repeats in every answer is spelled out once.
   const showsFindings = toggled.value ?? turn.hasNewFault ?? false;
   return (
     <div class="answer vstack tight">
       <Parts agent={agent} parts={answer} forms={answerable} />
+      {isEmpty && <p class="muted">The answer is empty.</p>}
       {note && <p class="prose muted">{note}</p>}
       {approvals.length > 0 && <Approval agent={agent} turn={turn} open={answerable} />}
       {steps.length > 0 && <Steps turn={turn} />}

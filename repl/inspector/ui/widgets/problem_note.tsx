@@ -18,7 +18,9 @@ export function ProblemNote({ problem, children }: Props): VNode | null {
   return (
     <div class="note bad problem-note" role="alert">
       <p class="problem-message">{message}</p>
-      {hint && <p class="muted">{hint[0].toUpperCase() + hint.slice(1)}</p>}
+      {hint && (
+        <p class="muted">{hint.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase())}</p>
+      )}
       <div class="hstack">
         {children}
         {exchange !== undefined && (
