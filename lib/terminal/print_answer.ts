@@ -6,6 +6,7 @@ import type { Result } from "../client/result.ts";
 import { phaseOf } from "../protocol/states.ts";
 import type { Artifact, TaskArtifactUpdateEvent } from "../protocol/types.ts";
 import { attachmentLines } from "../view/result.ts";
+import { ArtifactOrder } from "./artifact_order.ts";
 import { spinner, stdout } from "./channels.ts";
 import { printSteps, StepPrinter } from "./print_steps.ts";
 
@@ -21,6 +22,7 @@ class AnswerPrinter {
   readonly #listed = new Map<ArtifactKey, string>();
   /** Half characters that wait for their artifact's next chunk. */
   readonly #halves = new Map<ArtifactKey, string>();
+  readonly #order = new ArtifactOrder((text, key) => this.#add(text, key), () => this.flush());
   #latest?: ArtifactKey;
   #midLine = false;
   #pending = "";
@@ -33,6 +35,9 @@ class AnswerPrinter {
     if (!update.append || key !== this.#run?.key) this.#endRun();
     if (update.append) (this.#run ??= { key, text: "" }).text += text;
     else this.#replace(key, text);
+    if (!update.lastChunk) return;
+    this.#endRun();
+    this.#order.finish(key);
   }
 
   /** Takes a task's artifacts, which may repeat the chunks under any id, or lag behind them. */
@@ -45,6 +50,7 @@ class AnswerPrinter {
       this.#listed.set(key, text);
       if (formerKeys.length > 0) {
         this.#taken.set(key, text);
+        this.#order.release();
         if (formerKeys.includes(this.#latest!)) this.#latest = key;
       } else if (!beginsWith(this.#taken.get(key) ?? "", text)) this.#replace(key, text);
     }
@@ -53,6 +59,7 @@ class AnswerPrinter {
   /** Prints whatever of a result has not been printed, and ends the line. */
   finish(result: Result | undefined, words = result?.answer.words ?? ""): void {
     this.catchUp(result?.answer.artifacts ?? [], false);
+    this.#order.release();
     for (const text of [words, ...result ? attachmentLines(result) : []]) this.#add(text);
     if (this.#midLine) this.#pending += "\n";
     stdout.text(this.#pending);
@@ -65,6 +72,13 @@ class AnswerPrinter {
     const end = text.length - (text.endsWith("\r") ? 1 : stdout.secrets.unfinished(text));
     stdout.text(text.slice(0, end));
     this.#pending = text.slice(end);
+  }
+
+  /** Prints what must come before a step. Only on a terminal do the two share one order. */
+  beforeStep(): void {
+    this.#endRun();
+    if (stdout.isTerminal) this.#order.release();
+    this.flush();
   }
 
   #endRun(): void {
@@ -81,8 +95,12 @@ class AnswerPrinter {
     if (text === "" || (old !== "" && text.trim() === old.trim())) return;
     this.#taken.set(key, text);
     if (old && beginsWith(text, old)) return this.#continue(key, text.slice(old.length));
-    this.#latest = undefined;
-    this.#halves.delete(key);
+    if (old) {
+      // The new version goes on a line of its own, after all of the old one.
+      this.#order.release();
+      this.#latest = undefined;
+      this.#halves.delete(key);
+    }
     this.#continue(key, text);
   }
 
@@ -91,7 +109,7 @@ class AnswerPrinter {
     const half = HALF_CHARACTER.test(text.slice(-1)) ? text.slice(-1) : "";
     if (half) this.#halves.set(key, half);
     else this.#halves.delete(key);
-    this.#add(half ? text.slice(0, -1) : text, key);
+    if (text !== half) this.#order.add(half ? text.slice(0, -1) : text, key);
   }
 
   #add(text: string, key?: ArtifactKey): void {
@@ -115,7 +133,7 @@ export function printAnswer(result: Result): void {
  */
 export async function printStream(stream: EventStream): Promise<Result> {
   const answer = new AnswerPrinter();
-  using steps = new StepPrinter(() => answer.flush());
+  using steps = new StepPrinter(() => answer.beforeStep());
   stream.onStep((step) => steps.take(step));
   stream.onAnswer(({ task, artifactUpdate }) => {
     if (artifactUpdate) {

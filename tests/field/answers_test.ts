@@ -16,7 +16,7 @@ import {
   status,
   task,
 } from "../support/agents/mock.ts";
-import { a2ash } from "../support/cli.ts";
+import { a2ash, spawnCli, tempDir } from "../support/cli.ts";
 
 const [W, END] = [{ task: task("WORKING") }, status("COMPLETED")];
 const DONE = { task: task("COMPLETED", "The ferry") };
@@ -102,6 +102,18 @@ const STREAMS = [
   }).map((
     [name, items],
   ) => [`equal artifacts in ${name}`, streaming(...items, END), "yes\nno\nyes\nno"]),
+  [
+    "two artifacts at once",
+    streaming(
+      W,
+      chunk("It is 3."),
+      chunk("Pier ", false, "b"),
+      chunk("50", true),
+      chunk("4", true, "b"),
+      END,
+    ),
+    "It is 3.50\nPier 4",
+  ],
   [
     "a status, and then a bare task",
     streaming(W, ...notes("The ferry"), { task: task("COMPLETED") }),
@@ -206,6 +218,21 @@ for (const [name, handler, text] of STREAMS) {
     assert.deepEqual([code, stdout], [0, `${text}\n`]);
   });
 }
+
+Deno.test("an artifact does not wait for ever behind one that has no last chunk", async () => {
+  await using home = await tempDir();
+  await using server = serveAgent((seen) =>
+    events(seen, [W, chunk("One"), chunk("Two", false, "b")], "hang")
+  );
+  const child = spawnCli(["send", "-a", server.url, "--stream", "When?"], { home: home.path });
+  let printed = "";
+  for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+    if ((printed += text).endsWith("Two")) break;
+  }
+  child.kill("SIGKILL");
+  await Promise.all([child.status, child.stdin.close(), child.stderr.cancel()]);
+  assert.equal(printed, "One\nTwo");
+});
 
 Deno.test("what is printed does not depend on how the events are grouped", async () => {
   const items = [W, chunk("Draft"), chunk("The ferry"), chunk("Map", false, "a-2"), END];
