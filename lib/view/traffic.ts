@@ -43,7 +43,8 @@ export function trafficTable(traffic: Traffic, { width = Infinity } = {}): strin
     const found = findings.length > 0 && paint("yellow", count(findings.length, "finding"));
     return [
       String(id),
-      clip(callName(exchange), width < WIDE ? 20 : 40),
+      clip(callName(exchange), width < WIDE ? 20 : 40) +
+      (exchange.via ? ` ↳ ${clip(oneLine(exchange.agent ?? ""), 20)}` : ""),
       binding,
       String(response?.status ?? "-"),
       duration === undefined ? "-" : formatDuration(duration),
