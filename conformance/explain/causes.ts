@@ -15,7 +15,10 @@ function sameAnswer(a: TestResult, b: TestResult): boolean {
   const [first, second] = [a, b].map(({ exchanges }) => exchanges.at(-1));
   const got = a.failure?.got;
   if (!first || !second || got === undefined || got !== b.failure?.got) return false;
-  return first === second || (first.operation === second.operation && CRASH.test(got));
+  if (first === second) return true;
+  // Sends and reads are tried in many ways, each of which may crash for a reason of its own.
+  const varied = /^(send_|get_task|other)/.test(first.operation) && !got.startsWith("MethodNot");
+  return first.operation === second.operation && CRASH.test(got) && !varied;
 }
 
 /**

@@ -66,6 +66,16 @@ suites:
                   - task: { contextId: { matches: . } }
                   - message: { contextId: { matches: . } }
               message: a reply with no contextId
+        # §3.4.1 lets a Task have no context, if the agent makes none. A stream's events need one.
+        before_failing:
+          - assertion:
+              source: ["{{reply.response}}", "{{card.capabilities}}"]
+              match: [{ task: { id: { matches: . } } }, { streaming: { not: true } }]
+          - { id: get, operation: get_task, params: { id: "{{reply.response.task.id}}" } }
+          - assertion:
+              source: "The task {{get.response}}"
+              match: { contains: '"contextId"' }
+              or_skip: the agent makes no contexts
 
       - id: id-context-new
         name: Two first messages get different contexts

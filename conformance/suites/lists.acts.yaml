@@ -83,23 +83,18 @@ suites:
 
       # This and the next need no context, so they also run on an agent that refuses one.
       - id: list-unfiltered
-        name: A list with no filter has at most 50 tasks, each once, the latest first
+        name: A list with no filter has at most 50 tasks, each once
         spec_ref: A2A §3.1.4
-        requirements: [list-cursor, list-order]
+        requirements: [list-cursor]
         sends: ListTasks with no filter and no pageSize
-        wants: at most 50 tasks, each once, in descending order of their status timestamps
-        fix: Sort by the status timestamp, latest first, and use a page size of 50 by default.
-        fixtures: [third-send, listing-works]
+        wants: at most 50 tasks, each once
+        fix: Use a page size of 50 or less by default.
+        fixtures: [settled, listing-works]
         steps:
-          - id: list
-            operation: list_tasks
+          - operation: list_tasks
             params: { historyLength: 0 }
             skip_if: &needs-filter { reason: the agent refuses a list with no filter, error: {} }
             expect: { body: { tasks: { count_lte: 50, unique: id } } }
-          - assertion:
-              source: "{{list.response.tasks[*].status.timestamp}}"
-              match: { descending: true }
-              message: the timestamps {{list.response.tasks[*].status.timestamp}}
 
       - id: list-unscoped-filters
         name: Filters and pageSize work without a context
@@ -174,7 +169,7 @@ suites:
         name: The task whose status changed last comes first
         spec_ref: A2A §3.1.4
         requirements: [list-order]
-        covers: [list-unfiltered, list-paging, list-after, list-after-inclusive]
+        covers: [list-paging, list-after, list-after-inclusive]
         sends: ListTasks for a context with three tasks
         wants: descending order of their status timestamps
         fix: Sort by the time of the last change of status, latest first, not by creation.

@@ -197,7 +197,7 @@ suites:
         spec_ref: A2A §3.2.4
         v03: { spec_ref: §7.1.1, sends: "SendMessage with historyLength: 1" }
         requirements: [history-length]
-        covers: [rule/history-length]
+        covers: [stream-history-length, rule/history-length]
         sends: "SendMessage with historyLength: 0, and another with historyLength: 1"
         wants: at most that many messages in the task's history
         fix: Apply configuration.historyLength to the task that a send returns.

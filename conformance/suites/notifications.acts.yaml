@@ -70,7 +70,7 @@ suites:
         spec_ref: A2A §4.3.3, §13.2
         v03: { spec_ref: "§6.9, §9.5", level: should }
         requirements: [push-credentials]
-        covers: [push-inline-credentials]
+        covers: [push-inline-credentials, push-streamed]
         sends: two webhooks for one task, one with Bearer credentials and one with Basic
         wants: Authorization with each config's own scheme and credentials
         fix: >-
@@ -152,6 +152,7 @@ suites:
         spec_ref: A2A §4.3.3, §13.2
         v03: { spec_ref: "§6.9, §9.5", level: should }
         requirements: [push-credentials]
+        covers: [push-streamed]
         sends: SendMessage with a webhook that has Bearer credentials
         wants: Authorization with those credentials
         fix: Store the webhook's authentication with it, and build the Authorization header from it.
@@ -165,12 +166,15 @@ suites:
         name: A webhook that comes with a streamed message is told how the task stopped
         spec_ref: A2A §3.1.2, §3.2.2, §4.3.3
         # In 0.3 the webhook is for updates "after the initial response", which a stream may outlast.
-        v03: { spec_ref: "§7.1.1, §7.2", level: should }
+        v03:
+          spec_ref: §7.1.1, §7.2
+          level: should
+          wants: a notification with the state in which the stream ended
         requirements: [push-delivered]
         tags: [streams]
         covers: [push-streamed-across-question]
         sends: SendStreamingMessage with a webhook in its configuration
-        wants: a notification with the state in which the stream ended
+        wants: a notification with the state in which the stream ended, and the webhook's credentials
         fix: Store and call a message's webhook on streamed sends as on SendMessage.
         preconditions: &push { capabilities: { pushNotifications: true } }
         fixtures: [streamed-send, task-events]
@@ -189,6 +193,11 @@ suites:
           - expect_webhook:
               task_id: "{{task-events.id}}"
               events: [{ match: any_position, status: { state: "{{task-events.outcome.state}}" } }]
+          - version: "1.0"
+            description: SendStreamingMessage with a webhook that has Bearer credentials
+            expect_webhook:
+              task_id: "{{task-events.id}}"
+              headers: { Authorization: { matches: "^[Bb]earer zq.streamed.proof$" } }
 
       - id: push-across-question
         name: A webhook from the first message is still called after a question

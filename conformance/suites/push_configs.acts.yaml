@@ -111,7 +111,7 @@ suites:
         spec_ref: A2A §3.1.9
         v03: { spec_ref: "§6.8, §7.7" }
         requirements: [push-list, push-persists]
-        covers: [push-delete, push-delivered, push-update]
+        covers: [push-delete, push-delivered, push-update, push-unknown-task]
         sends: ListTaskPushNotificationConfigs for a task with two configs
         wants: both configs, each once
         fix: Keep every config of a task, instead of replacing one with the next.

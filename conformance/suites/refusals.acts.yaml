@@ -227,7 +227,10 @@ suites:
         steps:
           - assertion:
               source: "{{incomplete-send.answer}}"
-              none: &other-error { path: error, match: { code: { not: "{{INVALID}}" } } }
+              none: &other-error {
+                path: error,
+                match: { code: { not: { any_of: ["{{INVALID}}", -32005] } } },
+              }
           - assertion: { source: "{{no-id-send.answer}}", none: *other-error }
           - assertion: { source: "{{no-role-send.answer}}", none: *other-error }
 

@@ -154,7 +154,7 @@ suites:
         v03:
           spec_ref: §7.2, §7.2.2
           sends: SendStreamingMessage with the prompt
-          wants: a last event that says that the task has ended or waits, or that is marked final
+          wants: a status that says that the task has ended or waits, or one that is marked final
         requirements: [stream-closes, stream-order]
         covers: [stream-closes, stream-answer, rule/stream-cut, rule/stream-after-end]
         sends: >-
@@ -164,16 +164,26 @@ suites:
           Send the task's last status as the last event, after its artifacts, and only then close.
         fixtures: [task-events, streamed-send]
         steps:
+          # 0.3 does not say what a stream's last event is, only that `final` or a Message ends it.
           - version: "0.3"
             assertion:
               source: ["{{task-events.outcome.state}}", "{{streamed-send.answer.wire[-1]}}"]
               match:
-                not: [
-                  "{{ACTIVE}}",
-                  { any_of: [{ final: true }, { statusUpdate: { final: true } }] },
-                ]
-              or_skip: the agent ended the stream with a final update while the task was running
-          - assertion:
+                not:
+                  - "{{ACTIVE}}"
+                  - any_of:
+                      - { final: true }
+                      - { statusUpdate: { final: true } }
+                      - { kind: message }
+                      - { message: { type: object } }
+              or_skip: the agent ended the stream on purpose while the task was running
+          - version: "0.3"
+            assertion:
+              source: "{{task-events.outcome}}"
+              match: { state: "{{SETTLED}}" }
+              message: a stream that ended while the task was {{task-events.outcome.state}}
+          - version: "1.0"
+            assertion:
               source: "{{task-events.events}}"
               stream: { final_event: { status: { state: "{{SETTLED}}" } } }
               message: a stream whose last event was {{task-events.events[-1]}}
@@ -182,7 +192,6 @@ suites:
         name: GetTask gives the state and the artifacts that a stream ended with
         spec_ref: A2A §3.1.3
         v03: { spec_ref: §7.3 }
-        covers: [stream-content, stream-chunks]
         sends: SendStreamingMessage with the prompt, and then GetTask
         wants: the stream's last state, its context and all its artifacts from GetTask
         fix: Store every event that is streamed, as SendMessage does.
@@ -290,9 +299,12 @@ suites:
       - id: stream-artifacts
         name: A stream carries the artifacts that GetTask then gives
         spec_ref: A2A §3.1.2, §3.5.2
-        v03: { spec_ref: "§7.2, §7.2.3" }
+        v03: {
+          spec_ref: "§7.2, §7.2.3",
+          level: should,
+        } # 0.3 also lets a client fetch them (§7.3).
         requirements: [streams-broadcast]
-        covers: [stream-content, stream-chunks, stream-answer]
+        covers: [stream-answer]
         sends: SendStreamingMessage with the prompt, and then GetTask
         wants: each of the task's artifacts in the stream
         fix: Send an artifact update for every artifact, before the task's last status.
@@ -321,6 +333,12 @@ suites:
               match: { count_gte: 1, unique: artifact.artifactId }
               or_skip: no artifact was streamed whole
               hint: "{{NEEDS_ARTIFACT}}"
+          - &same-artifacts
+            assertion:
+              source: "{{streamed-task-at-rest.stored[*].artifactId}}"
+              match: { equals: "{{streamed-task-at-rest.streamed[*].artifactId}}" }
+              or_skip: the stream and GetTask have different artifacts
+              hint: "{{NEEDS_OTHER_FIX}}"
           - &same-content
             assertion:
               source: "{{streamed-task-at-rest.stored}}"
@@ -345,6 +363,7 @@ suites:
               match: { not: { unique: true } }
               or_skip: no artifact was streamed in chunks
               hint: Give a --prompt whose answer the agent streams in several chunks.
+          - *same-artifacts
           - *same-content
 
       # Two streams at different times must both arrive in one piece, so that a stall of our own
@@ -418,7 +437,13 @@ suites:
                 each_event:
                   any_of: [{ id: "{{streamed-task.id}}" }, { taskId: "{{streamed-task.id}}" }]
               message: events about another task than {{streamed-task.id}}
-          - assertion:
+          - version: "0.3"
+            assertion:
+              source: "{{streamed-answer.answer}}"
+              match: { outcome: { state: "{{SETTLED}}" } }
+              message: a stream that ended while the task was {{streamed-answer.answer.outcome.state}}
+          - version: "1.0"
+            assertion:
               source: *answered
               stream: { final_event: { status: { state: "{{SETTLED}}" } } }
               message: a stream whose last event was {{streamed-answer.answer.events[-1]}}
@@ -444,7 +469,8 @@ suites:
               message: >-
                 a stream that ended in {{streamed-answer.answer.outcome.state}}, and then
                 {{streamed-answer.task.status.state}} from GetTask
-          - assertion:
+          - version: "1.0"
+            assertion:
               source: "{{streamed-answer.task.artifacts[*].artifactId}}"
               about: *answered
               match:

@@ -104,7 +104,8 @@ export class LifecycleCheck {
       this.#report("stream-message", "$", `The stream has ${kind} after ${this.#first}`);
     }
     // A final snapshot of the task is allowed (A2A §11.7), and a repeated state says nothing new.
-    if (this.#phase === "ended" && state !== this.#state) {
+    // A2A 0.3 only forbids another state, and leaves the rest to its `final` flag.
+    if (this.#phase === "ended" && state !== this.#state && (state || !this.#legacy)) {
       const what = state ? stateName(state) : kind;
       const text = `The stream has ${what} after the task was ${stateName(this.#state!)}`;
       this.#report("stream-after-end", "$", text);

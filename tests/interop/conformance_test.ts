@@ -1,46 +1,61 @@
-// The built-in suite on ordinary SDK agents: it finds their real faults, and no others.
+// The built-in suite on ordinary SDK agents: it finds the faults that it says they have, and no others.
 import assert from "node:assert/strict";
+import { STOCK_SDKS } from "../../conformance/explain/stock_sdks.ts";
 import { connect, runConformance } from "../../mod.ts";
-import { startAgent } from "./agents.ts";
+import type { AgentStyle } from "../support/agents/spawn.ts";
+import { type AgentName, startAgent } from "./agents.ts";
+import { startFramework } from "./frameworks.ts";
 
-/** How many runs each agent gets. The figures in docs/conformance.md are from 20. */
+/** How many runs each agent gets. */
 const RUNS = Number(Deno.env.get("RUNS") ?? 1);
 
-const everywhere = (id: string) => ["jsonrpc", "rest", "grpc"].map((it) => `${it} ${id}`);
+const STYLES: AgentStyle[] = (["message", "task", "question"] as const)
+  .flatMap((style) => [{ style }, { style, delay: 400 }]);
 
-const FAULTS = {
-  "js-sdk": () => [
-    // It refuses A2A-Version: 1.0.1 (§3.6).
-    ...everywhere("version-patch"),
-    // It accepts a message with no parts (§3.3.2, §5.7).
-    ...everywhere("send-no-parts"),
-    // It answers -32602 to a request with no method (§9.5).
-    "jsonrpc jsonrpc-invalid-request",
-  ],
-  "py-sdk": (style: string) => [
-    // It serves A2A-Version: 1.99, though Major.Minor must match (§3.6.2).
-    "jsonrpc version-minor",
-    "rest version-minor",
-    // The stream of an answer begins with a status update, not the Task (§3.1.2).
-    ...style === "question" ? everywhere("rule/stream-first-event") : [],
-  ],
+const AGENTS: Record<string, [AgentName, AgentStyle[]]> = {
+  "JavaScript SDK 1.3.0": ["js-sdk", STYLES],
+  "Python SDK 1.4.1": ["py-sdk", STYLES],
+  "Go SDK 2.7.0": ["go-sdk", [{}]],
+  "JavaScript SDK 0.3.14": ["js-sdk-0.3", STYLES],
+  "Python SDK 0.3.26": ["py-sdk-0.3", STYLES],
 };
 
-for (const name of ["js-sdk", "py-sdk"] as const) {
-  for (const style of ["message", "task", "question"] as const) {
-    for (const delay of [0, 400]) {
-      Deno.test(`${name} with a ${style} after ${delay} ms fails only for its faults`, async () => {
-        await using server = await startAgent(name, { style, delay });
+/** Faults that show only when a cancellation meets the end of the work, or with push turned off. */
+const SELDOM = ["cancel-sticks", "cancel-lasts", "push-undeclared-code"];
+
+for (const [sdk, { faults }] of Object.entries(STOCK_SDKS)) {
+  Deno.test(`the ${sdk} fails for its known faults, and no others`, async (t) => {
+    const [name, styles] = AGENTS[sdk];
+    const unseen = new Set(Object.keys(faults)).difference(new Set(SELDOM));
+    for (const style of styles) {
+      await t.step(JSON.stringify(style), async () => {
+        await using server = await startAgent(name, style);
         for (let run = 0; run < RUNS; run++) {
           await using agent = await connect(server.url);
-          const failures = (await runConformance(agent)).bindings.flatMap(({ binding, tests }) =>
-            tests.filter(({ blocking }) => blocking)
-              .map(({ id, failure }) => [`${binding} ${id}`, failure?.message])
+          const failed = (await runConformance(agent)).bindings
+            .flatMap(({ binding, tests }) => tests.map((test) => ({ ...test, binding })))
+            .filter(({ failure }) => failure);
+          failed.forEach(({ id }) => unseen.delete(id));
+          const unknown = failed.filter(({ failure }) => !failure!.note?.includes(sdk));
+          assert.deepEqual(
+            unknown.map((it) => `${it.binding} ${it.id}: ${it.failure!.message}`),
+            [],
           );
-          const found = failures.map(([id]) => id).sort();
-          assert.deepEqual(found, FAULTS[name](style).sort(), failures.join("\n"));
         }
       });
     }
-  }
+    assert.deepEqual([...unseen], []);
+  });
 }
+
+Deno.test("Strands gets a verdict on A2A 0.3, and fails only for the faults of its SDK", async () => {
+  await using server = await startFramework("strands");
+  await using agent = await connect(server.url);
+  const { verdict, counts, bindings: [{ version, tests }] } = await runConformance(agent);
+  assert.deepEqual([verdict, version], ["failed", "0.3"]);
+  assert.ok(counts.passed > 60);
+  const unknown = tests.filter(({ failure }) =>
+    failure && !failure.note?.includes("Python SDK 0.3")
+  );
+  assert.deepEqual(unknown.map(({ id }) => id), []);
+});

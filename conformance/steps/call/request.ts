@@ -77,7 +77,14 @@ export function requestOf(
   async function send(deadline: Deadline): Promise<Reply> {
     const open = (variant: boolean): Promise<Reply> =>
       connection.open(operation as OperationName, params, { deadline, headers, variant });
-    const reply = await open(false);
+    const reply = await open(false).catch((error) => {
+      // A server may close an idle connection just as it is used again, which is no fault.
+      const lost = error instanceof A2ashError && error.code === "unreachable";
+      if (!lost || !context.builtIn || OPERATIONS[operation as OperationName].effect !== "read") {
+        throw error;
+      }
+      return open(false);
+    });
     if (!mayWantOtherForm(connection.endpoint, operation as OperationName, reply)) return reply;
     const other = await open(true);
     const likelier = likelierReply(reply, other);

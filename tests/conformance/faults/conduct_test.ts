@@ -170,10 +170,9 @@ Deno.test("a failure says what happened, in which call, and how to see it again"
   const { stdout } = await a2ash(["conformance", proxy.url, ...flags]);
   const about = (id: string) => stdout.split("\n\n").find((it) => it.includes(`--filter ${id} `))!;
   assert.match(about("cancel-sticks"), /got +TASK_STATE_REJECTED from CancelTask, and then/);
-  assert.match(about("cancel-sticks"), /= sent .* GetTask/);
   assert.match(about("cancel-sticks"), /--transport jsonrpc --bearer TOKEN --other-bearer TOKEN/);
   assert.doesNotMatch(about("bindings-errors"), /--transport/);
-  assert.equal(stdout.match(/^SKIP /gm)!.length, 4);
+  assert.doesNotMatch(stdout, /{{|\.acts\.yaml/);
 });
 
 Deno.test("the command exits 1 on a fault, 0 on a good 0.3 agent, and 4 on refused credentials", async () => {

@@ -40,8 +40,6 @@ export interface Fault extends Tampering {
   drive?(agent: Agent): Promise<unknown>;
   /** Set if the fault is none in A2A 0.3, or cannot be shown there, though its tests apply. */
   only10?: true;
-  /** Other options for the run. */
-  run?: RunOptions;
   setup?: keyof typeof SETUPS;
   bindings?: Binding[];
 }

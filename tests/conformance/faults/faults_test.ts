@@ -22,11 +22,14 @@ Deno.test(
     const rows = [...ROWS];
     // A test that waits in vain for a notification takes longest, so those start first.
     const waits = ({ fault }: typeof rows[0]) => Number(/push-/.test(fault.catches));
-    const runs = rows.sort((a, b) => waits(b) - waits(a)).map(({ fault, bridged }) =>
-      limit(entriesUnder, fault, bridged).catch((
-        error,
-      ) => [{ id: "", outcome: "", words: `${error}` }])
-    );
+    const run = ({ fault, bridged }: typeof rows[0]) =>
+      limit(entriesUnder, fault, bridged)
+        .catch((error) => [{ id: "", outcome: "", race: false, words: `${error}` }]);
+    const runs = rows.sort((a, b) => waits(b) - waits(a)).map(async (row) => {
+      const entries = await run(row);
+      // On a busy machine a task may end before a test can act on it. That says nothing of the test.
+      return entries.some(({ race }) => race) ? await run(row) : entries;
+    });
     for (const [index, { name, fault: { catches } }] of rows.entries()) {
       await t.step(name, async () => {
         const entries = await runs[index];

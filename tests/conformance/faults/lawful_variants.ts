@@ -173,6 +173,11 @@ export const LAWFUL_IN_10: Record<string, Variant> = {
     setup: "authorising",
     keeps: `${LISTS} ${WATCHING} subscribe-closes send-latest cancel-waiting send-ended-task`,
   },
+  "tasks have no context": {
+    setup: "bare",
+    text: (it) => it.replace(/"contextId":"[^"]*",|,"contextId":"[^"]*"/g, ""),
+    keeps: "send-result",
+  },
   "a stream ends with the Task again": {
     on: "send_streaming_message",
     events(all) {

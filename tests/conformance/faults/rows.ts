@@ -57,17 +57,21 @@ export async function entriesUnder(fault: Fault, bridged: boolean, isTapped = fa
     const broken: string[] = [];
     agent.log.on((it) => it.type === "finding" && broken.push(`rule/${it.finding.rule}`));
     await fault.drive(agent);
-    return broken.map((id) => ({ id, outcome: "fail", words: "" }));
+    return broken.map((id) => ({ id, outcome: "fail", race: false, words: "" }));
   }
   const named = [...fault.catches.split(" "), fault.via];
   const tests = SUITE.filter(({ id }) => named.includes(id));
   const options = { ...setup.run, transports: fault.bindings ?? ["jsonrpc"] };
   const { bindings } = await runTests(agent, "conformance", tests, options);
-  return bindings.flatMap(({ tests }) => tests).map(({ id, outcome, skipReason, failure }) => {
-    const { got, wanted, fix, exchangeId } = failure ?? {};
-    if (outcome === "fail") assert.ok(got && wanted && fix && exchangeId, `${id} lacks its words`);
-    return { id, outcome, words: skipReason ?? got ?? "" };
-  });
+  return bindings.flatMap(({ tests }) => tests).map(
+    ({ id, outcome, skipReason, failure, race }) => {
+      const { got, wanted, fix, exchangeId } = failure ?? {};
+      if (outcome === "fail") {
+        assert.ok(got && wanted && fix && exchangeId, `${id} lacks its words`);
+      }
+      return { id, outcome, race, words: skipReason ?? got ?? "" };
+    },
+  );
 }
 
 /** Every fault in each version, or those that `FAULT` names. */

@@ -101,6 +101,11 @@ export const TASK_FAULTS: Faults = {
   },
   "a list ignores contextId": { catches: "list-context", ...list, ...ignoring("contextId") },
   "a list lacks a task": { catches: "list-context", ...list, result: (it) => it.tasks.pop() },
+  "a list has a task twice": {
+    catches: "list-unfiltered",
+    ...list,
+    result: ({ tasks }) => tasks.push(...tasks),
+  },
   "every list is empty": { catches: "list-visible", ...list, request: () => ({ result: EMPTY }) },
   "a list has stale states": {
     catches: "list-states",
@@ -110,7 +115,7 @@ export const TASK_FAULTS: Faults = {
     },
   },
   "a list has the oldest first": {
-    catches: "list-order list-unfiltered",
+    catches: "list-order",
     setup: "slow",
     ...list,
     result: (it) => it.tasks.reverse(),
