@@ -88,8 +88,12 @@ export async function addAgent(page: Page, address: string) {
 }
 
 /** Replaces the text of a code editor. */
-export function write(page: Page, label: string, text: string) {
-  return page.getByRole("textbox", { name: label }).fill(text);
+export async function write(page: Page, label: string, text: string) {
+  const editor = page.getByRole("textbox", { name: label });
+  // Typing over coloured text makes Chromium try an inline style, which the policy reports.
+  await editor.press("Control+a");
+  await editor.press("Backspace");
+  await page.keyboard.insertText(text);
 }
 
 /** An address on loopback at which nothing listens. */
