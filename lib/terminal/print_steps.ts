@@ -11,6 +11,9 @@ const HOLD_MS = 1000;
 /** How much of the end of a step the spinner shows. */
 const SPINNER_TAIL = 60;
 
+/** The end of a sentence, and the start of a note that is one: `Looking it up.` */
+const [SENTENCE_END, ACTIVITY] = [/((?<!\.)[.!?。！？]["')*]*\s*|\n)$/, /^\s*\p{L}+ing\b/u];
+
 /** Prints the thoughts and tool calls of a finished turn. Its progress notes are no longer news. */
 export function printSteps({ steps, state, text }: Result): void {
   // If a task completed with no text, its notes are all that the agent said.
@@ -20,6 +23,10 @@ export function printSteps({ steps, state, text }: Result): void {
 
 function print(lines: string[]): void {
   if (lines.length > 0) stderr.line(paint("dim", lines.map((line) => `  ${line}`).join("\n")));
+}
+
+function readsAsAnswer({ kind, text }: TextStep): boolean {
+  return kind === "progress" && SENTENCE_END.test(text.slice(-20)) && !ACTIVITY.test(text);
 }
 
 /** A thought or a note that has not been printed yet. */
@@ -103,13 +110,15 @@ export class StepPrinter implements Disposable {
     this.#release([...this.#held.keys()], lines.filter((line) => typeof line === "string"));
   }
 
-  /** Prints the text that has been held long enough, unless it may still be growing. */
+  /** Prints the text that has been held long enough, unless it may still grow or be the answer. */
   #releaseOld(): void {
     const old = [...this.#held].filter(([step, { since, grew }]) => {
       const isLatest = step === this.#latest;
       const isComplete = !grew || (step.kind === "thought" && !isLatest);
       const mayBeToken = isLatest && !/\S\s+\S|[.…]$/.test(step.text);
-      return isComplete && !mayBeToken && performance.now() - since >= HOLD_MS;
+      // A log would have the answer twice, so with no terminal a sentence waits for what follows.
+      const waits = !stderr.isTerminal && readsAsAnswer(step);
+      return isComplete && !mayBeToken && !waits && performance.now() - since >= HOLD_MS;
     });
     this.#release(old.map(([step]) => step));
   }

@@ -1,5 +1,5 @@
 /** Thoughts, tool calls and approvals as text. */
-import type { Marker, Place } from "../client/steps/convention.ts";
+import type { Decision, Marker, Place } from "../client/steps/convention.ts";
 import { authorOf, placeOf, readMetadata, readPart } from "../client/steps/markers.ts";
 import type { Approval, Step, ToolStep } from "../client/steps/step.ts";
 import { cut } from "../protocol/secrets.ts";
@@ -44,6 +44,15 @@ export function resultLine(step: Partial<ToolStep>): string | undefined {
 /** `Approve book_seat {"seat": "14A"}?` */
 export function approvalLine({ name, args }: Approval): string {
   return `${["Approve", toolText(name, args, MAX_APPROVED_VALUE)].join(" ").trim()}?`;
+}
+
+/** `Approved book_seat`, `Denied book_seat` or `Answered book_seat with "2B"`. */
+export function decisionLine({ approved, value }: Decision, requests: Approval[]): string {
+  const names = shorten(requests.flatMap(({ name }) => name ?? []).join(", "), MAX_VALUE);
+  const words = value === undefined
+    ? [approved ? "Approved" : "Denied", names]
+    : ["Answered", names, toolText("with", value, MAX_APPROVED_VALUE)];
+  return words.filter(Boolean).join(" ");
 }
 
 /** A line for each step that a part is marked as, or `undefined` if it is part of the answer. */

@@ -1,7 +1,10 @@
 /** Tasks, conversations and stream events as terminal text. */
 import { toFile } from "../client/result_file.ts";
+import { recognizeDecision } from "../client/steps/decision.ts";
 import { authorOf, placeOf } from "../client/steps/markers.ts";
 import { answerPartOf } from "../client/steps/outcome.ts";
+import { readHolder } from "../client/steps/read_steps.ts";
+import { StepLog } from "../client/steps/step_log.ts";
 import { cut } from "../protocol/secrets.ts";
 import { stateName } from "../protocol/states.ts";
 import type {
@@ -14,7 +17,7 @@ import type {
   TaskStatus,
 } from "../protocol/types.ts";
 import { fileLine, shortId, stateView } from "./result.ts";
-import { metadataLabels, partLabels } from "./steps.ts";
+import { decisionLine, metadataLabels, partLabels } from "./steps.ts";
 import { table } from "./table.ts";
 import { clip, columns, oneLine, paint, plain } from "./text.ts";
 
@@ -60,26 +63,38 @@ export function taskRecord(task: Task): string {
 
 /** Messages under their speakers' names, with a line where each task begins. */
 export function transcriptView(messages: Message[]): string {
+  const log = new StepLog();
   return messages.flatMap((message, index) => {
     const { taskId, role } = message;
     const speaker = paint(
       role === "ROLE_USER" ? "cyan" : "green",
       (SPEAKERS[role] ?? "?").padEnd(6),
     );
-    const said = transcriptLines(message).join("\n").trimEnd().replace(/\r?\n/g, "\n       ");
+    if (taskId !== messages[index - 1]?.taskId) log.approvals.clear();
+    const lines = role === "ROLE_USER" ? userLines(message, log) : agentLines(message, log);
+    const said = lines.join("\n").trimEnd().replace(/\r?\n/g, "\n       ");
     const begins = taskId && taskId !== messages[index - 1]?.taskId;
     const heading = begins ? [paint("dim", `${index > 0 ? "\n" : ""}task ${oneLine(taskId)}`)] : [];
     return said === "" ? heading : [...heading, `${speaker} ${said}`];
   }).join("\n");
 }
 
-/** A message's parts, with each step dimmed and labelled by its tool and author. */
-function transcriptLines(message: Message): string[] {
+/** The agent's parts, with each step dimmed and labelled. `log` gains its requests for approval. */
+function agentLines(message: Message, log: StepLog): string[] {
   const place = placeOf(message);
-  return message.parts.flatMap((part) => {
-    const labels = message.role === "ROLE_USER" ? undefined : partLabels(part, place);
-    return labels?.map((label) => paint("dim", label)) ?? partView(part);
-  });
+  readHolder(log, message, place, {});
+  return message.parts.flatMap((part) =>
+    partLabels(part, place)?.map((label) => paint("dim", label)) ?? partView(part)
+  );
+}
+
+/** The user's parts or, if they answer the requests for approval in `log`, that decision. */
+function userLines(message: Message, { approvals }: StepLog): string[] {
+  const pending = [...approvals.values()];
+  const decision = recognizeDecision(pending, message);
+  if (!decision) return message.parts.map(partView);
+  approvals.clear();
+  return [decisionLine(decision, pending.map(({ request }) => request))];
 }
 
 /** A stream event or a push notification on one line: `3f2a9c1e status working · Reading`. */

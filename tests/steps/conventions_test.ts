@@ -139,6 +139,58 @@ const STREAMS: [name: string, events: unknown[], steps: string[]][] = [
     }),
     piece("d", ["At nine."], { metadata: { type: "answer" } }),
   ], ["· thinking: Hm.", ...LOOK_UP]],
+  ["a thought whose marker is only on its artifact's first chunk", [
+    piece("a", ["H"], { metadata: { type: "thought" } }),
+    ...["m", "."].map((text) => piece("a", [text], {}, APPEND)),
+    piece("b", ["At nine."]),
+  ], ["· thinking: Hm."]],
+  ["a thought whose chunks are the parts of one artifact", [
+    piece("a", ["ha", "ha"], { metadata: { type: "thought" } }),
+    piece("b", ["At nine."]),
+  ], ["· thinking: haha"]],
+  ["an artifact whose id looks like that of Gemini CLI's tool output", [
+    piece("tool-timetable-output", ["At nine."]),
+  ], []],
+  ["calls at once that share an id", [
+    update("WORKING", [1, 2].map((pier) => adk.call("0", "look_up", { pier }))),
+    update("WORKING", [9, 10].map((next) => adk.result("0", "look_up", { next }))),
+    piece("a", ["At nine."]),
+  ], [...LOOK_UP, '→ look_up {"pier": 2}', '← look_up {"next": 10}']],
+  ["the same call again under its id, with another result", [
+    ...[9, 10].flatMap((next) => [
+      update("WORKING", [adk.call("0", "look_up", { pier: 1 })]),
+      update("WORKING", [adk.result("0", "look_up", { next })]),
+    ]),
+    piece("a", ["At nine."]),
+  ], [...LOOK_UP, LOOK_UP[0], '← look_up {"next": 10}']],
+  ["a call and its result, repeated in the last artifact", [
+    update("WORKING", [adk.call("0", "look_up", { pier: 1 })]),
+    update("WORKING", [adk.result("0", "look_up", { next: 9 })]),
+    piece("a", [adk.call("0", "look_up", { pier: 1 }), adk.result("0", "look_up", { next: 9 })]),
+    piece("b", ["At nine."]),
+  ], LOOK_UP],
+  ["a result before its call", [
+    update("WORKING", [adk.result("1", "look_up", { next: 9 })]),
+    update("WORKING", [adk.call("1", "look_up", { pier: 1 })]),
+    piece("a", ["At nine."]),
+  ], LOOK_UP],
+  ["a call with no id, and a result with one", [
+    update("WORKING", [adk.call("", "look_up", { pier: 1 })]),
+    update("WORKING", [adk.result("1", "look_up", { next: 9 })]),
+    piece("a", ["At nine."]),
+  ], LOOK_UP],
+  ["a call that is named in the metadata, and whose data has a name of its own", [
+    update("WORKING", [{ data: { name: "Ann" } }], { type: "tool_call", name: "greet" }),
+    update("WORKING", [{ data: { id: "7", name: "Bo" } }], { type: "tool_result", name: "greet" }),
+    piece("a", ["At nine."]),
+  ], ['→ greet {"name": "Ann"}', '← greet {"id": "7", "name": "Bo"}']],
+  ["a call in OpenAI's form, with a number as its id", [
+    update("WORKING", [{
+      data: { id: 1, function: { name: "look_up", arguments: '{"pier": 1}' } },
+    }], { type: "tool_call" }),
+    update("WORKING", [{ data: { id: 1, result: { next: 9 } } }], { type: "tool_result" }),
+    piece("a", ["At nine."]),
+  ], LOOK_UP],
   ["tokens, and their text again in another artifact and in a last task", [
     piece("a", ["At "]),
     piece("a", ["nine."], {}, APPEND),
@@ -160,6 +212,17 @@ for (const [name, events, steps] of STREAMS) {
     assert.deepEqual([result.text, result.data, linesOf(result)], ["At nine.", undefined, steps]);
   });
 }
+
+Deno.test("unmarked chunks after a thought's chunk are the answer if no other comes", async () => {
+  await using server = streamsInTurn([
+    START,
+    piece("a", ["Hm."], { metadata: { adk_thought: true } }),
+    ...["At ", "nine."].map((text) => piece("a", [text], {}, APPEND)),
+    END,
+  ]);
+  await using agent = await connect(server.url);
+  assert.equal((await agent.stream("When?")).text, "At nine.");
+});
 
 Deno.test("what only looks like a marker stays in the answer", async () => {
   const values = [

@@ -3,7 +3,16 @@ import assert from "node:assert/strict";
 import { connect, runScenarios } from "../../mod.ts";
 import { answer, serveAgent, task } from "../support/agents/mock.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
-import { END, ferryDesk, piece, START, streamsInTurn, update } from "./agents.ts";
+import {
+  adkParts,
+  END,
+  ferryDesk,
+  message,
+  piece,
+  START,
+  streamsInTurn,
+  update,
+} from "./agents.ts";
 
 Deno.test("send prints the answer on stdout, and the steps, shortened, on stderr", async () => {
   await using desk = ferryDesk();
@@ -28,6 +37,45 @@ Deno.test("with no terminal, tokens make one line and the answer is not repeated
   ]);
   const { stderr } = await a2ash(["send", "-a", server.url, "--stream", "When?"]);
   assert.deepEqual(stderr.match(/^ {2}·.*/gm), ["  · Looking it up."]);
+});
+
+Deno.test("with no terminal, an answer in slow whole sentences is not repeated", async () => {
+  await using server = serveAgent(({ body: { id } }) => {
+    async function* frames() {
+      const said = ["The ferry leaves at nine.", "It takes an hour."];
+      for (const result of [START, ...said.map((text) => update("WORKING", [text])), END]) {
+        // The sentences must be older than the second for which a note is held back.
+        if (result === END) await new Promise((resolve) => setTimeout(resolve, 1600));
+        yield new TextEncoder().encode(
+          `data: ${JSON.stringify({ jsonrpc: "2.0", id, result })}\n\n`,
+        );
+      }
+    }
+    const headers = { "content-type": "text/event-stream" };
+    return new Response(ReadableStream.from(frames()), { headers });
+  });
+  const { stdout, stderr } = await a2ash(["send", "-a", server.url, "--stream", "When?"]);
+  assert.equal(stdout, "The ferry leaves at nine.\nIt takes an hour.\n");
+  assert.doesNotMatch(stderr, /ferry|hour/);
+});
+
+Deno.test("the hint for an interrupt that LangGraph does not store works as printed", async () => {
+  const value = { action_requests: [{ name: "book", args: { seat: "14A" } }] };
+  const asking = piece("i", [{ data: { id: "i-1", value } }], { name: "Interrupt" });
+  const waiting = task("INPUT_REQUIRED");
+  await using server = serveAgent((seen) => {
+    const { message } = seen.body.params;
+    if (!message) return answer(seen, waiting);
+    const { data } = message.parts[0];
+    const asked = { ...waiting, artifacts: [asking.artifactUpdate.artifact] };
+    return answer(seen, { task: data ? task("COMPLETED", JSON.stringify(data)) : asked });
+  });
+  const { stderr } = await a2ash(["send", "-a", server.url, "book"]);
+  for (const [action, type] of [["approve", "approve"], ["deny", "reject"]]) {
+    const [, hint] = new RegExp(`^To ${action}: a2ash (.*)`, "m").exec(stderr);
+    const { stdout } = await a2ash(hint.split(" ").map((word) => word.replace(/^'(.*)'$/, "$1")));
+    assert.deepEqual(JSON.parse(stdout), { resume: { decisions: [{ type }] } });
+  }
 });
 
 Deno.test("send's hints approve and deny as printed", async () => {
@@ -99,6 +147,41 @@ Deno.test("task history and .traffic name tools and authors", async () => {
   assert.match(stdout, /desk → convert \{"amount": 100/);
   const history = await a2ash(["task", "get", "t-1", "--history", "9", "-a", desk.url]);
   assert.match(history.stdout, /→ convert \{"amount": 100, "to": "EUR"}\n.*← convert/);
+});
+
+Deno.test("history joins tokens, and puts each decision in words", async () => {
+  const { confirm, thought } = adkParts();
+  const user = (part) => ({ ...message([part]), role: "ROLE_USER" });
+  const decided = (id, response) => [
+    message([confirm(id, { id: `call-${id}`, name: "book", args: {} })]),
+    user({ data: { id, name: "adk_request_confirmation", response } }),
+  ];
+  const history = [
+    user({ data: { confirmed: true } }),
+    ...["Let", " me", " see."].map((text) => message([thought(text)])),
+    ...decided("1", { confirmed: false }),
+    ...["Loading", "done"].map((text) => message([text])),
+    ...decided("2", { confirmed: true }),
+    ...decided("3", { confirmed: true, payload: "2B" }),
+    ...["At", " ni", "ne."].map((text) => message([text])),
+  ];
+  await using server = serveAgent((seen) =>
+    answer(seen, { ...task("COMPLETED", "At nine."), history })
+  );
+  const { stdout } = await a2ash(["task", "get", "t-1", "--history", "99", "-a", server.url]);
+  assert.deepEqual(stdout.match(/^(user|agent) .*/gm), [
+    'user   {"confirmed":true}',
+    "agent  · thinking: Let me see.",
+    "agent  Approve book {}?",
+    "user   Denied book",
+    "agent  Loading",
+    "agent  done",
+    "agent  Approve book {}?",
+    "user   Approved book",
+    "agent  Approve book {}?",
+    'user   Answered book with "2B"',
+    "agent  At nine.",
+  ]);
 });
 
 Deno.test("short ids tell apart tasks whose ids share their start, and name them", async () => {
@@ -184,4 +267,14 @@ Deno.test("a check on tools does not pass on what the agent did not report", asy
       /^error.*did not send its arguments/,
     );
   }
+});
+
+Deno.test("a tool that runs although it was denied counts as called", async () => {
+  const { confirm, result } = adkParts();
+  await using server = streamsInTurn(
+    [START, update("INPUT_REQUIRED", [confirm("ask", { id: "1", name: "pay", args: {} })])],
+    [START, update("WORKING", [result("1", "pay", { paid: 5 })]), END],
+  );
+  const denial = { approve: false, stream: true, expect: { not_called: "pay" } };
+  assert.match(await verdictOf(server, { send: "Pay", stream: true }, denial), /^fail \| got pay/);
 });

@@ -39,7 +39,7 @@ export interface Place {
   metadata: JsonObject;
   /** The artifact, if it was in one. */
   artifact?: Artifact;
-  /** The task's own metadata, if it was in a whole task and not in an update. */
+  /** The task's own metadata. In a stream, that of its status updates so far is added to it. */
   taskMetadata?: JsonObject;
 }
 
@@ -87,6 +87,11 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
+/** An id as text, whether it was sent as text or as a number. */
+function idOf(value: unknown): string | undefined {
+  return typeof value === "number" ? String(value) : textOf(value);
+}
+
 /** Marks a text part. Files and data are left in the answer. */
 export function markText(
   kind: "thought" | "progress" | "draft",
@@ -105,7 +110,7 @@ export function toolCall(id: unknown, name: unknown, args: unknown): ToolMarker 
   const value = unwrapJson(args) ?? {};
   return {
     kind: "tool",
-    id: textOf(id),
+    id: idOf(id),
     name: textOf(name),
     args: isObject(value) ? value : { input: value },
   };
@@ -113,7 +118,7 @@ export function toolCall(id: unknown, name: unknown, args: unknown): ToolMarker 
 
 /** Marks a tool's result. */
 export function toolResult(id: unknown, name: unknown, result: unknown): ToolMarker {
-  return { kind: "tool", id: textOf(id), name: textOf(name), result, done: true };
+  return { kind: "tool", id: idOf(id), name: textOf(name), result, done: true };
 }
 
 /** Marks a turn as one whose tool calls may not all be reported. */

@@ -22,6 +22,8 @@ import { assumeInterrupt, readInterrupt, resumeValue } from "./langgraph.ts";
 import { readTypedPart } from "./typed_parts.ts";
 
 const KAGENT_EXTENSION = "https://kagent.dev/extensions/hitl/v1";
+/** How LangGraph describes its artifacts. Their names are too common to tell it by. */
+const LANGGRAPH_ARTIFACT = /^(Response from assistant |Agent requires input to continue$)/;
 const MASTRA_WAITING = "Mastra reports its tool calls only when the task ends";
 
 /** Every convention that a2ash knows. */
@@ -71,9 +73,7 @@ export const CONVENTIONS: readonly Convention[] = [
       );
     },
     readMetadata: ({ artifact }) =>
-      artifact?.name === "Interrupt" || artifact?.name === "Assistant Response"
-        ? { reportsTools: true }
-        : undefined,
+      LANGGRAPH_ARTIFACT.test(artifact?.description ?? "") ? { reportsTools: true } : undefined,
     assumeRequest: assumeInterrupt,
     decide: (requests, decision) => ({
       parts: [{ data: { resume: resumeValue(requests, decision) } }],
@@ -184,15 +184,15 @@ export const CONVENTIONS: readonly Convention[] = [
     keys: ["coderAgent"],
     readPart(part, { metadata, artifact, taskMetadata }) {
       const kind = metadata.coderAgent && members(metadata.coderAgent).kind;
+      const isGemini = taskMetadata?.__persistedState ?? taskMetadata?.coderAgent;
       // A running tool's output is streamed as an artifact.
-      const isOutput = artifact?.artifactId.endsWith("-output") &&
-        artifact.artifactId.startsWith("tool-");
+      const isOutput = isGemini && /^tool-.+-output$/.test(artifact?.artifactId ?? "");
       if (isOutput || kind === "citation") return markText("progress", part);
       if (!isObject(part.data)) return kind === "thought" ? markText("thought", part) : undefined;
       const { subject, description, request } = part.data;
       if (members(request).callId && part.data.status) return geminiTool(part.data);
       // The history keeps a thought's data, but not the event that marked it.
-      const inHistory = !artifact && (taskMetadata?.__persistedState ?? taskMetadata?.coderAgent);
+      const inHistory = !artifact && isGemini;
       if (kind !== "thought" && !(inHistory && typeof subject === "string")) return;
       return [{ kind: "thought", text: [subject, description].filter(textOf).join(": ") }];
     },

@@ -30,7 +30,8 @@ function merged(outer: JsonObject | undefined, inner: JsonObject | undefined): J
 
 const MARKER_KEYS = new Set(CONVENTIONS.flatMap(({ keys = [] }) => keys));
 
-function hasMarkerKey(metadata: JsonObject | undefined): boolean {
+/** Whether some metadata has a key that may make text a step. */
+export function hasMarkerKey(metadata: JsonObject | undefined): boolean {
   for (const key in metadata) if (MARKER_KEYS.has(key)) return true;
   return false;
 }
@@ -53,8 +54,8 @@ export function readPart(part: Part, around: Place): MarkedPart | undefined {
     ? { ...around, metadata: merged(around.metadata, part.metadata) }
     : around;
 
-  const isPlain = place.metadata === NO_METADATA && part.data === undefined;
-  if (isPlain && !place.artifact?.artifactId.startsWith("tool-")) return undefined;
+  const hasMetadata = place.metadata !== NO_METADATA || place.taskMetadata !== undefined;
+  if (!hasMetadata && part.data === undefined) return undefined;
   for (const convention of CONVENTIONS) {
     const markers = convention.readPart?.(part, place);
     if (markers) return { markers, convention, author: authorOf(place) };

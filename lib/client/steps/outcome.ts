@@ -46,7 +46,7 @@ export function startLog({ before, sent }: TurnStart): StepLog {
   const log = new StepLog(() => before && (earlier ??= logOf(before)));
   const decision = sent && decisionIn(sent);
   log.missingTools = decision?.convention.unreportedAfterDecision;
-  if (decision?.approved === false) log.denied.push(...decision.requests);
+  if (decision?.approved === false) log.calls.denials.push(...decision.requests);
   return log;
 }
 

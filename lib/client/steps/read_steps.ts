@@ -32,7 +32,7 @@ export function readHolder(
       const source = { convention: marked.convention, author: marked.author, continues, live };
       for (const marker of marked.markers) log.add(marker, source);
       // An artifact's parts are chunks of one text, unlike a message's.
-      continues ||= anyMarked && place.artifact !== undefined;
+      continues ||= place.artifact !== undefined;
       anyMarked = true;
     } else if (notes && part.text) {
       log.addText("progress", { text: part.text, author: authorOf(place) });

@@ -1,6 +1,7 @@
 import { phaseOf } from "../../protocol/states.ts";
 import type {
   Artifact,
+  JsonObject,
   StreamResponse,
   Task,
   TaskArtifactUpdateEvent,
@@ -9,7 +10,7 @@ import type {
 import { answerOf, artifactText, latestAgentMessages } from "../tasks/answer.ts";
 import { beginsWith } from "../tasks/join_pieces.ts";
 import { TaskBuilder } from "../tasks/task_builder.ts";
-import { authorOf, isPlainText, placeOf, withoutMarked } from "./markers.ts";
+import { authorOf, hasMarkerKey, isPlainText, placeOf, withoutMarked } from "./markers.ts";
 import { answerPartOf, outcomeOf, startLog, type TurnOutcome, type TurnStart } from "./outcome.ts";
 import { readHolder, readTask } from "./read_steps.ts";
 import { holdsTokens, repeatsTokens, withoutText } from "./repeats.ts";
@@ -35,8 +36,7 @@ const [LIVE, LIVE_NOTES, LIVE_CHUNK] = [
 
 /**
  * Builds a task from a stream, as its base class does, and also separates the steps from the
- * answer.
- * That must happen event by event, since a built task no longer has each event's metadata.
+ * answer. That is done event by event, since a built task no longer has each event's metadata.
  */
 export class StepBuilder extends TaskBuilder {
   readonly #before?: Task;
@@ -48,9 +48,7 @@ export class StepBuilder extends TaskBuilder {
   readonly #filtered = new Set<string>();
   /** Whether a status message was left out, which a task's history may later repeat. */
   #statusFiltered = false;
-  /**
-   * Whether a working status has had a message. The first is read in full, to tell the framework.
-   */
+  /** Whether a working status has had a message. Only the first is sure to be read in full. */
   #hasNotes = false;
   /** The id of the artifact that last got text, and of the last that got text more than once. */
   #textId?: string;
@@ -59,10 +57,17 @@ export class StepBuilder extends TaskBuilder {
   #tokens?: string;
   /** The artifact that was left out as a repeat. If it grows, it was no repeat. */
   #repeat?: Artifact;
+  /** The metadata of each artifact that has markers in it. Later chunks need not repeat them. */
+  readonly #artifactMarkers = new Map<string, JsonObject>();
+  /** The text of the chunks that were steps only by those markers. */
+  readonly #inheritedSteps = { text: "" };
+  /** The metadata of the task and of its marked status updates, which tells the framework. */
+  #taskMetadata?: JsonObject;
 
   constructor({ before, sent }: TurnStart, listener: StreamListener) {
     super(before);
     this.#before = before;
+    this.#taskMetadata = before?.metadata;
     this.#listener = listener;
     this.#log = startLog({ before, sent });
     this.#log.onStep = (step) => listener.onStep?.(step);
@@ -122,12 +127,14 @@ export class StepBuilder extends TaskBuilder {
   #readStatus(update: TaskStatusUpdateEvent): TaskStatusUpdateEvent {
     const { status, metadata } = update;
     const message = status.message?.role === "ROLE_USER" ? undefined : status.message;
-    const place = placeOf(message, metadata);
     const isWorking = status.state === "TASK_STATE_WORKING";
     if (isWorking && this.#hasNotes && message && isPlainText(message, metadata)) {
-      this.#log.addText("progress", { text: message.parts[0].text!, author: authorOf(place) });
+      const author = authorOf(placeOf(message, metadata));
+      this.#log.addText("progress", { text: message.parts[0].text!, author });
       return update;
     }
+    const place = placeOf(message, metadata);
+    if (hasMarkerKey(metadata)) this.#taskMetadata = { ...metadata, ...this.#taskMetadata };
     this.#hasNotes ||= isWorking && message !== undefined;
     const options = phaseOf(status.state) === "running" ? LIVE_NOTES : LIVE;
     if (!readHolder(this.#log, message, place, options)) return update;
@@ -137,16 +144,27 @@ export class StepBuilder extends TaskBuilder {
 
   #readChunk(update: TaskArtifactUpdateEvent): TaskArtifactUpdateEvent | undefined {
     const { artifact, append, metadata } = update;
-    if (append && artifact.artifactId === this.#tokensId && isPlainText(artifact, metadata)) {
+    const { artifactId: id } = artifact;
+    const inherited = append ? this.#artifactMarkers.get(id) : undefined;
+    const isPlain = isPlainText(artifact, metadata);
+    if (isPlain && append && !inherited && id === this.#tokensId) {
       this.#tokens = undefined;
       return update;
     }
-    const place = placeOf(artifact, metadata);
+    if (hasMarkerKey(artifact.metadata)) this.#artifactMarkers.set(id, artifact.metadata!);
+    else if (!append) this.#artifactMarkers.delete(id);
+    const around = inherited ? { ...inherited, ...metadata } : metadata;
+    const place = placeOf(artifact, around, this.#taskMetadata);
     const anyMarked = readHolder(this.#log, artifact, place, append ? LIVE_CHUNK : LIVE);
+    if (anyMarked && inherited && isPlain) {
+      // An agent may mean a marker for one chunk only. That shows if it gives no other answer.
+      this.#inheritedSteps.text += artifact.parts[0].text;
+      this.#log.draft ??= this.#inheritedSteps;
+    }
     const unmarked = anyMarked ? withoutMarked(artifact, place) : artifact;
     const rest = unmarked && this.#withoutRepeat(unmarked, append);
     if (rest === artifact) return update;
-    this.#filtered.add(artifact.artifactId);
+    this.#filtered.add(id);
     return rest && { ...update, artifact: rest };
   }
 
@@ -175,6 +193,7 @@ export class StepBuilder extends TaskBuilder {
 
   /** A snapshot repeats what was streamed without the events' markers, so only its news is read. */
   #readSnapshot(snapshot: Task): Task {
+    if (snapshot.metadata) this.#taskMetadata = { ...this.#taskMetadata, ...snapshot.metadata };
     const known = this.counterpartOf(snapshot) ??
       (this.#before?.id === snapshot.id ? this.#before : undefined);
     const wasStreamed = (artifact: Artifact): boolean =>

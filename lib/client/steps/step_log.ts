@@ -1,7 +1,7 @@
-import { jsonEquals } from "../../protocol/json.ts";
 import type { ApprovalMarker, Convention, Facts, Marker, ToolMarker } from "./convention.ts";
-import type { Step, ToolStep, Usage } from "./step.ts";
+import type { Step, Usage } from "./step.ts";
 import { type Piece, TextSteps } from "./text_steps.ts";
+import { ToolCalls, UNNAMED_TOOL } from "./tool_calls.ts";
 
 /** A stream may last for ever, so past either limit the older half of the steps is dropped. */
 const [MAX_STEPS, MAX_CHARACTERS] = [10_000, 2 ** 24];
@@ -29,15 +29,12 @@ export class StepLog {
   reportsTools = false;
   /** Why some tool calls may be missing from the steps. */
   missingTools?: string;
-  /** The requests that this turn's message denied. Agents report those calls like any other. */
-  readonly denied: ApprovalMarker[] = [];
-  /** The latest step that holds partial text. */
+  /** The tool calls among the steps. */
+  readonly calls: ToolCalls;
+  /** The text that is the answer if no other comes, such as partial text. */
   draft?: { text: string };
   /** Called when a step is added, and again whenever it changes. */
   onStep?: (step: Step) => void;
-  readonly #earlier: () => StepLog | undefined;
-  readonly #calls = new Map<string, ToolStep>();
-  readonly #startTimes = new WeakMap<ToolStep, number>();
   readonly #texts = { thought: new TextSteps("thought"), progress: new TextSteps("progress") };
   #characters = 0;
   /** The usage of the model calls that have ended, and of the latest one. */
@@ -46,7 +43,7 @@ export class StepLog {
 
   /** `earlier` gives the log of the task's previous turn, where an approved call began. */
   constructor(earlier: () => StepLog | undefined = () => undefined) {
-    this.#earlier = earlier;
+    this.calls = new ToolCalls(() => earlier()?.calls);
   }
 
   /** The tokens that the turn has used, if the agent has said. */
@@ -96,55 +93,19 @@ export class StepLog {
     this.#changed(step, step.text.length - (step === latest ? lengthBefore : 0));
   }
 
-  #addTool({ id, name, args, result, done, denied }: ToolMarker, source: MarkerSource): void {
+  #addTool(marker: ToolMarker, source: MarkerSource): void {
     this.reportsTools = true;
-    let step = id ? this.#calls.get(id) : done ? this.#openCall(name) : undefined;
-    // Some agents number their calls afresh for each request to the model.
-    const isAnother = step?.done && args && step.args && !done && !jsonEquals(step.args, args);
-    if (!step || isAnother || (name && step.name !== name)) {
-      const earlier = this.#earlier();
-      const begun = id && earlier ? earlier.#calls.get(id) : undefined;
-      // A task's history may repeat a result from its previous turn.
-      if (begun?.done && done && jsonEquals(begun.result, result)) return;
-      const author = source.author ?? begun?.author;
-      step = {
-        kind: "tool",
-        id,
-        name: name ?? begun?.name ?? "(unnamed tool)",
-        args: args ?? begun?.args,
-        done: false,
-        ...author && { author },
-      };
-      this.steps.push(step);
-      if (id) this.#calls.set(id, step);
-      if (source.live && !done) this.#startTimes.set(step, performance.now());
-    } else if (step.done && (result === undefined || jsonEquals(step.result, result))) return;
-
-    step.args = args ?? step.args;
-    if (this.#takeDenied(step)) done = denied = true;
-    if (done) {
-      const started = this.#startTimes.get(step);
-      Object.assign(step, { done, result }, denied && { denied });
-      if (started !== undefined) step.duration = performance.now() - started;
+    const { step, isNew } = this.calls.add(marker, source) ?? {};
+    if (!step) return;
+    if (isNew) this.steps.push(step);
+    if (step.name === UNNAMED_TOOL) this.missingTools ??= "the agent did not name one of its tools";
+    if (step.done) {
       // The model is called again after a tool, so what follows is new even if it looks the same.
       this.#texts.thought.end();
       this.#texts.progress.end();
       this.#endModelCall();
     }
-    this.#changed(step, JSON.stringify(done ? result : args)?.length ?? 0);
-  }
-
-  /** Whether a call is one that the user has just denied. Each denial matches one call. */
-  #takeDenied({ id, name }: ToolStep): boolean {
-    const index = this.denied.findIndex((it) => it.callId ? it.callId === id : it.name === name);
-    return index >= 0 && this.denied.splice(index, 1).length > 0;
-  }
-
-  /** The oldest call of a tool that has no result yet, for results that carry no id. */
-  #openCall(name: string | undefined): ToolStep | undefined {
-    return this.steps.find((step): step is ToolStep =>
-      step.kind === "tool" && !step.done && step.name === name
-    );
+    this.#changed(step, JSON.stringify(step.done ? step.result : step.args)?.length ?? 0);
   }
 
   /** Each chunk of a model's reply may carry the counts so far, so only the last of them counts. */
@@ -169,7 +130,7 @@ export class StepLog {
     for (const dropped of this.steps.splice(0, Math.floor(this.steps.length / 2))) {
       if (dropped.kind !== "tool") continue;
       this.missingTools = "the turn had too many steps, and the oldest were dropped";
-      this.#calls.delete(dropped.id ?? "");
+      this.calls.forget(dropped);
     }
   }
 }

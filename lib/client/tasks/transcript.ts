@@ -1,6 +1,7 @@
 import { A2ashError } from "../../protocol/error.ts";
 import { jsonEquals } from "../../protocol/json.ts";
 import type { Artifact, Message, Part, Task } from "../../protocol/types.ts";
+import { joinTokens } from "../steps/join_tokens.ts";
 import { placeOf, readPart } from "../steps/markers.ts";
 import { artifactText, isAttachment, messageText } from "./answer.ts";
 import type { CallOptions, ListTasksOptions } from "../options.ts";
@@ -61,7 +62,8 @@ export function transcript(tasks: Task[]): Message[] {
     if (last?.role === "ROLE_AGENT" && jsonEquals(last.parts, task.artifacts?.at(-1)?.parts)) {
       earlier.pop();
     }
-    return [...earlier, ...answers, ...closing && !repeats ? [closing] : []]
+    const ending = [...answers, ...closing && !repeats ? [closing] : []];
+    return [...joinTokens(earlier, ending), ...ending]
       .filter(({ messageId }) => !messageId || (!seen.has(messageId) && seen.add(messageId)))
       .map((message) => ({ taskId, contextId, ...message }));
   });
