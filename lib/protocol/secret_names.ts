@@ -26,5 +26,5 @@ export function isSecretName(name: string, value?: string): boolean {
 
 /** Whether a value is short enough to turn up by chance in a text, as a word or a number. */
 export function isOrdinary(value: string): boolean {
-  return value.length < 12 || (value.length < 16 && /^([a-z]+|\d+)$/i.test(value));
+  return value.length < 10 || (value.length < 16 && /^([a-z]+|\d+)$/i.test(value));
 }
