@@ -3,7 +3,7 @@ import { Credentials } from "../../auth/credentials.ts";
 import { findPlugin, PLUGIN_PREFIX, pluginUrl } from "../../net/plugin_address.ts";
 import { bindingOf } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
-import { startPlugin } from "../../wire/plugin.ts";
+import { startPlugin } from "../../wire/plugin/start.ts";
 import { bindingOfEndpoint } from "./choose_endpoint.ts";
 import type { LocatedAgent } from "./locate.ts";
 

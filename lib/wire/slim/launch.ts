@@ -4,7 +4,7 @@
  * a deadlock in it would stop our timers too.
  */
 import { dirname } from "node:path";
-import { ChildProgram } from "../../net/child_program.ts";
+import { ChildProgram } from "../../programs/child_program.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { Outcome, Setup } from "./messages.ts";
 

@@ -1,5 +1,5 @@
 import { EventEmitter, on } from "node:events";
-import type { ChildProgram } from "../../net/child_program.ts";
+import type { ChildProgram } from "../../programs/child_program.ts";
 import { percentDecoded } from "../../net/percent.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
