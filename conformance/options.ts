@@ -59,6 +59,12 @@ export interface RunOptions extends Selection {
   keepsAnswers?: boolean;
   /** Stops the run. What it started is cancelled, and the rest is `not-run`. */
   signal?: AbortSignal;
+  /**
+   * Awaited before each trial and each step, outside their times. A shared server paces runs so.
+   *
+   * @internal
+   */
+  beforeStep?(): Promise<void>;
   /** Called whenever a test, or one of its trials, ends on a binding. */
   onProgress?(done: number, total: number): void;
   /** Called for each test once it has ended on all its bindings, in the order of the files. */

@@ -4,6 +4,7 @@ import type { SessionContext } from "../../lib/client/session/context.ts";
 import { isObject, members, type Path } from "../../lib/protocol/json.ts";
 import { cut } from "../../lib/protocol/secrets.ts";
 import { formatSize } from "../../lib/protocol/units.ts";
+import { weightOf } from "../../lib/protocol/weight.ts";
 import { hintFor } from "../loader/mistake.ts";
 import type { Location } from "../loader/source.ts";
 import { metered } from "../../lib/protocol/metered.ts";
@@ -144,12 +145,18 @@ function fillIn(text: string, valueOf: (name: string) => unknown): unknown {
  * Replaces the references in every string of a value. A string that is only a reference keeps the
  * type of what it names. What is put in is not expanded again, so an agent's text stays text.
  *
- * @throws {StepEnd} If a reference names nothing.
+ * @throws {StepEnd} If a reference names nothing, or all that is put in is larger than `maxSize`.
  */
-export function expand<T>(value: T, scope: Scope, place: Location): T {
+export function expand<T>(value: T, scope: Scope, place: Location, maxSize?: number): T {
+  let size = 0;
+  function valueOf(name: string): unknown {
+    const found = resolve(name, scope);
+    if (maxSize === undefined || (size += weightOf(found, maxSize)) <= maxSize) return found;
+    unresolved(`Cannot resolve {{${name}}}: the step expands to over ${formatSize(maxSize)}`);
+  }
   return mapStrings(value, (text, path) => {
     try {
-      return metered(() => fillIn(text, (name) => resolve(name, scope)));
+      return text.includes("{{") ? metered(() => fillIn(text, valueOf)) : text;
     } catch (error) {
       if (!(error instanceof StepEnd)) throw error;
       throw new StepEnd("error", { ...error.failure, position: place.at(...path).position() });

@@ -18,7 +18,6 @@ import { checkNamed } from "../steps/named_assertion.ts";
 import { runSend } from "../steps/send.ts";
 import { runWebhook } from "../steps/webhook.ts";
 import type { BindingState } from "./binding_state.ts";
-import { expand } from "../assertions/variables.ts";
 
 /** How one run of a procedure went. */
 export interface Trial {
@@ -44,6 +43,7 @@ export async function runProcedure(
 ): Promise<Trial> {
   const { place, steps, assertions = [], provides = {} } = procedure;
   const { run } = target;
+  await run.options.beforeStep?.();
   if (JSON.stringify([steps, provides]).includes("webhookUrl")) await run.webhooks.open();
   using lifetime = new Deadline(Infinity, { awaited: "the test", signal: run.signal });
   const context = new StepContext(target, library, lifetime, procedure.builtIn ?? false);
@@ -87,6 +87,7 @@ export async function runProcedure(
     const pending: (() => Promise<void>)[] = [];
     for (const [index, step] of steps.entries()) {
       if (!appliesTo(step, target)) continue;
+      if (index > 0) await run.options.beforeStep?.();
       const at = place.at("steps", index);
       await record(step.id, at, async () => {
         const finish = await begin(step, context, at, mocks);
@@ -102,7 +103,7 @@ export async function runProcedure(
     }
     for (const complete of pending) await complete();
     assertions.forEach((each, i) => checkNamed(each, context, place.at("assertions", i)));
-    trial.values = expand(provides, context.scope, place.at("provides"));
+    trial.values = context.expand(provides, place.at("provides"));
   } catch (error) {
     run.signal.throwIfAborted();
     trial.end = asEnd(error, place);

@@ -81,7 +81,8 @@ export class StepContext {
 
   /** A part of a step with its references replaced. */
   expand<T>(value: T, place: Location): T {
-    return expand(value, this.scope, place);
+    const { limits } = this.target.run.agent.session;
+    return expand(value, this.scope, place, limits.ceiling && limits.responseSize);
   }
 
   /** Makes a value available to later steps as `{{name}}`. */

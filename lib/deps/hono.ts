@@ -1,5 +1,4 @@
 export { type Context, Hono, type MiddlewareHandler } from "npm:hono@5.0.8";
-export { compress } from "npm:hono@5.0.8/compress";
 export { getCookie, setCookie } from "npm:hono@5.0.8/cookie";
 export { HTTPException } from "npm:hono@5.0.8/http-exception";
 export { secureHeaders } from "npm:hono@5.0.8/secure-headers";

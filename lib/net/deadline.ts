@@ -10,8 +10,8 @@ export interface Ceiling {
   ms: number;
   /** The characters of all its events. */
   size: number;
-  /** The error for a call that has passed one of them. */
-  error(passed: "ms" | "size"): Error;
+  /** The error for a call that has passed one of them, or the limit on one response. */
+  error(passed: "ms" | "size" | "response"): Error;
 }
 
 /** Options for a {@linkcode Deadline}. */
@@ -55,6 +55,11 @@ export class Deadline implements Disposable {
   /** Aborted once the time is up. */
   get signal(): AbortSignal {
     return this.#controller.signal;
+  }
+
+  /** The limits of a shared server, if the call is made on one. */
+  get ceiling(): Ceiling | undefined {
+    return this.#options.ceiling;
   }
 
   /** The milliseconds that are left. */

@@ -7,6 +7,9 @@ import type { Socket } from "node:net";
 import { Readable } from "node:stream";
 import type { WireRequest } from "../protocol/exchange.ts";
 
+/** With this many origins, the idle connections are closed before another is called. */
+const MAX_ORIGINS = 8;
+
 /** What a2ash uses of `fetch`'s options. */
 export interface FetchOptions extends Omit<WireRequest, "url" | "body"> {
   body?: string | Uint8Array<ArrayBuffer>;
@@ -23,13 +26,18 @@ export interface HttpClient {
 export interface Opening {
   /** Fails the request. TLS 1.3 refuses a certificate before `node:http` listens for errors. */
   fail(error: unknown): void;
+  /** Fires if the request is given up, and so no longer needs the connection. */
+  givenUp?: AbortSignal;
 }
 
 /** Keeps the connections that `open` makes alive. Each request must pass an `Opening` too. */
-export function createPool(open: () => Promise<Socket>): Agent {
+export function createPool(open: (givenUp?: AbortSignal) => Promise<Socket>): Agent {
   return Object.assign(new Agent({ keepAlive: true }), {
-    createConnection({ fail }: Opening, done: (error: unknown, socket?: Socket) => void): void {
-      open().then((socket) => {
+    createConnection(
+      { fail, givenUp }: Opening,
+      done: (error: unknown, socket?: Socket) => void,
+    ): void {
+      open(givenUp).then((socket) => {
         const closed = (): void => fail(socket.errored ?? new Error("the connection was closed"));
         if (socket.destroyed || socket.readableEnded) closed();
         done(null, socket.once("error", fail).once("close", closed));
@@ -45,9 +53,21 @@ export function createHttpClient(
   const closed = new AbortController();
   const agents = new Map<string, Agent>();
 
+  function closeIdle(): void {
+    for (const [origin, agent] of agents) {
+      // A pool lists a name from when it starts to connect until the last response has been read.
+      if (Object.keys(agent.sockets).length > 0) continue;
+      agent.destroy();
+      agents.delete(origin);
+    }
+  }
+
   function agentFor(url: URL): Agent {
     if (agents.has(url.origin)) return agents.get(url.origin)!;
-    const agent = createPool(() => dial(url, closed.signal));
+    if (agents.size >= MAX_ORIGINS) closeIdle();
+    const agent = createPool((givenUp) =>
+      dial(url, AbortSignal.any([closed.signal, givenUp ?? closed.signal]))
+    );
     agents.set(url.origin, agent);
     return agent;
   }
@@ -56,7 +76,7 @@ export function createHttpClient(
     async fetch(href, { method, headers, body, signal }) {
       const url = new URL(href);
       const { promise: answered, resolve, reject: fail } = Promise.withResolvers<IncomingMessage>();
-      const opening: Opening = { fail };
+      const opening: Opening = { fail, givenUp: signal };
       request({
         ...opening,
         agent: agentFor(url),

@@ -24,9 +24,12 @@ export async function readBody(message: Request | Response, maxSize: number): Pr
   return Buffer.concat(chunks);
 }
 
+/** The error that {@linkcode tooLarge} gives. */
+export class TooLarge extends A2ashError {}
+
 /** The refusal of a body or event that is past the limit. */
 export function tooLarge(maxSize: number): A2ashError {
-  return new A2ashError("limit", `Cannot read a response larger than ${formatSize(maxSize)}`, {
+  return new TooLarge("limit", `Cannot read a response larger than ${formatSize(maxSize)}`, {
     hint: "raise the limit with --max-size",
   });
 }

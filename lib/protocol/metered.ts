@@ -1,8 +1,11 @@
 /** Lets a server that runs strangers' scenarios limit the time that they take up. */
 import { AsyncLocalStorage } from "node:async_hooks";
 
-/** Runs synchronous work, and throws if it takes more time than it may. */
-export type Meter = <T>(work: () => T) => T;
+/**
+ * Runs synchronous work, and throws if it takes more time than it may. Being ready to stop work is
+ * costly, so `isBrief` may say that it is sure to end soon by itself.
+ */
+export type Meter = <T>(work: () => T, isBrief?: () => boolean) => T;
 
 const current = new AsyncLocalStorage<Meter>();
 

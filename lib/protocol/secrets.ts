@@ -4,6 +4,7 @@ import { LargeInteger } from "./large_integer.ts";
 import type { Meter } from "./metered.ts";
 import { isOrdinary, isSecretName } from "./secret_names.ts";
 import { JSON_STRING, MASKED, overlap, PieceMasker, unquoted } from "./secret_pieces.ts";
+import { weightOf } from "./weight.ts";
 
 export { isSecretName, MASKED };
 
@@ -17,6 +18,8 @@ const JSON_TOKEN = new RegExp(`${JSON_STRING.source}|-?\\d[\\d.eE+-]*`, "g");
 const MIN_CUT_LENGTH = 4;
 /** How many of the credentials that other callers have used are masked at a time. */
 const MAX_OVERHEARD = 32;
+/** Masking that compares at most this many characters is brief. */
+const BRIEF_WORK = 2 ** 25;
 
 /**
  * The start of a text. Cut text in this way only: the ellipsis is how
@@ -38,12 +41,19 @@ export class Secrets {
   readonly #overheard = new Set<string>();
   /** Finds the secrets that are long enough, the longest first. It is made when next needed. */
   #finder?: RegExp;
+  /** How much text is sure to be brief to mask. It is worked out when next needed. */
+  #briefSize?: number;
   readonly #pieces = new PieceMasker(this.#values);
   readonly #meter: Meter;
+  readonly #admit?: (secret: string) => void;
   #forAnswers?: Secrets;
 
-  /** A made-up credential can make masking slow, so a shared server gives a `meter`. */
-  constructor(meter: Meter = (work) => work()) {
+  /**
+   * A made-up credential can make masking slow, so a shared server gives a `meter`, and an `admit`
+   * that throws to refuse a new one.
+   */
+  constructor(meter: Meter = (work) => work(), admit?: (secret: string) => void) {
+    this.#admit = admit;
     this.#meter = meter;
   }
 
@@ -64,9 +74,10 @@ export class Secrets {
     for (const value of values) {
       if (value) this.#overheard.delete(value);
       if (!value || this.#values.has(value)) continue;
+      this.#admit?.(value);
       this.#values.add(value);
       if (!isOrdinary(value)) this.#forAnswers?.add(value);
-      this.#finder = undefined;
+      this.#finder = this.#briefSize = undefined;
     }
   }
 
@@ -93,7 +104,14 @@ export class Secrets {
 
   /** The text with every known credential hidden. JSON stays valid. */
   mask(text: string): string {
-    return this.#values.size === 0 ? text : this.#meter(() => this.#maskWhole(text));
+    return this.#values.size === 0 ? text : this.#metered(text, () => this.#maskWhole(text));
+  }
+
+  #metered<T>(data: unknown, work: () => T): T {
+    return this.#meter(work, () => {
+      const size = this.#briefSize ??= briefSize([...this.#values]);
+      return weightOf(data, size) <= size;
+    });
   }
 
   #maskWhole(text: string): string {
@@ -123,13 +141,12 @@ export class Secrets {
     if (this.#values.size === 0 || !masked.includes("…")) return masked;
     const pieces = masked.split("…");
     const last = pieces.pop();
-    const heads = this.#meter(() =>
+    const heads = this.#metered(masked, () =>
       pieces.map((piece) => {
         const length = this.unfinished(piece);
         const head = piece.slice(0, piece.length - length);
         return length >= MIN_CUT_LENGTH ? head + MASKED : isOurCut ? head : piece;
-      })
-    );
+      }));
     return [...heads, last].join("…");
   }
 
@@ -138,7 +155,9 @@ export class Secrets {
    * found when it is spread over several strings, in this text or in earlier ones.
    */
   maskSeries(text: string): string {
-    return this.#values.size === 0 ? text : this.#meter(() => this.#pieces.inJson(this.mask(text)));
+    return this.#values.size === 0
+      ? text
+      : this.#metered(text, () => this.#pieces.inJson(this.mask(text)));
   }
 
   /** Plain data with every credential masked, whole or in pieces. What holds none is not copied. */
@@ -161,7 +180,7 @@ export class Secrets {
       }
       return done.get(value);
     };
-    return this.#meter(() => visit(data, "") as T);
+    return this.#metered(data, () => visit(data, "") as T);
   }
 
   /** Masks a URL, in which a credential is also known by its place or its parameter's name. */
@@ -181,14 +200,16 @@ export class Secrets {
 
   /** How many characters at the end of a text could be the start of a credential. */
   unfinished(text: string): number {
-    let longest = 0;
-    for (const secret of this.#values) {
-      const quoted = JSON.stringify(secret).slice(1, -1);
-      for (const form of [secret, quoted, encodeURIComponent(secret.toWellFormed())]) {
-        longest = Math.max(longest, this.#meter(() => overlap(text, form)));
+    return this.#metered(text, () => {
+      let longest = 0;
+      for (const secret of this.#values) {
+        const quoted = JSON.stringify(secret).slice(1, -1);
+        for (const form of [secret, quoted, encodeURIComponent(secret.toWellFormed())]) {
+          longest = Math.max(longest, overlap(text, form));
+        }
       }
-    }
-    return longest;
+      return longest;
+    });
   }
 
   #maskNamed(name: string, value: string): string {
@@ -196,6 +217,17 @@ export class Secrets {
     const scheme = name.endsWith("authorization") ? /^(Bearer|Basic) /i.exec(value)?.[0] : "";
     return (scheme ?? "") + MASKED;
   }
+}
+
+/**
+ * How much text is sure to be brief to mask. At worst, each character is compared with every one of
+ * the secrets, and with a quarter of the text in the search for the end of a JSON string.
+ */
+function briefSize(secrets: string[]): number {
+  // A run of backslashes matches in many ways, and the pattern may try them all.
+  if (secrets.some((secret) => secret.includes("\\"))) return 0;
+  const length = secrets.reduce((sum, secret) => sum + secret.length, 0);
+  return Math.min(BRIEF_WORK / length, Math.sqrt(4 * BRIEF_WORK));
 }
 
 /** A pattern for a secret however JSON or a URL escapes it, as an agent that echoes it may do. */

@@ -12,6 +12,7 @@ import type { Incoming, Transport } from "./transport.ts";
 import type { Deadline } from "../net/deadline.ts";
 import { loadTransport } from "./load_transport.ts";
 import { networkFailure } from "../net/network_errors.ts";
+import { TooLarge } from "../net/read_body.ts";
 import type { TrafficLog } from "./traffic/log.ts";
 
 /** The default limit on one response or event. */
@@ -153,6 +154,10 @@ export class Wire {
     const { exchange, report } = observer;
 
     function fail(cause: unknown): unknown {
+      // On a shared server the limit is the server's, which its user cannot raise.
+      if (cause instanceof TooLarge && !dispatch.maxSize && deadline.ceiling) {
+        deadline.abort(deadline.ceiling.error("response"));
+      }
       const error = deadline.signal.aborted
         ? deadline.signal.reason
         : networkFailure(cause, exchange.request.url, exchange.response !== undefined);

@@ -32,6 +32,8 @@ export type Change = [topic: keyof Topics, key: string, value?: unknown];
 
 /** What this server allows. The page hides the rest. */
 export interface Features {
+  /** The name of a hosted session. Another name means that the earlier session has ended. */
+  session?: string;
   /** The demo agent, saved agents and stored logins. */
   localAgents: boolean;
   /** Credentials that name one of the server's environment variables. */

@@ -1,6 +1,6 @@
 /**
- * A hosted inspector with 500 sessions, each with an open tab and an agent, of which 100 stream 20
- * chunks a second. It measures the API's latency and the server's memory, then ends the sessions
+ * A hosted inspector with 500 sessions, each with an open tab, an agent and a token, of which 100
+ * stream 20 chunks a second. It measures the API's latency and the server's memory, then ends the sessions
  * and does it all again, to see whether the memory is reused. Linux only.
  */
 import { setTimeout as sleep } from "node:timers/promises";
@@ -44,6 +44,7 @@ async function openSession(index: number, signal: AbortSignal) {
     return await response.json();
   }
   const { id } = await call("agents", { address: agent.url });
+  await call(`agents/${id}/credentials`, { kind: "bearer", value: crypto.randomUUID() });
   return { id, call };
 }
 

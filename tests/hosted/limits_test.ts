@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { clientOf } from "../../repl/inspector/hosted/client_address.ts";
+import { Secrets } from "../../lib/protocol/secrets.ts";
 import { answer, chunk, events, serveAgent, task } from "../support/agents/mock.ts";
 import { addAgent, DEFAULTS, host, runScenario, type User } from "./hosted.ts";
 
@@ -239,15 +240,74 @@ Deno.test("a regular expression that would run for ever is stopped, and so is a 
 });
 
 Deno.test("a credential that is made to be slow to mask ends its own session, and no other", async () => {
-  await using agent = replying("a".repeat(3 * MIB));
+  await using agent = replying("\\".repeat(200));
+  const [printed, { error }] = [[] as unknown[], console];
+  console.error = (it) => printed.push(it);
+  using _ = { [Symbol.dispose]: () => void (console.error = error) };
   await using hosted = host({ sessionIdleTimeout: 10_000 });
   const [user, other] = [await hosted.user("192.0.2.1"), await hosted.user("192.0.2.2")];
   const { id } = await addAgent(user, agent.url);
   await user.call(`POST agents/${id}/credentials`, {
     kind: "bearer",
-    value: `${"a".repeat(4000)}b${"a".repeat(4000)}`,
+    value: `${"\\".repeat(60)}!`,
   });
   await user.call(`POST chat/${id}/messages`, { text: "Hi", delivery: "wait" });
-  while (hosted.visitors.size > 1) await sleep(50);
+  for (let tries = 0; hosted.visitors.size > 1; tries++) await sleep(50, assert.ok(tries < 600));
   assert.equal((await hosted.knock({ cookie: other.cookie })).setCookie, null);
+  assert.deepEqual(printed, []);
+});
+
+Deno.test("masking a short text needs no watchdog, unless a credential could make it slow", () => {
+  const isBrief = (secret: string, text: string) => {
+    let said: boolean | undefined;
+    const secrets = new Secrets((work, isBrief) => (said ??= isBrief!(), work()));
+    secrets.add(secret);
+    secrets.maskData({ text });
+    return said;
+  };
+  assert.equal(isBrief("t".repeat(2000), "x".repeat(5000)), true);
+  assert.equal(isBrief("t".repeat(2000), "x".repeat(50_000)), false);
+  assert.equal(isBrief("t".repeat(16_000), "x".repeat(5000)), false);
+  assert.equal(isBrief(`${"\\".repeat(40)}!`, "x"), false);
+});
+
+Deno.test("a credential has a greatest length", async () => {
+  await using agent = replying();
+  await using hosted = host();
+  const user = await hosted.user();
+  const { id } = await addAgent(user, agent.url);
+  const add = (size: number) =>
+    user.call(`POST agents/${id}/credentials`, {
+      kind: "header",
+      name: "not a name",
+      value: crypto.getRandomValues(new Uint8Array(size / 2)).toHex(),
+    });
+  assertRefused(await add(2 ** 14 + 2), /A credential may have 16 KiB/);
+  // The header's name is refused, but by then its value is one to mask.
+  assert.equal((await add(2 ** 14)).status, 400);
+});
+
+Deno.test("reads of the traffic count as a tenth of a request", async () => {
+  await using hosted = host({ requestRate: 0.5 });
+  const { cookie } = await hosted.knock();
+  const read = async () => {
+    const response = await fetch(`${hosted.url}api/traffic/live/search?text=a`, {
+      headers: { cookie },
+    });
+    return (await response.text(), response.status);
+  };
+  for (let count = 0; count < 9; count++) assert.equal(await read(), 200);
+  while (await read() !== 429);
+});
+
+Deno.test("a listing of push configs that never ends is refused", async () => {
+  await using agent = serveAgent((seen) => {
+    const id = crypto.randomUUID();
+    const configs = [{ id, taskId: "t", url: `https://hooks.test/${"x".repeat(0.3 * MIB)}` }];
+    return answer(seen, { configs, nextPageToken: id });
+  });
+  await using hosted = host();
+  const user = await hosted.user();
+  const { id } = await addAgent(user, agent.url);
+  assertRefused(await user.call(`GET tasks/${id}/configs?taskId=t`), /1 MiB of configs/, 413);
 });

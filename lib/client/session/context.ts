@@ -32,6 +32,8 @@ export interface SessionLimits {
   ceiling?: Ceiling;
   /** Limits the time that masking takes. */
   maskingMeter?: Meter;
+  /** Is shown each new credential before it is used, and throws to refuse it. */
+  admitSecret?(secret: string): void;
 }
 
 const DEFAULT_LIMITS: SessionLimits = {
@@ -73,7 +75,7 @@ export class SessionContext {
   constructor(options: SessionOptions = {}) {
     const { abilities = [], network = new Network(), limits = DEFAULT_LIMITS } = options;
     this.limits = limits;
-    this.secrets = new Secrets(limits.maskingMeter);
+    this.secrets = new Secrets(limits.maskingMeter, limits.admitSecret);
     this.log = new TrafficLog(this.secrets, limits.trafficSize);
     this.#abilities = abilities;
     this.network = network;

@@ -1,11 +1,12 @@
 import type { Agent } from "../agent.ts";
-import { sizeOf } from "../tasks/answer.ts";
 import type { ResultEvent } from "../tasks/send.ts";
 import type { Result } from "../result.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { stringifyJson } from "../../protocol/json.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
 import type { Task } from "../../protocol/types.ts";
+import { weightOf } from "../../protocol/weight.ts";
+import { STREAMS } from "../../wire/traffic/event_pages.ts";
 import { type RecordedTurn, summaryOf } from "./recorded_turn.ts";
 import { BoundedMap } from "./bounded_map.ts";
 
@@ -55,8 +56,10 @@ export class Conversation {
     const { task, message, contextId, agent } = result;
     this.latest = result;
     this.contextId = contextId;
-    const size = task ? sizeOfTask(task) : sizeOf(message?.parts ?? []);
-    if (contextId) this.contexts.remember(contextId, result, size);
+    const size = weightOf(task ?? message);
+    // A result keeps its exchanges alive after the log has dropped them.
+    const traffic = result.exchanges.reduce((sum, it) => sum + sizeOfExchange(it), 0);
+    if (contextId) this.contexts.remember(contextId, result, size + traffic);
     if (task) this.tasks.remember(task.id, task, size);
     this.latestTaskId = task?.id ?? this.latestTaskId;
     if (!this.#records) return;
@@ -83,7 +86,7 @@ export class Conversation {
 
   /** Remembers a task, so that a prefix of its id is enough. */
   note(task: Task): void {
-    this.tasks.remember(task.id, task, sizeOfTask(task));
+    this.tasks.remember(task.id, task, weightOf(task));
   }
 }
 
@@ -97,9 +100,8 @@ function sizeOfTurn(turn: RecordedTurn): number {
   return stringifyJson(turn).length;
 }
 
-function sizeOfTask({ artifacts = [], history = [], status: { message } }: Task): number {
-  const holders = [...artifacts, ...history, ...message ? [message] : []];
-  return holders.reduce((sum, { parts }) => sum + sizeOf(parts), 0);
+function sizeOfExchange(exchange: Exchange): number {
+  return weightOf([exchange.request, exchange.response]) + (STREAMS.get(exchange)?.weight ?? 0);
 }
 
 /**

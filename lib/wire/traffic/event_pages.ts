@@ -48,6 +48,11 @@ export class EventPages {
     return this.#pages.length > 0;
   }
 
+  /** The weight of the events that are kept. */
+  get weight(): number {
+    return this.#pages.reduce((sum, page) => sum + page.weight, this.#latestWeight);
+  }
+
   /** How many events are kept. */
   get length(): number {
     return this.#pages.reduce(

@@ -38,13 +38,14 @@ export class Rate {
   }
 
   /**
-   * How many milliseconds it is until one more may be taken.
+   * How many milliseconds it is until `amount` more may be taken, or all of a smaller burst.
    *
    * @throws {LimitReached} If that is longer than `patience`.
    */
-  check(patience = 0): number {
+  check(patience = 0, amount = 1): number {
     const { perSecond, burst, refusal } = this.#options;
-    const wait = this.#fullAt - performance.now() - (Math.max(burst, 1) - 1) * 1000 / perSecond;
+    const spare = Math.max(burst - amount, 0);
+    const wait = this.#fullAt - performance.now() - spare * 1000 / perSecond;
     if (wait > patience) throw new LimitReached(refusal, wait - patience);
     return Math.max(wait, 0);
   }

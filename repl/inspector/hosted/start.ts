@@ -17,6 +17,10 @@ import type { Visitor } from "./visitor.ts";
 import { type Common, Visitors } from "./visitors.ts";
 
 const COOKIE = "a2ash-session";
+/** What a page reads many of in ordinary use, as when a key is held down or an answer has images. */
+const LIGHT_READS = /^GET \/api\/(traffic|files)\//;
+/** How much of a request such a read counts as. Its time is limited too. */
+const LIGHT_SHARE = 0.1;
 
 /** Options for {@linkcode startHosted}. */
 export interface HostedOptions extends Common {
@@ -41,7 +45,9 @@ export function startHosted({ host, port, ...common }: HostedOptions): HostedIns
   const server = listen(host, port, stop.signal, app.fetch);
   const visitors = new Visitors(common);
   app.on("GET", ["/healthz", "/health"], (c) => c.text("ok\n"))
-    .route("/", createApp(admitVisitors(visitors, common.limits)));
+    .route("/", createApp(admitVisitors(visitors, common.limits)))
+    // By default Hono prints the error, whose message could quote a user's traffic.
+    .onError((error, c) => c.json(problemOf(error), 500));
   return {
     port: server.addr.port,
     visitors,
@@ -67,16 +73,18 @@ function admitVisitors(visitors: Visitors, limits: HostedLimits): MiddlewareHand
     if (origin?.protocol === "http:" && !isLoopback(origin.hostname)) {
       return refuse(c, 403, "This inspector works only over HTTPS, which its cookie needs");
     }
-    // A proxy may have rewritten Host, but then the browser's own word on the origin still holds.
+    // A proxy may have rewritten Host, so a browser that says the request is same-origin is believed.
     if (c.req.header("sec-fetch-site") !== "same-origin" && isCrossOrigin(c)) {
       return refuse(c, 403, "The inspector refuses requests from other sites");
     }
     try {
       const visitor = visitors.find(getCookie(c, COOKIE, "host")) ?? start(c);
-      visitor.noteRequest();
-      if (c.req.path === "/api/feed") visitor.admit("tab");
+      const share = LIGHT_READS.test(`${c.req.method} ${c.req.path}`) ? LIGHT_SHARE : 1;
       c.set("workbench", visitor.workbench);
-      await visitor.metering(next);
+      await visitor.serve(share, () => {
+        if (c.req.path === "/api/feed") visitor.admit("tab");
+        return next();
+      });
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       if (error.wait) c.header("retry-after", String(Math.ceil(error.wait / 1000)));

@@ -1,33 +1,32 @@
 import { withMeter } from "../../../lib/protocol/metered.ts";
 import { Session } from "../../../lib/client/session/session.ts";
 import type { Ceiling } from "../../../lib/net/deadline.ts";
+import type { AddressPolicy } from "../../../lib/net/dial.ts";
 import type { EgressPolicy } from "../../../lib/net/egress.ts";
 import { Network } from "../../../lib/net/network.ts";
+import { A2ashError } from "../../../lib/protocol/error.ts";
 import { formatDuration, formatSize } from "../../../lib/protocol/units.ts";
 import { LimitReached } from "../server/problem.ts";
-import type { Demand, Sharing } from "../server/sharing.ts";
+import type { Demand, Sharing, TestPace } from "../server/sharing.ts";
 import { Workbench } from "../server/workbench.ts";
 import type { HostedLimits } from "./flags.ts";
 import { awaitTurn, type Rate, rateOf } from "./rate.ts";
-import { timeMeter } from "./time_meter.ts";
+import { TEST_JOBS, TestSupervisor } from "./test_supervisor.ts";
+import { scenarioMeter, timeMeter } from "./time_meter.ts";
 
 const MIB = 2 ** 20;
 /** The largest request from a page, and the largest response or event from an agent. */
 const [MAX_UPLOAD, MAX_RESPONSE] = [4 * MIB, 4 * MIB];
-/** How much one stream may bring in, and how much one test run may, which keeps its traffic. */
+/** How much one stream may bring in. */
 const MAX_RECEIVED = 16 * MIB;
 /** What each of a session's stores keeps, such as one agent's tasks. */
 const KEPT_SIZE = MIB;
 const MAX_SCENARIO = 2 ** 16;
-const MAX_TABS = 20;
-/**
- * How many milliseconds a call to an agent may wait for its turn: usually, and during a test run.
- * A test must not wait for so long that it blames the agent.
- */
-const [PATIENCE, TEST_PATIENCE] = [1000, 5000];
-/** The most tests that run at once. With more, their calls would only queue. */
-const TEST_JOBS = 4;
-const SCENARIO_WORK = { what: "Reading a scenario, or one of its checks,", longest: 250 };
+/** The longest credential, and how long all that a session has used may be together. */
+const [MAX_SECRET, MAX_SECRETS] = [2 ** 14, 2 ** 19];
+const [MAX_TABS, MAX_OPEN_REQUESTS] = [20, 64];
+/** How many milliseconds a call to an agent may wait for its turn. */
+const PATIENCE = 1000;
 const MASKING = { what: "Masking credentials", longest: 1000 };
 
 /** What a visitor shares with others. */
@@ -40,6 +39,8 @@ export interface Shared {
   egressRates: Rate[];
   /** The milliseconds that its scenarios may take up. */
   scenarioTime: Rate;
+  /** The milliseconds that preparing traffic, files and reports for its pages may take up. */
+  viewingTime: Rate;
   /** The milliseconds that masking its credentials may take up. */
   maskingTime: Rate;
 }
@@ -47,7 +48,9 @@ export interface Shared {
 /** One browser's session on a hosted inspector, held within its limits. It has no abilities. */
 export class Visitor implements Sharing, AsyncDisposable {
   readonly workbench: Workbench;
+  readonly name: string = crypto.randomUUID();
   readonly maxScenarioSize = MAX_SCENARIO;
+  readonly keptTestRuns = 3;
   readonly #session: Session;
   readonly #shared: Shared;
   readonly #requests: Rate;
@@ -55,17 +58,21 @@ export class Visitor implements Sharing, AsyncDisposable {
   readonly #startedAt = performance.now();
   #seenAt = performance.now();
   #openCalls = 0;
+  #openRequests = 0;
+  #secretsSize = 0;
   /** A session that cannot mask its credentials can show nothing, and so ends. */
   #isBroken = false;
-  /** Stops the test run, while there is one. */
-  #testRun?: AbortController;
+  #testRun?: TestSupervisor;
 
   constructor(shared: Shared) {
     const { limits, egress, caCert, egressRates } = this.#shared = shared;
     this.#requests = rateOf(limits, "requestRate");
     this.#egressRates = [rateOf(limits, "sessionEgressRate"), ...egressRates];
     this.#session = new Session({
-      network: new Network({ egress, admit: (signal) => this.#admitCall(signal) }, { caCert }),
+      network: new Network({
+        egress: egress && this.#watched(egress),
+        admit: (signal) => this.#admitCall(signal),
+      }, { caCert }),
       limits: {
         trafficSize: limits.trafficBufferMib * MIB,
         keptSize: KEPT_SIZE,
@@ -74,8 +81,12 @@ export class Visitor implements Sharing, AsyncDisposable {
         maskingMeter: timeMeter({
           ...MASKING,
           budget: shared.maskingTime,
-          onRefusal: () => this.#isBroken = true,
+          onRefusal: (error) => {
+            this.#isBroken = true;
+            this.#refusal(error);
+          },
         }),
+        admitSecret: (secret) => this.#admitSecret(secret),
       },
     });
     this.#session.log.on(({ type }) => {
@@ -86,19 +97,30 @@ export class Visitor implements Sharing, AsyncDisposable {
   }
 
   /**
-   * Counts a request from the page.
+   * Answers a request from the page. `share` is how much of a request it counts as.
    *
-   * @throws {LimitReached} If there have been too many.
+   * @throws {LimitReached} If there have been too many, or too many are open.
    */
-  noteRequest(): void {
+  async serve(share: number, answer: () => Promise<void>): Promise<void> {
     this.#seenAt = performance.now();
-    this.#requests.check();
-    this.#requests.take();
+    if (this.#openRequests >= MAX_OPEN_REQUESTS) {
+      throw new LimitReached(`A session may have ${MAX_OPEN_REQUESTS} requests open`);
+    }
+    this.#requests.check(0, share);
+    this.#requests.take(share);
+    this.#openRequests++;
+    try {
+      await withMeter(scenarioMeter(this.#shared.scenarioTime), answer);
+    } finally {
+      this.#openRequests--;
+    }
   }
 
-  /** Answers a request, with a limit on the time that a scenario in it may take up. */
-  metering<T>(answer: () => T): T {
-    return withMeter(timeMeter({ ...SCENARIO_WORK, budget: this.#shared.scenarioTime }), answer);
+  async timeView(prepare: () => Promise<void>): Promise<void> {
+    const { viewingTime } = this.#shared;
+    viewingTime.check();
+    const started = performance.now();
+    await prepare().finally(() => viewingTime.take(performance.now() - started));
   }
 
   admit(demand: Demand): void {
@@ -113,25 +135,10 @@ export class Visitor implements Sharing, AsyncDisposable {
     if (used >= limit) throw new LimitReached(`A session may have ${limit} ${what}`);
   }
 
-  async runTests<T>(run: (pace: { jobs: number; signal: AbortSignal }) => Promise<T>): Promise<T> {
-    const { limits, scenarioTime } = this.#shared;
-    const rate = Math.min(limits.sessionEgressRate, limits.clientEgressRate, limits.egressRate);
-    const jobs = Math.min(TEST_JOBS, limits.maxStreams, Math.ceil(rate / 2));
-    const { signal } = this.#testRun = new AbortController();
-    const stopCounting = this.#limitRunTraffic();
-    try {
-      const meter = timeMeter({
-        ...SCENARIO_WORK,
-        budget: scenarioTime,
-        onRefusal: (error) => this.#refusal(error),
-      });
-      const result = await withMeter(meter, () => run({ jobs, signal }));
-      signal.throwIfAborted();
-      return result;
-    } finally {
-      stopCounting();
-      this.#testRun = undefined;
-    }
+  async runTests<T>(run: (pace: TestPace) => Promise<T>, isTimed: boolean): Promise<T> {
+    const within = { ...this.#shared, log: this.#session.log, egressRates: this.#egressRates };
+    this.#testRun = new TestSupervisor(within, isTimed);
+    return await this.#testRun.run(run).finally(() => this.#testRun = undefined);
   }
 
   /** Whether the session is too old, or has had no open tab for too long. Ask it regularly. */
@@ -153,10 +160,33 @@ export class Visitor implements Sharing, AsyncDisposable {
     const most = maxConnections + maxStreams + 4 * TEST_JOBS;
     try {
       if (this.#openCalls > most) throw new LimitReached(`A session may have ${most} calls open`);
-      await awaitTurn(this.#egressRates, this.#testRun ? TEST_PATIENCE : PATIENCE, signal);
+      await awaitTurn(this.#egressRates, this.#testRun?.patience ?? PATIENCE, signal);
     } catch (error) {
       throw error instanceof LimitReached ? this.#refusal(error) : error;
     }
+  }
+
+  #admitSecret({ length }: string): void {
+    const refuse = (message: string): never => {
+      throw this.#refusal(new LimitReached(message));
+    };
+    if (length > MAX_SECRET) refuse(`A credential may have ${formatSize(MAX_SECRET)} here`);
+    if (this.#secretsSize + length > MAX_SECRETS) {
+      refuse(`A session may use ${formatSize(MAX_SECRETS)} of credentials in all`);
+    }
+    this.#secretsSize += length;
+  }
+
+  /** The same policy, whose refusals stop a test run as those of a limit do. */
+  #watched(policy: AddressPolicy): AddressPolicy {
+    return {
+      allowsName: (hostname) => policy.allowsName(hostname),
+      addressesOf: (hostname) =>
+        policy.addressesOf(hostname).catch((error) => {
+          // Any other error is that of a name that does not resolve.
+          throw error instanceof A2ashError ? this.#refusal(error) : error;
+        }),
+    };
   }
 
   #ceiling(): Ceiling {
@@ -164,28 +194,15 @@ export class Visitor implements Sharing, AsyncDisposable {
     const messages = {
       ms: `A stream may last ${formatDuration(ms)} (--max-stream-duration)`,
       size: `A stream may bring ${formatSize(MAX_RECEIVED)} on this server`,
+      response: `A response or event may have ${formatSize(MAX_RESPONSE)} on this server`,
     };
-    const error = (passed: "ms" | "size"): Error =>
-      this.#refusal(new LimitReached(messages[passed]));
+    const error: Ceiling["error"] = (passed) => this.#refusal(new LimitReached(messages[passed]));
     return { ms, size: MAX_RECEIVED, error };
   }
 
-  #limitRunTraffic(): () => void {
-    let size = 0;
-    return this.#session.log.on((notice) => {
-      const { request, response } = notice.exchange;
-      if (notice.type === "end") {
-        size += (request.body?.length ?? 0) + (response?.body?.length ?? 0);
-      }
-      if (notice.type === "events") { for (const { text } of notice.events) size += text.length; }
-      if (size <= MAX_RECEIVED) return;
-      this.#refusal(new LimitReached(`A test run may have ${formatSize(MAX_RECEIVED)} of traffic`));
-    });
-  }
-
-  /** Stops any test run for a refusal, which one of its tests could mistake for the agent's fault. */
-  #refusal(error: LimitReached): LimitReached {
-    this.#testRun?.abort(error);
+  /** Gives a refusal back, once it has stopped any test run. */
+  #refusal(error: Error): Error {
+    this.#testRun?.stop(error);
     return error;
   }
 }

@@ -7,11 +7,16 @@ const [START_BURST, START_INTERVAL] = [10, 10];
 /** The longest time between two looks for sessions that have expired, in milliseconds. */
 const SWEEP_INTERVAL = 5000;
 
-/** How many milliseconds a second one client's scenarios, and its masking, may take up. */
+/** How many milliseconds a second one client's scenarios, views and masking may each take up. */
 const SCENARIO_TIME = {
   perSecond: 50,
   burst: 1000,
   refusal: "One client's scenarios may take up 5% of the server's time",
+};
+const VIEWING_TIME = {
+  perSecond: 100,
+  burst: 3000,
+  refusal: "One client's views of traffic, files and reports may take up 10% of the server's time",
 };
 const MASKING_TIME = {
   perSecond: 200,
@@ -28,6 +33,7 @@ interface Client {
   starts: Rate;
   egress: Rate;
   scenarioTime: Rate;
+  viewingTime: Rate;
   maskingTime: Rate;
 }
 
@@ -88,6 +94,7 @@ export class Visitors implements AsyncDisposable {
       ...this.#shared,
       egressRates: [client.egress, this.#egress],
       scenarioTime: client.scenarioTime,
+      viewingTime: client.viewingTime,
       maskingTime: client.maskingTime,
     });
     this.#sessions.set(id, { visitor, client });
@@ -110,6 +117,7 @@ export class Visitors implements AsyncDisposable {
       starts: new Rate({ perSecond: 1 / START_INTERVAL, burst, refusal }),
       egress: rateOf(this.#shared.limits, "clientEgressRate"),
       scenarioTime: new Rate(SCENARIO_TIME),
+      viewingTime: new Rate(VIEWING_TIME),
       maskingTime: new Rate(MASKING_TIME),
     };
   }

@@ -1,5 +1,5 @@
 /** The routes under `/api`. Each acts on the workbench that a middleware has put in its context. */
-import { Hono, HTTPException, streamSSE } from "../../../lib/deps/hono.ts";
+import { Hono, HTTPException, type MiddlewareHandler, streamSSE } from "../../../lib/deps/hono.ts";
 import * as v from "../../../lib/deps/valibot.ts";
 import { readBody } from "../../../lib/net/read_body.ts";
 import { A2ashError } from "../../../lib/protocol/error.ts";
@@ -14,6 +14,10 @@ import { taskRoutes } from "./tasks/routes.ts";
 import { testRoutes } from "./tests/routes.ts";
 import { trafficRoutes } from "./traffic/routes.ts";
 import { Traffic } from "./traffic/traffic.ts";
+
+/** For a route that calls no agent, but may have much to read or write. */
+const timed: MiddlewareHandler<Env> = (c, next) =>
+  c.var.workbench.options.sharing?.timeView(next) ?? next();
 
 /** The API. */
 export const api = new Hono<Env>()
@@ -30,6 +34,11 @@ export const api = new Hono<Env>()
     }
     await next();
   })
+  .use("/cards/check", timed)
+  .use("/files/*", timed)
+  .use("/tests/:id/report", timed)
+  .use("/traffic/file", timed)
+  .get("/traffic/*", timed)
   .get("/feed", (c) => {
     const { feed, signal } = c.var.workbench;
     // The traffic is put in the feed from the time that a page first reads it.
@@ -37,8 +46,16 @@ export const api = new Hono<Env>()
     const response = streamSSE(c, async (stream) => {
       const gone = new AbortController();
       stream.onAbort(() => gone.abort());
-      for await (const { json, complete } of feed.read(AbortSignal.any([signal, gone.signal]))) {
-        await stream.writeSSE({ event: complete ? "complete" : "partial", data: json });
+      try {
+        for await (const { json, complete } of feed.read(AbortSignal.any([signal, gone.signal]))) {
+          await stream.writeSSE({ event: complete ? "complete" : "partial", data: json });
+        }
+      } catch (error) {
+        // Hono would print the error, which may quote traffic or a credential. Only ours are told.
+        const message = error instanceof A2ashError
+          ? error.message
+          : "Cannot show the latest state";
+        await stream.writeSSE({ event: "problem", data: JSON.stringify({ message }) });
       }
     });
     // Without this, nginx holds the events back.

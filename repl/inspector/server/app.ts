@@ -1,4 +1,10 @@
-import { compress, Hono, type MiddlewareHandler, secureHeaders } from "../../../lib/deps/hono.ts";
+import { gzipSync } from "node:zlib";
+import {
+  type Context,
+  Hono,
+  type MiddlewareHandler,
+  secureHeaders,
+} from "../../../lib/deps/hono.ts";
 import { api } from "./api.ts";
 import { HTML, STYLES } from "./page.ts";
 import type { Env } from "./route.ts";
@@ -30,9 +36,6 @@ const HEADERS = secureHeaders({
  * under `/api`, sets the `workbench` of the user who made it.
  */
 export function createApp(admit: MiddlewareHandler<Env>): Hono<Env> {
-  const type = (name: string): Record<string, string> => ({
-    "content-type": `text/${name}; charset=utf-8`,
-  });
   return new Hono<Env>()
     .use(HEADERS, async (c, next) => {
       await next();
@@ -40,11 +43,17 @@ export function createApp(admit: MiddlewareHandler<Env>): Hono<Env> {
     }, admit)
     .route("/api", api)
     .get("/", (c) => c.html(HTML))
-    .get("/app.css", compress(), (c) => c.body(STYLES, 200, type("css")))
-    .get("/app.js", compress(), async (c) => c.body(await script("app"), 200, type("javascript")))
-    .get(
-      "/editor.js",
-      compress(),
-      async (c) => c.body(await script("editor"), 200, type("javascript")),
-    );
+    .get("/app.css", (c) => serveAsset(c, "css", STYLES))
+    .get("/app.js", async (c) => serveAsset(c, "javascript", await script("app")))
+    .get("/editor.js", async (c) => serveAsset(c, "javascript", await script("editor")));
+}
+
+/** Each asset is compressed only once, since no limit applies to those who ask for it. */
+const gzipped = new Map<string, Uint8Array<ArrayBuffer>>();
+
+function serveAsset(c: Context, type: string, text: string): Response {
+  const headers = { "content-type": `text/${type}; charset=utf-8`, vary: "accept-encoding" };
+  if (!c.req.header("accept-encoding")?.includes("gzip")) return c.body(text, 200, headers);
+  if (!gzipped.has(text)) gzipped.set(text, new Uint8Array(gzipSync(text)));
+  return c.body(gzipped.get(text)!, 200, { ...headers, "content-encoding": "gzip" });
 }

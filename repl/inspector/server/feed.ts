@@ -1,8 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Change, Topics } from "../topics.ts";
 
-/** The shortest time between two batches, in milliseconds. */
-const PACE = 50;
+/** The shortest time between two batches, in milliseconds: for one user, and on a shared server. */
+const [PACE, SHARED_PACE] = [50, 125];
+/** After a batch, a reader rests for this many times as long as the batch took to make. */
+const REST = 4;
 /** A batch ends once it is this long, so that the page handles each one quickly. */
 const BATCH_LENGTH = 2 ** 15;
 /** After this much silence an empty batch is sent, so that no proxy hangs up. */
@@ -37,9 +39,11 @@ export class Feed {
   readonly #entries = new Map<string, Entry>();
   readonly #readers = new Set<Reader>();
   readonly #serialize: (change: Change) => string;
+  readonly #isShared: boolean;
 
   /** `serialize` writes a change as JSON, and is where credentials are masked. */
-  constructor(serialize: (change: Change) => string) {
+  constructor(serialize: (change: Change) => string, { isShared = false } = {}) {
+    this.#isShared = isShared;
     this.#serialize = serialize;
   }
 
@@ -80,13 +84,19 @@ export class Feed {
         const batch = this.#nextBatch(reader);
         const cost = performance.now() - started;
         yield batch;
-        // A value that is slow to read, such as a huge answer, must leave time to receive it.
-        await delay(batch.complete ? Math.max(PACE, 4 * cost) : 0);
+        await delay(this.#pauseAfter(batch, cost));
         if (reader.stale.size === 0 && !signal.aborted) await nextChange(reader);
       }
     } finally {
       this.#readers.delete(reader);
     }
+  }
+
+  #pauseAfter({ complete }: Batch, cost: number): number {
+    // However many tabs a user opens, the other users are left most of the time.
+    if (this.#isShared) return Math.max(complete ? SHARED_PACE : 0, REST * cost * this.readers);
+    // A value that is slow to read, such as a huge answer, must leave time to receive it.
+    return complete ? Math.max(PACE, REST * cost) : 0;
   }
 
   #nextBatch({ stale, known }: Reader): Batch {

@@ -42,8 +42,9 @@ export class Workbench implements AsyncDisposable {
     this.session = session;
     this.options = options;
     session.records = true;
-    this.feed = new Feed(([topic, key, ...value]) =>
-      JSON.stringify([topic, key, ...session.secrets.maskData(value)])
+    this.feed = new Feed(
+      ([topic, key, ...value]) => JSON.stringify([topic, key, ...session.secrets.maskData(value)]),
+      { isShared: options.sharing !== undefined },
     );
     this.files = new Files(session);
     const { feed, files, signal } = this;
@@ -62,6 +63,7 @@ export class Workbench implements AsyncDisposable {
   /** What the page may offer. */
   get features(): Features {
     return {
+      session: this.options.sharing?.name,
       localAgents: this.options.local !== undefined,
       variables: this.session.can("variables"),
       ports: this.session.can("ports"),

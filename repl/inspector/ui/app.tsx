@@ -6,7 +6,7 @@ import { AddAgent } from "./agents/add_agent.tsx";
 import { Sidebar } from "./agents/sidebar.tsx";
 import { CardEditor } from "./card/card_editor.tsx";
 import { loaded, outage } from "./feed.ts";
-import { agent, features, selection, tab, trafficOpen, wide } from "./state.ts";
+import { agent, features, persistent, selection, tab, trafficOpen, wide } from "./state.ts";
 import { AgentTabs } from "./tabs.tsx";
 import { TapPage } from "./taps/tap_page.tsx";
 import { TrafficPane } from "./traffic/pane.tsx";
@@ -21,6 +21,7 @@ export function App(): VNode {
           <b>{outage.value.message}.</b> What you see may be out of date. Trying again…
         </p>
       )}
+      {loaded.value && <SessionEnded />}
       {loaded.value && (
         <div class="app">
           <Sidebar />
@@ -35,6 +36,20 @@ export function App(): VNode {
         </div>
       )}
     </>
+  );
+}
+
+/** Says why the agents have gone, once a hosted server has given this tab another session. */
+function SessionEnded(): VNode | null {
+  const { session } = features.value;
+  const known = persistent("session", session);
+  if (!session || !known.value || known.value === session) return null;
+  return (
+    <p class="outage" role="alert">
+      <b>Your session has ended,</b>{" "}
+      and its agents, credentials and traffic are gone. This is a new one.{" "}
+      <button type="button" class="link" onClick={() => known.value = session}>Dismiss</button>
+    </p>
   );
 }
 

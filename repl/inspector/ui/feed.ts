@@ -20,12 +20,33 @@ export function topic<Name extends keyof Topics>(
   return stored(name) as Signal<Map<string, Topics[Name]>>;
 }
 
-/** Keeps the topics up to date for as long as the page is open. */
+/**
+ * Keeps the topics up to date. A browser opens only six connections to a server that speaks
+ * HTTP/1.1, so a hidden tab gives up its own. One tab never does, which keeps a hosted session open.
+ */
 export async function followFeed(): Promise<never> {
+  let [isKeeper, pause, wake] = [false, new AbortController(), (): void => {}];
+  const isWanted = (): boolean => isKeeper || !document.hidden;
+  const reconsider = (): void => isWanted() ? wake() : pause.abort();
+  document.addEventListener("visibilitychange", reconsider);
+  // The lock is held until the tab closes, and then passes to another.
+  navigator.locks?.request("keeper", () => {
+    isKeeper = true;
+    reconsider();
+    return new Promise(() => {});
+  });
   while (true) {
-    await read().catch((error) => outage.value = problemOf(error));
-    await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
+    while (!isWanted()) await new Promise<void>((resolve) => wake = resolve);
+    const { signal } = pause = new AbortController();
+    await read(signal).catch((error) => signal.aborted || (outage.value = problemOf(error)));
+    if (!signal.aborted) await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
   }
+}
+
+/** Tabs take turns. If two asked at once with no session, each would start one of its own. */
+async function open(signal: AbortSignal): Promise<Response> {
+  const ask = (): Promise<Response> => request("api/feed", { signal });
+  return await (navigator.locks?.request("opening", ask) ?? ask());
 }
 
 function stored(name: keyof Topics): Signal<Map<string, unknown>> {
@@ -33,8 +54,8 @@ function stored(name: keyof Topics): Signal<Map<string, unknown>> {
   return topics.get(name)!;
 }
 
-async function read(): Promise<void> {
-  const { body } = await request("api/feed");
+async function read(signal: AbortSignal): Promise<void> {
+  const { body } = await open(signal);
   // The server starts with all that it has, so a key that it does not repeat is gone.
   const unconfirmed = new Map<string, Change>();
   for (const [name, values] of topics) {
@@ -42,6 +63,7 @@ async function read(): Promise<void> {
   }
   const parser = createParser({
     onEvent({ event, data }): void {
+      if (event === "problem") return void (outage.value = JSON.parse(data));
       const changes: Change[] = JSON.parse(data);
       for (const [name, key] of changes) unconfirmed.delete(`${name}/${key}`);
       batch(() => {

@@ -7,7 +7,7 @@ import { server } from "../../support/certificates.ts";
 import { tempDir } from "../../support/cli.ts";
 import { runInspector } from "../../support/inspector.ts";
 import { closedPort } from "../../support/servers.ts";
-import { begin, say, sees, startBrowser } from "./harness.ts";
+import { begin, openInspector, press, say, sees, startBrowser } from "./harness.ts";
 
 const MANUAL = Deno.readTextFileSync(new URL("../../../docs/hosted.md", import.meta.url));
 
@@ -73,4 +73,42 @@ Deno.test("behind nginx, two browsers each have their own agents, live streams a
   await ann.keyboard.press("Enter");
   await sees(ann, "(--max-streams)");
   assert.equal(await ann.evaluate("document.cookie"), "");
+});
+
+const HOSTED = "--hosted --host 127.0.0.1 --egress-allow 127.0.0.1".split(" ");
+
+Deno.test("when a session ends, every tab says so, and they share the next one", async () => {
+  await using demo = await startDemoAgent();
+  await using first = await openInspector(HOSTED);
+  const { page, browser, inspector } = first;
+  const other = await browser.open(inspector.url);
+  await sees(other, "Connect to an agent");
+  await inspector.stop();
+  await using _second = await runInspector([...HOSTED, "--port", new URL(inspector.url).port]);
+  for (const tab of [page, other]) await sees(tab, "Your session has ended");
+  await page.getByRole("textbox", { name: "Address" }).fill(demo.url);
+  await page.keyboard.press("Enter");
+  for (const tab of [page, other]) await tab.locator(".agent-row").waitFor();
+  await press(page, "Dismiss");
+  await page.getByText("Your session has ended").waitFor({ state: "detached" });
+});
+
+Deno.test("more tabs than a browser has connections work, since hidden ones let go of theirs", async () => {
+  await using opened = await openInspector(HOSTED);
+  const setHidden = (page: typeof opened.page, value: boolean) =>
+    page.evaluate(
+      `Object.defineProperty(document, "hidden", { value: ${value}, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"))`,
+    );
+  const tabs = [opened.page];
+  while (tabs.length < 8) {
+    await sees(tabs.at(-1)!, "Connect to an agent");
+    await setHidden(tabs.at(-1)!, true);
+    tabs.push(await opened.browser.open(opened.inspector.url));
+  }
+  await tabs[7].getByRole("textbox", { name: "Address" }).fill(`127.0.0.1:${closedPort()}`);
+  await tabs[7].keyboard.press("Enter");
+  await setHidden(tabs[3], false);
+  // The first tab keeps its connection, so that the session stays open.
+  for (const index of [7, 3, 0]) await tabs[index].locator(".agent-row").waitFor();
 });

@@ -7,6 +7,8 @@ import { A2ashError } from "../../../../lib/protocol/error.ts";
 import { MASKED } from "../../../../lib/protocol/secrets.ts";
 import { stateName } from "../../../../lib/protocol/states.ts";
 import type { Task, TaskPushNotificationConfig } from "../../../../lib/protocol/types.ts";
+import { formatSize } from "../../../../lib/protocol/units.ts";
+import { weightOf } from "../../../../lib/protocol/weight.ts";
 import type { TaskPage } from "../../topics.ts";
 import type { AgentEntry } from "../agents/agent_entry.ts";
 import { PartViewer } from "../part_views.ts";
@@ -41,7 +43,15 @@ export const taskRoutes = new Hono<Env>()
     return c.json({ ...taskView(task, new PartViewer(files, session.secrets)), exchange });
   })
   .get("/:id/configs", query(TASK), async (c) => {
-    const configs = await entryOf(c).agent.listPushConfigs(c.req.valid("query").taskId);
+    const { keptSize } = c.var.workbench.session.limits;
+    const configs: TaskPushNotificationConfig[] = [];
+    let size = 0;
+    for await (const config of entryOf(c).agent.listPushConfigs(c.req.valid("query").taskId)) {
+      if ((size += weightOf(config)) > keptSize) {
+        throw new A2ashError("limit", `Cannot list more than ${formatSize(keptSize)} of configs`);
+      }
+      configs.push(config);
+    }
     return c.json(configs.map(withoutSecrets));
   })
   .post("/:id/configs", jsonBody(NEW_CONFIG), async (c) => {

@@ -11,6 +11,7 @@ import type { RunResult } from "../../../../conformance/results.ts";
 import type { Agent } from "../../../../lib/client/agent.ts";
 import type { TestRunView } from "../../topics.ts";
 import { problemOf } from "../problem.ts";
+import type { TestPace } from "../sharing.ts";
 import { ExchangeSet } from "../traffic/exchange_set.ts";
 import { Traffic } from "../traffic/traffic.ts";
 import type { Workbench } from "../workbench.ts";
@@ -56,15 +57,16 @@ export class TestRun implements Disposable {
     try {
       // A connection of its own keeps the run's messages out of the chat.
       await using own = agent.using({});
-      const run = (pace?: Pick<RunOptions, "jobs" | "signal">): Promise<RunResult> =>
+      const run = (pace?: TestPace): Promise<RunResult> =>
         runTests(own, kind, tests, {
           ...options,
-          jobs: pace?.jobs,
+          ...pace,
           signal: AbortSignal.any([signal, this.#stop.signal, pace?.signal ?? signal]),
           onProgress: (done, total) => this.#publish({ done, total }),
           onTest: (cells) => this.#publishRow(cells as Cells, kind),
         });
-      this.result = await (sharing?.runTests(run) ?? run());
+      const isTimed = tests.some(({ latency }) => latency);
+      this.result = await (sharing?.runTests(run, isTimed) ?? run());
       // Broken rules, and which failures share a cause, are known only now.
       for (const cells of rowsOf(this.result.bindings)) this.#publishRow(cells, kind);
       this.#publish({ status: "ended", overview: overviewOf(this.result) });

@@ -8,6 +8,8 @@ import { TestRun } from "./test_run.ts";
 export class TestRuns {
   readonly #workbench: Workbench;
   readonly #runs = new Map<string, TestRun>();
+  /** The agents whose runs are dropped when they are removed. */
+  readonly #watched = new WeakSet<AgentEntry>();
 
   constructor(workbench: Workbench) {
     this.#workbench = workbench;
@@ -19,7 +21,7 @@ export class TestRuns {
   }
 
   /**
-   * Makes a run, in place of the one before.
+   * Makes a run, in place of the one before. A shared server also drops its oldest.
    *
    * @throws {A2ashError} If that one is still running.
    */
@@ -31,9 +33,16 @@ export class TestRuns {
         hint: "stop it first",
       });
     }
-    this.#workbench.options.sharing?.admit("tests");
-    if (earlier) this.#remove(key);
-    else entry.signal.addEventListener("abort", () => this.#remove(key));
+    const { sharing } = this.#workbench.options;
+    sharing?.admit("tests");
+    this.#remove(key);
+    if (sharing && this.#runs.size >= sharing.keptTestRuns) this.#remove([...this.#runs.keys()][0]);
+    if (!this.#watched.has(entry)) {
+      this.#watched.add(entry);
+      entry.signal.addEventListener("abort", () => {
+        for (const kind of ["conformance", "scenarios"]) this.#remove(`${entry.id}/${kind}`);
+      });
+    }
     return this.#runs.set(key, new TestRun(this.#workbench, key)).get(key)!;
   }
 

@@ -8,6 +8,8 @@ import { ExchangeSet } from "./exchange_set.ts";
 
 /** How many exchanges a HAR file may have. The live log holds about as many at most. */
 const MAX_FILE_EXCHANGES = 30_000;
+/** How often a stream's row is sent, in milliseconds. Making one decodes many of its events. */
+const STREAM_ROW_INTERVAL = 1000;
 
 /** One user's traffic. It keeps a row in the feed for each exchange of the log and of a HAR file. */
 export class Traffic {
@@ -20,6 +22,9 @@ export class Traffic {
   /** Exchanges up to this id have been cleared from the list. The log still has them. */
   #clearedUpTo = 0;
   #dropped: number;
+  /** The streams that have had events since their rows were sent. */
+  readonly #grown = new Set<Exchange>();
+  #grownTimer?: ReturnType<typeof setTimeout>;
 
   constructor({ session: { log }, feed, cleanup }: Workbench) {
     [this.#log, this.#feed, this.#dropped] = [log, feed, log.dropped];
@@ -28,6 +33,7 @@ export class Traffic {
     this.refresh();
     this.#publishState();
     cleanup.defer(log.on((notice) => this.#take(notice)));
+    cleanup.defer(() => clearTimeout(this.#grownTimer));
   }
 
   /**
@@ -97,7 +103,23 @@ export class Traffic {
     }
     if (this.#log.dropped !== this.#dropped) this.#forgetDropped();
     if (type === "end" && parties.learnName(exchange)) this.refresh();
+    else if (type === "events") this.#publishSoon(exchange);
     else if (exchanges.has(exchange.id)) this.#publish(exchange);
+  }
+
+  #publishSoon(stream: Exchange): void {
+    this.#grown.add(stream);
+    if (this.#grownTimer === undefined) this.#publishGrown();
+  }
+
+  #publishGrown(): void {
+    this.#grownTimer = this.#grown.size > 0
+      ? setTimeout(() => this.#publishGrown(), STREAM_ROW_INTERVAL)
+      : undefined;
+    for (const stream of this.#grown) {
+      if (this.#live.exchanges.has(stream.id)) this.#publish(stream);
+    }
+    this.#grown.clear();
   }
 
   #forgetDropped(): void {

@@ -15,6 +15,7 @@ export function AddAgent(): VNode {
   const action = useAction();
   const noCard = useSignal(false);
   const addressBox = useFocus<HTMLInputElement>();
+  const local = features.value.localAgents ? "localhost:9999, " : "";
 
   function add(address: string | undefined, settings: ConnectionSettings = {}): Promise<boolean> {
     return action.run(async () => {
@@ -47,7 +48,7 @@ export function AddAgent(): VNode {
               aria-label="Address"
               placeholder={noCard.value
                 ? "The URL that takes the calls"
-                : "localhost:9999, https://agent.example.com or a card's URL"}
+                : `${local}https://agent.example.com or a card's URL`}
               value={typed.value}
               onInput={({ currentTarget }) => typed.value = currentTarget.value}
             />
