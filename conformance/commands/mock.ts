@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Command } from "../../lib/args/command.ts";
 import { HOST, portNumber, servedBindings } from "../../lib/args/listen_flags.ts";
 import { byDefault, param } from "../../lib/args/params.ts";
+import { SHARED_FLAGS } from "../../lib/args/shared_flags.ts";
 import { sessionCommand } from "../../lib/commands/runtime/session.ts";
 import { announce, printCalls, untilStopped } from "../../lib/commands/runtime/serving.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
@@ -17,8 +18,10 @@ const serve = sessionCommand({
     file: param("<file>", "a mock file, or a HAR file"),
     port: byDefault("0", param("--port <n>", "the port; 0 picks a free one", portNumber)),
     host: HOST,
+    transport: { ...SHARED_FLAGS.transport, help: "serve this binding, or all (repeatable)" },
     agent: param("--agent <name>", "the agent to play, if a HAR file has several"),
   },
+  sharedFlags: ["output", "debug", "har", "trace"],
   examples: [
     "mock worker.mock.yaml --port 9100",
     "mock calls.har --agent worker",

@@ -19,6 +19,18 @@ const PARAMS = {
 /** `tap`. */
 export const command: Command = sessionCommand({
   params: PARAMS,
+  sharedFlags: [
+    "agentCard",
+    "mapOrigin",
+    "caCert",
+    "insecure",
+    "output",
+    "debug",
+    "har",
+    "trace",
+    "agentsDir",
+    "config",
+  ],
   examples: [
     "tap localhost:9101 --port 9100 --save worker.mock.yaml",
     "tap localhost:9000 localhost:9101 --port 8000 --port 9100 --trace calls.html",

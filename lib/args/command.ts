@@ -1,4 +1,5 @@
 import type { Params, Values } from "./params.ts";
+import type { SettingName } from "./shared_flags.ts";
 
 /** What a command declares, apart from its work. */
 export interface Declaration<P extends Params = Params> {
@@ -6,6 +7,8 @@ export interface Declaration<P extends Params = Params> {
   summary?: string;
   params?: P;
   commands?: Record<string, Command>;
+  /** The shared flags that help lists, if the command uses only a few. */
+  sharedFlags?: SettingName[];
   /** Each without the leading `a2ash`. */
   examples?: string[];
   /** Runs before the arguments and settings are checked, and so even if they are wrong. */

@@ -15,6 +15,24 @@ export function listedCommands({ commands = {} }: Command): Row[] {
   );
 }
 
+/** A command's own flags, and then the shared ones that it uses. */
+function listedFlags(
+  path: string[],
+  { params = {}, sharedFlags, run }: Command,
+): [string, Param][] {
+  const isListed = (name: string): boolean => {
+    if (name === "help" || path.length === 0) return true;
+    if (!run || name === "version" || name in params) return false;
+    // Few people use SLIM, so only the main help has all of its flags.
+    return sharedFlags?.some((it) => it === name) ??
+      (name === "slimEndpoint" || !(name in SLIM_FLAGS));
+  };
+  return [
+    ...Object.entries(params).filter(([, param]) => isFlag(param)),
+    ...Object.entries(GLOBAL_FLAGS).filter(([name]) => isListed(name)),
+  ];
+}
+
 /** A command's help, wrapped to a width. */
 export function helpView({ path, command }: CommandLine, width: number): string {
   const { summary, params = {}, examples = [] } = command;
@@ -24,14 +42,13 @@ export function helpView({ path, command }: CommandLine, width: number): string 
   ];
   const operands = Object.entries(params).filter(([, param]) => !isFlag(param)).map(rowOf);
   const commands = listedCommands(command);
+  const flags = Map.groupBy(listedFlags(path, command), ([, { group }]) => group ?? "Flags");
   const sections = Object.entries({
     "Arguments": operands,
     "Commands": commands,
-    "Flags": Object.entries(params).filter(([, param]) => isFlag(param)).map(rowOf),
-    "Shared flags": Object.entries(GLOBAL_FLAGS).filter(([name]) => !(name in SLIM_FLAGS)).map(
-      rowOf,
-    ),
-    "SLIM flags": Object.entries(SLIM_FLAGS).map(rowOf),
+    // Flags with no group come first.
+    "Flags": [],
+    ...Object.fromEntries([...flags].map(([title, members]) => [title, members.map(rowOf)])),
   }).filter(([, rows]) => rows.length > 0);
 
   const column = Math.max(...sections.flatMap(([, rows]) => rows.map(([term]) => term.length))) + 4;
@@ -46,7 +63,7 @@ export function helpView({ path, command }: CommandLine, width: number): string 
   return [
     `Usage: ${forms.join("\n       ")}`,
     summary,
-    ...sections.map(([title, rows]) => [`${title}:`, ...rows.map(lineOf)].join("\n")),
     ["Examples:", ...examples.map((example) => `  a2ash ${example}`)].join("\n"),
+    ...sections.map(([title, rows]) => [`${title}:`, ...rows.map(lineOf)].join("\n")),
   ].join("\n\n");
 }

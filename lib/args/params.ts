@@ -14,6 +14,8 @@ export interface Param<T = unknown> {
   fallback?: string;
   /** Whether its `A2ACLI_` environment variable is read when the param is not given. */
   variable?: true;
+  /** The heading under which help lists it. */
+  group?: string;
 }
 
 /** Params by name. `--task-id` is named `taskId`. Operands are filled in the order listed. */
@@ -61,6 +63,12 @@ export function orVariable<T>(base: Param<T>): Param<T> {
 /** A flag for a credential. Its environment variable keeps the value off the command line. */
 export function credential(usage: string, help: string): Param<string> {
   return orVariable(param(usage, help));
+}
+
+/** Flags that help lists under a heading of their own. */
+export function grouped<P extends Params>(group: string, flags: P): P {
+  const entries = Object.entries(flags).map(([name, flag]) => [name, { ...flag, group }]);
+  return Object.fromEntries(entries);
 }
 
 /** Whether a param is a flag, rather than an operand. */

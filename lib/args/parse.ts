@@ -4,6 +4,7 @@ import { A2ashError } from "../protocol/error.ts";
 import { FLAG_ALIASES } from "./aliases.ts";
 import type { Command, CommandLine } from "./command.ts";
 import {
+  grouped,
   isFlag,
   keyOf,
   type Param,
@@ -19,8 +20,10 @@ import { SHARED_FLAGS, type SharedFlag } from "./shared_flags.ts";
 /** The flags that every command takes. */
 export const GLOBAL_FLAGS: Params = {
   ...Object.fromEntries(Object.entries<SharedFlag>(SHARED_FLAGS).filter(([, it]) => !it.local)),
-  version: toggle("-V, --version", "print a2ash's version"),
-  help: toggle("-h, --help", "show how a command is used"),
+  ...grouped("Help", {
+    version: toggle("-V, --version", "print a2ash's version"),
+    help: toggle("-h, --help", "show how a command is used"),
+  }),
 };
 
 const END_OF_FLAGS = "--";

@@ -4,6 +4,7 @@ import { A2ashError } from "../protocol/error.ts";
 import type { Binding, Version } from "../protocol/types.ts";
 import { parseDuration, parseSize } from "../protocol/units.ts";
 import {
+  grouped,
   list,
   oneOf,
   type Param,
@@ -63,13 +64,16 @@ function version(text: string): Version {
 
 /** The flags with which to join a SLIM network. */
 export const SLIM_FLAGS = {
-  slimEndpoint: param("--slim-endpoint <url>", "the SLIM node, such as localhost:46357"),
-  slimLocalName: param("--slim-local-name <name>", "our own name on SLIM, as org/group/name"),
+  slimEndpoint: param(
+    "--slim-endpoint <url>",
+    "the SLIM node; a2ash --help lists the other SLIM flags",
+  ),
+  slimLocalName: param("--slim-local-name <name>", "your own name on SLIM, as org/group/name"),
   slimSecret: secret("--slim-secret <secret>", "the secret that is shared on SLIM"),
   slimJwtKey: param("--slim-jwt-key <file>", "a private key (PEM) for a JWT identity on SLIM"),
   slimJwtTrust: param("--slim-jwt-trust <file>", "the keys that verify agents (JWKS or PEM)"),
   slimJwtAudience: list(param("--slim-jwt-audience <name>", "the audience of those JWTs")),
-  slimJwtIssuer: param("--slim-jwt-issuer <name>", "the issuer that our JWTs name"),
+  slimJwtIssuer: param("--slim-jwt-issuer <name>", "the issuer that your JWTs name"),
   slimTlsSkipVerify: toggle("--slim-tls-skip-verify", "do not verify the node's certificate"),
   spireSocketPath: param("--spire-socket-path <path>", "get a SLIM identity from SPIRE"),
   spireTargetSpiffeId: param("--spire-target-spiffe-id <id>", "the SPIFFE id to ask SPIRE for"),
@@ -78,74 +82,90 @@ export const SLIM_FLAGS = {
 
 /** The shared flags, by their names in camelCase. */
 export const SHARED_FLAGS = {
-  agentCard: param("-a, --agent-card <agent>", "host, URL, card file, saved name or demo"),
-  endpoint: param("-e, --endpoint <url>", "call this URL; needs no card"),
-  transport: list(
-    param(
-      "--transport <binding>",
-      "jsonrpc, rest, grpc, slim, a plugin, or all for tests",
-      transport,
+  ...grouped("Agent", {
+    agentCard: param("-a, --agent-card <agent>", "host, URL, card file, saved name or demo"),
+    endpoint: param("-e, --endpoint <url>", "call this URL; needs no card"),
+    transport: list(
+      param(
+        "--transport <binding>",
+        "jsonrpc, rest, grpc, slim, a plugin, or all",
+        transport,
+      ),
     ),
-  ),
-  a2aVersion: param("--a2a-version <version>", "speak 1.0 or 0.3, whatever the card says", version),
-  mapOrigin: list(
-    param(
-      "--map-origin <from=to>",
-      "replace an origin on the card",
-      pair(/^([^=]+)=(.+)$/, "FROM=TO"),
+    a2aVersion: param(
+      "--a2a-version <version>",
+      "speak 1.0 or 0.3, whatever the card says",
+      version,
     ),
-  ),
-  tenant: param("--tenant <id>", "the tenant to name in every request"),
-  extension: list(param("--extension <uri>", "ask for an extension")),
-  bearer: secret("--bearer <token>", "a bearer token"),
-  bearerCommand: param("--bearer-command <command>", "a command that prints a bearer token"),
-  basic: secret("--basic <user:password>", "HTTP Basic credentials"),
-  apiKey: secret("--api-key <key>", "an API key, sent where the card says"),
-  auth: secret("--auth <value>", "the whole Authorization header"),
-  awsSigv4: param(
-    "--aws-sigv4 <region:service>",
-    "sign with the AWS_* variables",
-    regionAndService,
-  ),
-  authHeader: param("--auth-header <name>", "the header for the API key or the token"),
-  svcParam: list(
-    param(
-      "--svc-param <name=value>",
-      "a header or gRPC metadata",
-      pair(/^([^=:]+)[=:](.*)$/, "NAME=VALUE"),
+    mapOrigin: list(
+      param(
+        "--map-origin <from=to>",
+        "replace an origin on the card",
+        pair(/^([^=]+)=(.+)$/, "FROM=TO"),
+      ),
     ),
-  ),
-  trustHost: list(param("--trust-host <host>", "let credentials go to this host too")),
-  caCert: param("--ca-cert <file>", "trust this certificate authority (PEM)"),
-  cert: param("--cert <file>", "a client certificate (PEM)"),
-  key: param("--key <file>", "the client certificate's key (PEM)"),
-  insecure: toggle("--insecure", "do not verify TLS certificates"),
-  ...SLIM_FLAGS,
-  timeout: param(
-    "--timeout <duration>",
-    "the limit on each call, such as 30s or 2m",
-    parseDuration,
-  ),
-  pollInterval: param(
-    "--poll-interval <duration>",
-    "the time between polls of a task",
-    parseDuration,
-  ),
-  maxSize: param(
-    "--max-size <size>",
-    "the limit on a response or event (default: 64MiB)",
-    parseSize,
-  ),
-  output: param(
-    "-o, --output <format>",
-    "text, json, jsonl or yaml",
-    oneOf(["text", "json", "jsonl", "yaml"]),
-  ),
-  debug: toggle("--debug", "show the wire on stderr"),
-  har: param("--har <file>", "save the traffic as HAR"),
-  trace: param("--trace <file>", "save the traffic as an HTML sequence diagram"),
-  agentsDir: param("--agents-dir <dir>", "the folder of saved agents"),
-  config: param("--config <file>", "the config file to use"),
+    tenant: param("--tenant <id>", "the tenant to name in every request"),
+    extension: list(param("--extension <uri>", "ask the agent to use this extension")),
+  }),
+  ...grouped("Credentials", {
+    bearer: secret("--bearer <token>", "a bearer token"),
+    bearerCommand: param("--bearer-command <command>", "a command that prints a bearer token"),
+    basic: secret("--basic <user:password>", "HTTP Basic credentials"),
+    apiKey: secret("--api-key <key>", "an API key, sent where the card says"),
+    auth: secret("--auth <value>", "the whole Authorization header"),
+    awsSigv4: param(
+      "--aws-sigv4 <region:service>",
+      "sign with the AWS_* variables",
+      regionAndService,
+    ),
+    authHeader: param("--auth-header <name>", "the header for the API key or the token"),
+    svcParam: list(
+      param(
+        "--svc-param <name=value>",
+        "a header or gRPC metadata",
+        pair(/^([^=:]+)[=:](.*)$/, "NAME=VALUE"),
+      ),
+    ),
+    trustHost: list(param("--trust-host <host>", "also send credentials to this host")),
+  }),
+  ...grouped("TLS", {
+    caCert: param("--ca-cert <file>", "trust this certificate authority (PEM)"),
+    cert: param("--cert <file>", "a client certificate (PEM)"),
+    key: param("--key <file>", "the client certificate's key (PEM)"),
+    insecure: toggle("--insecure", "do not verify TLS certificates"),
+  }),
+  ...grouped("SLIM", SLIM_FLAGS),
+  ...grouped("Limits", {
+    timeout: param(
+      "--timeout <duration>",
+      "the limit on each call, such as 30s or 2m",
+      parseDuration,
+    ),
+    pollInterval: param(
+      "--poll-interval <duration>",
+      "the time between polls of a task",
+      parseDuration,
+    ),
+    maxSize: param(
+      "--max-size <size>",
+      "the limit on a response or event (default: 64MiB)",
+      parseSize,
+    ),
+  }),
+  ...grouped("Output", {
+    output: param(
+      "-o, --output <format>",
+      "text, json, jsonl or yaml",
+      oneOf(["text", "json", "jsonl", "yaml"]),
+    ),
+    debug: toggle("--debug", "print requests and responses on stderr"),
+    har: param("--har <file>", "save the traffic as HAR"),
+    trace: param("--trace <file>", "save the traffic as an HTML sequence diagram"),
+  }),
+  ...grouped("Settings", {
+    agentsDir: param("--agents-dir <dir>", "the folder of saved agents"),
+    config: param("--config <file>", "the config file to use"),
+  }),
   history: local(
     param("--history <n>", "include at most this many messages of history", wholeNumber),
   ),
@@ -161,7 +181,7 @@ export const WEBHOOK_FLAGS = {
   webhookUrl: param("--webhook-url <url>", "where agents reach the webhook, such as a tunnel"),
   webhookBind: param(
     "--webhook-bind <host:port>",
-    "where it listens (default: a free loopback port)",
+    "where the webhook listens (default: a free loopback port)",
   ),
 };
 

@@ -33,6 +33,7 @@ export const command: Command = {
   commands: {
     list: sessionCommand({
       summary: "List the saved agents",
+      sharedFlags: ["output", "agentsDir", "config"],
       examples: ["agent list", "agent list --agents-dir team/agents -o json"],
       run: listAll,
     }),
@@ -45,6 +46,7 @@ export const command: Command = {
     remove: sessionCommand({
       summary: "Delete a saved agent's card",
       params: { name: param("<name>", "its name, or the start of its digest") },
+      sharedFlags: ["output", "agentsDir", "config"],
       examples: ["agent remove ferry", "agent remove sha256:3f7a"],
       run: (session, { name }) => forget(session, name),
     }),

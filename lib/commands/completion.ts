@@ -44,6 +44,7 @@ export const command: Command = defineCommand({
       run: ({ words }, line) => answer(line, words),
     }),
   },
+  sharedFlags: [],
   examples: [
     "completion bash >> ~/.bashrc",
     'completion zsh > "${fpath[1]}/_a2ash"',

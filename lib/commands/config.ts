@@ -34,12 +34,14 @@ export const command: Command = {
   commands: {
     show: sessionCommand({
       summary: "Show each setting and where it came from",
+      sharedFlags: ["output", "config"],
       examples: ["config show", "config show --config staging.yaml -o json"],
       run: (session, _, line) => showAll(session, line),
     }),
     get: sessionCommand({
       summary: "Print one setting",
       params: { key: KEY },
+      sharedFlags: ["output", "config"],
       examples: ["config get timeout"],
       run: (session, { key }) => showOne(session, settingOf(key)),
     }),
@@ -49,12 +51,14 @@ export const command: Command = {
         key: KEY,
         values: param("<value...>", 'its value, or several for a list; "-" reads standard input'),
       },
+      sharedFlags: ["config"],
       examples: ["config set timeout 2m", "config set bearer - < token.txt"],
       run: ({ key, values }, line) => write(line, key, values),
     }),
     unset: defineCommand({
       summary: "Remove a setting from the config file",
       params: { key: KEY },
+      sharedFlags: ["config"],
       examples: ["config unset timeout"],
       run: ({ key }, line) => remove(configFileOf(line).path, key),
     }),

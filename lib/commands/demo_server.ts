@@ -27,6 +27,7 @@ export const command: Command = defineCommand({
       uri,
     ),
   },
+  sharedFlags: [],
   examples: ["demo-server --port 9999", "demo-server --require-auth --without streaming"],
   async run({ host, requireExtension, transport, ...flags }): Promise<void> {
     const stopped = new Promise<void>((stop) => {

@@ -9,32 +9,41 @@ import { misuse } from "../args/parse.ts";
 import type { Command, CommandLine } from "../args/command.ts";
 import { type PartFlag, readObject, readPart, stdinText } from "./runtime/message_input.ts";
 import { reportResult, reportStream } from "./runtime/report_task.ts";
-import { id, list, orVariable, param, toggle, type Values } from "../args/params.ts";
+import { grouped, id, list, orVariable, param, toggle, type Values } from "../args/params.ts";
 import { sessionCommand } from "./runtime/session.ts";
 import { type Settings, SHARED_FLAGS } from "../args/shared_flags.ts";
 
 const PARAMS = {
   words: param("[text...]", 'the text to send; with none, or "-", standard input is read'),
-  textPart: list(param("--text-part <text>", "add a text part; parts keep their order")),
-  filePart: list(param("--file-part <path|url>", "add a file part")),
-  dataPart: list(param("--data-part <json|path|->", "add a data part")),
-  mediaType: param("--media-type <type>", "the media type of the part before it"),
-  partMetadata: param("--part-metadata <json>", "metadata for the part before it, or for the text"),
-  messageMetadata: param("--message-metadata <json>", "metadata for the message"),
-  metadata: param("--metadata <json>", "metadata for the request"),
-  requestPayload: param(
-    "--request-payload <json|path|->",
-    "a whole SendMessageRequest, or its message",
-  ),
-  taskId: orVariable(param("--task-id <id>", "continue this task", id)),
-  contextId: orVariable(param("--context-id <id>", "continue this conversation", id)),
-  approve: toggle("--approve", "approve the tool call that the task waits on; text is its value"),
-  deny: toggle("--deny", "deny that tool call"),
-  history: SHARED_FLAGS.history,
-  async: SHARED_FLAGS.async,
-  wait: toggle("--wait", "wait for the task, even if the async setting is on"),
-  stream: toggle("--stream", "print the answer as it arrives"),
-  raw: toggle("--raw", "stream, and print each event as a line of JSON"),
+  ...grouped("Message", {
+    textPart: list(param("--text-part <text>", "add a text part; parts keep their order")),
+    filePart: list(param("--file-part <path|url>", "add a file part")),
+    dataPart: list(param("--data-part <json|path|->", "add a data part")),
+    mediaType: param("--media-type <type>", "the media type of the part before it"),
+    partMetadata: param(
+      "--part-metadata <json>",
+      "metadata for the part before it, or for the text",
+    ),
+    messageMetadata: param("--message-metadata <json>", "metadata for the message"),
+    metadata: param("--metadata <json>", "metadata for the request"),
+    requestPayload: param(
+      "--request-payload <json|path|->",
+      "a whole SendMessageRequest, or its message",
+    ),
+  }),
+  ...grouped("Continuing a task", {
+    taskId: orVariable(param("--task-id <id>", "continue this task", id)),
+    contextId: orVariable(param("--context-id <id>", "continue this conversation", id)),
+    approve: toggle("--approve", "approve the tool call that the task waits on; text is its value"),
+    deny: toggle("--deny", "deny that tool call"),
+  }),
+  ...grouped("Answer", {
+    history: SHARED_FLAGS.history,
+    async: SHARED_FLAGS.async,
+    wait: toggle("--wait", "wait for the task, even if the async setting is on"),
+    stream: toggle("--stream", "print the answer as it arrives"),
+    raw: toggle("--raw", "stream, and print each event as a line of JSON"),
+  }),
 };
 
 const PART_KINDS: Partial<Record<string, PartFlag["kind"]>> = {

@@ -18,6 +18,16 @@ Deno.test("every command's help has an example, and none shows another tool's sp
   assert.ok(seen.includes("task push-config delete"));
 });
 
+Deno.test("help groups the flags, and leaves out those that a command does not use", async () => {
+  const help = async (...path: string[]) => (await a2ash(["help", ...path])).stdout;
+  const test = await help("test");
+  assert.match(test, /^Choosing tests:\n {2}--filter/m);
+  assert.match(test, /^Credentials:\n {2}--bearer/m);
+  assert.doesNotMatch(test, /--slim-secret/);
+  assert.match(await help(), /--slim-secret/);
+  assert.doesNotMatch(await help("demo-server"), /--bearer/);
+});
+
 Deno.test("a mistyped command or flag gets a suggestion", async () => {
   const cases = {
     "snd hi --stream": "send",

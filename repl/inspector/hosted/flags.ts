@@ -1,6 +1,7 @@
 /** The flags of the egress policy and of hosted mode. */
 import {
   byDefault,
+  grouped,
   list,
   oneOf,
   param,
@@ -24,7 +25,7 @@ function headerName(text: string): string {
 }
 
 /** The flags that say where connections may go. */
-export const EGRESS_FLAGS = {
+export const EGRESS_FLAGS = grouped("Where it may connect", {
   egress: param(
     "--egress <policy>",
     "reach any address, or only public ones (default: any; when hosted, public)",
@@ -35,63 +36,67 @@ export const EGRESS_FLAGS = {
     "also reach this CIDR block, address, host or *.domain",
     (text) => text.split(",").filter((entry) => entry.trim()),
   )),
-};
+});
 
 /** `--hosted` and its limits. */
-export const HOSTED_FLAGS = {
+export const HOSTED_FLAGS = grouped("Hosting for a team", {
   hosted: toggle("--hosted", "serve many people, each in a session of their own"),
   sessionIdleTimeout: byDefault(
     "10m",
-    param("--session-idle-timeout <time>", "hosted: a session with no tab ends", parseDuration),
+    param(
+      "--session-idle-timeout <time>",
+      "end a session that has had no tab for this long",
+      parseDuration,
+    ),
   ),
   sessionMaxAge: byDefault(
     "8h",
-    param("--session-max-age <time>", "hosted: any session ends", parseDuration),
+    param("--session-max-age <time>", "end any session at this age", parseDuration),
   ),
-  maxSessions: byDefault("500", param("--max-sessions <n>", "hosted: sessions in all", count)),
+  maxSessions: byDefault("500", param("--max-sessions <n>", "sessions in all", count)),
   maxConnections: byDefault(
     "20",
-    param("--max-connections <n>", "hosted: agents in a session", count),
+    param("--max-connections <n>", "agents in a session", count),
   ),
-  maxStreams: byDefault("8", param("--max-streams <n>", "hosted: streams in a session", count)),
+  maxStreams: byDefault("8", param("--max-streams <n>", "streams in a session", count)),
   maxStreamDuration: byDefault(
     "30m",
-    param("--max-stream-duration <time>", "hosted: the longest stream", parseDuration),
+    param("--max-stream-duration <time>", "the longest stream", parseDuration),
   ),
   trafficBufferMib: byDefault(
     "4",
-    param("--traffic-buffer-mib <n>", "hosted: MiB of traffic that a session keeps", amount),
+    param("--traffic-buffer-mib <n>", "MiB of traffic that a session keeps", amount),
   ),
   requestRate: byDefault(
     "5",
-    param("--request-rate <n>", "hosted: a session's actions a second", amount),
+    param("--request-rate <n>", "a session's requests a second", amount),
   ),
   sessionEgressRate: byDefault(
     "10",
-    param("--session-egress-rate <n>", "hosted: a session's calls out a second", amount),
+    param("--session-egress-rate <n>", "a session's calls to agents a second", amount),
   ),
   clientEgressRate: byDefault(
     "50",
-    param("--client-egress-rate <n>", "hosted: a client's calls out a second", amount),
+    param("--client-egress-rate <n>", "a client's calls to agents a second", amount),
   ),
   egressRate: byDefault(
     "200",
-    param("--egress-rate <n>", "hosted: everyone's calls out a second", amount),
+    param("--egress-rate <n>", "everyone's calls to agents a second", amount),
   ),
   clientMaxSessions: byDefault(
     "10",
-    param("--client-max-sessions <n>", "hosted: sessions of one client", count),
+    param("--client-max-sessions <n>", "sessions of one client", count),
   ),
   clientHeader: param(
     "--client-header <name>",
-    "hosted: the header in which the proxy names the client",
+    "the header in which the proxy names the client",
     headerName,
   ),
   trustedProxies: byDefault(
     "1",
-    param("--trusted-proxies <n>", "hosted: the client's place from that header's end", count),
+    param("--trusted-proxies <n>", "the client's place from that header's end", count),
   ),
-};
+});
 
 /** The limits of a hosted inspector. Times are in milliseconds. */
 export type HostedLimits = Omit<Values<typeof HOSTED_FLAGS>, "hosted">;
