@@ -105,11 +105,12 @@ const SCALARS: Record<Scalar, Check> = {
   timestamp(value, walk, depth) {
     if (typeof value !== "string") return walk.wrongType(depth, value, "a string");
     const zoned = TIMESTAMP.test(value);
-    if (walk.dialect === "1.0" && !(zoned && value.endsWith("Z"))) {
+    if (zoned && (walk.dialect !== "1.0" || value.endsWith("Z"))) return;
+    if (walk.dialect === "1.0") {
       walk.fault(depth, "timestamp-format", `is ${excerpt(value)}, not ISO 8601 ending in Z`);
     } else if (!ANY_ISO_TIME.test(value)) {
       walk.fault(depth, "timestamp-format", `is ${excerpt(value)}, not ISO 8601`);
-    } else if (!zoned) {
+    } else {
       walk.fault(depth, "timestamp-unclear", `is ${excerpt(value)}, not ISO 8601 with a time zone`);
     }
   },

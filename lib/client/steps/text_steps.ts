@@ -6,6 +6,8 @@ import type { Step, TextStep } from "./step.ts";
 const MAX_STEP_LENGTH = 100_000;
 /** A piece with no space in it is taken for a token if it is no longer than this. */
 const MAX_TOKEN_LENGTH = 6;
+/** How many tokens are joined at a time. */
+const TOKENS_PER_JOIN = 200;
 const SPACE = 32;
 
 /** A piece of text, as it arrived. */
@@ -27,6 +29,9 @@ export class TextSteps {
   #runBefore = "";
   #lastPiece = "";
   #inTokens = false;
+  /** The latest tokens of `#step`, and its text before them. */
+  #tokens: string[] = [];
+  #beforeTokens = "";
 
   constructor(kind: TextStep["kind"]) {
     this.#kind = kind;
@@ -39,8 +44,7 @@ export class TextSteps {
 
   /**
    * Takes a piece, and returns the step that it begins or extends, or `undefined` if it adds
-   * nothing.
-   * `latest` is the turn's latest step of any kind.
+   * nothing. `latest` is the turn's latest step of any kind.
    */
   add({ text, author, continues }: Piece, latest: Step | undefined): TextStep | undefined {
     const step = (author ?? this.#step?.author) === this.#step?.author ? this.#step : undefined;
@@ -51,20 +55,31 @@ export class TextSteps {
 
     if (inRow && !continues && text.length > step.text.length && beginsWith(text, step.text)) {
       step.text = text;
+      this.#tokens = [];
       return step;
     }
     const short = inRow && step.text.length < MAX_STEP_LENGTH;
     if (short && (continues || this.#follows(previous, text))) {
       this.#inTokens = true;
-      step.text += text;
+      this.#append(step, text);
       return step;
     }
     if (text.trim() === "") return undefined;
     this.#inTokens = false;
+    this.#tokens = [];
     this.#runBefore = inRow && this.#runBefore.length < MAX_STEP_LENGTH
       ? this.#runBefore + step.text
       : "";
     return this.#step = { kind: this.#kind, text, ...author && { author } };
+  }
+
+  /** `+=` keeps each token as an object ten times its size, so they are soon joined instead. */
+  #append(step: TextStep, token: string): void {
+    if (this.#tokens.length === 0) this.#beforeTokens = step.text;
+    step.text += token;
+    if (this.#tokens.push(token) < TOKENS_PER_JOIN) return;
+    step.text = this.#beforeTokens + this.#tokens.join("");
+    this.#tokens = [];
   }
 
   /** Whether a piece is the whole of the latest step, or of the steps that came in a row. */

@@ -1,5 +1,7 @@
 /** Puts together text that an agent has sent as a series of messages. */
 
+const STOPS = new Set([...".!?:…"].map((stop) => stop.charCodeAt(0)));
+
 /**
  * The text that an agent has sent in pieces. They may be tokens, whole sentences, or each the
  * whole text so far, and the last may repeat all the others. Sentences get a line each.
@@ -7,7 +9,9 @@
 export function joinPieces(pieces: string[]): string {
   const last = pieces.at(-1) ?? "";
   const growing = pieces.every((piece, index) => index === 0 || adds(piece, pieces[index - 1]));
-  if (growing || (pieces.length > 2 && last === pieces.slice(0, -1).join(""))) return last;
+  const repeatsAll = pieces.length > 2 && beginsWith(last, pieces[0]) &&
+    last === pieces.slice(0, -1).join("");
+  if (growing || repeatsAll) return last;
   return pieces.map((piece, index) =>
     index > 0 && areSentences(pieces[index - 1], piece) ? `\n${piece}` : piece
   ).join("");
@@ -27,7 +31,7 @@ function adds(longer: string, shorter: string): boolean {
  * end in the middle of `3.50`, `10:30`, `U.S.` or `README.MD`.
  */
 function areSentences(first: string, second: string): boolean {
-  if (!".!?:…".includes(first.at(-1)!) || !/^[\p{Lu}\d]/u.test(second)) return false;
+  if (!STOPS.has(first.charCodeAt(first.length - 1)) || !/^[\p{Lu}\d]/u.test(second)) return false;
   const ending = first.slice(-80);
   if (/\p{L}(\.\.\.|…)$/u.test(ending)) return true;
   const insideWord = /\b\p{Lu}\.$/u.test(ending) || (/^\d/.test(second) && /[.:]$/.test(ending));

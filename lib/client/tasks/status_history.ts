@@ -3,13 +3,9 @@ import type { Message, Part } from "../../protocol/types.ts";
 import { isAttachment, messageText, sizeOf } from "./answer.ts";
 import { joinPieces } from "./join_pieces.ts";
 
-/**
- * A stream may last for ever, so beyond this many, consecutive agent messages are merged into one.
- */
+/** A stream may last for ever, so past this many, consecutive agent messages are merged. */
 const MAX_MESSAGES = 10_000;
-/**
- * After the first merge, how many are gathered before the next. Few, to keep garbage short-lived.
- */
+/** How many are gathered before each later merge. Few, to keep garbage short-lived. */
 const MERGE_EVERY = 100;
 /** How many of the latest are never merged, since the last may repeat all that came before it. */
 const KEPT_UNMERGED = 2;
@@ -74,9 +70,7 @@ class MergedMessage {
 
   add(messages: Message[]): void {
     this.#last = messages.at(-1) ?? this.#last;
-    for (const { parts } of messages) {
-      for (const part of parts) if (isAttachment(part)) this.#attach(part);
-    }
+    messages.forEach((message) => this.#attachFrom(message));
     const text = joinPieces(messages.map(messageText).filter(Boolean));
     if (text === "") return;
     this.#texts.push(text);
@@ -86,9 +80,12 @@ class MergedMessage {
     }
   }
 
-  #attach(part: Part): void {
-    this.#attachments.push(part);
-    this.#attached += sizeOf([part]);
+  #attachFrom({ parts }: Message): void {
+    for (const part of parts) {
+      if (!isAttachment(part)) continue;
+      this.#attachments.push(part);
+      this.#attached += sizeOf([part]);
+    }
     while (this.#attachments.length > MAX_MESSAGES || this.#attached > MAX_ATTACHED) {
       this.#attached -= sizeOf([this.#attachments.shift()!]);
     }
