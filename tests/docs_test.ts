@@ -44,6 +44,11 @@ for (const page of PAGES) {
     for (const [name, text] of Object.entries(FILES)) {
       Deno.writeTextFileSync(join(home.path, name), text);
     }
+    // A YAML example whose first line is a file's name is that file.
+    for (const text of blocks(page, "yaml")) {
+      const [, name] = /^# ([\w.]+\.yaml)\n/.exec(text) ?? [];
+      if (name) Deno.writeTextFileSync(join(home.path, name), text);
+    }
     const functions =
       `a2ash() { "${Deno.execPath()}" run -qA "${CLI}" "$@"; }; git() { echo "a diff"; };`;
     for (const line of lines) {
