@@ -161,7 +161,7 @@ function Details({ turn }: { turn: TurnView }): VNode {
       )}
       {status !== "running" && duration !== undefined && <span>{formatDuration(duration)}</span>}
       {tokens !== undefined && <span>{counted(tokens, "token")}</span>}
-      <span>{via}</span>
+      <span class="via">{via}</span>
       {exchanges.map((id) => (
         <button
           key={id}
