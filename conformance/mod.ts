@@ -40,8 +40,10 @@ export async function runScenarios(
   options: RunOptions = {},
 ): Promise<RunResult> {
   const { loadScenarios, runTests } = await engine();
-  const { tests } = await loadScenarios([paths].flat());
-  return await runTests(agent, "scenarios", tests, options);
+  const { tests, leftOut } = await loadScenarios([paths].flat());
+  const run = await runTests(agent, "scenarios", tests, options);
+  if (leftOut) run.counts.leftOut = leftOut;
+  return run;
 }
 
 /**

@@ -200,6 +200,8 @@ export interface Counts {
   errors: number;
   /** Outcome `not-run`. */
   notRun: number;
+  /** In the counts of a whole run: tests for a later version of A2A, which are not in `total`. */
+  leftOut?: number;
 }
 
 /** The tests of one binding. A test that names only other bindings is not among them. */

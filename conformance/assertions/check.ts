@@ -97,8 +97,9 @@ function findMismatch(
   assertion: unknown,
   place: Location,
   path: Path,
+  strict?: boolean,
 ): Mismatch | undefined {
-  const found = evaluate(actual, assertion, path);
+  const found = evaluate(actual, assertion, path, strict);
   if (!found?.problem || found.problem.kind === "value") return found;
   const { reason, hint } = found.problem;
   // `$not` may have been put around the written assertion, and is then not in the file.
@@ -124,11 +125,18 @@ export function holds(
 
 /**
  * Checks a value, found at `path` in the answer, against an assertion written at `place`.
+ * `strict` is that of {@linkcode evaluate}.
  *
  * @throws {StepEnd} A failure if it does not hold, or an error if it cannot be evaluated.
  */
-export function check(actual: unknown, assertion: unknown, place: Location, path: Path): void {
-  const found = assertion === undefined ? undefined : findMismatch(actual, assertion, place, path);
+export function check(
+  actual: unknown,
+  assertion: unknown,
+  place: Location,
+  path: Path,
+  { strict = false } = {},
+): void {
+  const found = assertion !== undefined && findMismatch(actual, assertion, place, path, strict);
   if (!found) return;
   fail(place.at(...found.at), describe(found), { hint: hintAbout(found), ...detailsOf(found) });
 }

@@ -6,7 +6,7 @@
 import { type Schema, Validator } from "../../lib/deps/json_schema.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
 import { elements, isObject, members, type Path } from "../../lib/protocol/json.ts";
-import { isNumeric, LargeInteger } from "../../lib/protocol/large_integer.ts";
+import { isNumeric, numericValue } from "../../lib/protocol/large_integer.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 
@@ -23,8 +23,6 @@ const isSchema: Test = (value) => typeof value === "boolean" || isObject(value);
 const listOf = (test: Test): Test => (value) => Array.isArray(value) && value.every(test);
 const mapOf = (test: Test): Test => (value) => isObject(value) && Object.values(value).every(test);
 const oneOrMore = (test: Test): Test => (value) => test(value) || listOf(test)(value);
-/** The validator would round a large integer, and then take its neighbours for equal. */
-const isExact: Test = (value) => !(value instanceof LargeInteger);
 
 function byKeyword(rows: [names: string, test: Test][]): Map<string, Test> {
   return new Map(rows.flatMap(([names, test]) => names.split(" ").map((name) => [name, test])));
@@ -48,8 +46,8 @@ const KEYWORDS = new Map([
   ...byKeyword([
     ["type", oneOrMore((value) => TYPES.includes(value as string))],
     ["format", (value) => FORMATS.includes(value as string)],
-    ["const", isExact],
-    ["enum", listOf(isExact)],
+    ["const", () => true],
+    ["enum", Array.isArray],
     ["required", listOf(isText)],
     ["dependentRequired", mapOf(listOf(isText))],
     ["$ref $dynamicRef $recursiveRef pattern", isText],
@@ -77,6 +75,13 @@ function plainJson(value: unknown): unknown {
   return JSON.parse(JSON.stringify(value));
 }
 
+/** Whether a keyword can refuse a value by itself, unlike `$defs`, `then` or `required: []`. */
+function constrains([key, argument]: [string, unknown]): boolean {
+  if (!KEYWORDS.has(key) || /^(\$defs|definitions|then|else)$/.test(key)) return false;
+  const isEmpty = ["{}", "[]"].includes(JSON.stringify(argument));
+  return !isEmpty || ["const", "enum", "not"].includes(key);
+}
+
 /** @throws {Error} If the schema has a mistake. */
 function compile(written: JsonObject): Validator {
   for (const [key, value] of subschemas(written).flatMap(Object.entries)) {
@@ -85,9 +90,7 @@ function compile(written: JsonObject): Validator {
     const near = suggest(key, KEYWORDS.keys());
     throw new Error(`"${key}" is no keyword${near ? ` (did you mean "${near}"?)` : ""}`);
   }
-  if (!Object.keys(written).some((key) => KEYWORDS.has(key) && !/^\$?def/.test(key))) {
-    throw new Error("it checks nothing");
-  }
+  if (!Object.entries(written).some(constrains)) throw new Error("it checks nothing");
   const schema = plainJson(written) as Schema;
   const validator = new Validator(schema);
   for (const each of subschemas(schema)) {
@@ -120,10 +123,44 @@ export function faultInSchema(schema: unknown): string | undefined {
   return typeof validator === "string" ? validator : undefined;
 }
 
-/** Whether a value fits a schema that has no fault. There is no answer if the schema loops. */
+/** The integers in a value that are too large for a JavaScript number to tell from their neighbours. */
+function largeIntegersIn(value: unknown): bigint[] {
+  if (!isNumeric(value)) {
+    return (Array.isArray(value) ? value : Object.values(members(value))).flatMap(largeIntegersIn);
+  }
+  const size = Math.abs(Number(value));
+  return size >= 2 ** 53 && size < Infinity ? [BigInt(numericValue(value))] : [];
+}
+
+/** Whether the validator, which rounds large integers, could give the wrong answer for that reason. */
+function dependsOnRounding(value: unknown, schema: JsonObject): boolean {
+  const integers = largeIntegersIn(value);
+  if (integers.length === 0) return false;
+  const parts = subschemas(schema);
+  const others = [
+    ...largeIntegersIn(schema),
+    ...parts.some(({ uniqueItems }) => uniqueItems) ? integers : [],
+  ];
+  const byRounded = Map.groupBy(others, Number);
+  const divisors = parts.map(({ multipleOf }) => Number(multipleOf))
+    .filter((divisor) => Number.isInteger(divisor) && divisor > 0);
+  return integers.some((exact) =>
+    byRounded.get(Number(exact))?.some((other) => other !== exact) ||
+    divisors.some((it) => (exact % BigInt(it) === 0n) !== (Number(exact) % it === 0))
+  );
+}
+
+/**
+ * Whether a value fits a schema that has no fault. There is no answer if the schema loops, if
+ * rounding could decide it, or if a schema with no `type` is about fields and the value has none.
+ * JSON Schema would let any text pass `required: [seat]`.
+ */
 export function fitsSchema(value: unknown, schema: JsonObject): boolean | undefined {
+  const wantsObject = !schema.type && (schema.required ?? schema.properties) !== undefined;
   try {
-    return (validatorFor(schema) as Validator).validate(plainJson(value)).valid;
+    if (dependsOnRounding(value, schema)) return undefined;
+    const { valid } = (validatorFor(schema) as Validator).validate(plainJson(value));
+    return valid && wantsObject && !isObject(value) ? undefined : valid;
   } catch {
     return undefined;
   }

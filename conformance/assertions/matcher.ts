@@ -8,9 +8,10 @@
 import { isObject, jsonType, type Path } from "../../lib/protocol/json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import { metered } from "../../lib/protocol/metered.ts";
+import type { JsonObject } from "../../lib/protocol/types.ts";
 import { describeMisfit, equalsScalar, type Operator, OPERATORS } from "./operators.ts";
 import { child, valueAt } from "./paths.ts";
-import { isProtocolField } from "./protocol_fields.ts";
+import { isFreeForm, isProtocolField } from "./protocol_fields.ts";
 
 /** Why an assertion cannot be evaluated. */
 export interface Problem {
@@ -49,7 +50,13 @@ type Verdict = Mismatch | undefined;
 interface Subject extends Pick<Mismatch, "actual" | "path"> {
   /** Set if the value is missing and its name may be a typo, so that its absence proves nothing. */
   doubtful: boolean;
+  /** Set in a `send` step, where a check may not pass just because there was nothing to check. */
+  strict: boolean;
 }
+
+/** The values that A2A leaves out. A missing field may stand for any of them. */
+const EMPTY_VALUES: readonly unknown[] = [[], "", 0, false];
+const COUNTS = ["count", "count_gte", "count_lte"];
 
 /** An operator that holds other assertions. */
 interface Combinator extends Pick<Operator, "takes" | "fits" | "needs"> {
@@ -112,11 +119,17 @@ export function operatorName(key: string): string | undefined {
 
 /**
  * Gives `undefined` if a value satisfies an assertion, and otherwise where it does not. `path` says
- * where in the agent's answer the value was found.
+ * where in the agent's answer the value was found. `strict` refuses two things that ACTS lets pass:
+ * `items` on an empty list, and `absent` below a name that may be a typo.
  */
-export function evaluate(actual: unknown, assertion: unknown, path: Path = []): Verdict {
+export function evaluate(
+  actual: unknown,
+  assertion: unknown,
+  path: Path = [],
+  strict = false,
+): Verdict {
   const doubtful = actual === undefined && !isProtocolField(path);
-  return metered(() => match({ actual, path, doubtful }, assertion, []));
+  return metered(() => match({ actual, path, doubtful, strict }, assertion, []));
 }
 
 /**
@@ -129,7 +142,8 @@ export function matches(actual: unknown, assertion: unknown): boolean {
 
 function match(subject: Subject, assertion: unknown, at: Path): Verdict {
   if (isObject(assertion)) {
-    return allOf(Object.entries(assertion).map((entry) => matchEntry(subject, ...entry, at)));
+    return allOf(Object.entries(assertion).map((entry) => matchEntry(subject, ...entry, at))) ??
+      requireElements(subject, assertion, at);
   }
   const { actual, path } = subject;
   const here = { path, at, expected: assertion, actual };
@@ -144,6 +158,30 @@ function match(subject: Subject, assertion: unknown, at: Path): Verdict {
     ? `write the name as on the wire, like ${actual}`
     : `the expected value has the type ${jsonType(assertion)}, not ${jsonType(actual)}`;
   return unsuitable(subject, here, reason);
+}
+
+/**
+ * Refuses an empty list whose `items` must have something, unless a count allows for it. Items that
+ * must only lack something, as in `items: { name: { not: x } }`, need not be there.
+ */
+function requireElements(subject: Subject, assertion: JsonObject, at: Path): Verdict {
+  const { actual, path, strict } = subject;
+  if (!strict || !Array.isArray(actual) || actual.length > 0) return undefined;
+  const keys = Object.keys(assertion);
+  const key = keys.find((key) => operatorName(key) === "items");
+  if (!key || onlyForbids(assertion[key])) return undefined;
+  if (keys.some((key) => COUNTS.includes(operatorName(key) ?? ""))) return undefined;
+  const hint = "if the list may be empty, write count_gte: 0 beside items";
+  const problem = { kind: "value", reason: '"items" has no element to check', hint } as const;
+  return { path, at: [...at, key], expected: assertion, actual, problem };
+}
+
+function onlyForbids(assertion: unknown): boolean {
+  return isObject(assertion) && Object.entries(assertion).every(([key, argument]) => {
+    const name = operatorName(key);
+    return name === "not" ||
+      (name ? matches(undefined, { [key]: argument }) : onlyForbids(argument));
+  });
 }
 
 /** Matches one key of a map, which may be an operator, a field of the value, or both. */
@@ -193,7 +231,10 @@ function apply(
 ): Verdict {
   const testable = subject.actual !== undefined || operator.testsPresence;
   const holds = testable ? operator.holds(subject.actual, argument as never) : undefined;
-  if (holds === undefined) return unsuitable(subject, whole, `"${key}" needs ${operator.needs}`);
+  if (holds === undefined) {
+    const needs = operator.needs ?? "a value of the same type and spelling as its argument";
+    return unsuitable(subject, whole, `"${key}" needs ${needs}`);
+  }
   if (holds) return undefined;
   if (!operator.locate) return whole;
   const { path, reason } = operator.locate(subject.actual, argument as never);
@@ -202,7 +243,18 @@ function apply(
 }
 
 function matchField(subject: Subject, key: string, assertion: unknown, whole: Mismatch): Verdict {
-  if (canHaveFields(subject.actual)) return match(inside(subject, key), assertion, whole.at);
+  if (canHaveFields(subject.actual)) {
+    const field = inside(subject, key);
+    if (
+      field.actual === undefined && /[.[]/.test(key) && valueAt(subject.actual, key) !== undefined
+    ) {
+      const reason = `"${key}" is read as one name, and not as a path`;
+      return { ...whole, problem: { kind: "assertion", reason, hint: "write one map in another" } };
+    }
+    const verdict = match(field, assertion, whole.at);
+    const isUnknown = subject.doubtful && isFreeForm(subject.path.slice(0, -1));
+    return !verdict && subject.strict && isUnknown ? mayBeTypo(whole) : verdict;
+  }
   const near = suggest(key, OPERATOR_NAMES) ?? OPERATOR_NAMES.find((it) => it.startsWith(key));
   const type = jsonType(subject.actual);
   const reason = `"${key}" is not an operator, and a value of the type ${type} has no fields`;
@@ -221,13 +273,22 @@ function inside(parent: Subject, key: string | number): Subject {
   const doubtful = parent.actual === undefined
     ? parent.doubtful
     : actual === undefined && !isProtocolField(path);
-  return { actual, path, doubtful };
+  return { actual, path, doubtful, strict: parent.strict };
 }
 
 /** The verdict on a value that is missing, or that is of the wrong type for this `reason`. */
 function unsuitable({ actual, doubtful }: Subject, here: Mismatch, reason: string): Mismatch {
   if (actual !== undefined) return { ...here, problem: { kind: "value", reason } };
-  if (!doubtful) return here;
+  if (!doubtful) {
+    // `not: { count: 0 }` must not hold for a list that was left out because it is empty.
+    if (!EMPTY_VALUES.some((empty) => matches(empty, here.expected))) return here;
+    return { ...here, problem: { kind: "value", reason: "an empty value is left out in A2A" } };
+  }
+  return mayBeTypo(here);
+}
+
+/** The verdict on a missing value whose name may be misspelt. */
+function mayBeTypo(here: Mismatch): Mismatch {
   const hint = "check the name, or allow for its absence with any_of: [{ absent: true }, …]";
   return { ...here, problem: { kind: "value", reason: "there is no such value", hint } };
 }

@@ -43,11 +43,24 @@ const TEXT: Argument = {
   fits: (value) => typeof value === "string" && value !== "",
 };
 
-/** `\A`, `\Z` and `[[:alpha:]]` are from other languages. JavaScript would read them as letters. */
-const FOREIGN_SYNTAX = /(?<!\\)(?:\\\\)*\\[AZzGhRQ]|\[\[:[a-z]+:\]/;
+/**
+ * What JavaScript would read as plain characters, though more was meant: `\A`, `\Z` and
+ * `[[:alpha:]]` from other languages, `/text/i`, and the backspace that YAML makes of `"\b"`.
+ */
+const MISREAD_SYNTAX = /(?<!\\)(?:\\\\)*\\[AZzGhRQ]|\[\[:[a-z]+:\]|^\/.+\/g?i$|[\b]/;
+
+/** Words that older YAML reads as true or false. In YAML 1.2 they are text. */
+const YES_OR_NO = /^(yes|no|on|off)$/i;
 
 function isScalar(value: unknown): boolean {
   return !isObject(value) && !Array.isArray(value);
+}
+
+/** Whether a text spells a number or a boolean, as `"12.50"` does 12.5. */
+function readAlike(text: unknown, value: unknown): boolean {
+  if (typeof text !== "string") return false;
+  if (typeof value === "boolean") return text.toLowerCase() === `${value}` || YES_OR_NO.test(text);
+  return text === String(value) || (text.trim() !== "" && Number(text) === value);
 }
 
 /**
@@ -58,7 +71,9 @@ function isScalar(value: unknown): boolean {
 export function equalsScalar(actual: unknown, expected: unknown): Truth {
   if (jsonEquals(actual, expected)) return true;
   if (actual === null || expected === null) return false;
-  if (!isScalar(actual) || String(actual) === String(expected)) return undefined;
+  if (!isScalar(actual) || readAlike(actual, expected) || readAlike(expected, actual)) {
+    return undefined;
+  }
   if (typeof actual !== "string" || typeof expected !== "string") return false;
   const sameInOtherWords = STATES.has(actual as TaskState)
     ? (parseState(expected) ?? actual) === actual
@@ -161,7 +176,7 @@ function compilePattern(pattern: string): RegExp {
 }
 
 function isPattern(argument: unknown): boolean {
-  if (!TEXT.fits(argument) || FOREIGN_SYNTAX.test(String(argument))) return false;
+  if (!TEXT.fits(argument) || MISREAD_SYNTAX.test(String(argument))) return false;
   try {
     return Boolean(compilePattern(String(argument)));
   } catch {
@@ -187,7 +202,11 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(Object.entries<O
   },
   exists: presence(true),
   absent: presence(false),
-  equals: { takes: "a value", fits: () => true, holds: jsonEquals },
+  equals: {
+    takes: "a value",
+    fits: () => true,
+    holds: (actual, value) => (isScalar(value) ? equalsScalar : jsonEquals)(actual, value),
+  },
   contains: {
     takes: "one text or number that is not empty",
     fits: (argument) => isScalar(argument) && argument !== null && argument !== "",
@@ -199,7 +218,8 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(Object.entries<O
   ends_with: onText((actual, end) => actual.endsWith(end)),
   matches: {
     ...onText((actual, pattern) => compilePattern(pattern).test(actual)),
-    takes: "a valid JavaScript regular expression, such as (?i:text) to ignore case",
+    takes:
+      "a valid JavaScript regular expression in single quotes, such as '(?i:text)' to ignore case",
     fits: isPattern,
   },
   gt: comparison((a, b) => a > b),
@@ -219,7 +239,8 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(Object.entries<O
     takes: "a JSON Schema",
     fits: (argument) => faultInSchema(argument) === undefined,
     faultIn: faultInSchema,
-    needs: "a schema whose $ref does not go round in a circle",
+    needs: "a value of a type that its keywords are about, with integers that it need not " +
+      "round, and no $ref that goes round in a circle",
     holds: fitsSchema,
     locate: findViolation,
   },

@@ -33,6 +33,8 @@ export function hasWildcard(path: Path): boolean {
 export interface Selection {
   /** Each value with its own path, in which `[*]` has become an index. */
   found: { value: unknown; path: Path }[];
+  /** Where the path ended early for some elements only, at a name that A2A does not define. */
+  gaps: Path[];
   /**
    * Set if nothing was found and the path may be to blame: it goes into a value of the wrong type,
    * or has a name that may be a typo. An empty list or an omitted A2A field is not a dead end.
@@ -43,24 +45,29 @@ export interface Selection {
 /** Every value that a path selects. `rootPath` says where in the agent's answer the root is. */
 export function select(root: unknown, path: Path, rootPath: Path = []): Selection {
   if (root === undefined && !isProtocolField(rootPath)) {
-    return { found: [], deadEnd: { path: rootPath, wrongType: false } };
+    return { found: [], gaps: [], deadEnd: { path: rootPath, wrongType: false } };
   }
   let found = [{ value: root, path: rootPath }];
+  const gaps: Path[] = [];
   for (const segment of path) {
     const parents = found;
-    found = parents.flatMap(({ value, path }) =>
+    const children = parents.flatMap(({ value, path }) =>
       (segment === EVERY ? [...elements(value).keys()] : [segment])
         .map((key) => ({ value: child(value, key), path: [...path, key] }))
-    ).filter(({ value }) => value !== undefined);
+    );
+    found = children.filter(({ value }) => value !== undefined);
+    for (const { value, path } of children) {
+      if (value === undefined && !isProtocolField(path)) gaps.push(path);
+    }
     if (found.length > 0) continue;
 
     const rightType = typeof segment === "number" ? Array.isArray : isObject;
     const wrongType = parents.every(({ value }) => value != null && !rightType(value));
     const end = [...parents[0].path, segment === EVERY ? 0 : segment];
     const doubtful = wrongType || (segment !== EVERY && !isProtocolField(end));
-    return doubtful ? { found, deadEnd: { path: end, wrongType } } : { found };
+    return { found, gaps, deadEnd: doubtful ? { path: end, wrongType } : undefined };
   }
-  return { found };
+  return { found, gaps };
 }
 
 /**

@@ -7,8 +7,8 @@ import type { Path } from "../../lib/protocol/json.ts";
 import { V03_JSON_TYPES } from "../../lib/protocol/model/v03.ts";
 import { SCENARIO_TYPES } from "../loader/shapes.ts";
 
-/** Fields whose content is any JSON, in which a name means whatever its author wants. */
-const FREE_FORM: readonly unknown[] = ["data", "metadata", "params", "args", "tools"];
+/** Fields whose content A2A does not define, so that nothing in them is left out for being empty. */
+const FREE_FORM: readonly unknown[] = ["data", "metadata", "params", "args", "tools", "usage"];
 
 /** The fields of a JSON-RPC envelope, and of what a step keeps of an answer. */
 const WRAPPERS = [

@@ -24,7 +24,8 @@ export function parseCondition(text: string): Condition | undefined {
     /^([^\s=!]+)(?:\s*(==|!=)\s*([^\s=].*)|\s+(not\s+)?in\s*\[(.+)\])$/s.exec(text.trim()) ?? [];
   const path = left ? parsePath(left) : undefined;
   // `a != x && b != y` would otherwise compare `a` with the text `x && b != y`, and always hold.
-  if (!path || /^[^"']*(\s(and|or)\s|&&|\|\||[=!]=)/i.test(right ?? list)) return undefined;
+  const unquoted = (right ?? list)?.replace(/"[^"]*"|'[^']*'/g, "''");
+  if (!path || /\s(and|or)\s|&&|\|\||[=!]=/i.test(unquoted)) return undefined;
   const words = list?.match(/\s*(?:"[^"]*"|'[^']*'|[^,\s][^,]*)/g) ?? [right ?? ""];
   return { path, values: words.map(operand), negated: sign === "!=" || not !== undefined };
 }

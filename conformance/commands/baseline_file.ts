@@ -24,7 +24,7 @@ import { dictionary, map, word } from "../loader/schema_parts.ts";
 import type { Test } from "../loader/types.ts";
 import type { Baseline } from "../options.ts";
 import type { RunResult } from "../results.ts";
-import { labelOf, matchByName } from "./baseline_names.ts";
+import { labelOf, matchByName, namesakesOf } from "./baseline_names.ts";
 
 /** The outcomes of some tests on one binding. */
 type Outcomes = NonNullable<Baseline[Binding]>;
@@ -47,6 +47,8 @@ export class BaselineFile {
   /** The loaded scenarios by their file's key under `files`, each with its own key there. */
   readonly #scenarios = new Map<string, Map<Test, string>>();
   readonly #folder: string;
+  /** Tests that were not loaded, and that an entry by name could mean too. */
+  readonly #namesakes: Test[];
   /** The entries that could mean more than one test, and so excuse none. Set by `outcomesFor`. */
   readonly ambiguous: Set<string> = new Set();
 
@@ -58,10 +60,19 @@ export class BaselineFile {
   static async read(path: string, tests: readonly Test[]): Promise<BaselineFile> {
     const empty = !statIfAny(path)?.size;
     const contents = empty ? { baseline: {}, files: {} } : await readChecked(path, fileSchema);
-    return new BaselineFile(path, contents, tests);
+    const byName = Object.values(contents.baseline).flatMap((it) => Object.entries(it ?? {}));
+    const failing = byName.flatMap(([name, outcome]) => outcome === "fail" ? name : []);
+    return new BaselineFile(path, contents, tests, await namesakesOf(tests, failing));
   }
 
-  private constructor(path: string, contents: Contents, tests: readonly Test[]) {
+  /** A baseline that has only entries by name, and is in no file. */
+  static async of(baseline: Baseline, tests: readonly Test[]): Promise<BaselineFile> {
+    const names = Object.values(baseline).flatMap(Object.keys);
+    return new BaselineFile("-", { baseline, files: {} }, tests, await namesakesOf(tests, names));
+  }
+
+  private constructor(path: string, contents: Contents, tests: readonly Test[], namesakes: Test[]) {
+    this.#namesakes = namesakes;
     this.#path = path;
     this.#contents = contents;
     this.#folder = dirname(realPath(path));
@@ -125,6 +136,7 @@ export class BaselineFile {
 
     const known = Object.entries(shared).filter(([id]) => id.startsWith("rule/"));
     const tests = [...this.#scenarios.values()].flatMap((keys) => [...keys.keys()]);
+    const candidates = [...tests, ...this.#namesakes];
     const unlisted = new Set<Test>();
     for (const [file, keys] of this.#scenarios) {
       const listed = files[file]?.[section];
@@ -135,7 +147,7 @@ export class BaselineFile {
     }
     const named = baseline[binding] ?? {};
     const replaced: string[] = [];
-    for (const { test, key, ambiguous } of matchByName(Object.keys(named), tests)) {
+    for (const { test, key, ambiguous } of matchByName(Object.keys(named), candidates)) {
       if (!unlisted.has(test)) continue;
       replaced.push(key);
       if (!ambiguous) known.push([test.id, named[key]]);

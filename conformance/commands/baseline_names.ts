@@ -4,8 +4,10 @@
  * these entries under `files`.
  */
 
-import { resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { members } from "../../lib/protocol/json.ts";
+import { SCENARIO_FILE } from "../loader/files.ts";
+import { loadScenarios } from "../loader/load.ts";
 import type { Test } from "../loader/types.ts";
 
 /** An entry and a test that it may mean. */
@@ -21,6 +23,38 @@ const WITH_FILE = /^(.+?\.(?:ya?ml|json)): (.+?)(?: \(\d+\))?$/is;
 /** A test's id or name as its file has it, before ids are made unique across files. */
 export function labelOf({ written, name }: Test): string {
   return String(members(written).id ?? name);
+}
+
+/**
+ * The tests that have one of these names and share it with a loaded test, in files that were not
+ * loaded. An entry does not say where its test is, so the folders of the loaded files are searched.
+ */
+export async function namesakesOf(tests: readonly Test[], names: string[]): Promise<Test[]> {
+  const wanted = new Set(names);
+  const named = tests.filter((test) => !test.builtIn && wanted.has(labelOf(test)));
+  const labels = new Set(named.map(labelOf));
+  const real = (file: string): Promise<string> => Deno.realPath(file).catch(() => file);
+  const filesOf = (
+    some: readonly Test[],
+  ): string[] => [...new Set(some.map((it) => it.place.file))];
+  const seen = new Set(await Promise.all(filesOf(tests).map(real)));
+  const found: Test[] = [];
+  for (const folder of new Set(filesOf(named).map(dirname))) {
+    for (const file of await filesIn(folder)) {
+      if (seen.has(await real(file))) continue;
+      seen.add(await real(file));
+      // A file that cannot be loaded cannot have been in the run that wrote the entry.
+      const { tests } = await loadScenarios([file]).catch(() => ({ tests: [] }));
+      found.push(...tests.filter((test) => test.place.file === file && labels.has(labelOf(test))));
+    }
+  }
+  return found;
+}
+
+/** The YAML and JSON files directly in a folder, if it can be read. */
+async function filesIn(folder: string): Promise<string[]> {
+  const entries = await Array.fromAsync(Deno.readDir(folder)).catch(() => []);
+  return entries.flatMap(({ name }) => SCENARIO_FILE.test(name) ? join(folder, name) : []);
 }
 
 /** Every pair of a key and a test that it may mean. */

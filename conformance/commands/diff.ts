@@ -7,6 +7,7 @@ import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Resolved } from "../../lib/settings/resolve_agent.ts";
 import { stdout } from "../../lib/terminal/channels.ts";
 import { printData } from "../../lib/terminal/print_data.ts";
+import { count } from "../../lib/view/text.ts";
 import { cardChanges } from "../diff/card_changes.ts";
 import { compareRuns, judgeComparison } from "../diff/compare.ts";
 import type { ComparedAgent, Comparison } from "../diff/types.ts";
@@ -46,7 +47,10 @@ async function diff(session: CommandSession, values: Values<typeof PARAMS>): Pro
     throw new A2ashError("usage", "Cannot use both --markdown and --output");
   }
   session.warnings = false;
-  const scenarios = paths.length > 0 ? await (await runner()).loadAndPrint(paths) : undefined;
+  const { tests: scenarios, leftOut } = paths.length > 0
+    ? await (await runner()).loadAndPrint(paths)
+    : {};
+  if (leftOut) session.note(`left out ${count(leftOut, "test")} for another version of A2A`);
   const [old, next] = [await findSide(session, oldName), await findSide(session, newName)];
   checkComparable(old, next);
 

@@ -4,6 +4,7 @@ import type { Agent } from "../../lib/client/agent.ts";
 import { spinner, stderr, stdout } from "../../lib/terminal/channels.ts";
 import { count, paint, plain } from "../../lib/view/text.ts";
 import { loadScenarios, runTests } from "../engine.ts";
+import type { Scenarios } from "../loader/load.ts";
 import { ScenarioError } from "../loader/mistake.ts";
 import { maskPosition } from "../masking.ts";
 import type { BoundResult, RunOptions } from "../options.ts";
@@ -31,6 +32,8 @@ export interface PrintOptions extends RunOptions {
   rerun?: Rerun;
   /** Also print the line of the built-in suite's YAML that failed. */
   debug?: boolean;
+  /** How many tests the loader left out, to be counted in the result. */
+  leftOut?: number;
 }
 
 /**
@@ -56,15 +59,10 @@ export async function showingMistakes<T>(work: Promise<T>): Promise<T> {
 }
 
 /** Loads scenarios, and prints any mistakes in them. */
-export async function loadAndPrint(paths: readonly string[]): Promise<Test[]> {
-  const { tests, ignored, leftOut } = await showingMistakes(loadScenarios(paths));
+export async function loadAndPrint(paths: readonly string[]): Promise<Omit<Scenarios, "ignored">> {
+  const { ignored, ...loaded } = await showingMistakes(loadScenarios(paths));
   for (const path of ignored) stderr.line(paint("dim", `note: ${plain(path)} holds no scenario`));
-  if (leftOut > 0) {
-    stderr.line(
-      paint("dim", `note: left out ${count(leftOut, "test")} for another version of A2A`),
-    );
-  }
-  return tests;
+  return loaded;
 }
 
 /**
@@ -75,7 +73,7 @@ export async function runAndPrint(
   agent: Agent,
   kind: RunResult["kind"],
   tests: readonly Test[],
-  { channel = stdout, rerun, debug, ...options }: PrintOptions = {},
+  { channel = stdout, rerun, debug, leftOut, ...options }: PrintOptions = {},
 ): Promise<RunResult> {
   const view: ViewOptions = { kind, debug, width: channel.width };
   function addRerun(bound: BoundResult): void {
@@ -98,6 +96,7 @@ export async function runAndPrint(
     },
   });
   live.dispose();
+  if (leftOut) run.counts.leftOut = leftOut;
 
   const rows = rowsOf(run.bindings);
   rows.flat().forEach(addRerun);

@@ -35,6 +35,8 @@ const behaviorsSchema = v.looseObject({
 export interface Job {
   kind: RunResult["kind"];
   tests: Test[];
+  /** How many tests the loader left out. */
+  leftOut?: number;
   /** The agent, if it was named by an argument rather than by `-a`. */
   agent?: string;
   /** The files and folders that were named. */
@@ -83,6 +85,7 @@ export async function runCommand(
   const run = await runAndPrint(agent, kind, tests, {
     ...options,
     trials: job.trials,
+    leftOut: job.leftOut,
     signal,
     behaviors: declared ? declared.behaviors.map(({ prefix }) => prefix) : undefined,
     baseline: known,

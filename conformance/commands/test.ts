@@ -26,7 +26,7 @@ export const command: Command = sessionCommand({
   run: async (session, { paths, trials, ...flags }) =>
     await runCommand(
       session,
-      { kind: "scenarios", tests: await loadAndPrint(paths), paths, trials },
+      { kind: "scenarios", ...await loadAndPrint(paths), paths, trials },
       flags,
     ),
 });

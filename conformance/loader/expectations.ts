@@ -58,7 +58,7 @@ export function readAssertion(
 ): unknown {
   const { complain, strict, negated } = mode;
   if (assertion === null) {
-    if (!isOpen(shape) && (strict || negated)) {
+    if (isOpen(shape) ? negated && isBlank(place) : strict || negated) {
       complain(place.position(), "This expectation has no value");
     }
     return assertion;
@@ -122,10 +122,15 @@ function readEntry(
     mode.complain(place.position(), `"${key}" has nothing under it`, hint);
   } else if (argument === "" && TEXT_OPERATORS.includes(name)) {
     mode.complain(place.position(), `An empty "${key}" checks nothing`);
+  } else if (name === "one_of" && jsonEquals(argument, [])) {
+    mode.complain(place.position(), `An empty "${key}" checks nothing`);
+  } else if (mode.negated && TEXT_OPERATORS.includes(name) && endsInLineBreak(argument, place)) {
+    const hint = "write |- or >- to leave it out";
+    mode.complain(place.position(), "This text ends in a line break, which must match too", hint);
   } else if (!operator?.fits(argument)) {
     const badPattern = name === "matches" && typeof argument === "string";
     if (!operator || (isOpen(shape) && !badPattern)) {
-      const strict = mode.strict || reliesOnAbsence(argument, mode);
+      const strict = mode.strict || reliesOnAbsence(key, argument, mode);
       const field = fieldOf(shape, key, place, { ...mode, strict }, argument);
       return readAssertion(argument, field, place, mode);
     }
@@ -152,6 +157,13 @@ function isBlank(place: Location): boolean {
   return jsonEquals(place.position(), place.position("key"));
 }
 
+/** Whether text is written as a `|` or `>` block, to which YAML adds a line break that is easy to miss. */
+function endsInLineBreak(value: unknown, place: Location): boolean {
+  if (typeof value !== "string" || !value.endsWith("\n")) return false;
+  const { text, column } = place.position();
+  return /^[|>](?!\+)/.test(text.slice(column - 1));
+}
+
 /** Whether an operator can test values of a type: `count` cannot test text, nor `matches` a list. */
 function canApply(name: string, shape: Shape | undefined): boolean {
   if (!shape || isOpen(shape) || shape.kind === "map") return true;
@@ -160,9 +172,14 @@ function canApply(name: string, shape: Shape | undefined): boolean {
   return shape.kind === "list" ? name === "contains" : shape.kind !== "message";
 }
 
-/** Whether the assertion on a field could not be evaluated if the field's name were a typo. */
-function reliesOnAbsence(assertion: unknown, { negated }: CheckMode): boolean {
-  return evaluate(undefined, negated ? { not: assertion } : assertion)?.problem?.kind === "negated";
+/**
+ * Whether the assertion on a field would prove nothing if the field's name were a typo: it negates
+ * something, or it asks that a field further down be absent.
+ */
+function reliesOnAbsence(key: string, assertion: unknown, { negated }: CheckMode): boolean {
+  const mismatch = evaluate(undefined, negated ? { not: assertion } : assertion);
+  if (mismatch) return mismatch.problem?.kind === "negated";
+  return key.includes(".") || Object.keys(members(assertion)).some((it) => !operatorName(it));
 }
 
 /** The type of a member, if it is known. Reports a key that cannot have been meant. */

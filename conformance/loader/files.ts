@@ -8,6 +8,9 @@ import type { Location } from "./source.ts";
 
 const MAX_FILE_SIZE = 16 * 2 ** 20;
 
+/** The names of the files in a folder that may hold scenarios. */
+export const SCENARIO_FILE = /\.(ya?ml|json)$/i;
+
 /**
  * A file that has been read. `name` is for messages. `key` is its real path, which identifies the
  * file however it was reached.
@@ -62,7 +65,7 @@ export async function filesBelow(
     if (name.startsWith(".") || name === "node_modules") continue;
     const entry = join(path, name);
     const below = isFile ? undefined : await filesBelow(entry, seen);
-    found.push(below ?? (/\.(ya?ml|json)$/i.test(name) ? [entry] : []));
+    found.push(below ?? (SCENARIO_FILE.test(name) ? [entry] : []));
   }
   return found.flat();
 }

@@ -47,12 +47,13 @@ const procedure = {
 const mocks = option(dictionary(scenarioMockSchema), "Scripted agents to run, by name");
 
 const bound = option(duration, "The longest that it may be");
-const percentiles = notEmpty(map({ p50: bound, p95: bound, p99: bound, max: bound }));
+const percentiles = notEmpty(map({ p50: bound, p95: bound, p99: bound, max: bound }), "bound");
 
 function notEmpty<T extends object>(
   schema: v.GenericSchema<unknown, T>,
+  noun: string,
 ): v.GenericSchema<unknown, T> {
-  return v.pipe(schema, v.check((given) => Object.keys(given).length > 0, "at least one bound"));
+  return v.pipe(schema, v.check((given) => Object.keys(given).length > 0, `at least one ${noun}`));
 }
 
 /** What a test may say differently for A2A 0.3. */
@@ -60,7 +61,7 @@ const wording = {
   name: v.optional(text),
   level: option(word(["must", "should", "may"]), "Whether the rule is a MUST, a SHOULD or a MAY"),
   spec_ref: option(text, "The section of the specification"),
-  transport: option(bindings, "The only bindings that it applies to"),
+  transport: option(notEmpty(bindings, "binding"), "The only bindings that it applies to"),
   sends: option(text, "What the test sends, in words"),
   wants: option(text, "What it wants of the agent, in words. A failure is then told in words too"),
   fix: option(text, "What to change in an agent that fails it"),
@@ -86,10 +87,13 @@ const test = {
   trials: option(whole(1), "How often to run it"),
   min_passes: option(whole(1), "How many of the trials must pass; all, by default"),
   latency: option(
-    notEmpty(map({
-      first_event: option(percentiles, "Bounds on the time to the first event"),
-      answer: option(percentiles, "Bounds on the time to the whole answer"),
-    })),
+    notEmpty(
+      map({
+        first_event: option(percentiles, "Bounds on the time to the first event"),
+        answer: option(percentiles, "Bounds on the time to the whole answer"),
+      }),
+      "bound",
+    ),
     "Bounds on the percentiles of the trials' times",
   ),
 };

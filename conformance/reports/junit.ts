@@ -1,6 +1,7 @@
 /** JUnit XML: a suite for each binding. It has a failure or an error unless the run passed. */
 import { type Content, Markup, markup } from "../../lib/view/markup.ts";
-import type { BindingResult, RunResult, TestResult } from "../results.ts";
+import type { BindingResult, RunResult, Statistics, TestResult } from "../results.ts";
+import { PERCENTILES } from "../runner/trials/statistics.ts";
 import { failureText } from "./failure.ts";
 import {
   type Cell,
@@ -24,7 +25,7 @@ export function junitReport(run: RunResult): string {
 function suite(run: RunResult, result: BindingResult): Markup {
   const { binding, version, url, duration, counts, warnings } = result;
   const tests = testsWithVerdict(run, result);
-  const properties = Object.entries({
+  const facts = properties({
     agent: run.agent.name,
     url,
     a2a_version: version,
@@ -34,7 +35,7 @@ function suite(run: RunResult, result: BindingResult): Markup {
     errors: counts.errors,
     skipped: counts.skipped,
     not_run: counts.notRun,
-  }).map(([name, value]) => markup`<property name="${name}" value="${value}"/>\n`);
+  });
   const output = [
     verdictLine(run),
     summaryLine(counts),
@@ -44,8 +45,7 @@ function suite(run: RunResult, result: BindingResult): Markup {
   ];
   const started = run.startedAt.replace(/(\.\d+)?Z$/, "");
   return markup`<testsuite name="${binding}" ${totals(tests, duration)} timestamp="${started}">
-    <properties>
-    ${properties}</properties>
+    ${facts}
     ${tests.map((test) => testCase({ binding, result: test }, run.kind))}<system-out>${
     output.join("\n")
   }</system-out>
@@ -54,11 +54,26 @@ function suite(run: RunResult, result: BindingResult): Markup {
 }
 
 function testCase(cell: Cell, kind: RunResult["kind"]): Markup {
-  const { binding, result: { id, name, suite, duration } } = cell;
+  const { binding, result: { id, name, suite, duration, statistics } } = cell;
   // CI systems tell tests apart by class and name, and only the id is sure to be unique.
   const title = id === name ? name : `${id}: ${name}`;
   const names = markup`name="${title}" classname="${binding}.${suite.id}"`;
-  return markup`<testcase ${names} time="${seconds(duration)}">${outcome(cell, kind)}</testcase>\n`;
+  const content = [statistics && figures(statistics), outcome(cell, kind)];
+  return markup`<testcase ${names} time="${seconds(duration)}">${content}</testcase>\n`;
+}
+
+/** The rate and the percentiles of a test's trials, as properties such as `answer_p95_ms`. */
+function figures({ perSecond, firstEvent, answer }: Statistics): Markup {
+  const times = Object.entries({ first_event: firstEvent, answer }).flatMap(([what, timing]) =>
+    timing ? PERCENTILES.map((name) => [`${what}_${name}_ms`, timing[name]]) : []
+  );
+  return properties({ per_second: perSecond, ...Object.fromEntries(times) });
+}
+
+function properties(values: Record<string, string | number>): Markup {
+  const lines = Object.entries(values)
+    .map(([name, value]) => markup`<property name="${name}" value="${value}"/>\n`);
+  return markup`<properties>\n${lines}</properties>`;
 }
 
 /** Any JUnit failure fails the build, so a tolerated failure is written as a skip, as pytest does. */

@@ -15,9 +15,12 @@ export interface Cell {
 export type Cells = [Cell, ...Cell[]];
 
 /** `3 passed, 1 failed, 0 skipped, 0 not run`, and the errors if there are any. */
-export function summaryLine({ passed, failed, errors, skipped, notRun }: Counts): string {
+export function summaryLine(counts: Counts): string {
+  const { passed, failed, errors, skipped, notRun, leftOut } = counts;
   const unfinished = errors > 0 ? `, ${count(errors, "error")}` : "";
-  return `${passed} passed, ${failed} failed${unfinished}, ${skipped} skipped, ${notRun} not run`;
+  const others = leftOut ? `, ${leftOut} for another version of A2A` : "";
+  return `${passed} passed, ${failed} failed${unfinished}, ${skipped} skipped, ${notRun} not run` +
+    others;
 }
 
 /** `FAILED: 2 MUST tests failed`. */

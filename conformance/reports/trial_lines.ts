@@ -2,7 +2,7 @@
 
 import { count } from "../../lib/view/text.ts";
 import type { RunResult, Statistics, Timing } from "../results.ts";
-import { formatTime } from "../runner/trials/statistics.ts";
+import { formatTime, PERCENTILES } from "../runner/trials/statistics.ts";
 import type { TrialsData } from "./browser/data.ts";
 
 /** A label and its text, for the rate, each time, and each cause of failure. */
@@ -54,7 +54,7 @@ function rate(perSecond: number): string {
 }
 
 function percentiles(timing: Timing): string {
-  return (["p50", "p95", "p99", "max"] as const)
+  return PERCENTILES
     .map((name) => `${name} ${formatTime(timing[name])}`).join(", ");
 }
 

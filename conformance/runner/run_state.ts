@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import type { Agent } from "../../lib/client/agent.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
+import { parseDuration } from "../../lib/protocol/units.ts";
 import type { TrafficNotice } from "../../lib/wire/traffic/log.ts";
 import { FindingTally } from "./verdict/rule_results.ts";
 import { Leftovers } from "./task_cleanup.ts";
@@ -56,6 +57,12 @@ export class RunState implements AsyncDisposable {
     for (const finding of agent.findings) {
       this.findings.add(finding, agent.connection.site.found?.exchange);
     }
+  }
+
+  /** The user's `--timeout` in milliseconds, or else `Infinity`. */
+  get timeLimit(): number {
+    const { timeout } = this.agent.connection.options;
+    return timeout === undefined ? Infinity : parseDuration(timeout);
   }
 
   /** Runs `work`. Each exchange that it starts goes into `exchanges`, and has its findings counted. */

@@ -166,7 +166,11 @@ async function prepare(
   const { steps, fixtures = [], fresh_fixtures: own = [] } = procedure;
   const unmet = unmetCondition(procedure, run.agent.card, run.behaviors);
   if (unmet) skip(unmet, false, hintFor(unmet));
-  for (const step of steps.filter((step) => appliesTo(step, target))) {
+  const applicable = steps.filter((step) => appliesTo(step, target));
+  if (steps.length > 0 && applicable.length === 0 && !procedure.builtIn) {
+    skip(`none of its steps is for A2A ${target.endpoint.version}`);
+  }
+  for (const step of applicable) {
     if ("expect_webhook" in step) run.webhooks.mustBeReachable();
     else if ("send" in step || "operation" in step || "raw" in step) callerFor(step, target);
   }

@@ -47,7 +47,7 @@ function checkSource(named: NamedAssertion, sourcePath: Path, place: Location): 
     const quantifier = named[name];
     if (!quantifier) continue;
     const [pathAt, matchAt] = [place.at(name, "path"), place.at(name, "match")];
-    const { found, deadEnd } = select(value, pathOf(quantifier.path, pathAt), path);
+    const { found, gaps, deadEnd } = select(value, pathOf(quantifier.path, pathAt), path);
     if (name === "none") {
       if (deadEnd) cannotEvaluate(pathAt, describeDeadEnd(deadEnd), { actual: show(value) });
       const negated = { $not: quantifier.match };
@@ -59,6 +59,7 @@ function checkSource(named: NamedAssertion, sourcePath: Path, place: Location): 
     if (found.length === 0) fail(pathAt, "got nothing at this path", { actual: show(value) });
     if (name === "all") {
       for (const each of found) check(each.value, quantifier.match, matchAt, each.path);
+      for (const gap of gaps) check(undefined, quantifier.match, matchAt, gap);
     } else if (!found.some((each) => holds(each.value, quantifier.match, matchAt, each.path))) {
       const values = found.map((each) => each.value);
       const more = { expected: show(quantifier.match), actual: show(values) };

@@ -8,6 +8,8 @@ import { checkHeaders } from "./answer.ts";
 import type { StepContext } from "./context.ts";
 import { awaitsMore, checkEvents } from "./events.ts";
 
+/** How long the step waits by default, in milliseconds. */
+const DEFAULT_TIMEOUT = 10_000;
 /** After this many milliseconds, new notifications no longer extend the wait. */
 const MAX_EXTENDED_WAIT = 300_000;
 
@@ -19,8 +21,11 @@ export async function runWebhook(
 ): Promise<void> {
   const place = at.at("expect_webhook");
   const checks = { min_count: 1, ...context.expand(step.expect_webhook, place) };
-  const { task_id: taskId, timeout_ms: timeout = 10_000, final_event } = checks;
-  const { webhooks, profile } = context.target.run;
+  const { task_id: taskId, timeout_ms: written, final_event } = checks;
+  const { webhooks, profile, timeLimit } = context.target.run;
+  // A user's own step may say how long to wait. Any other keeps within the user's `--timeout`.
+  const limit = written === undefined || context.builtIn ? timeLimit : Infinity;
+  const timeout = Math.min(written ?? DEFAULT_TIMEOUT, limit);
   const urlOf = ({ exchange }: Delivery): string => exchange.request.url;
   const wanted = (): Delivery[] =>
     webhooks.about(taskId).filter((delivery) =>
@@ -37,7 +42,7 @@ export async function runWebhook(
   // An agent may queue its notifications, so in the built-in suite each one restarts the timeout.
   const sliding = profile.waitsForQueuedWebhooks;
   using deadline = new Deadline(timeout, { awaited: "a webhook", signal, sliding });
-  const latest = performance.now() + MAX_EXTENDED_WAIT;
+  const latest = performance.now() + Math.min(MAX_EXTENDED_WAIT, limit - timeout);
   const over = new Promise((resolve) => deadline.signal.addEventListener("abort", resolve));
   while (incomplete() && !deadline.signal.aborted) {
     await Promise.race([webhooks.next(), over]);

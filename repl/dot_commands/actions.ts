@@ -176,8 +176,8 @@ async function runTests(
     import(import.meta.resolve("../../conformance/engine.ts")),
   ]);
   const { webhookUrl, webhookBind } = workspace.options;
-  const tests = files ? await loadAndPrint(files) : loadSuite();
-  const options = { signal, filter, webhookUrl, webhookBind };
+  const { tests, leftOut } = files ? await loadAndPrint(files) : { tests: loadSuite() };
+  const options = { signal, filter, webhookUrl, webhookBind, leftOut };
   const { verdict } = await workspace.outsideConversation((agent) =>
     runAndPrint(agent, files ? "scenarios" : "conformance", tests, options)
   );

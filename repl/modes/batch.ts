@@ -3,7 +3,7 @@
  */
 import { Result } from "../../lib/client/result.ts";
 import { EXIT_CODES, exitCodeOf, fail } from "../../lib/terminal/exit.ts";
-import { stderr } from "../../lib/terminal/channels.ts";
+import { stderr, stdout } from "../../lib/terminal/channels.ts";
 import { failureView } from "../display/failure_view.ts";
 import { ParseError } from "../language/parse_error.ts";
 // Batch mode always needs the parser, and a static import loads it faster than a later dynamic one.
@@ -13,6 +13,20 @@ import { PendingWork } from "./pending_work.ts";
 import { onStrayError, Shell } from "../shell.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
+/** For how many milliseconds code may go on printing to a closed pipe, so as to reach its checks. */
+const PIPE_GRACE = 2000;
+/** The status of a program that a closed pipe has ended: 128 + SIGPIPE. */
+const CUT_SHORT = 141;
+
+/** Ends code that keeps printing to a closed pipe. It may have checks left, so it has not passed. */
+function stopEndlessOutput(): void {
+  let goneAt: number | undefined;
+  stdout.onGone = () => {
+    goneAt ??= performance.now();
+    if (performance.now() - goneAt > PIPE_GRACE) Deno.exit(CUT_SHORT);
+  };
+}
+
 /**
  * Runs `body`, and then waits for the timers and calls that its code left running, as a program
  * would. `body` returns the last value. With `persist`, variables last from one input to the next.
@@ -20,9 +34,11 @@ import type { Workspace } from "../workspace/workspace.ts";
 export async function runBatch(
   workspace: Workspace,
   body: (shell: Shell) => Promise<unknown>,
-  { persist = false } = {},
+  { persist = false, isChat = false } = {},
 ): Promise<number> {
   const { format, signal } = workspace.session;
+  // A chat has its own rule for a closed pipe.
+  if (!isChat) stopEndlessOutput();
   const pending = new PendingWork();
   const shell = new Shell(workspace, {
     persist,

@@ -20,7 +20,7 @@ export function start(workspace: Workspace, chat?: ChatOptions): Promise<number>
       }
     }
     return buffer.isOpen ? await dispatcher.run(buffer.flush()) : last;
-  }, { persist: true });
+  }, { persist: true, isChat: chat !== undefined });
 }
 
 /** The lines of standard input, in the groups in which they arrive. */

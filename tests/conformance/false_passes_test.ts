@@ -5,7 +5,8 @@ import { answer, events, said, serveAgent, status, task } from "../support/agent
 import { marked, run, runOne } from "./scenario_files.ts";
 
 const DATA =
-  '{"exists":false,"error":"bad","tags":["Admin"],"price":"12.50","id":1234567890123456789}';
+  `{"exists":false,"error":"bad","tags":["Admin"],"price":"12.50","id":1234567890123456789,
+  "rows":[],"people":[{"age":3},{}],"trip":{"error":"late"}}`;
 
 /** Its answer depends on the text: `fail`, `empty`, `junk` and `odd`, or else `ERROR` with data. */
 function brokenAgent() {
@@ -37,6 +38,8 @@ const until = (condition, id = "t-1") =>
 const stream = (text, checks = "") =>
   `steps: [{ operation: send_streaming_message, ${checks}
     params: { message: { role: ROLE_USER, parts: [{ text: ${text} }] } } }]`;
+const getTask = (id, body) =>
+  `steps: [{ operation: get_task, params: { id: ${id} }, expect: { body: ${body} } }]`;
 const fixture = (...recipes) =>
   `define_fixtures: { booking: [${recipes}] }\ntests: [{ fixtures: [booking], steps: [{ send: hi }] }]`;
 const FAILING_RECIPE = "{ steps: [{ send: fail, expect: { state: completed } }] }";
@@ -84,7 +87,8 @@ const REFUSED = [
   [until("status.state != workng"), "mistake", /Unknown value/],
   [until("state != working"), "mistake", /Unknown field "state"/],
   [until("status != working"), "fail", /cannot be evaluated/],
-  [until("status.state != working", "hollow"), "fail", /got nothing/],
+  [until("status.state != working", "hollow"), "fail", /no status/],
+  [until("id != 'x' && id != 't-1'"), "mistake", /one condition/],
   [until("status.state != working && id != x"), "mistake", /one condition/],
 
   [named("source: s.response.data.nope, match: { exists: true }"), "mistake", /write "\{\{s\./],
@@ -150,6 +154,29 @@ const REFUSED = [
     /number/,
   ],
 
+  [expect("{ task: { history: { not: { count: 0 } } } }"), "error", /empty value is left out/],
+  [expect("{ task: { history: { not: { equals: [] } } } }"), "error", /empty value is left out/],
+  [expect("{ usage: { total: { not: { gt: 100 } } } }"), "error", /nothing at \$.usage/],
+  [expect("{ data: { price: { not: 12.50 } } }"), "error", /type number, not string/],
+  [expect("{ data: { tags: { not: { equals: Admin } } } }"), "error", /same type/],
+  [expect("{ data: { exists: { not: no } } }"), "error", /type string, not boolean/],
+  [expect("{ data: { trip.error: { absent: true } } }"), "error", /not as a path/],
+  [expect("{ data: { error: { not: { one_of: [] } } } }"), "mistake", /checks nothing/],
+  [expect("{ text: { not: { matches: /error/i } } }"), "mistake", /\(\?i:text\)/],
+  [expect('{ text: { not: { matches: "\\bERROR\\b" } } }'), "mistake", /single quotes/],
+  [
+    "steps:\n- send: hi\n  expect:\n    text:\n      not:\n        contains: |\n          ERROR\n",
+    "mistake",
+    /ends in a line break/,
+  ],
+  [named("source: '{{s.data}}', all: { path: 'people[*].age', match: 3 }"), "fail", /people\[1\]/],
+  [named("source: '{{s.data}}', none: { path: 'tags[*]', match: }"), "mistake", /no value/],
+  [getTask("t", "{ result: { status: { absent: true } } }"), "mistake", /Unknown field "result"/],
+  [getTask("t", "{ status.state: { absent: true } }"), "mistake", /Unknown field/],
+  [getTask("hollow", "{ status: { state: { not: failed } } }"), "fail", /no status/],
+  ["steps: [{ send: fail, version: '0.3' }]", "skip", /none of its steps/],
+  ["transport: []\nsteps: [{ send: fail }]", "mistake", /at least one binding/],
+
   [fixture(FAILING_RECIPE), "fail", /cannot make the fixture "booking": got "failed"/],
   [fixture(FAILING_RECIPE, "{ requires_behaviors: [other] }"), "fail", /got "failed"/],
 ];
@@ -167,6 +194,9 @@ const PASSED = [
   `variables: { unused: '{{env.NOT_SET_ANYWHERE}}', w: '\\{{a}}' }\n${NOT_W}`,
   `variables: { id: '{{$uuid}}' }\n${named("source: '{{id}}', match: '{{id}}'")}`,
   until("status.state == working"),
+  until("id != 'this and that'"),
+  getTask("t", "{ timeline: { absent: true }, status: { message: { role: { absent: true } } } }"),
+  named("source: '{{s.task}}', all: { path: 'artifacts[*].parts[*].text', match: ERROR }"),
   expect("{ data: { error: { not: null } } }"),
   stream("hi", "expect_stream: { until: { status: { state: input-required } }, min_count: 2 },"),
   named("source: '{{s.task}}', none: { path: 'history[*].parts[*]', match: { text: ERROR } }"),

@@ -13,7 +13,7 @@ const PASSING = "steps: [{ send: hi }]\n";
 const FORMATS = Object.keys(REPORT_KINDS);
 const REPORTS = FORMATS.flatMap((format) => ["--report", `${format}=${format}.out`]);
 
-Deno.test("a command with a verdict runs to its end when its pipe is closed", async () => {
+Deno.test("a closed pipe stops only endless output, and never makes a command pass", async () => {
   await using dir = await folderWith({
     "s.yaml": "- steps: [{ send: hi }]\n- steps: [{ send: fail }]",
     "card.json": "{}",
@@ -24,6 +24,7 @@ Deno.test("a command with a verdict runs to its end when its pipe is closed", as
     [["test", at("s.yaml"), "-a", "demo", "--report", `junit=${at("j.xml")}`], 1],
     [["card", "validate", at("card.json")], 1],
     [["run", at("check.ts"), "-a", "demo"], 1],
+    [["eval", "for (;;) console.log('more')", "-a", "demo"], 141],
     [["send", "fail", "-a", "demo", "-o", "json"], 6],
   ];
   await Promise.all(cases.map(async ([args, status]) => {
@@ -54,10 +55,9 @@ Deno.test("tests in linked folders run once, and those left out are counted or n
   link("../other", "t/link");
   link("../other", "t/again");
   link("../t", "other/back");
-  const { stdout, stderr } = await a2ash(["test", "t", "-a", "demo"], { cwd: dir.path });
-  assert.match(stdout, /2 passed, 0 failed, 1 skipped/);
+  const { stdout } = await a2ash(["test", "t", "-a", "demo"], { cwd: dir.path });
+  assert.match(stdout, /2 passed, 0 failed, 1 skipped, 0 not run, 1 for another version/);
   assert.match(stdout, /only for grpc/);
-  assert.match(stderr, /left out 1 test for another version/);
   link("../nowhere", "t/broken");
   await assert.rejects(loadScenarios([join(dir.path, "t")]), /broken": no such file/);
 });

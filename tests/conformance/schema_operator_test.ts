@@ -46,7 +46,8 @@ Deno.test("a schema with a mistake passes nothing, negated or not", () => {
     [{ properties: { unused: { pattern: "(" } } }, /regular expression/],
     [{ properties: { unused: { $ref: "#/$defs/gone" } } }, /names nothing/],
     [{ $ref: "https://example.invalid/schema" }, /names nothing/],
-    [{ const: new LargeInteger(2n ** 62n) }, /"const" cannot be/],
+    [{ required: [], properties: {} }, /checks nothing/],
+    [{ then: { required: ["a"] } }, /checks nothing/],
     [{ title: "Booking" }, /checks nothing/],
     [{ $ref: "#" }, /circle/],
   ];
@@ -59,6 +60,25 @@ Deno.test("a schema with a mistake passes nothing, negated or not", () => {
       }
     }
   }
+});
+
+Deno.test("a schema has no answer where rounding or a missing type would decide it", () => {
+  const [id, next] = [1n, 2n].map((step) => new LargeInteger(2n ** 62n + step));
+  const undecided = [
+    [next, { maximum: id }],
+    [id, { const: next }],
+    [id, { multipleOf: 2 }],
+    [[id, next], { uniqueItems: true }],
+    ["no seat", { required: ["seat"] }],
+  ];
+  for (const [value, schema] of undecided) {
+    for (const assertion of [{ schema }, { not: { schema } }]) {
+      assert.ok(evaluate(value, assertion).problem, JSON.stringify(assertion));
+    }
+  }
+  const int64 = { type: "integer", maximum: new LargeInteger(2n ** 63n - 1n) };
+  assert.equal(evaluate([id, next], { schema: { items: int64 } }), undefined);
+  assert.equal(evaluate(id, { schema: { const: id } }), undefined);
 });
 
 Deno.test("a field that is called schema is still a field", () => {

@@ -5,6 +5,9 @@ import type { Timing } from "../../results.ts";
 
 const BARS = 20;
 
+/** The figures of a timing that are shown, and that a test can bound. */
+export const PERCENTILES = ["p50", "p95", "p99", "max"] as const;
+
 /** Sums up some times in milliseconds, if there are any. */
 export function timingOf(samples: readonly number[]): Timing | undefined {
   if (samples.length === 0) return undefined;

@@ -4,7 +4,7 @@ import { StepEnd } from "../../assertions/check.ts";
 import type { Test } from "../../loader/types.ts";
 import type { Cause, Failure, Statistics } from "../../results.ts";
 import type { Trial } from "../run_steps.ts";
-import { formatTime, timingOf } from "./statistics.ts";
+import { formatTime, PERCENTILES, timingOf } from "./statistics.ts";
 
 /** How many causes of failure are told apart. Any more are counted together. */
 const MAX_CAUSES = 20;
@@ -125,7 +125,7 @@ export function brokenBound(
     ["answer", "the answer", figures.answer],
   ] as const;
   for (const [key, what, timing] of measures) {
-    for (const name of ["p50", "p95", "p99", "max"] as const) {
+    for (const name of PERCENTILES) {
       const bound = latency[key]?.[name];
       if (bound === undefined || (timing && timing[name] <= bound)) continue;
       const position = place.at("latency", key, name).position();

@@ -28,6 +28,12 @@ type CallStep = StepOf<"operation" | "raw"> & { id: string };
 const STREAM_TIMEOUT = 300_000;
 /** How many milliseconds a stream that should have been refused gets to end in an error. */
 const LATE_REFUSAL = 1000;
+/** The fields of which a result must have one. Without any, every check under `not` would pass. */
+const RESULT_FIELDS: Record<string, string[] | undefined> = {
+  send_message: ["task", "message"],
+  get_task: ["status"],
+  cancel_task: ["status"],
+};
 
 /**
  * Sends a step's request, and gives the function that waits for the answer and checks it. For a
@@ -240,6 +246,11 @@ class Call {
     if (junk >= 0) fail(this.#place, `got an event with no result: ${show(events![junk], 200)}`);
     if (streams || !name || name === "delete_push_config") return;
     if (events || !isObject(response)) fail(this.#place, `got no result: ${got}`);
+    // The built-in suite has its own tests for this, with their own words.
+    const wanted = this.#context.builtIn ? undefined : RESULT_FIELDS[name];
+    if (wanted && !wanted.some((field) => isObject(response[field]))) {
+      fail(this.#place, `got a result with no ${wanted.join(" or ")}: ${show(response, 200)}`);
+    }
   }
 
   #checkStreams(all: Received[], checks: ExpectStream): void {

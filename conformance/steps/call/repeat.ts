@@ -1,7 +1,7 @@
 /** The `repeat` of an operation step: calls again until the response meets a condition. */
 
 import { OPERATIONS } from "../../../lib/protocol/operations.ts";
-import { formatDuration, parseDuration } from "../../../lib/protocol/units.ts";
+import { formatDuration } from "../../../lib/protocol/units.ts";
 import { count } from "../../../lib/view/text.ts";
 import { cannotEvaluate, mistakeAsError, show, StepEnd } from "../../assertions/check.ts";
 import { valueAt } from "../../assertions/paths.ts";
@@ -34,8 +34,7 @@ export async function repeatCall<T extends StepResponse>(
   const response = operation === "get_agent_card" ? "AgentCard" : OPERATIONS[operation].response;
   const condition = readCondition(written, SHAPES(response), at, mistakeAsError);
   // A user's own step says how long to go on. Ours must also keep within the user's `--timeout`.
-  const { timeout } = context.target.run.agent.connection.options;
-  const limit = context.builtIn && timeout !== undefined ? parseDuration(timeout) : Infinity;
+  const limit = context.builtIn ? context.target.run.timeLimit : Infinity;
   const stopAt = performance.now() + limit;
 
   for (let attempt = 1;; attempt++) {
