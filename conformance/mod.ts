@@ -39,9 +39,9 @@ export async function runScenarios(
   paths: string | readonly string[],
   options: RunOptions = {},
 ): Promise<RunResult> {
-  const { loadScenarios, runTests } = await engine();
+  const { loadScenarios, runTests, withBaseline } = await engine();
   const { tests, leftOut } = await loadScenarios([paths].flat());
-  const run = await runTests(agent, "scenarios", tests, options);
+  const run = await runTests(agent, "scenarios", tests, await withBaseline(options, agent, tests));
   if (leftOut) run.counts.leftOut = leftOut;
   return run;
 }
@@ -62,6 +62,8 @@ export async function runScenarios(
  * @throws {A2ashError} If the agent is unreachable or refuses the caller.
  */
 export async function runConformance(agent: Agent, options: RunOptions = {}): Promise<RunResult> {
-  const { loadSuite, runTests } = await engine();
-  return await runTests(agent, "conformance", loadSuite(), { ...options, trials: undefined });
+  const { loadSuite, runTests, withBaseline } = await engine();
+  const tests = loadSuite();
+  const given = await withBaseline({ ...options, trials: undefined }, agent, tests);
+  return await runTests(agent, "conformance", tests, given);
 }

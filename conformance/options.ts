@@ -37,7 +37,7 @@ export interface RunOptions extends Selection {
   prompt?: string;
   /** Send nothing that could start work. */
   readOnly?: boolean;
-  /** How many tests or trials run at once. By default 8, or the whole built-in suite. */
+  /** How many tests or trials run at once. By default 8 tests and 32 trials, or the whole suite. */
   jobs?: number;
   /** For scenarios: run every test this many times, in place of its own `trials`. */
   trials?: number;
@@ -45,8 +45,13 @@ export interface RunOptions extends Selection {
   failFast?: boolean;
   /** Let every failure and every passive finding fail the run. */
   strict?: boolean;
-  /** Known outcomes. `"accept"` takes every failure of this run as known. */
+  /**
+   * Known outcomes, by id or name. An entry that could mean two scenarios excuses neither.
+   * `"accept"` takes every failure of this run as known.
+   */
   baseline?: Baseline | "accept";
+  /** The path of a file that `--update-baseline` wrote, to use in place of `baseline`. */
+  baselineFile?: string;
   /** The URL at which the agent can reach the webhook receiver. */
   webhookUrl?: string;
   /** The `host:port` on which the webhook receiver listens. */

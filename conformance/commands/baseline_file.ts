@@ -16,6 +16,7 @@ import type { Agent } from "../../lib/client/agent.ts";
 import * as v from "../../lib/deps/valibot.ts";
 import { stringify } from "../../lib/deps/yaml.ts";
 import { BINDING_NAMES } from "../../lib/protocol/endpoint.ts";
+import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
 import { saveFile } from "../../lib/store/output_file.ts";
 import { statIfAny } from "../../lib/store/write.ts";
@@ -53,22 +54,29 @@ export class BaselineFile {
   readonly ambiguous: Set<string> = new Set();
 
   /**
-   * Reads a baseline. A missing or empty file has no entries.
+   * Reads a baseline. An empty file has no entries, and nor has a missing one that `isNew`.
    *
-   * @throws {A2ashError} If the file is not a baseline.
+   * @throws {A2ashError} If the file is missing, or is not a baseline.
    */
-  static async read(path: string, tests: readonly Test[]): Promise<BaselineFile> {
-    const empty = !statIfAny(path)?.size;
+  static async read(path: string, tests: readonly Test[], isNew = false): Promise<BaselineFile> {
+    const stat = statIfAny(path);
+    if (!stat && !isNew) {
+      const hint = "make it by adding --update-baseline";
+      throw new A2ashError("usage", `Cannot read the baseline "${path}": no such file`, { hint });
+    }
+    const empty = !stat?.size;
     const contents = empty ? { baseline: {}, files: {} } : await readChecked(path, fileSchema);
-    const byName = Object.values(contents.baseline).flatMap((it) => Object.entries(it ?? {}));
-    const failing = byName.flatMap(([name, outcome]) => outcome === "fail" ? name : []);
-    return new BaselineFile(path, contents, tests, await namesakesOf(tests, failing));
+    return new BaselineFile(path, contents, tests, await namesakesOf(tests, contents.baseline));
   }
 
   /** A baseline that has only entries by name, and is in no file. */
   static async of(baseline: Baseline, tests: readonly Test[]): Promise<BaselineFile> {
-    const names = Object.values(baseline).flatMap(Object.keys);
-    return new BaselineFile("-", { baseline, files: {} }, tests, await namesakesOf(tests, names));
+    return new BaselineFile(
+      "-",
+      { baseline, files: {} },
+      tests,
+      await namesakesOf(tests, baseline),
+    );
   }
 
   private constructor(path: string, contents: Contents, tests: readonly Test[], namesakes: Test[]) {

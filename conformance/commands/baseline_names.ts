@@ -9,6 +9,7 @@ import { members } from "../../lib/protocol/json.ts";
 import { SCENARIO_FILE } from "../loader/files.ts";
 import { loadScenarios } from "../loader/load.ts";
 import type { Test } from "../loader/types.ts";
+import type { Baseline } from "../options.ts";
 
 /** An entry and a test that it may mean. */
 export interface NameMatch {
@@ -26,11 +27,12 @@ export function labelOf({ written, name }: Test): string {
 }
 
 /**
- * The tests that have one of these names and share it with a loaded test, in files that were not
- * loaded. An entry does not say where its test is, so the folders of the loaded files are searched.
+ * The tests in other files that have the name of a loaded test which the baseline excuses. An entry
+ * does not say where its test is, so the folders of the loaded files are searched.
  */
-export async function namesakesOf(tests: readonly Test[], names: string[]): Promise<Test[]> {
-  const wanted = new Set(names);
+export async function namesakesOf(tests: readonly Test[], baseline: Baseline): Promise<Test[]> {
+  const entries = Object.values(baseline).flatMap((outcomes) => Object.entries(outcomes ?? {}));
+  const wanted = new Set(entries.flatMap(([name, outcome]) => outcome === "fail" ? name : []));
   const named = tests.filter((test) => !test.builtIn && wanted.has(labelOf(test)));
   const labels = new Set(named.map(labelOf));
   const real = (file: string): Promise<string> => Deno.realPath(file).catch(() => file);

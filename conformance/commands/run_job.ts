@@ -112,14 +112,10 @@ async function readBaseline(
   }
   if (!baseline) return undefined;
   if (updateBaseline) await checkWritable(baseline);
-  else if (!await Deno.stat(baseline).catch(() => false)) {
-    const hint = "make it by adding --update-baseline";
-    throw new A2ashError("usage", `Cannot read the baseline "${baseline}": no such file`, { hint });
-  }
   const { BaselineFile }: typeof import("./baseline_file.ts") = await import(
     import.meta.resolve("./baseline_file.ts")
   );
-  return await BaselineFile.read(baseline, tests);
+  return await BaselineFile.read(baseline, tests, updateBaseline);
 }
 
 async function list(tests: Test[], { format }: CommandSession): Promise<number> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { BaselineFile } from "../../conformance/commands/baseline_file.ts";
 import { loadScenarios, loadSuite, runTests } from "../../conformance/engine.ts";
 import { selectTests } from "../../conformance/runner/selection.ts";
-import { connect, startDemoAgent } from "../../mod.ts";
+import { connect, runScenarios, startDemoAgent } from "../../mod.ts";
 import { a2ash } from "../support/cli.ts";
 import { folderWith } from "./scenario_files.ts";
 
@@ -115,6 +115,27 @@ Deno.test("a baseline of version 0.1.0 opens, and an entry that could mean two t
   await it.update("t");
   assert.equal(await it.run("t"), "known known known known known known");
   assert.doesNotMatch(it.text(), /^baseline/m);
+});
+
+Deno.test("an entry by name does not excuse a namesake that is run alone", async () => {
+  await using it = await project({
+    "ci/known.yaml": "baseline: { jsonrpc: { smoke: fail, own: fail } }",
+    "t/a.yaml": named("smoke", "fail"),
+    "t/b.yaml": named("smoke", "fail") + named("own", "fail"),
+    "t/data.json": "{ not json",
+  });
+  assert.equal(await it.run("t/b.yaml"), "fail known");
+
+  const fromCode = async (path, options) =>
+    (await runScenarios(it.agent, it.at(path), options)).bindings[0].tests
+      .map(({ baseline, outcome }) => baseline ?? outcome).join(" ");
+  const baseline = { jsonrpc: { smoke: "fail", own: "fail" } };
+  assert.equal(await fromCode("t/b.yaml", { baseline }), "fail known");
+  await it.update("t/a.yaml");
+  const baselineFile = it.at("ci/known.yaml");
+  assert.equal(await fromCode("t/a.yaml", { baselineFile }), "known");
+  assert.equal(await fromCode("t/b.yaml", { baselineFile }), "fail known");
+  await assert.rejects(fromCode("t/a.yaml", { baselineFile: it.at("none") }), /no such file/);
 });
 
 Deno.test("the suite's entries are by id, and apart for the 0.3 side of a 1.0 agent", async () => {

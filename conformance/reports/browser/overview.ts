@@ -10,7 +10,7 @@ const VERDICTS = {
   inconclusive: { tone: "warn", sign: "?", word: "Inconclusive" },
 } as const;
 
-const COUNTS: [key: keyof Counts, label: string, tone: string][] = [
+const COUNTS: [key: Exclude<keyof Counts, "leftOut">, label: string, tone: string][] = [
   ["passed", "passed", "good"],
   ["failed", "failed", "bad"],
   ["errors", "errors", "bad"],
