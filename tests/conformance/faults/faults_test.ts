@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { RULES } from "../../../lib/checks/rules.ts";
 import { pLimit } from "../../../lib/deps/p_limit.ts";
 import { BRIDGED, caughtBy, entriesUnder, FAULTS, idsIn, ROWS, SUITE } from "./rows.ts";
-import { V03_FAULTS } from "./v03_faults.ts";
+import { V03_FAULTS } from "./tables/v03.ts";
 
 Deno.test("every rule has a fault, and every test has one in each version that it is for", () => {
   const native = Object.entries(V03_FAULTS);

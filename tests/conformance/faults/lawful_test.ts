@@ -5,7 +5,7 @@ import { isForVersion } from "../../../conformance/explain/variant.ts";
 import type { RunOptions } from "../../../conformance/mod.ts";
 import { pLimit } from "../../../lib/deps/p_limit.ts";
 import { connect, startDemoAgent } from "../../../mod.ts";
-import { BINDING_FAULTS } from "./binding_faults.ts";
+import { BINDING_FAULTS } from "./tables/binding.ts";
 import { type Setup, SETUPS } from "./fault.ts";
 import { LAWFUL_IN_03, LAWFUL_IN_10 } from "./lawful_variants.ts";
 import { startProxy, type Tampering } from "./proxy.ts";

@@ -4,17 +4,17 @@ import { loadSuite, runTests } from "../../../conformance/engine.ts";
 import { isForVersion } from "../../../conformance/explain/variant.ts";
 import { connect, startDemoAgent, startTap, type Version } from "../../../mod.ts";
 import { startV03Bridge } from "./as_v03.ts";
-import { BINDING_FAULTS } from "./binding_faults.ts";
-import { CARD_FAULTS } from "./card_faults.ts";
+import { BINDING_FAULTS } from "./tables/binding.ts";
+import { CARD_FAULTS } from "./tables/card.ts";
 import { type Fault, type Setup, SETUPS } from "./fault.ts";
-import { MESSAGE_FAULTS } from "./message_faults.ts";
+import { MESSAGE_FAULTS } from "./tables/message.ts";
 import { startProxy } from "./proxy.ts";
-import { PUSH_FAULTS } from "./push_faults.ts";
-import { RULE_FAULTS } from "./rule_faults.ts";
-import { STORAGE_FAULTS } from "./storage_faults.ts";
-import { STREAM_FAULTS } from "./stream_faults.ts";
-import { TASK_FAULTS } from "./task_faults.ts";
-import { V03_FAULTS } from "./v03_faults.ts";
+import { PUSH_FAULTS } from "./tables/push.ts";
+import { RULE_FAULTS } from "./tables/rule.ts";
+import { STORAGE_FAULTS } from "./tables/storage.ts";
+import { STREAM_FAULTS } from "./tables/stream.ts";
+import { TASK_FAULTS } from "./tables/task.ts";
+import { V03_FAULTS } from "./tables/v03.ts";
 
 export const SUITE = loadSuite();
 export const FAULTS = [

@@ -1,5 +1,5 @@
-import { accepting, type Faults, ignoring, onTask, recoding, refusing, TASK } from "./fault.ts";
-import type { Json } from "./proxy.ts";
+import { accepting, type Faults, ignoring, onTask, recoding, refusing, TASK } from "../fault.ts";
+import type { Json } from "../proxy.ts";
 
 const on = "send_streaming_message";
 const subscribe = { on: "subscribe_to_task", setup: "question" } as const;

@@ -1,6 +1,6 @@
 // Faults in the shapes and methods of A2A 0.3 itself, behind the demo agent's own 0.3 side.
-import { accepting, type Faults, ignoring, recoding, refusing } from "./fault.ts";
-import type { Call, Json } from "./proxy.ts";
+import { accepting, type Faults, ignoring, recoding, refusing } from "../fault.ts";
+import type { Call, Json } from "../proxy.ts";
 
 const send = { via: "send-result", on: "send_message" } as const;
 const stream = { via: "stream-established", on: "send_streaming_message" } as const;

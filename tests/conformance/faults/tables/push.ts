@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { accepting, type Faults, ignoring, recoding, refusing } from "./fault.ts";
+import { accepting, type Faults, ignoring, recoding, refusing } from "../fault.ts";
 
 const setup = "question";
 const CONFIG = { id: "made-up", url: "https://example.invalid/" };

@@ -1,5 +1,5 @@
-import { type Faults, recoding, refusing, trusting } from "./fault.ts";
-import type { Call } from "./proxy.ts";
+import { type Faults, recoding, refusing, trusting } from "../fault.ts";
+import type { Call } from "../proxy.ts";
 
 const EXTENSION = "https://example.invalid/fares/v1";
 const via = "card-available";

@@ -1,5 +1,5 @@
-import { accepting, type Fault, type Faults, onTask, recoding, refusing, TASK } from "./fault.ts";
-import type { Call, Json } from "./proxy.ts";
+import { accepting, type Fault, type Faults, onTask, recoding, refusing, TASK } from "../fault.ts";
+import type { Call, Json } from "../proxy.ts";
 
 const asCurrent = { request: ({ headers }: Call) => headers.set("a2a-version", "1.0") };
 const rest: Partial<Fault> = { bindings: ["rest"] };

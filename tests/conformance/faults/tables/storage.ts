@@ -1,6 +1,6 @@
 // Faults in what an agent keeps: after a refusal, chunks, a second turn, or on a later page.
-import { type Faults, onTask, recoding, refusing } from "./fault.ts";
-import type { Call, Json } from "./proxy.ts";
+import { type Faults, onTask, recoding, refusing } from "../fault.ts";
+import type { Call, Json } from "../proxy.ts";
 
 const get = { on: "get_task" } as const;
 const send = { on: "send_message" } as const;

@@ -1,5 +1,5 @@
-import { listen } from "../../../mod.ts";
-import { type Faults, onTask, recoding, refusing } from "./fault.ts";
+import { listen } from "../../../../mod.ts";
+import { type Faults, onTask, recoding, refusing } from "../fault.ts";
 
 const send = { via: "send-result", on: "send_message" } as const;
 const stream = { via: "stream-established", on: "send_streaming_message" } as const;

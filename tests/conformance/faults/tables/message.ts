@@ -8,8 +8,8 @@ import {
   recoding,
   refusing,
   TASK,
-} from "./fault.ts";
-import type { Call } from "./proxy.ts";
+} from "../fault.ts";
+import type { Call } from "../proxy.ts";
 
 const on = "send_message";
 const [firstTask, firstMessage, firstContext] = [first(), first(), first()];

@@ -1,5 +1,5 @@
-import { accepting, type Faults, ignoring, onTask, recoding, refusing, TASK } from "./fault.ts";
-import type { Call } from "./proxy.ts";
+import { accepting, type Faults, ignoring, onTask, recoding, refusing, TASK } from "../fault.ts";
+import type { Call } from "../proxy.ts";
 
 const get = { on: "get_task" } as const;
 const cancel = { on: "cancel_task", setup: "question" } as const;
