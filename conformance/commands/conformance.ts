@@ -12,6 +12,7 @@ export const command: Command = sessionCommand({
   examples: [
     "conformance demo",
     'conformance $URL --prompt "What time is it?" --report html=report.html',
+    "conformance $URL --a2a-version 0.3",
     "conformance $URL --baseline known.yaml --update-baseline",
   ],
   prepare: voidEarlierReports,

@@ -276,6 +276,10 @@ suites:
         fix: Serve every binding from one request handler and one task store.
         fixtures: [ended-task]
         steps:
+          - assertion:
+              source: "{{ended-task.task}}"
+              match: { contextId: { matches: . } }
+              or_skip: the agent's tasks have no context
           - id: other
             operation: get_task
             transport: other

@@ -369,6 +369,11 @@ suites:
         fix: Remove the artifacts field from listed tasks unless includeArtifacts is true.
         fixtures: [ended-task, listing-works]
         steps:
+          - &has-context
+            assertion:
+              source: "{{ended-task.task}}"
+              match: { contextId: { matches: . } }
+              or_skip: the agent's tasks have no context
           - operation: list_tasks
             params: &ended { contextId: "{{ended-task.task.contextId}}" }
             expect: { body: { tasks: *bare } }
@@ -391,6 +396,7 @@ suites:
               match: { artifacts: { count_gte: 1 } }
               or_skip: the task has no artifacts
               hint: "{{NEEDS_ARTIFACT}}"
+          - *has-context
           - id: list
             operation: list_tasks
             params: { <<: *ended, includeArtifacts: true }
@@ -420,6 +426,7 @@ suites:
         fix: Apply historyLength to every listed task.
         fixtures: [ended-task, listing-works]
         steps:
+          - *has-context
           - operation: list_tasks
             params: { <<: *ended, historyLength: 0 }
             expect: { body: { tasks: { items: { history: { not: { count_gte: 1 } } } } } }

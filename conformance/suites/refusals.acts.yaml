@@ -145,8 +145,10 @@ suites:
               match: { not: { contains: "{{client-ids.wrongContextId}}" } }
               message: the refused message in the task's history
           - assertion:
-              source: "The context {{wrong-context-send.after.response.contextId}}"
-              match: "The context {{spare-task.task.contextId}}"
+              source: "{{wrong-context-send.after.response}}"
+              match:
+                contextId:
+                  any_of: [{ absent: true }, { not: "{{client-ids.wrongContextId}}" }]
               message: the task in another context
 
       - id: refusal-no-task

@@ -56,6 +56,15 @@ Deno.test("so are the maps of a card", () => {
   assert.deepEqual(codecFor(MODELS["1.0"], "AgentCard").decode(bytes), AgentCard.toJSON(card));
 });
 
+Deno.test("a map that must be present is read as empty, since protobuf cannot show that", () => {
+  const flows = { clientCredentials: { tokenUrl: "http://localhost/token", scopes: {} } };
+  const securitySchemes = { oauth: { oauth2SecurityScheme: { flows } } };
+  const card = AgentCard.fromJSON({ ...cardFor("http://localhost"), securitySchemes });
+  const bytes = A2AService.getExtendedAgentCard.responseSerialize(card);
+  const read = codecFor(MODELS["1.0"], "AgentCard").decode(bytes);
+  assert.deepEqual(read, { ...AgentCard.toJSON(card) as object, securitySchemes });
+});
+
 Deno.test("what protobuf allows is read: unknown fields and states, defaults, a message in two", () => {
   const status = (...bytes: number[]) => [0x1a, bytes.length, ...bytes];
   const [unknownField, emptyContext] = [[0xf8, 0x01, 0x05], [0x12, 0]];

@@ -181,7 +181,7 @@ Deno.test("the command exits 1 on a fault, 0 on a good 0.3 agent, and 4 on refus
   await using faulty = startProxy(demo.url, { envelope: (json) => delete json.jsonrpc });
   await using old = startProxy(demo.url, { v03: true });
   const cases = [
-    [faulty.url, 1, /jsonrpc-version/],
+    [faulty.url, 1, /FAIL Every response has "jsonrpc": "2.0"/],
     [old.url, 0, /PASSED/],
     [guarded.url, 4, /401/],
   ] as const;

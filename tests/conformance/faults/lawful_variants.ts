@@ -175,6 +175,7 @@ export const LAWFUL_IN_10: Record<string, Variant> = {
   },
   "tasks have no context": {
     setup: "bare",
+    request: ({ params: { message } }) => message?.contextId && no(-32602),
     text: (it) => it.replace(/"contextId":"[^"]*",|,"contextId":"[^"]*"/g, ""),
     keeps: "send-result",
   },
