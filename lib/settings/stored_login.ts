@@ -21,9 +21,9 @@ interface NamedAgent {
  * Otherwise a card file could steal a login by listing that agent's URL beside a URL of its own.
  */
 export async function loginKey({ target, options }: NamedAgent): Promise<string> {
-  const { endpoint, cardSource } = options;
+  const { endpoint, cardSource, session } = options;
   const address = cardSource ?? (isAddress(target) ? String(target).trim() : undefined);
-  const card = target && !address ? await locate(target, {}) : undefined;
+  const card = target && !address ? await locate(target, { session }) : undefined;
   const typed = [address, endpoint].flatMap((given) => given ? [endpointUrl(given)] : []);
   return [...new Set([...card?.named ?? [], ...typed].map(originAndPath))].join(" ");
 }

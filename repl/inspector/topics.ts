@@ -40,6 +40,8 @@ export interface Features {
   variables: boolean;
   /** Opening a port, as a login with an authorization code does. */
   ports: boolean;
+  /** The SLIM binding, which loads native code and opens its own connections. */
+  slim: boolean;
   /** Where agents reach the webhook receiver. Without it, the receiver is off. */
   webhookUrl?: string;
   /** The largest request that the page may make, in bytes. */

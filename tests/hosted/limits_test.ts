@@ -271,20 +271,47 @@ Deno.test("masking a short text needs no watchdog, unless a credential could mak
   assert.equal(isBrief(`${"\\".repeat(40)}!`, "x"), false);
 });
 
-Deno.test("a credential has a greatest length", async () => {
+Deno.test("a credential has a greatest length, and so have all of a session's together", async () => {
   await using agent = replying();
   await using hosted = host();
   const user = await hosted.user();
   const { id } = await addAgent(user, agent.url);
   const add = (size: number) =>
     user.call(`POST agents/${id}/credentials`, {
-      kind: "header",
-      name: "not a name",
+      kind: "bearer",
       value: crypto.getRandomValues(new Uint8Array(size / 2)).toHex(),
     });
   assertRefused(await add(2 ** 14 + 2), /A credential may have 16 KiB/);
-  // The header's name is refused, but by then its value is one to mask.
-  assert.equal((await add(2 ** 14)).status, 400);
+  assert.equal((await add(2 ** 14)).status, 200);
+  const { secrets } = hosted.visitors.find(user.cookie.split("=")[1])!.workbench.session;
+  for (let count = 1; count < 32; count++) secrets.add(String(count).padEnd(2 ** 14, "k"));
+  assert.throws(() => secrets.add("one-more"), /512 KiB of credentials/);
+});
+
+Deno.test("metadata counts towards what a session keeps of its tasks", async () => {
+  await using agent = serveAgent((seen) => {
+    const large = { id: crypto.randomUUID(), metadata: { notes: "x".repeat(0.4 * MIB) } };
+    return answer(seen, { task: { ...task("COMPLETED", "Nine"), ...large } });
+  });
+  await using hosted = host();
+  const user = await hosted.user();
+  const { id } = await addAgent(user, agent.url);
+  for (let count = 0; count < 4; count++) await say(user, id);
+  const { workbench } = hosted.visitors.find(user.cookie.split("=")[1])!;
+  assert.equal(workbench.agents.get(id).conversation!.tasks.size, 2);
+});
+
+Deno.test("a session may have 64 requests open", async () => {
+  await using hosted = host();
+  const { cookie } = await hosted.knock();
+  const visitor = hosted.visitors.find(cookie.split("=")[1])!;
+  const { promise: over, resolve: end } = Promise.withResolvers<void>();
+  for (let count = 0; count < 63; count++) visitor.serve(1, () => over);
+  assert.equal((await hosted.knock({ cookie })).status, 200);
+  visitor.serve(1, () => over);
+  assertRefused(await hosted.knock({ cookie }), /64 requests open/);
+  end();
+  assert.equal((await hosted.knock({ cookie })).status, 200);
 });
 
 Deno.test("reads of the traffic count as a tenth of a request", async () => {

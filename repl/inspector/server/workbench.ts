@@ -67,6 +67,7 @@ export class Workbench implements AsyncDisposable {
       localAgents: this.options.local !== undefined,
       variables: this.session.can("variables"),
       ports: this.session.can("ports"),
+      slim: this.session.can("programs") && !this.session.network.rules.egress,
       webhookUrl: this.webhooks.baseUrl,
       maxUpload: this.options.maxUpload ?? MAX_UPLOAD,
     };

@@ -83,6 +83,7 @@ Deno.test("when a session ends, every tab says so, and they share the next one",
   const { page, browser, inspector } = first;
   const other = await browser.open(inspector.url);
   await sees(other, "Connect to an agent");
+  assert.doesNotMatch((await other.locator("body").textContent())!, /SLIM|localhost|Tap an agent/);
   await inspector.stop();
   await using _second = await runInspector([...HOSTED, "--port", new URL(inspector.url).port]);
   for (const tab of [page, other]) await sees(tab, "Your session has ended");

@@ -4,6 +4,7 @@ import type { VNode } from "../../../../lib/deps/preact.ts";
 import { BINDINGS } from "../../../../lib/protocol/endpoint.ts";
 import type { Binding, Version } from "../../../../lib/protocol/types.ts";
 import type { ConnectionSettings } from "../../topics.ts";
+import { features } from "../state.ts";
 import { Field, TextField } from "../widgets/controls.tsx";
 
 const BINDING_LABELS = Object.entries(BINDINGS).map(([key, { label }]) => [key, label]);
@@ -11,6 +12,7 @@ const VERSION_LABELS = [["1.0", "A2A 1.0"], ["0.3", "A2A 0.3"]];
 
 /** The fields that pick a binding and a version. */
 export function InterfaceFields({ settings }: { settings: ConnectionSettings }): VNode {
+  const bindings = BINDING_LABELS.filter(([key]) => key !== "slim" || features.value.slim);
   const select = (name: "transport" | "version", choices: string[][]): VNode => (
     <select class="field" name={name}>
       <option value="">Automatic</option>
@@ -21,7 +23,7 @@ export function InterfaceFields({ settings }: { settings: ConnectionSettings }):
   );
   return (
     <>
-      <Field label="Binding" flag="--transport">{select("transport", BINDING_LABELS)}</Field>
+      <Field label="Binding" flag="--transport">{select("transport", bindings)}</Field>
       <Field label="Version" flag="--a2a-version">{select("version", VERSION_LABELS)}</Field>
     </>
   );
