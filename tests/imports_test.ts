@@ -8,6 +8,7 @@ const LIBRARY = [
   "protocol",
   "store",
   "checks",
+  "programs",
   "net",
   "wire",
   "auth",

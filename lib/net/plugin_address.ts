@@ -1,7 +1,18 @@
 /** Where a transport plugin is, and how a URL names an agent behind one. */
+import { bindingOf } from "../protocol/endpoint.ts";
 
 /** What the name of every plugin's program begins with. */
 export const PLUGIN_PREFIX = "a2a-transport-";
+
+/** The name of SLIM's official plugin. */
+export const SLIM_PLUGIN = "slimrpc";
+
+/** The name of the plugin for a binding on a card. A standard binding has none. */
+export function pluginNameFor(protocolBinding: string): string | undefined {
+  const binding = bindingOf(protocolBinding);
+  if (binding === "slim") return SLIM_PLUGIN;
+  return binding ? undefined : protocolBinding;
+}
 
 /**
  * The path of the plugin for a binding, if one is on the PATH. The binding's name may come from a

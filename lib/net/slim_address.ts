@@ -1,7 +1,7 @@
 /** On SLIM an agent has a name of three parts, and is reached through a messaging node. */
 import { A2ashError } from "../protocol/error.ts";
 import { parseAddress } from "./hosts.ts";
-import { percentDecoded } from "./percent.ts";
+import { percentDecoded } from "../protocol/percent.ts";
 
 const DEFAULT_PORT = 46357;
 
@@ -36,8 +36,13 @@ export function parseSlimAddress(address: string): SlimAddress | undefined {
  */
 export function nodeUrl(address: string): URL {
   const bare = address.trim().replace(/^slim:\/\/|\/$/gi, "");
+  if (bare.includes("@")) {
+    throw new A2ashError("usage", "Cannot log in to a SLIM node with a name and password", {
+      hint: "leave them out of --slim-endpoint; a node can ask for --cert and --key",
+    });
+  }
   const url = parseAddress(/:\/\/|:\d+$/.test(bare) ? bare : `${bare}:${DEFAULT_PORT}`);
-  if (url?.pathname === "/" && !url.username && !url.password) return url;
+  if (url?.pathname === "/") return url;
   throw new A2ashError("usage", `Cannot read "${address}" as the address of a SLIM node`, {
     hint: `write it like localhost:${DEFAULT_PORT} or https://slim.example.com`,
   });

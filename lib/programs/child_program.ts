@@ -1,9 +1,9 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
+import { describeEnd, ProcessGroup } from "./process_group.ts";
 
 /** How long a program has to end by itself once its stdin is closed, in seconds. */
 const GRACE = 5;
-const IS_POSIX = Deno.build.os !== "windows";
 
 /** Options for a {@linkcode ChildProgram}. */
 export interface ChildOptions extends Pick<Deno.CommandOptions, "args" | "cwd" | "env" | "stderr"> {
@@ -13,34 +13,24 @@ export interface ChildOptions extends Pick<Deno.CommandOptions, "args" | "cwd" |
 
 /**
  * A program that serves us until its stdin is closed. It does not keep this process alive, and does
- * not stay behind when this process ends, however that happens.
+ * not stay behind when this process ends.
  */
 export class ChildProgram {
   /** Resolves once it has ended, with words such as `exited with status 1`. */
   readonly ended: Promise<string>;
-  readonly #child: Deno.ChildProcess;
+  readonly #group: ProcessGroup;
   readonly #stdin: WritableStreamDefaultWriter<Uint8Array>;
 
   /** Starts the program. */
   constructor(command: string, { onLine, ...options }: ChildOptions) {
-    // In a process group of its own it is spared by Ctrl-C, after which we may still need it.
-    const child = this.#child = new Deno.Command(command, {
-      ...options,
-      stdin: "piped",
-      stdout: "piped",
-      detached: IS_POSIX,
-    }).spawn();
-    const guard = IS_POSIX ? startGuard(child.pid) : undefined;
-    this.#stdin = child.stdin.getWriter();
-    createInterface({ input: Readable.from(child.stdout) }).on("line", onLine);
-    child.unref();
-    this.ended = child.status.then(async ({ code, signal }) => {
-      // It may have been a script, whose own children are still running.
-      this.#kill();
-      guard?.ref();
-      guard?.kill("SIGKILL");
-      await Promise.allSettled([guard?.status, guard?.stdin.close(), this.#stdin.close()]);
-      return signal ? `was ended by ${signal}` : `exited with status ${code}`;
+    this.#group = new ProcessGroup(command, { ...options, stdin: "piped", stdout: "piped" }, GRACE);
+    const { leader, status } = this.#group;
+    this.#stdin = leader.stdin.getWriter();
+    createInterface({ input: Readable.from(leader.stdout) }).on("line", onLine);
+    leader.unref();
+    this.ended = status.then(async (end) => {
+      await this.#stdin.close().catch(() => {});
+      return describeEnd(end);
     });
   }
 
@@ -51,36 +41,10 @@ export class ChildProgram {
 
   /** Closes its stdin and waits for it to end. If it takes longer than `grace` ms, it is killed. */
   async stop(grace = GRACE * 1000): Promise<void> {
-    this.#child.ref();
+    this.#group.leader.ref();
     this.#stdin.close().catch(() => {});
-    const timer = setTimeout(() => this.#kill(), grace);
+    const timer = setTimeout(() => this.#group.kill(), grace);
     await this.ended;
     clearTimeout(timer);
   }
-
-  #kill(): void {
-    try {
-      if (IS_POSIX) Deno.kill(-this.#child.pid, "SIGKILL");
-      else this.#child.kill();
-    } catch {
-      // Nothing of it is left.
-    }
-  }
-}
-
-/**
- * Starts a shell that kills a process group shortly after this process has ended, which the shell
- * learns from the end of its stdin. No handler of ours could do that after SIGKILL.
- */
-function startGuard(group: number): Deno.ChildProcess {
-  const guard = new Deno.Command("/bin/sh", {
-    args: ["-c", `read _; sleep ${GRACE}; kill -9 -${group}`],
-    env: { PATH: "/usr/bin:/bin" },
-    stdin: "piped",
-    stdout: "null",
-    stderr: "null",
-    detached: true,
-  }).spawn();
-  guard.unref();
-  return guard;
 }

@@ -6,7 +6,7 @@ import { A2ashError } from "../protocol/error.ts";
 import { findSaved, readSaved, type SavedFile } from "./saved_agents.ts";
 import { CREDENTIALS, type Sources } from "./load.ts";
 import type { Settings } from "../args/shared_flags.ts";
-import { findPlugin, pluginUrl } from "../net/plugin_address.ts";
+import { findPlugin, pluginNameFor, pluginUrl, SLIM_PLUGIN } from "../net/plugin_address.ts";
 
 /** A saved agent, and the settings to use with it. */
 export interface SavedTarget {
@@ -37,7 +37,7 @@ export async function chooseSaved(
 
   const chosen = { path: resolve(file.path), source: file.content.source, settings };
   const trusted = (settings.trustHost ?? []).map((it) => hostKey(parseAddress(it)?.hostname ?? it));
-  const hosts = hostsOf(file.content).filter((host) => !trusted.includes(hostKey(host)));
+  const hosts = hostsOf(file.content, settings).filter((host) => !trusted.includes(hostKey(host)));
   if (!file.untrusted || (hosts.length === 0 && trusted.length > 0)) return chosen;
 
   const remedy = hosts.map((host) => `--trust-host ${host}`).join(" ");
@@ -63,12 +63,17 @@ export function notSaved(name: string): A2ashError {
   return new A2ashError("usage", `Cannot find a saved agent "${name}"`, { hint });
 }
 
-function hostsOf({ found, source }: NonNullable<SavedFile["content"]>): string[] {
+function hostsOf(
+  { found, source }: NonNullable<SavedFile["content"]>,
+  settings: Settings,
+): string[] {
   const url = source ? parseAddress(source) : undefined;
   const urls = [url ?? [], endpointsOf({ ...found, url }).map(({ url }) => new URL(url))].flat();
-  // A transport plugin would carry credentials to the host of an interface that a2ash lacks.
+  // A plugin or a SLIM node would carry credentials too. In a SLIM name, the first part is the host.
   for (const { protocolBinding, url } of found.card.supportedInterfaces) {
-    if (findPlugin(protocolBinding)) urls.push(pluginUrl(protocolBinding, url));
+    const name = pluginNameFor(protocolBinding) ?? "";
+    const hasNode = name === SLIM_PLUGIN && settings.slimEndpoint;
+    if (hasNode || findPlugin(name)) urls.push(pluginUrl(name, url));
   }
   return [...new Set(urls.map(({ hostname }) => hostname))];
 }

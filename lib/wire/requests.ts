@@ -3,7 +3,7 @@ import type { Call } from "../checks/response.ts";
 import { dialectOf } from "../protocol/model/dialect.ts";
 import { downgrade } from "../protocol/model/downgrade.ts";
 import { upgradeParams } from "../protocol/model/upgrade_params.ts";
-import { percentDecoded } from "../net/percent.ts";
+import { percentDecoded } from "../protocol/percent.ts";
 import { BINDINGS, type Endpoint, traitsOf } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { readError } from "../protocol/wire_errors.ts";

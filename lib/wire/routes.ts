@@ -1,5 +1,5 @@
 /** How HTTP+JSON spreads an operation's params over the path, the query and the body, and back. */
-import { percentDecoded } from "../net/percent.ts";
+import { percentDecoded } from "../protocol/percent.ts";
 import { A2ashError } from "../protocol/error.ts";
 import type { WireRequest } from "../protocol/exchange.ts";
 import { MODELS } from "../protocol/model/dialect.ts";

@@ -9,7 +9,7 @@ import type { Secrets } from "../protocol/secrets.ts";
 import type { Binding, Version } from "../protocol/types.ts";
 import { isRedirect, Observer } from "./observer.ts";
 import type { Incoming, Transport } from "./transport.ts";
-import type { Deadline } from "../net/deadline.ts";
+import { abortable, type Deadline } from "../net/deadline.ts";
 import { loadTransport } from "./load_transport.ts";
 import { networkFailure } from "../net/network_errors.ts";
 import { TooLarge } from "../net/read_body.ts";
@@ -67,6 +67,7 @@ export class Wire {
   /** Where every exchange goes. */
   readonly log: TrafficLog;
   readonly #options: WireOptions;
+  readonly #onClose: (() => void)[] = [];
   readonly #transports = new Map<string, Promise<Transport>>();
   /** The tasks that a malformed message of ours began. The agent may echo that without blame. */
   readonly #excused = new Set<unknown>();
@@ -87,7 +88,10 @@ export class Wire {
   async send(request: WireRequest, dispatch: Dispatch): Promise<Reply> {
     const redirects: Reply[] = [];
     while (true) {
-      const reply = await this.#exchange(await dispatch.authorize?.(request) ?? request, dispatch);
+      // Getting a token may take longer than the call has.
+      const authorizing = Promise.resolve(dispatch.authorize?.(request) ?? request);
+      const authorized = await abortable(authorizing, dispatch.deadline.signal);
+      const reply = await this.#exchange(authorized, dispatch);
       const target = isRedirect(reply) && URL.parse(reply.headers.location, request.url);
       const isCall = typeof dispatch.call === "object";
       const follows = target && /^https?:$/.test(target.protocol) &&
@@ -118,8 +122,14 @@ export class Wire {
     this.#transports.set(scheme, Promise.resolve(transport));
   }
 
+  /** Calls a function whenever the wire is closed. */
+  onClose(listener: () => void): void {
+    this.#onClose.push(listener);
+  }
+
   /** Closes the connections that are kept alive, and ends the programs that were started. */
   async close(): Promise<void> {
+    for (const listener of this.#onClose) listener();
     const transports = [...this.#transports.values()];
     this.#transports.clear();
     await Promise.all(transports.map((loading) => loading.then((it) => it.close(), () => {})));

@@ -1,11 +1,12 @@
 /** `--bearer-command` and `--aws-sigv4`. tests/interop has botocore check a signature that is sent. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { signForAws } from "../../lib/auth/aws_sigv4.ts";
 import { Session } from "../../lib/client/session/session.ts";
 import { connect } from "../../mod.ts";
 import { answer, type Seen, serveAgent, task } from "../support/agents/mock.ts";
-import { a2ash, tempDir } from "../support/cli.ts";
+import { a2ash, isRunning, spawnCli, tempDir } from "../support/cli.ts";
 
 const done = (seen: Seen) => answer(seen, { task: task("COMPLETED", "Nine.") });
 
@@ -33,6 +34,7 @@ Deno.test("a bearer command that gives no token is refused with its cause, and n
   await using server = serveAgent(done);
   const cases = [
     ["echo Log in first >&2; exit 3", /status 3: "Log in first"/],
+    ["echo abcdef; echo Saving abcdef failed >&2; false", /status 1: "Saving … failed"/],
     ["true", /printed nothing/],
     ["echo Your token is; echo abcdef", /printed more than a token$/],
     ["read answer", /status 1/],
@@ -45,6 +47,32 @@ Deno.test("a bearer command that gives no token is refused with its cause, and n
   assert.ok(server.requests.every(({ method }) => method === "GET"));
   await using session = new Session();
   await assert.rejects(session.open(server.url, { bearerCommand: "true" }), /may not start/);
+});
+
+Deno.test("a bearer command does not wait for a program that it leaves running", async () => {
+  await using server = serveAgent(done);
+  const bearerCommand = "sleep 600 & echo open-sesame";
+  await using agent = await connect(server.url, { bearerCommand });
+  assert.equal((await agent.send("When?")).text, "Nine.");
+});
+
+Deno.test("a bearer command that hangs ends with a2ash, and so do its children", async () => {
+  await using server = serveAgent(done);
+  await Promise.all(([undefined, "SIGINT", "SIGKILL"] as const).map(async (signal) => {
+    await using home = await tempDir();
+    const pidFile = `${home.path}/pid`;
+    // The pause lets a2ash start its guard, without which nothing can clean up after SIGKILL.
+    const command = "sleep 600 & echo $! > new; sleep 1; mv new pid; wait";
+    const flags = ["--bearer-command", command, ...signal ? [] : ["--timeout", "3s"]];
+    const child = spawnCli(["send", "When?", "-a", server.url, ...flags], { home: home.path });
+    while (!existsSync(pidFile)) await sleep(20);
+    if (signal) child.kill(signal);
+    const [{ stderr }] = await Promise.all([child.output(), child.stdin.close()]);
+    if (!signal) assert.match(new TextDecoder().decode(stderr), /Timed out after 3 s/);
+    const pid = Deno.readTextFileSync(pidFile).trim();
+    for (let tries = 0; tries < 200 && isRunning(pid); tries++) await sleep(50);
+    assert.equal(isRunning(pid), false);
+  }));
 });
 
 Deno.test("a bearer command comes from the user's own config file, and from no other", async () => {

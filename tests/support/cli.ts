@@ -57,3 +57,9 @@ export async function a2ash(args: string[], options: RunOptions = {}) {
   const decoder = new TextDecoder();
   return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
 }
+
+/** Whether a process is alive. One that has ended but has not been reaped is not. */
+export function isRunning(pid: string) {
+  const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", pid] }).outputSync();
+  return /^\s*[^\sZ]/.test(new TextDecoder().decode(stdout));
+}

@@ -6,7 +6,8 @@ import { Session } from "../../lib/client/session/session.ts";
 import { startDemoAgent } from "../../mod.ts";
 import { answer, cardFor, serve, serveAgent, task } from "../support/agents/mock.ts";
 import { certificate } from "../support/certificates.ts";
-import { a2ash, spawnCli, tempDir } from "../support/cli.ts";
+import { a2ash, isRunning, spawnCli, tempDir } from "../support/cli.ts";
+import { runInspector, signIn } from "../support/inspector.ts";
 import { closedPort, terminator } from "../support/servers.ts";
 
 const TOKEN = "a-token-for-this-launch";
@@ -38,11 +39,6 @@ async function machine() {
       return "./card.json";
     },
   });
-}
-
-function isRunning(pid: string) {
-  const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", pid] }).outputSync();
-  return /^\s*[^\sZ]/.test(new TextDecoder().decode(stdout));
 }
 
 Deno.test("a plugin serves a card's binding, with a note, its token and our headers", async () => {
@@ -136,6 +132,53 @@ Deno.test("credentials do not go through a plugin to a host that only the card n
   const args = ["send", "hi", "-a", "ferry", "--bearer", "open-sesame"];
   const saved = await a2ash(args, { home: it.home, env: it.env, cwd });
   assert.deepEqual([saved.code, it.server.requests], [4, []]);
+  // SLIM's plugin has another name than the binding on this card.
+  it.install("slimrpc");
+  const binding = "https://a2a-protocol.org/bindings/experimental-slimrpc/v1";
+  const onSlim = JSON.stringify(cardFor("slim://elsewhere.example/harbour/desk/ferry", binding));
+  await Deno.writeTextFile(`${cwd}/.a2aagents/ferry.json`, onSlim);
+  for (const flags of [[], ["--slim-endpoint", `127.0.0.1:${closedPort()}`]]) {
+    const { code, stderr } = await a2ash([...args, ...flags], { home: it.home, env: it.env, cwd });
+    assert.deepEqual([code, it.server.requests], [4, []], stderr);
+  }
+});
+
+Deno.test("a password in a plugin's address is masked in the plugin's error", async () => {
+  await using it = await machine();
+  const address = "mqtt://me:open%2Bsesame@broker.example/a?token=a-long-key";
+  it.install("mqtt", JSON.stringify({ success: false, error: `cannot dial ${address}` }), "exit 1");
+  const { stderr } = await it.run(["send", "hi", "--transport", "mqtt", "-e", address]);
+  assert.match(stderr, /cannot dial mqtt:\/\/me:\[masked]@broker.example\/a\?token=\[masked]/);
+});
+
+Deno.test("no other binding than its own is spoken to a plugin", async () => {
+  await using it = await machine();
+  it.install("mqtt");
+  const code = 'await agent.using({ transport: "grpc" }).send("hi")';
+  const { stderr } = await it.run(["eval", code, "--transport", "mqtt", "-e", "a://b"]);
+  assert.match(stderr, /Cannot use gRPC: the agent is reached through a plugin/);
+  assert.deepEqual(it.server.requests, []);
+});
+
+Deno.test("the inspector chats through a plugin, and ends it on reconnecting and on removal", async () => {
+  await using it = await machine();
+  it.install("mqtt");
+  const card = { ...cardFor("mqtt://127.0.0.1/ferry", "mqtt"), capabilities: {} };
+  await using site = serveAgent(() => undefined, () => card);
+  await using inspector = await runInspector([], { env: it.env });
+  await using page = await signIn(inspector.url);
+  const { body: { id } } = await page.call("POST agents", { address: site.url });
+  const { revision } = await page.until("agents", ({ status }) => status === "ready");
+  const first = it.read("pid");
+  await page.call(`PUT agents/${id}/connection`, {});
+  await page.until("agents", (agent) => agent.revision > revision);
+  await page.call(`POST chat/${id}/messages`, { text: "When?" });
+  const { answer } = await page.until("turns", ({ status }) => status === "done");
+  assert.equal(answer[0].text, "Nine.");
+  await page.call(`DELETE agents/${id}`);
+  assert.notEqual(it.read("pid"), first);
+  assert.deepEqual([first, it.read("pid")].map(isRunning), [false, false]);
+  assert.ok(!page.received.join().includes(TOKEN));
 });
 
 Deno.test("a plugin that fails is named with its cause, and the next interface is tried", async () => {

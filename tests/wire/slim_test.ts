@@ -72,6 +72,10 @@ Deno.test("a node's address has SLIM's port by default, and TLS unless it is int
     "https://slim.example.com",
     "http://10.0.0.1:9",
   ]);
+  assert.throws(
+    () => nodeUrl("https://me:open-sesame@node"),
+    ({ message }) => !/sesame/.test(message),
+  );
 });
 
 Deno.test("options that cannot work are refused with their cause", () => {

@@ -1,5 +1,7 @@
 import { Credentials } from "../../auth/credentials.ts";
-import type { Endpoint } from "../../protocol/endpoint.ts";
+import { isPluginUrl } from "../../net/plugin_address.ts";
+import { BINDINGS, type Endpoint } from "../../protocol/endpoint.ts";
+import { A2ashError } from "../../protocol/error.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
 import { members } from "../../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
@@ -73,6 +75,12 @@ export class Connection {
       site.session.secrets,
     );
     this.endpoint = chooseEndpoint(site.found, options);
+    if (isPluginUrl(this.endpoint.url) && this.endpoint.binding !== site.options.transport) {
+      const { label } = BINDINGS[this.endpoint.binding];
+      throw new A2ashError("usage", `Cannot use ${label}: the agent is reached through a plugin`, {
+        hint: "connect again, with --transport",
+      });
+    }
     this.versionSettled = options.version !== undefined;
     const required = (site.found?.card.capabilities.extensions ?? [])
       .flatMap(({ uri, required }) => required && uri ? [uri] : []);

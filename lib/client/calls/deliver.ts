@@ -7,7 +7,7 @@ import type { Frame, WireError } from "../../protocol/exchange.ts";
 import { excerpt, isObject } from "../../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../../protocol/operations.ts";
 import type { JsonObject } from "../../protocol/types.ts";
-import type { Deadline } from "../../net/deadline.ts";
+import { abortable, type Deadline } from "../../net/deadline.ts";
 import type { Reply } from "../../wire/wire.ts";
 import type { Connection, OpenOptions } from "./connection.ts";
 import { mapOriginHint } from "../discovery/choose_endpoint.ts";
@@ -35,7 +35,9 @@ export interface Attempt {
 export async function deliver(attempt: Attempt): Promise<Reply> {
   const { connection, operation, deadline } = attempt;
   let reply = await open(attempt);
-  if (reply.status === 401 && await connection.credentials.renew()) reply = await open(attempt);
+  if (reply.status === 401 && await abortable(connection.credentials.renew(), deadline.signal)) {
+    reply = await open(attempt);
+  }
   if (refusesMediaType(reply)) {
     wantPlainJson.add(connection);
     reply = await open(attempt);

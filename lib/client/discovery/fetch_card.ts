@@ -8,7 +8,7 @@ import { excerpt, isObject, parseJson } from "../../protocol/json.ts";
 import type { AgentCard, Version } from "../../protocol/types.ts";
 import { formatSize } from "../../protocol/units.ts";
 import { fileError, readText } from "../../store/read.ts";
-import type { Deadline } from "../../net/deadline.ts";
+import { abortable, type Deadline } from "../../net/deadline.ts";
 import type { Reply, Wire } from "../../wire/wire.ts";
 import { paymentTerms } from "../calls/payment.ts";
 import { whileBusy } from "../calls/retry.ts";
@@ -152,7 +152,8 @@ export async function requestCard(
   if (!credentials.any || ![401, 403].includes(reply.status)) return reply;
   const signed = (): Promise<Reply> => ask((request) => credentials.sign(request));
   const second = await signed();
-  return second.status === 401 && await credentials.renew() ? await signed() : second;
+  const renewed = second.status === 401 && await abortable(credentials.renew(), deadline.signal);
+  return renewed ? await signed() : second;
 }
 
 /** The usual headers of a request for the card. */

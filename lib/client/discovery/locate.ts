@@ -3,7 +3,7 @@ import { A2ashError } from "../../protocol/error.ts";
 import { isSecretName, type Secrets } from "../../protocol/secrets.ts";
 import { parseDuration } from "../../protocol/units.ts";
 import { Deadline } from "../../net/deadline.ts";
-import { percentDecoded } from "../../net/percent.ts";
+import { percentDecoded } from "../../protocol/percent.ts";
 import { Wire } from "../../wire/wire.ts";
 import { contextOf, type SessionContext } from "../session/context.ts";
 import { cardFromText, fetchCard, type FoundCard, readCard } from "./fetch_card.ts";
@@ -54,8 +54,6 @@ export async function locate(
   const { log, secrets } = session;
   const options = { ...withSlimTarget(target, given), session };
   secrets.add(options.slim?.secret);
-  if (options.bearerCommand) options.bearer = await commandBearer(options);
-  delete options.bearerCommand;
   const { caCert, cert, key, insecure, maxSize = session.limits.responseSize } = options;
   const direct = directEndpoint(options);
   const addresses = [direct ?? [], Object.values(options.mapOrigin ?? {})].flat();
@@ -63,6 +61,8 @@ export async function locate(
   const identifiesTo = (url: URL): boolean => isTrusted(url, named, options.trustHosts);
   const network = session.network.withTls({ caCert, cert, key, insecure, identifiesTo });
   const wire = new Wire({ log, maxSize, network, slim: () => slimTransport(options) });
+  if (options.bearerCommand) options.bearer = await commandBearer(options, wire);
+  delete options.bearerCommand;
   if (direct) options.endpoint = takeSecrets(direct, options, secrets);
   const site: LocatedAgent = { session, wire, named, options };
   if (!target || isSlimTarget(target)) return site;
@@ -74,9 +74,10 @@ export async function locate(
       ? await readCard(String(target).startsWith("file:") ? new URL(target) : target)
       : cardFromText(JSON.stringify(target));
     if (options.cardSource) named.unshift(found.url = endpointUrl(options.cardSource));
-    else {named.push(
-        ...endpointsOf(found, { ...options, slim: undefined }).map(({ url }) => new URL(url)),
-      );}
+    else {
+      const endpoints = endpointsOf(found, { ...options, slim: undefined });
+      named.push(...endpoints.map(({ url }) => new URL(url)));
+    }
     return { ...site, found };
   }
 
@@ -102,27 +103,35 @@ export function directEndpoint(options: ConnectOptions): string | undefined {
   return options.plugin || bindingOfEndpoint(options) === "slim" ? undefined : options.endpoint;
 }
 
-async function commandBearer(options: ConnectOptions): Promise<TokenSource> {
+async function commandBearer(options: ConnectOptions, wire: Wire): Promise<TokenSource> {
   contextOf(options).require("programs", "run a bearer command");
   if (options.bearer) {
     throw new A2ashError("usage", "Cannot use both --bearer and --bearer-command");
   }
-  const { tokenFromCommand }: typeof import("../../auth/bearer_command.ts") = await import(
+  const { BearerCommand }: typeof import("../../auth/bearer_command.ts") = await import(
     import.meta.resolve("../../auth/bearer_command.ts")
   );
-  return tokenFromCommand(options.bearerCommand!, options);
+  const command = new BearerCommand(options.bearerCommand!);
+  wire.onClose(() => command.stop());
+  return command.token;
 }
 
 /** Moves `user:password@` from an address into the options, and masks keys in its query. */
 function takeSecrets(address: string, options: ConnectOptions, secrets: Secrets): string {
-  const { username, password, searchParams } = endpointUrl(address);
-  for (const [name, value] of searchParams) if (isSecretName(name, value)) secrets.add(value);
-  if (!username && !password) return address;
-  const login = [username, password].map(percentDecoded);
+  const url = endpointUrl(address);
+  maskSecretsOf(url, secrets);
+  if (!url.username && !url.password) return address;
+  const login = [url.username, url.password].map(percentDecoded);
   // With no password, the name is a token.
-  if (!password) secrets.add(login[0]);
+  if (!url.password) secrets.add(login[0]);
   options.basic ??= login.join(":");
   return address.replace(/[^/]*@/, "");
+}
+
+/** Masks, from now on, the password in a URL and the keys in its query. */
+export function maskSecretsOf({ password, searchParams }: URL, secrets: Secrets): void {
+  for (const [name, value] of searchParams) if (isSecretName(name, value)) secrets.add(value);
+  secrets.add(password, percentDecoded(password));
 }
 
 /** Whether a target is an address with a card at it, and not a card, a file or a name on SLIM. */

@@ -1,14 +1,16 @@
 /** Decides whether an agent is to be reached through a transport plugin, and starts that. */
 import { Credentials } from "../../auth/credentials.ts";
-import { findPlugin, PLUGIN_PREFIX, pluginUrl } from "../../net/plugin_address.ts";
-import { bindingOf } from "../../protocol/endpoint.ts";
+import {
+  findPlugin,
+  PLUGIN_PREFIX,
+  pluginNameFor,
+  pluginUrl,
+  SLIM_PLUGIN,
+} from "../../net/plugin_address.ts";
 import { A2ashError } from "../../protocol/error.ts";
-import { startPlugin } from "../../wire/plugin/start.ts";
+import { startPlugin } from "../../wire/plugin.ts";
 import { bindingOfEndpoint } from "./choose_endpoint.ts";
-import type { LocatedAgent } from "./locate.ts";
-
-/** The name of SLIM's official plugin, which serves when the user has given no SLIM options. */
-const SLIM_PLUGIN = "slimrpc";
+import { type LocatedAgent, maskSecretsOf } from "./locate.ts";
 
 /** An interface, with the name of the plugin that would serve it. */
 interface Candidate {
@@ -49,6 +51,7 @@ export async function usePlugin(site: LocatedAgent): Promise<void> {
   throw new A2ashError("usage", `Cannot use the binding "${options.plugin}": ${problem}`, { hint });
 }
 
+/** SLIM's plugin serves only if the user has given no SLIM options. */
 function candidatesOf({ found, options }: LocatedAgent): Candidate[] {
   const { plugin, endpoint, slim } = options;
   const wanted = [options.transport ?? []].flat();
@@ -58,12 +61,12 @@ function candidatesOf({ found, options }: LocatedAgent): Candidate[] {
     return name ? [{ name, address: endpoint }] : [];
   }
   return found!.card.supportedInterfaces.flatMap(({ protocolBinding, url: address, tenant }) => {
-    const binding = bindingOf(protocolBinding);
-    const name = binding === "slim" && !slim ? SLIM_PLUGIN : !binding && protocolBinding;
-    const isWanted = name && (wanted.includes(binding!) ||
-      (plugin ? name.toLowerCase() === plugin.toLowerCase() : wanted.length === 0));
+    const name = pluginNameFor(protocolBinding);
+    const isSlim = name === SLIM_PLUGIN;
     // An address that begins with a dash would be read as a flag of the plugin's.
-    return isWanted && !address.startsWith("-") ? [{ name, address, tenant }] : [];
+    if (!name || (isSlim && slim) || address.startsWith("-")) return [];
+    const isWanted = plugin ? name.toLowerCase() === plugin.toLowerCase() : wanted.length === 0;
+    return isWanted || (isSlim && wanted.includes("slim")) ? [{ name, address, tenant }] : [];
   });
 }
 
@@ -71,10 +74,12 @@ async function start(site: LocatedAgent, candidate: Candidate, path: string): Pr
   const { session: { secrets }, found, options, named } = site;
   const { name, address, tenant } = candidate;
   const url = pluginUrl(name, address);
+  // A plugin may quote the address, password and all, in its errors.
+  if (URL.canParse(address)) maskSecretsOf(new URL(address), secrets);
   // The user vouches for an address that they typed, or that is in a card file of theirs.
   if (options.endpoint || !found?.url) named.push(url);
   else if (/^(ws|http):/.test(address)) {
-    // The URL that stands for the agent hides that this address is unencrypted.
+    // A `plugin+NAME:` URL does not show that this address is unencrypted, so check that here.
     const credentials = new Credentials(options, named, secrets);
     const objection = credentials.any && credentials.objection(new URL(`http://${url.host}`));
     if (objection) throw objection;

@@ -3,7 +3,7 @@ import { GRPC_STATUSES, type GrpcStatus } from "../../protocol/wire_errors.ts";
 import { elements, members } from "../../protocol/json.ts";
 import { defineModel } from "../../protocol/model/shape.ts";
 import type { JsonObject } from "../../protocol/types.ts";
-import { percentDecoded } from "../../net/percent.ts";
+import { percentDecoded } from "../../protocol/percent.ts";
 import type { RawFrame } from "../transport.ts";
 import { codecFor } from "./protobuf.ts";
 

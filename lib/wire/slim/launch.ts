@@ -1,7 +1,6 @@
 /**
- * Runs SLIM's native library in a process of its own. Imported into ours, it would be added to the
- * user's lock file and so to every later install, it could not be loaded from the npm package, and
- * a deadlock in it would stop our timers too.
+ * Runs SLIM's native library in a process of its own. In ours, a deadlock in the library would
+ * stop every timer. docs/architecture.md gives the other reasons.
  */
 import { dirname } from "node:path";
 import { ChildProgram } from "../../programs/child_program.ts";
@@ -52,7 +51,7 @@ export function startProcess(
     args: ["run", "--allow-all", ...ISOLATED, import.meta.resolve("./process/main.ts")],
     stderr: "null",
     onLine(line) {
-      // A line without its end is the last gasp of a process that crashed.
+      // A process that crashes may leave half a line.
       if (/^\[\d+,\{.*\}\]$/.test(line)) onOutcome(...JSON.parse(line) as [number, Outcome]);
     },
   });

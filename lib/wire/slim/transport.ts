@@ -1,6 +1,6 @@
 import { EventEmitter, on } from "node:events";
 import type { ChildProgram } from "../../programs/child_program.ts";
-import { percentDecoded } from "../../net/percent.ts";
+import { percentDecoded } from "../../protocol/percent.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
 import type { OperationName } from "../../protocol/operations.ts";

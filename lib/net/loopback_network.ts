@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
-import { type DialOptions, openTcp, secure } from "../../net/dial.ts";
-import { Network } from "../../net/network.ts";
-import { createHttpClient, type FetchOptions } from "../../net/node_https.ts";
+import { type DialOptions, openTcp, secure } from "./dial.ts";
+import { Network } from "./network.ts";
+import { createHttpClient, type FetchOptions } from "./node_https.ts";
 
 /** Reaches a program that we started. It uses no proxy, and trusts only that program's certificate. */
 export class LoopbackNetwork extends Network {

@@ -2,17 +2,17 @@
  * Transport plugins, by the contract of the official A2A CLI. A plugin is a program that serves a
  * standard binding on loopback, and passes each call on to the agent in a binding of its own.
  */
-import { ChildProgram } from "../../programs/child_program.ts";
-import { abortable } from "../../net/deadline.ts";
-import { isLoopback } from "../../net/hosts.ts";
-import { LoopbackNetwork } from "./loopback_network.ts";
-import { BINDING_NAMES, BINDINGS, versionOf } from "../../protocol/endpoint.ts";
-import { A2ashError, messageOf } from "../../protocol/error.ts";
-import { excerpt, members, parseJson } from "../../protocol/json.ts";
-import type { Secrets } from "../../protocol/secrets.ts";
-import type { Binding, Version } from "../../protocol/types.ts";
-import { loadTransport } from "../load_transport.ts";
-import type { Transport } from "../transport.ts";
+import { ChildProgram } from "../programs/child_program.ts";
+import { abortable } from "../net/deadline.ts";
+import { isLoopback } from "../net/hosts.ts";
+import { LoopbackNetwork } from "../net/loopback_network.ts";
+import { BINDING_NAMES, BINDINGS, versionOf } from "../protocol/endpoint.ts";
+import { A2ashError, messageOf } from "../protocol/error.ts";
+import { excerpt, members, parseJson } from "../protocol/json.ts";
+import type { Secrets } from "../protocol/secrets.ts";
+import type { Binding, Version } from "../protocol/types.ts";
+import { loadTransport } from "./load_transport.ts";
+import type { Transport } from "./transport.ts";
 
 const HANDSHAKE_TIMEOUT = 15_000;
 
