@@ -2,6 +2,7 @@
 
 import {
   credential,
+  grouped,
   list,
   oneOf,
   param,
@@ -47,26 +48,36 @@ function jobs(text: string): number {
 
 /** The flags of `test` and `conformance`. */
 export const RUN_FLAGS = {
-  filter: list(param("--filter <text>", "only tests with this in their id or name, or /regex/")),
-  tag: list(param("--tag <tag>", "only tests with this tag", words)),
-  level: list(param("--level <level>", "only must, should or may tests", levels)),
-  shard: param("--shard <i/n>", "only the i-th of n shares", shard),
-  list: toggle("--list", "list the tests and run nothing"),
-  var: list(param("--var <name=value>", "a value for {{name}}; name:=json if not text", variable)),
-  jobs: param("-j, --jobs <n>", "how many tests or trials run at once", jobs),
-  failFast: toggle("--fail-fast", "stop at the first failure"),
-  strict: toggle("--strict", "fail on any failed test and any passive finding"),
-  waitFor: param("--wait-for <duration>", "wait this long for the agent to start", parseDuration),
-  baseline: param("--baseline <file>", "known outcomes, which do not fail the run"),
-  updateBaseline: toggle("--update-baseline", "write this run's outcomes to the baseline"),
-  report: list(param("--report <format=path>", "write junit, acts, markdown or html", report)),
-  prompt: param("--prompt <text>", "the text of the messages that fixtures and the suite send"),
-  readOnly: toggle("--read-only", "send nothing that could start work"),
-  behaviors: param("--behaviors <file>", "the agent's tck-* behaviours; by default, its skills"),
-  ...WEBHOOK_FLAGS,
-  otherBearer: credential("--other-bearer <token>", "a second caller's token"),
-  otherApiKey: credential("--other-api-key <key>", "a second caller's key"),
-  limitedBearer: credential("--limited-bearer <token>", "a valid token with no rights"),
+  ...grouped("Choosing tests", {
+    filter: list(param("--filter <text>", "only tests with this in their id or name, or /regex/")),
+    tag: list(param("--tag <tag>", "only tests with this tag", words)),
+    level: list(param("--level <level>", "only must, should or may tests", levels)),
+    shard: param("--shard <i/n>", "only the i-th of n shares", shard),
+    list: toggle("--list", "list the tests and run nothing"),
+  }),
+  ...grouped("Running", {
+    var: list(
+      param("--var <name=value>", "a value for {{name}}; name:=json if not text", variable),
+    ),
+    jobs: param("-j, --jobs <n>", "how many tests or trials run at once", jobs),
+    failFast: toggle("--fail-fast", "stop at the first failure"),
+    waitFor: param("--wait-for <duration>", "wait this long for the agent to start", parseDuration),
+    prompt: param("--prompt <text>", "the text of the messages that fixtures and the suite send"),
+    readOnly: toggle("--read-only", "send nothing that could start work"),
+    behaviors: param("--behaviors <file>", "the agent's tck-* behaviours; by default, its skills"),
+  }),
+  ...grouped("Results", {
+    strict: toggle("--strict", "also fail on a failed SHOULD or MAY, or a finding"),
+    baseline: param("--baseline <file>", "a file of known failures, which do not fail the run"),
+    updateBaseline: toggle("--update-baseline", "write this run's outcomes to the baseline"),
+    report: list(param("--report <format=path>", "write junit, acts, markdown or html", report)),
+  }),
+  ...grouped("Push and authorisation tests", {
+    ...WEBHOOK_FLAGS,
+    otherBearer: credential("--other-bearer <token>", "a second caller's token"),
+    otherApiKey: credential("--other-api-key <key>", "a second caller's key"),
+    limitedBearer: credential("--limited-bearer <token>", "a valid token with no rights"),
+  }),
 };
 
 /** What was given for the flags. */

@@ -1,5 +1,5 @@
 import type { Command } from "../../lib/args/command.ts";
-import { param, refuse, wholeNumber } from "../../lib/args/params.ts";
+import { grouped, param, refuse, wholeNumber } from "../../lib/args/params.ts";
 import { sessionCommand } from "../../lib/commands/runtime/session.ts";
 import { voidEarlierReports } from "../reports/report_files.ts";
 import { loadAndPrint } from "./print_run.ts";
@@ -10,12 +10,14 @@ import { RUN_FLAGS } from "./flags.ts";
 export const command: Command = sessionCommand({
   params: {
     paths: param("<paths...>", "scenario files, or folders of them"),
-    trials: param(
-      "--trials <n>",
-      "run every test n times, --jobs at once, and report rates and percentiles",
-      (text) => wholeNumber(text) || refuse(text, "at least 1"),
-    ),
     ...RUN_FLAGS,
+    ...grouped("Running", {
+      trials: param(
+        "--trials <n>",
+        "run every test n times, --jobs at once, and report rates and percentiles",
+        (text) => wholeNumber(text) || refuse(text, "at least 1"),
+      ),
+    }),
   },
   examples: [
     "test flows/ -a localhost:9999",
