@@ -20,7 +20,7 @@ import {
 import { salvage, validate } from "./schema_parts.ts";
 import { SHAPES } from "./shapes.ts";
 import type { Location, SourceDocument } from "./source.ts";
-import { readSteps } from "./steps.ts";
+import { readSteps } from "./steps/read_steps.ts";
 
 /**
  * The schema of a document without its tests. They are validated one by one, since a test for a

@@ -3,27 +3,27 @@
  * that assertions name.
  */
 
-import type { Shape } from "../../lib/protocol/model/shape.ts";
-import { isObject, members } from "../../lib/protocol/json.ts";
-import { OPERATIONS } from "../../lib/protocol/operations.ts";
-import type { Step } from "./types.ts";
-import { COMBINATORS, operatorName } from "../assertions/matcher.ts";
-import { hasWildcard, parsePath } from "../assertions/paths.ts";
-import { parseCondition } from "../assertions/repeat_condition.ts";
-import { hasReference, referenceIn } from "../assertions/variables.ts";
+import type { Shape } from "../../../lib/protocol/model/shape.ts";
+import { isObject, members } from "../../../lib/protocol/json.ts";
+import { OPERATIONS } from "../../../lib/protocol/operations.ts";
+import type { Step } from "../types.ts";
+import { COMBINATORS, operatorName } from "../../assertions/matcher.ts";
+import { hasWildcard, parsePath } from "../../assertions/paths.ts";
+import { parseCondition } from "../../assertions/repeat_condition.ts";
+import { hasReference, referenceIn } from "../../assertions/variables.ts";
 import {
   type CheckMode,
   checkParams,
   readAssertion,
   readCondition,
   shapeAt,
-} from "./expectations.ts";
-import { whyUnreadable } from "./files.ts";
-import type { Complain } from "./mistake.ts";
-import type { RecipeText } from "./schema.ts";
-import { SHAPES } from "./shapes.ts";
-import type { Location } from "./source.ts";
-import type { Expect, NamedAssertion, StepOf, StreamChecks, TurnStep } from "./step_schema.ts";
+} from "../expectations.ts";
+import { whyUnreadable } from "../files.ts";
+import type { Complain } from "../mistake.ts";
+import type { RecipeText } from "../schema.ts";
+import { SHAPES } from "../shapes.ts";
+import type { Location } from "../source.ts";
+import type { Expect, NamedAssertion, StepOf, StreamChecks, TurnStep } from "../step_schema.ts";
 
 const QUANTIFIERS = ["any", "all", "none"] as const;
 const CONTENTS = ["text", "data", "file", "url", "raw"];
