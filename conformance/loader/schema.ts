@@ -16,7 +16,8 @@ import {
   word,
 } from "./schema_parts.ts";
 import { mockSchema, scenarioMockSchema } from "../mock/schema.ts";
-import { assertions, onlyVersion, stepSchema } from "./step_schema.ts";
+import { assertions } from "./expectation_schema.ts";
+import { onlyVersion, stepSchema } from "./step_schema.ts";
 
 const version = textThat((given) => /^\d+(\.\d+)*$/.test(given), "a version such as 1.0");
 const words = listOf(text);

@@ -6,7 +6,7 @@ import type * as v from "../../lib/deps/valibot.ts";
 import type { Complain } from "../loader/mistake.ts";
 import { validate } from "../loader/schema_parts.ts";
 import type { Location } from "../loader/source.ts";
-import { checkContent, readMessageChecks } from "../loader/steps/read_steps.ts";
+import { checkContent, readMessageChecks } from "../loader/steps/messages.ts";
 import type { ScenarioMock } from "../loader/types.ts";
 import {
   ACTIONS,

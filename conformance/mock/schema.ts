@@ -17,7 +17,8 @@ import {
   word,
 } from "../loader/schema_parts.ts";
 import { spell } from "../loader/shapes.ts";
-import { content, messageChecks } from "../loader/step_schema.ts";
+import { messageChecks } from "../loader/expectation_schema.ts";
+import { content } from "../loader/step_schema.ts";
 import { hasReference } from "../assertions/variables.ts";
 import type { MockFunction, ReceivedMessage } from "./types.ts";
 

@@ -3,7 +3,8 @@
 import type { Exchange, WireError } from "../../lib/protocol/exchange.ts";
 import { isObject, members } from "../../lib/protocol/json.ts";
 import type { Location } from "../loader/source.ts";
-import type { Expect, StepOf } from "../loader/step_schema.ts";
+import type { Expect } from "../loader/expectation_schema.ts";
+import type { StepOf } from "../loader/step_schema.ts";
 import { COMBINATORS, operatorName } from "../assertions/matcher.ts";
 import { attempt, check, fail, holds, shorten, show, skip } from "../assertions/check.ts";
 import { meaningsOf } from "./error_meanings.ts";

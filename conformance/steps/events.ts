@@ -5,7 +5,7 @@ import { phaseOf } from "../../lib/protocol/states.ts";
 import type { TaskState } from "../../lib/protocol/types.ts";
 import { count } from "../../lib/view/text.ts";
 import type { Location } from "../loader/source.ts";
-import type { ExpectStream, StreamChecks } from "../loader/step_schema.ts";
+import type { ExpectStream, StreamChecks } from "../loader/expectation_schema.ts";
 import { valueAt } from "../assertions/paths.ts";
 import { check, fail, holds, show } from "../assertions/check.ts";
 

@@ -2,7 +2,7 @@
 
 import { formatPath, type Path } from "../../lib/protocol/json.ts";
 import type { Location } from "../loader/source.ts";
-import type { NamedAssertion } from "../loader/step_schema.ts";
+import type { NamedAssertion } from "../loader/expectation_schema.ts";
 import {
   attempt,
   cannotEvaluate,
