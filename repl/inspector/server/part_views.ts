@@ -10,6 +10,8 @@ const TEXT_BUDGET = 40_000;
 /** What each part may still show once that is spent. */
 const MIN_SHOWN = 300;
 const MAX_PARTS = 100;
+/** The most lines that are shown of a text. Each may become an element of the page. */
+const FIRST_LINES = /^(?:[^\n]*\n){1000}/;
 
 /** Turns the parts of one message or task into what the page shows, within one budget. */
 export class PartViewer {
@@ -42,8 +44,8 @@ export class PartViewer {
   growingText(text: string): PartView {
     const masked = this.#secrets.mask(text);
     const settled = masked.slice(0, masked.length - this.#secrets.unfinished(masked));
-    if (settled.length <= TEXT_BUDGET) return { kind: "text", text: settled };
-    return { kind: "text", text: `…${settled.slice(-TEXT_BUDGET / 8)}` };
+    if (fitting(settled, TEXT_BUDGET) === settled.length) return { kind: "text", text: settled };
+    return { kind: "text", text: `…${settled.slice(-TEXT_BUDGET / 16)}` };
   }
 
   /** A file whose content is at hand. */
@@ -63,7 +65,7 @@ export class PartViewer {
   }
 
   #text(kind: "text" | "data", text: string): PartView {
-    const room = Math.max(this.#budget, MIN_SHOWN);
+    const room = fitting(text, Math.max(this.#budget, MIN_SHOWN));
     this.#budget -= text.length;
     if (text.length <= room) return { kind, text };
     const whole = {
@@ -77,4 +79,10 @@ export class PartViewer {
   #nextKey(): string {
     return `${this.#owner}-${++this.#count}`;
   }
+}
+
+/** How many of a text's characters can be shown. */
+function fitting(text: string, room: number): number {
+  const head = text.slice(0, room);
+  return (FIRST_LINES.exec(head)?.[0] ?? head).length;
 }
