@@ -78,7 +78,7 @@ export class LifecycleCheck {
     if (message) this.#reply(message);
     if (task) this.#task(task, "$.task", members(this.#params.configuration).historyLength);
     task?.artifacts?.forEach(({ artifactId }) => this.#artifacts.add(artifactId));
-    if (state) [this.#state, this.#phase] = [state, phaseOf(state)];
+    if (state && state !== this.#state) [this.#state, this.#phase] = [state, phaseOf(state)];
   }
 
   /** Checks a stream that the agent has closed without an error. */
@@ -140,7 +140,8 @@ export class LifecycleCheck {
 
   #status({ state, message }: TaskStatus, path: string): void {
     // The status of a task that is under way may hold the user's message that started it.
-    if (message && phaseOf(state) !== "running") this.#reply(message, `${path}.status.message`);
+    const phase = state === this.#state ? this.#phase : phaseOf(state);
+    if (message && phase !== "running") this.#reply(message, `${path}.status.message`);
   }
 
   #task(task: Task, path: string, historyLength?: unknown): void {
