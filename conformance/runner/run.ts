@@ -11,6 +11,7 @@ import type { RunOptions } from "../options.ts";
 import { checkAccess, probe } from "./reachability.ts";
 import { countOutcomes, type RunResult, type TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
+import { decideDoubts, type Doubt } from "../steps/tool_reporting.ts";
 import { selectTests } from "./selection.ts";
 import { RunState } from "./run_state.ts";
 import { BindingState, type RunBindings } from "./binding_state.ts";
@@ -103,7 +104,7 @@ async function runAll(
   const crashes: unknown[] = [];
   let [done, total] = [0, 0];
 
-  async function runOne(test: Test, target: BindingState): Promise<TestResult> {
+  async function runOne(test: Test, target: BindingState, doubts: Doubt[]): Promise<TestResult> {
     if (target.dead) return notRun(test, "the interface cannot be reached");
     let trialsLeft = trialsOf(test, options).count;
     function advance(trials: number): void {
@@ -114,7 +115,10 @@ async function runAll(
     try {
       const ended = await turns.take(Boolean(test.mocks?.length), () => {
         signal.throwIfAborted();
-        return runTest(test, target, () => advance(1));
+        return runTest(test, target, (trial) => {
+          doubts.push(...trial.doubts);
+          advance(1);
+        });
       });
       const card = run.agent.connection.site.found?.exchange;
       const told = test.wants ? explainTest(ended, test, target.endpoint, card) : ended;
@@ -131,15 +135,22 @@ async function runAll(
   }
 
   const rows = tests.map((written) =>
-    placesOf(written, tested, options).map(({ test, target }) => ({
-      target,
-      pending: limit(runOne, test, target),
-    }))
+    placesOf(written, tested, options).map(({ test, target }) => {
+      const doubts: Doubt[] = [];
+      return { target, doubts, pending: limit(runOne, test, target, doubts) };
+    })
   );
+  let all: Promise<unknown> | undefined;
+  const allTests = (): Promise<unknown> =>
+    all ??= Promise.all(rows.flat().map(({ pending }) => pending));
   total = rows.reduce((sum, row, i) => sum + row.length * trialsOf(tests[i], options).count, 0);
   const results = new Map<BindingState, TestResult[]>(tested.map((target) => [target, []]));
   for (const row of rows) {
-    const ended = await Promise.all(row.map(({ pending }) => pending));
+    const ended = await Promise.all(row.map(async ({ target, doubts, pending }) => {
+      const result = await pending;
+      const decided = await decideDoubts(result, doubts, allTests);
+      return decided === result ? result : weigh(decided, target);
+    }));
     if (crashes.length > 0) throw crashes[0];
     row.forEach(({ target }, index) => results.get(target)!.push(ended[index]));
     if (row.length === 0) continue;

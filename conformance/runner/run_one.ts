@@ -1,6 +1,6 @@
 /** One test on one binding, from its trials to its result. */
 
-import { runProcedure } from "./run_steps.ts";
+import { runProcedure, type Trial } from "./run_steps.ts";
 import { RUNNER_ABILITIES } from "./preconditions.ts";
 import { isForVersion } from "../explain/variant.ts";
 import type { TestResult } from "../results.ts";
@@ -58,7 +58,7 @@ export function trialsOf(test: Test, { trials }: RunOptions): { count: number; n
 export async function runTest(
   test: Test,
   target: BindingState,
-  onTrial: () => void,
+  onTrial: (trial: Trial) => void,
 ): Promise<TestResult> {
   const { run } = target;
   const { count, needed } = trialsOf(test, run.options);
@@ -73,7 +73,7 @@ export async function runTest(
     for (const exchange of trial.exchanges) {
       if (!(exchange.tests ??= []).includes(test.id)) exchange.tests.push(test.id);
     }
-    onTrial();
+    onTrial(trial);
     return trial;
   });
 

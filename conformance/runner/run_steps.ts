@@ -16,6 +16,7 @@ import { runClientResponse } from "../steps/client_response.ts";
 import { type CallTime, type Finish, StepContext } from "../steps/context.ts";
 import { checkNamed } from "../steps/named_assertion.ts";
 import { runSend } from "../steps/send.ts";
+import type { Doubt } from "../steps/tool_reporting.ts";
 import { runWebhook } from "../steps/webhook.ts";
 import type { BindingState } from "./binding_state.ts";
 
@@ -26,6 +27,7 @@ export interface Trial {
   steps: StepResult[];
   exchanges: Exchange[];
   times: CallTime[];
+  doubts: Doubt[];
   /** What a recipe provides. */
   values: Record<string, unknown>;
 }
@@ -51,6 +53,7 @@ export async function runProcedure(
     steps: [],
     exchanges: context.exchanges,
     times: context.times,
+    doubts: context.doubts,
     values: {},
   };
 

@@ -1,4 +1,5 @@
 import type { Result } from "../../lib/client/result.ts";
+import type { Doubt } from "./tool_reporting.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { Deadline } from "../../lib/net/deadline.ts";
 import type { Fixture } from "../runner/fixtures.ts";
@@ -43,8 +44,8 @@ export class StepContext {
   readonly builtIn: boolean;
   /** The result of the last `send` step, whose conversation the next one continues. */
   last?: Result;
-  /** Whether a result in this test has shown that the agent reports the tools that it calls. */
-  reportsTools = false;
+  /** The checks that hold only if the agent turns out to report its tools. */
+  readonly doubts: Doubt[] = [];
   /** The answers of steps, the values of fixtures, and the captures of `send` steps, by name. */
   readonly #names = new Map<string, unknown>();
   /** The captures of ACTS steps, by name alone. ACTS lets a variable of the same name win. */

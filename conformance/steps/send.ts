@@ -15,6 +15,7 @@ import { fail, shorten } from "../assertions/check.ts";
 import { checkError, errorView } from "./answer.ts";
 import type { CallTime, StepContext } from "./context.ts";
 import { checkResult, MAX_EVENTS, type SendOutcome, viewOf } from "./send_checks.ts";
+import { MAY_NOT_REPORT } from "./tool_reporting.ts";
 import type { Result } from "../../lib/client/result.ts";
 import type { Answer } from "../results.ts";
 
@@ -52,14 +53,19 @@ export async function runSend(
   if (expectedError) checkError({ response: result }, expectedError, place.at("expect_error"));
   const expect = context.expand(step.expect ?? {}, place.at("expect"));
   const own = place.at(step.approve === undefined ? "send" : "approve");
-  context.reportsTools ||= result.outcome.reportsTools;
+  const reportsTools = context.target.toolReporting.learn(result, outcome.streamed);
   checkResult(
     outcome,
     response,
     expect,
-    context.reportsTools,
+    reportsTools(),
     step.expect ? place.at("expect") : own,
   );
+  if (expect.not_called && !reportsTools()) {
+    const message = `Cannot evaluate this check: ${MAY_NOT_REPORT}`;
+    const failure = { message, position: place.at("expect", "not_called").position() };
+    context.doubts.push({ isSettled: reportsTools, failure: { ...failure, stepId: step.id } });
+  }
   context.last = result;
   context.name("taskId", result.taskId);
   context.name("contextId", result.contextId);
@@ -146,7 +152,12 @@ async function exchange(
   const answer = performance.now() - started;
   times.push({ firstEvent: firstEvent ?? answer, answer });
   if (result.state !== states.at(-1)) states.push(result.state);
-  return { result, states, events: streams ? events : [result.toJSON()] };
+  return {
+    result,
+    states,
+    streamed: streams && agent.canStream,
+    events: streams ? events : [result.toJSON()],
+  };
 }
 
 /** The message that a step sends: its own parts, or a decision on the last result. */

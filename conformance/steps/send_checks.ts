@@ -29,6 +29,7 @@ export const MAX_EVENTS = 100_000;
 export interface SendOutcome {
   result: Result;
   states: State[];
+  streamed: boolean;
   /** The stream's events, or the one response of a blocking send. Absent if there were too many. */
   events?: StreamResponse[];
 }

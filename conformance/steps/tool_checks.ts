@@ -5,12 +5,10 @@ import type { ToolStep } from "../../lib/client/steps/step.ts";
 import { isObject } from "../../lib/protocol/json.ts";
 import { cannotEvaluate, fail, holds, shorten, show } from "../assertions/check.ts";
 import type { Location } from "../loader/source.ts";
+import { MAY_NOT_REPORT } from "./tool_reporting.ts";
 
 /** How many calls a failure lists, and how many characters of each call's arguments. */
 const [MAX_LISTED, MAX_ARGS] = [20, 120];
-
-const MAY_NOT_REPORT = "this agent has sent no marker for tool calls, so it may not report its " +
-  "tools; docs/frameworks.md lists the frameworks that do";
 
 /** What a step expects of the agent's tool calls. An entry is a name, or assertions on a call. */
 export interface ToolExpectations {
@@ -19,8 +17,8 @@ export interface ToolExpectations {
 }
 
 /**
- * Checks a turn's tool calls. `reportsTools` is whether the agent has shown, in this turn or an
- * earlier one of the test, that it reports them. A call whose approval was denied does not count.
+ * Checks a turn's tool calls. A call whose approval was denied does not count. `reportsTools` is
+ * whether the agent is known to report them; if not, a `not_called` that holds here proves nothing.
  *
  * @throws {StepEnd} A failure, or an error if the agent did not send what a check needs.
  */
@@ -33,7 +31,9 @@ export function checkTools(
   if (called.length + notCalled.length === 0) return;
   const tools = result.steps.filter((step) => step.kind === "tool");
   const calls = tools.filter(({ denied }) => !denied);
-  const { missingTools } = result.outcome;
+  const wasCut = result.findings.some(({ rule }) => rule === "stream-cut");
+  const missingTools = result.outcome.missingTools ??
+    (wasCut ? "the stream was cut, so calls may have been missed" : undefined);
   const made = tools.length > 0 ? `the calls were ${listOf(tools)}` : "no call was reported";
   const actual = show(result.tools);
 
@@ -66,11 +66,9 @@ export function checkTools(
       fail(at, tools.length > 1 ? `got ${listOf([call])}; ${made}` : `got ${listOf([call])}`, more);
     }
   }
-  if (notCalled.length === 0 || (reportsTools && !missingTools)) return;
-  cannotEvaluate(
-    place.at("not_called"),
-    missingTools ? `${missingTools}; ${made}` : MAY_NOT_REPORT,
-  );
+  if (notCalled.length > 0 && missingTools) {
+    cannotEvaluate(place.at("not_called"), `${missingTools}; ${made}`);
+  }
 }
 
 function assertionOf(entry: unknown): Record<string, unknown> {

@@ -1,7 +1,7 @@
 /** Steps and approvals in send, chat, the REPL and scenarios. */
 import assert from "node:assert/strict";
 import { connect, runScenarios } from "../../mod.ts";
-import { answer, serveAgent, task } from "../support/agents/mock.ts";
+import { answer, eventsAtOnce, serveAgent, task } from "../support/agents/mock.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
 import {
   adkParts,
@@ -277,4 +277,35 @@ Deno.test("a tool that runs although it was denied counts as called", async () =
   );
   const denial = { approve: false, stream: true, expect: { not_called: "pay" } };
   assert.match(await verdictOf(server, { send: "Pay", stream: true }, denial), /^fail \| got pay/);
+});
+
+Deno.test("not_called rests on any answer in the run that shows how calls are reported", async () => {
+  const call = update("WORKING", [{ data: { name: "pay" } }], { type: "tool_call" });
+  await using server = serveAgent((seen) => {
+    const { method, params } = seen.body;
+    if (method === "SendMessage") return answer(seen, { task: task("COMPLETED", "Done") });
+    return eventsAtOnce(seen, [
+      START,
+      ...params.message.parts[0].text === "Pay" ? [call] : [],
+      END,
+    ]);
+  });
+  await using folder = await tempDir();
+  await using agent = await connect(server.url);
+  const steps = [
+    { send: "Hi", stream: true, expect: { not_called: "pay" } },
+    // This task has no history, in which the call would be.
+    { send: "Pay", expect: { not_called: "pay" } },
+    { send: "Pay", stream: true, expect: { called: "pay" } },
+  ];
+  const paths = steps.map((_, n) => `${folder.path}/${n}.json`);
+  for (const [n, step] of steps.entries()) {
+    await Deno.writeTextFile(paths[n], JSON.stringify({ name: `Test ${n}`, steps: [step] }));
+  }
+  const { bindings: [{ tests }] } = await runScenarios(agent, paths, { jobs: 1 });
+  assert.deepEqual(tests.map(({ outcome, blocking }) => [outcome, blocking]), [
+    ["pass", false],
+    ["error", true],
+    ["pass", false],
+  ]);
 });
