@@ -94,11 +94,11 @@ Deno.test("completion offers commands, flags and values, and leaves files to the
     const { stdout } = await a2ash(["completion", "complete", "--", ...line.split(" ")]);
     return stdout.match(/^[^\t\n]+/gm)!.join(" ");
   }
-  assert.equal(await offered("-a x:1 ta"), "task :4");
+  assert.equal(await offered("-a x:1 ta"), "task tap :4");
   assert.equal(await offered("task push-config d"), "delete :4");
   assert.equal(await offered("task list --include"), "--include-history --include-artifacts :4");
   assert.equal(await offered("task list --state inp"), "input-required :4");
-  assert.equal(await offered("send -o "), "text json yaml :4");
+  assert.equal(await offered("send -o "), "text json jsonl yaml :4");
   assert.equal(await offered("send --timeout x --config ~/none.yaml -a de"), "demo :4");
   assert.equal(await offered("he"), "help :4");
   assert.equal(await offered("config get poll"), "poll-interval :4");
