@@ -16,6 +16,8 @@ import { text } from "../loader/schema_parts.ts";
 import { type Rerun, runAndPrint, showingMistakes } from "./print_run.ts";
 import { actsReports } from "../reports/acts.ts";
 import { annotations } from "../reports/annotations.ts";
+import { isForVersion, variantOf } from "../explain/variant.ts";
+import type { Version } from "../../lib/protocol/types.ts";
 import type { RunResult } from "../results.ts";
 import { optionsOf, type RunFlags } from "./flags.ts";
 import type { Test } from "../loader/types.ts";
@@ -55,7 +57,10 @@ export async function runCommand(
   const { signal, format } = session;
   const options = optionsOf(flags, session.settings);
   const selected = selectTests(tests, options);
-  if (flags.list) return await list(selected, session);
+  if (flags.list) {
+    const version = kind === "conformance" ? session.settings.a2aVersion : undefined;
+    return await list(inVersion(selected, version), session);
+  }
   const { har, trace } = session.settings;
   refuseSharedPaths([har, trace, flags.baseline, ...(flags.report ?? []).map(([, path]) => path)]);
   // Nothing reads the log unless it is saved, and a failed trial keeps its own exchanges.
@@ -116,6 +121,13 @@ async function readBaseline(
     import.meta.resolve("./baseline_file.ts")
   );
   return await BaselineFile.read(baseline, tests, updateBaseline);
+}
+
+/** The tests as they read in the version that `--a2a-version` names, if it names one. */
+function inVersion(tests: Test[], version: Version | undefined): Test[] {
+  if (!version) return tests;
+  return tests.filter((test) => isForVersion(test, { version }))
+    .map((test) => variantOf(test, { version }));
 }
 
 async function list(tests: Test[], { format }: CommandSession): Promise<number> {

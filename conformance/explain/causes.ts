@@ -16,6 +16,8 @@ function sameAnswer(a: TestResult, b: TestResult): boolean {
   const got = a.failure?.got;
   if (!first || !second || got === undefined || got !== b.failure?.got) return false;
   if (first === second) return true;
+  // A bare HTTP status on JSON-RPC comes from a layer in front of the handler, such as a validator.
+  if (first.binding === "jsonrpc" && got.startsWith("HTTP 4")) return true;
   // Sends and reads are tried in many ways, each of which may crash for a reason of its own.
   const varied = /^(send_|get_task|other)/.test(first.operation) && !got.startsWith("MethodNot");
   return first.operation === second.operation && CRASH.test(got) && !varied;

@@ -47,8 +47,10 @@ suites:
         fix: Catch the JSON parser's failure, and answer it in a JSON-RPC envelope.
         steps:
           - credentials: own
-            raw: { method: POST, path: /, headers: *json, body_raw: '{"jsonrpc": ' }
-            expect: { body: { error: { code: -32700 }, id: null } }
+            raw: &cut-short { method: POST, path: /, headers: *json, body_raw: '{"jsonrpc": ' }
+            expect: { body: { error: { code: -32700 } } }
+          # The id is checked last, so that a wrong error is not reported as a missing id.
+          - { credentials: own, raw: *cut-short, expect: { body: { id: null } } }
 
       - id: jsonrpc-not-a-request
         name: A request with no method, or of another JSON-RPC version, is refused as invalid

@@ -105,6 +105,12 @@ Deno.test("conformance needs three permissions, and prints one ACTS report a bin
   assert.match(reports[0].suites[0].tests[0].spec_ref, /§/);
 });
 
+Deno.test("--list gives the suite as it reads in the version that was asked for", async () => {
+  const { stdout } = await a2ash(["conformance", "--list", "--a2a-version", "0.3"]);
+  assert.match(stdout, /send-result {2}message\/send .*A2A 0\.3 §7\.1/);
+  assert.doesNotMatch(stdout, /list-paging/);
+});
+
 Deno.test("--list needs no agent", async () => {
   await using dir = await folderWith({ "a.yaml": says("one", "x") + says("two", "x") });
   const { code, stdout } = await a2ash(["test", ".", "--list", "--shard", "2/2"], {

@@ -43,6 +43,15 @@ Deno.test("one cause is one entry", async () => {
   }
 });
 
+Deno.test("requests that a validator refuses with one bare status are one entry", async () => {
+  const route = () => Response.json({ error: "Invalid request body" }, { status: 400 });
+  const filter = ["jsonrpc-parse-error", "jsonrpc-not-a-request", "jsonrpc-unknown-method"];
+  const validating = { route: (it: Request) => it.method === "POST" ? route() : undefined };
+  const { causes, failed } = await runUnder(validating, { filter });
+  const ofTests = (entries: typeof failed) => entries.filter(({ id }) => filter.includes(id));
+  assert.deepEqual([ofTests(failed).length, ofTests(causes).length], [3, 1]);
+});
+
 Deno.test("a new failure does not hide behind a known one", async () => {
   const baseline = { jsonrpc: { "version-unsupported": "fail" } } as const;
   const { verdict, causes } = await runUnder(ignoringVersion, { tags: ["versions"], baseline });
