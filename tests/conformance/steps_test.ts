@@ -249,7 +249,9 @@ Deno.test("a short file runs on A2A 0.3, where an ACTS document is inconclusive"
 });
 
 Deno.test("the examples in the manual pass on the demo agent", async () => {
-  const manual = await Deno.readTextFile(new URL("../../docs/scenarios.md", import.meta.url));
+  const manual = ["scenarios", "acts"].map((page) =>
+    Deno.readTextFileSync(new URL(`../../docs/${page}.md`, import.meta.url))
+  ).join("");
   const examples = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) => yaml);
   await using demo = await startDemoAgent();
   await using agent = await connect(demo.url);
