@@ -11,6 +11,10 @@ import { adkParts, END, message, piece, START, streamsInTurn, update } from "./a
 const [adk, kagent] = [adkParts(), adkParts("kagent")];
 const APPEND = { append: true };
 const LOOK_UP = ['→ look_up {"pier": 1}', '← look_up {"next": 9}'];
+const ended = (more) => ({ task: { ...task("COMPLETED"), ...more } });
+const stored = (id, parts) => piece(id, parts).artifactUpdate.artifact;
+const THINKING = update("WORKING", ["Hm."], { adk_thought: true });
+const NO_IDS = [[adk.call("", "look_up", { pier: 1 })], [adk.result("", "look_up", { next: 9 })]];
 const linesOf = ({ steps }) => steps.flatMap((step) => stepLines({ ...step, duration: undefined }));
 const gemini = (kind, part) => update("WORKING", [part], { coderAgent: { kind } });
 const geminiCall = (status, more) => ({
@@ -191,6 +195,32 @@ const STREAMS: [name: string, events: unknown[], steps: string[]][] = [
     update("WORKING", [{ data: { id: 1, result: { next: 9 } } }], { type: "tool_result" }),
     piece("a", ["At nine."]),
   ], LOOK_UP],
+  ["a thought marked on its event, and then in a task's status", [
+    THINKING,
+    { task: { ...task("WORKING"), status: THINKING.statusUpdate.status } },
+    update("WORKING", ["At nine."]),
+  ], ["· thinking: Hm."]],
+  ["a thought marked on its event, and a last task whose history has new ids", [
+    THINKING,
+    update("WORKING", ["At nine."]),
+    ended({ history: [message(["Hm."]), message(["At nine."])] }),
+  ], ["· thinking: Hm."]],
+  ["a thought marked on its event, and a last task that adds the answer to it", [
+    piece("a", ["Hm."], {}, { metadata: { adk_thought: true } }),
+    ended({ artifacts: [stored("a", ["Hm.At nine."])] }),
+  ], ["· thinking: Hm."]],
+  ["calls with no ids, and a last task that repeats them", [
+    ...NO_IDS.map((parts) => update("WORKING", parts)),
+    ended({ history: NO_IDS.map((it) => message(it)), artifacts: [stored("a", ["At nine."])] }),
+  ], LOOK_UP],
+  ["a draft with a thought in its middle", [
+    update("WORKING", ["At "], { adk_partial: true }),
+    THINKING,
+    update("WORKING", ["nine."], { adk_partial: true }),
+  ], ["· thinking: Hm."]],
+  ["data that is marked as a thought", [
+    piece("a", [{ data: { plan: 1 }, metadata: { type: "reasoning" } }, "At nine."]),
+  ], ['· thinking: {"plan":1}']],
   ["tokens, and their text again in another artifact and in a last task", [
     piece("a", ["At "]),
     piece("a", ["nine."], {}, APPEND),
@@ -222,6 +252,25 @@ Deno.test("unmarked chunks after a thought's chunk are the answer if no other co
   ]);
   await using agent = await connect(server.url);
   assert.equal((await agent.stream("When?")).text, "At nine.");
+});
+
+Deno.test("data that a last task adds to an artifact of steps is in the answer", async () => {
+  const call = adk.call("1", "look_up", {});
+  const last = ended({ artifacts: [stored("a", [call, { data: { next: 9 } }])] });
+  await using server = streamsInTurn([START, piece("a", [call]), last]);
+  await using agent = await connect(server.url);
+  const { data, tools } = await agent.stream("When?");
+  assert.deepEqual([data, tools.length], [{ next: 9 }, 1]);
+});
+
+Deno.test("a result in the user's role does not hide the calls before it", async () => {
+  await using server = serveAgent((seen) => {
+    const [call, result] = NO_IDS.map((parts) => message(parts));
+    const history = [seen.body.params.message, call, { ...result, role: "ROLE_USER" }];
+    return answer(seen, ended({ history }));
+  });
+  await using agent = await connect(server.url);
+  assert.deepEqual(linesOf(await agent.send("When?")), LOOK_UP);
 });
 
 Deno.test("what only looks like a marker stays in the answer", async () => {

@@ -184,6 +184,18 @@ Deno.test("history joins tokens, and puts each decision in words", async () => {
   ]);
 });
 
+Deno.test("history has a call that came in an artifact before its request for approval", async () => {
+  const { call, confirm } = adkParts();
+  const history = [message([confirm("ask", { id: "1", name: "book", args: {} })])];
+  const artifacts = [piece("a", [call("1", "book", {})]), piece("b", ["Booked."])]
+    .map(({ artifactUpdate }) => artifactUpdate.artifact);
+  await using server = serveAgent((seen) =>
+    answer(seen, { ...task("COMPLETED"), history, artifacts })
+  );
+  const { stdout } = await a2ash(["task", "get", "t-1", "--history", "9", "-a", server.url]);
+  assert.match(stdout, /→ book \{}\n.*Approve book \{}\?\n.*Booked/);
+});
+
 Deno.test("short ids tell apart tasks whose ids share their start, and name them", async () => {
   const context = crypto.randomUUID();
   await using server = serveAgent((seen) => {

@@ -10,6 +10,7 @@ import {
   type Facts,
   type Marker,
   markText,
+  markThought,
   pendingCall,
   textOf,
   toolCall,
@@ -45,7 +46,8 @@ export function adkReaders(prefix: string): Omit<Convention, "name" | "decide"> 
     keys: [thought, partial, usage],
     authorKey: author,
     readPart(part, { metadata }): Marker[] | undefined {
-      if (metadata[thought] === true && part.text !== undefined) return markText("thought", part);
+      const isToolData = part.text === undefined && metadata[type] !== undefined;
+      if (metadata[thought] === true && !isToolData) return markThought(part);
       // ADK for Go clears its draft by sending `{}`, also marked as partial.
       if (metadata[partial] === true) return markText("draft", part) ?? [];
       if (!isObject(part.data)) return undefined;

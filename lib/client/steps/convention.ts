@@ -100,6 +100,11 @@ export function markText(
   return text === undefined ? undefined : [{ kind, text }];
 }
 
+/** Marks text or data as a thought. Files are left in the answer. */
+export function markThought({ text, data }: Part): Marker[] | undefined {
+  return markText("thought", { text: text ?? JSON.stringify(data) });
+}
+
 /** The object or array that a text holds as JSON. Any other value is returned as it is. */
 export function unwrapJson(value: unknown): unknown {
   return typeof value === "string" && /^\s*[[{]/.test(value) ? parseJson(value) ?? value : value;

@@ -1,7 +1,7 @@
 /** Separates one turn's answer from its steps. */
 import { phaseOf } from "../../protocol/states.ts";
 import type { Message, SendMessageResponse, Task } from "../../protocol/types.ts";
-import { type Answer, answerOf } from "../tasks/answer.ts";
+import { type Answer, answerOf, withStatusInHistory } from "../tasks/answer.ts";
 import { CONVENTIONS } from "./conventions.ts";
 import { decisionIn } from "./decision.ts";
 import { placeOf, taskWithoutMarked, withoutMarked } from "./markers.ts";
@@ -55,7 +55,7 @@ export function outcomeOfResponse(response: SendMessageResponse, start: TurnStar
   const { task, message } = response;
   const { before } = start;
   const log = startLog(start);
-  if (task) readTask(log, task, before?.id === task.id ? before : undefined);
+  if (task) readTask(log, task, before?.id === task.id ? before : undefined, start.sent);
   if (message) readHolder(log, message, placeOf(message), {});
   const unmarked = {
     task: task && answerPartOf(task),
@@ -66,14 +66,15 @@ export function outcomeOfResponse(response: SendMessageResponse, start: TurnStar
 
 /** Puts together a turn's log and its answer. `task` is the task as the agent sent it. */
 export function outcomeOf(task: Task | undefined, log: StepLog, answer: Answer): TurnOutcome {
-  const { usage, reportsTools, missingTools, draft } = log;
+  const { usage, reportsTools, missingTools } = log;
   const steps = log.steps.map((step) => ({ ...step }));
   const approvals = task && phaseOf(task.status.state) === "waiting" ? pendingIn(task, log) : [];
   const questions = new Set(approvals.flatMap(({ request }) => request.question ?? []));
   const more = [...questions].filter((question) => !answer.text.includes(question));
   // If the whole text never came, its draft is the best answer that there is.
-  if (draft && answer.text === "" && task?.status.state === "TASK_STATE_COMPLETED") {
-    more.push(draft.text);
+  const asksInWords = task?.status.state === "TASK_STATE_INPUT_REQUIRED" && approvals.length === 0;
+  if (answer.text === "" && (asksInWords || task?.status.state === "TASK_STATE_COMPLETED")) {
+    more.push(log.draft || log.perhapsAnswer);
   }
   const extended = (text: string): string => [text, ...more].filter(Boolean).join("\n");
   if (more.length > 0) {
@@ -90,9 +91,5 @@ function pendingIn(task: Task, log: StepLog): PendingApproval[] {
   }
   if (log.steps.some(({ kind }) => kind !== "progress")) return [];
   // The agent may have left the task exactly as it was.
-  const { message } = task.status;
-  return unansweredApprovals({
-    ...task,
-    history: [...task.history ?? [], ...message ? [message] : []],
-  });
+  return unansweredApprovals(withStatusInHistory(task));
 }

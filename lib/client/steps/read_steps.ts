@@ -45,8 +45,11 @@ export function readHolder(
   return anyMarked;
 }
 
-/** Adds the steps that a task has gained since `known`, an earlier state of the same task. */
-export function readTask(log: StepLog, task: Task, known?: Task): void {
+/**
+ * Adds the steps that a task has gained since `known`, an earlier state of the same task. `sent` is
+ * the message that began the turn.
+ */
+export function readTask(log: StepLog, task: Task, known?: Task, sent?: Message): void {
   const { status, metadata } = task;
   const running = phaseOf(status.state) === "running";
   const read = (holder: Message | Artifact, options: ReadOptions): void =>
@@ -55,8 +58,9 @@ export function readTask(log: StepLog, task: Task, known?: Task): void {
   const { message } = status;
   const isStatus = (other: Message): boolean =>
     other.messageId === message?.messageId && jsonEquals(other.parts, message.parts);
-  for (const said of latestAgentMessages(task, known)) {
-    read(said, { notes: running || !isStatus(said) });
+  for (const said of latestAgentMessages(task, known, sent)) {
+    // The status message is read below, and a call with no id must not be counted twice.
+    if (!isStatus(said)) read(said, { notes: said.role === "ROLE_AGENT" });
   }
   for (const artifact of known ? addedArtifacts(task, known) : task.artifacts ?? []) {
     read(artifact, {});

@@ -1,19 +1,21 @@
+import { jsonEquals } from "../../protocol/json.ts";
 import { phaseOf } from "../../protocol/states.ts";
 import type {
   Artifact,
   JsonObject,
+  Part,
   StreamResponse,
   Task,
   TaskArtifactUpdateEvent,
   TaskStatusUpdateEvent,
 } from "../../protocol/types.ts";
-import { answerOf, artifactText, latestAgentMessages } from "../tasks/answer.ts";
-import { beginsWith } from "../tasks/join_pieces.ts";
+import { answerOf, latestAgentMessages, withStatusInHistory } from "../tasks/answer.ts";
 import { TaskBuilder } from "../tasks/task_builder.ts";
 import { authorOf, hasMarkerKey, isPlainText, placeOf, withoutMarked } from "./markers.ts";
 import { answerPartOf, outcomeOf, startLog, type TurnOutcome, type TurnStart } from "./outcome.ts";
 import { readHolder, readTask } from "./read_steps.ts";
 import { holdsTokens, repeatsTokens, withoutText } from "./repeats.ts";
+import { messagesBeyond, partsBeyond } from "./snapshot.ts";
 import type { Step } from "./step.ts";
 import type { StepLog } from "./step_log.ts";
 
@@ -59,8 +61,6 @@ export class StepBuilder extends TaskBuilder {
   #repeat?: Artifact;
   /** The metadata of each artifact that has markers in it. Later chunks need not repeat them. */
   readonly #artifactMarkers = new Map<string, JsonObject>();
-  /** The text of the chunks that were steps only by those markers. */
-  readonly #inheritedSteps = { text: "" };
   /** The metadata of the task and of its marked status updates, which tells the framework. */
   #taskMetadata?: JsonObject;
 
@@ -158,8 +158,7 @@ export class StepBuilder extends TaskBuilder {
     const anyMarked = readHolder(this.#log, artifact, place, append ? LIVE_CHUNK : LIVE);
     if (anyMarked && inherited && isPlain) {
       // An agent may mean a marker for one chunk only. That shows if it gives no other answer.
-      this.#inheritedSteps.text += artifact.parts[0].text;
-      this.#log.draft ??= this.#inheritedSteps;
+      this.#log.perhapsAnswer += artifact.parts[0].text;
     }
     const unmarked = anyMarked ? withoutMarked(artifact, place) : artifact;
     const rest = unmarked && this.#withoutRepeat(unmarked, append);
@@ -191,22 +190,39 @@ export class StepBuilder extends TaskBuilder {
     return artifact;
   }
 
-  /** A snapshot repeats what was streamed without the events' markers, so only its news is read. */
+  /** Logs the steps that a snapshot adds, and returns its part of the answer. */
   #readSnapshot(snapshot: Task): Task {
     if (snapshot.metadata) this.#taskMetadata = { ...this.#taskMetadata, ...snapshot.metadata };
-    const known = this.counterpartOf(snapshot) ??
-      (this.#before?.id === snapshot.id ? this.#before : undefined);
-    const wasStreamed = (artifact: Artifact): boolean =>
-      this.#filtered.has(artifact.artifactId) &&
-      beginsWith(this.textOf(artifact.artifactId), artifactText(artifact)) &&
-      artifact.parts.every(({ raw, url }) => raw === undefined && url === undefined);
-    const task = snapshot.artifacts?.some(wasStreamed)
-      ? { ...snapshot, artifacts: snapshot.artifacts.filter((it) => !wasStreamed(it)) }
-      : snapshot;
-    readTask(this.#log, task, known);
-    if (!this.#statusFiltered) return answerPartOf(task);
-    const { history = [], status } = this.#unmarked!.task!;
-    const streamed = status.message ? [...history, status.message] : history;
-    return answerPartOf({ ...task, history: [...streamed, ...latestAgentMessages(task, known)] });
+    const streamed = this.counterpartOf(snapshot);
+    if (!streamed || !this.#unmarked) {
+      const before = this.#before?.id === snapshot.id ? this.#before : undefined;
+      readTask(this.#log, snapshot, streamed ?? before);
+      return answerPartOf(snapshot);
+    }
+    const [news, answer] = [{ ...snapshot }, { ...snapshot }];
+    const [whole, unmarked] = [streamed, this.#unmarked.counterpartOf(snapshot)].map((task) =>
+      new Map(task?.artifacts?.map((artifact) => [artifact.artifactId, artifact]))
+    );
+    const artifacts = snapshot.artifacts?.map((artifact) => {
+      const [old, kept] = [whole.get(artifact.artifactId), unmarked.get(artifact.artifactId)];
+      const added = old && this.#filtered.has(old.artifactId) && partsBeyond(artifact, old);
+      if (!added) return { news: artifact, answer: artifact };
+      if (added.length === 0) return { news: [], answer: [] };
+      const withAdded = (parts: Part[]): Artifact => ({ ...artifact, parts: parts.concat(added) });
+      return { news: withAdded(old.parts), answer: withAdded(kept?.parts ?? []) };
+    });
+    news.artifacts = artifacts?.flatMap((it) => it.news);
+    answer.artifacts = artifacts?.flatMap((it) => it.answer);
+    if (this.#statusFiltered) {
+      const old = latestAgentMessages(withStatusInHistory(streamed), this.#before);
+      news.history = messagesBeyond(latestAgentMessages(snapshot, this.#before), old);
+      const { history = [], status } = withStatusInHistory(this.#unmarked.task!);
+      answer.history = [...history, ...news.history];
+      if (jsonEquals(snapshot.status.message, streamed.status.message)) {
+        news.status = answer.status = { ...snapshot.status, message: status.message };
+      }
+    }
+    readTask(this.#log, news, streamed);
+    return answerPartOf(answer);
   }
 }

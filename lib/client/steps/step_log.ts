@@ -1,5 +1,5 @@
 import type { ApprovalMarker, Convention, Facts, Marker, ToolMarker } from "./convention.ts";
-import type { Step, Usage } from "./step.ts";
+import type { Step, TextStep, Usage } from "./step.ts";
 import { type Piece, TextSteps } from "./text_steps.ts";
 import { ToolCalls, UNNAMED_TOOL } from "./tool_calls.ts";
 
@@ -31,11 +31,13 @@ export class StepLog {
   missingTools?: string;
   /** The tool calls among the steps. */
   readonly calls: ToolCalls;
-  /** The text that is the answer if no other comes, such as partial text. */
-  draft?: { text: string };
+  /** Text that was taken for a step on weak evidence. It is the answer if no other comes. */
+  perhapsAnswer = "";
   /** Called when a step is added, and again whenever it changes. */
   onStep?: (step: Step) => void;
   readonly #texts = { thought: new TextSteps("thought"), progress: new TextSteps("progress") };
+  /** The steps that hold partial text, since the last tool call. */
+  readonly #drafts = new Set<TextStep>();
   #characters = 0;
   /** The usage of the model calls that have ended, and of the latest one. */
   #pastUsage?: Usage;
@@ -49,6 +51,11 @@ export class StepLog {
   /** The tokens that the turn has used, if the agent has said. */
   get usage(): Usage | undefined {
     return sum(this.#pastUsage, this.#latestUsage?.usage);
+  }
+
+  /** The partial text since the last tool call. */
+  get draft(): string {
+    return [...this.#drafts].map(({ text }) => text).join("");
   }
 
   /** Takes what a convention found in some metadata. */
@@ -73,7 +80,7 @@ export class StepLog {
       case "draft": {
         this.addText("progress", { text: marker.text, author, continues: true });
         const latest = this.steps.at(-1);
-        if (latest?.kind === "progress") this.draft = latest;
+        if (latest?.kind === "progress") this.#drafts.add(latest);
         return;
       }
       case "thought":
@@ -97,7 +104,10 @@ export class StepLog {
     this.reportsTools = true;
     const { step, isNew } = this.calls.add(marker, source) ?? {};
     if (!step) return;
-    if (isNew) this.steps.push(step);
+    if (isNew) {
+      this.steps.push(step);
+      this.#drafts.clear();
+    }
     if (step.name === UNNAMED_TOOL) this.missingTools ??= "the agent did not name one of its tools";
     if (step.done) {
       // The model is called again after a tool, so what follows is new even if it looks the same.

@@ -5,7 +5,7 @@ import { isObject, members } from "../../protocol/json.ts";
 import type { JsonObject, Part } from "../../protocol/types.ts";
 import {
   type Marker,
-  markText,
+  markThought,
   type Place,
   textOf,
   toolCall,
@@ -22,10 +22,10 @@ const RESULT_KEYS = ["result", "response", "output"];
 
 /** Reads a part whose `type` is, for example, `thinking`, `toolCall` or `tool_result`. */
 export function readTypedPart(part: Part, { metadata }: Place): Marker[] | undefined {
-  if (metadata.thought === true) return markText("thought", part);
+  if (metadata.thought === true) return markThought(part);
   const type = textOf(metadata.type ?? metadata.block_type);
   if (!type) return undefined;
-  if (THOUGHT.test(type)) return markText("thought", part);
+  if (THOUGHT.test(type)) return markThought(part);
   const isCall = CALL.test(type);
   if (!(isCall || RESULT.test(type)) || (part.text ?? part.data) === undefined) return undefined;
 

@@ -88,14 +88,29 @@ export function addedArtifacts({ artifacts = [] }: Task, earlier: Task): Artifac
   });
 }
 
+/** A task whose history ends with its status message. */
+export function withStatusInHistory(task: Task): Task {
+  const { history = [], status: { message } } = task;
+  return message ? { ...task, history: [...history, message] } : task;
+}
+
 /**
  * The agent's new messages since the user's last one. They are the answer of an agent that puts
- * it only in the history, or only in status updates.
+ * it only in the history, or only in status updates. If the history has the message that was
+ * `sent`, they are all that follow it, since a tool's result may be in the user's role.
  */
-export function latestAgentMessages({ history = [] }: Task, earlier: Task | undefined): Message[] {
+export function latestAgentMessages(
+  { history = [] }: Task,
+  earlier: Task | undefined,
+  sent?: Message,
+): Message[] {
+  const own = history.findLastIndex(({ role, messageId }) =>
+    role !== "ROLE_AGENT" && messageId === sent?.messageId
+  );
+  const last = own >= 0 ? own : history.findLastIndex(({ role }) => role !== "ROLE_AGENT");
   const old = [earlier?.status.message ?? [], earlier?.history ?? []].flat();
   const byId = Map.groupBy(old, ({ messageId }) => messageId);
-  return history.slice(history.findLastIndex(({ role }) => role !== "ROLE_AGENT") + 1)
+  return history.slice(last + 1)
     .filter(({ messageId, parts }) =>
       !byId.get(messageId)?.some((it) => jsonEquals(parts, it.parts))
     );

@@ -1,6 +1,7 @@
 import { A2ashError } from "../../protocol/error.ts";
 import { jsonEquals } from "../../protocol/json.ts";
 import type { Artifact, Message, Part, Task } from "../../protocol/types.ts";
+import type { Marker } from "../steps/convention.ts";
 import { joinTokens } from "../steps/join_tokens.ts";
 import { placeOf, readPart } from "../steps/markers.ts";
 import { artifactText, isAttachment, messageText } from "./answer.ts";
@@ -63,10 +64,32 @@ export function transcript(tasks: Task[]): Message[] {
       earlier.pop();
     }
     const ending = [...answers, ...closing && !repeats ? [closing] : []];
-    return [...joinTokens(earlier, ending), ...ending]
+    return inOrder(joinTokens(earlier, ending), ending)
       .filter(({ messageId }) => !messageId || (!seen.has(messageId) && seen.add(messageId)))
       .map((message) => ({ taskId, contextId, ...message }));
   });
+}
+
+/**
+ * A history and then the artifacts, since A2A does not say when each was made. But a request for
+ * approval comes after the artifact that has its call, and after those before that one.
+ */
+function inOrder(history: Message[], ending: Message[]): Message[] {
+  const markersOf = (message: Message): Marker[] =>
+    message.parts.flatMap((part) => readPart(part, placeOf(message))?.markers ?? []);
+  const rest = [...ending];
+  const ordered = history.flatMap((message) => {
+    const request = markersOf(message).findLast((marker) => marker.kind === "approval");
+    if (!request?.callId) return message;
+    const isCall = (it: Marker): boolean =>
+      it.kind === "tool" && !it.done && it.id === request.callId;
+    const index = rest.findIndex((artifact) => {
+      const markers = markersOf(artifact);
+      return markers.some(isCall) && !markers.some(({ kind }) => kind === "approval");
+    });
+    return [...rest.splice(0, index + 1), message];
+  });
+  return ordered.concat(rest);
 }
 
 /** An artifact's parts as a message's: its steps, each with its markers, and then its answer. */
