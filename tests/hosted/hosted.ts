@@ -1,4 +1,6 @@
 /** A hosted inspector in this process, with limits that only the one under test can reach. */
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { valueOf } from "../../lib/args/params.ts";
 import { EgressPolicy } from "../../lib/net/egress.ts";
 import { HOSTED_FLAGS, type HostedLimits } from "../../repl/inspector/hosted/flags.ts";
@@ -58,4 +60,13 @@ export async function runScenario(user: User, agentId: string, text: string) {
   const { status, body } = await user.call(`POST tests/${agentId}/scenarios`, { text });
   if (status !== 200) return { problem: body };
   return await user.until("testRuns", (it) => it.id !== before && it.status === "ended");
+}
+
+/** Waits until a condition holds, and fails if it has not after a minute. */
+export async function eventually(holds: () => boolean | Promise<boolean>) {
+  const deadline = performance.now() + 60_000;
+  while (!await holds()) {
+    assert.ok(performance.now() < deadline, `Still waiting for ${holds}`);
+    await sleep(20);
+  }
 }

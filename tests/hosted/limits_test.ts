@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 import { clientOf } from "../../repl/inspector/hosted/client_address.ts";
 import { Secrets } from "../../lib/protocol/secrets.ts";
 import { answer, chunk, events, serveAgent, task } from "../support/agents/mock.ts";
-import { addAgent, DEFAULTS, host, runScenario, type User } from "./hosted.ts";
+import { addAgent, DEFAULTS, eventually, host, runScenario, type User } from "./hosted.ts";
 
 const MIB = 2 ** 20;
 /** So slow that nothing is refilled during a test. A burst is four seconds' worth, or else one. */
@@ -69,7 +68,7 @@ Deno.test("the client is the entry that the trusted proxies vouch for, or else t
 Deno.test("a client starts ten sessions at once, though they have ended, and then must wait", async () => {
   await using hosted = host({ sessionIdleTimeout: 20 });
   for (let started = 0; started < 10; started++) assert.equal((await hosted.knock()).status, 200);
-  while (hosted.visitors.size > 0) await sleep(10);
+  await eventually(() => hosted.visitors.size <= 0);
   assertRefused(await hosted.knock(), /10 sessions at once, and then one every 10 s/);
 });
 
@@ -77,18 +76,18 @@ Deno.test("a session ends when it has had no tab for a while, but not while it h
   await using hosted = host({ sessionIdleTimeout: 1000 });
   const watching = await hosted.user();
   const { cookie } = await hosted.knock();
-  while (hosted.visitors.size > 1) await sleep(20);
+  await eventually(() => hosted.visitors.size <= 1);
   assert.equal((await hosted.knock({ cookie: watching.cookie })).setCookie, null);
   assert.notEqual((await hosted.knock({ cookie })).setCookie, null);
 });
 
 Deno.test("a session ends at its greatest age though it has a tab, and its streams end with it", async () => {
-  const hungUp = Promise.withResolvers();
+  let hungUp = false;
   await using agent = serveAgent(() =>
     new Response(
       new ReadableStream({
         start: (it) => it.enqueue(new Uint8Array([10])),
-        cancel: hungUp.resolve,
+        cancel: () => void (hungUp = true),
       }),
       {
         headers: { "content-type": "text/event-stream" },
@@ -98,7 +97,7 @@ Deno.test("a session ends at its greatest age though it has a tab, and its strea
   await using hosted = host({ sessionMaxAge: 3000 });
   const user = await hosted.user();
   await user.call(`POST chat/${(await addAgent(user, agent.url)).id}/messages`, { text: "Hi" });
-  await hungUp.promise;
+  await eventually(() => hungUp);
   assert.equal(hosted.visitors.size, 0);
 });
 
@@ -229,7 +228,7 @@ Deno.test("a regular expression that would run for ever is stopped, and so is a 
     `name: Slow\nsteps:\n  - send: Hi\n    expect: { text: { matches: "${pattern}" } }`;
   const run = async () => (await runScenario(user, id, scenario("^(a+)+$"))).problem.message;
   assert.match(await run(), /may take 250 ms/);
-  while (!/5% of the server's time/.test(await run()));
+  await eventually(async () => /5% of the server's time/.test(await run()));
   const other = await hosted.user("192.0.2.2");
   const { overview } = await runScenario(
     other,
@@ -252,7 +251,7 @@ Deno.test("a credential that is made to be slow to mask ends its own session, an
     value: `${"\\".repeat(60)}!`,
   });
   await user.call(`POST chat/${id}/messages`, { text: "Hi", delivery: "wait" });
-  for (let tries = 0; hosted.visitors.size > 1; tries++) await sleep(50, assert.ok(tries < 600));
+  await eventually(() => hosted.visitors.size === 1);
   assert.equal((await hosted.knock({ cookie: other.cookie })).setCookie, null);
   assert.deepEqual(printed, []);
 });
@@ -324,7 +323,7 @@ Deno.test("reads of the traffic count as a tenth of a request", async () => {
     return (await response.text(), response.status);
   };
   for (let count = 0; count < 9; count++) assert.equal(await read(), 200);
-  while (await read() !== 429);
+  await eventually(async () => await read() === 429);
 });
 
 Deno.test("a listing of push configs that never ends is refused", async () => {
