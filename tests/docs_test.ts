@@ -101,10 +101,18 @@ Deno.test("the TypeScript in the manual, the JSDoc and the example test runs", a
   });
 });
 
-Deno.test("every link in the manual leads to a file, and the README lists every page", () => {
+/** The anchors that GitHub gives a page's headings. */
+const anchors = (page: string) =>
+  read(page).match(/(?<=^#+ ).*/gm)!.map((title) =>
+    title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-")
+  );
+
+Deno.test("every link in the manual leads to a file or a heading, and the README lists every page", () => {
   for (const page of PAGES) {
-    for (const [, link] of read(page).matchAll(/]\((?!https?:|#)([^)#]+)/g)) {
-      assert.ok(existsSync(join(ROOT, dirname(page), link)), `${link} in ${page}`);
+    for (const [link, path, anchor] of read(page).matchAll(/]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
+      const target = path ? join(dirname(page), path) : page;
+      assert.ok(existsSync(join(ROOT, target)), `${link} in ${page}`);
+      if (anchor) assert.ok(anchors(target).includes(anchor), `${link} in ${page}`);
     }
     if (page.startsWith("docs")) assert.ok(read("README.md").includes(`(${page})`), page);
   }
