@@ -1,5 +1,6 @@
 import type { Command } from "../../lib/args/command.ts";
 import { param, toggle, type Values } from "../../lib/args/params.ts";
+import type { Agent } from "../../lib/client/agent.ts";
 import type { FoundCard } from "../../lib/client/discovery/fetch_card.ts";
 import { findCard } from "../../lib/commands/runtime/find_card.ts";
 import { type CommandSession, sessionCommand } from "../../lib/commands/runtime/session.ts";
@@ -8,9 +9,10 @@ import type { Resolved } from "../../lib/settings/resolve_agent.ts";
 import { stdout } from "../../lib/terminal/channels.ts";
 import { printData } from "../../lib/terminal/print_data.ts";
 import { count } from "../../lib/view/text.ts";
+import { addressChanges } from "../diff/address_changes.ts";
 import { cardChanges } from "../diff/card_changes.ts";
 import { compareRuns, judgeComparison } from "../diff/compare.ts";
-import type { ComparedAgent, Comparison } from "../diff/types.ts";
+import type { ComparedAgent, Comparison, TestComparison } from "../diff/types.ts";
 import { comparisonMarkdown, comparisonView } from "../diff/views.ts";
 import type { Test } from "../loader/types.ts";
 import type { RunResult } from "../results.ts";
@@ -55,12 +57,11 @@ async function diff(session: CommandSession, values: Values<typeof PARAMS>): Pro
   checkComparable(old, next);
 
   const deployments = old.found.url?.origin !== next.found.url?.origin;
-  const card = cardChanges(old.found.card, next.found.card, deployments);
-  // One run follows the other, so that they do not slow each other or compete for a port.
-  const tests = scenarios && compareRuns(
-    await runOn(session, old, scenarios, flags),
-    await runOn(session, next, scenarios, flags),
-  );
+  const card = [
+    ...addressChanges(old.found, next.found),
+    ...cardChanges(old.found.card, next.found.card, deployments),
+  ];
+  const tests = scenarios && await runOnBoth(session, [old, next], scenarios, flags);
   const comparison = session.secrets.maskData<Comparison>({
     ...judgeComparison(card, tests),
     old: describe(session, old),
@@ -100,18 +101,34 @@ function runner(): Promise<typeof import("./print_run.ts")> {
   return import(import.meta.resolve("./print_run.ts"));
 }
 
-async function runOn(
+async function runOnBoth(
   session: CommandSession,
-  { target, options }: Side,
+  [old, next]: [Side, Side],
   tests: Test[],
   flags: Partial<RunFlags>,
-): Promise<RunResult> {
-  const agent = await session.open(target, options);
+): Promise<TestComparison[]> {
+  const oldAgent = await session.open(old.target, old.options);
+  const newAgent = await session.open(next.target, next.options);
+  if (old.source !== next.source) checkDistinct(oldAgent, newAgent);
   const { signal, settings } = session;
   const given = { ...optionsOf(flags as RunFlags, settings), signal, keepsAnswers: true };
-  const run = await (await runner()).runQuietly(agent, tests, given);
-  signal.throwIfAborted();
-  return run;
+  async function runOn(agent: Agent): Promise<RunResult> {
+    const run = await (await runner()).runQuietly(agent, tests, given);
+    signal.throwIfAborted();
+    return run;
+  }
+  // One run follows the other, so that they do not slow each other or compete for a port.
+  return compareRuns(await runOn(oldAgent), await runOn(newAgent));
+}
+
+/** A card that was copied to a new deployment often still has the old one's address. */
+function checkDistinct(old: Agent, next: Agent): void {
+  const { url, tenant } = next.endpoint;
+  if (!old.endpoints.some((it) => it.url === url && it.tenant === tenant)) return;
+  const problem = `both cards lead to ${next.session.secrets.maskUrl(url)}`;
+  throw new A2ashError("usage", `Cannot run the scenarios on two agents: ${problem}`, {
+    hint: "correct the address on the new card, or leave out the scenarios to compare the cards",
+  });
 }
 
 function describe({ secrets }: CommandSession, { source, found: { card } }: Side): ComparedAgent {

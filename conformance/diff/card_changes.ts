@@ -41,7 +41,7 @@ export function cardChanges(old: AgentCard, next: AgentCard, deployments = false
 
 function interfaceChanges(old: AgentCard, next: AgentCard, deployments: boolean): CardChange[] {
   const [before, after] = [old, next].map(({ supportedInterfaces }) =>
-    Map.groupBy(supportedInterfaces, interfaceName)
+    Map.groupBy(supportedInterfaces.filter(({ url }) => url.trim()), interfaceName)
   );
   // Callers take the address from the card, so a new one does not break them.
   const placesOf = (entries: AgentInterface[]): Record<string, string> => ({

@@ -69,9 +69,19 @@ export function judgeComparison(
   ].filter(Boolean);
   if (reasons.length > 0) return { verdict: "breaking", reason: reasons.join(", ") };
   if (!tests) return { verdict: "compatible", reason: "no change on the card breaks callers" };
-  // If no test passes anywhere, none could have newly failed, and nothing has been shown.
-  if (having("passes") + having("newly-passes") === 0) {
-    return { verdict: "inconclusive", reason: "no test passes on either agent" };
-  }
+  const doubt = doubtAbout(tests);
+  if (doubt) return { verdict: "inconclusive", reason: doubt };
   return { verdict: "compatible", reason: "no breaking change, and no test newly fails" };
+}
+
+/** Why tests of which none newly fails may still hide a regression, if they may. */
+function doubtAbout(tests: TestComparison[]): string | undefined {
+  const passesOn = (side: "old" | "new"): boolean =>
+    tests.some((test) => test[side]?.outcome === "pass");
+  if (!passesOn("new")) return "no test passes on either agent";
+  const failing = tests.filter(({ status }) => status === "still-fails");
+  // An old agent that is down, or that refuses our credentials, would excuse every failure.
+  const unchecked = failing.filter(({ old }) => old?.outcome === "error" || !passesOn("old"));
+  if (unchecked.length === 0) return undefined;
+  return `the old agent gave nothing to compare ${count(unchecked.length, "failing test")} with`;
 }

@@ -35,17 +35,28 @@ export function schemeChanges(old: AgentCard, next: AgentCard): CardChange[] {
   const [before, after] = [old, next].map(({ securitySchemes = {} }) =>
     new Map(Object.entries(securitySchemes))
   );
-  const grantsOf = ({ oauth2SecurityScheme: oauth }: SecurityScheme): string[] =>
-    Object.keys(oauth?.flows ?? {});
-  return compareKeyed(before, after, (name) => `security scheme ${excerpt(name)}`, {
+  const schemes = compareKeyed(before, after, (name) => `security scheme ${excerpt(name)}`, {
     // It may only have been renamed. If a caller is shut out, the requirements show that.
     removed: (subject) => ({ ...lost(subject), breaking: false }),
-    kept: (subject, a, b) => [
-      ...grantsOf(a).filter((grant) => b.oauth2SecurityScheme && !grantsOf(b).includes(grant))
-        .map((grant) => lost(`${subject}: OAuth flow ${grant}`)),
-      ...edits(subject, { definition: a }, { definition: b }, ["definition"]),
-    ],
+    kept: (subject, a, b) => edits(subject, { definition: a }, { definition: b }, ["definition"]),
   });
+  const [oldFlows, newFlows] = [old, next].map(flowsOf);
+  // If OAuth has gone altogether, the requirements show whether that shuts anyone out.
+  const lostFlows = newFlows.size > 0 ? [...oldFlows.difference(newFlows)] : [];
+  return [...lostFlows.map((flow) => lost(`OAuth flow ${flow}`)), ...schemes];
+}
+
+/** The OAuth flows of the schemes that a card requires or, if it requires none, that it defines. */
+function flowsOf(
+  { securitySchemes = {}, securityRequirements = [], skills }: AgentCard,
+): Set<string> {
+  const required = [securityRequirements, ...skills.map((it) => it.securityRequirements ?? [])]
+    .flat().flatMap(({ schemes = {} }) => Object.keys(schemes));
+  return new Set(
+    Object.entries(securitySchemes)
+      .filter(([name]) => required.length === 0 || required.includes(name))
+      .flatMap(([, scheme]) => Object.keys(scheme.oauth2SecurityScheme?.flows ?? {})),
+  );
 }
 
 function waysOf([{ securitySchemes = {} }, requirements = []]: Guard): Way[] {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { addressChanges } from "../../../conformance/diff/address_changes.ts";
 import { cardChanges } from "../../../conformance/diff/card_changes.ts";
 import { cardFromText } from "../../../lib/client/discovery/fetch_card.ts";
 import { cardFor } from "../../support/agents/mock.ts";
@@ -101,9 +102,25 @@ const CASES: Record<string, [object, object, string[]]> = {
       oauth: { oauth2SecurityScheme: { flows: { deviceCode: flow } } },
     },
   }, [
-    '!security scheme "oauth": OAuth flow clientCredentials is gone',
+    "!OAuth flow clientCredentials is gone",
     'security scheme "oauth": definition has changed',
   ]],
+  "an OAuth flow that is lost as its scheme is renamed": [guarded({ oauth: [] }), {
+    ...guarded({ login: [] }),
+    securitySchemes: { login: { oauth2SecurityScheme: { flows: { deviceCode: flow } } } },
+  }, [
+    "!OAuth flow clientCredentials is gone",
+    ...["key", "token", "oauth"].map((name) => `security scheme "${name}" is gone`),
+    'security scheme "login" is new',
+  ]],
+  "a flow of a scheme that lets nobody in": [guarded({ key: [] }), {
+    ...guarded({ key: [] }),
+    securitySchemes: {
+      ...securitySchemes,
+      oauth: { oauth2SecurityScheme: { flows: { deviceCode: flow } } },
+    },
+  }, ['security scheme "oauth": definition has changed']],
+  "an interface that has lost its address": [{}, cardFor(""), ["!interface JSON-RPC 1.0 is gone"]],
   "a skill's own credential": [guarded(), {
     ...guarded(),
     skills: [{ ...TIMES, securityRequirements: [{ schemes: { token: {} } }] }],
@@ -117,6 +134,28 @@ for (const [name, [old, next, expected]] of Object.entries(CASES)) {
 Deno.test("two deployments may differ in host and port, but a new path is shown", () => {
   assert.deepEqual(compare({}, cardFor("http://localhost:1/rpc/"), true), []);
   assert.equal(compare({}, cardFor("http://localhost:1/v2"), true).length, 1);
+});
+
+Deno.test("an address that the card's callers cannot reach is breaking", () => {
+  const served = (source: string | undefined, url: string) => (
+    { ...cardFromText(JSON.stringify(cardFor(url))), url: source ? new URL(source) : undefined }
+  );
+  const old = served("https://agent.example", "https://agent.example/rpc");
+  const cases = [
+    ["https://new.example", "http://localhost:9999/", true],
+    ["https://new.example", "http://0.0.0.0:8080/", true],
+    ["https://new.example", "http://agent:8080/", true],
+    ["http://new.svc", "http://127.0.0.1:8080/", true],
+    ["http://new.svc", "http://agent:8080/", false],
+    ["https://new.example", "https://api.example/", false],
+    ["http://localhost:9999", "http://localhost:9999/", false],
+    [undefined, "http://localhost:9999/", false],
+  ] as const;
+  for (const [source, url, breaking] of cases) {
+    const next = served(source, url);
+    assert.equal(addressChanges(old, next).length, Number(breaking), `${url} on ${source}`);
+    assert.deepEqual(addressChanges(next, next), []);
+  }
 });
 
 Deno.test("a card of 0.3 is compared by what it means, not by its layout", () => {

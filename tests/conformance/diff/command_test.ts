@@ -76,6 +76,14 @@ Deno.test("a comparison in which no test passes is inconclusive", async () => {
   }
 });
 
+Deno.test("an old agent that fails every test does not excuse the new one's failures", async () => {
+  await using old = agent({});
+  await using next = agent({ ...GOOD, "How much?": "Free" });
+  const { code, stdout, stderr } = await diff([old.url, next.url, "flow.yaml"]);
+  assert.equal(code, 1, stdout + stderr);
+  assert.match(stdout, /INCONCLUSIVE: the old agent gave nothing to compare 1 failing test with/);
+});
+
 Deno.test("two card files are compared without a connection, however they were saved", async () => {
   const card = cardFor(`http://127.0.0.1:${closedPort()}`);
   const files = {
@@ -113,10 +121,14 @@ Deno.test("long answers are shown from where they begin to differ", async () => 
 
 Deno.test("a comparison that could show nothing is refused", async () => {
   await using old = agent(GOOD);
+  await using copy = agent({}, "search", {
+    supportedInterfaces: cardFor(old.url).supportedInterfaces,
+  });
   const gone = `127.0.0.1:${closedPort()}`;
   const cases = [
     [["a.json", "a.json"], 2, /names no A2A endpoint/],
     [[old.url, old.url, "-e", old.url], 2, /both would be the same agent/],
+    [[old.url, copy.url, "flow.yaml"], 2, /both cards lead to/],
     [[old.url, ""], 2, /name is empty/],
     [[old.url, gone], 3, /connection was refused/],
   ] as const;
