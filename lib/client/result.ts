@@ -8,7 +8,7 @@ import type {
   SendMessageResponse,
   Task,
 } from "../protocol/types.ts";
-import type { Agent } from "./agent.ts";
+import type { Connection } from "./calls/connection.ts";
 import { decisionMessage } from "./steps/decision.ts";
 import { outcomeOfResponse, type TurnOutcome } from "./steps/outcome.ts";
 import type { Approval, Step, ToolCall, Usage } from "./steps/step.ts";
@@ -31,6 +31,22 @@ export interface SendOptions extends CallOptions {
   metadata?: JsonObject;
   /** How the agent should treat the message. With `returnImmediately`, `send` does not wait. */
   configuration?: SendMessageConfiguration;
+}
+
+/**
+ * What a result needs of the agent that gave it, in order to carry on.
+ *
+ * @internal
+ */
+export interface ResultSource {
+  /** The connection that files are downloaded through. */
+  readonly connection: Connection;
+  /** Sends a message. */
+  send(input: Input, options?: SendOptions): Promise<Result>;
+  /** Waits for a result's task. */
+  wait(task: Result, options?: WaitOptions): Promise<Result>;
+  /** Cancels a result's task. */
+  cancel(task: Result, options?: CallOptions): Promise<Result>;
 }
 
 /** The outcome of one turn: a task or a direct reply, with its answer picked out. */
@@ -63,7 +79,7 @@ export class Result {
   readonly message?: Message;
   /** What the agent did wrong in giving this result. */
   readonly findings: Finding[];
-  readonly #agent: Agent;
+  readonly #agent: ResultSource;
   readonly #record: TurnRecord;
   readonly #outcome: TurnOutcome;
   #steps?: Step[];
@@ -71,7 +87,7 @@ export class Result {
   /** Results are made by an `Agent`. */
   constructor(
     response: SendMessageResponse,
-    agent: Agent,
+    agent: ResultSource,
     record: TurnRecord,
     outcome: TurnOutcome = outcomeOfResponse(response, record),
   ) {
@@ -116,11 +132,6 @@ export class Result {
     return this.#outcome;
   }
 
-  /** The agent that gave this result. */
-  get agent(): Agent {
-    return this.#agent;
-  }
-
   /** The calls that it took to get this result: the first, and up to seven of the latest. */
   get exchanges(): Exchange[] {
     return this.#record.exchanges;
@@ -143,7 +154,7 @@ export class Result {
 
   /** Continues the task if it is waiting, and otherwise starts a new one in the same context. */
   reply(input: Input, options?: SendOptions): Promise<Result> {
-    return this.agent.send(input, { ...options, after: this });
+    return this.#agent.send(input, { ...options, after: this });
   }
 
   /**
@@ -187,12 +198,12 @@ export class Result {
 
   /** Polls until the task has ended or needs input. */
   wait(options?: WaitOptions): Promise<Result> {
-    return this.agent.wait(this, options);
+    return this.#agent.wait(this, options);
   }
 
   /** Asks the agent to cancel the task. */
   cancel(options?: CallOptions): Promise<Result> {
-    return this.agent.cancel(this, options);
+    return this.#agent.cancel(this, options);
   }
 
   /**
@@ -202,7 +213,7 @@ export class Result {
     const { download }: typeof import("./tasks/download.ts") = await import(
       import.meta.resolve("./tasks/download.ts")
     );
-    return await download(this.agent.connection, this.files, dir, options);
+    return await download(this.#agent.connection, this.files, dir, options);
   }
 
   /** The protocol's own response: `{ task }` or `{ message }`. */

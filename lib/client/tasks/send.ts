@@ -9,13 +9,12 @@ import type {
   StreamResponse,
   Task,
 } from "../../protocol/types.ts";
-import type { Agent } from "../agent.ts";
 import { StepBuilder, type StreamListener } from "../steps/step_builder.ts";
 import { EventStream } from "../event_stream.ts";
 import { follow, imitate } from "./resumable_stream.ts";
 import type { CallOptions } from "../options.ts";
 import { type Input, toMessage } from "../parts.ts";
-import { Result, type SendOptions } from "../result.ts";
+import { Result, type ResultSource, type SendOptions } from "../result.ts";
 import { Turn, withTask } from "./turn.ts";
 
 /**
@@ -63,6 +62,12 @@ export interface Watchers {
   turns: Set<(turn: TurnProgress) => void>;
 }
 
+/** What sending needs of an `Agent`. */
+interface Sender extends ResultSource {
+  readonly canStream: boolean;
+  call(operation: "get_task", params: JsonObject, options: CallOptions): Promise<Task>;
+}
+
 /** Calls each watcher. */
 export function notify<T>(watchers: Set<(event: T) => void>, event: T): void {
   for (const watcher of watchers) watcher(event);
@@ -70,7 +75,7 @@ export function notify<T>(watchers: Set<(event: T) => void>, event: T): void {
 
 /** Sends a message and, unless told to return at once, waits for its task to settle. */
 export async function send(
-  agent: Agent,
+  agent: Sender,
   watchers: Watchers,
   input: Input,
   options: SendOptions,
@@ -107,7 +112,7 @@ export async function send(
 
 /** Sends a message and streams what follows. An agent that cannot stream is polled instead. */
 export function stream(
-  agent: Agent,
+  agent: Sender,
   watchers: Watchers,
   input: Input,
   options: SendOptions,
@@ -118,7 +123,7 @@ export function stream(
 
 /** Streams what happens to a task from now on. An agent that cannot stream is polled instead. */
 export function subscribe(
-  agent: Agent,
+  agent: Sender,
   watchers: Watchers,
   id: string,
   options: CallOptions,
@@ -127,7 +132,7 @@ export function subscribe(
 }
 
 function watch(
-  agent: Agent,
+  agent: Sender,
   watchers: Watchers,
   { params, request }: { params: JsonObject; request?: SendMessageRequest },
   options: SendOptions,
@@ -214,7 +219,7 @@ function requestFor(input: Input, options: SendOptions): SendMessageRequest {
  * Reads the task that a message continues, so that the new answer can be told from earlier ones.
  */
 async function taskBefore(
-  agent: Agent,
+  agent: Sender,
   { message: { taskId } }: SendMessageRequest,
   { after }: SendOptions,
   signal: AbortSignal,

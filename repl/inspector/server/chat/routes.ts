@@ -70,7 +70,7 @@ export const chatRoutes = new Hono<Env>()
   })
   .put("/:id/task", jsonBody(TASK), async (c) => {
     const { agent, transcript } = entryOf(c);
-    transcript.show(await agent.getTask(c.req.valid("json").taskId));
+    transcript.show(agent, await agent.getTask(c.req.valid("json").taskId));
     return c.json({});
   })
   .put("/:id/context", jsonBody(v.object({ contextId: v.optional(v.string()) })), (c) => {

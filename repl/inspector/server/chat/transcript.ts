@@ -80,8 +80,8 @@ export class Transcript {
   }
 
   /** Adds a turn for a task that was read, so that it can be carried on from here. */
-  show(result: Result): void {
-    this.note(result.agent, { streamed: false, ended: true, current: () => result, stop() {} });
+  show(agent: Agent, result: Result): void {
+    this.note(agent, { streamed: false, ended: true, current: () => result, stop() {} });
   }
 
   /** Updates the state of a task that is not being followed. */
