@@ -12,6 +12,7 @@ import {
 const AGENTS = fileURLToPath(new URL("../support/agents", import.meta.url));
 const CACHE = fileURLToPath(new URL("../../.cache/interop", import.meta.url));
 
+const UV = "uv==0.14.0";
 /** What the Python agents share, besides their SDK. */
 const SERVER_PACKAGES = ["uvicorn==0.58.0", "starlette==1.11.2", "pydantic==2.14.4"];
 const GRPC_PACKAGES = ["grpcio==1.86.1", "protobuf==7.37.1", "sse-starlette==5.0.1"];
@@ -42,11 +43,20 @@ export async function installedOnce(
   return folder;
 }
 
-/** The interpreter of a virtual environment with these packages, made on first use. */
-export async function pythonWith(packages: string[]): Promise<string> {
-  const venv = await installedOnce("python", packages.join(), async (venv) => {
-    await run("python3", "-m", "venv", "--clear", venv);
-    await run(`${venv}/bin/python`, "-m", "pip", "install", "--quiet", ...packages);
+/**
+ * The interpreter of a virtual environment, made on first use. `packages` are the arguments of
+ * `uv pip install`, which takes seconds where pip takes a minute. If they name a file, `contents`
+ * is its text.
+ */
+export async function pythonWith(packages: string[], contents = packages.join()): Promise<string> {
+  const tools = await installedOnce(
+    "uv",
+    UV,
+    (folder) => run("python3", "-m", "pip", "install", "--quiet", "--target", folder, UV),
+  );
+  const venv = await installedOnce("python", contents, async (venv) => {
+    await run(`${tools}/bin/uv`, "venv", "--clear", "--python", "python3", venv);
+    await run(`${tools}/bin/uv`, "pip", "install", "--python", venv, ...packages);
   });
   return `${venv}/bin/python`;
 }

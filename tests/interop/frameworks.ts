@@ -4,7 +4,6 @@ import { spawnAgent, type SpawnedAgent } from "../support/agents/spawn.ts";
 import { installedOnce, pythonWith, run } from "./agents.ts";
 
 const FOLDER = fileURLToPath(new URL("frameworks", import.meta.url));
-const UV = "uv==0.14.0";
 const MASTRA_PACKAGES = [
   "@hono/node-server@2.1.13",
   "@mastra/core@1.85.0",
@@ -38,26 +37,10 @@ async function start(program: string, args: string[]): Promise<SpawnedAgent> {
   return { url, pid, [Symbol.asyncDispose]: () => owner.disposeAsync() };
 }
 
-/** These frameworks have a hundred packages each, which uv installs in seconds and pip does not. */
 async function installPython(name: Framework): Promise<[string, string]> {
-  const requirements = `${FOLDER}/requirements/${name}.txt`;
-  const venv = await installedOnce(name, await Deno.readTextFile(requirements), async (venv) => {
-    const python = await pythonWith([UV]);
-    await run(python, "-m", "uv", "venv", "--clear", "--python", python, venv);
-    await run(
-      python,
-      "-m",
-      "uv",
-      "pip",
-      "install",
-      "--python",
-      venv,
-      "--no-deps",
-      "-r",
-      requirements,
-    );
-  });
-  return [`${venv}/bin/python`, `${FOLDER}/${name}_agent.py`];
+  const file = `${FOLDER}/requirements/${name}.txt`;
+  const python = await pythonWith(["--no-deps", "-r", file], await Deno.readTextFile(file));
+  return [python, `${FOLDER}/${name}_agent.py`];
 }
 
 async function installMastra(): Promise<[string, string]> {

@@ -5,6 +5,7 @@ import { type Agent, connect, type Result } from "../../mod.ts";
 import { demoOnSlim, NAME, SECRET, spawnNode } from "../support/agents/slim.ts";
 import { authority, client, server } from "../support/certificates.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
+import { sideBySide } from "./side_by_side.ts";
 
 async function network() {
   const stack = new AsyncDisposableStack();
@@ -80,14 +81,6 @@ Deno.test("over SLIM", async (t) => {
     assert.equal((await agent.send("book a ferry")).state, "input-required");
   });
 
-  await t.step("a wrong secret and an unknown name are named as the causes", async () => {
-    await using stranger = await connect(card, { slim: { ...slim, secret: SECRET.toUpperCase() } });
-    await using nobody = await connect("slim://harbour/desk/nobody", { slim });
-    const error = { code: "unreachable", message: /no agent there has that name, or .* secret/ };
-    const calls = [stranger.send("hi"), nobody.stream("hi").then()];
-    await Promise.all(calls.map((call) => assert.rejects(call, error)));
-  });
-
   await t.step("a2acli's config file serves commands, scenarios and conformance", async () => {
     await using home = await tempDir();
     const write = (name: string, text: string) => Deno.writeTextFile(`${home.path}/${name}`, text);
@@ -112,29 +105,27 @@ Deno.test("over SLIM", async (t) => {
   });
 });
 
-for (const victim of ["relay", "node"] as const) {
-  const cause = victim === "node" ? /SLIM node .* refused/ : /has stopped answering/;
-  Deno.test(`a stream ends with its cause when the ${victim} dies`, async () => {
-    await using net = await network();
-    await using agent = await connect(net.card, { slim: net.slim });
-    const stream = agent.stream("slow");
-    const read = async () => {
-      for await (const _ of stream) await net[victim][Symbol.asyncDispose]();
-    };
-    await assert.rejects(read, { message: cause });
-  });
+async function killMidStream(victim: "relay" | "node", message: RegExp) {
+  await using net = await network();
+  await using agent = await connect(net.card, { slim: net.slim });
+  const stream = agent.stream("slow");
+  const read = async () => {
+    for await (const _ of stream) await net[victim][Symbol.asyncDispose]();
+  };
+  await assert.rejects(read, { message });
 }
 
-Deno.test("an absent node, and a server that is no node, are named at once", async () => {
-  const web = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, () => new Response());
-  const slim = { endpoint: `127.0.0.1:${web.addr.port}`, secret: SECRET };
-  await using agent = await connect(`slim://${NAME}`, { slim });
-  await assert.rejects(agent.send("hi"), { code: "unreachable", message: /does not speak SLIM/ });
-  await web.shutdown();
-  await assert.rejects(agent.send("hi"), { message: /SLIM node .* connection was refused/ });
-});
+async function callAsStranger() {
+  await using net = await network();
+  const { card, slim } = net;
+  await using stranger = await connect(card, { slim: { ...slim, secret: SECRET.toUpperCase() } });
+  await using nobody = await connect("slim://harbour/desk/nobody", { slim });
+  const error = { code: "unreachable", message: /no agent there has that name, or .* secret/ };
+  const calls = [stranger.send("hi"), nobody.stream("hi").then()];
+  await Promise.all(calls.map((call) => assert.rejects(call, error)));
+}
 
-Deno.test("a node's certificate is verified, and it can ask for ours", async () => {
+async function useCertificates() {
   await using node = await spawnNode(server.cert, server.key);
   await using _ = await demoOnSlim(node.url);
   const send = async (options: object, more = {}) => {
@@ -153,6 +144,32 @@ Deno.test("a node's certificate is verified, and it can ask for ours", async () 
   });
   // Nobody is on this node, which only a caller that was let in can find out.
   await assert.rejects(send({ caCert: authority.cert, ...client }, there), /no agent there/);
+}
+
+Deno.test("failures that take seconds to show", async (t) => {
+  await Promise.all([
+    sideBySide(
+      t,
+      "a stream ends when its agent dies",
+      () => killMidStream("relay", /has stopped answering/),
+    ),
+    sideBySide(
+      t,
+      "a stream ends when the node dies",
+      () => killMidStream("node", /SLIM node .* refused/),
+    ),
+    sideBySide(t, "a wrong secret and an unknown name are named as the causes", callAsStranger),
+    sideBySide(t, "a node's certificate is verified, and it can ask for ours", useCertificates),
+  ]);
+});
+
+Deno.test("an absent node, and a server that is no node, are named at once", async () => {
+  const web = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, () => new Response());
+  const slim = { endpoint: `127.0.0.1:${web.addr.port}`, secret: SECRET };
+  await using agent = await connect(`slim://${NAME}`, { slim });
+  await assert.rejects(agent.send("hi"), { code: "unreachable", message: /does not speak SLIM/ });
+  await web.shutdown();
+  await assert.rejects(agent.send("hi"), { message: /SLIM node .* connection was refused/ });
 });
 
 Deno.test("the library is downloaded on first use, with a note, and stays out of the lock file", async () => {

@@ -5,6 +5,7 @@ import { type Agent, connect, runConformance } from "../../mod.ts";
 import { SECRET } from "../support/agents/slim.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
 import { startSlima2a } from "./agents.ts";
+import { sideBySide } from "./side_by_side.ts";
 
 async function conversation(agent: Agent) {
   const asked = await agent.send("book");
@@ -50,11 +51,6 @@ Deno.test("slima2a with a shared secret", async (t) => {
     }
   });
 
-  await t.step("is not taken for dead while it thinks", async () => {
-    await using agent = await connect(card, { slim });
-    assert.equal((await agent.send("slow")).text, "You said: slow");
-  });
-
   await t.step("hides a task from the next run, which is told why", async () => {
     await using first = await connect(card, { slim });
     await using second = await connect(card, { slim });
@@ -63,11 +59,17 @@ Deno.test("slima2a with a shared secret", async (t) => {
     await assert.rejects(second.getTask(taskId!), { hint: /new caller.*--slim-jwt-key/ });
   });
 
-  await t.step("loses a reply of over 4 MB, which the hint explains", async () => {
-    await using agent = await connect(card, { slim });
-    await agent.send("hello");
-    await assert.rejects(agent.send("huge", { timeout: "3s" }), { hint: /over 4 MB/ });
-  });
+  await Promise.all([
+    sideBySide(t, "is not taken for dead while it thinks", async () => {
+      await using agent = await connect(card, { slim });
+      assert.equal((await agent.send("slow")).text, "You said: slow");
+    }),
+    sideBySide(t, "loses a reply of over 4 MB, which the hint explains", async () => {
+      await using agent = await connect(card, { slim });
+      await agent.send("hello");
+      await assert.rejects(agent.send("huge", { timeout: "3s" }), { hint: /over 4 MB/ });
+    }),
+  ]);
 });
 
 Deno.test("with a JWT identity, another process can get the task", async () => {
