@@ -41,6 +41,8 @@ export interface SendOptions extends CallOptions {
 export interface ResultSource {
   /** The connection that files are downloaded through. */
   readonly connection: Connection;
+  /** Its latest exchanges. */
+  readonly traffic: Exchange[];
   /** Sends a message. */
   send(input: Input, options?: SendOptions): Promise<Result>;
   /** Waits for a result's task. */
@@ -130,6 +132,11 @@ export class Result {
    */
   get outcome(): TurnOutcome {
     return this.#outcome;
+  }
+
+  /** The agent that gave this result. */
+  get agent(): ResultSource {
+    return this.#agent;
   }
 
   /** The calls that it took to get this result: the first, and up to seven of the latest. */

@@ -110,10 +110,9 @@ export class Workspace {
       ? expandId(given, this.taskIds)
       : given ?? this.#latestTask();
     if (task instanceof Result) {
-      return [
-        this.session.conversationOf(task.agent) === this.conversation ? this.#agent : task.agent,
-        task,
-      ];
+      const source = task.agent as Agent;
+      const isCurrent = this.session.conversationOf(source) === this.conversation;
+      return [isCurrent ? this.#agent : source, task];
     }
     const id = typeof task === "string" ? task : task.id;
     const owner = this.agents.find((agent) => this.session.conversationOf(agent).tasks.has(id));

@@ -1,6 +1,5 @@
-import type { Agent } from "../agent.ts";
 import type { ResultEvent } from "../tasks/send.ts";
-import type { Result } from "../result.ts";
+import type { Result, ResultSource } from "../result.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { stringifyJson } from "../../protocol/json.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
@@ -90,7 +89,7 @@ export class Conversation {
   }
 }
 
-function lastOperation({ traffic }: Agent): string | undefined {
+function lastOperation({ traffic }: ResultSource): string | undefined {
   return traffic.findLast(({ operation, duration }) =>
     operation !== "push" && duration !== undefined
   )?.operation;
