@@ -56,6 +56,8 @@ interface Subject extends Pick<Mismatch, "actual" | "path"> {
 
 /** The values that A2A leaves out. A missing field may stand for any of them. */
 const EMPTY_VALUES: readonly unknown[] = [[], "", 0, false];
+const CHECK_THE_NAME =
+  "check the name, or allow for its absence with any_of: [{ absent: true }, …]";
 const COUNTS = ["count", "count_gte", "count_lte"];
 
 /** An operator that holds other assertions. */
@@ -176,7 +178,8 @@ function requireElements(subject: Subject, assertion: JsonObject, at: Path): Ver
   return { path, at: [...at, key], expected: assertion, actual, problem };
 }
 
-function onlyForbids(assertion: unknown): boolean {
+/** Whether an assertion says only what a value must not be or have. */
+export function onlyForbids(assertion: unknown): boolean {
   return isObject(assertion) && Object.entries(assertion).every(([key, argument]) => {
     const name = operatorName(key);
     return name === "not" ||
@@ -253,7 +256,8 @@ function matchField(subject: Subject, key: string, assertion: unknown, whole: Mi
     }
     const verdict = match(field, assertion, whole.at);
     const isUnknown = subject.doubtful && isFreeForm(subject.path.slice(0, -1));
-    return !verdict && subject.strict && isUnknown ? mayBeTypo(whole) : verdict;
+    if (verdict || !subject.strict || !isUnknown) return verdict;
+    return { ...mayBeTypo(whole), note: CHECK_THE_NAME };
   }
   const near = suggest(key, OPERATOR_NAMES) ?? OPERATOR_NAMES.find((it) => it.startsWith(key));
   const type = jsonType(subject.actual);
@@ -289,8 +293,10 @@ function unsuitable({ actual, doubtful }: Subject, here: Mismatch, reason: strin
 
 /** The verdict on a missing value whose name may be misspelt. */
 function mayBeTypo(here: Mismatch): Mismatch {
-  const hint = "check the name, or allow for its absence with any_of: [{ absent: true }, …]";
-  return { ...here, problem: { kind: "value", reason: "there is no such value", hint } };
+  return {
+    ...here,
+    problem: { kind: "value", reason: "there is no such value", hint: CHECK_THE_NAME },
+  };
 }
 
 /** The verdict on several assertions that must all hold. One that is plainly false decides it. */

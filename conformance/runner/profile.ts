@@ -14,6 +14,8 @@ export interface Profile {
   probesFirst: boolean;
   /** How many tests run at once, unless `jobs` is given. */
   jobs: number;
+  /** How many trials run at once over all tests, unless `jobs` is given. */
+  trialJobs: number;
   /** How many messages that could start work may be sent on one binding. */
   messageBudget: number;
   /** Whether every message has the same text, so that reply times show when one is overdue. */
@@ -48,6 +50,7 @@ export const PROFILES: Readonly<Record<RunResult["kind"], Profile>> = {
     pinsVersion: true,
     probesFirst: true,
     jobs: Infinity,
+    trialJobs: Infinity,
     messageBudget: 20,
     comparesReplyTimes: true,
     watchesWorkload: true,
@@ -68,6 +71,8 @@ export const PROFILES: Readonly<Record<RunResult["kind"], Profile>> = {
     probesFirst: false,
     // Scenarios talk to agents that call a model, so only a few run at once.
     jobs: 8,
+    // Trials are asked for by number, and a few dozen should take about as long as one.
+    trialJobs: 32,
     messageBudget: Infinity,
     comparesReplyTimes: false,
     watchesWorkload: false,

@@ -97,9 +97,9 @@ async function runAll(
   run: RunState,
   tested: BindingState[],
 ): Promise<Map<BindingState, TestResult[]>> {
-  const { jobs, options, signal } = run;
+  const { profile, options, signal } = run;
   const { onProgress, onTest } = options;
-  const limit = pLimit(jobs);
+  const limit = pLimit(options.jobs ?? profile.jobs);
   const turns = new Turns();
   const crashes: unknown[] = [];
   let [done, total] = [0, 0];

@@ -30,7 +30,7 @@ export class RunState implements AsyncDisposable {
   readonly workload?: Workload;
   /** Aborted when the run stops early. */
   readonly signal: AbortSignal;
-  /** How many tests or trials may run at once. */
+  /** How many trials may run at once. A test that is run once is one trial. */
   readonly jobs: number;
   /** Runs a trial once fewer than `jobs` others are running. */
   readonly inTurn: (trial: () => Promise<void>) => Promise<void>;
@@ -45,7 +45,7 @@ export class RunState implements AsyncDisposable {
     this.profile = PROFILES[kind];
     this.options = options;
     if (this.profile.watchesWorkload) this.workload = new Workload();
-    this.jobs = options.jobs ?? this.profile.jobs;
+    this.jobs = options.jobs ?? this.profile.trialJobs;
     this.inTurn = pLimit(this.jobs);
     this.#gate = pLimit(Math.max(BURST, options.jobs ?? 0));
     this.signal = AbortSignal.any([this.#stop.signal, ...options.signal ? [options.signal] : []]);

@@ -3,6 +3,7 @@
 import { Deadline } from "../../lib/net/deadline.ts";
 import { count } from "../../lib/view/text.ts";
 import { attempt, cannotEvaluate, check, fail, holds, show } from "../assertions/check.ts";
+import { onlyForbids } from "../assertions/matcher.ts";
 import type { Location } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
 import type { ReceivedMessage } from "../mock/types.ts";
@@ -37,8 +38,9 @@ export class Inbox {
 }
 
 /**
- * Counts the messages whose content fits. Each of those must also fit `headers` and `metadata`, so
- * that one message without a token cannot hide another that has it.
+ * Counts the messages whose content fits. One message without a token must not hide another that has
+ * it. So each of those must also fit `headers` and `metadata`, and with no `count`, all must fit a
+ * description that only forbids.
  */
 export async function runReceived(
   step: StepOf<"received"> & { id: string },
@@ -47,8 +49,7 @@ export async function runReceived(
   at: Location,
 ): Promise<void> {
   const place = at.at("received");
-  const { by, timeout = DEFAULT_TIMEOUT, count: written, ...checks } = context
-    .expand(step.received, place);
+  const { by, timeout, count: written, ...checks } = context.expand(step.received, place);
   const { headers, metadata, ...content } = checks;
   const wanted = written ?? { gte: 1 };
   const allows = (amount: number): boolean => holds(amount, wanted, place.at("count"), ["count"]);
@@ -56,11 +57,14 @@ export async function runReceived(
   const picked = (): ReceivedMessage[] => messages.filter((it) => holds(it, content, place));
 
   const { signal } = context.lifetime;
-  using deadline = new Deadline(timeout, { awaited: "a message", signal });
+  using deadline = new Deadline(timeout ?? DEFAULT_TIMEOUT, { awaited: "a message", signal });
   const over = new Promise((resolve) => deadline.signal.addEventListener("abort", resolve));
   const isShort = (amount: number): boolean =>
     typeof wanted === "number" ? amount < wanted : !allows(amount);
-  while (isShort(picked().length) && !deadline.signal.aborted) {
+  // With a `timeout` of its own, a step that sets a most waits to see whether one too many comes.
+  const watches = timeout !== undefined && !allows(MAX_MESSAGES);
+  const isOpen = (amount: number): boolean => isShort(amount) || (watches && allows(amount));
+  while (isOpen(picked().length) && !deadline.signal.aborted) {
     await Promise.race([inbox.next, over]);
   }
   signal.throwIfAborted();
@@ -90,6 +94,9 @@ export async function runReceived(
       expected: show(wanted),
       actual: String(fitting.length),
     });
+  }
+  if (written === undefined && onlyForbids(content)) {
+    for (const message of messages) check(message, content, place, []);
   }
   for (const message of fitting) {
     check(message.headers, headers, place.at("headers"), ["headers"]);

@@ -61,9 +61,11 @@ export async function runSend(
     reportsTools(),
     step.expect ? place.at("expect") : own,
   );
-  if (expect.not_called && !reportsTools()) {
+  // These checks may have held only because the agent tells nothing of its calls.
+  const onCalls = (["not_called", "tools"] as const).find((key) => expect[key] !== undefined);
+  if (onCalls && !reportsTools() && (expect.not_called || result.tools.length === 0)) {
     const message = `Cannot evaluate this check: ${MAY_NOT_REPORT}`;
-    const failure = { message, position: place.at("expect", "not_called").position() };
+    const failure = { message, position: place.at("expect", onCalls).position() };
     context.doubts.push({ isSettled: reportsTools, failure: { ...failure, stepId: step.id } });
   }
   context.last = result;

@@ -1,9 +1,9 @@
 /** The `expect` of a `send` step. */
 
 import type { Result } from "../../lib/client/result.ts";
-import { members } from "../../lib/protocol/json.ts";
+import { jsonEquals, members } from "../../lib/protocol/json.ts";
 import type { State } from "../../lib/protocol/states.ts";
-import type { StreamResponse } from "../../lib/protocol/types.ts";
+import type { JsonObject, StreamResponse } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import {
   attempt,
@@ -91,10 +91,22 @@ export function checkResult(
   if (fields.events !== undefined && !view.events) {
     cannotEvaluate(place.at("events"), `the stream had more than ${MAX_EVENTS} events`);
   }
-  check(view, fields, place, []);
+  const { findings, ...others } = fields;
+  check(view, others, place, [], { strict: true });
+  // No findings is the best case, so `items` needs no element here.
+  check(view.findings, findings, place.at("findings"), ["findings"]);
+  checkNotEmpty(view, others, place);
   checkTools(result, { called, not_called }, reportsTools, place);
   if (within !== undefined && result.duration > within) {
     fail(place.at("within"), `took ${formatDuration(result.duration)}`);
+  }
+}
+
+/** A result always has `text`, `files` and its other lists, so `exists` asks that one be not empty. */
+function checkNotEmpty(view: JsonObject, fields: JsonObject, place: Location): void {
+  for (const [key, assertion] of Object.entries(fields)) {
+    const isEmpty = key !== "data" && ["", []].some((empty) => jsonEquals(view[key], empty));
+    if (isEmpty && members(assertion).exists === true) fail(place.at(key), `got no ${key}`);
   }
 }
 

@@ -8,7 +8,7 @@ const DATA =
   `{"exists":false,"error":"bad","tags":["Admin"],"price":"12.50","id":1234567890123456789,
   "rows":[],"people":[{"age":3},{}],"trip":{"error":"late"}}`;
 
-/** Its answer depends on the text: `fail`, `empty`, `junk` and `odd`, or else `ERROR` with data. */
+/** Its answer depends on the text: `fail`, `empty`, `junk`, `mute`, `odd`, or else `ERROR` with data. */
 function brokenAgent() {
   return serveAgent((seen) => {
     const { method, params } = seen.body;
@@ -20,6 +20,7 @@ function brokenAgent() {
       return events(seen, { empty: [], junk: ["data: hello\n\n"] }[text] ?? failing);
     }
     if (text === "fail") return answer(seen, { task: task("FAILED", "boom") });
+    if (text === "mute") return answer(seen, { task: task("COMPLETED") });
     if (text === "odd") return answer(seen, { task: task("EXPLODED", "ok") });
     const artifacts = [{ artifactId: "a", parts: [{ text: "ERROR" }, { data: "DATA" }] }];
     const result = { task: { ...task("COMPLETED"), artifacts } };
@@ -177,6 +178,13 @@ const REFUSED = [
   ["steps: [{ send: fail, version: '0.3' }]", "skip", /none of its steps/],
   ["transport: []\nsteps: [{ send: fail }]", "mistake", /at least one binding/],
 
+  [expect("{ data: { rows: { items: { gt: 1 } } } }"), "fail", /count_gte: 0/],
+  [expect("{ files: { items: { mediaType: image/png } } }"), "fail", /count_gte: 0/],
+  [expect("{ data: { tirp: { error: { absent: true } } } }"), "fail", /check the name/],
+  [expect("{ text: { exists: true } }", "mute"), "fail", /got no text/],
+  [expect("{ files: { exists: true } }"), "fail", /got no files/],
+  [expect("{ tools: { count: 0 } }"), "error", /no marker for tool calls/],
+
   [fixture(FAILING_RECIPE), "fail", /cannot make the fixture "booking": got "failed"/],
   [fixture(FAILING_RECIPE, "{ requires_behaviors: [other] }"), "fail", /got "failed"/],
 ];
@@ -195,6 +203,12 @@ const PASSED = [
   `variables: { id: '{{$uuid}}' }\n${named("source: '{{id}}', match: '{{id}}'")}`,
   until("status.state == working"),
   until("id != 'this and that'"),
+  expect("{ data: { rows: { count_gte: 0, items: { gt: 1 } } } }"),
+  expect(
+    "{ files: { items: { mediaType: { not: image/png } } }, findings: { items: { level: x } } }",
+  ),
+  expect("{ data: { error: { absent: true } } }", "mute"),
+  expect("{ data: { other: { any_of: [{ absent: true }, { error: { absent: true } }] } } }"),
   getTask("t", "{ timeline: { absent: true }, status: { message: { role: { absent: true } } } }"),
   named("source: '{{s.task}}', all: { path: 'artifacts[*].parts[*].text', match: ERROR }"),
   expect("{ data: { error: { not: null } } }"),

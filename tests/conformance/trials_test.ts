@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { REPORT_FORMATS } from "../../conformance/reports/formats.ts";
+import { junitReport } from "../../conformance/reports/junit.ts";
 import { timingOf } from "../../conformance/runner/trials/statistics.ts";
 import { connect } from "../../mod.ts";
 import { answer, rpcError, said, serveAgent, status, task } from "../support/agents/mock.ts";
@@ -16,6 +17,17 @@ function countingAgent(reply) {
     return result instanceof Response ? result : answer(seen, { message: said(result) });
   });
 }
+
+Deno.test("by default 20 trials run at once, and JUnit has their percentiles", async () => {
+  const all = Promise.withResolvers();
+  await using mock = countingAgent((n) => (n === 19 && all.resolve("ok"), all.promise));
+  await using agent = await connect(mock.url, { timeout: "20s" });
+  const result = await run(agent, OK, { trials: 20 });
+  const { trials, statistics } = result.bindings[0].tests[0];
+  assert.equal(trials.passed, 20);
+  const property = `<property name="answer_p95_ms" value="${statistics.answer.p95}"/>`;
+  assert.ok(junitReport(result).includes(property));
+});
 
 Deno.test("trials of all tests run at once, exactly as many as jobs allows", async () => {
   let [open, most, gate] = [0, 0, Promise.withResolvers()];

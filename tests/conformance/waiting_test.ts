@@ -86,3 +86,10 @@ Deno.test("repeat waits as its backoff says, and fails when its attempts run out
     assert.equal(failure.message, 'still got "TASK_STATE_WORKING" after 5 attempts');
   }
 });
+
+Deno.test("the agent's timeout bounds the wait for a webhook", async () => {
+  await using mock = serveAgent((seen) => answer(seen, task("WORKING")));
+  await using agent = await connect(mock.url, { timeout: "1s" });
+  const { failure } = await runOne(agent, "steps: [{ expect_webhook: { task_id: t } }]");
+  assert.match(failure.message, /no notification for the task in 1(\.0)? s/);
+});

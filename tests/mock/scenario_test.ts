@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { Session } from "../../lib/client/session/session.ts";
 import { loadUnsaved } from "../../conformance/loader/load.ts";
 import { runTests } from "../../conformance/engine.ts";
@@ -128,4 +129,32 @@ Deno.test("a port that is taken, or a session that may open none, is an error", 
   const { bindings } = await runTests(agent, "scenarios", await loadUnsaved(text(0)), {});
   assert.match(bindings[0].tests[0].failure!.message, /may not listen on a port/);
   assert.equal(other.received.length, 0);
+});
+
+Deno.test("a clean message does not hide one that a step forbids", async () => {
+  const noSecret = "{ received: { by: worker, text: { not: { contains: secret } } } }";
+  const outcomes = await withWorker(
+    `{ send: "1 USD\\nsecret USD" }, ${noSecret}`,
+    `{ send: "1 USD\\n2 USD" }, ${noSecret}`,
+  );
+  assert.deepEqual(outcomes, ['fail | flow.yaml:4 | got "secret USD"', "pass"]);
+});
+
+Deno.test("with a timeout, received notices a message that comes after the answer", async () => {
+  let late;
+  await using planner = await startMock({
+    replies: [({ text: url }) => {
+      late = delay(50).then(async () => {
+        await using worker = await connect(url);
+        await worker.send("late");
+      }).catch(() => {});
+      return "done";
+    }],
+  });
+  await using agent = await connect(planner.url);
+  const tests = await loadUnsaved(`mocks: { worker: { replies: [{ say: ok }] } }
+steps: [{ send: "{{mocks.worker.url}}" }, { received: { by: worker, count: 0, timeout: 20s } }]`);
+  const { bindings } = await runTests(agent, "scenarios", tests, {});
+  await late;
+  assert.match(bindings[0].tests[0].failure.message, /got such a message: "late"/);
 });
