@@ -5,7 +5,7 @@
  */
 import { elements, isObject, members } from "../../protocol/json.ts";
 import type { JsonObject } from "../../protocol/types.ts";
-import { adkReaders, functionResponse } from "./adk.ts";
+import { adkReaders, functionResponse } from "./frameworks/adk.ts";
 import {
   type Convention,
   type Marker,
@@ -18,8 +18,8 @@ import {
   unwrapJson,
   usageOf,
 } from "./convention.ts";
-import { assumeInterrupt, readInterrupt, resumeValue } from "./langgraph.ts";
-import { readTypedPart } from "./typed_parts.ts";
+import { assumeInterrupt, readInterrupt, resumeValue } from "./frameworks/langgraph.ts";
+import { readTypedPart } from "./frameworks/typed_parts.ts";
 
 const KAGENT_EXTENSION = "https://kagent.dev/extensions/hitl/v1";
 /** How LangGraph describes its artifacts. Their names are too common to tell it by. */

@@ -1,7 +1,7 @@
 /** How LangGraph's interrupts are read and resumed. */
-import { elements, members } from "../../protocol/json.ts";
-import type { JsonObject, Task } from "../../protocol/types.ts";
-import { type ApprovalMarker, type Decision, textOf } from "./convention.ts";
+import { elements, members } from "../../../protocol/json.ts";
+import type { JsonObject, Task } from "../../../protocol/types.ts";
+import { type ApprovalMarker, type Decision, textOf } from "../convention.ts";
 
 /**
  * The requests in one interrupt. Its value is whatever the graph passed to `interrupt()`; that of

@@ -1,8 +1,8 @@
 /**
  * The convention of agents with no framework's help: a `type` in the metadata that names a step.
  */
-import { isObject, members } from "../../protocol/json.ts";
-import type { JsonObject, Part } from "../../protocol/types.ts";
+import { isObject, members } from "../../../protocol/json.ts";
+import type { JsonObject, Part } from "../../../protocol/types.ts";
 import {
   type Marker,
   markThought,
@@ -12,7 +12,7 @@ import {
   toolResult,
   unreported,
   unwrapJson,
-} from "./convention.ts";
+} from "../convention.ts";
 
 const THOUGHT = /^(thought|thinking|reasoning)$/i;
 const CALL = /^(tool|function)[-_]?(call|use)$/i;

@@ -1,8 +1,8 @@
 /**
  * Google ADK's convention, in Python and Go. kagent uses it too, with its own prefix on the keys.
  */
-import { isObject, members } from "../../protocol/json.ts";
-import type { JsonObject, Part } from "../../protocol/types.ts";
+import { isObject, members } from "../../../protocol/json.ts";
+import type { JsonObject, Part } from "../../../protocol/types.ts";
 import {
   type ApprovalMarker,
   type Convention,
@@ -16,7 +16,7 @@ import {
   toolCall,
   toolResult,
   usageOf,
-} from "./convention.ts";
+} from "../convention.ts";
 
 /** ADK asks for approval, and for a login, by calling tools of these names. */
 const [CONFIRM, LOG_IN] = ["adk_request_confirmation", "adk_request_credential"];
