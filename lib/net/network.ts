@@ -35,13 +35,16 @@ export class Network implements Disposable {
   }
 
   /** Sends an HTTP request. A redirect is never followed. */
-  async fetch(url: string, { method, headers, body, signal }: FetchOptions): Promise<Response> {
+  async fetch(url: string, options: FetchOptions): Promise<Response> {
+    const { method, headers, body, signal, isOnceOnly } = options;
     const { egress, admit } = this.rules;
     const { caCert, cert, insecure } = this.#tls;
     if (admit) await admit(signal);
     // Deno's own client starts faster, but it resolves names itself and lacks our TLS options.
     if (!egress && (!(caCert || cert || insecure) || url.startsWith("http:"))) {
-      return await fetch(url, { method, headers, body, signal, redirect: "manual" });
+      // If a reused connection breaks, Deno sends the request again, unless its body is a Blob.
+      const sent = isOnceOnly && body !== undefined ? new Blob([body]) : body;
+      return await fetch(url, { method, headers, body: sent, signal, redirect: "manual" });
     }
     this.#client ??= import(import.meta.resolve("./node_https.ts")).then((
       { createHttpClient }: typeof import("./node_https.ts"),

@@ -2,7 +2,7 @@
  * HTTP over `node:http`, for TLS options that Deno's own client cannot honour: it cannot skip
  * verification, and it rejects the certificates that `openssl req -x509` makes by default.
  */
-import { Agent, type IncomingMessage, request } from "node:http";
+import { Agent, type ClientRequest, type IncomingMessage, request } from "node:http";
 import type { Socket } from "node:net";
 import { Readable } from "node:stream";
 import type { WireRequest } from "../protocol/exchange.ts";
@@ -14,6 +14,8 @@ const MAX_ORIGINS = 8;
 export interface FetchOptions extends Omit<WireRequest, "url" | "body"> {
   body?: string | Uint8Array<ArrayBuffer>;
   signal?: AbortSignal;
+  /** Whether it must not reach the server twice, even if that means that it fails. */
+  isOnceOnly?: boolean;
 }
 
 /** A `fetch` with its own connections. It follows no redirect. */
@@ -42,6 +44,12 @@ export function createPool(open: (givenUp?: AbortSignal) => Promise<Socket>): Ag
         if (socket.destroyed || socket.readableEnded) closed();
         done(null, socket.once("error", fail).once("close", closed));
       }, done);
+    },
+    // If a reused connection breaks, Deno sends the request again, though the agent may have run
+    // it. It does so only for a request that is marked as reusing a connection.
+    reuseSocket(socket: Socket, request: ClientRequest): void {
+      Agent.prototype.reuseSocket.call(this, socket, request);
+      request.reusedSocket = false;
     },
   });
 }

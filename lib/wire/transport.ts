@@ -16,6 +16,8 @@ export interface SendContext {
   maxSize: number;
   /** Whether a stream is expected. */
   streams: boolean;
+  /** Whether it sends a message, which must never reach the agent twice. */
+  isOnceOnly?: boolean;
   report: Report;
   /** Called as soon as the head of the response has arrived. */
   onHead(status: number, headers: Record<string, string>): void;

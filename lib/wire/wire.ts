@@ -181,6 +181,7 @@ export class Wire {
         signal: deadline.signal,
         maxSize,
         streams: Boolean(call?.operation && OPERATIONS[call.operation].streams),
+        isOnceOnly: call?.operation && OPERATIONS[call.operation].effect === "send",
         report,
         onHead: (status, headers) => observer.head(status, headers),
       });

@@ -81,6 +81,29 @@ Deno.test("a connection that the caller keeps alive is kept alive to the agent t
   }
 });
 
+Deno.test("a message is not sent again when a kept connection breaks under it", async () => {
+  await using mock = await startMock({
+    replies: [{ when: { text: "drop" }, times: 1, cut: true }, { say: "Hello" }],
+  });
+  await using agent = await connect(mock.url);
+  // The runtime resends only on a connection that it has used before, so there must be one idle.
+  await Promise.all([agent.send("hi"), agent.send("hi")]);
+  await assert.rejects(agent.send("drop"), /connection was/);
+  assert.equal(mock.received.length, 3);
+
+  await using raw = await rawAgent();
+  await using tap = await startTap(raw.host);
+  using caller = rawCall(tap.url, post("localhost"));
+  const peer = await raw.accept(STREAM);
+  peer.socket.write("HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\n{}");
+  await until(() => caller.text.endsWith("{}"));
+  caller.socket.write(post("localhost"));
+  await until(() => peer.text === post(raw.host).repeat(2));
+  peer.socket.destroy();
+  await until(() => caller.isClosed || raw.peers.length > 0);
+  assert.equal(raw.peers.length, 0);
+});
+
 Deno.test("a request whose head and body come in separate packets arrives whole", async () => {
   await using demo = await startDemoAgent();
   await using tap = await startTap(demo.url);

@@ -15,8 +15,14 @@ export function createHttpTransport(network: Network): Transport {
     async send({ url, method, headers, body }, context) {
       // fetch adds `text/plain` to a string body that has no content type, but not to bytes.
       const sent = body === undefined || "content-type" in headers ? body : Buffer.from(body);
-      const { signal } = context;
-      const response = await network.fetch(url, { method, headers, body: sent, signal });
+      const { signal, isOnceOnly } = context;
+      const response = await network.fetch(url, {
+        method,
+        headers,
+        body: sent,
+        signal,
+        isOnceOnly,
+      });
       return await receive(response, context);
     },
   };
