@@ -18,7 +18,7 @@ import { parseSource } from "./source.ts";
 /** The tests of some files. */
 export interface Scenarios {
   tests: Test[];
-  /** Files found in a folder that were passed over because they hold no scenario. */
+  /** Files that hold no scenario: empty ones, and others that were found in a folder. */
   ignored: string[];
   /** How many tests were left out because they are for a version of A2A that a2ash does not speak. */
   leftOut: number;
@@ -42,7 +42,7 @@ export async function loadScenarios(paths: readonly string[]): Promise<Scenarios
     const below = await filesBelow(path);
     for (const name of below ?? [path]) {
       const tree = await loader.add(await readScenarioFile(name), [], below !== undefined);
-      if (!tree && !/\.mock\.\w+$/i.test(name)) ignored.push(name);
+      if (!tree?.documents.length && !/\.mock\.\w+$/i.test(name)) ignored.push(name);
     }
   }
   return { tests: loader.finish(), ignored, leftOut: loader.leftOut };

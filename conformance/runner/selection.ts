@@ -1,4 +1,5 @@
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
+import { suggest } from "../../lib/view/suggest.ts";
 import type { Selection } from "../options.ts";
 import type { Test } from "../loader/types.ts";
 
@@ -12,9 +13,28 @@ function matcherFor(filter: string): (text: string) => boolean {
   }
 }
 
-/** The tests that a selection asks for. Tests are dealt to shards in turn, to spread slow suites. */
+/** Refuses a tag that no test has if it is close to one that would then be left out unnoticed. */
+function checkTags(tests: readonly Test[], tags: readonly string[]): void {
+  const known = new Set(tests.flatMap((test) => test.tags));
+  const others = known.difference(new Set(tags));
+  // Short tags, such as p1 and p2, are all close to each other.
+  for (const tag of tags.filter((tag) => !known.has(tag) && tag.length > 3)) {
+    const near = suggest(tag, others);
+    if (!near) continue;
+    throw new A2ashError("usage", `No test has the tag "${tag}"`, {
+      hint: `did you mean "${near}"?`,
+    });
+  }
+}
+
+/**
+ * The tests that a selection asks for. Tests are dealt to shards in turn, to spread slow suites.
+ *
+ * @throws {A2ashError} If a filter is no valid pattern, or a tag looks misspelt.
+ */
 export function selectTests(tests: readonly Test[], selection: Selection): Test[] {
   const { filter = [], tags = [], levels = [], shard = { index: 1, count: 1 } } = selection;
+  checkTags(tests, tags);
   const matchers = filter.map(matcherFor);
   return tests
     .filter(({ id, name }) => !filter.length || matchers.some((has) => has(id) || has(name)))

@@ -138,3 +138,14 @@ Deno.test("SIGTERM saves the traffic of a script, and still ends one that is in 
   assert.match(Deno.readTextFileSync(har), /SendMessage/);
   assert.equal((await stuck.child.status).success, false);
 });
+
+Deno.test("a misspelt tag or an emptied file does not drop tests unnoticed", async () => {
+  await using dir = await folderWith({
+    "s.yaml": "- { tags: fast, steps: [{ send: hi }] }\n- { tags: smoke, steps: [{ send: fail }] }",
+    "emptied.yaml": "# nothing\n",
+  });
+  const args = ["test", "s.yaml", "emptied.yaml", "-a", "demo", "--tag", "fast,Smoke"];
+  const { code, stderr } = await a2ash(args, { cwd: dir.path });
+  assert.equal(code, 2);
+  assert.match(stderr, /emptied.yaml holds no scenario.*did you mean "smoke"/s);
+});
