@@ -66,7 +66,7 @@ function readAlike(text: unknown, value: unknown): boolean {
 /**
  * Whether a value is equal to a scalar. There is no answer where the two differ only in form, since
  * `not` would then pass for the wrong reason: a list against one of its elements, `"5"` against
- * `5`, or a state, role or error name against another spelling of it.
+ * `5`, or an accent, state, role or error name against another spelling of it.
  */
 export function equalsScalar(actual: unknown, expected: unknown): Truth {
   if (jsonEquals(actual, expected)) return true;
@@ -75,6 +75,7 @@ export function equalsScalar(actual: unknown, expected: unknown): Truth {
     return undefined;
   }
   if (typeof actual !== "string" || typeof expected !== "string") return false;
+  if (actual.normalize() === expected.normalize()) return undefined;
   const sameInOtherWords = STATES.has(actual as TaskState)
     ? (parseState(expected) ?? actual) === actual
     : /^ROLE_[A-Z]+$|^[A-Z]\w+Error$/.test(actual) && spell(expected, "", [actual]);
@@ -122,11 +123,13 @@ function presence(wanted: boolean): Operator {
   };
 }
 
+/** An operator on text. Editors and models differ in how they encode an accent, so that is ignored. */
 function onText(holds: (actual: string, argument: string) => boolean): Operator {
   return {
     ...TEXT,
     needs: "text",
-    holds: (actual, text) => typeof actual === "string" ? holds(actual, text) : undefined,
+    holds: (actual, text: string) =>
+      typeof actual === "string" ? holds(actual.normalize(), text.normalize()) : undefined,
   };
 }
 
@@ -164,7 +167,7 @@ function canonical(value: unknown): string {
 }
 
 function contains(actual: unknown, part: unknown): Truth {
-  if (typeof actual === "string") return actual.includes(String(part));
+  if (typeof actual === "string") return actual.normalize().includes(String(part).normalize());
   if (!Array.isArray(actual)) return undefined;
   const answers = actual.map((element) => equalsScalar(element, part));
   return answers.includes(true) || (answers.includes(undefined) ? undefined : false);

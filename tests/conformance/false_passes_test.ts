@@ -8,7 +8,7 @@ const DATA =
   `{"exists":false,"error":"bad","tags":["Admin"],"price":"12.50","id":1234567890123456789,
   "rows":[],"people":[{"age":3},{}],"trip":{"error":"late"}}`;
 
-/** Its answer depends on the text: `fail`, `empty`, `junk`, `mute`, `odd`, or else `ERROR` with data. */
+/** Its answer depends on the text. For any that is not named here, it is `ERROR` with data. */
 function brokenAgent() {
   return serveAgent((seen) => {
     const { method, params } = seen.body;
@@ -21,6 +21,7 @@ function brokenAgent() {
     }
     if (text === "fail") return answer(seen, { task: task("FAILED", "boom") });
     if (text === "mute") return answer(seen, { task: task("COMPLETED") });
+    if (text === "accent") return answer(seen, { task: task("COMPLETED", "cafe\u0301") });
     if (text === "odd") return answer(seen, { task: task("EXPLODED", "ok") });
     const artifacts = [{ artifactId: "a", parts: [{ text: "ERROR" }, { data: "DATA" }] }];
     const result = { task: { ...task("COMPLETED"), artifacts } };
@@ -182,6 +183,8 @@ const REFUSED = [
   [expect("{ files: { items: { mediaType: image/png } } }"), "fail", /count_gte: 0/],
   [expect("{ data: { tirp: { error: { absent: true } } } }"), "fail", /check the name/],
   [expect("{ text: { exists: true } }", "mute"), "fail", /got no text/],
+  [expect("{ text: { not: { contains: caf\u00e9 } } }", "accent"), "fail", /got "caf/],
+  [expect("{ text: { not: caf\u00e9 } }", "accent"), "error", /as on the wire/],
   [expect("{ files: { exists: true } }"), "fail", /got no files/],
   [expect("{ tools: { count: 0 } }"), "error", /no marker for tool calls/],
 
