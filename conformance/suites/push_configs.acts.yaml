@@ -38,6 +38,26 @@ suites:
                 url: "{{config-creation.base}}/stored"
                 taskId: { any_of: ["{{settled.id}}", { absent: true }] }
 
+      - id: push-kept-after-end
+        name: A config for a task that has ended is kept or refused
+        version: "1.0"
+        level: should # §3.1.7 lets a config lapse when its task ends.
+        spec_ref: A2A §3.1.7
+        requirements: [push-persists]
+        sends: calls that read and list a config that the agent had just accepted for an ended task
+        wants: that config
+        fix: Store each config that is accepted, or refuse one for a task that has ended.
+        fixtures: [settled, config-read-back]
+        steps:
+          - assertion:
+              source: "{{settled.task.status.state}}"
+              match: "{{ENDED}}"
+              or_skip: the task with the config has not ended
+          - assertion:
+              source: ["{{config-read-back.get}}", "{{config-read-back.list}}"]
+              match: { not: ["{{CONFIG_NOT_FOUND}}", "{{NO_CONFIGS}}"] }
+              message: TaskNotFoundError for the config, and an empty list
+
       - id: push-get
         name: A config can be read back
         spec_ref: A2A §3.1.7, §3.1.8

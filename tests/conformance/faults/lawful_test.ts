@@ -88,11 +88,17 @@ for (const version of ["1.0", "0.3"] as const) {
       const limit = pLimit(4);
       const variants = Object.entries(version === "1.0" ? LAWFUL_IN_10 : LAWFUL_IN_03)
         .filter(([name]) => name.includes(Deno.env.get("VARIANT") ?? ""));
-      const runs = variants.map(([, variant]) =>
-        limit(runOn, SETUPS[variant.setup ?? "task"], { ...side, ...variant }, {
-          transports: [variant.binding ?? "jsonrpc"],
-        })
-      );
+      const runs = variants.map(async ([, variant]) => {
+        const run = () =>
+          limit(runOn, SETUPS[variant.setup ?? "task"], { ...side, ...variant }, {
+            transports: [variant.binding ?? "jsonrpc"],
+          });
+        const first = await run();
+        // On a busy machine a task may end before a test can act on it. A failure is never retried.
+        const kept = variant.keeps.split(" ");
+        const raced = first.entries.some(({ id, race }) => race && kept.includes(id));
+        return raced && first.verdict === "passed" ? await run() : first;
+      });
       for (const [index, [name, { warns = "", keeps }]] of variants.entries()) {
         await t.step(name, async () => {
           const { verdict, entries } = await runs[index];

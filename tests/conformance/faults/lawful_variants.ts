@@ -119,6 +119,13 @@ export const LAWFUL_IN_10: Record<string, Variant> = {
     warns: "list-artifacts",
     keeps: "list-no-artifacts",
   },
+  "a config lapses at once on a task that has ended": {
+    on: "create_push_config",
+    request: ({ params }) =>
+      /stored$/.test(params.url) ? { result: { id: "lapsed", ...params } } : undefined,
+    warns: "push-kept-after-end",
+    keeps: "push-create push-unknown-task",
+  },
   "a second deletion says not found": {
     on: "delete_push_config",
     request: deletingOnce(),

@@ -1,9 +1,15 @@
 import { setTimeout } from "node:timers/promises";
 import { accepting, type Faults, ignoring, recoding, refusing } from "../fault.ts";
+import type { Tampering } from "../proxy.ts";
 
 const setup = "question";
 const CONFIG = { id: "made-up", url: "https://example.invalid/" };
 const deleted = new Set();
+
+const NOT_STORING: Tampering = {
+  on: "create_push_config",
+  request: ({ params }) => ({ result: { id: "made-up", ...params } }),
+};
 
 export const PUSH_FAULTS: Faults = {
   "declared push is refused": {
@@ -18,9 +24,10 @@ export const PUSH_FAULTS: Faults = {
   },
   "a config is not stored": {
     catches: "push-get push-list",
-    on: "create_push_config",
-    request: ({ params }) => ({ result: { id: "made-up", ...params } }),
+    setup,
+    ...NOT_STORING,
   },
+  "a config for an ended task is not stored": { catches: "push-kept-after-end", ...NOT_STORING },
   "a config is read back with another URL": {
     catches: "push-get",
     on: "get_push_config",
