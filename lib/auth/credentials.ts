@@ -72,6 +72,13 @@ export class Credentials {
       Object.keys(this.#headers).length > 0;
   }
 
+  /** What to check if a signed request is refused. AWS gives 403 for each of these causes. */
+  get awsHint(): string | undefined {
+    const aws = this.#options.awsSigv4;
+    return aws && `check that the AWS_* credentials are current and may call it, that it is ` +
+        `${aws.service} in ${aws.region}, and this machine's clock`;
+  }
+
   /** Whether the user named a URL's host, or said to trust it. */
   trusts(url: URL): boolean {
     return isTrusted(url, this.#named, this.#options.trustHosts);

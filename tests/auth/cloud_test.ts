@@ -128,3 +128,11 @@ Deno.test("--aws-sigv4 takes credentials from the variables alone, and shows non
   ]);
   assert.match((await a2ash([...args, "--bearer", "x"], { env })).stderr, /more than one of/);
 });
+
+Deno.test("a refused signature is not blamed on a missing permission or a bearer token", async () => {
+  await using server = serveAgent(() => new Response(null, { status: 403 }));
+  const keys = { accessKeyId: "AKIDEXAMPLE", secretAccessKey: "hidden-secret-key" };
+  const awsSigv4 = { region: "eu-west-1", service: "lambda", ...keys };
+  await using agent = await connect(server.url, { awsSigv4 });
+  await assert.rejects(agent.send("When?"), { hint: /^check .*AWS_.* lambda in eu-west-1/ });
+});

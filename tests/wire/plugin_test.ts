@@ -151,6 +151,14 @@ Deno.test("a password in a plugin's address is masked in the plugin's error", as
   assert.match(stderr, /cannot dial mqtt:\/\/me:\[masked]@broker.example\/a\?token=\[masked]/);
 });
 
+Deno.test("after a 401 behind a plugin, the command to try names the plugin", async () => {
+  await using it = await machine();
+  await using locked = serve(() => new Response(null, { status: 401 }));
+  it.install("mqtt", ready({ address: locked.url, binding: "JSONRPC" }));
+  const { stderr } = await it.run(["send", "hi", "--transport", "mqtt", "-e", "mqtt://b/ferry"]);
+  assert.match(stderr, /a2ash auth verify -e mqtt:\/\/b\/ferry --transport mqtt --bearer/);
+});
+
 Deno.test("no other binding than its own is spoken to a plugin", async () => {
   await using it = await machine();
   it.install("mqtt");

@@ -4,6 +4,7 @@ import type { Connection } from "./connection.ts";
 /** After a 401 or 403: what was wrong, what the agent wants, and the command to try. */
 export function authenticationHint(connection: Connection, status: number, challenge = ""): string {
   const { credentials, site, options } = connection;
+  if (credentials.awsHint) return credentials.awsHint;
   const lead = !credentials.any
     ? "no credentials were sent"
     : status === 403
@@ -36,15 +37,15 @@ export function authenticationHint(connection: Connection, status: number, chall
   return `${lead}; ${unsaid}, so try ${guess.wants}: ${commandsFor([guess])}`;
 }
 
-function agentFlags(
-  { site: { found, named }, options, endpoint: { binding } }: Connection,
-): string {
-  const { endpoint, mapOrigin = {}, trustHosts = [] } = options;
+function agentFlags(connection: Connection): string {
+  const { site: { found, named, beforePlugin, session }, endpoint: { binding } } = connection;
+  const { endpoint, mapOrigin = {}, trustHosts = [] } = beforePlugin ?? connection.options;
   const card = found?.url ? quoted(named[0].href.replace(/\/$/, "")) : "CARD";
-  const transport = binding === "jsonrpc" ? "" : ` --transport ${binding}`;
+  const route = beforePlugin ? beforePlugin.plugin : binding !== "jsonrpc" && binding;
+  const transport = route ? ` --transport ${route}` : "";
   return [
     found && `-a ${card}`,
-    endpoint && `-e ${quoted(endpoint)}${transport}`,
+    endpoint && `-e ${quoted(session.secrets.maskUrl(endpoint))}${transport}`,
     ...Object.entries(mapOrigin).map((pair) => `--map-origin ${pair.map(quoted).join("=")}`),
     ...trustHosts.map((host) => `--trust-host ${quoted(host)}`),
   ].filter(Boolean).join(" ");

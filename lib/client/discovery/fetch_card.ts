@@ -200,7 +200,7 @@ function refused(reply: Reply, credentials: Credentials): A2ashError {
   }`;
   const hint = `${advice} or check the path; use --bearer, --api-key, --basic, ` +
     "or a2ash auth login --issuer URL --client-id ID";
-  return new A2ashError("unauthorized", message, { hint, exchange });
+  return new A2ashError("unauthorized", message, { hint: credentials.awsHint ?? hint, exchange });
 }
 
 function noCard(target: URL, misses: Reply[]): A2ashError {
