@@ -85,9 +85,9 @@ for (const { start, thinks = false, approves = true, tokens, ...reported } of AG
       assert.equal(replay.code, 0, replay.stdout + replay.stderr);
     });
 
-    await t.step("a scenario's verdict on tools is never a false pass", async () => {
-      const verdict = async (expect) => {
-        const steps = [{ send: "convert 100 USD", stream: true, expect }];
+    await t.step("a scenario's verdict on tools is right", async () => {
+      const verdict = async (expect, send = "convert 100 USD") => {
+        const steps = [{ send, stream: true, expect }];
         await Deno.writeTextFile(`${cwd}/tools.json`, JSON.stringify({ name: "Tools", steps }));
         return (await cli(["test", "tools.json"])).code === 0;
       };
@@ -96,6 +96,7 @@ for (const { start, thinks = false, approves = true, tokens, ...reported } of AG
         Boolean(reported.stream),
       );
       assert.equal(await verdict({ not_called: ["convert"] }), false);
+      assert.equal(await verdict({ not_called: ["convert"] }, "hello"), Boolean(reported.stream));
     });
   });
 }
