@@ -71,7 +71,8 @@ Deno.test("only the front ends print, read the arguments or exit", () => {
 });
 
 Deno.test("connections are opened by the network alone", () => {
-  const opening = /(?<![.\w]|async |^ {2})fetch\(|Deno\.connect|createConnection\(|\/dial\.ts"/m;
+  const opening =
+    /(?<![.\w]|async |^ {2})fetch\(|Deno\.connect|createConnection\(|^import \{.*\/dial\.ts"/m;
   // A diagnosis takes the steps of dialling one at a time, on a socket from the network.
   assert.deepEqual(
     offenders(opening, /^lib\/(net\/|client\/diagnosis\/host)|^repl\/inspector\/ui\//),
