@@ -54,6 +54,15 @@ const STREAMS = [
     "The ferry",
   ],
   [
+    "the text so far in each status, and then once more",
+    streaming(
+      W,
+      ...["The", "The ferry", "The ferry"].map((text, n) => status("WORKING", said(text, `m${n}`))),
+      END,
+    ),
+    "The ferry",
+  ],
+  [
     "sentences as statuses",
     streaming(W, ...notes("Looking...", "It costs 3.", "Go now"), END),
     "Looking...\nIt costs 3.\nGo now",
@@ -67,6 +76,9 @@ const STREAMS = [
       "S. today",
     ],
     ["Open the README.", "MD"],
+    ["1", "10"],
+    ["1", "10", "100"],
+    ["*", "**"],
     ["a\ud83d", "\ude00b"],
   ].map((pieces) => [
     `the tokens ${JSON.stringify(pieces)}`,
