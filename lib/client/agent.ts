@@ -21,12 +21,13 @@ import type { SessionContext } from "./session/context.ts";
 import { TaskBuilder } from "./tasks/task_builder.ts";
 import { Connection } from "./calls/connection.ts";
 import {
-  notify,
+  callOnTask,
   type ResultEvent,
   send,
   stream,
   subscribe,
   type TurnProgress,
+  wait,
   type Watchers,
 } from "./tasks/send.ts";
 import type { EventStream } from "./event_stream.ts";
@@ -133,33 +134,27 @@ export class Agent implements AsyncDisposable {
   }
 
   /** Reads a task as it stands. */
-  getTask(task: TaskRef, options: GetTaskOptions = {}): Promise<Result> {
+  async getTask(task: TaskRef, options: GetTaskOptions = {}): Promise<Result> {
     const { historyLength } = options;
-    return this.#turn(
+    return await callOnTask(
+      this,
+      this.#watchers,
       "get_task",
+      { id: taskIdOf(task), historyLength },
       options,
-      (turn) => turn.call("get_task", { id: taskIdOf(task), historyLength }),
     );
   }
 
   /** Polls a task until it has ended or needs input. */
   async wait(task: TaskRef, options: WaitOptions = {}): Promise<Result> {
     if (task instanceof Result && !task.task) return task;
-    const { historyLength } = options;
-    return await this.#turn("wait", options, async (turn) => {
-      if (task instanceof Result) turn.before = task.before;
-      const first = await turn.call("get_task", { id: taskIdOf(task), historyLength });
-      return await turn.settle(first, options);
-    });
+    const before = task instanceof Result ? task.before : undefined;
+    return await wait(this, this.#watchers, { id: taskIdOf(task), before }, options);
   }
 
   /** Asks the agent to cancel a task. */
-  cancel(task: TaskRef, options: CallOptions = {}): Promise<Result> {
-    return this.#turn(
-      "cancel_task",
-      options,
-      (turn) => turn.call("cancel_task", { id: taskIdOf(task) }),
-    );
+  async cancel(task: TaskRef, options: CallOptions = {}): Promise<Result> {
+    return await callOnTask(this, this.#watchers, "cancel_task", { id: taskIdOf(task) }, options);
   }
 
   /** Lists tasks, the most recently updated first. */
@@ -279,18 +274,6 @@ export class Agent implements AsyncDisposable {
   /** Closes the agent at the end of an `await using` block. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
-  }
-
-  async #turn(
-    what: OperationName | "wait",
-    options: CallOptions,
-    read: (turn: Turn) => Promise<Task>,
-  ): Promise<Result> {
-    using deadline = this.connection.deadline(what, options);
-    const turn = new Turn(this.connection, deadline);
-    const result = new Result({ task: await read(turn) }, this, turn.record());
-    notify(this.#watchers.results, { result });
-    return result;
   }
 }
 

@@ -110,6 +110,29 @@ Deno.test("a reply sent with --async does not ask the answered question again", 
   assert.match((await reply("North")).stderr, /To answer/);
 });
 
+Deno.test("a wait straight after an async reply goes past the answered question", async () => {
+  const question = said("Which pier?");
+  const asking = { ...task(""), status: { state: "TASK_STATE_INPUT_REQUIRED", message: question } };
+  let [reply, readings] = [undefined, 0];
+  await using server = serveAgent((seen) => {
+    const { message } = seen.body.params;
+    if (message) [reply, readings] = [message.taskId && message, 0];
+    const slow = { ...asking, history: reply ? [question, reply] : [question] };
+    if (message) return answer(seen, { task: slow });
+    return answer(seen, reply && ++readings > 2 ? task("COMPLETED", "Booked") : slow);
+  });
+  await using agent = await connect(server.url);
+  const asked = await agent.send("Book");
+  assert.equal((await agent.wait("t-1")).exchanges.length, 1);
+
+  const configuration = { returnImmediately: true };
+  const replied = await asked.reply("North", { configuration });
+  assert.equal((await replied.wait({ historyLength: 0 })).text, "Booked");
+  await asked.reply("North", { configuration });
+  const { stdout } = await a2ash(["task", "get", "t-1", "--wait", "-a", server.url]);
+  assert.equal(stdout, "Booked\n");
+});
+
 Deno.test("a list of ever new tasks ends with an error", async () => {
   let count = 0;
   await using server = serveAgent((seen) =>

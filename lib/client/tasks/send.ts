@@ -12,7 +12,7 @@ import type {
 import { StepBuilder, type StreamListener } from "../steps/step_builder.ts";
 import { EventStream } from "../event_stream.ts";
 import { follow, imitate } from "./resumable_stream.ts";
-import type { CallOptions } from "../options.ts";
+import type { CallOptions, WaitOptions } from "../options.ts";
 import { type Input, toMessage } from "../parts.ts";
 import { Result, type ResultSource, type SendOptions } from "../result.ts";
 import { Turn, withTask } from "./turn.ts";
@@ -69,7 +69,7 @@ interface Sender extends ResultSource {
 }
 
 /** Calls each watcher. */
-export function notify<T>(watchers: Set<(event: T) => void>, event: T): void {
+function notify<T>(watchers: Set<(event: T) => void>, event: T): void {
   for (const watcher of watchers) watcher(event);
 }
 
@@ -108,6 +108,40 @@ export async function send(
   } catch (error) {
     throw progress.error = error;
   }
+}
+
+/** Reads or cancels a task, and gives it as a result. */
+export async function callOnTask(
+  agent: Sender,
+  watchers: Watchers,
+  operation: "get_task" | "cancel_task",
+  params: JsonObject,
+  options: CallOptions,
+): Promise<Result> {
+  using deadline = agent.connection.deadline(operation, options);
+  const turn = new Turn(agent.connection, deadline);
+  return announce(agent, watchers, turn, await turn.call(operation, params));
+}
+
+/** Polls a task until it has ended or has a question that is not yet answered. */
+export async function wait(
+  agent: Sender,
+  watchers: Watchers,
+  { id, before }: { id: string; before?: Task },
+  options: WaitOptions,
+): Promise<Result> {
+  using deadline = agent.connection.deadline("wait", options);
+  const turn = new Turn(agent.connection, deadline);
+  turn.before = before;
+  turn.waitsForReply = true;
+  const first = await turn.call("get_task", { id, historyLength: options.historyLength });
+  return announce(agent, watchers, turn, await turn.settle(first, options));
+}
+
+function announce(agent: Sender, watchers: Watchers, turn: Turn, task: Task): Result {
+  const result = new Result({ task }, agent, turn.record());
+  notify(watchers.results, { result });
+  return result;
 }
 
 /** Sends a message and streams what follows. An agent that cannot stream is polled instead. */

@@ -15,9 +15,12 @@ import { deliver, nonsense, resultOf } from "../calls/deliver.ts";
 import type { Connection } from "../calls/connection.ts";
 import type { WaitOptions } from "../options.ts";
 import { messageText } from "./answer.ts";
+import { showsAnsweredQuestion } from "./answered_question.ts";
 import { MAX_RETRIES } from "../calls/retry.ts";
 
 const [FIRST_POLL, SLOWEST_POLL] = [25, 2000];
+/** How long an agent has to take up a reply. After that, it is taken to be asking again. */
+const TAKE_UP_MS = 5000;
 /** A wait may poll for ever, so a turn keeps only its first call and the latest few. */
 const MAX_EXCHANGES = 8;
 
@@ -45,6 +48,8 @@ export class Turn {
   before?: Task;
   /** The message that began the turn, if one did. */
   sent?: Message;
+  /** Whether to poll on while the task shows a question that has been answered. */
+  waitsForReply = false;
   readonly connection: Connection;
   /** The limit on all the calls together. */
   readonly deadline: Deadline;
@@ -102,7 +107,7 @@ export class Turn {
   async *poll(task: Task, options: WaitOptions = {}): AsyncGenerator<Task> {
     const { historyLength, pollInterval = this.connection.options.pollInterval } = options;
     let failures = 0;
-    for (let pause = FIRST_POLL; phaseOf(task.status.state) === "running";) {
+    for (let pause = FIRST_POLL; this.#isUnderWay(task);) {
       requireState(task);
       await this.deadline.sleep(pollInterval === undefined ? pause : parseDuration(pollInterval));
       pause = Math.min(pause * 1.5, SLOWEST_POLL);
@@ -126,6 +131,12 @@ export class Turn {
     } catch (error) {
       throw withTask(error, task);
     }
+  }
+
+  #isUnderWay(task: Task): boolean {
+    if (phaseOf(task.status.state) === "running") return true;
+    return this.waitsForReply && performance.now() - this.#started < TAKE_UP_MS &&
+      showsAnsweredQuestion(task, this.before);
   }
 
   #note({ findings }: Exchange): void {

@@ -1,10 +1,11 @@
 /** How the one-shot commands that follow a task report on it. */
 import type { Agent } from "../../client/agent.ts";
 import { messageText } from "../../client/tasks/answer.ts";
+import { showsAnsweredQuestion } from "../../client/tasks/answered_question.ts";
 import type { EventStream } from "../../client/event_stream.ts";
 import { Result } from "../../client/result.ts";
 import { A2ashError } from "../../protocol/error.ts";
-import { excerpt, jsonEquals } from "../../protocol/json.ts";
+import { excerpt } from "../../protocol/json.ts";
 import { phaseOf } from "../../protocol/states.ts";
 import { approvalLines, noAnswerLines, statusLine } from "../../view/result.ts";
 import { oneLine, paint } from "../../view/text.ts";
@@ -48,9 +49,7 @@ export async function reportResult(
     return result;
   });
   const { before, task } = result;
-  const isUnchanged = before && task && jsonEquals(before.status.message, task.status.message) &&
-    before.status.state === task.status.state && !result.answer.statusText;
-  if (!options.isAsync || !isUnchanged || phaseOf(task.status.state) !== "waiting") {
+  if (!options.isAsync || !task || !showsAnsweredQuestion(task, before)) {
     return conclude(session, result);
   }
   // The task still shows the question that was just answered, so it must not be asked again.
