@@ -3,6 +3,7 @@
  * uses a `Runtime` (see evaluator.ts) under the name `$a2a`.
  */
 import type { AnyNode, ImportDeclaration, VariableDeclaration } from "../../lib/deps/acorn.ts";
+import { ParseError } from "./parse_error.ts";
 import type { Parsed } from "./syntax.ts";
 import {
   applyRules,
@@ -31,6 +32,7 @@ export function rewrite({ code, program }: Parsed, options: RewriteOptions): str
   const last = program.body.findLast(({ type }) => type !== "EmptyStatement");
   const rules = [
     semicolons,
+    exactIntegers(code),
     moduleSyntax(code, imports),
     ...options.persist ? [declarations(hoisted), bareCalls] : [],
     finalValue(last),
@@ -44,6 +46,20 @@ export function rewrite({ code, program }: Parsed, options: RewriteOptions): str
 function semicolons(text: string, place: NodePath): string {
   const implied = ENDS_WITH_SEMICOLON.test(place.node.type) && !text.endsWith(";");
   return implied && !isLoopHead(place) ? `${text};` : text;
+}
+
+/** Refuses an integer in an object or an array, such as a pasted 64-bit id, that would be rounded. */
+function exactIntegers(code: string): Rule {
+  return (text, { node, parent }) => {
+    if (node.type !== "Literal" || !/^\d{16,300}$/.test(text)) return text;
+    const holder = parent?.node.type === "UnaryExpression" ? parent.parent : parent;
+    const isData = /^(Property|ArrayExpression)$/.test(holder?.node.type ?? "");
+    const printed = Number(text).toLocaleString("en", { useGrouping: false });
+    if (!isData || printed === text) return text;
+    const lines = code.slice(0, node.start).split("\n");
+    const message = `JavaScript would round this to ${printed}: write ${text}n to keep its digits`;
+    throw new ParseError(message, lines.length, lines.at(-1)!.length + 1);
+  };
 }
 
 function isLoopHead({ node, parent }: NodePath): boolean {
@@ -188,8 +204,7 @@ function floatingCalls(last: AnyNode | undefined): Rule {
 
 /**
  * JavaScript cannot be stopped from outside, so this inserts checks for Ctrl-C: at the start of
- * each
- * function, loop body and `catch` block, and after each `await`. The check in `catch` keeps the
+ * each function, loop body and `catch` block, and after each `await`. The check in `catch` keeps the
  * user's code from swallowing the interruption.
  */
 function checkpoints(text: string, place: NodePath): string {

@@ -47,6 +47,30 @@ Deno.test("large integers go and come back over HTTP, and gRPC refuses to round 
   );
 });
 
+Deno.test("a large integer that came over HTTP is a number when it is read over gRPC", async () => {
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url);
+  const sent = await agent.send(data({ ids: [1234567890123456789n] }));
+  for (const version of ["1.0", "0.3"]) {
+    const read = await agent.using({ transport: "grpc", version }).getTask(sent);
+    assert.equal(Number(read.data.ids[0]), Number(1234567890123456789n));
+    assert.doesNotMatch(JSON.stringify(read), /integer-/);
+  }
+});
+
+Deno.test("the REPL refuses data with an integer that JavaScript would round", async () => {
+  const rounded = await a2ash([
+    "eval",
+    "-a",
+    "demo",
+    "1;\nsend(data({ id: -1234567890123456789 }))",
+  ]);
+  assert.notEqual(rounded.code, 0);
+  assert.match(rounded.stderr, /write 1234567890123456789n[^]*:2:18/);
+  const code = "[1000000000000000000000, 1e30].length < 9999999999999999";
+  assert.equal((await a2ash(["eval", "-a", "demo", code])).stdout, "true\n");
+});
+
 Deno.test("every output prints the digits of a large integer, and a saved scenario keeps them", async () => {
   await using home = await tempDir();
   const send = ["send", "-a", "demo", "--data-part", IDS];

@@ -33,8 +33,6 @@ const ERROR_CLASSES: Record<ErrorName, new (message?: string) => Error> = {
 
 /** What each binding can do to a call behind the SDK's back. */
 export interface CallControl {
-  /** Whether answers are written as protobuf, and not as JSON. */
-  isProtobuf?: boolean;
   /** Answers as a gateway in front of the agent would. */
   refuse(fault: HttpFault): void;
   /** Closes the connection, once what has been written is sent. */

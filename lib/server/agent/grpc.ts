@@ -16,6 +16,7 @@ import {
 import { GRPC_STATUSES, type GrpcStatus } from "../../protocol/wire_errors.ts";
 import { members } from "../../protocol/json.ts";
 import { type CallControl, type Caller, limitOnHistory } from "./faults.ts";
+import { unmarkingSerializer } from "./large_integers.ts";
 import { keepFirstScheme, MAX_REQUEST_BYTES, negotiatedVersion, type Service } from "./service.ts";
 
 const EXTENDED_CARD_METHODS = ["getExtendedAgentCard", "getAgentCard"];
@@ -39,7 +40,6 @@ function controlOf(
   socketOf: (port: number) => Socket | undefined,
 ): CallControl {
   return {
-    isProtobuf: true,
     refuse({ status: http, headers = {}, body = `HTTP ${http}` }) {
       const names = Object.keys(GRPC_STATUSES) as GrpcStatus[];
       const name = GATEWAY_STATUSES[http] ?? names.find((it) => GRPC_STATUSES[it] === http);
@@ -78,6 +78,18 @@ function guard(
   return Object.fromEntries(Object.entries(methods).map(([name, run]) => [name, wrap(name, run)]));
 }
 
+type Definition = Parameters<Server["addService"]>[0];
+
+/** A service whose responses have numbers in place of marked integers. */
+function unmarking(definition: Definition): Definition {
+  return Object.fromEntries(
+    Object.entries(definition).map(([name, method]) => [
+      name,
+      { ...method, responseSerialize: unmarkingSerializer(method.responseSerialize) },
+    ]),
+  );
+}
+
 /** Serves gRPC in both versions on each socket that is passed to the returned function. */
 export function grpcListener(service: Service): (socket: Socket) => void {
   const options = {
@@ -103,8 +115,8 @@ export function grpcListener(service: Service): (socket: Socket) => void {
   const sockets = new Set<Socket>();
   const socketOf = (port: number): Socket | undefined =>
     sockets.values().find(({ remotePort }) => remotePort === port);
-  server.addService(A2AService, guard(grpcService(options), service, socketOf));
-  server.addService(LegacyA2AService, guard({ ...legacy, getTask }, service, socketOf));
+  server.addService(unmarking(A2AService), guard(grpcService(options), service, socketOf));
+  server.addService(unmarking(LegacyA2AService), guard({ ...legacy, getTask }, service, socketOf));
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
   return (socket) => {
     sockets.add(socket.once("close", () => sockets.delete(socket)));

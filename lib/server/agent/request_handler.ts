@@ -65,12 +65,10 @@ function inputOf({ messageId, parts }: Message): Input {
 async function planOf(
   skill: Skill | undefined,
   input: Input,
-  context: ServerCallContext,
 ): Promise<Plan | undefined> {
   const plan = await skill?.(input);
-  const isExact = !(context.user as Caller).control.isProtobuf;
-  if (plan && "steps" in plan) return { ...plan, steps: markIntegers(plan.steps, isExact) };
-  return plan && markIntegers(plan, isExact);
+  if (plan && "steps" in plan) return { ...plan, steps: markIntegers(plan.steps) };
+  return plan && markIntegers(plan);
 }
 
 /** The key, in a call's `state`, of the parts of a direct reply. */
@@ -259,7 +257,7 @@ export class RequestHandler extends DefaultRequestHandler {
 
     const skill = message.taskId ? this.#runner.nextSkillOf(message.taskId) : this.#skill;
     const input = inputOf(message);
-    const plan = await planOf(skill, input, context);
+    const plan = await planOf(skill, input);
     if (plan && "fault" in plan) await inflict(plan.fault, context);
     if (plan && "reply" in plan) context.state.set(REPLY_KEY, plan.reply);
 
