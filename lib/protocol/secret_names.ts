@@ -9,12 +9,15 @@ const PUBLIC_KIND =
 /** The last words of names that describe a credential without holding one. */
 const DESCRIPTION =
   /^(type|name|url|uri|endpoint|path|file|mode|method|scheme|policy|scopes?|limit|count|budget|length|ttl)$/;
+/** The values of a switch, such as `X-Require-Auth: true`. */
+const SWITCH = /^(true|false|null|none|yes|no|on|off)$/i;
 
 /**
  * Whether a header, query parameter or variable holds a credential. Where the name leaves doubt, as
  * `X-Token-V2` and `X-Key-Account` do, it does not if its value is an ordinary word or number.
  */
 export function isSecretName(name: string, value?: string): boolean {
+  if (SWITCH.test(value ?? "")) return false;
   const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, "-").toLowerCase().split(/[^a-z\d]+/);
   const index = words.findLastIndex((word) => CREDENTIAL.test(word));
   if (index < 0) return /^code$/i.test(name);
@@ -22,6 +25,14 @@ export function isSecretName(name: string, value?: string): boolean {
   if (index === words.length - 1) return words[index] !== "pagetoken";
   if (DESCRIPTION.test(words.at(-1)!)) return false;
   return /pass|secret/.test(words[index]) || value === undefined || !isOrdinary(value);
+}
+
+/** The credentials in a header: its value without a scheme such as `Bearer`, and each cookie. */
+export function credentialsIn(name: string, value: string): string[] {
+  if (!isSecretName(name, value)) return [];
+  const pairs = /^cookie$/i.test(name) ? [...value.matchAll(/([^\s;=]+)="?([^;"]*)/g)] : [];
+  const cookies = pairs.filter(([, key, text]) => isSecretName(key, text) || !isOrdinary(text));
+  return [value.replace(/^[a-z]+ +/i, ""), ...cookies.map(([, , text]) => text)];
 }
 
 /** Whether a value is short enough to turn up by chance in a text, as a word or a number. */

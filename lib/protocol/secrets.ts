@@ -2,7 +2,7 @@
 
 import { LargeInteger } from "./large_integer.ts";
 import type { Meter } from "./metered.ts";
-import { isOrdinary, isSecretName } from "./secret_names.ts";
+import { credentialsIn, isOrdinary, isSecretName } from "./secret_names.ts";
 import { JSON_STRING, MASKED, overlap, PieceMasker, unquoted } from "./secret_pieces.ts";
 import { weightOf } from "./weight.ts";
 
@@ -83,7 +83,7 @@ export class Secrets {
 
   /** Masks a header's value from now on, without its scheme, if the header holds a credential. */
   addHeader(name: string, value: string): void {
-    if (isSecretName(name, value)) this.add(value.replace(/^[a-z]+ +/i, ""));
+    this.add(...credentialsIn(name, value));
   }
 
   /**
@@ -91,7 +91,10 @@ export class Secrets {
    * since a caller may use a new one for every call.
    */
   addOverheard(name: string, value: string): void {
-    const secret = isSecretName(name, value) && value.replace(/^[a-z]+ +/i, "");
+    for (const secret of credentialsIn(name, value)) this.#overhear(secret);
+  }
+
+  #overhear(secret: string): void {
     if (!secret || (this.#values.has(secret) && !this.#overheard.has(secret))) return;
     this.add(secret);
     this.#overheard.add(secret);
@@ -160,11 +163,19 @@ export class Secrets {
       : this.#metered(text, () => this.#pieces.inJson(this.mask(text)));
   }
 
-  /** Plain data with every credential masked, whole or in pieces. What holds none is not copied. */
-  maskData<T>(data: T): T {
+  /**
+   * Plain data with every credential masked, whole or in pieces. What holds none is not copied.
+   * An object that `isAnswer` is masked with {@linkcode Secrets.forAnswers}.
+   */
+  maskData<T>(data: T, isAnswer?: (value: object) => boolean): T {
     if (this.#values.size === 0) return data;
+    return this.#metered(data, () => this.#dataMasker(isAnswer)(data, "") as T);
+  }
+
+  #dataMasker(isAnswer?: (value: object) => boolean): (value: unknown, key: string) => unknown {
     const pieces = new PieceMasker(this.#values);
     const done = new Map<object, unknown>();
+    const visitAnswer = isAnswer && this.forAnswers.#dataMasker();
     const visit = (value: unknown, key: string): unknown => {
       if (typeof value === "string") {
         return pieces.inString(key, pieces.inJson(this.maskMessage(value)));
@@ -174,13 +185,14 @@ export class Secrets {
         return digits.length >= MIN_LENGTH && this.#values.has(digits) ? MASKED : value;
       }
       if (typeof value !== "object" || value === null) return value;
+      if (visitAnswer && isAnswer(value)) return visitAnswer(value, key);
       if (!done.has(value)) {
         const isList = Array.isArray(value);
         done.set(value, withMembersMapped(value, (item, name) => visit(item, isList ? key : name)));
       }
       return done.get(value);
     };
-    return this.#metered(data, () => visit(data, "") as T);
+    return visit;
   }
 
   /** Masks a URL, in which a credential is also known by its place or its parameter's name. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Session } from "../../lib/client/session/session.ts";
 import { Files } from "../../repl/inspector/server/files.ts";
-import { PartViewer } from "../../repl/inspector/server/part_views.ts";
+import { maskForPage, PartViewer } from "../../repl/inspector/server/part_views.ts";
 
 Deno.test("a text of many short lines is cut at 1,000, and kept whole", async () => {
   await using session = new Session();
@@ -21,4 +21,18 @@ Deno.test("a text that is still arriving holds back what may be the start of a c
   session.secrets.add("hunter2-of-the-harbour");
   const viewer = new PartViewer(new Files(session), session.secrets);
   assert.deepEqual(viewer.growingText("It is hunter2-of"), { kind: "text", text: "It is " });
+});
+
+Deno.test("a short password is masked in an error, and is left as a word of an answer", async () => {
+  await using session = new Session();
+  session.secrets.add("password", "hunter2-of-the-harbour");
+  const viewer = new PartViewer(new Files(session), session.secrets);
+  const text = "My password is not hunter2-of-the-harbour.";
+  const answer = [...viewer.parts([{ text }]), viewer.growingText(text)];
+  const shown = maskForPage(session.secrets, { answer, problem: text });
+  assert.deepEqual(
+    shown.answer.map((it) => it.text),
+    Array(2).fill("My password is not [masked]."),
+  );
+  assert.equal(shown.problem, "My [masked] is not [masked].");
 });

@@ -25,6 +25,13 @@ Deno.test("a name is a credential's only if it says so", () => {
   assert.deepEqual([TOKEN, "blue"].map((it) => isSecretName("X-Token-V2", it)), [true, false]);
 });
 
+Deno.test("a switch is not masked, and each cookie that may be a credential is", () => {
+  const secrets = new Secrets();
+  secrets.addHeader("X-Require-Auth", "true");
+  secrets.addHeader("Cookie", `theme=dark; sid=${TOKEN}`);
+  assert.equal(secrets.mask(`true, dark, ${TOKEN}`), "true, dark, [masked]");
+});
+
 Deno.test("masked JSON is still JSON, and has lost the secret", () => {
   const secret = fc.constantFrom(
     "100000",

@@ -7,6 +7,7 @@ import { formatSize } from "../../../lib/protocol/units.ts";
 import { cardRoutes } from "./agents/card_routes.ts";
 import { agentRoutes } from "./agents/routes.ts";
 import { chatRoutes } from "./chat/routes.ts";
+import { maskForPage } from "./part_views.ts";
 import { problemOf, statusOf } from "./problem.ts";
 import { type Env, jsonBody } from "./route.ts";
 import { tapRoutes } from "./taps/routes.ts";
@@ -25,7 +26,7 @@ export const api = new Hono<Env>()
     await next();
     if (!c.res.headers.get("content-type")?.startsWith("application/json")) return;
     // Whatever a route answers, no credential reaches the browser.
-    const masked = c.var.workbench.session.secrets.maskData(await c.res.json());
+    const masked = maskForPage(c.var.workbench.session.secrets, await c.res.json());
     c.res = new Response(JSON.stringify(masked), c.res);
   })
   .use(async (c, next) => {

@@ -14,7 +14,7 @@ export class Files {
 
   constructor({ secrets, limits }: Session) {
     this.#stored = new BoundedMap(limits.keptSize);
-    this.#secrets = secrets;
+    this.#secrets = secrets.forAnswers;
   }
 
   /** Keeps content under a key, in place of what was there, and gives its address. */
@@ -33,7 +33,7 @@ export class Files {
     }
     const { base64, mediaType } = content;
     // Latin-1 maps each byte to one character, so all but a credential comes through unchanged.
-    const masked = this.#secrets.forAnswers.mask(Buffer.from(base64, "base64").toString("latin1"));
+    const masked = this.#secrets.mask(Buffer.from(base64, "base64").toString("latin1"));
     return new Response(Buffer.from(masked, "latin1"), {
       headers: {
         "content-type": displayOf(mediaType) ? essenceOf(mediaType) : "application/octet-stream",

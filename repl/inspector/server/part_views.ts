@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { mime } from "../../../lib/deps/mime.ts";
+import { members } from "../../../lib/protocol/json.ts";
 import { cut, type Secrets } from "../../../lib/protocol/secrets.ts";
 import type { Part } from "../../../lib/protocol/types.ts";
 import type { FileView, PartView } from "../topics.ts";
@@ -24,7 +25,7 @@ export class PartViewer {
   /** A later viewer with the same `owner` replaces this one's files. */
   constructor(files: Files, secrets: Secrets, owner: string = crypto.randomUUID()) {
     this.#files = files;
-    this.#secrets = secrets;
+    this.#secrets = secrets.forAnswers;
     this.#owner = owner;
   }
 
@@ -79,6 +80,14 @@ export class PartViewer {
   #nextKey(): string {
     return `${this.#owner}-${++this.#count}`;
   }
+}
+
+/** Masks what is sent to a page. In the parts of messages, a short password is an ordinary word. */
+export function maskForPage<T>(secrets: Secrets, data: T): T {
+  return secrets.maskData(data, (value) => {
+    const { kind, text } = members(value);
+    return (kind === "text" || kind === "data") && typeof text === "string";
+  });
 }
 
 /** How many of a text's characters can be shown. */

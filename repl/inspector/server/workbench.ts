@@ -5,6 +5,7 @@ import { AgentList } from "./agents/agent_list.ts";
 import type { LocalAgents } from "./agents/local_agents.ts";
 import { Feed } from "./feed.ts";
 import { Files } from "./files.ts";
+import { maskForPage } from "./part_views.ts";
 import type { Sharing } from "./sharing.ts";
 import { Webhooks } from "./tasks/webhooks.ts";
 
@@ -43,7 +44,8 @@ export class Workbench implements AsyncDisposable {
     this.options = options;
     session.records = true;
     this.feed = new Feed(
-      ([topic, key, ...value]) => JSON.stringify([topic, key, ...session.secrets.maskData(value)]),
+      ([topic, key, ...value]) =>
+        JSON.stringify([topic, key, ...maskForPage(session.secrets, value)]),
       { isShared: options.sharing !== undefined },
     );
     this.files = new Files(session);
