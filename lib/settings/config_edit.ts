@@ -1,6 +1,15 @@
 /** Changes the config file, and keeps its comments and its layout. */
 import { keyOf } from "../args/params.ts";
-import { type Document, isMap, isNode, isScalar, type Pair, parseDocument } from "../deps/yaml.ts";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  type Node,
+  type Pair,
+  parseDocument,
+  visit,
+} from "../deps/yaml.ts";
 import { updateFile } from "../store/update.ts";
 import { findSetting, KEYS, parseConfig, settingOf } from "./config_file.ts";
 
@@ -58,6 +67,15 @@ function parse(text: string, path: string): { document: Document; pairs: Pair[] 
     schema: "failsafe",
     customTags: ["null"],
     uniqueKeys: false,
+  });
+  // An alias becomes a copy, so that changing one setting neither changes nor breaks another.
+  visit(document, {
+    Alias: (_, alias) =>
+      Object.assign(alias.resolve(document)!.clone(), {
+        anchor: undefined,
+        commentBefore: alias.commentBefore,
+        comment: alias.comment,
+      }) as Node,
   });
   const { contents } = document;
   if (isMap(contents)) return { document, pairs: contents.items };

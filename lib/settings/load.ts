@@ -110,9 +110,10 @@ function unaddressedCredentials(loaded: LoadedSettings): SettingName[] {
 
 /** Says which credentials of the config file are not sent, and how to have them sent. */
 export function unaddressedNote(loaded: LoadedSettings): string | undefined {
-  const keys = unaddressedCredentials(loaded).map(keyOf).join(", ");
-  if (!keys) return undefined;
-  return `the config file's ${keys} is not sent, since the file names no agent; ` +
+  const keys = unaddressedCredentials(loaded).map(keyOf);
+  if (keys.length === 0) return undefined;
+  const subject = `${keys.join(" and ")} ${keys.length > 1 ? "are" : "is"}`;
+  return `the config file's ${subject} not sent, since the file names no agent; ` +
     "name one with a2ash config set agent-card URL";
 }
 

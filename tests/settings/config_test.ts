@@ -206,3 +206,9 @@ Deno.test("a config file whose lines end in CR alone reads like a clean one", as
   await Deno.writeTextFile(path, "timeout: 20s\rtenant: north\r");
   assert.equal((await a2ash(["config", "get", "tenant", "--config", path])).stdout, "north\n");
 });
+
+Deno.test("changing a setting that has an anchor leaves its aliases as they were", async () => {
+  await using me = await user("timeout: &t 5s # slow\npoll-interval: *t # same\n");
+  await setConfig(me.file, "timeout", ["9s"]);
+  assert.equal(await Deno.readTextFile(me.file), "timeout: 9s # slow\npoll-interval: 5s # same\n");
+});
