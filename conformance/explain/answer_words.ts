@@ -3,7 +3,7 @@
 import { traitsOf } from "../../lib/protocol/endpoint.ts";
 import type { Exchange, WireError } from "../../lib/protocol/exchange.ts";
 import { excerpt, parseJson } from "../../lib/protocol/json.ts";
-import { callName, outcomeGist } from "../../lib/view/exchange_summary.ts";
+import { callName, outcomeGist } from "../../lib/view/traffic/exchange_summary.ts";
 import { count } from "../../lib/view/text.ts";
 import { unwrap } from "../../lib/wire/requests.ts";
 import { shorten } from "../assertions/check.ts";

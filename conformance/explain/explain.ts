@@ -2,7 +2,7 @@
 
 import type { Endpoint } from "../../lib/protocol/endpoint.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
-import { callName } from "../../lib/view/exchange_summary.ts";
+import { callName } from "../../lib/view/traffic/exchange_summary.ts";
 import type { Test } from "../loader/types.ts";
 import type { Failure, TestResult } from "../results.ts";
 import { describeAnswer } from "./answer_words.ts";

@@ -3,7 +3,7 @@ import { traitsOf } from "../../lib/protocol/endpoint.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
-import { callName, outcomeGist } from "../../lib/view/exchange_summary.ts";
+import { callName, outcomeGist } from "../../lib/view/traffic/exchange_summary.ts";
 import type { RunResult, TestResult } from "../results.ts";
 import { type Cell, type Cells, hasFailed, remarksOn } from "./summary.ts";
 

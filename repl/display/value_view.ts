@@ -10,7 +10,7 @@ import { formatSize } from "../../lib/protocol/units.ts";
 import { attachmentLines } from "../../lib/view/result.ts";
 import { taskTable, transcriptView } from "../../lib/view/tasks.ts";
 import { oneLine, paint, plain, unpainted } from "../../lib/view/text.ts";
-import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
+import { exchangeView, trafficTable } from "../../lib/view/traffic/log_lines.ts";
 import { isListOf, isTaskList } from "./lists.ts";
 import { agentLine, closingLines, summaryOf } from "./summary_lines.ts";
 

@@ -12,7 +12,7 @@ import { findingView } from "../../lib/view/problem.ts";
 import { table } from "../../lib/view/table.ts";
 import { taskTable } from "../../lib/view/tasks.ts";
 import { clip, count, oneLine, paint, plain, shellWord } from "../../lib/view/text.ts";
-import { exchangeView, trafficTable } from "../../lib/view/traffic.ts";
+import { exchangeView, trafficTable } from "../../lib/view/traffic/log_lines.ts";
 import { agentLine } from "../display/summary_lines.ts";
 import { agentAt, findExchange } from "../../lib/client/session/resend.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -6,7 +6,7 @@ import { stderr } from "../../lib/terminal/channels.ts";
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
 import { errorView } from "../../lib/view/problem.ts";
 import { suggest } from "../../lib/view/suggest.ts";
-import { callLine } from "../../lib/view/call_line.ts";
+import { callLine } from "../../lib/view/traffic/call_line.ts";
 import type { TrafficNotice } from "../../lib/wire/traffic/log.ts";
 import { eventLine } from "../../lib/view/tasks.ts";
 import { paint, plain } from "../../lib/view/text.ts";

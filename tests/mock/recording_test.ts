@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { harFile } from "../../lib/view/har.ts";
+import { harFile } from "../../lib/view/traffic/har.ts";
 import {
   type Agent,
   connect,

@@ -3,8 +3,8 @@ import { Ajv } from "npm:ajv@8.21.0";
 import draft6 from "npm:ajv@8.21.0/dist/refs/json-schema-draft-06.json" with { type: "json" };
 import schemas from "npm:har-schema@2.0.0";
 import { TrafficLog } from "../../lib/wire/traffic/log.ts";
-import { harFile } from "../../lib/view/har.ts";
-import type { Traffic } from "../../lib/view/traffic.ts";
+import { harFile } from "../../lib/view/traffic/har.ts";
+import type { Traffic } from "../../lib/view/traffic/log_lines.ts";
 import { demoTraffic, hostileTraffic } from "./samples.ts";
 
 const ajv = new Ajv({ strict: false, logger: false, formats: { uri: URL.canParse } })

@@ -6,7 +6,7 @@ import { Secrets } from "../../lib/protocol/secrets.ts";
 import { layOut, lineFinder } from "../../lib/view/browser/json_lines.ts";
 import { diagramOf } from "../../lib/view/browser/traffic/arrows.ts";
 import { searchPattern } from "../../lib/view/browser/traffic/data.ts";
-import { harFile } from "../../lib/view/har.ts";
+import { harFile } from "../../lib/view/traffic/har.ts";
 import { tracePage } from "../../lib/view/html/trace.ts";
 import { TrafficSummary } from "../../lib/view/html/traffic_summary.ts";
 import { indentJson } from "../../lib/view/indent_json.ts";

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { TrafficLog } from "../../lib/wire/traffic/log.ts";
 import { indentJson } from "../../lib/view/indent_json.ts";
 import { columns, unpainted } from "../../lib/view/text.ts";
-import { exchangeView, noticeView, trafficTable } from "../../lib/view/traffic.ts";
+import { exchangeView, noticeView, trafficTable } from "../../lib/view/traffic/log_lines.ts";
 import { demoTraffic, hostileTraffic, longStream } from "./samples.ts";
 
 const log = await demoTraffic();

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { type Exchange, faultOf } from "../../protocol/exchange.ts";
 import { stderr, stdout } from "../../terminal/channels.ts";
 import { printSeries } from "../../terminal/print_data.ts";
-import { callLine } from "../../view/call_line.ts";
+import { callLine } from "../../view/traffic/call_line.ts";
 import { findingView } from "../../view/problem.ts";
 import { oneLine, paint } from "../../view/text.ts";
 import type { CommandSession } from "./session.ts";

@@ -2,10 +2,10 @@
 import { resolve } from "node:path";
 import { A2ashError } from "../../protocol/error.ts";
 import { checkWritable, type OutputKind, saveFile } from "../../store/output_file.ts";
-import { harFile } from "../../view/har.ts";
+import { harFile } from "../../view/traffic/har.ts";
 import { tracePage } from "../../view/html/trace.ts";
 import { errorView } from "../../view/problem.ts";
-import { noticeView, type Traffic } from "../../view/traffic.ts";
+import { noticeView, type Traffic } from "../../view/traffic/log_lines.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
 import { exitCodeOf } from "../../terminal/exit.ts";
 import type { Settings } from "../../args/shared_flags.ts";

@@ -10,7 +10,7 @@ import diagram from "../browser/traffic/diagram.ts" with { type: "text" };
 import table from "../browser/traffic/table.ts" with { type: "text" };
 import trafficStyles from "../browser/traffic/traffic.css" with { type: "text" };
 import view from "../browser/traffic/view.ts" with { type: "text" };
-import { droppedNote, type Traffic } from "../traffic.ts";
+import { droppedNote, type Traffic } from "../traffic/log_lines.ts";
 import { page, timestamp } from "./page.ts";
 import { TrafficSummary } from "./traffic_summary.ts";
 

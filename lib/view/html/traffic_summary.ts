@@ -11,7 +11,13 @@ import type {
   ExchangeRow,
   StoredExchange,
 } from "../browser/traffic/data.ts";
-import { callName, eventGist, outcomeGist, requestGist, trailersOf } from "../exchange_summary.ts";
+import {
+  callName,
+  eventGist,
+  outcomeGist,
+  requestGist,
+  trailersOf,
+} from "../traffic/exchange_summary.ts";
 import { safeData } from "../markup.ts";
 import { Parties } from "./parties.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import type { Page } from "playwright-core";
 import { describeEndpoint } from "../../../lib/protocol/endpoint.ts";
-import { harFile } from "../../../lib/view/har.ts";
+import { harFile } from "../../../lib/view/traffic/har.ts";
 import { PAIRS } from "../../server/pairs.ts";
 import { showcaseAgent } from "../../support/agents/showcase.ts";
 import { secondHop } from "../../view/second_hop.ts";

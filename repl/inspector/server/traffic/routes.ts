@@ -5,7 +5,7 @@ import { type Context, Hono } from "../../../../lib/deps/hono.ts";
 import * as v from "../../../../lib/deps/valibot.ts";
 import { A2ashError } from "../../../../lib/protocol/error.ts";
 import type { Exchange } from "../../../../lib/protocol/exchange.ts";
-import { harFile } from "../../../../lib/view/har.ts";
+import { harFile } from "../../../../lib/view/traffic/har.ts";
 import { tracePage } from "../../../../lib/view/html/trace.ts";
 import { curlCommand } from "../../../dot_commands/curl.ts";
 import { download } from "../download.ts";

@@ -1,18 +1,18 @@
 /** What an exchange asked and got, in a few words. Each text is one line that is safe to print. */
-import { decode } from "../protocol/model/decode.ts";
-import { dialectOf } from "../protocol/model/dialect.ts";
-import type { Exchange, Frame, WireError, WireEvent } from "../protocol/exchange.ts";
-import { members } from "../protocol/json.ts";
-import { methodName, OPERATIONS } from "../protocol/operations.ts";
-import { cut } from "../protocol/secrets.ts";
-import { stateName } from "../protocol/states.ts";
-import type { StreamResponse } from "../protocol/types.ts";
-import { unwrap } from "../wire/requests.ts";
-import { eventCount, eventRange } from "../wire/traffic/event_pages.ts";
-import { shortId } from "./result.ts";
-import { eventLabels } from "./steps.ts";
-import { eventLine } from "./tasks.ts";
-import { clip, count, oneLine, unpainted } from "./text.ts";
+import { decode } from "../../protocol/model/decode.ts";
+import { dialectOf } from "../../protocol/model/dialect.ts";
+import type { Exchange, Frame, WireError, WireEvent } from "../../protocol/exchange.ts";
+import { members } from "../../protocol/json.ts";
+import { methodName, OPERATIONS } from "../../protocol/operations.ts";
+import { cut } from "../../protocol/secrets.ts";
+import { stateName } from "../../protocol/states.ts";
+import type { StreamResponse } from "../../protocol/types.ts";
+import { unwrap } from "../../wire/requests.ts";
+import { eventCount, eventRange } from "../../wire/traffic/event_pages.ts";
+import { shortId } from "../result.ts";
+import { eventLabels } from "../steps.ts";
+import { eventLine } from "../tasks.ts";
+import { clip, count, oneLine, unpainted } from "../text.ts";
 
 /** The most columns that a description takes. */
 const WIDTH = 120;

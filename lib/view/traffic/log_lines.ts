@@ -1,12 +1,12 @@
 /** The traffic log as terminal text. */
-import type { Exchange, WireEvent } from "../protocol/exchange.ts";
-import { formatDuration, formatSize } from "../protocol/units.ts";
-import { TRAFFIC_CAP, type TrafficLog, type TrafficNotice } from "../wire/traffic/log.ts";
+import type { Exchange, WireEvent } from "../../protocol/exchange.ts";
+import { formatDuration, formatSize } from "../../protocol/units.ts";
+import { TRAFFIC_CAP, type TrafficLog, type TrafficNotice } from "../../wire/traffic/log.ts";
 import { callName, outcomeGist, requestGist, stepLabels, trailersOf } from "./exchange_summary.ts";
-import { indentJson } from "./indent_json.ts";
-import { findingView } from "./problem.ts";
-import { table } from "./table.ts";
-import { clip, count, oneLine, paint, plain } from "./text.ts";
+import { indentJson } from "../indent_json.ts";
+import { findingView } from "../problem.ts";
+import { table } from "../table.ts";
+import { clip, count, oneLine, paint, plain } from "../text.ts";
 
 /** A terminal at least this wide has room for the longest call names. */
 const WIDE = 110;

@@ -1,9 +1,9 @@
 /** The traffic log as HAR 1.2, which the network panels of browsers import. */
-import project from "../../deno.json" with { type: "json" };
-import { traitsOf } from "../protocol/endpoint.ts";
-import { type Exchange, NOT_ENDED, type WireEvent } from "../protocol/exchange.ts";
-import type { JsonObject } from "../protocol/types.ts";
-import { droppedNote, maskedExchanges, type Traffic } from "./traffic.ts";
+import project from "../../../deno.json" with { type: "json" };
+import { traitsOf } from "../../protocol/endpoint.ts";
+import { type Exchange, NOT_ENDED, type WireEvent } from "../../protocol/exchange.ts";
+import type { JsonObject } from "../../protocol/types.ts";
+import { droppedNote, maskedExchanges, type Traffic } from "./log_lines.ts";
 
 /** The value that HAR uses for a size or a time that was not measured. */
 const UNKNOWN = -1;

@@ -1,16 +1,16 @@
 /** One line for a call that a tap or a mock has seen. */
-import { StepBuilder } from "../client/steps/step_builder.ts";
-import type { Exchange } from "../protocol/exchange.ts";
-import { excerpt } from "../protocol/json.ts";
-import { decode } from "../protocol/model/decode.ts";
-import { dialectOf } from "../protocol/model/dialect.ts";
-import { cut } from "../protocol/secrets.ts";
-import { stateName } from "../protocol/states.ts";
-import type { StreamResponse } from "../protocol/types.ts";
-import { formatDuration } from "../protocol/units.ts";
-import { eventCount } from "../wire/traffic/event_pages.ts";
+import { StepBuilder } from "../../client/steps/step_builder.ts";
+import type { Exchange } from "../../protocol/exchange.ts";
+import { excerpt } from "../../protocol/json.ts";
+import { decode } from "../../protocol/model/decode.ts";
+import { dialectOf } from "../../protocol/model/dialect.ts";
+import { cut } from "../../protocol/secrets.ts";
+import { stateName } from "../../protocol/states.ts";
+import type { StreamResponse } from "../../protocol/types.ts";
+import { formatDuration } from "../../protocol/units.ts";
+import { eventCount } from "../../wire/traffic/event_pages.ts";
 import { callName, type Gist, outcomeGist, readLogged, requestGist } from "./exchange_summary.ts";
-import { clip, count, oneLine, paint } from "./text.ts";
+import { clip, count, oneLine, paint } from "../text.ts";
 
 /** The answer of a longer stream is not put together, since that would hold up other calls. */
 const MAX_EVENTS = 5000;
