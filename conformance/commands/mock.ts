@@ -1,11 +1,10 @@
-import { resolve } from "node:path";
 import type { Command } from "../../lib/args/command.ts";
 import { HOST, portNumber, servedBindings } from "../../lib/args/listen_flags.ts";
 import { byDefault, param } from "../../lib/args/params.ts";
 import { SHARED_FLAGS } from "../../lib/args/shared_flags.ts";
 import { sessionCommand } from "../../lib/commands/runtime/session.ts";
-import { announce, printCalls, untilStopped } from "../../lib/commands/runtime/serving.ts";
-import { A2ashError } from "../../lib/protocol/error.ts";
+import { announce, printCalls } from "../../lib/commands/runtime/serving.ts";
+import { refuseSharedPaths } from "../../lib/store/output_file.ts";
 import { stderr } from "../../lib/terminal/channels.ts";
 import { maskPosition } from "../masking.ts";
 import { openMock } from "../mock/mock.ts";
@@ -44,7 +43,7 @@ const serve = sessionCommand({
     });
     announce([{ url: mock.url, role: `plays ${mock.name}` }]);
     printCalls(session);
-    await untilStopped(session);
+    await session.untilStopped();
   },
 });
 
@@ -53,10 +52,8 @@ export const command: Command = {
   ...serve,
   run(values, line) {
     // This must come before the session, which writes its HAR file even after an error.
-    const file = resolve(String(values.file));
-    if (line.flags.some(({ name, text }) => name === "har" && resolve(text) === file)) {
-      throw new A2ashError("usage", `Cannot write --har to "${values.file}": the mock plays it`);
-    }
+    const har = line.flags.findLast(({ name }) => name === "har")?.text;
+    refuseSharedPaths([String(values.file), har]);
     return serve.run!(values, line);
   },
 };

@@ -1,12 +1,12 @@
-import { resolve } from "node:path";
 import type { Command } from "../../lib/args/command.ts";
 import { HOST, portNumber } from "../../lib/args/listen_flags.ts";
 import { list, param, type Values } from "../../lib/args/params.ts";
 import { type CommandSession, sessionCommand } from "../../lib/commands/runtime/session.ts";
-import { announce, printCalls, untilStopped } from "../../lib/commands/runtime/serving.ts";
+import { announce, printCalls } from "../../lib/commands/runtime/serving.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { TapServer } from "../../lib/server/tap/tap.ts";
 import { resolveTapped } from "../../lib/settings/resolve_tapped.ts";
+import { refuseSharedPaths } from "../../lib/store/output_file.ts";
 import { fail } from "../../lib/terminal/exit.ts";
 
 const PARAMS = {
@@ -45,11 +45,7 @@ async function tap(session: CommandSession, values: Values<typeof PARAMS>): Prom
   if (save.length > 1 && save.length !== names.length) {
     throw new A2ashError("usage", "Cannot save: give --save once, or once for each agent");
   }
-  const outputs = [...save, session.settings.har, session.settings.trace]
-    .flatMap((path) => path ? [resolve(path)] : []);
-  if (new Set(outputs).size < outputs.length) {
-    throw new A2ashError("usage", "Cannot write two outputs to the same file");
-  }
+  refuseSharedPaths([...save, session.settings.har, session.settings.trace]);
 
   const { addresses, options } = await resolveTapped(names, (name) => session.resolve(name));
   const onNote = (text: string): void => session.note(text);
@@ -80,5 +76,5 @@ async function tap(session: CommandSession, values: Values<typeof PARAMS>): Prom
     role: `stands in front of ${name} at ${target}`,
   })));
   printCalls(session);
-  await untilStopped(session);
+  await session.untilStopped();
 }

@@ -1,8 +1,6 @@
 /** The files of `--report`: what each may replace, and what stands in for it until the run ends. */
 
-import { resolve } from "node:path";
 import type { CommandLine } from "../../lib/args/command.ts";
-import { A2ashError } from "../../lib/protocol/error.ts";
 import { isEarlierOutput, type OutputKind, saveFile } from "../../lib/store/output_file.ts";
 
 const REASON = "the run did not finish";
@@ -53,15 +51,4 @@ export function voidEarlierReports({ flags }: CommandLine): void {
     const kind = Object.entries(REPORT_KINDS).find(([name]) => name === format.toLowerCase())?.[1];
     if (kind && isEarlierOutput(path, kind)) saveFile(path, kind.unfinished);
   }
-}
-
-/**
- * Refuses a file that is named for two outputs, of which the second would replace the first.
- *
- * @throws {A2ashError} If there is one.
- */
-export function refuseSharedPaths(paths: readonly (string | undefined)[]): void {
-  const files = paths.flatMap((path) => path && !path.startsWith("/dev/") ? resolve(path) : []);
-  const twice = files.find((file, index) => files.indexOf(file) < index);
-  if (twice) throw new A2ashError("usage", `Cannot use "${twice}" for two things in one run`);
 }

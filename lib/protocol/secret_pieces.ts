@@ -18,7 +18,7 @@ const MAX_KEYS = 1000;
  */
 export class PieceMasker {
   readonly #secrets: ReadonlySet<string>;
-  /** For each key, the ends that would complete the credentials begun under it, with their wholes. */
+  /** For each key, the credentials that have begun under it, by the text that is still to come. */
   readonly #awaited = new Map<string, Map<string, string>>();
 
   /** `secrets` may change later. */

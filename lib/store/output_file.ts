@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { A2ashError } from "../protocol/error.ts";
 import { fileError } from "./read.ts";
 import { statIfAny, writeAtomic } from "./write.ts";
@@ -72,4 +73,15 @@ export function saveFile(path: string, content: string): void {
   } catch (cause) {
     throw fileError("write", `"${path}"`, cause);
   }
+}
+
+/**
+ * Refuses a file that is named twice in one run, so that an output would replace its other use.
+ *
+ * @throws {A2ashError} If there is one.
+ */
+export function refuseSharedPaths(paths: readonly (string | undefined)[]): void {
+  const files = paths.flatMap((path) => path && !path.startsWith("/dev/") ? resolve(path) : []);
+  const twice = files.find((file, index) => files.indexOf(file) < index);
+  if (twice) throw new A2ashError("usage", `Cannot use "${twice}" for two things in one run`);
 }

@@ -13,12 +13,12 @@ import { PendingWork } from "./pending_work.ts";
 import { onStrayError, Shell } from "../shell.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** For how many milliseconds code may go on printing to a closed pipe, so as to reach its checks. */
+/** How many milliseconds a script gets to finish its assertions after its output pipe closes. */
 const PIPE_GRACE = 2000;
 /** The status of a program that a closed pipe has ended: 128 + SIGPIPE. */
 const CUT_SHORT = 141;
 
-/** Ends code that keeps printing to a closed pipe. It may have checks left, so it has not passed. */
+/** Ends a script that keeps printing to a closed pipe. It fails, since assertions may be left. */
 function stopEndlessOutput(): void {
   let goneAt: number | undefined;
   stdout.onGone = () => {

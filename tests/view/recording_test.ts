@@ -58,7 +58,7 @@ Deno.test("a path that cannot be written is refused before the agent is called",
     const [flags, message] of [
       [["--har", "missing/out.har"], /Cannot write "missing\/out.har": no such folder/],
       [["--trace", "."], /Cannot write ".": it is a folder/],
-      [["--har", "out", "--trace", "./out"], /both --har and --trace/],
+      [["--har", "out", "--trace", "./out"], /for two things/],
     ] as const
   ) {
     const { code, stderr } = await a2ash(["send", "-a", agent.url, ...flags, "hi"]);

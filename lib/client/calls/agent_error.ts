@@ -88,7 +88,7 @@ export function rootUrlHint({ site, options }: Connection): string | undefined {
     }`;
 }
 
-/** An agent may show a task only to the identity that began it, which a shared secret cannot keep. */
+/** Explains a task that is not found on SLIM, where a shared secret gives each run a new identity. */
 function hiddenTaskHint({ endpoint, site }: Connection, { name }: WireError): string | undefined {
   const { jwt, spire } = site.options.slim ?? {};
   if (name !== "TaskNotFoundError" || !traitsOf(endpoint.binding).relayed || jwt || spire) return;

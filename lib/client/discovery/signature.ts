@@ -15,7 +15,10 @@ import type { FoundCard } from "./fetch_card.ts";
 /** Each signature may cost a request, so a card cannot ask for more than this. */
 const MAX_SIGNATURES = 8;
 
-/** What is known of a card's signatures. SDKs sign different forms, so a failure proves no forgery. */
+/**
+ * What is known of a card's signatures. SDKs write a card differently before they sign it, so a
+ * signature that does not verify may still be genuine.
+ */
 export type SignatureReport =
   | { status: "absent" }
   | { status: "unverifiable"; reason: string; formsTried: SignedForm["name"][] }

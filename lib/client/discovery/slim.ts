@@ -1,4 +1,4 @@
-/** Finding an agent on SLIM. The rule throughout: only a node that the user named is used. */
+/** Finds an agent on SLIM. Only a node that the user named is ever used. */
 import { isSlimUrl, nodeUrl, parseSlimAddress, slimUrl } from "../../net/slim_address.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { Transport } from "../../wire/transport.ts";

@@ -38,8 +38,9 @@ export function draftOf(log: TrafficLog, exchange?: ExchangeRef): Draft {
 }
 
 /**
- * Sends a request as it is written, through whichever of `agents` serves its URL, or else the first, and gives the exchange
- * whatever the answer. Credentials go with it only if it still holds their masks.
+ * Sends a request as it is written, and gives the exchange whatever the answer. It goes through the
+ * agent that serves its URL, or else the first. Credentials are added only if the request still has
+ * `[masked]` in their place.
  *
  * @throws {A2ashError} If no answer comes.
  */

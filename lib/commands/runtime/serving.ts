@@ -1,5 +1,4 @@
 /** What `tap` and `mock` print while they serve. */
-import { once } from "node:events";
 import { type Exchange, faultOf } from "../../protocol/exchange.ts";
 import { stderr, stdout } from "../../terminal/channels.ts";
 import { printSeries } from "../../terminal/print_data.ts";
@@ -59,11 +58,4 @@ export function printCalls(session: CommandSession): void {
     timers.delete(exchange);
     queue(exchange);
   });
-}
-
-/** Resolves at Ctrl-C or SIGTERM. */
-export async function untilStopped(session: CommandSession): Promise<void> {
-  const { signal } = session;
-  session.isServing = true;
-  if (!signal.aborted) await once(signal, "abort");
 }

@@ -1,7 +1,10 @@
 /** `--debug`, `--har` and `--trace`. */
-import { resolve } from "node:path";
-import { A2ashError } from "../../protocol/error.ts";
-import { checkWritable, type OutputKind, saveFile } from "../../store/output_file.ts";
+import {
+  checkWritable,
+  type OutputKind,
+  refuseSharedPaths,
+  saveFile,
+} from "../../store/output_file.ts";
 import { harFile } from "../../view/traffic/har.ts";
 import { tracePage } from "../../view/html/trace.ts";
 import { errorView } from "../../view/problem.ts";
@@ -20,15 +23,13 @@ const TRACE: OutputKind = { name: "trace", start: /^<!DOCTYPE html>.*<title>a2as
 /**
  * Shows the traffic for `--debug`, and saves it on disposal for `--har` and `--trace`.
  *
- * @throws {A2ashError} At once, if a file could not be written or would replace another kind of file.
+ * @throws {A2ashError} At once, if a file cannot be written or holds something else.
  */
 export async function record(
   log: TrafficLog,
   { debug, har, trace }: Pick<Settings, "debug" | "har" | "trace">,
 ): Promise<Disposable> {
-  if (har && trace && resolve(har) === resolve(trace)) {
-    throw new A2ashError("usage", `Cannot write both --har and --trace to "${har}"`);
-  }
+  refuseSharedPaths([har, trace]);
   const files = ([[har, HAR, harFile], [trace, TRACE, tracePage]] as const)
     .flatMap(([path, kind, render]) => path ? [{ path, kind, render }] : []);
   for (const { path, kind } of files) await checkWritable(path, kind);

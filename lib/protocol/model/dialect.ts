@@ -7,6 +7,9 @@ import type { Binding, Version } from "../types.ts";
 /** A JSON form of the data model. 0.3 has two: one for JSON-RPC, and one derived from its protobuf. */
 export type Dialect = "1.0" | "0.3-json" | "0.3-proto";
 
+/** A dialect of A2A 0.3. */
+export type V03Dialect = Exclude<Dialect, "1.0">;
+
 /** The types of each dialect. A type has the same name, its 1.0 name, in all three. */
 export const MODELS: Readonly<Record<Dialect, Model>> = {
   "1.0": defineModel(V1_TYPES),

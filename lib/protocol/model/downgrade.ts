@@ -1,11 +1,9 @@
 /** Rewrites 1.0 requests in the two dialects of 0.3. Responses come back through `decode`. */
-import type { Dialect } from "./dialect.ts";
+import type { V03Dialect } from "./dialect.ts";
 import { A2ashError } from "../error.ts";
 import { elements, excerpt, isObject, members } from "../json.ts";
 import type { OperationName } from "../operations.ts";
 import type { JsonObject, Part } from "../types.ts";
-
-type Legacy = Exclude<Dialect, "1.0">;
 
 /**
  * The params of an operation in a dialect of 0.3, which has no tenants.
@@ -15,7 +13,7 @@ type Legacy = Exclude<Dialect, "1.0">;
 export function downgrade(
   operation: OperationName,
   params: JsonObject,
-  dialect: Legacy,
+  dialect: V03Dialect,
 ): JsonObject {
   const { tenant: _, taskId, id, ...rest } = params;
   const json = dialect === "0.3-json";
@@ -48,14 +46,14 @@ export function downgrade(
   }
 }
 
-function downgradeMessage({ parts, ...message }: JsonObject, dialect: Legacy): JsonObject {
+function downgradeMessage({ parts, ...message }: JsonObject, dialect: V03Dialect): JsonObject {
   const content = elements(parts).map((part) => downgradePart(members(part), dialect));
   if (dialect === "0.3-proto") return { ...message, content };
   const role = message.role && String(message.role).replace("ROLE_", "").toLowerCase();
   return { kind: "message", ...message, role, parts: content };
 }
 
-function downgradePart(part: Part, dialect: Legacy): JsonObject {
+function downgradePart(part: Part, dialect: V03Dialect): JsonObject {
   const { text, raw, url, data, metadata, filename: name, mediaType: mimeType } = part;
   const json = dialect === "0.3-json";
   if (text !== undefined) return json ? { kind: "text", text, metadata } : { text, metadata };
@@ -72,7 +70,7 @@ function downgradePart(part: Part, dialect: Legacy): JsonObject {
   return json ? { kind: "data", data, metadata } : { data: { data }, metadata };
 }
 
-function downgradeConfiguration(configuration: JsonObject, dialect: Legacy): JsonObject {
+function downgradeConfiguration(configuration: JsonObject, dialect: V03Dialect): JsonObject {
   const { returnImmediately, taskPushNotificationConfig: push, ...rest } = configuration;
   const pushKey = dialect === "0.3-json" ? "pushNotificationConfig" : "pushNotification";
   return {

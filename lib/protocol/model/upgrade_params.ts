@@ -3,15 +3,13 @@ import { elements, isObject, members } from "../json.ts";
 import type { OperationName } from "../operations.ts";
 import type { JsonObject } from "../types.ts";
 import { decode } from "./decode.ts";
-import type { Dialect } from "./dialect.ts";
-
-type Legacy = Exclude<Dialect, "1.0">;
+import type { V03Dialect } from "./dialect.ts";
 
 /** The 1.0 params of a request that was written in a dialect of 0.3. It never throws. */
 export function upgradeParams(
   operation: OperationName,
   params: JsonObject,
-  dialect: Legacy,
+  dialect: V03Dialect,
 ): JsonObject {
   const { name, parent, pushNotificationConfigId, ...rest } = params;
   // The proto names a resource `tasks/ID` or `tasks/ID/pushNotificationConfigs/ID`.
@@ -41,7 +39,7 @@ export function upgradeParams(
   }
 }
 
-function upgradeConfiguration(old: JsonObject, dialect: Legacy): JsonObject | undefined {
+function upgradeConfiguration(old: JsonObject, dialect: V03Dialect): JsonObject | undefined {
   const { blocking, pushNotificationConfig, pushNotification, acceptedOutputModes, ...rest } = old;
   const push = pushNotificationConfig ?? pushNotification;
   const configuration = defined({
