@@ -1,4 +1,5 @@
 import type { CredentialOptions } from "../lib/auth/credentials.ts";
+import type { WebhookOptions } from "../lib/client/webhook.ts";
 import type { Binding } from "../lib/protocol/types.ts";
 import type { Level, TestResult } from "./results.ts";
 
@@ -23,6 +24,18 @@ export interface BoundResult {
   binding: Binding;
   /** How it went. */
   result: TestResult;
+}
+
+/**
+ * A webhook that is being served.
+ *
+ * @internal
+ */
+export interface ServedWebhook {
+  /** The URL that agents are given. */
+  readonly url: string;
+  /** Stops serving it. */
+  close(): void | Promise<void>;
 }
 
 /** Options for `runScenarios` and `runConformance`. */
@@ -56,6 +69,12 @@ export interface RunOptions extends Selection {
   webhookUrl?: string;
   /** The `host:port` on which the webhook receiver listens. */
   webhookBind?: string;
+  /**
+   * Serves the webhook on a server that `webhookUrl` already leads to, so that no port is opened.
+   *
+   * @internal
+   */
+  serveWebhook?(options: WebhookOptions): ServedWebhook;
   /** A second caller, who must not see the first one's tasks. */
   other?: CredentialOptions;
   /** A caller who is known to the agent but lacks permission. */
@@ -74,4 +93,10 @@ export interface RunOptions extends Selection {
   onProgress?(done: number, total: number): void;
   /** Called for each test once it has ended on all its bindings, in the order of the files. */
   onTest?(results: BoundResult[]): void;
+  /**
+   * Like `onTest`, but a test does not wait for those before it.
+   *
+   * @internal
+   */
+  onTestEnd?(results: BoundResult[]): void;
 }

@@ -7,7 +7,7 @@ import { isSecretName } from "../../lib/protocol/secrets.ts";
 import { explainTest } from "../explain/explain.ts";
 import { describeRequirements, requirementsOf } from "../explain/requirements.ts";
 import { isForVersion, variantOf } from "../explain/variant.ts";
-import type { RunOptions } from "../options.ts";
+import type { BoundResult, RunOptions } from "../options.ts";
 import { checkAccess, probe } from "./reachability.ts";
 import { countOutcomes, type RunResult, type TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
@@ -98,7 +98,7 @@ async function runAll(
   tested: BindingState[],
 ): Promise<Map<BindingState, TestResult[]>> {
   const { profile, options, signal } = run;
-  const { onProgress, onTest } = options;
+  const { onProgress, onTest, onTestEnd } = options;
   const limit = pLimit(options.jobs ?? profile.jobs);
   const turns = new Turns();
   const crashes: unknown[] = [];
@@ -145,16 +145,23 @@ async function runAll(
     all ??= Promise.all(rows.flat().map(({ pending }) => pending));
   total = rows.reduce((sum, row, i) => sum + row.length * trialsOf(tests[i], options).count, 0);
   const results = new Map<BindingState, TestResult[]>(tested.map((target) => [target, []]));
-  for (const row of rows) {
+  async function finish(row: typeof rows[number]): Promise<BoundResult[]> {
     const ended = await Promise.all(row.map(async ({ target, doubts, pending }) => {
-      const result = await pending;
-      const decided = await decideDoubts(result, doubts, allTests);
-      return decided === result ? result : weigh(decided, target);
+      const first = await pending;
+      const decided = await decideDoubts(first, doubts, allTests);
+      const result = decided === first ? first : weigh(decided, target);
+      return { binding: target.endpoint.binding, result };
     }));
+    if (crashes.length === 0) onTestEnd?.(ended);
+    return ended;
+  }
+  const endings = rows.filter((row) => row.length > 0)
+    .map((row) => ({ row, ending: finish(row).catch((error) => (crashes.push(error), [])) }));
+  for (const { row, ending } of endings) {
+    const ended = await ending;
     if (crashes.length > 0) throw crashes[0];
-    row.forEach(({ target }, index) => results.get(target)!.push(ended[index]));
-    if (row.length === 0) continue;
-    onTest?.(row.map(({ target }, i) => ({ binding: target.endpoint.binding, result: ended[i] })));
+    row.forEach(({ target }, index) => results.get(target)!.push(ended[index].result));
+    onTest?.(ended);
   }
   return results;
 }

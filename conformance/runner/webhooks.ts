@@ -1,10 +1,10 @@
 import { isLoopback, parseAddress } from "../../lib/net/hosts.ts";
 import type { Agent } from "../../lib/client/agent.ts";
-import { type Delivery, listen, type Receiver } from "../../lib/client/webhook_receiver.ts";
+import { type Delivery, listen } from "../../lib/client/webhook_receiver.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
-import type { RunOptions } from "../options.ts";
+import type { RunOptions, ServedWebhook } from "../options.ts";
 import { skip } from "../assertions/check.ts";
 
 /** The URL used when there is no receiver. `.invalid` is reserved, so nothing can be delivered there. */
@@ -44,7 +44,7 @@ export class Webhooks {
   readonly #options: RunOptions;
   readonly #reachable: boolean;
   readonly #deliveries = new Map<unknown, Delivery[]>();
-  #receiver?: Promise<Receiver>;
+  #receiver?: Promise<ServedWebhook>;
   #arrival = Promise.withResolvers<void>();
 
   constructor(agent: Agent, options: RunOptions) {
@@ -79,23 +79,7 @@ export class Webhooks {
   /** Starts listening, unless nothing could arrive. */
   async open(): Promise<void> {
     if (!this.#reachable) return;
-    const { webhookUrl, webhookBind = webhookUrl && bindFor(webhookUrl) } = this.#options;
-    const onDelivery = (delivery: Delivery): void => {
-      const earlier = this.#deliveries.get(delivery.taskId) ?? [];
-      earlier.push(delivery);
-      this.#deliveries.set(delivery.taskId, earlier);
-      this.#arrival.resolve();
-      this.#arrival = Promise.withResolvers();
-    };
-    const [agent, { session }] = [this.sender, this.#agent];
-    this.#receiver ??= listen({
-      agent,
-      session,
-      webhookUrl,
-      webhookBind,
-      verify: false,
-      onDelivery,
-    });
+    this.#receiver ??= this.#serve();
     this.url = (await this.#receiver).url;
   }
 
@@ -114,5 +98,22 @@ export class Webhooks {
   /** Stops listening. */
   async close(): Promise<void> {
     await this.#receiver?.then((receiver) => receiver.close(), () => {});
+  }
+
+  async #serve(): Promise<ServedWebhook> {
+    const { webhookUrl, serveWebhook } = this.#options;
+    const [agent, { session }] = [this.sender, this.#agent];
+    const options = { session, verify: false, onDelivery: this.#keep.bind(this) };
+    if (serveWebhook) return serveWebhook({ ...options, version: () => agent?.endpoint.version });
+    const { webhookBind = webhookUrl && bindFor(webhookUrl) } = this.#options;
+    return await listen({ ...options, agent, webhookUrl, webhookBind });
+  }
+
+  #keep(delivery: Delivery): void {
+    const earlier = this.#deliveries.get(delivery.taskId) ?? [];
+    earlier.push(delivery);
+    this.#deliveries.set(delivery.taskId, earlier);
+    this.#arrival.resolve();
+    this.#arrival = Promise.withResolvers();
   }
 }

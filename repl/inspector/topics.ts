@@ -24,7 +24,8 @@ export interface Topics {
   /** The latest runs, by the agent's id and the kind of run. */
   testRuns: TestRunView;
   /** The tests that have ended, by the run's id and the test's. */
-  testRows: TestRow;
+  /** Rows arrive as their tests end, and `place` puts them in the order of the suite. */
+  testRows: TestRow & { place: number };
 }
 
 /** A topic, a key, and the key's new value; with no value, the key is gone. */

@@ -75,3 +75,19 @@ Deno.test(".inspect shows the REPL's session, and the REPL follows on from the p
   await page.until("turns", ({ state }) => state === "message");
   assert.equal(page.values("agents").length, 1);
 });
+
+Deno.test("with .inspect, the REPL prints the findings of its own calls only", async () => {
+  await using agent = showcaseAgent();
+  using home = new Home();
+  await using repl = new Terminal(home, [agent.url]);
+  await repl.shows(/a2a>/);
+  await repl.enter(".inspect --no-open");
+  const [url] = await repl.shows(/http:\S+token=[\da-f-]{36}/);
+  await using page = await signIn(url);
+  const { id } = await page.until("agents", ({ status }) => status === "ready");
+  await page.call(`POST chat/${id}/messages`, { text: "faulty" });
+  const { findings: [{ rule }] } = await page.until("turns", ({ status }) => status === "done");
+  await repl.enter("1 + 1");
+  assert.ok(!repl.screen.includes(rule), repl.screen);
+  assert.match(await repl.enter('send("faulty")'), new RegExp(rule));
+});

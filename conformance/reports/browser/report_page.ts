@@ -29,7 +29,7 @@ showPage(
     "header",
     {},
     h("p", "byline muted", h("span", "brand", command), h("span", {}, when)),
-    h("h1", {}, agent.name, " ", h("span", "muted", agent.version)),
+    h("h1", {}, agent.name, " ", h("span", "muted", agent.version && `version ${agent.version}`)),
     h("p", "muted", h("code", {}, agent.url)),
   ),
   h("main", {}, view.element),

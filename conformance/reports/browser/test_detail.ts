@@ -34,7 +34,7 @@ export function testDetail(test: TestRow, options: DetailOptions): HTMLElement {
   const about = [
     ...id === name ? [] : [h("code", {}, id)],
     ...citations.map(specLinks),
-    ...[suite, requirements.join(", ")].filter(Boolean),
+    ...[suite, requirements.filter((each) => each !== id).join(", ")].filter(Boolean),
   ];
   return h(
     "div",

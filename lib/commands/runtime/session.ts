@@ -52,6 +52,8 @@ export class CommandSession extends Session {
   readonly signal: AbortSignal;
   /** Whether findings are printed as they are made. A command that reports them itself clears it. */
   warnings = true;
+  /** Whether the call that is running belongs to a front end that shows its findings itself. */
+  isShownElsewhere: () => boolean = () => false;
   /** The faults that have been shown. Clearing it lets them show again. */
   readonly warned: Set<string> = new Set();
   /** Whether it is a server, for which a signal is the usual way to end. */
@@ -110,7 +112,8 @@ export class CommandSession extends Session {
 
   /** Prints each fault that has not been shown yet. */
   warn(findings: Finding[]): void {
-    for (const finding of this.warnings ? findings : []) {
+    if (!this.warnings || this.isShownElsewhere()) return;
+    for (const finding of findings) {
       if (this.warned.has(faultOf(finding)) || this.warned.has(finding.message)) continue;
       this.warned.add(faultOf(finding)).add(finding.message);
       stderr.line(findingView(finding));

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import type { CommandSession } from "../../../lib/commands/runtime/session.ts";
 import { Hono } from "../../../lib/deps/hono.ts";
 import type { Resolved } from "../../../lib/settings/resolve_agent.ts";
@@ -36,10 +37,15 @@ export interface Inspector {
  * @throws {A2ashError} If the address cannot be listened on.
  */
 export function startInspector(session: CommandSession, options: InspectorOptions = {}): Inspector {
-  const { host = "127.0.0.1", first } = options;
+  const { host = "127.0.0.1", first, webhookUrl } = options;
   const app = new Hono();
   const stop = new AbortController();
-  const server = listen(host, options.port, stop.signal, app.fetch);
+  // The page shows the findings of its own calls, so a REPL on this session must not print them.
+  const forPage = new AsyncLocalStorage<true>();
+  session.isShownElsewhere = () => forPage.getStore() === true;
+  const answer = (request: Request): Response | Promise<Response> =>
+    forPage.run(true, () => app.fetch(request));
+  const server = listen(host, options.port, stop.signal, answer);
   session.cleanup.defer(() => (stop.abort(), server.finished));
 
   const { port } = server.addr;
@@ -47,10 +53,7 @@ export function startInspector(session: CommandSession, options: InspectorOption
   const origin = `http://${WILDCARDS[hostname] ?? hostname}:${port}`;
   const token = crypto.randomUUID();
   const workbench = session.cleanup.use(
-    new Workbench(session, {
-      local: localAgents(session),
-      webhookUrl: options.webhookUrl ?? origin,
-    }),
+    new Workbench(session, { local: localAgents(session), origin, webhookUrl }),
   );
   app.all("/hooks/:id/*", (c) => workbench.webhooks.receive(c.req.param("id"), c.req.raw))
     .route("/", createApp(admitByToken({ token, hostname, port, workbench })));

@@ -15,7 +15,9 @@ const MAX_UPLOAD = parseSize("64MiB");
 export interface WorkbenchOptions {
   /** The agents that this machine knows by name. Without them, only addresses are taken. */
   local?: LocalAgents;
-  /** Where agents reach this server. Without it, push notifications are not received. */
+  /** Where this server listens. Without it, push notifications are not received. */
+  origin?: string;
+  /** Where agents reach this server, if not at `origin`. */
   webhookUrl?: string;
   /** The largest request that a page may make, in bytes. */
   maxUpload?: number;
@@ -53,7 +55,7 @@ export class Workbench implements AsyncDisposable {
     this.agents = this.cleanup.use(
       new AgentList({ session, feed, files, signal, local: options.local }),
     );
-    this.webhooks = new Webhooks(feed, options.webhookUrl);
+    this.webhooks = new Webhooks(feed, options);
     this.publishFeatures();
   }
 

@@ -49,8 +49,9 @@ export class AgentEntry {
   readonly #closed = new AbortController();
   /** The connections that this entry opened, the first with `connect` and the rest with `using`. */
   readonly #owned: Agent[] = [];
-  /** Earlier connections, which are closed once no turn is under way. */
+  /** Earlier connections, which are closed once no turn or test run is under way. */
   readonly #retired: Agent[] = [];
+  #holds = 0;
   #agent?: Agent;
   #trouble?: AgentView["trouble"];
   #status: AgentView["status"] = "connecting";
@@ -134,6 +135,17 @@ export class AgentEntry {
     }
   }
 
+  /** Keeps the present connection open, even after a reconnection, until the hold is disposed of. */
+  hold(): AsyncDisposable {
+    this.#holds++;
+    return {
+      [Symbol.asyncDispose]: () => {
+        this.#holds--;
+        return this.#closeRetired();
+      },
+    };
+  }
+
   /** Switches to another of the agent's interfaces. Calls that are under way carry on. */
   switchTo({ binding, version }: Pick<Endpoint, "binding" | "version">): void {
     const choice = { transport: binding, version };
@@ -196,7 +208,7 @@ export class AgentEntry {
   }
 
   async #closeRetired(): Promise<void> {
-    if (this.transcript.running > 0) return;
+    if (this.transcript.running > 0 || this.#holds > 0) return;
     const { session } = this.#surroundings;
     await Promise.all(this.#retired.splice(0).map((agent) => session.remove(agent)));
   }

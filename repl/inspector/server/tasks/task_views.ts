@@ -10,9 +10,11 @@ const GIST_LENGTH = 160;
 const MAX_LISTED = 100;
 
 /** A task as a row of the list. */
-export function taskRow({ id, contextId, status, history = [] }: Task): TaskRow {
+export function taskRow({ id, contextId, status, history = [], artifacts = [] }: Task): TaskRow {
   const asked = history.find(({ role }) => role === "ROLE_USER");
-  const gist = cut(messageText(asked) || messageText(status.message), GIST_LENGTH);
+  const about = messageText(asked) || messageText(status.message) ||
+    (artifacts[0] ? artifactText(artifacts[0]) : "");
+  const gist = cut(about, GIST_LENGTH);
   return { id, contextId, state: stateName(status.state), updated: status.timestamp, gist };
 }
 

@@ -1,4 +1,5 @@
-import { type Delivery, Webhook } from "../../../../lib/client/webhook.ts";
+import type { RunOptions } from "../../../../conformance/options.ts";
+import { type Delivery, Webhook, type WebhookOptions } from "../../../../lib/client/webhook.ts";
 import { parseAddress } from "../../../../lib/net/hosts.ts";
 import { A2ashError } from "../../../../lib/protocol/error.ts";
 import type { TaskPushNotificationConfig } from "../../../../lib/protocol/types.ts";
@@ -14,16 +15,22 @@ const SUMMARY_WIDTH = 200;
 
 /** The webhooks under the inspector's own `/hooks/`. Each has a random id and token. */
 export class Webhooks {
-  /** Where agents reach this server. Without it, nothing is received. */
-  baseUrl?: string;
+  readonly #origin?: string;
+  /** The address that the user gave for this server, such as a tunnel's. */
+  #given?: string;
   readonly #feed: Feed;
   readonly #open = new Map<string, Webhook>();
   /** The keys of the notifications in the feed, the oldest first. */
   readonly #listed: string[] = [];
 
-  constructor(feed: Feed, baseUrl: string | undefined) {
-    this.#feed = feed;
-    this.baseUrl = baseUrl && checked(baseUrl);
+  constructor(feed: Feed, { origin, webhookUrl }: { origin?: string; webhookUrl?: string }) {
+    [this.#feed, this.#origin] = [feed, origin];
+    this.#given = webhookUrl && checked(webhookUrl);
+  }
+
+  /** Where agents reach this server. Without it, nothing is received. */
+  get baseUrl(): string | undefined {
+    return this.#given ?? this.#origin;
   }
 
   /**
@@ -33,7 +40,7 @@ export class Webhooks {
    */
   moveTo(url: string): void {
     this.#requireBase();
-    this.baseUrl = checked(url);
+    this.#given = checked(url);
   }
 
   /**
@@ -43,19 +50,38 @@ export class Webhooks {
    */
   open(entry: AgentEntry): TaskPushNotificationConfig {
     const { session, endpoint: { version } } = entry.agent;
-    const webhook = new Webhook(new URL(`${this.#requireBase()}/hooks`), {
+    return this.#add({
       session,
       version: () => version,
       onDelivery: (delivery) => this.#list(entry, delivery),
-    });
-    this.#open.set(webhook.id, webhook);
-    if (this.#open.size > MAX_WEBHOOKS) this.#open.delete(this.#open.keys().next().value!);
-    return webhook.config;
+    }).config;
+  }
+
+  /**
+   * The options that bring a test run's notifications here. There are none until the user has given
+   * an address, since only then may an agent be blamed for not calling it.
+   */
+  forTestRun(): Pick<RunOptions, "webhookUrl" | "serveWebhook"> {
+    if (!this.#given) return {};
+    return {
+      webhookUrl: this.#given,
+      serveWebhook: (options) => {
+        const { id, config: { url } } = this.#add(options);
+        return { url, close: () => void this.#open.delete(id) };
+      },
+    };
   }
 
   /** Answers a request to `/hooks/ID`. */
   async receive(id: string, request: Request): Promise<Response> {
     return await this.#open.get(id)?.handle(request) ?? new Response(null, { status: 404 });
+  }
+
+  #add(options: WebhookOptions): Webhook {
+    const webhook = new Webhook(new URL(`${this.#requireBase()}/hooks`), options);
+    this.#open.set(webhook.id, webhook);
+    if (this.#open.size > MAX_WEBHOOKS) this.#open.delete(this.#open.keys().next().value!);
+    return webhook;
   }
 
   #requireBase(): string {

@@ -41,9 +41,8 @@ export const testRoutes = new Hono<Env>()
     const { loadSuite, TestRuns } = await runner();
     const { prompt, ...options } = c.req.valid("json");
     const entry = entryOf(c);
-    const { agent } = entry;
     void c.var.workbench.part(TestRuns).replace(entry, "conformance")
-      .start(agent, "conformance", loadSuite(), { ...options, prompt: prompt.trim() || undefined });
+      .start(entry, "conformance", loadSuite(), { ...options, prompt: prompt.trim() || undefined });
     return c.json({});
   })
   .post("/:id/scenarios", jsonBody(scenarioSchema), async (c) => {
@@ -56,9 +55,8 @@ export const testRoutes = new Hono<Env>()
       throw new A2ashError("usage", message, { hint: mistake.hint });
     }
     const entry = entryOf(c);
-    const { agent } = entry;
     void c.var.workbench.part(TestRuns).replace(entry, "scenarios")
-      .start(agent, "scenarios", tests, {});
+      .start(entry, "scenarios", tests, {});
     return c.json({});
   })
   .post("/:id/stop", jsonBody(v.object({ kind })), async (c) => {

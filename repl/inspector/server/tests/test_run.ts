@@ -8,8 +8,8 @@ import {
 } from "../../../../conformance/reports/results_data.ts";
 import { type Cells, rowsOf } from "../../../../conformance/reports/summary.ts";
 import type { RunResult } from "../../../../conformance/results.ts";
-import type { Agent } from "../../../../lib/client/agent.ts";
 import type { TestRunView } from "../../topics.ts";
+import type { AgentEntry } from "../agents/agent_entry.ts";
 import { problemOf } from "../problem.ts";
 import type { TestPace } from "../sharing.ts";
 import { ExchangeSet } from "../traffic/exchange_set.ts";
@@ -46,29 +46,34 @@ export class TestRun implements Disposable {
 
   /** Runs the tests. A run that cannot go ahead is shown as a problem, never thrown. */
   async start(
-    agent: Agent,
+    entry: AgentEntry,
     kind: RunResult["kind"],
     tests: readonly Test[],
     options: RunOptions,
   ): Promise<void> {
-    const { session, signal, options: { sharing } } = this.#workbench;
+    const { session, signal, webhooks, options: { sharing } } = this.#workbench;
     const firstExchange = session.log.exchanges.at(-1)?.id;
+    const places = new Map(tests.map(({ id }, place) => [id, place]));
+    const publishRow = (cells: Cells): void =>
+      this.#publishRow(cells, kind, places.get(cells[0].result.id) ?? tests.length);
     this.#publish({});
     try {
+      await using _hold = entry.hold();
       // A connection of its own keeps the run's messages out of the chat.
-      await using own = agent.using({});
+      await using own = entry.agent.using({});
       const run = (pace?: TestPace): Promise<RunResult> =>
         runTests(own, kind, tests, {
           ...options,
           ...pace,
+          ...webhooks.forTestRun(),
           signal: AbortSignal.any([signal, this.#stop.signal, pace?.signal ?? signal]),
           onProgress: (done, total) => this.#publish({ done, total }),
-          onTest: (cells) => this.#publishRow(cells as Cells, kind),
+          onTestEnd: (cells) => publishRow(cells as Cells),
         });
       const isTimed = tests.some(({ latency }) => latency);
       this.result = await (sharing?.runTests(run, isTimed) ?? run());
       // Broken rules, and which failures share a cause, are known only now.
-      for (const cells of rowsOf(this.result.bindings)) this.#publishRow(cells, kind);
+      for (const cells of rowsOf(this.result.bindings)) publishRow(cells);
       this.#publish({ status: "ended", overview: overviewOf(this.result) });
     } catch (error) {
       this.#publish({ status: "ended", problem: problemOf(error) });
@@ -98,7 +103,7 @@ export class TestRun implements Disposable {
     if (!this.#disposed) this.#workbench.feed.put("testRuns", this.#key, () => this.#view);
   }
 
-  #publishRow(cells: Cells, kind: RunResult["kind"]): void {
+  #publishRow(cells: Cells, kind: RunResult["kind"], place: number): void {
     if (this.#disposed) return;
     const { exchanges, summary } = this.#exchanges;
     for (const exchange of cells.flatMap(({ result }) => listedExchanges(result))) {
@@ -106,6 +111,10 @@ export class TestRun implements Disposable {
     }
     const key = `${this.id}/${cells[0].result.id}`;
     this.#rowKeys.add(key);
-    this.#workbench.feed.put("testRows", key, () => testRowOf(cells, kind, summary));
+    this.#workbench.feed.put(
+      "testRows",
+      key,
+      () => ({ ...testRowOf(cells, kind, summary), place }),
+    );
   }
 }

@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
-import { useSignal, type VNode } from "../../../../lib/deps/preact.ts";
+import { useEffect, useRef, useSignal, type VNode } from "../../../../lib/deps/preact.ts";
 import type { AgentView } from "../../topics.ts";
 import { api, useAction } from "../api.ts";
 import { features } from "../state.ts";
@@ -32,10 +32,18 @@ export function Credentials({ agent }: { agent: AgentView }): VNode {
   const { id, credentials, wants } = agent;
   const kind = useSignal(likeliestKind(agent));
   const removal = useAction();
+  const section = useRef<HTMLElement>(null);
+  // "Set credentials" leads here, and takes the focus with it when it goes.
+  useEffect(() => {
+    const isLost = document.activeElement === document.body;
+    if (isLost && agent.trouble === "unauthorized") {
+      section.current!.querySelector("input")?.focus();
+    }
+  }, []);
   const remove = (key: string): unknown =>
     removal.run(() => api.agents[":id"].credentials.$delete({ param: { id }, json: { key } }));
   return (
-    <section class="vstack" aria-label="Credentials">
+    <section class="vstack" aria-label="Credentials" ref={section}>
       <div>
         <h3>Credentials</h3>
         <p class="muted">

@@ -37,7 +37,8 @@ export function CardSummary({ agent, report, card, onFinding }: Props): VNode {
       <section class="vstack">
         <div>
           <h2>
-            {card.name || "No name"} <span class="muted version">{card.version}</span>
+            {card.name || "No name"}{" "}
+            {card.version && <span class="muted version">version {card.version}</span>}
           </h2>
           <p class="prose">{card.description}</p>
         </div>

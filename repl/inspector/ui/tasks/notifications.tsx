@@ -14,12 +14,9 @@ import { timeOf } from "../words.ts";
 export function Notifications(
   { agent, taskId }: { agent: AgentView; taskId?: string },
 ): VNode | null {
-  const action = useAction();
-  const { webhookUrl } = features.value;
-  if (!webhookUrl || !agent.canPush) return null;
+  if (!features.value.webhookUrl || !agent.canPush) return null;
   const arrived = [...topic("notifications").value.values()]
     .filter((each) => each.agent === agent.id && (!taskId || each.taskId === taskId)).reverse();
-  const submit = submitting(({ url }) => action.run(() => api.webhook.$put({ json: { url } })));
   return (
     <section class="vstack tight" aria-label="Notifications">
       <h3>Notifications</h3>
@@ -44,22 +41,33 @@ export function Notifications(
             ))}
           </ol>
         )}
-      <details>
-        <summary>Agents reach this inspector at {webhookUrl}</summary>
-        <form class="vstack indented" onSubmit={submit}>
-          <TextField
-            label="Public address, such as a tunnel's"
-            flag="--webhook-url"
-            name="url"
-            initial={webhookUrl}
-            required
-          />
-          <ProblemNote problem={action.problem.value} />
-          <div>
-            <button type="submit" class="button">Use for new configs</button>
-          </div>
-        </form>
-      </details>
+      <WebhookAddress agent={agent} />
     </section>
+  );
+}
+
+/** Says where an agent that can push reaches the inspector, and opens to a form that changes it. */
+export function WebhookAddress({ agent }: { agent: AgentView }): VNode | null {
+  const action = useAction();
+  const { webhookUrl } = features.value;
+  if (!webhookUrl || !agent.canPush) return null;
+  const submit = submitting(({ url }) => action.run(() => api.webhook.$put({ json: { url } })));
+  return (
+    <details>
+      <summary>Agents reach this inspector at {webhookUrl}</summary>
+      <form class="vstack indented" onSubmit={submit}>
+        <TextField
+          label="Public address, such as a tunnel's"
+          flag="--webhook-url"
+          name="url"
+          initial={webhookUrl}
+          required
+        />
+        <ProblemNote problem={action.problem.value} />
+        <div>
+          <button type="submit" class="button">Use from now on</button>
+        </div>
+      </form>
+    </details>
   );
 }

@@ -3,6 +3,7 @@
 import type { VNode } from "../../../../lib/deps/preact.ts";
 import type { AgentView } from "../../topics.ts";
 import { persistent } from "../state.ts";
+import { WebhookAddress } from "../tasks/notifications.tsx";
 import { Segments } from "../widgets/controls.tsx";
 import { ConformanceForm } from "./conformance_form.tsx";
 import { type RunKind, RunResults } from "./run.tsx";
@@ -27,6 +28,7 @@ export function TestsPane({ agent }: { agent: AgentView }): VNode {
         {kind === "conformance"
           ? <ConformanceForm agent={agent} />
           : <ScenarioForm agent={agent} />}
+        <WebhookAddress agent={agent} />
         <RunResults key={kind} agent={agent} kind={kind} />
       </div>
     </div>

@@ -44,7 +44,11 @@ export function RunButton({ label, action, disabled, ...props }: RunButtonProps)
   }
   // It is one element throughout, so that it keeps the keyboard's focus.
   return status === "ended"
-    ? <button type="submit" class="button primary" disabled={disabled}>{label}</button>
+    ? (
+      <button type="submit" class="button primary" disabled={disabled}>
+        {action.busy.value ? "Starting…" : label}
+      </button>
+    )
     : (
       <button type="button" class="button" onClick={stop}>
         {status === "running" ? "Stop" : "Stopping…"}
@@ -88,6 +92,11 @@ export function RunResults(props: Props): VNode | null {
           ))}
         </div>
       )}
+      {overview && kind === "conformance" && (
+        <p class="muted">
+          Advice may name a flag that has no field above. Give it to <code>a2ash conformance</code>.
+        </p>
+      )}
       <ProblemNote problem={saving.problem.value} />
       <Results key={run.id} run={run} />
     </section>
@@ -107,7 +116,8 @@ function Results({ run: { id, overview } }: { run: TestRunView }): VNode {
         }, `Show #${row.id} in Traffic`),
     }), []);
   const all = topic("testRows").value;
-  const rows = [...all].filter(([key]) => key.startsWith(id)).map(([, row]) => row);
+  const rows = [...all].filter(([key]) => key.startsWith(id)).map(([, row]) => row)
+    .sort((a, b) => a.place - b.place);
   useLayoutEffect(() => host.current!.replaceChildren(view.element), []);
   useLayoutEffect(() => view.update(rows, overview), [all, overview]);
   return <div ref={host} hidden={rows.length === 0 && !overview} />;
