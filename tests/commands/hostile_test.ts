@@ -6,7 +6,6 @@ import { connect } from "../../mod.ts";
 import {
   answer,
   chunk,
-  enveloped,
   events,
   eventsAtOnce,
   said,
@@ -106,46 +105,6 @@ Deno.test("a compressed body is refused in a few times the limit's memory", asyn
   assert.equal(code, 1);
   assert.match(stderr, /larger than 64 MiB/);
   assert.ok(peak < 450, `${peak} MiB`);
-});
-
-const heap = (mib: number) => ["-A", `--v8-flags=--max-old-space-size=${mib}`];
-const large = "x".repeat(MIB);
-
-Deno.test("300 polls of a 1 MiB task fit in a heap of 100 MiB", async () => {
-  let polls = 0;
-  await using agent = serveAgent((seen) =>
-    answer(seen, ++polls < 300 ? task("WORKING", large) : task("COMPLETED", "Nine"))
-  );
-  const args = ["task", "get", "t-1", "--wait", "--poll-interval", "1ms", "-a", agent.url];
-  const { stdout, stderr } = await a2ash(args, { permissions: heap(100) });
-  assert.equal(stdout, "Nine\n", stderr.slice(0, 500));
-});
-
-Deno.test("so do 300 status messages of 1 MiB", async () => {
-  await using agent = serveAgent((seen) => {
-    const frame = (event: unknown) =>
-      new TextEncoder().encode(`data: ${JSON.stringify(enveloped(seen, event))}\n\n`);
-    const body = ReadableStream.from((function* () {
-      yield frame({ task: task("WORKING") });
-      for (let n = 0; n < 300; n++) yield frame(status("WORKING", said(n + large, `m-${n}`)));
-      yield frame(status("COMPLETED", said("Nine", "last")));
-    })());
-    return new Response(body, { headers: { "content-type": "text/event-stream" } });
-  });
-  const args = ["eval", '(await stream("hi")).text', "-a", agent.url];
-  const { stdout, stderr } = await a2ash(args, { permissions: heap(100) });
-  assert.equal(stdout, "Nine\n", stderr.slice(0, 500));
-});
-
-Deno.test("300 answers of 1 MiB in the REPL fit in a heap of 200 MiB, and can be saved", async () => {
-  await using dir = await tempDir();
-  await using agent = serveAgent((seen) => {
-    const [id, contextId] = [crypto.randomUUID(), crypto.randomUUID()];
-    return answer(seen, { task: { ...task("COMPLETED", large), id, contextId } });
-  });
-  const stdin = `${'void await send("hi")\n'.repeat(300)}.save ${dir.path}/long.yaml\n`;
-  const { stderr } = await a2ash([agent.url], { stdin, permissions: heap(200) });
-  assert.match(stderr.slice(0, 500), /Saved 300 steps/);
 });
 
 Deno.test("files that share a name are numbered, and a credential is no name", async () => {

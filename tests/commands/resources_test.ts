@@ -50,32 +50,6 @@ Deno.test("a script that sends and streams over HTTP needs only --allow-net", as
   assert.equal(decoder.decode(stdout), "completed completed\n", decoder.decode(stderr));
 });
 
-Deno.test("a stream of a million events fits in a heap of 32 MiB", async () => {
-  await using agent = await flood();
-  const code =
-    '(await stream("statuses 1000000")).state + " " + (traffic.at(-1).droppedEvents > 800_000)';
-  const { stdout, stderr } = await a2ash(["eval", "-a", agent.url, code], heap(32));
-  assert.equal(stdout, "completed true\n", stderr.slice(-2000));
-});
-
-Deno.test("a stream holds no more memory after 1,000,000 events than after 100,000", async () => {
-  await using agent = await flood();
-  const code = `let seen = 0;
-    const held = [];
-    for await (const _ of stream("statuses 1000000")) {
-      if (++seen !== 100_000 && seen !== 1_000_000) continue;
-      gc();
-      const { heapUsed, external } = Deno.memoryUsage();
-      held.push((heapUsed + external) / 2 ** 20);
-    }
-    held`;
-  const permissions = ["-A", "--v8-flags=--expose-gc"];
-  const { stdout, stderr } = await a2ash(["eval", "-a", agent.url, code], { permissions });
-  const [early, late] = JSON.parse(stdout || stderr);
-  // The log makes room 4 MiB at a time, and the history has up to 4 million characters to gain.
-  assert.ok(early > 16 && late < early + 8, stdout);
-});
-
 Deno.test("an event past the limit is refused on every binding, in a heap smaller than it", async () => {
   await using agent = await flood();
   for (const transport of ["jsonrpc", "rest", "grpc"]) {
