@@ -38,7 +38,9 @@ export async function ask({ url, ...request }: WireRequest, route: Route): Promi
   const identity = route.identifiesTo?.(new URL(url)) && { cert, key };
   using network = route.network.withTls({ caCert, insecure, ...identity });
   try {
-    const response = await network.fetch(url, { ...request, signal: deadline.signal });
+    // A refresh token or an authorization code may work only once.
+    const isOnceOnly = request.method === "POST";
+    const response = await network.fetch(url, { ...request, isOnceOnly, signal: deadline.signal });
     const bytes = await readBody(response, MAX_SIZE);
     return new Response(bytes.length > 0 ? bytes as BodyInit : null, response);
   } catch (error) {

@@ -1,6 +1,8 @@
 import type { Socket } from "node:net";
 import { A2ashError } from "../protocol/error.ts";
 import type { AddressPolicy, DialOptions } from "./dial.ts";
+import { MAX_IDLE_TIME } from "./keep_alive.ts";
+import { isConnectionLost } from "./network_errors.ts";
 import type { FetchOptions, HttpClient } from "./node_https.ts";
 import type { TlsSettings } from "./tls_options.ts";
 
@@ -21,7 +23,9 @@ export class Network implements Disposable {
   /** Shared with every network that is made from this one. */
   readonly rules: NetworkRules;
   readonly #tls: TlsSettings;
-  #client?: Promise<HttpClient>;
+  #denoClient?: Deno.HttpClient;
+  #nodeClient?: Promise<HttpClient>;
+  #hasBeenAnswered = false;
 
   /** Makes a network. It connects when it is first used. */
   constructor(rules: NetworkRules = {}, tls: TlsSettings = {}) {
@@ -34,22 +38,39 @@ export class Network implements Disposable {
     return new Network(this.rules, { ...tls, caCert: tls.caCert ?? this.#tls.caCert });
   }
 
-  /** Sends an HTTP request. A redirect is never followed. */
+  /**
+   * Sends an HTTP request. A redirect is never followed. If a connection that may have been kept
+   * alive is lost before any answer, the request is sent once more, unless it is `isOnceOnly`.
+   */
   async fetch(url: string, options: FetchOptions): Promise<Response> {
+    const { signal, isOnceOnly } = options;
+    if (this.rules.admit) await this.rules.admit(signal);
+    const wasUsed = this.#hasBeenAnswered;
+    const response = await this.#send(url, options).catch((error) => {
+      // Closing the network loses its connections too, and must not make it open new ones.
+      const mayRepeat = wasUsed && this.#hasBeenAnswered && !isOnceOnly && !signal?.aborted;
+      if (!mayRepeat || !isConnectionLost(error)) throw error;
+      return this.#send(url, options);
+    });
+    this.#hasBeenAnswered = true;
+    return response;
+  }
+
+  async #send(url: string, options: FetchOptions): Promise<Response> {
     const { method, headers, body, signal, isOnceOnly } = options;
-    const { egress, admit } = this.rules;
+    const { egress } = this.rules;
     const { caCert, cert, insecure } = this.#tls;
-    if (admit) await admit(signal);
     // Deno's own client starts faster, but it resolves names itself and lacks our TLS options.
     if (!egress && (!(caCert || cert || insecure) || url.startsWith("http:"))) {
       // If a reused connection breaks, Deno sends the request again, unless its body is a Blob.
       const sent = isOnceOnly && body !== undefined ? new Blob([body]) : body;
-      return await fetch(url, { method, headers, body: sent, signal, redirect: "manual" });
+      const client = this.#denoClient ??= Deno.createHttpClient({ poolIdleTimeout: MAX_IDLE_TIME });
+      return await fetch(url, { method, headers, body: sent, signal, client, redirect: "manual" });
     }
-    this.#client ??= import(import.meta.resolve("./node_https.ts")).then((
+    this.#nodeClient ??= import(import.meta.resolve("./node_https.ts")).then((
       { createHttpClient }: typeof import("./node_https.ts"),
     ) => createHttpClient((url, signal) => this.dial(url, { alpn: "http/1.1", signal })));
-    return await (await this.#client).fetch(url, { method, headers, body, signal });
+    return await (await this.#nodeClient).fetch(url, options);
   }
 
   /** Opens a socket to a URL's host, with TLS for `https:`, through the environment's proxy. */
@@ -86,8 +107,10 @@ export class Network implements Disposable {
 
   /** Closes the connections that are kept alive. A later request opens new ones. */
   close(): void {
-    this.#client?.then((client) => client.close(), () => {});
-    this.#client = undefined;
+    this.#hasBeenAnswered = false;
+    this.#denoClient?.close();
+    this.#nodeClient?.then((client) => client.close(), () => {});
+    this.#denoClient = this.#nodeClient = undefined;
   }
 
   /** Closes the connections at the end of a `using` block. */

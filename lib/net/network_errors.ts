@@ -97,13 +97,24 @@ const CAUSES: Cause[] = [
 const CONNECTION_LOST =
   /reset|closed|EOF|end of file|EPIPE|broken pipe|reading a body|aborted|hang up|premature|disconnected/i;
 
-/** Turns what a socket or `fetch` threw into an error that names the URL and the cause. */
-export function networkFailure(error: unknown, url: string, answered: boolean): unknown {
-  if (error instanceof A2ashError || error instanceof Deno.errors.NotCapable) return error;
+/** The words and the code of an error and of each of its causes, without URLs. */
+function textsOf(error: unknown): string[] {
   const texts: string[] = [];
   for (let link = error; link instanceof Error; link = link.cause) {
     texts.push(`${link.message} ${"code" in link && link.code || ""}`.replace(/https?:\S+/g, ""));
   }
+  return texts;
+}
+
+/** Whether what a socket or `fetch` threw says that the connection was closed or reset. */
+export function isConnectionLost(error: unknown): boolean {
+  return !(error instanceof A2ashError) && CONNECTION_LOST.test(textsOf(error).join(" "));
+}
+
+/** Turns what a socket or `fetch` threw into an error that names the URL and the cause. */
+export function networkFailure(error: unknown, url: string, answered: boolean): unknown {
+  if (error instanceof A2ashError || error instanceof Deno.errors.NotCapable) return error;
+  const texts = textsOf(error);
   const [, cause = texts.at(-1)?.trim(), hint, code = "unreachable"] =
     causesAt(URL.parse(url), answered).find(([pattern]) => pattern.test(texts.join(" "))) ?? [];
   const action = answered ? "read the answer from" : "reach";

@@ -6,6 +6,7 @@ import { Agent, type ClientRequest, type IncomingMessage, request } from "node:h
 import type { Socket } from "node:net";
 import { Readable } from "node:stream";
 import type { WireRequest } from "../protocol/exchange.ts";
+import { MAX_IDLE_TIME } from "./keep_alive.ts";
 
 /** With this many origins, the idle connections are closed before another is called. */
 const MAX_ORIGINS = 8;
@@ -24,7 +25,7 @@ export interface HttpClient {
   close(): void;
 }
 
-/** Passed from a request to `createConnection`, when a connection is opened for that request. */
+/** What a request tells its pool, beside the options of `node:http`. */
 export interface Opening {
   /** Fails the request. TLS 1.3 refuses a certificate before `node:http` listens for errors. */
   fail(error: unknown): void;
@@ -34,7 +35,11 @@ export interface Opening {
 
 /** Keeps the connections that `open` makes alive. Each request must pass an `Opening` too. */
 export function createPool(open: (givenUp?: AbortSignal) => Promise<Socket>): Agent {
-  return Object.assign(new Agent({ keepAlive: true }), {
+  const agent = new Agent({ keepAlive: true });
+  const { addRequest } = agent as Agent & { addRequest(...args: unknown[]): void };
+  const idleSince = new WeakMap<Socket, number>();
+  agent.prependListener("free", (socket) => idleSince.set(socket, Date.now()));
+  return Object.assign(agent, {
     createConnection(
       { fail, givenUp }: Opening,
       done: (error: unknown, socket?: Socket) => void,
@@ -45,10 +50,17 @@ export function createPool(open: (givenUp?: AbortSignal) => Promise<Socket>): Ag
         done(null, socket.once("error", fail).once("close", closed));
       }, done);
     },
+    // A timer would not do: it cannot fire while the program is blocked, as by `prompt()`.
+    addRequest(...args: unknown[]): void {
+      for (const socket of Object.values(agent.freeSockets).flatMap((idle) => idle ?? [])) {
+        if (Date.now() - idleSince.get(socket)! > MAX_IDLE_TIME) socket.destroy();
+      }
+      addRequest.apply(agent, args);
+    },
     // If a reused connection breaks, Deno sends the request again, though the agent may have run
     // it. It does so only for a request that is marked as reusing a connection.
     reuseSocket(socket: Socket, request: ClientRequest): void {
-      Agent.prototype.reuseSocket.call(this, socket, request);
+      Agent.prototype.reuseSocket.call(agent, socket, request);
       request.reusedSocket = false;
     },
   });

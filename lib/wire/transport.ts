@@ -16,7 +16,7 @@ export interface SendContext {
   maxSize: number;
   /** Whether a stream is expected. */
   streams: boolean;
-  /** Whether it sends a message, which must never reach the agent twice. */
+  /** Whether it may change something, and so must never reach the agent twice. */
   isOnceOnly?: boolean;
   report: Report;
   /** Called as soon as the head of the response has arrived. */

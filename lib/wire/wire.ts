@@ -181,7 +181,8 @@ export class Wire {
         signal: deadline.signal,
         maxSize,
         streams: Boolean(call?.operation && OPERATIONS[call.operation].streams),
-        isOnceOnly: call?.operation && OPERATIONS[call.operation].effect === "send",
+        isOnceOnly: request.method !== "GET" &&
+          !(call?.operation && OPERATIONS[call.operation].effect === "read"),
         report,
         onHead: (status, headers) => observer.head(status, headers),
       });

@@ -42,6 +42,7 @@ export class Webhooks implements PushNotificationSender {
   constructor(isLocal: boolean, closed: AbortSignal) {
     this.#local = isLocal;
     this.#closed = closed;
+    closed.addEventListener("abort", () => this.#network.close());
   }
 
   /** Refuses a config that cannot be used, or that points into a private network (A2A §13.2). */
