@@ -277,6 +277,26 @@ Deno.test("a caller cannot choose where the tap forwards to, nor can a web page 
   assert.equal(other.peers.length, 0);
 });
 
+Deno.test("an odd request gets an answer, and does not end the tap", async () => {
+  await using mock = await startMock({ replies: [{ say: "Hello" }] });
+  const statuses = { "GET /\\[ HTTP/1.1": 404, "GET / HTTP/1.1\r\nTrailer: x": 400 };
+  for (const [head, status] of Object.entries(statuses)) {
+    using caller = rawCall(mock.url, `${head}\r\nHost: localhost\r\n\r\n`);
+    await until(() => caller.text);
+    assert.equal(caller.text.slice(0, 12), `HTTP/1.1 ${status}`);
+  }
+});
+
+Deno.test("a compressed request is passed on as it is, and is read all the same", async () => {
+  await using agent = await rawAgent();
+  await using tap = await startTap(agent.host);
+  const body = gzipSync(STREAM).toString("latin1");
+  using _ = rawCall(tap.url, post("localhost", body, "Content-Encoding: gzip\r\n"));
+  await agent.accept(body);
+  await until(() => tap.traffic.length > 0);
+  assert.equal(tap.traffic[0].request.body, STREAM);
+});
+
 Deno.test("a tap refuses to stand in front of itself, or to add a login", async () => {
   const port = freePort();
   await assert.rejects(startTap(`localhost:${port}`, { port }), /the tap itself listens there/);

@@ -16,6 +16,9 @@ import type { MockScript } from "../types.ts";
 /** How many messages are recorded, and how many characters of them and their answers. */
 export const [MAX_TURNS, MAX_SIZE] = [1000, 8 * 2 ** 20];
 
+/** The failure of an exchange that the caller gave up, as opposed to one that the agent broke. */
+const CALLER_LEFT = /caller hung up/;
+
 /** What one agent has been asked, and has answered. */
 export class Recording {
   /** Whether messages have been left out, for the limits. */
@@ -83,7 +86,7 @@ export class Recording {
 
   #begin(exchange: Exchange, params: JsonObject): RecordedTurn | undefined {
     const { response, failure = "", findings, request } = exchange;
-    const hungUp = /hung up/.test(failure);
+    const hungUp = CALLER_LEFT.test(failure);
     // These say nothing about how the agent answers the message.
     if (!response ? !hungUp : response.status >= 300 && response.status < 400) return undefined;
     if (response?.status === 401) return undefined;
@@ -128,7 +131,7 @@ export class Recording {
       turn.builder.add(type === "Task" ? { task: decoded } as StreamResponse : decoded);
     }
     turn.isStreamed ||= exchange.events.length > 0;
-    if (isSend && exchange.failure && !/hung up/.test(exchange.failure)) turn.isCut = true;
+    if (isSend && exchange.failure && !CALLER_LEFT.test(exchange.failure)) turn.isCut = true;
     const { taskId } = turn.builder;
     if (taskId && !turn.error) this.#latest.set(taskId, turn);
   }

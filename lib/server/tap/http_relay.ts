@@ -14,16 +14,17 @@ import type { Socket } from "node:net";
 import { MAX_CARD_SIZE } from "../../client/discovery/fetch_card.ts";
 import { networkFailure } from "../../net/network_errors.ts";
 import { createPool, type Opening } from "../../net/node_https.ts";
-import { readBody } from "../../net/read_body.ts";
 import { messageOf } from "../../protocol/error.ts";
 import { receive } from "../../wire/http/transport.ts";
-import { copyOf, decompressed, flatHeaders } from "./copies.ts";
+import { MAX_SIZE } from "../../wire/wire.ts";
+import { copyAsResponse, decompressedBody, flatHeaders } from "./copies.ts";
 import { mayAskForCard, recognizeHttp } from "./recognize.ts";
-import type { Route, TapContext } from "./route.ts";
+import type { Route, TapContext, TappedAgent } from "./route.ts";
 import { type SeenRequest, unreadNote, WatchedCall } from "./watched_call.ts";
 
 /** Far more than servers accept, so that it is the agent that refuses large headers. */
 const MAX_HEADER_SIZE = 2 ** 20;
+const decoder = new TextDecoder();
 
 /** Raw headers with some replaced, or removed by `undefined`. Order and letter case are kept. */
 function withChanges(raw: string[], changes: Record<string, string | undefined>): string[] {
@@ -45,11 +46,18 @@ export function httpRelay(route: Route, tap: TapContext): (socket: Socket, first
   }, (request, response) => {
     const { url = "", headers } = request;
     // A target that is a whole URL asks a proxy to go elsewhere.
-    const refusal = /^[/*]/.test(url)
+    const refusal = url.startsWith("/") || url === "*"
       ? tap.refusalOf(headers.host, headers.origin)
       : "A tap is not a forward proxy";
-    if (refusal) response.writeHead(403, { "Content-Type": "text/plain" }).end(`${refusal}\n`);
-    else relay(request, response, { route, tap, pool: pools.get(request.socket)! });
+    const refuse = (status: number, reason: string): void =>
+      void response.writeHead(status, { "Content-Type": "text/plain" }).end(`${reason}\n`);
+    if (refusal) return refuse(403, refusal);
+    try {
+      relay(request, response, { route, tap, pool: pools.get(request.socket)! });
+    } catch (error) {
+      // Node reads some heads that it will not write, such as `Trailer` on a body with no chunks.
+      refuse(400, `The tap cannot pass on this request: ${messageOf(error)}`);
+    }
   });
   // Deno closes a connection after each response if the server has no port of its own.
   Object.defineProperty(server, "listening", { value: true });
@@ -66,17 +74,26 @@ export function httpRelay(route: Route, tap: TapContext): (socket: Socket, first
   };
 }
 
-function describe(request: IncomingMessage, body: Buffer | undefined, route: Route): SeenRequest {
-  const { method = "GET", url: path = "/", headers } = request;
-  const at = (origin: string): string => URL.parse(origin + path)?.href ?? `${origin}/`;
-  const wire = { method, url: at(route.http.origin), headers: flatHeaders(headers) };
-  const seen = { request: wire, calledUrl: at(`http://${headers.host}`) };
+/** The URL of a request's target at an origin. A target such as `//a` or `/\\a` names no host. */
+function urlAt(origin: string, target: string): URL {
+  return new URL(target === "*" ? origin : origin + target);
+}
+
+function describe(
+  request: IncomingMessage,
+  body: Buffer | undefined,
+  { href: url, pathname, search }: URL,
+  agent: TappedAgent,
+): SeenRequest {
+  const { method = "GET", headers } = request;
+  const wire = { method, url, headers: flatHeaders(headers) };
+  const seen = { request: wire, calledUrl: `http://${headers.host}${pathname}${search}` };
   try {
     if (!body) throw new Error("the body is too large, or was not sent whole");
-    if (headers["content-encoding"]) throw new Error("the body is compressed");
-    const whole = body.length > 0 ? { ...wire, body: new TextDecoder().decode(body) } : wire;
-    const read = recognizeHttp(whole, route.agent);
-    const isForCard = mayAskForCard(method, new URL(wire.url).pathname, route.agent);
+    const text = decoder.decode(decompressedBody(body, headers["content-encoding"], MAX_SIZE));
+    const whole = text ? { ...wire, body: text } : wire;
+    const read = recognizeHttp(whole, pathname, agent);
+    const isForCard = mayAskForCard(method, pathname, agent);
     return { ...seen, request: whole, read, otherwise: isForCard ? "get_agent_card" : "other" };
   } catch (cause) {
     return { ...seen, request: { ...wire, body: unreadNote(cause) } };
@@ -89,7 +106,13 @@ function relay(
   { route, tap, pool }: { route: Route; tap: TapContext; pool: Agent },
 ): void {
   const { method = "GET", url: path = "/", headers: { host = "localhost" }, socket } = request;
-  const call = new WatchedCall(tap, route.agent, (body) => describe(request, body, route));
+  const url = urlAt(route.http.origin, path);
+  const { pathname } = url;
+  const call = new WatchedCall(
+    tap,
+    route.agent,
+    (body) => describe(request, body, url, route.agent),
+  );
   // HTTP/1.0 needs no Host, but the agent is spoken to in 1.1.
   const sent = request.headers.host ? request.rawHeaders : ["Host", "", ...request.rawHeaders];
   const opening: Opening = { fail };
@@ -130,7 +153,6 @@ function relay(
 
   upstream.on("response", (incoming) => {
     isAnswered = true;
-    const { pathname } = new URL(path.replace(/^\/*/, "/"), route.http);
     const mayBeCard = incoming.statusCode === 200 &&
       !incoming.headers["content-type"]?.startsWith("text/event-stream") &&
       (mayAskForCard(method, pathname, route.agent) ||
@@ -167,7 +189,7 @@ function relay(
       call.end(explain(cause));
       return void socket.destroy();
     }
-    call.answer((context) => receive(copyAsResponse(incoming), context));
+    call.answer(async (context) => await receive(await copyAsResponse(incoming), context));
   });
 }
 
@@ -203,8 +225,7 @@ async function passCard(
   });
   const { statusCode, statusMessage, headers: { "content-encoding": encoding } } = incoming;
   const edited = isWhole && await (async () => {
-    const bytes = await readBody(new Response(decompressed(chunks, encoding)), MAX_CARD_SIZE);
-    const text = new TextDecoder().decode(bytes);
+    const text = decoder.decode(decompressedBody(Buffer.concat(chunks), encoding, MAX_CARD_SIZE));
     const changed = await edit(text);
     return changed !== text && Buffer.from(changed);
   })().catch(() => false as const);
@@ -216,12 +237,4 @@ async function passCard(
   response.writeHead(statusCode!, statusMessage, headers).write(Buffer.concat(chunks));
   if (incoming.readableEnded) response.end();
   else incoming.pipe(response);
-}
-
-/** A copy of the agent's answer, in the form that the client's own reader takes. */
-function copyAsResponse(incoming: IncomingMessage): Response {
-  const { statusCode: status = 0, headers } = incoming;
-  const isEmpty = [204, 205, 304].includes(status);
-  const body = isEmpty ? null : decompressed(copyOf(incoming), headers["content-encoding"]);
-  return new Response(body, { status, headers: flatHeaders(headers) });
 }

@@ -13,9 +13,10 @@ function withoutFinalSlash(path: string): string {
 
 /** Whether a request may be for the agent's card. Only the answer can tell for sure. */
 export function mayAskForCard(method: string, path: string, agent: TappedAgent): boolean {
+  if (method !== "GET") return false;
   const places = [agent.known?.path, agent.target.pathname, "/"];
-  return method === "GET" && (/\/\.well-known\/agent[\w-]*\.json$/.test(path) ||
-    places.some((place) => place && withoutFinalSlash(place) === withoutFinalSlash(path)));
+  return /\/\.well-known\/agent[\w-]*\.json$/.test(path) ||
+    places.some((place) => place && withoutFinalSlash(place) === withoutFinalSlash(path));
 }
 
 /** Reads a gRPC call, whose message is given as JSON. */
@@ -28,9 +29,12 @@ export function recognizeRpc(request: WireRequest): ReadRequest {
  * Reads a request to one of the agent's HTTP interfaces. It gives `undefined` for a request to any
  * other part of the same server, which the rules of A2A do not apply to.
  */
-export function recognizeHttp(request: WireRequest, agent: TappedAgent): ReadRequest | undefined {
+export function recognizeHttp(
+  request: WireRequest,
+  pathname: string,
+  agent: TappedAgent,
+): ReadRequest | undefined {
   const { method, headers } = request;
-  const { pathname } = new URL(request.url);
   const json = parseJson(request.body ?? "");
   const declared = declaredVersion(request);
   // A caller that forgets `A2A-Version` still shows its version by the names that it uses.

@@ -193,7 +193,7 @@ function keepSecrets({ request, read }: SeenRequest, { log: { secrets } }: TapCo
   );
   const named = [
     ...Object.entries(request.headers),
-    ...new URL(request.url).searchParams,
+    ...new URLSearchParams(/\?.*/.exec(request.url)?.[0]),
     ...Object.entries({ token, credentials: members(authentication).credentials }),
   ];
   for (const [name, value] of named) {
