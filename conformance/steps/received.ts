@@ -74,7 +74,7 @@ export async function runReceived(
   context.name(step.id, { response: fitting.at(-1), messages: fitting });
   if (allows(0) && !allows(1)) {
     // "None like this" is about the whole description, headers and all.
-    const found = messages.find((it) => !holds(it, { $not: checks }, place));
+    const found = messages.flatMap(readingsOf).find((it) => !holds(it, { $not: checks }, place));
     if (found) fail(place.at("count"), `${by} got such a message: ${summaryOf([found])}`);
     return;
   }
@@ -98,10 +98,16 @@ export async function runReceived(
   if (written === undefined && onlyForbids(content)) {
     for (const message of messages) check(message, content, place, []);
   }
-  for (const message of fitting) {
+  for (const message of fitting.flatMap(readingsOf)) {
     check(message.headers, headers, place.at("headers"), ["headers"]);
     check(message.metadata, metadata, place.at("metadata"), ["metadata"]);
   }
+}
+
+/** If the request's metadata and the message's have the same key, neither may hide the other. */
+function readingsOf(received: ReceivedMessage): ReceivedMessage[] {
+  const { metadata, message } = received;
+  return [received, { ...received, metadata: { ...metadata, ...message.metadata } }];
 }
 
 function summaryOf(messages: ReceivedMessage[]): string {

@@ -158,3 +158,24 @@ steps: [{ send: "{{mocks.worker.url}}" }, { received: { by: worker, count: 0, ti
   await late;
   assert.match(bindings[0].tests[0].failure.message, /got such a message: "late"/);
 });
+
+Deno.test("the request's metadata does not hide the same key in the message's", async () => {
+  await using planner = await startMock({
+    replies: [async ({ text: url }) => {
+      await using worker = await connect(url);
+      const message = { messageId: "m", role: "ROLE_USER", parts: [{ text: "hi" }] };
+      await worker.call("send_message", {
+        message: { ...message, metadata: { user: "secret" } },
+        metadata: { user: "anonymous" },
+      });
+      return "done";
+    }],
+  });
+  await using agent = await connect(planner.url);
+  for (const keys of ["count: 0, metadata: { user: secret }", "metadata: { user: anonymous }"]) {
+    const tests = await loadUnsaved(`mocks: { worker: { replies: [{ say: ok }] } }
+steps: [{ send: "{{mocks.worker.url}}" }, { received: { by: worker, ${keys} } }]`);
+    const { bindings } = await runTests(agent, "scenarios", tests, {});
+    assert.match(bindings[0].tests[0].failure.message, /got such a message|got "secret"/);
+  }
+});
