@@ -3,10 +3,9 @@ import type { IncomingMessage, RequestListener, ServerResponse } from "node:http
 import type { Binding, Version } from "../../protocol/types.ts";
 import { matchRoute } from "../../wire/routes.ts";
 import { cardAt, cardJson } from "./card.ts";
-import { writeJson } from "./json_body.ts";
 import { serveJsonRpc } from "./jsonrpc.ts";
 import { unmarkResponse } from "./large_integers.ts";
-import { negotiatedVersion, type Service } from "./service.ts";
+import { negotiatedVersion, type Service, writeJson } from "./service.ts";
 
 /** What is served over HTTP. */
 export interface HttpOptions {

@@ -12,10 +12,9 @@ import {
   validateVersion,
 } from "../../deps/sdk_server.ts";
 import { members } from "../../protocol/json.ts";
-import { keepFirstScheme, type Service } from "./service.ts";
+import { keepFirstScheme, type Service, writeJson } from "./service.ts";
 import { type Caller, httpControl } from "./faults.ts";
-import { readJson, writeJson } from "./json_body.ts";
-import { validateMessageJson } from "./validation.ts";
+import { readJson, validateMessageJson } from "./validation.ts";
 
 const EXTENDED_CARD_METHODS = ["GetExtendedAgentCard", "agent/getAuthenticatedExtendedCard"];
 

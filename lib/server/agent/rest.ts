@@ -2,10 +2,9 @@ import type { RequestListener, ServerResponse } from "node:http";
 import { toRestErrorBody } from "../../deps/sdk_server.ts";
 import { express, restHandler } from "../../deps/sdk_server_express.ts";
 import { members } from "../../protocol/json.ts";
-import { keepFirstScheme, type Service } from "./service.ts";
+import { keepFirstScheme, type Service, writeJson } from "./service.ts";
 import { type Caller, httpControl, limitOnHistory } from "./faults.ts";
-import { readJson, writeJson } from "./json_body.ts";
-import { validateMessageJson } from "./validation.ts";
+import { readJson, validateMessageJson } from "./validation.ts";
 
 /** Matches every path that express routes to the extended card: any tenant, case or final slash. */
 const EXTENDED_CARD_PATH = /\/(extendedAgentCard|v1\/card)\/?$/i;

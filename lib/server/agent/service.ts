@@ -1,4 +1,5 @@
 /** What the three bindings share. */
+import type { ServerResponse } from "node:http";
 import type { A2ARequestHandler, User } from "../../deps/sdk_server.ts";
 import { members } from "../../protocol/json.ts";
 
@@ -32,6 +33,12 @@ export interface Service extends Access {
 
 /** The largest request that any binding reads. */
 export const MAX_REQUEST_BYTES: number = 32 * 1024 * 1024;
+
+/** Answers with JSON, as `application/json` unless the response has a type already. */
+export function writeJson(response: ServerResponse, status: number, body: unknown): void {
+  if (!response.hasHeader("Content-Type")) response.setHeader("Content-Type", "application/json");
+  response.writeHead(status).end(JSON.stringify(body));
+}
 
 /** The version that an `A2A-Version` value asks for. A patch number is ignored (A2A §3.6). */
 export function negotiatedVersion(requested: string | undefined): string {

@@ -1,16 +1,55 @@
+/** Reads requests, and refuses those that are malformed. */
+import { Buffer } from "node:buffer";
+import type { IncomingMessage } from "node:http";
 import {
+  A2A_ERROR_CODE,
   ContentTypeNotSupportedError,
+  JsonRpcRequestMalformedError,
   type Message,
   RequestMalformedError,
   Role,
 } from "../../deps/sdk_server.ts";
 import { ShapeCheck } from "../../checks/shape.ts";
 import type { Dialect } from "../../protocol/model/dialect.ts";
-import { members } from "../../protocol/json.ts";
+import { MAX_DEPTH, members, nestsDeeper } from "../../protocol/json.ts";
+import { parseMarking } from "./large_integers.ts";
+import { MAX_REQUEST_BYTES } from "./service.ts";
 
 /** Unless `holds` is truthy, throws an invalid-params error with `rule` as its message. */
 export function demand(holds: unknown, rule: string): asserts holds {
   if (!holds) throw new RequestMalformedError(rule);
+}
+
+/** Reads a request's JSON, or `undefined` if it has no body. Throws the protocol's errors. */
+export async function readJson(request: IncomingMessage): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of request) {
+    size += chunk.length;
+    if (size <= MAX_REQUEST_BYTES) chunks.push(chunk);
+  }
+  if (size === 0) return undefined;
+  if (size > MAX_REQUEST_BYTES) {
+    throw new JsonRpcRequestMalformedError({
+      message: `The request is larger than ${MAX_REQUEST_BYTES / 2 ** 20} MiB`,
+      envelopeCode: A2A_ERROR_CODE.INVALID_REQUEST,
+    });
+  }
+  const type = request.headers["content-type"] ?? "application/json";
+  if (!/^application\/(a2a\+)?json\s*(;|$)/i.test(type)) {
+    throw new ContentTypeNotSupportedError(`Cannot accept "${type}"; send application/json`);
+  }
+  let json: unknown;
+  try {
+    json = parseMarking(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)));
+  } catch {
+    throw new JsonRpcRequestMalformedError({
+      message: "The request is not valid JSON in UTF-8",
+      envelopeCode: A2A_ERROR_CODE.PARSE_ERROR,
+    });
+  }
+  demand(!nestsDeeper(json, MAX_DEPTH), `The request nests deeper than ${MAX_DEPTH} levels`);
+  return json;
 }
 
 /** Refuses a history length that is negative or not a whole number. */
