@@ -2,30 +2,40 @@ import assert from "node:assert/strict";
 import { pLimit } from "../../lib/deps/p_limit.ts";
 import { entriesUnder, ROWS } from "../conformance/faults/rows.ts";
 
-/** What does not pass under a fault, without a tap and with one. */
-function outcomesOf({ fault, bridged }: typeof ROWS[0]) {
-  return Promise.all([false, true].map(async (isTapped) => {
-    const entries = await entriesUnder(fault, bridged, isTapped);
-    // The bridge to 0.3 leaves notifications in 1.0, so the rules that they break vary with timing.
-    const wrong = entries.filter(({ id, outcome }) =>
-      outcome !== "pass" && !(bridged && id.startsWith("rule/"))
-    );
-    return [...new Set(wrong.map(({ id, outcome }) => `${outcome} ${id}`))].sort().join(", ");
-  }));
+type Row = typeof ROWS[0];
+
+/** The tests and rules that do not pass under a fault. */
+async function wrongUnder({ fault }: Row, isTapped: boolean) {
+  const entries = await entriesUnder(fault, false, isTapped);
+  const wrong = entries.filter(({ outcome }) => outcome !== "pass");
+  return [...new Set(wrong.map(({ id, outcome }) => `${outcome} ${id}`))].sort().join(", ");
+}
+
+/** What a fault's table says must fail. tests/conformance/faults checks that without a tap. */
+function expectedUnder({ fault }: Row) {
+  return fault.catches.split(" ").map((id) => `fail ${id}`).sort().join(", ");
+}
+
+/** How the outcomes without a tap and with one differ, if they do. */
+async function differenceUnder(row: Row) {
+  const tapped = await wrongUnder(row, true);
+  if (tapped === expectedUnder(row)) return undefined;
+  const direct = await wrongUnder(row, false);
+  return direct === tapped ? undefined : [row.name, direct, tapped];
 }
 
 Deno.test(
   "each faulty agent fails the same tests through a tap as without it",
   { sanitizeOps: false, sanitizeResources: false },
   async () => {
-    const first = await pLimit(12).map(ROWS, outcomesOf);
-    const differing = [];
-    for (const [index, row] of ROWS.entries()) {
-      // Under load a test may lose a race with its task, so a difference is tried again alone.
-      const [direct, tapped] = first[index][0] === first[index][1] ? [] : await outcomesOf(row);
-      if (direct !== tapped) differing.push([row.name, direct, tapped]);
-    }
+    // A bridged row repeats a fault of 1.0, and the faults of 0.3 itself have rows of their own.
+    const rows = ROWS.filter(({ bridged }) => !bridged);
+    const first = await pLimit(24).map(rows, differenceUnder);
+    // Under load a test may lose a race with its task, so a difference is tried again.
+    const again = await pLimit(4).map(rows.filter((_, index) => first[index]), differenceUnder);
     // A tap must remove a card's signature, and any fault in it goes too.
-    assert.deepEqual(differing, [["a signature has no key id", "fail rule/card-signature", ""]]);
+    assert.deepEqual(again.filter(Boolean), [
+      ["a signature has no key id", "fail rule/card-signature", ""],
+    ]);
   },
 );
