@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ReadRequest } from "../../lib/checks/request.ts";
 import { cardFromText } from "../../lib/client/discovery/fetch_card.ts";
 import type { SessionContext } from "../../lib/client/session/context.ts";
+import { MAX_DELAY } from "../../lib/net/deadline.ts";
 import { isLoopback } from "../../lib/net/hosts.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
 import { excerpt } from "../../lib/protocol/json.ts";
@@ -25,8 +26,6 @@ import type { Mock, MockOptions, ReceivedMessage, UnansweredMessage } from "./ty
 /** How many messages a mock keeps, and how many characters of them. */
 const [MAX_KEPT, MAX_KEPT_SIZE] = [10_000, 64 * 2 ** 20];
 const MAX_UNANSWERED = 100;
-/** The longest delay that `setTimeout` honours. */
-const MAX_DELAY = 2 ** 31 - 1;
 
 /** What the commands and the runner need to know of a mock, beside what the library is told. */
 export interface MockHooks {

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { members } from "../../lib/protocol/json.ts";
 import { decode } from "../../lib/protocol/model/decode.ts";
 import type { JsonObject, Message } from "../../lib/protocol/types.ts";
@@ -15,7 +16,7 @@ export function receivedMessage(
     text: parts.flatMap(({ text }) => text ?? []).join("\n"),
     ...values.length > 0 && { data: values.length > 1 ? values : values[0] },
     files: parts.filter(({ raw, url }) => raw !== undefined || url !== undefined).map((part) =>
-      part.raw === undefined ? part : { ...part, size: sizeOfBase64(part.raw) }
+      part.raw === undefined ? part : { ...part, size: Buffer.byteLength(part.raw, "base64") }
     ),
     metadata: { ...message.metadata, ...members(params.metadata) },
     headers,
@@ -23,9 +24,4 @@ export function receivedMessage(
     ...contextId && { contextId },
     message,
   };
-}
-
-function sizeOfBase64(base64: string): number {
-  const padding = base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0;
-  return Math.floor((base64.length - padding) * 3 / 4);
 }

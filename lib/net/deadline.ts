@@ -2,7 +2,7 @@ import { A2ashError } from "../protocol/error.ts";
 import { formatDuration } from "../protocol/units.ts";
 
 /** The longest delay that a timer can hold. */
-const MAX_DELAY = 2 ** 31 - 1;
+export const MAX_DELAY = 2 ** 31 - 1;
 
 /** The most that one call may take, on a server that many people share. */
 export interface Ceiling {

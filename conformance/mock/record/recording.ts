@@ -157,7 +157,7 @@ function framesOf({ events, response, binding }: Exchange): Frame[] {
  * @throws {A2ashError} If no agent, or more than one, was sent a message.
  */
 export function recordingOf(exchanges: Exchange[], source: string, wanted?: string): Recording {
-  const agentOf = ({ agent, request }: Exchange): string =>
+  const machineOf = ({ agent, request }: Exchange): string =>
     agent ?? URL.parse(request.url)?.hostname ?? "";
   const hostOf = ({ request }: Exchange): string => URL.parse(request.url)?.host ?? "";
   const groups = Map.groupBy(exchanges, (it) => it.agent ?? hostOf(it));
@@ -165,7 +165,7 @@ export function recordingOf(exchanges: Exchange[], source: string, wanted?: stri
   const recordings = [...groups].map(([name, own]) => {
     const recording = new Recording(name);
     // An agent's gRPC is on another port than its card.
-    const nearby = cards.filter((card) => agentOf(card) === agentOf(own[0]));
+    const nearby = cards.filter((card) => machineOf(card) === machineOf(own[0]));
     for (const exchange of [...nearby, ...own]) recording.add(exchange);
     const label = recording.script().name!;
     return { recording, label: label === name ? name : `${label} (${name})` };

@@ -15,7 +15,6 @@ import {
   VersionNotSupportedError,
 } from "../../deps/sdk_server.ts";
 import type { ErrorName, Fault, HttpFault } from "./skill.ts";
-import { members } from "../../protocol/json.ts";
 
 const ERROR_CLASSES: Record<ErrorName, new (message?: string) => Error> = {
   TaskNotFoundError,
@@ -45,12 +44,6 @@ export type Caller = User & {
   /** The `historyLength` of a send in the proto of 0.3, which the SDK drops. There, 0 is no limit. */
   legacyHistoryLength?: number;
 };
-
-/** The `historyLength` in the configuration of a send request, unless it is 0 or missing. */
-export function limitOnHistory(request: unknown): number | undefined {
-  const { historyLength } = members(members(request).configuration);
-  return typeof historyLength === "number" && historyLength !== 0 ? historyLength : undefined;
-}
 
 /** The control of a call over HTTP. */
 export function httpControl(response: ServerResponse): CallControl {

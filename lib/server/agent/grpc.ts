@@ -15,9 +15,15 @@ import {
 } from "../../deps/sdk_server_grpc.ts";
 import { GRPC_STATUSES, type GrpcStatus } from "../../protocol/wire_errors.ts";
 import { members } from "../../protocol/json.ts";
-import { type CallControl, type Caller, limitOnHistory } from "./faults.ts";
+import { type CallControl, type Caller } from "./faults.ts";
 import { unmarkingSerializer } from "./large_integers.ts";
-import { keepFirstScheme, MAX_REQUEST_BYTES, negotiatedVersion, type Service } from "./service.ts";
+import {
+  keepFirstScheme,
+  limitOnHistory,
+  MAX_REQUEST_BYTES,
+  negotiatedVersion,
+  type Service,
+} from "./service.ts";
 
 const EXTENDED_CARD_METHODS = ["getExtendedAgentCard", "getAgentCard"];
 

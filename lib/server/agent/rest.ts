@@ -2,8 +2,8 @@ import type { RequestListener, ServerResponse } from "node:http";
 import { toRestErrorBody } from "../../deps/sdk_server.ts";
 import { express, restHandler } from "../../deps/sdk_server_express.ts";
 import { members } from "../../protocol/json.ts";
-import { keepFirstScheme, type Service, writeJson } from "./service.ts";
-import { type Caller, httpControl, limitOnHistory } from "./faults.ts";
+import { keepFirstScheme, limitOnHistory, type Service, writeJson } from "./service.ts";
+import { type Caller, httpControl } from "./faults.ts";
 import { readJson, validateMessageJson } from "./validation.ts";
 
 /** Matches every path that express routes to the extended card: any tenant, case or final slash. */

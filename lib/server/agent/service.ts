@@ -55,3 +55,9 @@ export function keepFirstScheme(params: unknown): void {
   const { schemes } = members(members(pushNotificationConfig ?? pushNotification).authentication);
   if (Array.isArray(schemes)) schemes.splice(1);
 }
+
+/** The `historyLength` in the configuration of a send request, unless it is 0 or missing. */
+export function limitOnHistory(request: unknown): number | undefined {
+  const { historyLength } = members(members(request).configuration);
+  return typeof historyLength === "number" && historyLength !== 0 ? historyLength : undefined;
+}

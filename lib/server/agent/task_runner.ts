@@ -8,13 +8,11 @@ import {
   TaskArtifactUpdateEvent,
   TaskStatusUpdateEvent,
 } from "../../deps/sdk_server.ts";
+import { MAX_DELAY } from "../../net/deadline.ts";
 import type { Part } from "../../protocol/types.ts";
 import type { ChunkStep, Skill, State, StatusStep, TaskPlan } from "./skill.ts";
 import type { TaskStore } from "./task_store.ts";
 import type { Webhooks } from "./webhooks.ts";
-
-/** The longest delay that `setTimeout` honours. With a longer one it fires at once. */
-const MAX_PAUSE_MS = 2 ** 31 - 1;
 
 /** Streams stay open in these states. One that waits for authorisation does too (A2A §7.6.1). */
 const STREAMING_STATES: State[] = ["WORKING", "AUTH_REQUIRED"];
@@ -147,7 +145,7 @@ export class TaskRunner {
   ): Promise<void> {
     for (const step of steps) {
       if ("pauseMs" in step) {
-        await sleep(Math.min(step.pauseMs, MAX_PAUSE_MS), undefined, { signal });
+        await sleep(Math.min(step.pauseMs, MAX_DELAY), undefined, { signal });
         continue;
       }
       await this.exclusively(() => {

@@ -131,11 +131,11 @@ async function relay(
   let trailers: IncomingHttpHeaders | undefined;
   answer.once("trailers", (given) => ending.trailers = flatHeaders(trailers = given));
   answer.once("close", () => {
-    // A reset of this call alone. If the whole connection has gone, the caller's is dropped.
+    // Passes on a reset of this call alone. Only a moment later can that be told from the loss of
+    // the whole connection, for which the caller's connection is dropped instead.
     setImmediate(() => {
-      if (isComplete || stream.closed || answer.session?.destroyed !== false && !answer.rstCode) {
-        return;
-      }
+      const wasReset = answer.rstCode || answer.session?.destroyed === false;
+      if (isComplete || stream.closed || !wasReset) return;
       session.then((connected) => {
         if (connected.destroyed) return;
         call.end(`The agent reset the call, with the HTTP/2 code ${answer.rstCode}`);

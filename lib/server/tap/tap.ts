@@ -123,12 +123,12 @@ export class TapServer implements TapContext {
 
   /** A web page can reach loopback by DNS rebinding, or by posting across origins. */
   refusalOf(host: string | undefined, origin: string | undefined): string | undefined {
-    const isNear = (url: URL | null): boolean => url !== null && isInternal(url.hostname);
+    const isPublic = (url: URL | null): boolean => !url || !isInternal(url.hostname);
     const called = URL.parse(`http://${host}`);
     const isExposed = !isLoopback(this.#options.hostname ?? "localhost");
-    const refusal = origin && !isNear(URL.parse(origin))
+    const refusal = origin && isPublic(URL.parse(origin))
       ? `Refused a request from the web page at ${origin}`
-      : !isExposed && !isNear(called) && !isIP(called?.hostname ?? "")
+      : !isExposed && isPublic(called) && !isIP(called?.hostname ?? "")
       ? `Refused a request for the host ${host}; to serve other hosts, listen on 0.0.0.0`
       : undefined;
     if (refusal) this.#note(refusal);

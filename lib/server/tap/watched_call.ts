@@ -93,12 +93,13 @@ export class WatchedCall {
     const { binding, version, operation = otherwise } = read?.call ?? {};
     if (excused.size > MAX_EXCUSED) excused.clear();
     // If the caller has mixed up the versions, the agent may answer in the shapes of either.
-    const checking = read &&
-      { call: { ...read.call, ...!declaresItsVersion(read) && { operation: undefined } }, excused };
+    const call = read && !declaresItsVersion(read)
+      ? { ...read.call, operation: undefined }
+      : read?.call;
     // The server behind a mock's port is internal, so the log gets the address that was called.
     const logged = via === "mock" ? { ...request, url: this.#seen.calledUrl } : request;
     const start = { operation, binding, version, request: logged, via, agent: name };
-    this.#observer = new Observer(log, start, checking);
+    this.#observer = new Observer(log, start, call && { call, excused });
     for (const finding of read ? checkRequest(read, known?.card) : []) {
       this.#observer.find(finding);
     }
@@ -125,6 +126,7 @@ export class WatchedCall {
     this.end(HUNG_UP);
   }
 
+  /** The exchange of the session's own client that this request is, if it is one. */
   #ownCall({ request, calledUrl, read }: SeenRequest): Exchange | undefined {
     const { ownCalls, log: { secrets } } = this.#tap;
     if (ownCalls.size === 0) return undefined;
