@@ -1,7 +1,7 @@
 /** A body as a block of text: laid out and coloured if it is JSON, with findings at their lines. */
 import type { Finding } from "../../protocol/exchange.ts";
 import { citationPieces } from "./spec_sections.ts";
-import { type Child, copyButton, counted, dotted, h, withVariables } from "./dom.ts";
+import { type Child, copyButton, counted, dotted, fill, h, withVariables } from "./dom.ts";
 import { layOut, lineFinder } from "./json_lines.ts";
 
 /** How many lines are drawn at first. Drawing thousands at once would freeze the page. */
@@ -20,11 +20,13 @@ export interface CodeBlockOptions {
   name?: string;
   /** Lines that match are highlighted. */
   highlight?: { test(line: string): boolean };
+  /** Says that the text was shortened. Without `whole`, the rest cannot be had. */
+  cut?: { whole?(): Promise<string> };
 }
 
-/** The text as a block with a copy button, which copies the text exactly as it was given. */
+/** The text as a block with a copy button, which copies the text without that layout. */
 export function codeBlock(text: string, options: CodeBlockOptions = {}): HTMLElement {
-  const { findings = [], name = "text", highlight } = options;
+  const { findings = [], name = "text", highlight, cut } = options;
   const { lines, isJson } = layOut(text);
   const lineOf = isJson && findings.length > 0 ? lineFinder(lines) : () => 0;
   const findingsAt = Map.groupBy(findings, ({ path }) => lineOf(path));
@@ -63,7 +65,18 @@ export function codeBlock(text: string, options: CodeBlockOptions = {}): HTMLEle
   const ranges = [0, ...late].map((start, index) =>
     range(start, late[index] ?? lines.length, index === 0 ? FIRST_LINES : 10)
   );
-  return h("div", "code-block", copyButton(`Copy the ${name}`, () => text), ranges);
+  const copy = cut ? cutHead(name, text, cut.whole) : copyButton(`Copy the ${name}`, () => text);
+  return h("div", "code-block", copy, ranges);
+}
+
+/** Says that a text was shortened, beside a button that copies all of it where that can be done. */
+function cutHead(name: string, text: string, whole?: () => Promise<string>): Child {
+  const rest = whole ? "Copy gives all of it." : "A HAR file has all of it.";
+  const note = h("div", "line muted", `Shortened here. ${rest}`);
+  if (!whole) return [copyButton(`Copy the shortened ${name}`, () => text), note];
+  const read = (): Promise<string | undefined> =>
+    whole().catch((error: Error) => void fill(note, h("span", "bad", error.message)));
+  return [copyButton(`Copy the ${name}`, read), note];
 }
 
 function coloured(line: string): Child[] {
@@ -82,6 +95,12 @@ export function toneOf({ level }: Finding): "bad" | "warn" {
   return level === "error" ? "bad" : "warn";
 }
 
+/** `2 errors, 1 warning`, or nothing if there are none. */
+export function findingCounts(errors: number, warnings: number): string {
+  return [errors > 0 && counted(errors, "error"), warnings > 0 && counted(warnings, "warning")]
+    .filter(Boolean).join(", ");
+}
+
 /** A finding in full: what is wrong, the fix, and where the specification says so. */
 export function findingNote(finding: Finding): HTMLElement {
   const { level, message, fix, rule, path, spec, count } = finding;
@@ -98,8 +117,18 @@ export function findingNote(finding: Finding): HTMLElement {
       dotted(`${rule} at ${path}`, count > 1 && `${count} times`),
     ),
   );
-  note.dataset.finding = `${rule} ${path}`;
+  note.dataset.finding = keyOf(finding);
   return note;
+}
+
+/** Moves the focus to where a code block inside `parent` shows a finding. */
+export function focusFinding(parent: ParentNode, finding: Finding): void {
+  [...parent.querySelectorAll<HTMLElement>(".code-block .finding")]
+    .find(({ dataset }) => dataset.finding === keyOf(finding))?.focus();
+}
+
+function keyOf({ rule, path }: Finding): string {
+  return `${rule} ${path}`;
 }
 
 /** A citation such as `A2A §3.1.1, §5.4`, with each section as a link. */

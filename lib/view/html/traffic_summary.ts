@@ -9,6 +9,7 @@ import type {
   EventSummary,
   ExchangeDetail,
   ExchangeRow,
+  Side,
   StoredExchange,
 } from "../browser/traffic/data.ts";
 import {
@@ -84,6 +85,7 @@ export class TrafficSummary {
         failure,
         findings,
       }),
+      cut: (["request", "response"] as const).filter((side) => isTooLong(exchange[side]?.body)),
       gap: droppedEvents > 0 ? { after: 0, count: droppedEvents } : undefined,
     };
   }
@@ -91,6 +93,14 @@ export class TrafficSummary {
   /** The events numbered from `first` up to but not including `end`, of those that are kept. */
   events(exchange: Exchange, first: number, end: number): EventDetail[] {
     return this.#details(exchange, numbered(exchange, first, end));
+  }
+
+  /** The body of a side, or of the event with a number, however long. */
+  wholeBody(exchange: Exchange, part: Side | number): string | undefined {
+    const body = typeof part === "string"
+      ? exchange[part]?.body
+      : numbered(exchange, part, part + 1).at(0)?.[1].text;
+    return this.#safe(body);
   }
 
   /** The exchange with its events. A longer stream keeps only `atAnEnd` events from each end. */
@@ -111,13 +121,14 @@ export class TrafficSummary {
         ...summaryOf(exchange, number, event),
         name: event.name,
         body: this.#body(event.text),
+        isCut: isTooLong(event.text) || undefined,
       })
     );
   }
 
   /** A long body loses the middle of its files first, which leaves its JSON whole. */
   #body(whole: string): string {
-    if (whole.length <= MAX_BODY) return whole;
+    if (!isTooLong(whole)) return whole;
     const cutFrom = (text: string): string => `… [cut from ${formatSize(text.length)}]`;
     const text = this.#secrets.mask(whole)
       .replace(/[\w+/=-]+/g, (run) => run.length > 4096 ? run.slice(0, 256) + cutFrom(run) : run);
@@ -127,6 +138,10 @@ export class TrafficSummary {
   #safe<T>(data: T): T {
     return safeData(this.#secrets.maskData(data));
   }
+}
+
+function isTooLong(body = ""): boolean {
+  return body.length > MAX_BODY;
 }
 
 function numbered(exchange: Exchange, first: number, end: number): [number, WireEvent][] {

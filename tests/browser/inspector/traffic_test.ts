@@ -4,6 +4,7 @@ import type { Page } from "playwright-core";
 import { describeEndpoint } from "../../../lib/protocol/endpoint.ts";
 import { harFile } from "../../../lib/view/traffic/har.ts";
 import { PAIRS } from "../../server/pairs.ts";
+import { events, serveAgent, task } from "../../support/agents/mock.ts";
 import { showcaseAgent } from "../../support/agents/showcase.ts";
 import { secondHop } from "../../view/second_hop.ts";
 import { clipboardOf, downloaded } from "../chromium.ts";
@@ -119,6 +120,20 @@ Deno.test("the Traffic pane", async (t) => {
     await rows(page).last().click();
     await details(page).locator(".flagged + .finding").first().waitFor();
     await assertAccessible(page);
+  });
+
+  await t.step("copies all of a body or an event that it shows shortened", async () => {
+    const text = `${"All aboard. ".repeat(30_000)}The end.`;
+    await using wordy = serveAgent((seen) => events(seen, [{ task: task("COMPLETED", text) }]));
+    await addAgent(page, wordy.url);
+    await sees(page.getByRole("main"), "harbour ferry");
+    await (await say(page, "Ahoy")).getByRole("button", { name: /^#\d+/ }).click();
+    await sees(details(page), "Shortened here");
+    await press(details(page), "Copy the event");
+    const { result } = JSON.parse(await clipboardOf(page));
+    assert.equal(result.task.artifacts[0].parts[0].text, text);
+    await pane.getByLabel("Findings").check();
+    await rows(page).last().click();
   });
 
   await t.step("is a tab of its own at 400 px, and keeps its filters", async () => {

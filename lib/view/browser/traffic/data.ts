@@ -3,6 +3,9 @@ import type { Finding, WireRequest, WireResponse } from "../../../protocol/excha
 
 const QUICK_TEST_LENGTH = 16;
 
+/** The two halves of an exchange. A narrow panel shows one at a time. */
+export type Side = "request" | "response";
+
 /** An exchange in a few words, for a row of the list and the arrows of the diagram. */
 export interface ExchangeRow {
   id: number;
@@ -54,6 +57,8 @@ export interface EventDetail extends EventSummary {
   /** Its SSE event name, if it had one. */
   name?: string;
   body: string;
+  /** Whether the body was too long to be given whole. */
+  isCut?: boolean;
 }
 
 /** What the panel shows of an exchange, apart from its events. */
@@ -61,6 +66,8 @@ export interface ExchangeDetail {
   row: ExchangeRow;
   request: WireRequest;
   response?: WireResponse;
+  /** The sides whose bodies were too long to be given whole. */
+  cut: Side[];
   /** Why it broke off, if it did. */
   failure?: string;
   findings: Finding[];
@@ -76,6 +83,8 @@ export interface ExchangeSource {
   detail(id: number): Promise<ExchangeDetail>;
   /** The events numbered from `first` up to but not including `end` that are kept. */
   events(id: number, first: number, end: number): Promise<EventDetail[]>;
+  /** All of a body that was cut: that of a side, or of the event with a number. */
+  wholeBody?(id: number, part: Side | number): Promise<string>;
 }
 
 /** A source that can also search its exchanges. */
@@ -132,7 +141,7 @@ export function searchPattern(query: string): Pattern {
 }
 
 /** Whether a pattern matches anything that is shown of an exchange, apart from its events' data. */
-export function mentions(exchange: Omit<ExchangeDetail, "gap">, pattern: Pattern): boolean {
+export function mentions(exchange: Omit<ExchangeDetail, "gap" | "cut">, pattern: Pattern): boolean {
   const { row, request, response, failure, findings } = exchange;
   const headers = [request.headers, response?.headers, response?.trailers]
     .flatMap((each) => Object.entries(each ?? {}))

@@ -1,7 +1,7 @@
 /** The events of one stream: a list that fetches them page by page, and the selected one's data. */
 import type { Finding } from "../../../protocol/exchange.ts";
 import { formatDuration } from "../../../protocol/units.ts";
-import { codeBlock } from "../code_block.ts";
+import { codeBlock, toneOf } from "../code_block.ts";
 import { counted, fill, h, withVariables } from "../dom.ts";
 import { VirtualList } from "../virtual_list.ts";
 import type { EventDetail, ExchangeDetail, ExchangeSource, Pattern } from "./data.ts";
@@ -68,13 +68,17 @@ export class EventList {
     const key = JSON.stringify([event?.number, findings, this.#highlight?.source]);
     if (key === this.#drawn) return;
     this.#drawn = key;
-    const options = { findings, name: "event", highlight: this.#highlight };
+    const whole = event &&
+      this.#source.wholeBody?.bind(this.#source, this.#detail.row.id, event.number);
+    const cut = event?.isCut ? { whole } : undefined;
+    const options = { findings, cut, name: "event", highlight: this.#highlight };
     fill(this.#data, event && codeBlock(event.body, options));
   }
 
   #row(number: number): HTMLElement {
     const event = this.#event(number);
-    const flagged = this.#findingsOn(number).length > 0;
+    const findings = this.#findingsOn(number);
+    const worst = findings.find(({ level }) => level === "error") ?? findings.at(0);
     return h(
       "div",
       "list-row",
@@ -85,7 +89,7 @@ export class EventList {
         event?.name && `${event.name}: `,
         event?.text,
       ),
-      flagged && h("span", "badge warn", "finding"),
+      worst && h("span", `badge ${toneOf(worst)}`, worst.level),
       h("span", "muted", event && `+${formatDuration(event.at)}`),
     );
   }

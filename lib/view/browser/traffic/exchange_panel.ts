@@ -1,13 +1,10 @@
 /** One exchange in full: its request, its response or events, and findings at their places. */
 import type { Finding } from "../../../protocol/exchange.ts";
 import { formatDuration } from "../../../protocol/units.ts";
-import { codeBlock, findingNote, toneOf } from "../code_block.ts";
-import { type Child, counted, dotted, fill, h, icon, segments } from "../dom.ts";
-import type { ExchangeDetail, ExchangeRow, ExchangeSource, Pattern } from "./data.ts";
+import { codeBlock, findingCounts, findingNote, focusFinding, toneOf } from "../code_block.ts";
+import { type Child, dotted, fill, h, icon, segments } from "../dom.ts";
+import type { ExchangeDetail, ExchangeRow, ExchangeSource, Pattern, Side } from "./data.ts";
 import { EventList } from "./event_list.ts";
-
-/** The two halves of an exchange. A narrow panel shows one at a time. */
-export type Side = "request" | "response";
 
 /** What to bring into view when an exchange is shown. */
 export interface Focus {
@@ -37,10 +34,7 @@ export function statusBadge({ status, failed, duration }: ExchangeRow): HTMLElem
 
 /** How many findings an exchange has, if it has any. */
 export function findingBadge({ errors, warnings }: ExchangeRow): Child {
-  const title = dotted(
-    errors > 0 && counted(errors, "error"),
-    warnings > 0 && counted(warnings, "warning"),
-  );
+  const title = findingCounts(errors, warnings);
   const properties = { className: `badge ${errors ? "bad" : "warn"}`, title, role: "img" };
   return title !== "" &&
     h("span", { ...properties, ariaLabel: title }, icon("warning"), String(errors + warnings));
@@ -172,7 +166,10 @@ export class ExchangePanel {
 
   #body(text: string | undefined, side: Side, detail: ExchangeDetail): Child {
     const findings = detail.findings.filter((finding) => placeOf(finding, detail) === side);
-    return text && codeBlock(text, { findings, name: `${side} body`, highlight: this.#highlight });
+    const whole = this.#source.wholeBody?.bind(this.#source, detail.row.id, side);
+    const cut = detail.cut.includes(side) ? { whole } : undefined;
+    return text &&
+      codeBlock(text, { findings, cut, name: `${side} body`, highlight: this.#highlight });
   }
 
   #headers(title: string, headers: Record<string, string> = {}): Child {
@@ -196,9 +193,7 @@ export class ExchangePanel {
     if (!place) return findingNote(finding);
     const onclick = (): void => {
       this.#bringIntoView(detail, place === "event" ? { event: finding.event } : { side: place });
-      const key = `${finding.rule} ${finding.path}`;
-      const notes = [...this.element.querySelectorAll<HTMLElement>(".code-block .finding")];
-      notes.find(({ dataset }) => dataset.finding === key)?.focus();
+      focusFinding(this.element, finding);
     };
     return h(
       "button",
@@ -233,11 +228,12 @@ function sideOfInterest(detail: ExchangeDetail, highlight: Pattern | undefined):
 }
 
 function subtitleOf(row: ExchangeRow): string {
-  const { id, agent, binding, duration, kind, parent, tests } = row;
+  const { id, agent, binding, startedAt, duration, kind, parent, tests } = row;
   return dotted(
     `#${id}`,
     kind === "push" ? `from ${agent}` : agent,
     binding,
+    new Date(startedAt).toLocaleTimeString(),
     duration === undefined ? "still open" : formatDuration(duration),
     kind === "observed" && `another program's call${parent ? `, made during #${parent}` : ""}`,
     tests && `test ${testLabel(row)}`,

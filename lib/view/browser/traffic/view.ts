@@ -196,7 +196,7 @@ export class TrafficView {
     }
     this.#empty.hidden = rows.length > 0;
     if (rows.length === 0) fill(this.#empty, this.#emptyText(all.length));
-    this.#totals.textContent = totalsOf(rows, all.length);
+    this.#totals.title = this.#totals.textContent = totalsOf(rows, all.length);
     const layout = this.#layouts[this.#mode];
     layout.setRows(rows, this.#all);
     layout.draw(this.#selection, { ...scroll, follow: this.#options.live && !this.#selection });

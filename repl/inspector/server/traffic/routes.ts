@@ -68,6 +68,15 @@ export const trafficRoutes = new Hono<Env>()
       );
     },
   )
+  .get(
+    "/:set/exchanges/:exchange/body",
+    query(v.object({ part: v.union([v.picklist(["request", "response"]), wholeNumber]) })),
+    (c) => {
+      const text = setOf(c).summary.wholeBody(exchangeOf(c), c.req.valid("query").part);
+      if (text !== undefined) return c.json({ text });
+      throw new A2ashError("usage", "Cannot find that body: it is no longer kept");
+    },
+  )
   .get("/:set/exchanges/:exchange/request", (c) => c.json(exchangeOf(c).request))
   .get("/:set/exchanges/:exchange/curl", (c) => {
     const exchange = exchangeOf(c);

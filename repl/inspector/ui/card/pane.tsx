@@ -1,6 +1,8 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
 import { useSignal, type VNode } from "../../../../lib/deps/preact.ts";
+import type { Finding } from "../../../../lib/protocol/exchange.ts";
+import { focusFinding } from "../../../../lib/view/browser/code_block.ts";
 import { indentJson } from "../../../../lib/view/indent_json.ts";
 import type { AgentView } from "../../topics.ts";
 import { api, useAction, useLoaded } from "../api.ts";
@@ -30,9 +32,9 @@ export function CardPane({ agent }: { agent: AgentView }): VNode {
     selection.value = "editor";
   }
 
-  function showFindings(): void {
+  function showFinding(finding: Finding): void {
     view.value = "json";
-    requestAnimationFrame(() => document.querySelector(".code-block .finding")?.scrollIntoView());
+    requestAnimationFrame(() => focusFinding(document.querySelector("main")!, finding));
   }
 
   return (
@@ -57,7 +59,7 @@ export function CardPane({ agent }: { agent: AgentView }): VNode {
               agent={agent}
               report={report}
               card={report.card}
-              onFinding={showFindings}
+              onFinding={showFinding}
             />
           )}
           {report && (view.value === "json" || !report.card) && (

@@ -3,11 +3,12 @@
 import { counted } from "../../../../lib/view/browser/dom.ts";
 import type { VNode } from "../../../../lib/deps/preact.ts";
 import { bindingOf, BINDINGS } from "../../../../lib/protocol/endpoint.ts";
+import type { Finding } from "../../../../lib/protocol/exchange.ts";
 import type { AgentCard, AgentSkill } from "../../../../lib/protocol/types.ts";
 import type { AgentView, CardView } from "../../topics.ts";
 import { Examples } from "../chat/examples.tsx";
-import { showExchange } from "../state.ts";
 import { ExternalLink, Facts, Fold } from "../widgets/controls.tsx";
+import { ExchangeLink } from "../widgets/exchange_link.tsx";
 import { FindingNote } from "../widgets/findings.tsx";
 import { Icon } from "../widgets/icon.tsx";
 
@@ -23,8 +24,8 @@ interface Props {
   agent: AgentView;
   report: CardView;
   card: AgentCard;
-  /** Shows the findings at their lines. */
-  onFinding(): void;
+  /** Shows a finding at its line. */
+  onFinding(finding: Finding): void;
 }
 
 /** A card for a person to read. */
@@ -44,11 +45,15 @@ export function CardSummary({ agent, report, card, onFinding }: Props): VNode {
         </div>
         <Verdict report={report} />
         {findings.slice(0, LISTED_FINDINGS).map((finding, index) => (
-          <FindingNote key={index} finding={finding} link={["Show in the JSON", onFinding]} />
+          <FindingNote
+            key={index}
+            finding={finding}
+            link={["Show in the JSON", () => onFinding(finding)]}
+          />
         ))}
         {findings.length > LISTED_FINDINGS && (
           <p>
-            <button type="button" class="link" onClick={onFinding}>
+            <button type="button" class="link" onClick={() => onFinding(findings[0])}>
               Show all {findings.length} findings
             </button>
           </p>
@@ -98,15 +103,7 @@ export function Verdict({ report }: { report: CardView }): VNode {
     <p class="hstack" role="status">
       <span class={`badge ${valid ? "good" : "bad"}`}>{valid ? "Valid" : "Invalid"}</span>
       <span>{[version ? kind : "Not JSON", ...totals].join(" · ")}</span>
-      {exchange !== undefined && (
-        <button
-          type="button"
-          class="link"
-          onClick={() => showExchange(exchange)}
-        >
-          Exchange #{exchange}
-        </button>
-      )}
+      {exchange !== undefined && <ExchangeLink id={exchange} words="Exchange" />}
     </p>
   );
 }

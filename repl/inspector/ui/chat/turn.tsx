@@ -9,6 +9,7 @@ import { api, useAction } from "../api.ts";
 import { Parts } from "../parts/parts.tsx";
 import { showExchange, showTask } from "../state.ts";
 import { StateBadge } from "../widgets/controls.tsx";
+import { ExchangeLink } from "../widgets/exchange_link.tsx";
 import { FaultCount, FindingNote } from "../widgets/findings.tsx";
 import { AgentProblem, ProblemNote } from "../widgets/problem_note.tsx";
 import { shortId } from "../words.ts";
@@ -162,17 +163,7 @@ function Details({ turn }: { turn: TurnView }): VNode {
       {status !== "running" && duration !== undefined && <span>{formatDuration(duration)}</span>}
       {tokens !== undefined && <span>{counted(tokens, "token")}</span>}
       <span class="via">{via}</span>
-      {exchanges.map((id) => (
-        <button
-          key={id}
-          type="button"
-          class="link"
-          title={`Show exchange #${id} in the traffic`}
-          onClick={() => showExchange(id)}
-        >
-          #{id}
-        </button>
-      ))}
+      {exchanges.map((id) => <ExchangeLink key={id} id={id} />)}
     </>
   );
 }

@@ -32,7 +32,7 @@ function Part({ agent, part, plain, forms }: Omit<Props, "parts"> & { part: Part
   return (
     <>
       {kind === "data"
-        ? <JsonBlock text={text} />
+        ? <JsonBlock text={text} href={whole?.href} />
         : plain
         ? <p class="prose">{text}</p>
         : <Markdown agentId={agent.id} text={text} />}

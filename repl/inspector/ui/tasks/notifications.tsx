@@ -4,8 +4,9 @@ import type { VNode } from "../../../../lib/deps/preact.ts";
 import type { AgentView } from "../../topics.ts";
 import { api, useAction } from "../api.ts";
 import { topic } from "../feed.ts";
-import { features, showExchange } from "../state.ts";
+import { features } from "../state.ts";
 import { submitting, TextField } from "../widgets/controls.tsx";
+import { ExchangeLink } from "../widgets/exchange_link.tsx";
 import { FaultCount } from "../widgets/findings.tsx";
 import { ProblemNote } from "../widgets/problem_note.tsx";
 import { timeOf } from "../words.ts";
@@ -34,9 +35,7 @@ export function Notifications(
                 <span class="muted">{timeOf(at)}</span>
                 <span class="grow clipped">{summary}</span>
                 <FaultCount {...faults} />
-                <button type="button" class="link" onClick={() => showExchange(exchange)}>
-                  #{exchange}
-                </button>
+                <ExchangeLink id={exchange} />
               </li>
             ))}
           </ol>

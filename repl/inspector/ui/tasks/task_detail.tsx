@@ -7,8 +7,9 @@ import { api, useAction, useLoaded } from "../api.ts";
 import { Answer } from "../chat/turn.tsx";
 import { topic } from "../feed.ts";
 import { Parts } from "../parts/parts.tsx";
-import { showExchange, shownTask, tab } from "../state.ts";
+import { shownTask, tab } from "../state.ts";
 import { Facts, Fold, StateBadge, useFocus } from "../widgets/controls.tsx";
+import { ExchangeLink } from "../widgets/exchange_link.tsx";
 import { Icon, IconButton } from "../widgets/icon.tsx";
 import { AgentProblem } from "../widgets/problem_note.tsx";
 import { timeOf } from "../words.ts";
@@ -105,15 +106,7 @@ function Overview({ agent, task }: { agent: AgentView; task: TaskView }): VNode 
         Context: contextId && <code>{contextId}</code>,
         Changed: updated && timeOf(updated),
         Status: status.length > 0 && <Parts agent={agent} parts={status} />,
-        Exchange: exchange && (
-          <button
-            type="button"
-            class="link"
-            onClick={() => showExchange(exchange)}
-          >
-            #{exchange}
-          </button>
-        ),
+        Exchange: exchange && <ExchangeLink id={exchange} />,
       }}
     />
   );

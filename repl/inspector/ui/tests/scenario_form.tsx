@@ -32,7 +32,7 @@ export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
   /** What the editor held before the conversation replaced it. */
   const replaced = useSignal("");
   const revealed = useSignal<Mark>();
-  const action = useAction();
+  const [action, fetching] = [useAction(), useAction()];
   useEffect(() => {
     const timer = setTimeout(() => settled.value = text.peek(), PAUSE);
     return () => clearTimeout(timer);
@@ -51,7 +51,7 @@ export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
   );
 
   const useConversation = (): Promise<boolean> =>
-    action.run(async () => {
+    fetching.run(async () => {
       const saved = await (await api.tests[":id"].conversation.$get({ param })).json();
       if (![saved.text, EXAMPLE].includes(text.value)) replaced.value = text.value;
       text.value = saved.text;
@@ -105,6 +105,7 @@ export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
           <button type="button" class="link" onClick={undo}>Bring back the earlier text</button>
         )}
       </div>
+      <ProblemNote problem={fetching.problem.value} />
       <ProblemNote problem={action.problem.value ?? checked.problem} />
     </form>
   );

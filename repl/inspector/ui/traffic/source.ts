@@ -19,6 +19,10 @@ export function serverSource(set: string): TrafficSource {
       const query = { first: String(first), end: String(end) };
       return await (await exchange.events.$get({ param: paramOf(set, id), query })).json();
     },
+    async wholeBody(id, part) {
+      const query = { part: String(part) };
+      return (await (await exchange.body.$get({ param: paramOf(set, id), query })).json()).text;
+    },
     search: async (text) =>
       await (await routes.search.$get({ param: { set }, query: { text } })).json() as [number][],
   };

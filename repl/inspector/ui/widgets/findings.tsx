@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
-import { findingNote } from "../../../../lib/view/browser/code_block.ts";
-import { counted, h } from "../../../../lib/view/browser/dom.ts";
+import { findingCounts, findingNote } from "../../../../lib/view/browser/code_block.ts";
+import { h } from "../../../../lib/view/browser/dom.ts";
 import type { VNode } from "../../../../lib/deps/preact.ts";
 import type { Finding } from "../../../../lib/protocol/exchange.ts";
 import { Embedded } from "./embedded.tsx";
@@ -10,8 +10,7 @@ import { Icon } from "./icon.tsx";
 /** How many faults there are, in red if one is an error. With none, it shows nothing. */
 export function FaultCount({ error, warning }: Record<Finding["level"], number>): VNode | null {
   if (error + warning === 0) return null;
-  const label = [error && counted(error, "error"), warning && counted(warning, "warning")]
-    .filter(Boolean).join(", ");
+  const label = findingCounts(error, warning);
   return (
     <span
       class={`badge faults ${error ? "bad" : "warn"}`}

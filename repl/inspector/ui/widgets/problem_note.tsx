@@ -3,7 +3,8 @@
 import type { ComponentChildren, VNode } from "../../../../lib/deps/preact.ts";
 import type { AgentView, Problem } from "../../topics.ts";
 import { api } from "../api.ts";
-import { showExchange, tab } from "../state.ts";
+import { tab } from "../state.ts";
+import { ExchangeLink } from "./exchange_link.tsx";
 
 interface Props {
   problem: Problem | undefined;
@@ -23,15 +24,7 @@ export function ProblemNote({ problem, children }: Props): VNode | null {
       )}
       <div class="hstack">
         {children}
-        {exchange !== undefined && (
-          <button
-            type="button"
-            class="link"
-            onClick={() => showExchange(exchange)}
-          >
-            Show exchange #{exchange}
-          </button>
-        )}
+        {exchange !== undefined && <ExchangeLink id={exchange} words="Show exchange" />}
       </div>
     </div>
   );

@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import type { Locator } from "playwright-core";
+import { answer, cardFor, serveAgent, task } from "../../support/agents/mock.ts";
+import { downloaded } from "../chromium.ts";
+import { openInspector, sees } from "./harness.ts";
+
+/** More presses of Tab than any screen has controls. */
+const MAX_TABS = 150;
+
+Deno.test("an agent is debugged by keyboard alone", async (t) => {
+  await using agent = serveAgent((seen) => {
+    if (!seen.headers.has("authorization")) return new Response(null, { status: 401 });
+    const done = task("COMPLETED", "All aboard");
+    const results = { GetTask: done, ListTasks: { tasks: [done] }, SendMessage: { task: done } };
+    return answer(seen, results[seen.body.method]);
+  }, (url) => ({ ...cardFor(url), capabilities: {}, version: 1, defaultInputModes: "text/plain" }));
+  await using opened = await openInspector();
+  const { page } = opened;
+  const { keyboard } = page;
+  const pane = page.getByRole("main");
+  const button = (name: string | RegExp) => page.getByRole("button", { name, exact: true });
+  const hasFocus = async (target: Locator) => await target.and(page.locator(":focus")).count() > 0;
+  const getsFocus = (target: Locator) => target.and(page.locator(":focus")).waitFor();
+
+  async function tabTo(target: Locator) {
+    await target.waitFor();
+    for (let presses = 0; !await hasFocus(target); presses++) {
+      assert.ok(presses < MAX_TABS, `Tab does not reach ${target}`);
+      await keyboard.press("Tab");
+    }
+  }
+  async function activate(target: Locator) {
+    await tabTo(target);
+    await keyboard.press("Enter");
+  }
+  async function openTab(name: string) {
+    await tabTo(page.getByRole("tab", { selected: true }));
+    while (!await hasFocus(page.getByRole("tab", { name }))) await keyboard.press("ArrowRight");
+  }
+  async function send(text: string) {
+    await tabTo(page.getByRole("textbox", { name: "Message", exact: true }));
+    await keyboard.type(`${text}\n`);
+  }
+
+  await t.step("connects, is refused, and lands on the field for the token", async () => {
+    await getsFocus(page.getByRole("textbox", { name: "Address" }));
+    await keyboard.type(`${agent.url}\n`);
+    await send("Ahoy");
+    await activate(button("Set credentials"));
+    await getsFocus(page.getByLabel("Token", { exact: true }));
+    await keyboard.type("a-valid-token\n");
+    await sees(pane, "••••");
+    await openTab("Chat");
+    await send("Ahoy");
+    await sees(pane, "All aboard");
+  });
+
+  await t.step("goes from a finding on the card to that finding's own line", async () => {
+    await openTab("Card");
+    await activate(pane.locator(".finding", { hasText: "defaultInputModes" }).getByRole("button"));
+    await getsFocus(pane.locator(".code-block .finding", { hasText: "defaultInputModes" }));
+  });
+
+  await t.step("opens a task, and goes back to the list", async () => {
+    await openTab("Tasks");
+    await activate(button("t-1"));
+    await sees(pane, "Artifacts");
+    await activate(button("All tasks"));
+    await sees(pane, "1 task");
+  });
+
+  await t.step("tabs through the scenario's editor, runs it and saves a report", async () => {
+    await openTab("Tests");
+    await activate(button("Scenario"));
+    await tabTo(page.getByRole("textbox", { name: "Scenario in YAML" }));
+    await activate(button("Run"));
+    const result = pane.locator(".test", { hasText: "It answers a greeting" });
+    await activate(result.locator("> summary"));
+    await result.locator(".test-detail").waitFor();
+    assert.match(await downloaded(page, () => activate(button("JUnit"))), /<testsuites/);
+  });
+
+  await t.step("picks an exchange, resends it and closes its panel", async () => {
+    const details = page.getByLabel("Details", { exact: true });
+    await tabTo(page.getByRole("listbox", { name: "Exchanges" }));
+    await keyboard.press("Home");
+    await keyboard.press("ArrowDown");
+    await sees(details, "401");
+    await activate(button("Edit and resend"));
+    await activate(page.getByRole("dialog").getByRole("button", { name: "Send" }));
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    await details.getByText(/^#2 /).waitFor({ state: "detached" });
+    await activate(button("Close the details"));
+    await details.waitFor({ state: "hidden" });
+    await getsFocus(page.getByRole("listbox", { name: "Exchanges" }));
+  });
+});
