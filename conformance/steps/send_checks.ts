@@ -92,7 +92,11 @@ export function checkResult(
     cannotEvaluate(place.at("events"), `the stream had more than ${MAX_EVENTS} events`);
   }
   const { findings, ...others } = fields;
-  check(view, others, place, [], { strict: true });
+  const mismatch = attempt(() => check(view, others, place, [], { strict: true }));
+  if (mismatch) {
+    const { failure } = mismatch;
+    fail(place, got, { ...failure, hint: failure.hint ?? approvalHint(result, failure.path) });
+  }
   // No findings is the best case, so `items` needs no element here.
   check(view.findings, findings, place.at("findings"), ["findings"]);
   checkNotEmpty(view, others, place);
@@ -100,6 +104,13 @@ export function checkResult(
   if (within !== undefined && result.duration > within) {
     fail(place.at("within"), `took ${formatDuration(result.duration)}`);
   }
+}
+
+/** A request for approval is not part of the answer, so a failure alone would show only `""`. */
+function approvalHint({ text, approvals }: Result, path?: string): string | undefined {
+  if (path !== "$.text" || text || approvals.length === 0) return undefined;
+  return "the agent is waiting for a tool call to be approved; check `approvals` here, " +
+    "and the answer in a next step with `approve: true`";
 }
 
 /** A result always has `text`, `files` and its other lists, so `exists` asks that one be not empty. */

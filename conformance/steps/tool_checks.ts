@@ -93,6 +93,7 @@ function requireFields(call: ToolStep, assertion: Record<string, unknown>, place
   cannotEvaluate(
     place.at(unsent[0]),
     `the agent called ${shorten(call.name)} but did not send its ${field}`,
+    { hint: `some frameworks never send that; remove \`${unsent[0]}\` from the check` },
   );
 }
 

@@ -251,6 +251,10 @@ Deno.test("called and not_called give the right verdicts", async () => {
       JSON.stringify(expect),
     );
   }
+  assert.match(
+    await verdictOf(desk, { send: "book", expect: { text: { contains: "booked" } } }),
+    /^fail \| got "".*waiting for a tool call to be approved/,
+  );
   const denied = (expect) => verdictOf(desk, { send: "book" }, { approve: false, expect });
   assert.match(await denied({ not_called: "book_seat" }), /^pass/);
   assert.match(await denied({ called: "book_seat" }), /^fail.*\(denied\)/);
@@ -276,7 +280,7 @@ Deno.test("a check on tools does not pass on what the agent did not report", asy
   for (const key of ["called", "not_called"]) {
     assert.match(
       await on(graph, { [key]: { name: "pay", args: { sum: 5 } } }),
-      /^error.*did not send its arguments/,
+      /^error.*did not send its arguments.*remove `args`/,
     );
   }
 });

@@ -214,9 +214,12 @@ function noCard(target: URL, misses: Reply[]): A2ashError {
   const message = `Cannot find an agent card at ${target.origin}${target.pathname}${
     lines.join("")
   }`;
+  const where = target.pathname === "/"
+    ? "add the agent's path if it has one, or give the card's own URL"
+    : "give the card's own URL";
   const hint = misses[0].status === 407
     ? "a proxy wants credentials: put them in its URL, or add the host to NO_PROXY"
-    : "give the card's own URL, or call the agent without a card: --endpoint URL";
+    : `${where}; to call an agent that has no card, use --endpoint URL`;
   const { exchange } = misses.find(isInconclusive) ?? misses[0];
   return new A2ashError("unreachable", message, { hint, exchange });
 }
