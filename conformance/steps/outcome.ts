@@ -11,7 +11,8 @@ export interface TaskOutcome {
   state?: TaskState;
   /**
    * The artifacts in the order of their ids, with chunks put together as A2A §4.2.2 says. Each run
-   * of text is one part, so that two ways of cutting the same content are equal.
+   * of text is one part, so that two ways of cutting the same content are equal. A file's URL has
+   * no query, since an agent may sign it afresh for each answer.
    */
   artifacts: { artifactId: string; parts: JsonObject[] }[];
 }
@@ -47,6 +48,7 @@ export function outcomeOf(payloads: readonly unknown[]): TaskOutcome {
 
 function addPart(parts: JsonObject[], { text, metadata: _, ...content }: JsonObject): void {
   const last = parts.at(-1);
+  if (typeof content.url === "string") content.url = content.url.split("?", 1)[0];
   if (typeof text !== "string") parts.push(content);
   else if (typeof last?.text === "string") last.text += text;
   else if (text !== "") parts.push({ text });

@@ -277,11 +277,20 @@ suites:
         wants: the same context, state and artifacts
         fix: Serve every binding from one request handler and one task store.
         fixtures: [ended-task]
+        before_failing:
+          - operation: get_task
+            params: { id: "{{ended-task.task.id}}" }
+            skip_if: {
+              reason: the task was purged,
+              race: true,
+              error: { stands_for: "{{NOT_FOUND}}" },
+            }
         steps:
           - assertion:
               source: "{{ended-task.task}}"
               match: { contextId: { matches: . } }
               or_skip: the agent's tasks have no context
+          - { id: here, operation: get_task, params: { id: "{{ended-task.task.id}}" } }
           - id: other
             operation: get_task
             transport: other
@@ -291,17 +300,17 @@ suites:
                 contextId: "{{ended-task.task.contextId}}"
                 status: { state: "{{ended-task.task.status.state}}" }
           - assertion:
-              source: "{{other.response.artifacts[*].artifactId}}"
-              match: { equals: "{{ended-task.task.artifacts[*].artifactId}}" }
+              source: "{{other.outcome.artifacts[*].artifactId}}"
+              match: { equals: "{{here.outcome.artifacts[*].artifactId}}" }
               message: >-
-                the artifacts {{other.response.artifacts[*].artifactId}} there, and
-                {{ended-task.task.artifacts[*].artifactId}} here
+                the artifacts {{other.outcome.artifacts[*].artifactId}} there, and
+                {{here.outcome.artifacts[*].artifactId}} here
           - assertion:
-              source: "{{other.response.artifacts[*].parts[*].text}}"
-              match: { equals: "{{ended-task.task.artifacts[*].parts[*].text}}" }
+              source: "{{other.outcome.artifacts[*].parts[*].text}}"
+              match: { equals: "{{here.outcome.artifacts[*].parts[*].text}}" }
               message: >-
-                the text {{other.response.artifacts[*].parts[*].text}} there, and
-                {{ended-task.task.artifacts[*].parts[*].text}} here
+                the text {{other.outcome.artifacts[*].parts[*].text}} there, and
+                {{here.outcome.artifacts[*].parts[*].text}} here
 
       - id: bindings-operations
         name: Another binding lists tasks too

@@ -185,11 +185,29 @@ suites:
         spec_ref: A2A §13.3
         requirements: [extended-card-permission]
         sends: GetExtendedAgentCard with the credentials of --limited-bearer
-        wants: an authorisation error, such as HTTP 403
+        wants: an authorisation error, such as HTTP 403, or a card without the privileged details
         fix: Check the caller's permissions before returning the extended card.
         preconditions: *declared
         steps:
-          - { operation: get_extended_agent_card, credentials: limited, expect_error: {} }
+          - id: full
+            operation: get_extended_agent_card
+            skip_if: {
+              reason: our own credentials get no extended card,
+              hint: "{{NEEDS_OTHER_FIX}}",
+              error: {},
+            }
+          - id: limited
+            operation: get_extended_agent_card
+            credentials: limited
+            expect: { any_of: [{}, { error: {} }] }
+          # Each caller may get a card of its own (A2A §3.1.11).
+          - assertion:
+              source: "{{limited}}"
+              match:
+                any_of:
+                  - error: { exists: true }
+                  - response: { not: { equals: "{{full.response}}" } }
+              message: the same card as a caller with every right gets
 
       - id: extended-card-undeclared
         name: An extended card that is not declared gets UnsupportedOperationError

@@ -13,7 +13,7 @@ suites:
         sends: three messages that name no task
         wants: a different id for each task
         fix: Generate a new id, such as a UUID, for every new task.
-        fixtures: [reply, parts-send, second-send]
+        fixtures: [reply, parts-send, second-send, first-task-answered]
         steps:
           - assertion:
               source: "{{reply.response}}"
@@ -22,10 +22,19 @@ suites:
               hint: "{{NEEDS_TASK}}"
           - assertion: { source: "{{reply.response.task}}", match: { id: { matches: . } } }
           - assertion:
+              source: ["{{parts-send.answer}}", "{{reply}}"]
+              <<: &different
+                path: "[*].response.task.id"
+                match: { unique: true }
+                message: the same task id for two of the messages
+          - assertion:
+              source: "{{first-task-answered.is}}"
+              match: false
+              or_skip: the next message in the context went to the task that was waiting there
+              hint: "{{NEEDS_COMPLETION}}"
+          - assertion:
+              <<: *different
               source: &replies ["{{parts-send.answer}}", "{{second-send.answer}}", "{{reply}}"]
-              path: "[*].response.task.id"
-              match: { unique: true }
-              message: the same task id for two of the messages
 
       - id: id-message
         name: Each direct reply has a message id of its own
@@ -47,6 +56,28 @@ suites:
               path: "[*].response.message.messageId"
               match: { unique: true, not: { contains: "{{parts-send.messageId}}" } }
               message: a reply with the id of another reply, or of our own message
+
+      - id: id-status-message
+        name: The status messages of two tasks have different ids
+        spec_ref: A2A §4.1.4
+        v03: { spec_ref: §6.4 }
+        requirements: [data-model]
+        sends: two messages that each start a task
+        wants: a new messageId on the status message of each
+        fix: Generate a new id, such as a UUID, for every message that the agent sends.
+        fixtures: [settled, separate-task]
+        steps:
+          - assertion:
+              source: &two-tasks ["{{settled.task}}", "{{separate-task.task}}"]
+              path: &ids "[*].status.message.messageId"
+              match: { count: 2 }
+              or_skip: the tasks have no status messages
+              hint: "{{NEEDS_QUESTION}}"
+          - assertion:
+              source: *two-tasks
+              path: *ids
+              match: { unique: true }
+              message: the id {{settled.task.status.message.messageId}} on both
 
       - id: id-context
         name: The reply to a first message names its context
@@ -143,6 +174,10 @@ suites:
         fix: Look the task up by the message's taskId, continue it, and take the context from it.
         fixtures: [question-task, answer-send]
         steps:
+          - assertion:
+              source: "{{answer-send.answer}}"
+              match: { not: { error: { error_type: ContentTypeNotSupportedError } } }
+              or_skip: the agent's question takes no text for an answer
           - version: "0.3" # 0.3 does not oblige an agent to infer the context.
             assertion:
               source: "{{answer-send.answer}}"
@@ -212,11 +247,33 @@ suites:
                 the artifacts {{changed-task.task.artifacts[*].artifactId}} from GetTask, though the
                 send gave {{answer-send.answer.response.task.artifacts[*].artifactId}}
           - assertion:
-              source: "{{answer-send.answer.response.task.artifacts[*].parts}}"
-              match: { equals: "{{changed-task.task.artifacts[*].parts}}" }
+              source: "{{answer-send.answer.outcome.artifacts}}"
+              match: { equals: "{{changed-task.stored.outcome.artifacts}}" }
               message: >-
                 the parts {{answer-send.answer.response.task.artifacts[*].parts}} from the send, and
                 {{changed-task.task.artifacts[*].parts}} from GetTask
+
+      - id: answer-history-recent
+        name: A send whose history is cut short keeps the most recent message
+        spec_ref: A2A §3.2.4
+        v03: { spec_ref: §7.1.1 }
+        requirements: [history-length]
+        sends: "SendMessage with historyLength: 1 that answers a task's question"
+        wants: a message of the second turn, not the task's first message
+        fix: Take the last messages of the history, not the first.
+        fixtures: [question-task, answer-send, changed-task, client-ids]
+        steps:
+          - assertion:
+              source:
+                - "{{question-task.task.history[*].messageId}}"
+                - "{{changed-task.task.history[*].messageId}}"
+                - "{{answer-send.answer.response.task.history[*].messageId}}"
+              match: [{ count_gte: 1 }, { contains: "{{client-ids.answerId}}" }, { count: 1 }]
+              or_skip: the agent does not keep both turns in the history, or does not cut it
+          - assertion:
+              source: "{{answer-send.answer.response.task.history[0].messageId}}"
+              match: { not: "{{question-task.task.history[0].messageId}}" }
+              message: the task's first message alone
 
       - id: answer-keeps-artifacts
         name: The artifacts of the first turn are still there after the second

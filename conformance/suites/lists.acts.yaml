@@ -36,7 +36,7 @@ suites:
         sends: ListTasks with the contextId of three tasks, following every page
         wants: those three tasks, each once, and no task of another context
         fix: Filter by contextId, and list every task that the caller may see.
-        fixtures: [three-tasks, listing-works, separate-task]
+        fixtures: [three-tasks, list-caught-up, separate-task]
         steps:
           - id: list
             operation: list_tasks
@@ -121,26 +121,28 @@ suites:
 
       - <<: &on-three-tasks
           fixtures: [three-tasks, three-listed]
-          # A task that awaits authorisation may go on by itself (A2A §7.6.1).
+          # A cancellation may take effect late, and a task that waits may expire or go on (§7.6.1).
           before_failing:
-            - id: now
-              operation: get_task
-              params: { id: "{{three-tasks.tasks[2].id}}" }
-            - assertion:
-                source: ["{{three-tasks.tasks[2].status.state}}", "{{now.response.status.state}}"]
-                match: { not: [TASK_STATE_AUTH_REQUIRED, { not: TASK_STATE_AUTH_REQUIRED }] }
-                or_skip: the tasks went on by themselves while they were being listed
-                race: true
-            - id: first-now
+            - &read-again
+              id: first-now
               operation: get_task
               params: { id: "{{three-tasks.tasks[0].id}}" }
+              skip_if: {
+                reason: the task was purged,
+                race: true,
+                error: { stands_for: "{{NOT_FOUND}}" },
+              }
+            - { <<: *read-again, id: second-now, params: { id: "{{three-tasks.tasks[1].id}}" } }
+            - { <<: *read-again, id: third-now, params: { id: "{{three-tasks.tasks[2].id}}" } }
             - assertion:
                 source: [
-                  "{{three-tasks.tasks[0].status.state}}",
-                  "{{first-now.response.status.state}}",
+                  "{{first-now.response}}",
+                  "{{second-now.response}}",
+                  "{{third-now.response}}",
                 ]
-                match: { not: [TASK_STATE_AUTH_REQUIRED, { not: TASK_STATE_AUTH_REQUIRED }] }
-                or_skip: the tasks went on by themselves while they were being listed
+                path: "[*].status.state"
+                match: { equals: "{{three-tasks.tasks[*].status.state}}" }
+                or_skip: a task changed while the tasks were being listed
                 race: true
         id: list-states
         name: Listed tasks have the states that GetTask gives
@@ -327,7 +329,7 @@ suites:
           - operation: list_tasks
             description: ListTasks for three tasks, with a statusTimestampAfter in the year 2100
             params: { <<: *context, statusTimestampAfter: *future }
-            expect: { body: { tasks: { count: 0 } } }
+            expect: { body: { tasks: { count: 0 }, totalSize: 0 } }
           - operation: list_tasks
             description: ListTasks for three tasks, with a statusTimestampAfter in the year 2001
             params: { <<: *context, statusTimestampAfter: "2001-01-01T00:00:00.000Z" }
@@ -433,6 +435,35 @@ suites:
           - operation: list_tasks
             params: { <<: *ended, historyLength: 1 }
             expect: { body: { tasks: { items: { history: { not: { count_gte: 2 } } } } } }
+
+      - id: list-history-recent
+        name: A listed task whose history is cut short keeps the most recent message
+        spec_ref: A2A §3.2.4
+        requirements: [history-length]
+        sends: "ListTasks with historyLength: 1, for a task with a longer history"
+        wants: the latest message, not the task's first
+        fix: Take the last messages of the history, not the first.
+        fixtures: [ended-task, listing-works]
+        steps:
+          - *has-context
+          - assertion:
+              source: "{{ended-task.task}}"
+              match: { history: { count_gte: 2, unique: messageId } }
+              or_skip: the task's history has fewer than two messages
+              hint: "{{NEEDS_QUESTION}}"
+          - { id: list, operation: list_tasks, params: { <<: *ended, historyLength: 1 } }
+          - assertion:
+              source: "{{list.response}}"
+              none:
+                path: tasks[*]
+                match:
+                  id: "{{ended-task.task.id}}"
+                  status: { state: "{{ENDED}}" }
+                  history: {
+                    count: 1,
+                    items: { messageId: "{{ended-task.task.history[0].messageId}}" },
+                  }
+              message: the task's first message alone
 
       - id: list-negative-size
         name: A negative pageSize is refused

@@ -125,37 +125,51 @@ suites:
         sends: SendMessage with the prompt, and then GetTask
         wants: every artifact and the status message in the answer to the send
         fix: Answer a blocking send with the whole task, as it is stored when it stops.
-        fixtures: [blocking-task, settled]
+        fixtures: [blocking-task, settled, first-task-answered]
         steps:
           - assertion:
+              source: "{{first-task-answered.is}}"
+              match: false
+              or_skip: the task went on with the next message in its context
+              hint: "{{NEEDS_COMPLETION}}"
+          - id: get
+            operation: get_task
+            params: { id: "{{settled.id}}" }
+            skip_if: { reason: the task could not be read again, race: true, error: {} }
+          - assertion:
               source: "{{blocking-task.task}}"
-              match: { status: { state: "{{settled.task.status.state}}" } }
+              match: { status: { state: "{{get.response.status.state}}" } }
               or_skip: the task changed after the send
               race: true
           - assertion:
-              source: "{{settled.task.artifacts[*].artifactId}}"
+              source: "{{get.response.artifacts[*].artifactId}}"
               about: "{{blocking-task.task}}"
               match: { items: { one_of: "{{blocking-task.task.artifacts[*].artifactId}}" } }
               message: >-
                 the artifacts {{blocking-task.task.artifacts[*].artifactId}} from the send, though
-                GetTask gives {{settled.task.artifacts[*].artifactId}}
+                GetTask gives {{get.response.artifacts[*].artifactId}}
           - assertion:
               source: "{{blocking-task.task.artifacts[*].artifactId}}"
-              match: { items: { one_of: "{{settled.task.artifacts[*].artifactId}}" } }
+              match: { items: { one_of: "{{get.response.artifacts[*].artifactId}}" } }
               or_skip: GetTask has lost an artifact
               hint: "{{NEEDS_OTHER_FIX}}"
           - assertion:
-              source: "{{blocking-task.task.artifacts[*].parts}}"
-              match: { equals: "{{settled.task.artifacts[*].parts}}" }
+              source: "{{blocking-task.outcome.artifacts}}"
+              about: "{{blocking-task.task}}"
+              match: { equals: "{{get.outcome.artifacts}}" }
               message: >-
                 the parts {{blocking-task.task.artifacts[*].parts}} from the send, and
-                {{settled.task.artifacts[*].parts}} from GetTask
+                {{get.response.artifacts[*].parts}} from GetTask
           - assertion:
-              source: "{{blocking-task.task.status.message.parts[*]}}"
-              match: { equals: "{{settled.task.status.message.parts[*]}}" }
-              message: >-
+              source: "{{blocking-task.task.status.message.parts[*].text}}"
+              match: { equals: "{{get.response.status.message.parts[*].text}}" }
+              message: &status-messages >-
                 the status message {{blocking-task.task.status.message.parts[*]}} from the send, and
-                {{settled.task.status.message.parts[*]}} from GetTask
+                {{get.response.status.message.parts[*]}} from GetTask
+          - assertion:
+              source: "{{blocking-task.task.status.message.parts[*].data}}"
+              match: { equals: "{{get.response.status.message.parts[*].data}}" }
+              message: *status-messages
 
       - id: send-immediately-found
         name: A send that does not wait is accepted, and GetTask finds its task

@@ -12,6 +12,7 @@ suites:
         requirements: [push-established, push-delivered]
         covers:
           - push-final-state
+          - push-context
           - push-credentials
           - push-after-delete
           - push-token
@@ -63,6 +64,26 @@ suites:
               <<: *first
               events: &stopped
                 - { match: any_position, status: { state: "{{changed-task.task.status.state}}" } }
+
+      - id: push-context
+        name: A notification names its task's own context
+        spec_ref: A2A §4.2.1, §4.3.3
+        requirements: [push-delivered]
+        sends: a webhook for a task, which then changed its state
+        wants: the task's contextId in each notification
+        fix: Send webhooks the same events as streams.
+        fixtures: *changed
+        steps:
+          - *moved
+          - *not-canceled
+          - assertion:
+              source: "{{changed-task.task}}"
+              match: { contextId: { matches: . } }
+              or_skip: the agent's tasks have no context
+          - expect_webhook:
+              <<: *first
+              each_event:
+                contextId: { any_of: [{ absent: true }, "{{changed-task.task.contextId}}"] }
 
       # The patterns do not spell the credentials out, or a failure would show them masked.
       - id: push-credentials

@@ -17,6 +17,14 @@ suites:
           Store the config and return it, or set capabilities.pushNotifications to false on the
           card.
         fixtures: [settled, config-creation]
+        before_failing: &unless-purged
+          - operation: get_task
+            params: { id: "{{settled.id}}" }
+            skip_if: {
+              reason: the task was purged,
+              race: true,
+              error: { stands_for: "{{NOT_FOUND}}" },
+            }
         steps:
           - assertion:
               source: ["{{config-creation.answer}}", "{{settled.task.status.state}}"]
@@ -24,6 +32,11 @@ suites:
                 not:
                   any_of:
                     - [{ status: 403 }]
+                    # On JSON-RPC an agent forbids something with a code of its own (A2A §3.3.2).
+                    - - error: &own-code
+                          error_type: { absent: true }
+                          code: { type: number, gte: -32099, lte: -32000 }
+                    - [{ error: { stands_for: "{{OPTIONAL_METHOD_MISSING}}" } }]
                     - - error:
                           code: "{{INVALID}}"
                           error_type: { not: PushNotificationNotSupportedError }
@@ -67,7 +80,8 @@ suites:
         sends: GetTaskPushNotificationConfig for a config that the agent had just accepted
         wants: that config, with its id and URL
         fix: Store each config under its task and its id.
-        fixtures: [stored-config]
+        fixtures: [settled, stored-config]
+        before_failing: *unless-purged
         steps:
           - operation: get_push_config
             params: { taskId: "{{stored-config.taskId}}", id: "{{stored-config.id}}" }
@@ -135,7 +149,8 @@ suites:
         sends: ListTaskPushNotificationConfigs for a task with two configs
         wants: both configs, each once
         fix: Keep every config of a task, instead of replacing one with the next.
-        fixtures: [stored-config]
+        fixtures: [settled, stored-config]
+        before_failing: *unless-purged
         steps:
           - &another
             id: another
@@ -179,7 +194,8 @@ suites:
           them
         wants: no sign of the deleted config, and the other one still listed
         fix: Delete the config with that id, and only that one.
-        fixtures: [stored-config]
+        fixtures: [settled, stored-config]
+        before_failing: *unless-purged
         steps:
           - *another
           - &delete
@@ -204,7 +220,8 @@ suites:
         sends: DeleteTaskPushNotificationConfig twice for the same config
         wants: success or TaskNotFoundError the second time, and the task's other config still there
         fix: Treat a config that is already gone as deleted.
-        fixtures: [stored-config]
+        fixtures: [settled, stored-config]
+        before_failing: *unless-purged
         steps:
           - *another
           - *delete
@@ -216,16 +233,17 @@ suites:
       - id: push-unknown-task
         name: Each config operation on an unknown task gets TaskNotFoundError
         spec_ref: A2A §3.1.7, §3.1.8, §3.1.9, §3.1.10
-        v03: { spec_ref: "§7.6, §7.8, §8.2" }
+        # 0.3 gives the error only as an example, and none at all for a list.
+        v03: { spec_ref: "§7.6, §7.8, §8.2", level: should }
         requirements: [not-found]
         sends: each of the four config operations, with a task id that the agent never gave
         wants: TaskNotFoundError
         fix: Look the task up before reading or changing its configs.
         preconditions: { capabilities: { pushNotifications: true } }
-        fixtures: [unknown-task]
+        fixtures: [unknown-task, config-id]
         steps:
           - operation: get_push_config
-            params: &no-such { taskId: "{{unknown-task.id}}", id: "{{$uuid}}" }
+            params: &no-such { taskId: "{{unknown-task.id}}", id: "{{config-id.id}}" }
             expect: &unknown
               any_of:
                 - error: {
@@ -242,8 +260,11 @@ suites:
             params: { taskId: "{{unknown-task.id}}", url: "{{webhookUrl}}" }
             expect:
               any_of:
-                - error: { stands_for: "{{NOT_FOUND}}" }
+                - error: {
+                    stands_for: { any_of: ["{{NOT_FOUND}}", "{{OPTIONAL_METHOD_MISSING}}"] },
+                  }
                 - error: { code: "{{INVALID}}" }
+                - error: *own-code
                 - status: 403
 
       - id: push-bad-url

@@ -61,7 +61,15 @@ suites:
         sends: SendMessage with the id of a task that has ended
         wants: UnsupportedOperationError
         fix: Refuse a message to a task that is completed, failed, canceled or rejected.
-        fixtures: [ended-task-send]
+        fixtures: [disposable-ended-task, ended-task-send]
+        before_failing: &unless-purged
+          - operation: get_task
+            params: { id: "{{disposable-ended-task.task.id}}" }
+            skip_if: {
+              reason: the task was purged,
+              race: true,
+              error: { stands_for: "{{NOT_FOUND}}" },
+            }
         steps:
           - assertion:
               source: "{{ended-task-send.answer}}"
@@ -83,7 +91,8 @@ suites:
         sends: SendStreamingMessage with the id of a task that has ended
         wants: UnsupportedOperationError
         fix: Refuse a message to a task that is completed, failed, canceled or rejected.
-        fixtures: [ended-task-stream]
+        fixtures: [disposable-ended-task, ended-task-stream]
+        before_failing: *unless-purged
         steps:
           - assertion: { source: "{{ended-task-stream.answer}}", match: *refused }
           - version: "1.0"

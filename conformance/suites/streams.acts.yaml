@@ -318,6 +318,31 @@ suites:
                 a stream with the artifacts {{streamed-task-at-rest.streamed[*].artifactId}}, though
                 GetTask gives {{streamed-task-at-rest.stored[*].artifactId}}
 
+      - id: stream-status-message
+        name: A stream carries the status message that GetTask then gives
+        level: should
+        spec_ref: A2A §3.1.2, §3.7
+        v03: { spec_ref: §7.2.2 }
+        sends: SendStreamingMessage with the prompt, and then GetTask
+        wants: the task's last status message in the stream
+        fix: Put the whole status in each status update, with its message.
+        fixtures: [streamed-task-at-rest]
+        steps:
+          - assertion:
+              source: "{{streamed-task-at-rest.task.status}}"
+              match: { message: { type: object } }
+              or_skip: the task's status has no message
+              hint: "{{NEEDS_QUESTION}}"
+          - assertion:
+              source: "{{streamed-task-at-rest.events}}"
+              stream:
+                events:
+                  - match: any_position
+                    status:
+                      state: "{{streamed-task-at-rest.task.status.state}}"
+                      message: { type: object }
+              message: the status {{streamed-task-at-rest.task.status.state}} with no message
+
       - id: stream-content
         name: An artifact that is streamed whole has the parts that GetTask gives
         spec_ref: A2A §4.2.2
@@ -380,13 +405,17 @@ suites:
         fixtures: [slow-replies, streamed-send, nonblocking-task, lone-subscription]
         steps:
           - assertion:
-              source: ["{{streamed-send.answer}}", "{{lone-subscription.answer}}"]
+              source:
+                - "{{streamed-send.answer}}"
+                - "{{lone-subscription.answer}}"
+                - "{{lone-subscription.task}}"
               match:
                 not:
                   - events: [&active { task: { status: { state: "{{ACTIVE}}" } } }]
                     elapsed: { gte: "{{SLOW}}" }
                     spread: { lte: 20 }
                   - { events: [*active], elapsed: { gte: "{{SLOW}}" } }
+                  - status: { state: "{{SETTLED}}" }
               message: all the events at once after {{streamed-send.answer.elapsed}} ms
 
       # Here too it takes two streams, and an agent that is known to make its task before the work.
@@ -406,6 +435,11 @@ suites:
               match: ["{{prompt}}", { response: { status: { state: "{{ACTIVE}}" } } }]
               or_skip: no task for the prompt was seen while it ran
               hint: "{{NEEDS_TIME}}"
+              race: true
+          - assertion:
+              source: "{{nonblocking-task.elapsed}}"
+              match: { lt: "{{SLOW}}" }
+              or_skip: the agent takes a while to make a task, which would delay a stream too
               race: true
           - assertion:
               source:
@@ -429,13 +463,29 @@ suites:
         wants: that task's updates and artifacts up to its next stop, as GetTask then gives them
         fix: Continue the task that the message names, and stream it as a first message is streamed.
         fixtures: [streamed-task, streamed-answer]
+        before_failing:
+          - assertion: { source: "{{streamed-answer.answer.outcome.state}}", match: "{{ENDED}}" }
+          - assertion:
+              source: "{{streamed-answer.task.status.state}}"
+              match: TASK_STATE_INPUT_REQUIRED
+          - operation: get_task
+            delay_ms: 1000
+            params: { id: "{{streamed-task.id}}" }
+            skip_if:
+              reason: GetTask caught up only a moment later
+              race: true
+              body: { status: { state: "{{streamed-answer.answer.outcome.state}}" } }
         steps:
           - assertion: { source: "{{streamed-answer.answer}}", match: *accepted }
           - assertion:
               source: &answered "{{streamed-answer.answer.events}}"
               stream:
                 each_event:
-                  any_of: [{ id: "{{streamed-task.id}}" }, { taskId: "{{streamed-task.id}}" }]
+                  any_of:
+                    - id: "{{streamed-task.id}}"
+                    - taskId: "{{streamed-task.id}}"
+                    - message: { type: object } # A rule reports it in 1.0, and 0.3 allows it.
+                      taskId: { absent: true }
               message: events about another task than {{streamed-task.id}}
           - version: "0.3"
             assertion:

@@ -59,6 +59,14 @@ suites:
               }
               message: >-
                 a Task without the artifacts {{lone-subscription.before.artifacts[*].artifactId}}
+          - assertion:
+              source: ["{{lone-subscription.before}}", "{{lone-subscription.answer.response.task}}"]
+              about: "{{lone-subscription.answer}}"
+              match:
+                not:
+                  - status: { state: TASK_STATE_INPUT_REQUIRED, message: { type: object } }
+                  - status: { message: { absent: true } }
+              message: a Task without the question that GetTask gave in its status
 
       - id: subscribe-broadcast
         name: Each subscriber follows the task to its next stop, though another has left
@@ -77,7 +85,6 @@ suites:
               source: "{{subscribers.streams[0]}}"
               about: &subscription "{{subscribers.answer}}"
               stream: &to-the-stop
-                ordering: monotonic_state
                 final_event: { status: { state: "{{subscribers.task.status.state}}" } }
               message: >-
                 a stream with the updates {{subscribers.streams[0][*].statusUpdate.status.state}},
@@ -226,6 +233,14 @@ suites:
         fix: Check the task's state before opening the stream.
         preconditions: *streaming
         fixtures: [ended-task]
+        before_failing:
+          - operation: get_task
+            params: { id: "{{ended-task.task.id}}" }
+            skip_if: {
+              reason: the task was purged,
+              race: true,
+              error: { stands_for: "{{NOT_FOUND}}" },
+            }
         steps:
           - operation: subscribe_to_task
             params: { id: "{{ended-task.task.id}}" }

@@ -45,8 +45,24 @@ suites:
         sends: GetTask for a task that a send had returned as ended or waiting for input
         wants: the same state, and every artifact that the send returned
         fix: Store each change of status and each artifact, and return them all from GetTask.
-        fixtures: [reply]
+        fixtures: [reply, first-task-answered]
+        before_failing:
+          - assertion:
+              source: "{{get.response.status.state}}"
+              match: { not: "{{reply.response.task.status.state}}" }
+          - operation: get_task
+            delay_ms: 1000
+            params: *first
+            skip_if:
+              reason: &lags GetTask caught up only a moment later
+              race: true
+              body: { status: { state: "{{reply.response.task.status.state}}" } }
         steps:
+          - assertion:
+              source: "{{first-task-answered.is}}"
+              match: false
+              or_skip: the task went on with the next message in its context
+              hint: "{{NEEDS_COMPLETION}}"
           - assertion:
               source: "{{reply.response}}"
               match: { task: { status: { state: "{{AT_REST}}" } } }
@@ -123,6 +139,14 @@ suites:
         wants: at most that many messages in the history
         fix: Apply historyLength to the task that GetTask returns.
         fixtures: [ended-task]
+        before_failing: &unless-purged
+          - operation: get_task
+            params: { id: "{{ended-task.task.id}}" }
+            skip_if: {
+              reason: the task was purged,
+              race: true,
+              error: { stands_for: "{{NOT_FOUND}}" },
+            }
         steps:
           - operation: get_task
             description: "GetTask with historyLength: 0"
@@ -143,6 +167,7 @@ suites:
         wants: the later of the two messages alone
         fix: Take the last messages of the history, not the first.
         fixtures: [ended-task]
+        before_failing: *unless-purged
         steps:
           - id: two
             operation: get_task
@@ -168,6 +193,7 @@ suites:
         wants: the history from the second call, since the task had one before
         fix: Cut the history on a copy of the task, not on the stored task.
         fixtures: [ended-task]
+        before_failing: *unless-purged
         steps:
           - assertion:
               source: "{{ended-task.task}}"
@@ -179,6 +205,34 @@ suites:
               source: "{{again.response}}"
               match: { history: { count_gte: 1 } }
               message: no history
+
+      - id: get-timestamp
+        name: A status keeps the time at which it was recorded
+        spec_ref: A2A §4.1.2
+        v03: { spec_ref: §6.2 }
+        requirements: [data-model]
+        sends: GetTask twice for a task that has ended
+        wants: the same status timestamp from both
+        fix: Set the timestamp when the status changes, not when the task is read.
+        fixtures: [ended-task]
+        before_failing: *unless-purged
+        steps:
+          - id: first
+            operation: get_task
+            params: { id: "{{ended-task.task.id}}" }
+            skip_if:
+              reason: the agent's tasks have no timestamps
+              body: { status: { timestamp: { absent: true } } }
+          - {
+              id: again,
+              operation: get_task,
+              params: { id: "{{ended-task.task.id}}" },
+              delay_ms: 5,
+            }
+          - assertion:
+              source: "{{again.response}}"
+              match: { status: { timestamp: "{{first.response.status.timestamp}}" } }
+              message: "{{first.response.status.timestamp}}, and then {{again.response.status.timestamp}}"
 
       - id: get-history-omitted
         name: With historyLength 0 the history is left out
@@ -251,6 +305,28 @@ suites:
                   - error: { stands_for: { any_of: ["{{NOT_CANCELABLE}}", "{{UNSUPPORTED}}"] } }
                   - error: { code: "{{INTERNAL}}" }
 
+      - id: cancel-context
+        name: The task that CancelTask returns is in its own context
+        spec_ref: A2A §3.1.5, §3.4.1
+        v03: { spec_ref: "§6.1, §7.4" }
+        requirements: [data-model]
+        sends: CancelTask for a task that the agent had just made
+        wants: the task's own contextId
+        fix: Answer CancelTask with the stored task, instead of building a new one.
+        fixtures: [task-to-cancel, cancellation]
+        steps:
+          - assertion:
+              source: ["{{task-to-cancel.task}}", "{{cancellation.answer}}"]
+              match: [&in-context { contextId: { matches: . } }, { response: *in-context }]
+              or_skip: CancelTask gave no task with a context
+              race: true
+          - assertion:
+              source: "{{cancellation.answer.response}}"
+              match: { contextId: "{{task-to-cancel.task.contextId}}" }
+              message: >-
+                the context {{cancellation.answer.response.contextId}}, not
+                {{task-to-cancel.task.contextId}}
+
       - id: cancel-works
         name: CancelTask does not end in an internal error
         level: should
@@ -273,7 +349,15 @@ suites:
         sends: CancelTask, and then GetTask
         wants: the same state from both
         fix: Store the cancelled state before answering.
-        fixtures: [cancellation]
+        fixtures: [task-to-cancel, cancellation]
+        before_failing: &unless-lagging
+          - operation: get_task
+            delay_ms: 1000
+            params: { id: "{{task-to-cancel.task.id}}" }
+            skip_if:
+              reason: *lags
+              race: true
+              body: { status: { state: "{{cancellation.answer.response.status.state}}" } }
         steps:
           - &ended-by-cancel
             assertion:
@@ -300,6 +384,7 @@ suites:
         wants: the state that CancelTask gave
         fix: Stop the work when a task is cancelled, and ignore updates to a task that has ended.
         fixtures: [task-to-cancel, cancellation, slow-replies]
+        before_failing: *unless-lagging
         steps:
           - *ended-by-cancel
           - operation: get_task
@@ -411,6 +496,7 @@ suites:
         wants: TaskNotCancelableError, and the task as it was
         fix: Check the task's state before cancelling it. A task that has ended never changes.
         fixtures: [ended-task]
+        before_failing: *unless-purged
         steps:
           - assertion:
               source: "{{ended-task.task.status.state}}"
@@ -426,7 +512,11 @@ suites:
             params: *ended
             expect:
               any_of:
-                - error: { stands_for: { any_of: ["{{NOT_CANCELABLE}}", "{{UNSUPPORTED}}"] } }
+                # In 0.3, TaskNotFoundError also stands for a task that is no longer active (§8.2).
+                - error:
+                    stands_for: {
+                      any_of: ["{{NOT_CANCELABLE}}", "{{UNSUPPORTED}}", "{{NOT_FOUND}}"],
+                    }
                 - &unchanged { body: { status: { state: "{{ended-task.task.status.state}}" } } }
           - { operation: get_task, params: *ended, expect: *unchanged }
 

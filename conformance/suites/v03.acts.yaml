@@ -116,6 +116,14 @@ suites:
         wants: TaskNotFoundError, and TaskNotCancelableError
         fix: Use the codes of A2A where they apply, since clients test for them.
         fixtures: [unknown-task, ended-task]
+        before_failing:
+          - operation: get_task
+            params: { id: "{{ended-task.task.id}}" }
+            skip_if: {
+              reason: the task was purged,
+              race: true,
+              error: { stands_for: "{{NOT_FOUND}}" },
+            }
         steps:
           - operation: get_task
             params: { id: "{{unknown-task.id}}" }
@@ -187,16 +195,16 @@ suites:
         fix: Attach the new stream to the running task's events, and close it after the final one.
         fixtures: [resubscription]
         steps:
-          - assertion:
-              source: "{{resubscription.answer}}"
-              match: { not: { error: { stands_for: "{{OPTIONAL_METHOD_MISSING}}" } } }
-              or_skip: the agent does not implement this optional method
           # An error or an empty stream is lawful if the task had stopped by then.
           - assertion:
               source: ["{{resubscription.answer}}", "{{resubscription.task.status.state}}"]
               match: { any_of: [[{ events: { count_gte: 1 } }], [{}, "{{ACTIVE}}"]] }
               or_skip: the task stopped before it could be subscribed to
               race: true
+          - assertion:
+              source: "{{resubscription.answer}}"
+              match: { not: { error: { stands_for: "{{OPTIONAL_METHOD_MISSING}}" } } }
+              or_skip: the agent does not implement this optional method
           - assertion: { source: "{{resubscription.answer}}", match: { error: { absent: true } } }
           - assertion:
               source: "{{resubscription.answer}}"
@@ -255,26 +263,47 @@ suites:
               any_of: [{}, { error: { stands_for: { not: "{{OPTIONAL_METHOD_MISSING}}" } } }]
 
       - id: push-methods-implemented
-        name: An agent that declares push can read, list and delete configs
+        name: An agent that declares push can set, read, list and delete configs
         version: "0.3"
         level: should
-        spec_ref: A2A 0.3 §7.6, §7.7, §7.8, §11.1.3
+        spec_ref: A2A 0.3 §7.5, §7.6, §7.7, §7.8, §11.1.3
         requirements: [optional-methods]
         tags: [push]
-        sends: calls that read, list and delete the configs of a task of ours
+        sends: calls that set, read, list and delete the configs of a task of ours
         wants: an answer from each method
         fix: Implement all four config methods.
+        fixtures: [settled, config-creation, config-id]
+        steps:
+          - assertion:
+              source: "{{config-creation.answer}}"
+              match: { not: { error: { error_type: MethodNotFoundError } } }
+          - operation: get_push_config
+            params: { taskId: "{{settled.id}}", id: "{{config-id.id}}" }
+            expect: *implemented
+          - operation: list_push_configs
+            params: { taskId: "{{settled.id}}" }
+            expect: *implemented
+          - operation: delete_push_config
+            params: { taskId: "{{settled.id}}", id: "{{$uuid}}" }
+            expect: *implemented
+
+      # The schema makes the config's id optional, but does not say which config is then meant.
+      - id: push-get-default
+        name: A config can be asked for by its task alone
+        version: "0.3"
+        level: should
+        spec_ref: A2A 0.3 §7.6, §7.6.1
+        requirements: [push-get]
+        tags: [push]
+        transport: *jsonrpc
+        sends: GetTaskPushNotificationConfig with no config id, for a task that has a config
+        wants: any answer but InvalidParamsError
+        fix: Treat pushNotificationConfigId as optional, and give the task's first config.
         fixtures: [stored-config]
         steps:
           - operation: get_push_config
-            params: { taskId: "{{stored-config.taskId}}", id: "{{stored-config.id}}" }
-            expect: *implemented
-          - operation: list_push_configs
-            params: &task { taskId: "{{stored-config.taskId}}" }
-            expect: *implemented
-          - operation: delete_push_config
-            params: { <<: *task, id: "{{$uuid}}" }
-            expect: *implemented
+            params: { taskId: "{{stored-config.taskId}}" }
+            expect: { any_of: [{}, { error: { code: { not: "{{INVALID}}" } } }] }
 
       - id: push-update
         name: Setting a config again under its id replaces it
@@ -291,7 +320,10 @@ suites:
         steps:
           - &set
             operation: create_push_config
-            params: { <<: *task, id: updated, url: "{{stored-config.base}}/old" }
+            params:
+              <<: &task { taskId: "{{stored-config.taskId}}" }
+              id: updated
+              url: "{{stored-config.base}}/old"
             skip_if: { reason: the agent refused a second webhook, error: {} }
           - { <<: *set, params: { <<: *task, id: updated, url: "{{stored-config.base}}/new" } }
           - id: list

@@ -19,7 +19,7 @@ import { noteOrigin } from "../origins.ts";
 import { outcomeOf } from "../outcome.ts";
 import { readAllPages } from "./pages.ts";
 import { repeatCall } from "./repeat.ts";
-import { requestOf } from "./request.ts";
+import { requestOf, withSecondTry } from "./request.ts";
 import { type ReadOptions, receive, type Received } from "./stream_reader.ts";
 import { Watchdog } from "./watchdog.ts";
 
@@ -106,13 +106,9 @@ class Call {
     const { target, agent, sends, own } = this.#caller;
     const { connection } = agent;
     const { run } = target;
-    const { operation, params = {}, message, send } = requestOf(
-      step,
-      this.#caller,
-      context,
-      place,
-      pageToken,
-    );
+    const request = requestOf(step, this.#caller, context, place, pageToken);
+    const { operation, params = {}, message } = request;
+    const { send } = context.builtIn ? withSecondTry(request, this.#caller) : request;
     const timeoutMs = this.#stream?.timeout_ms;
     const streams = this.#stream || (operation && OPERATIONS[operation].streams);
     const timeout = timeoutMs ?? connection.options.timeout ?? (streams && STREAM_TIMEOUT);
@@ -217,7 +213,9 @@ class Call {
 
     const conditions = context.expand({ skip_if }, place);
     for (const each of all) checkSkipIf(each, conditions, place);
-    if (answer.status === 429 && this.#caller.target.run.profile.excusesRateLimits) {
+    const busy = answer.status === 429 ||
+      (answer.status === 503 && "retry-after" in answer.headers);
+    if (busy && this.#caller.target.run.profile.excusesRateLimits) {
       skip(
         "the agent is limiting the rate of requests",
         true,

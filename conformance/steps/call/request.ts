@@ -48,6 +48,20 @@ function readHeaders(
   );
 }
 
+/**
+ * Makes a request go a second time if it gets no answer. A server may close an idle connection just
+ * as it is used again, which is no fault. Only the built-in suite's requests are safe to repeat.
+ */
+export function withSecondTry(request: Request, { sends, target }: Caller): Request {
+  const send = (deadline: Deadline): Promise<Reply> =>
+    request.send(deadline).catch((error) => {
+      if (!(error instanceof A2ashError) || error.code !== "unreachable") throw error;
+      if (sends) target.spend();
+      return request.send(deadline);
+    });
+  return { ...request, send };
+}
+
 /** Builds a step's request. */
 export function requestOf(
   step: StepOf<"operation" | "raw">,
@@ -77,14 +91,7 @@ export function requestOf(
   async function send(deadline: Deadline): Promise<Reply> {
     const open = (variant: boolean): Promise<Reply> =>
       connection.open(operation as OperationName, params, { deadline, headers, variant });
-    const reply = await open(false).catch((error) => {
-      // A server may close an idle connection just as it is used again, which is no fault.
-      const lost = error instanceof A2ashError && error.code === "unreachable";
-      if (!lost || !context.builtIn || OPERATIONS[operation as OperationName].effect !== "read") {
-        throw error;
-      }
-      return open(false);
-    });
+    const reply = await open(false);
     if (!mayWantOtherForm(connection.endpoint, operation as OperationName, reply)) return reply;
     const other = await open(true);
     const likelier = likelierReply(reply, other);

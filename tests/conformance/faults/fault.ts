@@ -16,6 +16,7 @@ export const SETUPS = {
   message: { run: { prompt: "hello" } },
   question: { run: { prompt: "book a ferry" } },
   slow: { run: { prompt: "slow 1" } },
+  running: { run: { behaviors: ["tck-long-running"] } },
   chunks: { run: { prompt: "story" } },
   authorising: { run: { prompt: "tck-auth-required" } },
   bare: { demo: { without: ["streaming", "pushNotifications", "extendedAgentCard"] } },

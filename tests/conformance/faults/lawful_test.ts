@@ -1,4 +1,4 @@
-// No false accusation: the whole suite on lawful agents. VARIANT=words runs only those variants.
+// No false accusation: the whole suite on lawful agents. VARIANT=regex runs only those variants.
 import assert from "node:assert/strict";
 import { loadSuite, runTests } from "../../../conformance/engine.ts";
 import { isForVersion } from "../../../conformance/explain/variant.ts";
@@ -7,10 +7,15 @@ import { pLimit } from "../../../lib/deps/p_limit.ts";
 import { connect, startDemoAgent } from "../../../mod.ts";
 import { BINDING_FAULTS } from "./tables/binding.ts";
 import { type Setup, SETUPS } from "./fault.ts";
+import { TIMING_IN_03, TIMING_IN_10 } from "./lawful_timing.ts";
 import { LAWFUL_IN_03, LAWFUL_IN_10 } from "./lawful_variants.ts";
 import { startProxy, type Tampering } from "./proxy.ts";
 
 const SUITE = loadSuite();
+const VARIANTS = {
+  "1.0": { ...LAWFUL_IN_10, ...TIMING_IN_10 },
+  "0.3": { ...LAWFUL_IN_03, ...TIMING_IN_03 },
+};
 const UNSANITIZED = { sanitizeOps: false, sanitizeResources: false };
 /** The tests whose messages are sent only if the others have left room. */
 const LAST_TO_SEND = /^(stream-(live-send|hang-up|no-parts)|version-send|isolation-send)$/;
@@ -86,8 +91,8 @@ for (const version of ["1.0", "0.3"] as const) {
     UNSANITIZED,
     async (t) => {
       const limit = pLimit(4);
-      const variants = Object.entries(version === "1.0" ? LAWFUL_IN_10 : LAWFUL_IN_03)
-        .filter(([name]) => name.includes(Deno.env.get("VARIANT") ?? ""));
+      const variants = Object.entries(VARIANTS[version])
+        .filter(([name]) => name.match(Deno.env.get("VARIANT") ?? ""));
       const runs = variants.map(async ([, variant]) => {
         const run = () =>
           limit(runOn, SETUPS[variant.setup ?? "task"], { ...side, ...variant }, {

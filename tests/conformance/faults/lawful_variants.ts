@@ -1,6 +1,6 @@
 /** Conduct that is odd, but that the specification allows or contradicts itself about. */
 import type { Binding } from "../../../mod.ts";
-import { ignoring, recoding, refusing, type SETUPS } from "./fault.ts";
+import { accepting, ignoring, onTask, recoding, refusing, type SETUPS } from "./fault.ts";
 import type { Call, Json, Tampering } from "./proxy.ts";
 
 /** An agent that the suite must pass. */
@@ -14,6 +14,7 @@ export interface Variant extends Tampering {
 }
 
 const no = (code: number) => refusing(code).request();
+const configIds = new Set<string>();
 const LISTS =
   "list-context list-order list-counts list-paging list-last-page list-status list-after";
 const WATCHING = "subscribe-first-event subscribe-broadcast subscribe-same-events";
@@ -49,6 +50,16 @@ function deletingOnce() {
   const deleted = new Set<string>();
   return ({ params }: Call) => deleted.size === deleted.add(params.id).size && no(-32001);
 }
+
+/** Adds an artifact to each completed task: in another place on GetTask, or with a new link. */
+const withSecondArtifact = (part: () => Json, moves: boolean) => ({
+  on: ["send_message", "get_task"] as Tampering["on"],
+  ...onTask(({ artifacts }, { operation }) =>
+    artifacts?.[moves && operation === "get_task" ? "unshift" : "push"](
+      { artifactId: "second", parts: [part()] },
+    )
+  ),
+});
 
 export const LAWFUL_IN_10: Record<string, Variant> = {
   "a webhook on loopback is accepted and never called": {
@@ -194,6 +205,71 @@ export const LAWFUL_IN_10: Record<string, Variant> = {
     },
     keeps: "stream-no-repeats stream-complete stream-stored stream-content",
   },
+  "artifacts come in no fixed order": {
+    setup: "bare",
+    ...withSecondArtifact(() => ({ text: "More" }), true),
+    warns: "list-artifacts",
+    keeps: "send-latest get-ended answer-latest",
+  },
+  "a file's link is signed afresh for each answer": {
+    result(it, { operation }) {
+      const { artifacts = [it.artifactUpdate?.artifact] } = it.task ?? it;
+      const url = `https://files.invalid/report?signature=${crypto.randomUUID()}`;
+      if (operation !== "list_tasks") artifacts[0]?.parts.push({ url });
+    },
+    warns: "list-artifacts",
+    keeps: "send-latest stream-content",
+  },
+  "an answered task is submitted again": {
+    setup: "question",
+    on: "subscribe_to_task",
+    text: (it) => it.replace("TASK_STATE_WORKING", "TASK_STATE_SUBMITTED"),
+    keeps: WATCHING,
+  },
+  "a subscription to a waiting task repeats the question and closes": {
+    setup: "question",
+    on: "subscribe_to_task",
+    keep: (it) => it?.task,
+    text(it) {
+      const envelope = JSON.parse(it.replace("data: ", ""));
+      const { id: taskId, contextId, status } = envelope.result?.task ?? {};
+      const result = { statusUpdate: { taskId, contextId, status } };
+      return taskId ? `${it}data: ${JSON.stringify({ ...envelope, result })}\n\n` : it;
+    },
+    keeps: "subscribe-first-event id-context-inferred push-delivered",
+  },
+  "a question takes no text for an answer": {
+    setup: "question",
+    request: async ({ params: { message }, ask }) =>
+      message?.taskId &&
+      /INPUT/.test((await ask("GetTask", { id: message.taskId })).result?.status.state) &&
+      no(-32005),
+    keeps: "send-ended-task subscribe-first-event",
+  },
+  "a webhook that is not on an allowlist is forbidden": {
+    request: ({ params }) =>
+      (params.url ?? params.configuration?.taskPushNotificationConfig) && no(-32050),
+    keeps: "push-unknown-task stream-configuration",
+  },
+  "a config id of another form is refused as malformed": {
+    request: async ({ operation, params, ask }) =>
+      /^(get|delete)_push/.test(`${operation}`) &&
+      (await ask("GetTask", { id: params.taskId })).error && !configIds.has(params.id) &&
+      no(-32602),
+    result: ({ id }) => configIds.add(id),
+    keeps: "push-unknown-task",
+  },
+  "a caller with no rights gets a plainer extended card": {
+    setup: "guarded",
+    on: "get_extended_agent_card",
+    async request({ headers, ask }) {
+      if (!headers.get("authorization")?.includes("insufficient")) return;
+      headers.set("authorization", "Bearer itk-valid-token");
+      const { result } = await ask("GetExtendedAgentCard", {});
+      return { result: { ...result, skills: result.skills.slice(0, 1) } };
+    },
+    keeps: "extended-card-permission",
+  },
 };
 
 /** Puts a stream's first status in place of its Task. */
@@ -283,5 +359,33 @@ export const LAWFUL_IN_03: Record<string, Variant> = {
     webhook: (it) => it.body = { taskId: it.body.id, status: it.body.status },
     warns: "rule/field-required",
     keeps: "push-delivered push-final-state",
+  },
+  "only an active task is found by a cancellation": {
+    setup: "question",
+    ...recoding(-32002, -32001),
+    warns: "standard-error-codes",
+    keeps: "cancel-ended cancel-twice",
+  },
+  "an unknown task has an empty list of configs": {
+    on: "list_push_configs",
+    ...accepting([]),
+    warns: "push-unknown-task",
+    keeps: "push-list",
+  },
+  "a webhook can only come with a message": {
+    on: ["create_push_config", "get_push_config", "list_push_configs", "delete_push_config"],
+    ...refusing(-32601),
+    warns: "push-methods-implemented",
+    keeps: "push-unknown-task",
+  },
+  "a streamed answer has a Message among its updates": {
+    setup: "question",
+    on: "send_streaming_message",
+    envelope(it, { params }) {
+      if (!params.message.taskId || it.result?.kind !== "artifact-update") return;
+      const parts = [{ kind: "text", text: "Thanks" }];
+      it.result = { kind: "message", messageId: crypto.randomUUID(), role: "agent", parts };
+    },
+    keeps: "stream-answer",
   },
 };

@@ -21,6 +21,20 @@ function keepingRefused() {
   };
 }
 
+/** Applies a historyLength of 1 by keeping the first message. */
+function keepingOldest() {
+  const cut = new WeakSet<Call>();
+  return {
+    request(call: Call) {
+      const holder = call.params.configuration ?? call.params;
+      if (holder.historyLength === 1 && cut.add(call)) delete holder.historyLength;
+    },
+    result(it: Json, call: Call) {
+      if (cut.has(call)) (it.tasks ?? [it.task]).forEach((task: Json) => task?.history?.splice(1));
+    },
+  };
+}
+
 /** Empties the stored history of a task once a call has asked for none of it. */
 function cuttingHistory(operation: string) {
   const cut = new Set<string>();
@@ -158,6 +172,50 @@ export const STORAGE_FAULTS: Faults = {
     catches: "push-other-task",
     on: ["create_push_config", "get_push_config"],
     request: sameTask(),
+  },
+  "a status is stamped when it is read": {
+    catches: "get-timestamp",
+    ...get,
+    result: ({ status }) => status.timestamp = new Date().toISOString(),
+  },
+  "a cancelled task comes back in a new context": {
+    catches: "cancel-context",
+    setup: "question",
+    on: "cancel_task",
+    result: (it) => it.contextId = "new",
+  },
+  "every status message has the same id": {
+    catches: "id-status-message",
+    setup: "question",
+    ...onTask(({ status }) => status.message && (status.message.messageId = "same")),
+  },
+  "a send and a list keep the oldest message": {
+    catches: "answer-history-recent list-history-recent",
+    setup: "question",
+    on: ["send_message", "list_tasks"],
+    ...keepingOldest(),
+  },
+  "a stream's question has no message": {
+    catches: "stream-status-message",
+    setup: "question",
+    on: "send_streaming_message",
+    result: (it) => delete it.statusUpdate?.status.message,
+  },
+  "a subscription's Task has lost its question": {
+    catches: "subscribe-current",
+    setup: "question",
+    on: "subscribe_to_task",
+    result: (it) => delete it.task?.status.message,
+  },
+  "totalSize ignores the filter by time": {
+    catches: "list-after",
+    on: "list_tasks",
+    result: (it, { params }) => params.statusTimestampAfter && (it.totalSize = 3),
+  },
+  "notifications name another context": {
+    catches: "push-context",
+    setup: "question",
+    webhook: ({ body }) => Object.values<Json>(body)[0].contextId = "other",
   },
 };
 

@@ -220,6 +220,11 @@ const FAULTS: Faults = {
     setup: "guarded",
     card: (it) => delete it.supportsAuthenticatedExtendedCard,
   },
+  "a config cannot be read without its id": {
+    catches: "push-get-default",
+    on: "get_push_config",
+    request: ({ params }) => !params.pushNotificationConfigId && refusing(-32602).request(),
+  },
   "an unknown config id gives the first config": {
     catches: "push-get-unknown",
     on: "get_push_config",
