@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
 import { answer, cardFor, serveAgent, task } from "../../support/agents/mock.ts";
 import { downloaded } from "../chromium.ts";
-import { openInspector, sees } from "./harness.ts";
+import { openInspector, press, sees } from "./harness.ts";
 
 /** More presses of Tab than any screen has controls. */
 const MAX_TABS = 150;
@@ -94,4 +94,25 @@ Deno.test("an agent is debugged by keyboard alone", async (t) => {
     await details.waitFor({ state: "hidden" });
     await getsFocus(page.getByRole("listbox", { name: "Exchanges" }));
   });
+});
+
+Deno.test("an editor keeps every edit, though several come within one frame", async () => {
+  await using opened = await openInspector();
+  const { page } = opened;
+  await press(page, "Check a card");
+  const editor = page.getByRole("main").getByRole("textbox");
+  await editor.press("Control+a");
+  await editor.press("Backspace");
+  const word = "abcdefghijklmnopqrstuvwxyz";
+  await editor.evaluate(async (element, word) => {
+    for (const letter of word) {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", letter);
+      element.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+      // This lets the page render, but not paint.
+      await Promise.resolve();
+    }
+  }, word);
+  await sees(page.getByRole("main"), "Not JSON");
+  assert.equal(await editor.innerText(), word);
 });

@@ -1,10 +1,12 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
-import { counted } from "../../../../lib/view/browser/dom.ts";
+import { findingCounts } from "../../../../lib/view/browser/code_block.ts";
+import { counted, dotted } from "../../../../lib/view/browser/dom.ts";
 import type { VNode } from "../../../../lib/deps/preact.ts";
 import { bindingOf, BINDINGS } from "../../../../lib/protocol/endpoint.ts";
 import type { Finding } from "../../../../lib/protocol/exchange.ts";
 import type { AgentCard, AgentSkill } from "../../../../lib/protocol/types.ts";
+import { faultsIn } from "../../faults.ts";
 import type { AgentView, CardView } from "../../topics.ts";
 import { Examples } from "../chat/examples.tsx";
 import { ExternalLink, Facts, Fold } from "../widgets/controls.tsx";
@@ -97,12 +99,11 @@ export function CardSummary({ agent, report, card, onFinding }: Props): VNode {
 export function Verdict({ report }: { report: CardView }): VNode {
   const { valid, version, findings, exchange } = report;
   const kind = report.isExtended ? `Extended card, A2A ${version}` : `A2A ${version} card`;
-  const totals = Object.entries(Object.groupBy(findings, ({ level }) => level))
-    .map(([level, found]) => counted(found.length, level)).sort();
+  const { error, warning } = faultsIn(findings);
   return (
     <p class="hstack" role="status">
       <span class={`badge ${valid ? "good" : "bad"}`}>{valid ? "Valid" : "Invalid"}</span>
-      <span>{[version ? kind : "Not JSON", ...totals].join(" · ")}</span>
+      <span>{dotted(version ? kind : "Not JSON", findingCounts(error, warning))}</span>
       {exchange !== undefined && <ExchangeLink id={exchange} words="Exchange" />}
     </p>
   );

@@ -1,6 +1,12 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
-import { useEffect, useRef, useSignal, type VNode } from "../../../../lib/deps/preact.ts";
+import {
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useSignal,
+  type VNode,
+} from "../../../../lib/deps/preact.ts";
 import type { EditorOptions, Mark, MountedEditor } from "../editor/codemirror.ts";
 
 interface Props extends Omit<EditorOptions, "onSubmit"> {
@@ -33,7 +39,8 @@ export function Editor(props: Props): VNode {
     }, () => failed.value = true);
     return () => editor.peek()?.destroy();
   }, []);
-  useEffect(() => editor.value?.setValue(latest.current.value), [editor.value, value]);
+  // A later effect could run after the next edit, and would undo it.
+  useLayoutEffect(() => editor.value?.setValue(value), [editor.value, value]);
   useEffect(() => editor.value?.setMarks(marks ?? []), [editor.value, marks]);
   useEffect(() => reveal && editor.value?.reveal(reveal), [reveal]);
 
