@@ -429,17 +429,18 @@ suites:
         fix: >-
           Flush after every event, and turn off buffering and compression for streams in any proxy.
         fixtures: [longest-prompt, streamed-send, nonblocking-task, abandoned-stream]
+        before_failing:
+          - assertion:
+              source: "{{nonblocking-task.elapsed}}"
+              match: { lt: "{{SLOW}}" }
+              or_skip: the agent takes a while to make a task, which would delay a stream too
+              race: true
         steps:
           - assertion:
               source: ["{{longest-prompt.text}}", "{{nonblocking-task.read}}"]
               match: ["{{prompt}}", { response: { status: { state: "{{ACTIVE}}" } } }]
               or_skip: no task for the prompt was seen while it ran
               hint: "{{NEEDS_TIME}}"
-              race: true
-          - assertion:
-              source: "{{nonblocking-task.elapsed}}"
-              match: { lt: "{{SLOW}}" }
-              or_skip: the agent takes a while to make a task, which would delay a stream too
               race: true
           - assertion:
               source:
