@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { answer, serve, serveAgent, task } from "../support/agents/mock.ts";
 import { runInspector, signIn } from "../support/inspector.ts";
+import { Home, Terminal } from "../support/terminal.ts";
 
 const hasEnded = ({ status }: { status: string }) => status === "ended";
 
@@ -54,4 +55,29 @@ Deno.test("conformance gets its notifications at /hooks/, through the address gi
     404,
     "the run closes its webhook",
   );
+});
+
+Deno.test("Ctrl-C in the REPL does not fail a run that the page started", async () => {
+  const [asked, released] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  await using agent = serveAgent(async (seen) => {
+    if (seen.body.params?.message?.parts[0].text === "slow") asked.resolve();
+    await released.promise;
+    return answer(seen, { task: task("COMPLETED", "Done") });
+  });
+  using home = new Home();
+  await using repl = new Terminal(home, [agent.url]);
+  await repl.shows(/a2a>/);
+  await repl.enter(".inspect --no-open");
+  const [url] = await repl.shows(/http:\S+token=[\da-f-]{36}/);
+  await using page = await signIn(url);
+  const { id } = await page.until("agents", ({ status }) => status === "ready");
+  const typed = repl.enter('send("also slow")');
+  await page.until("turns", ({ status }) => status === "running");
+  await page.call(`POST tests/${id}/scenarios`, { text: "name: Slow\nsteps: [{ send: slow }]" });
+  await asked.promise;
+  repl.type("\x03");
+  await typed;
+  released.resolve();
+  const run = await page.until("testRuns", hasEnded);
+  assert.equal(run.overview?.verdict, "passed", JSON.stringify(run));
 });

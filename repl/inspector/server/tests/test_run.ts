@@ -8,6 +8,8 @@ import {
 } from "../../../../conformance/reports/results_data.ts";
 import { type Cells, rowsOf } from "../../../../conformance/reports/summary.ts";
 import type { RunResult } from "../../../../conformance/results.ts";
+import { Agent } from "../../../../lib/client/agent.ts";
+import { Connection } from "../../../../lib/client/calls/connection.ts";
 import type { TestRunView } from "../../topics.ts";
 import type { AgentEntry } from "../agents/agent_entry.ts";
 import { problemOf } from "../problem.ts";
@@ -59,8 +61,10 @@ export class TestRun implements Disposable {
     this.#publish({});
     try {
       await using _hold = entry.hold();
-      // A connection of its own keeps the run's messages out of the chat.
-      await using own = entry.agent.using({});
+      // A connection of its own keeps the run out of the chat, and safe from Ctrl-C in a REPL. It
+      // is not closed, since its sockets are the entry's.
+      const { site, options: chosen } = entry.agent.connection;
+      const own = new Agent(new Connection(site, chosen));
       const run = (pace?: TestPace): Promise<RunResult> =>
         runTests(own, kind, tests, {
           ...options,
