@@ -8,20 +8,21 @@ import { runOne } from "./scenario_files.ts";
 
 /** Replaces the timers and the clock with ones that move only by `advance`. */
 function fakeClock() {
-  const real = { setTimeout, clearTimeout };
+  const real = { setInterval, clearInterval };
   const timers = new Map();
   let [now, lastId] = [0, 0];
   performance.now = () => now;
   Object.assign(globalThis, {
-    setTimeout: (action, ms) => (timers.set(++lastId, { action, at: now + ms }), lastId),
-    clearTimeout: (id) => timers.delete(id),
+    setInterval: (action, ms) => (timers.set(++lastId, { action, ms, at: now + ms }), lastId),
+    clearInterval: (id) => timers.delete(id),
   });
   return {
     advance(seconds) {
       for (const end = now + seconds * 1000; now < end;) {
         now += 100;
-        for (const [id, { action, at }] of [...timers]) {
-          if (at <= now && timers.delete(id)) action();
+        for (const timer of [...timers.values()].filter(({ at }) => at <= now)) {
+          timer.at += timer.ms;
+          timer.action();
         }
       }
     },

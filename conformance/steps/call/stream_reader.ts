@@ -10,6 +10,7 @@ import { type OperationName, OPERATIONS } from "../../../lib/protocol/operations
 import { formatSize } from "../../../lib/protocol/units.ts";
 import { MAX_SIZE, type Reply } from "../../../lib/wire/wire.ts";
 import { errorView, type StepResponse } from "../answer.ts";
+import { afterSilence } from "./silence.ts";
 import type { Watchdog } from "./watchdog.ts";
 
 /** How to read a reply. */
@@ -80,7 +81,7 @@ export async function receive(reply: Reply, options: ReadOptions): Promise<Recei
   }
   Object.assign(received, { events, wire, closed: false });
   let [size, matched] = [0, false];
-  let timer: ReturnType<typeof setTimeout> | undefined;
+  let timer: ReturnType<typeof setInterval> | undefined;
   function giveUp(): void {
     received.leftOpen = true;
     reply.close();
@@ -97,8 +98,8 @@ export async function receive(reply: Reply, options: ReadOptions): Promise<Recei
         matched ||= until !== undefined && !frame.error && until(event);
         if (events.length === limit || (matched && !grace)) return received;
       }
-      clearTimeout(timer);
-      if (matched) timer = setTimeout(giveUp, grace);
+      clearInterval(timer);
+      if (matched) timer = afterSilence(grace!, giveUp);
     }
     return { ...received, closed: !received.leftOpen };
   } catch (error) {
@@ -106,7 +107,7 @@ export async function receive(reply: Reply, options: ReadOptions): Promise<Recei
     if (!broken || !options.keepsBroken) throw error;
     return { ...received, error: { stands_for: [], code: error.code, message: error.message } };
   } finally {
-    clearTimeout(timer);
+    clearInterval(timer);
     reply.close();
   }
 }

@@ -6,6 +6,7 @@ import type { TaskState } from "../../../lib/protocol/types.ts";
 import { formatDuration } from "../../../lib/protocol/units.ts";
 import type { Deadline } from "../../../lib/net/deadline.ts";
 import { stateIn, taskIdIn } from "../events.ts";
+import { afterSilence } from "./silence.ts";
 
 /** How many milliseconds a stream may be silent, in each situation. */
 const SILENCE = {
@@ -31,7 +32,7 @@ export class Watchdog implements Disposable {
   readonly #agent: Agent;
   readonly #deadline: Deadline;
   #giveUp: () => void;
-  #timer?: ReturnType<typeof setTimeout>;
+  #timer?: ReturnType<typeof setInterval>;
   #lastEventAt = 0;
   #taskId?: string;
   #state?: TaskState;
@@ -75,7 +76,7 @@ export class Watchdog implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    clearTimeout(this.#timer);
+    clearInterval(this.#timer);
     this.#timer = undefined;
   }
 
@@ -94,8 +95,8 @@ export class Watchdog implements Disposable {
   }
 
   #after(ms: number, action: () => unknown): void {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(action, ms);
+    clearInterval(this.#timer);
+    this.#timer = afterSilence(ms, action);
   }
 }
 
