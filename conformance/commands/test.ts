@@ -9,7 +9,7 @@ import { RUN_FLAGS } from "./flags.ts";
 /** `test`. */
 export const command: Command = sessionCommand({
   params: {
-    paths: param("<paths...>", "scenario files, or folders of them"),
+    paths: param("<paths...>", "scenario files, or folders of them; a2ash init writes a first one"),
     ...RUN_FLAGS,
     ...grouped("Running", {
       trials: param(

@@ -1,15 +1,15 @@
 // No false accusation: the whole suite on lawful agents. VARIANT=regex runs only those variants.
 import assert from "node:assert/strict";
-import { loadSuite, runTests } from "../../../conformance/engine.ts";
-import { isForVersion } from "../../../conformance/explain/variant.ts";
-import type { RunOptions } from "../../../conformance/mod.ts";
-import { pLimit } from "../../../lib/deps/p_limit.ts";
-import { connect, startDemoAgent } from "../../../mod.ts";
-import { BINDING_FAULTS } from "./tables/binding.ts";
-import { type Setup, SETUPS } from "./fault.ts";
-import { TIMING_IN_03, TIMING_IN_10 } from "./lawful_timing.ts";
-import { LAWFUL_IN_03, LAWFUL_IN_10 } from "./lawful_variants.ts";
-import { startProxy, type Tampering } from "./proxy.ts";
+import { loadSuite, runTests } from "../../conformance/engine.ts";
+import { isForVersion } from "../../conformance/explain/variant.ts";
+import type { RunOptions } from "../../conformance/mod.ts";
+import { pLimit } from "../../lib/deps/p_limit.ts";
+import { connect, startDemoAgent } from "../../mod.ts";
+import { BINDING_FAULTS } from "../conformance/faults/tables/binding.ts";
+import { type Setup, SETUPS } from "../conformance/faults/fault.ts";
+import { TIMING_IN_03, TIMING_IN_10 } from "../conformance/faults/lawful_timing.ts";
+import { LAWFUL_IN_03, LAWFUL_IN_10 } from "../conformance/faults/lawful_variants.ts";
+import { startProxy, type Tampering } from "../conformance/faults/proxy.ts";
 
 const SUITE = loadSuite();
 const VARIANTS = {

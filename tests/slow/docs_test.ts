@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { existsSync, globSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { connect, runScenarios, startDemoAgent } from "../mod.ts";
-import { cleanEnv, CLI, tempDir } from "./support/cli.ts";
+import { connect, runScenarios, startDemoAgent } from "../../mod.ts";
+import { cleanEnv, CLI, tempDir } from "../support/cli.ts";
 
 const ROOT = dirname(CLI);
 const PAGES = globSync(["*.md", "docs/*.md"], { cwd: ROOT });
