@@ -54,7 +54,7 @@ wideQuery.addEventListener("change", ({ matches }) => wide.value = matches);
 export const trafficOpen = persistent("traffic-open", true);
 
 /** The number of the exchange that the traffic pane shows. */
-export const shownExchange = signal<number>();
+export const shownExchange = persistent<number | undefined>("exchange", undefined);
 
 /** Reveals the traffic pane, with an exchange selected. */
 export function showExchange(id: number): void {

@@ -88,6 +88,16 @@ Deno.test("the Traffic pane", async (t) => {
     await sees(details(page).getByLabel("Events"), "status canceled");
   });
 
+  await t.step("a reload keeps the open exchange and the search", async () => {
+    await pane.getByLabel("Search").fill("slow 600");
+    await sees(pane.locator(".totals"), /^\d+ of /);
+    await page.reload();
+    await sees(pane.locator(".totals"), /^\d+ of /);
+    await sees(details(page).getByLabel("Events"), "status canceled");
+    await pane.getByLabel("Search").fill("");
+    await sees(pane.locator(".totals"), /^\d+ exchanges/);
+  });
+
   await t.step("saves a HAR file and opens it again, and a reload loses nothing", async () => {
     const [total] = /^\d+ exchanges/.exec(await pane.locator(".totals").innerText())!;
     const har = await downloaded(page, () => press(pane, "Save HAR"));

@@ -28,6 +28,12 @@ function hasFindings({ errors, warnings }: ExchangeRow): boolean {
 /** How the exchanges are laid out. */
 export type Mode = "list" | "diagram";
 
+/** What is typed in the search box, and the labels of the filters that are on. */
+export interface Filters {
+  search: string;
+  checked: string[];
+}
+
 /** Options for {@linkcode TrafficView}. */
 export interface TrafficViewOptions extends Pick<ExchangePanelOptions, "actions"> {
   source: TrafficSource;
@@ -38,6 +44,9 @@ export interface TrafficViewOptions extends Pick<ExchangePanelOptions, "actions"
   emptyHint?: string;
   /** More buttons, for the bar at the bottom. */
   tools?: Child;
+  /** The filters to begin with. */
+  filters?: Filters;
+  onFiltersChange?(filters: Filters): void;
   onModeChange?(mode: Mode): void;
   /** Called when the user picks an exchange, or closes the panel. */
   onSelect?(id: number | undefined): void;
@@ -57,6 +66,7 @@ export class TrafficView {
   });
   readonly #search = h("input", { type: "search", className: "field", placeholder: "Search" });
   readonly #filters = Object.entries(FILTERS).map(([label, filter]) => ({
+    label,
     ...filter,
     ...checkbox(label, filter.title, () => this.#filter({ reveal: true })),
   }));
@@ -103,7 +113,11 @@ export class TrafficView {
       fill(body, main, splitter(body, "Resize the details"), this.#details),
       h("div", "traffic-foot muted", this.#totals, options.tools),
     );
+    const { search = "", checked = [] } = options.filters ?? {};
+    for (const { input, label } of this.#filters) input.checked = checked.includes(label);
+    this.#search.value = search;
     this.#filter({});
+    if (search) void this.#find({});
   }
 
   /** Takes every row, oldest first. A row that has not changed must be the same object as before. */
@@ -188,6 +202,8 @@ export class TrafficView {
   #filter(scroll: Scroll): ExchangeRow[] {
     const all = [...this.#all.values()];
     const rows = all.filter((row) => this.#keeps(row));
+    const checked = this.#filters.filter(({ input }) => input.checked).map(({ label }) => label);
+    this.#options.onFiltersChange?.({ search: this.#search.value, checked });
     this.#modes.show(this.#mode);
     this.#events.element.hidden = this.#mode !== "diagram";
     this.#details.hidden = !this.#selection;

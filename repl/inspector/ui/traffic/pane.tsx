@@ -8,7 +8,7 @@ import {
   type VNode,
 } from "../../../../lib/deps/preact.ts";
 import { type Child, counted, h, iconButton } from "../../../../lib/view/browser/dom.ts";
-import { type Mode, TrafficView } from "../../../../lib/view/browser/traffic/view.ts";
+import { type Filters, type Mode, TrafficView } from "../../../../lib/view/browser/traffic/view.ts";
 import type { Problem } from "../../topics.ts";
 import { api, problemOf } from "../api.ts";
 import { saveResponse } from "../download.ts";
@@ -22,6 +22,7 @@ import { editing, exchangeActions, serverSource } from "./source.ts";
 const REST_FACTOR = 4;
 
 const mode = persistent<Mode>("traffic-mode", "list");
+const filters = persistent<Filters>("traffic-filters", { search: "", checked: [] });
 /** Whether this tab shows the live traffic although a HAR file is open. */
 const prefersLive = persistent("traffic-live", false);
 const problem = signal<Problem>();
@@ -90,6 +91,8 @@ function mount(host: HTMLElement, set: string): () => void {
     void rows.value;
     timer ??= setTimeout(draw, restUntil - performance.now());
   });
+  // An exchange that was remembered through a reload may have been dropped since.
+  if (isLive && !rows.peek().has(String(shownExchange.peek()))) shownExchange.value = undefined;
   let isFirst = true;
   const stopSelecting = effect(() => {
     const id = shownExchange.value;
@@ -117,6 +120,8 @@ function makeView(set: string): TrafficView {
       : "The file has no entries.",
     tools: tools(set),
     actions: (row) => exchangeActions(set, row, (found) => problem.value = found),
+    filters: live ? filters.peek() : undefined,
+    onFiltersChange: (chosen) => live && (filters.value = chosen),
     onModeChange: (chosen) => mode.value = chosen,
     onSelect: (id) => live && (shownExchange.value = id),
   });
