@@ -209,6 +209,29 @@ const STREAMS: [name: string, events: unknown[], steps: string[]][] = [
     piece("a", ["Hm."], {}, { metadata: { adk_thought: true } }),
     ended({ artifacts: [stored("a", ["Hm.At nine."])] }),
   ], ["· thinking: Hm."]],
+  ["a thought marked on its event, and last tasks that give each artifact a new id", [
+    piece("a", ["Hm."], {}, { metadata: { adk_thought: true } }),
+    piece("b", ["At nine."]),
+    ...Array(2).fill(ended({ artifacts: [stored("x", ["Hm."]), stored("y", ["At nine."])] })),
+  ], ["· thinking: Hm."]],
+  ["a thought with no id, and a last task that joins it to the answer", [
+    piece("", ["Hm."], {}, { metadata: { adk_thought: true } }),
+    piece("b", ["At nine."]),
+    ended({ artifacts: [stored("x", ["Hm.At nine."])] }),
+  ], ["· thinking: Hm."]],
+  ["a thought and the answer in one artifact, to which a last task gives a new id", [
+    piece("a", ["Hm."], {}, { metadata: { adk_thought: true } }),
+    piece("a", ["At nine."], {}, APPEND),
+    ended({ artifacts: [stored("x", ["Hm.", "At nine."])] }),
+  ], ["· thinking: Hm."]],
+  ["a thought that is left out of a last task, whose answer begins with the same word", [
+    piece("a", ["At"], {}, { metadata: { adk_thought: true } }),
+    ended({ artifacts: [stored("x", ["At nine."])] }),
+  ], ["· thinking: At"]],
+  ["a call marked on its event, and a last task that gives it a new id", [
+    piece("a", [{ data: { name: "greet" } }], {}, { metadata: { type: "tool_call" } }),
+    ended({ artifacts: [stored("x", [{ data: { name: "greet" } }]), stored("y", ["At nine."])] }),
+  ], ["→ greet {}"]],
   ["calls with no ids, and a last task that repeats them", [
     ...NO_IDS.map((parts) => update("WORKING", parts)),
     ended({ history: NO_IDS.map((it) => message(it)), artifacts: [stored("a", ["At nine."])] }),
@@ -261,6 +284,14 @@ Deno.test("data that a last task adds to an artifact of steps is in the answer",
   await using agent = await connect(server.url);
   const { data, tools } = await agent.stream("When?");
   assert.deepEqual([data, tools.length], [{ next: 9 }, 1]);
+});
+
+Deno.test("data that a last task lists under a new id is in the answer once", async () => {
+  const parts = [{ data: { next: 9 } }];
+  const last = ended({ artifacts: [stored("x", parts)] });
+  await using server = streamsInTurn([START, piece("a", parts), last]);
+  await using agent = await connect(server.url);
+  assert.deepEqual((await agent.stream("When?")).data, { next: 9 });
 });
 
 Deno.test("a result in the user's role does not hide the calls before it", async () => {

@@ -4,7 +4,7 @@
  */
 import { jsonEquals } from "../../protocol/json.ts";
 import type { Artifact, Message, Part } from "../../protocol/types.ts";
-import { artifactText } from "../tasks/answer.ts";
+import { artifactText, isAttachment } from "../tasks/answer.ts";
 import { beginsWith } from "../tasks/join_pieces.ts";
 
 /** The parts that an artifact adds to its streamed form, or `undefined` if it replaces that. */
@@ -23,6 +23,12 @@ export function partsBeyond(artifact: Artifact, streamed: Artifact): Part[] | un
     toSkip = Math.max(0, toSkip - part.text.length);
     return rest === "" ? [] : { ...part, text: rest };
   });
+}
+
+/** The files and data that an artifact adds to those that had its text under other ids. */
+export function attachmentsBeyond({ parts }: Artifact, replaced: Artifact[]): Part[] {
+  const old = replaced.flatMap((artifact) => artifact.parts.filter(isAttachment));
+  return parts.filter((part) => isAttachment(part) && !old.some((it) => jsonEquals(it, part)));
 }
 
 /** Messages without those that were streamed. An agent may have given them new ids. */

@@ -15,7 +15,7 @@ import { authorOf, hasMarkerKey, isPlainText, placeOf, withoutMarked } from "./m
 import { answerPartOf, outcomeOf, startLog, type TurnOutcome, type TurnStart } from "./outcome.ts";
 import { readHolder, readTask } from "./read_steps.ts";
 import { holdsTokens, repeatsTokens, withoutText } from "./repeats.ts";
-import { messagesBeyond, partsBeyond } from "./snapshot.ts";
+import { attachmentsBeyond, messagesBeyond, partsBeyond } from "./snapshot.ts";
 import type { Step } from "./step.ts";
 import type { StepLog } from "./step_log.ts";
 
@@ -83,9 +83,19 @@ export class StepBuilder extends TaskBuilder {
 
   /** Takes the next event. */
   override add(event: StreamResponse): void {
-    const unmarked = this.#read(event);
-    if (unmarked !== event) this.#unmarked ??= this.#fork();
-    super.add(event);
+    const metadata = event.task?.metadata;
+    if (metadata) this.#taskMetadata = { ...this.#taskMetadata, ...metadata };
+    const streamed = event.task && this.#unmarked && this.counterpartOf(event.task);
+    let unmarked: StreamResponse;
+    if (streamed) {
+      // Adding the snapshot first shows which artifacts it has given new ids.
+      super.add(event);
+      unmarked = { task: this.#readRepeatingSnapshot(event.task!, streamed) };
+    } else {
+      unmarked = this.#read(event);
+      if (unmarked !== event) this.#unmarked ??= this.#fork();
+      super.add(event);
+    }
     this.#unmarked?.add(unmarked);
     if (!this.#listener.onAnswer) return;
     const { task } = unmarked;
@@ -192,31 +202,31 @@ export class StepBuilder extends TaskBuilder {
 
   /** Logs the steps that a snapshot adds, and returns its part of the answer. */
   #readSnapshot(snapshot: Task): Task {
-    if (snapshot.metadata) this.#taskMetadata = { ...this.#taskMetadata, ...snapshot.metadata };
-    const streamed = this.counterpartOf(snapshot);
-    if (!streamed || !this.#unmarked) {
-      const before = this.#before?.id === snapshot.id ? this.#before : undefined;
-      readTask(this.#log, snapshot, streamed ?? before);
-      return answerPartOf(snapshot);
-    }
+    const before = this.#before?.id === snapshot.id ? this.#before : undefined;
+    readTask(this.#log, snapshot, this.counterpartOf(snapshot) ?? before);
+    return answerPartOf(snapshot);
+  }
+
+  /** Like `#readSnapshot`, for one that may repeat steps without the markers of their events. */
+  #readRepeatingSnapshot(snapshot: Task, streamed: Task): Task {
     const [news, answer] = [{ ...snapshot }, { ...snapshot }];
-    const [whole, unmarked] = [streamed, this.#unmarked.counterpartOf(snapshot)].map((task) =>
+    const [whole, unmarked] = [streamed, this.#unmarked!.counterpartOf(snapshot)].map((task) =>
       new Map(task?.artifacts?.map((artifact) => [artifact.artifactId, artifact]))
     );
     const artifacts = snapshot.artifacts?.map((artifact) => {
       const [old, kept] = [whole.get(artifact.artifactId), unmarked.get(artifact.artifactId)];
-      const added = old && this.#filtered.has(old.artifactId) && partsBeyond(artifact, old);
+      const added = this.#partsAddedBy(artifact, old);
       if (!added) return { news: artifact, answer: artifact };
       if (added.length === 0) return { news: [], answer: [] };
       const withAdded = (parts: Part[]): Artifact => ({ ...artifact, parts: parts.concat(added) });
-      return { news: withAdded(old.parts), answer: withAdded(kept?.parts ?? []) };
+      return { news: withAdded(old?.parts ?? []), answer: withAdded(kept?.parts ?? []) };
     });
     news.artifacts = artifacts?.flatMap((it) => it.news);
     answer.artifacts = artifacts?.flatMap((it) => it.answer);
     if (this.#statusFiltered) {
       const old = latestAgentMessages(withStatusInHistory(streamed), this.#before);
       news.history = messagesBeyond(latestAgentMessages(snapshot, this.#before), old);
-      const { history = [], status } = withStatusInHistory(this.#unmarked.task!);
+      const { history = [], status } = withStatusInHistory(this.#unmarked!.task!);
       answer.history = [...history, ...news.history];
       if (jsonEquals(snapshot.status.message, streamed.status.message)) {
         news.status = answer.status = { ...snapshot.status, message: status.message };
@@ -224,5 +234,16 @@ export class StepBuilder extends TaskBuilder {
     }
     readTask(this.#log, news, streamed);
     return answerPartOf(answer);
+  }
+
+  /** What a snapshot's artifact adds, if it repeats chunks of which some were left out. */
+  #partsAddedBy(artifact: Artifact, streamed: Artifact | undefined): Part[] | undefined {
+    const isFiltered = ({ artifactId }: Artifact): boolean => this.#filtered.has(artifactId);
+    const replaced = this.replaced.get(artifact);
+    if (replaced?.some(isFiltered)) {
+      this.#filtered.add(artifact.artifactId);
+      return attachmentsBeyond(artifact, replaced);
+    }
+    return streamed && isFiltered(streamed) ? partsBeyond(artifact, streamed) : undefined;
   }
 }

@@ -1,5 +1,5 @@
 /** Decides which artifacts in a stream's chunks and snapshots are the same artifact. */
-import type { Artifact, TaskArtifactUpdateEvent } from "../../protocol/types.ts";
+import type { Artifact, Part, TaskArtifactUpdateEvent } from "../../protocol/types.ts";
 import { artifactText } from "./answer.ts";
 
 /** An artifact's id or, if it has no usable id, something that stands for one. */
@@ -9,7 +9,7 @@ export type ArtifactKey = string | symbol;
 export interface ListedArtifact {
   artifact: Artifact;
   key: ArtifactKey;
-  /** The keys under which the same text arrived earlier, if the agent has given it a new id. */
+  /** The keys under which the same content arrived earlier, if the agent has given it a new id. */
   formerKeys: ArtifactKey[];
 }
 
@@ -20,6 +20,7 @@ export interface ListedArtifact {
  */
 export class ArtifactKeys {
   readonly #textOf: (key: ArtifactKey) => string;
+  readonly #partsOf?: (key: ArtifactKey) => Part[] | undefined;
   /** The keys that some snapshot has listed, and that have not been replaced. */
   readonly #listed = new Set<ArtifactKey>();
   /** The keys that only chunks have had, oldest first. */
@@ -30,9 +31,16 @@ export class ArtifactKeys {
   readonly #positions: symbol[] = [];
   #nameless?: ArtifactKey;
 
-  /** `textOf` gives the text that has arrived so far under a key. */
-  constructor(textOf: (key: ArtifactKey) => string) {
+  /**
+   * `textOf` gives the text that has arrived so far under a key. With `partsOf`, an artifact that
+   * has only files or data is recognised too.
+   */
+  constructor(
+    textOf: (key: ArtifactKey) => string,
+    partsOf?: (key: ArtifactKey) => Part[] | undefined,
+  ) {
     this.#textOf = textOf;
+    this.#partsOf = partsOf;
   }
 
   /** The key of a chunk. A chunk without an id appends to the last one that had none. */
@@ -74,18 +82,18 @@ export class ArtifactKeys {
     return entries;
   }
 
-  /** Pairs each missing artifact with a new one of the same text, or all of them with one. */
+  /** Pairs each missing artifact with a new one of the same content, or all of them with one. */
   #match(newcomers: ListedArtifact[], missing: ArtifactKey[]): void {
     if (missing.length === 0) return;
     const texts = missing.map((key) => this.#textOf(key));
-    const byText = Map.groupBy(
+    const byContent = Map.groupBy(
       newcomers.toReversed(),
-      ({ artifact }) => artifactText(artifact).trim(),
+      ({ artifact }) => artifactText(artifact).trim() || JSON.stringify(artifact.parts),
     );
-    byText.delete("");
-    const whole = byText.get(texts.join("").trim())?.at(-1);
+    const whole = byContent.get(texts.join("").trim())?.at(-1);
     missing.forEach((key, index) => {
-      const successor = whole ?? byText.get(texts[index].trim())?.pop();
+      const successor = whole ??
+        byContent.get(texts[index].trim() || JSON.stringify(this.#partsOf?.(key)))?.pop();
       if (!successor) return;
       successor.formerKeys.push(key);
       this.#listed.delete(key);

@@ -14,9 +14,14 @@ import { StatusHistory } from "./status_history.ts";
 
 /** Builds a task up from the events of a stream. The events themselves are never changed. */
 export class TaskBuilder {
+  /** For each artifact that the latest snapshot gave a new id, the artifacts that it replaced. */
+  protected readonly replaced = new Map<Artifact, Artifact[]>();
   readonly #before?: Task;
   readonly #artifacts = new Map<ArtifactKey, Artifact>();
-  readonly #keys = new ArtifactKeys((key) => this.textOf(key));
+  readonly #keys = new ArtifactKeys(
+    (key) => this.textOf(key),
+    (key) => this.#artifacts.get(key)?.parts,
+  );
   /** The keys of the artifacts that have no id. */
   readonly #nameless = new Set<ArtifactKey>();
   readonly #messages: Message[] = [];
@@ -113,22 +118,34 @@ export class TaskBuilder {
   /** Takes a snapshot's artifacts, and drops those that it repeats under another id. */
   #addListed(artifacts: Artifact[]): void {
     const listed = this.#keys.ofSnapshot(artifacts, this.running);
+    this.replaced.clear();
+    for (const { artifact, formerKeys } of listed) {
+      if (formerKeys.length > 0) this.#replace(formerKeys, artifact);
+    }
     // Artifacts without ids cannot be paired up, so those of a snapshot replace all earlier ones.
     if (artifacts.some(({ artifactId }) => !artifactId)) {
       for (const key of this.#nameless) this.#artifacts.delete(key);
       this.#nameless.clear();
     }
-    for (const { artifact, key, formerKeys } of listed) {
-      for (const former of formerKeys) {
-        const attached = this.#artifacts.get(former)?.parts.filter(isAttachment) ?? [];
-        const repeated = attached.length === 0 ||
-          jsonEquals(attached, artifact.parts.filter(isAttachment));
-        if (repeated) this.#artifacts.delete(former);
-      }
+    for (const { artifact, key } of listed) {
       // While the task runs, a snapshot may lag behind the chunks.
       const held = this.running && this.#artifacts.get(key);
       if (!held || !goesBeyond(held, artifactText(artifact))) this.#put(key, artifact);
     }
+  }
+
+  /** Drops the artifacts that `successor` repeats, but not one whose files or data it lacks. */
+  #replace(formerKeys: ArtifactKey[], successor: Artifact): void {
+    const dropped: Artifact[] = [];
+    const attachments = successor.parts.filter(isAttachment);
+    for (const key of formerKeys) {
+      const former = this.#artifacts.get(key);
+      const attached = former?.parts.filter(isAttachment) ?? [];
+      if (!former || (attached.length > 0 && !jsonEquals(attached, attachments))) continue;
+      this.#artifacts.delete(key);
+      dropped.push(former);
+    }
+    this.replaced.set(successor, dropped);
   }
 
   /** The text that an artifact has so far. */
