@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { constants, createServer } from "node:http2";
 import { connect } from "../../mod.ts";
-import { answer, cardFor, said, serveAgent, task } from "../support/agents/mock.ts";
+import { answer, cardFor, events, said, serveAgent, status, task } from "../support/agents/mock.ts";
 import { a2ash } from "../support/cli.ts";
 
 const replying = (card?) => serveAgent((seen) => answer(seen, { message: said("ok") }), card);
@@ -141,4 +141,32 @@ Deno.test("a list of ever new tasks ends with an error", async () => {
   await using agent = await connect(server.url);
   await assert.rejects(async () => await agent.listTasks(), { code: "limit", message: /no end/ });
   assert.equal(count, 2000);
+});
+
+Deno.test("a subscription straight after an async reply goes past the answered question", async () => {
+  const question = said("Which pier?");
+  const reply = { ...said("North", "m-2"), role: "ROLE_USER" };
+  const asking = { state: "TASK_STATE_INPUT_REQUIRED", message: question };
+  const slow = { ...task(""), status: asking, history: [question, reply] };
+  const booked = status("COMPLETED", said("Booked", "m-3"));
+  // Each comment is a write of its own, so together they outlast the wait for late events.
+  const pause = Array(200).fill(":\n\n");
+  const agents = [
+    { streaming: true, sent: [{ task: slow }, ...pause, booked] },
+    { streaming: true, sent: [{ task: slow }] },
+    { streaming: false },
+  ];
+  for (const { streaming, sent } of agents) {
+    let readings = 0;
+    await using server = serveAgent(
+      (seen) =>
+        seen.body.method === "SubscribeToTask"
+          ? events(seen, sent)
+          : answer(seen, ++readings > 2 ? task("COMPLETED", "Booked") : slow),
+      (origin) => ({ ...cardFor(origin), capabilities: { streaming } }),
+    );
+    await using agent = await connect(server.url);
+    const { state, text } = await agent.subscribe("t-1");
+    assert.deepEqual([state, text], ["completed", "Booked"]);
+  }
 });

@@ -8,7 +8,7 @@ import type { JsonObject, StreamResponse } from "../../protocol/types.ts";
 import type { TaskBuilder } from "./task_builder.ts";
 import { nonsense, resultOf } from "../calls/deliver.ts";
 import { refusal } from "../calls/agent_error.ts";
-import { requireState, type Turn } from "./turn.ts";
+import { requireState, TAKE_UP_MS, type Turn } from "./turn.ts";
 
 /** How long a stream may stay open once the task has settled, for events that come late. */
 const LINGER = 150;
@@ -59,9 +59,15 @@ export async function* imitate(
   const event = operation === "get_task"
     ? { task: await turn.call(operation, params) }
     : await turn.call(operation, params);
-  builder.add(event);
+  builder.add(withoutAnswered(event, turn));
   yield [event];
   if (builder.running) yield* poll(turn, builder);
+}
+
+/** An event as the builder should take it: the same object, unless its question has been answered. */
+function withoutAnswered(event: StreamResponse, turn: Turn): StreamResponse {
+  const task = event.task && turn.withoutAnswered(event.task);
+  return task === event.task ? event : { task };
 }
 
 async function* resume(turn: Turn, builder: TaskBuilder): Batches {
@@ -97,6 +103,7 @@ async function* read(
 ): Batches {
   const reply = await turn.open(operation, params);
   let first: Frame | undefined;
+  let isStale = false;
   let linger: ReturnType<typeof setTimeout> | undefined;
   try {
     for await (const frames of reply.frames) {
@@ -105,8 +112,10 @@ async function* read(
         // A frame that is not an event is skipped; the checks have already reported it.
         if (isObject(frame.result)) {
           const event = resultOf<StreamResponse>(operation, reply, frame);
+          const current = withoutAnswered(event, turn);
+          isStale = current !== event;
           events.push(event);
-          builder.add(event);
+          builder.add(current);
         }
         // Bare text such as "[DONE]" after the task has settled is not an error.
         return frame.error && !(typeof frame.json === "string" && !frame.name && builder.settled);
@@ -122,7 +131,8 @@ async function* read(
       } else {
         clearTimeout(linger);
         const replied = builder.replied && !builder.taskId;
-        linger = replied ? setTimeout(reply.close, REPLY_LINGER) : undefined;
+        const patience = isStale ? TAKE_UP_MS : replied ? REPLY_LINGER : undefined;
+        linger = patience === undefined ? undefined : setTimeout(reply.close, patience);
       }
     }
   } finally {

@@ -135,7 +135,7 @@ export async function wait(
   turn.before = before;
   turn.waitsForReply = true;
   const first = await turn.call("get_task", { id, historyLength: options.historyLength });
-  return announce(agent, watchers, turn, await turn.settle(first, options));
+  return announce(agent, watchers, turn, await turn.settle(turn.withoutAnswered(first), options));
 }
 
 function announce(agent: Sender, watchers: Watchers, turn: Turn, task: Task): Result {
@@ -182,6 +182,7 @@ function watch(
     using progress = report(watchers, deadline, { request, taskId, streamed: true });
     progress.current = () => current();
     turn.sent = request?.message;
+    turn.waitsForReply = !request;
     if (request?.message.taskId) {
       turn.before = await taskBefore(agent, request, options, deadline.signal).catch((error) => {
         throw progress.error = error;

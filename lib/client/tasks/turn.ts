@@ -20,7 +20,7 @@ import { MAX_RETRIES } from "../calls/retry.ts";
 
 const [FIRST_POLL, SLOWEST_POLL] = [25, 2000];
 /** How long an agent has to take up a reply. After that, it is taken to be asking again. */
-const TAKE_UP_MS = 5000;
+export const TAKE_UP_MS = 5000;
 /** A wait may poll for ever, so a turn keeps only its first call and the latest few. */
 const MAX_EXCHANGES = 8;
 
@@ -48,7 +48,7 @@ export class Turn {
   before?: Task;
   /** The message that began the turn, if one did. */
   sent?: Message;
-  /** Whether to poll on while the task shows a question that has been answered. */
+  /** Whether the turn may have begun before the agent has taken up a reply to its question. */
   waitsForReply = false;
   readonly connection: Connection;
   /** The limit on all the calls together. */
@@ -107,12 +107,12 @@ export class Turn {
   async *poll(task: Task, options: WaitOptions = {}): AsyncGenerator<Task> {
     const { historyLength, pollInterval = this.connection.options.pollInterval } = options;
     let failures = 0;
-    for (let pause = FIRST_POLL; this.#isUnderWay(task);) {
+    for (let pause = FIRST_POLL; phaseOf(task.status.state) === "running";) {
       requireState(task);
       await this.deadline.sleep(pollInterval === undefined ? pause : parseDuration(pollInterval));
       pause = Math.min(pause * 1.5, SLOWEST_POLL);
       try {
-        task = await this.call("get_task", { id: task.id, historyLength });
+        task = this.withoutAnswered(await this.call("get_task", { id: task.id, historyLength }));
         failures = 0;
       } catch (error) {
         // A lost connection does not mean that the task has failed, so a few are tolerated.
@@ -133,10 +133,11 @@ export class Turn {
     }
   }
 
-  #isUnderWay(task: Task): boolean {
-    if (phaseOf(task.status.state) === "running") return true;
-    return this.waitsForReply && performance.now() - this.#started < TAKE_UP_MS &&
+  /** A task that still shows an answered question, as working. Any other is returned as it is. */
+  withoutAnswered(task: Task): Task {
+    const isStale = this.waitsForReply && performance.now() - this.#started < TAKE_UP_MS &&
       showsAnsweredQuestion(task, this.before);
+    return isStale ? { ...task, status: { state: "TASK_STATE_WORKING" } } : task;
   }
 
   #note({ findings }: Exchange): void {
