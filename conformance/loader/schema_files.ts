@@ -45,7 +45,7 @@ export function withSchemaFiles(
     if (known) return known;
     const name = `file-${names.size + 1}`;
     names.set(resolve(path), name);
-    const [document] = parseSource(path, readSchemaText(path), complain);
+    const [document] = parseSource(path, readSchemaText(path), complain, () => false);
     if (!isObject(document?.value)) throw new A2ashError("usage", `"${path}" holds no JSON Schema`);
     const { $schema: dialect, $id: _, id: __, ...schema } = escaped(document.value);
     if (dialect) root.$schema ??= dialect;

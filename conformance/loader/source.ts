@@ -19,21 +19,13 @@ import { isObject, MAX_DEPTH, type Path } from "../../lib/protocol/json.ts";
 import { exactNumber } from "../../lib/protocol/large_integer.ts";
 import type { SourcePosition } from "../results.ts";
 import type { Complain } from "./mistake.ts";
+import { isMeantAsText } from "./text_keys.ts";
 
 /** How many values a document may hold once its aliases are expanded. */
 const MAX_VALUES = 4_000_000;
 
 const TOO_DEEP = `it nests deeper than ${MAX_DEPTH} levels`;
 const QUOTE_IT = 'a value that begins with {{ needs quotes: "{{name}}"';
-
-/** Under these keys, an unquoted `1.0` or `true` is meant as text, exactly as it was typed. */
-const TEXT_KEY =
-  /^(send|id|name|text|headers|tags|task_id|token|by|say|ask(_auth)?|progress|artifact|fail|reject|done|direct|versions)$/;
-const VERSION_KEY = /^(acts_|(min_|max_)?spec_|a2a[_-]|protocol)version$/i;
-/** Under these keys a value is any JSON, so numbers and booleans keep their types. */
-const JSON_KEY =
-  /^(body|(meta)?data|params|schema|variables|provides|source|match|details|until|events|\w+_(event|payload|parsed))$/;
-const TYPED_OPERATOR = /^(exists|absent|[gl]te?|count.*)$/;
 
 /** Where a value is in a file. Its line and column are worked out only when they are needed. */
 export interface Location {
@@ -51,8 +43,16 @@ export interface SourceDocument {
   place: Location;
 }
 
-/** Parses every document of a file. Those that are empty or have a syntax error are left out. */
-export function parseSource(file: string, content: string, complain: Complain): SourceDocument[] {
+/**
+ * Parses every document of a file. Those that are empty or have a syntax error are left out.
+ * `isText` says under which keys an unquoted number or boolean is meant as text.
+ */
+export function parseSource(
+  file: string,
+  content: string,
+  complain: Complain,
+  isText = isMeantAsText,
+): SourceDocument[] {
   // YAML counts a lone carriage return as a line break, and the parser does not.
   const text = content.replace(/\r(?!\n)/g, "\n");
   const lineCounter = new LineCounter();
@@ -103,7 +103,7 @@ export function parseSource(file: string, content: string, complain: Complain): 
         return [];
       }
       linkAliases(document);
-      const unquoted = keepText(document);
+      const unquoted = keepText(document, isText);
       for (const { range } of unquoted) {
         complain(span(range![0] - 1, range![1] + 1), "Cannot use a map as a key", QUOTE_IT);
       }
@@ -151,7 +151,7 @@ function linkAliases(document: Document): void {
  * Turns numbers and booleans back into text where text is meant. Gives every unquoted `{{name}}`,
  * which YAML reads as a map whose key is a map.
  */
-function keepText(document: Document): Node[] {
+function keepText(document: Document, isText: (keys: string[]) => boolean): Node[] {
   const unquoted: Node[] = [];
   visit(document, {
     Pair(_, { key }) {
@@ -159,13 +159,7 @@ function keepText(document: Document): Node[] {
     },
     Scalar(role, node, ancestors) {
       if (role === "key" || !["number", "bigint", "boolean"].includes(typeof node.value)) return;
-      const all = ancestors.filter(isPair).map(({ key }) => String(key));
-      // The names of fixtures and mocks are the user's own, and say nothing about their values.
-      const keys = all.filter((_, i) => all[i - 1] !== "define_fixtures" && all[i - 1] !== "mocks");
-      const last = keys.at(-1) ?? "";
-      const isText = keys.some((key) => TEXT_KEY.test(key)) &&
-        !keys.some((key) => JSON_KEY.test(key)) && !TYPED_OPERATOR.test(last);
-      if (isText || VERSION_KEY.test(last)) node.value = node.source;
+      if (isText(ancestors.filter(isPair).map(({ key }) => String(key)))) node.value = node.source;
     },
   });
   return unquoted;

@@ -125,6 +125,18 @@ Deno.test("values mean what was typed: 1.0, 042, Completed", () => {
   }]);
 });
 
+Deno.test("in a tool call, metadata or data, a number stays one whatever its key", () => {
+  const json = { id: 42, name: true, tags: [1], protocolVersion: 2 };
+  const expect = { called: [{ args: json, result: json }], steps: [{ done: true }], data: json };
+  const written = [
+    { id: "a", send: [{ data: json }], message_metadata: json, expect },
+    { id: "b", approve: true, value: json },
+  ];
+  const [{ steps: [a, b] }] = loadTexts({ "a.json": JSON.stringify({ steps: written }) });
+  assert.deepEqual([a.send[0].data, a.message_metadata, b.value], [json, json, json]);
+  assert.deepEqual(a.expect, expect);
+});
+
 Deno.test("tests for a later A2A are left out, whatever keys they have", () => {
   const later = `{ min_spec_version: 1.10, steps: [{ live: {} }] }`;
   const tests = loadTexts({ "a.yaml": `tests: [${later}, { id: now, steps: [{ send: x }] }]` });
