@@ -5,7 +5,7 @@
  * the third, so that a typo or a value of the wrong type can never make a check pass.
  */
 
-import { isObject, jsonType, type Path } from "../../lib/protocol/json.ts";
+import { isObject, jsonEquals, jsonType, type Path } from "../../lib/protocol/json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import { metered } from "../../lib/protocol/metered.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
@@ -151,7 +151,8 @@ function match(subject: Subject, assertion: unknown, at: Path): Verdict {
   const here = { path, at, expected: assertion, actual };
   if (Array.isArray(assertion)) {
     if (!Array.isArray(actual)) return unsuitable(subject, here, "the expected value is a list");
-    if (actual.length < assertion.length) return here;
+    // A list allows more elements than it names, but `[]` would then check nothing.
+    if (assertion.length === 0 ? actual.length > 0 : actual.length < assertion.length) return here;
     return allOf(assertion.map((each, i) => match(inside(subject, i), each, [...at, i])));
   }
   const equal = actual === undefined ? undefined : equalsScalar(actual, assertion);
@@ -212,13 +213,14 @@ function matchEntry(subject: Subject, key: string, argument: unknown, parentAt: 
       : { ...whole, problem };
   }
 
-  // An operator such as `count` is not meant for an object that has a field of that name.
-  if (isField && operator.needs) return matchField(subject, key, argument, whole);
   const verdict = "match" in operator
     ? operator.match(subject, argument as never, whole)
     : apply(operator, subject, key, argument, whole);
   if (!isField) return verdict;
   const asField = matchField(subject, key, argument, whole);
+  // An operator such as `count` is not meant for an object that has a field of that name. Only
+  // `schema` can hold for one, and the agent must not then be failed for its field.
+  if (operator.needs && (verdict || !asField)) return asField;
   if (!verdict === !asField && !asField?.problem) return verdict;
   const reason = `"${key}" is both an operator and a field of this value`;
   const hint = `write $${name} for the operator, or ${key}: { equals: … } for the field`;
@@ -254,7 +256,9 @@ function matchField(subject: Subject, key: string, assertion: unknown, whole: Mi
       const reason = `"${key}" is read as one name, and not as a path`;
       return { ...whole, problem: { kind: "assertion", reason, hint: "write one map in another" } };
     }
-    const verdict = match(field, assertion, whole.at);
+    // `task: {}` names no field of the task, but does ask for a task.
+    const wanted = jsonEquals(assertion, {}) ? { $type: "object" } : assertion;
+    const verdict = match(field, wanted, whole.at);
     const isUnknown = subject.doubtful && isFreeForm(subject.path.slice(0, -1));
     if (verdict || !subject.strict || !isUnknown) return verdict;
     return { ...mayBeTypo(whole), note: CHECK_THE_NAME };

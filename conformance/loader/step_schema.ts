@@ -161,7 +161,10 @@ type Kind = keyof typeof KINDS;
 /** A step of one kind, as it was written. */
 export type StepOf<K extends Kind> = v.InferOutput<(typeof KINDS)[K]>;
 /** One turn of a conversation: a `send` step, or an `approve` step with no parts of its own. */
-export type TurnStep = StepOf<"send"> & Partial<Pick<StepOf<"approve">, "approve" | "value">>;
+export type TurnStep = StepOf<"send"> & Partial<Pick<StepOf<"approve">, "approve" | "value">> & {
+  /** Set if a later step goes on with the same conversation. */
+  isContinued?: boolean;
+};
 
 const names = Object.keys(KINDS) as Kind[];
 const anyKind = v.union(Object.values(KINDS));

@@ -2,7 +2,7 @@
 
 import { Agent } from "../../lib/client/agent.ts";
 import { type Input, toMessage } from "../../lib/client/parts.ts";
-import type { SendOptions } from "../../lib/client/result.ts";
+import type { Result, SendOptions } from "../../lib/client/result.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { type State, stateName } from "../../lib/protocol/states.ts";
 import type { Message, Part, StreamResponse } from "../../lib/protocol/types.ts";
@@ -16,7 +16,6 @@ import { checkError, errorView } from "./answer.ts";
 import type { CallTime, StepContext } from "./context.ts";
 import { checkResult, MAX_EVENTS, type SendOutcome, viewOf } from "./send_checks.ts";
 import { MAY_NOT_REPORT } from "./tool_reporting.ts";
-import type { Result } from "../../lib/client/result.ts";
 import type { Answer } from "../results.ts";
 
 type SendStep = TurnStep & { id: string };
@@ -58,7 +57,7 @@ export async function runSend(
     outcome,
     response,
     expect,
-    reportsTools(),
+    { reportsTools: reportsTools(), isContinued: step.isContinued },
     step.expect ? place.at("expect") : own,
   );
   // These checks may have held only because the agent tells nothing of its calls.

@@ -36,8 +36,8 @@ export interface SendOutcome {
 
 type Expect = NonNullable<StepOf<"send">["expect"]>;
 
-/** A task that ends in one of these states fails the step, unless the step expects that. */
-const UNSUCCESSFUL: State[] = ["failed", "rejected", "canceled", "unknown"];
+/** A task that stops in one of these states fails the step, unless the step expects that. */
+const UNSUCCESSFUL: State[] = ["failed", "rejected", "canceled", "unknown", "auth-required"];
 
 /** A result as plain JSON, for the matcher. */
 export function viewOf({ result, states, events }: SendOutcome): Record<string, unknown> {
@@ -54,13 +54,13 @@ export function viewOf({ result, states, events }: SendOutcome): Record<string, 
 
 /**
  * Checks a result, whose `view` is that of {@linkcode viewOf}. `reportsTools` is whether the agent
- * is known to report its tool calls.
+ * is known to report its tool calls, and `isContinued` whether a later step answers this one.
  */
 export function checkResult(
   { result, states: seen }: SendOutcome,
   view: Record<string, unknown>,
   { within, state: writtenState, states: writtenStates, called, not_called, ...fields }: Expect,
-  reportsTools: boolean,
+  { reportsTools, isContinued }: { reportsTools: boolean; isContinued?: boolean },
   place: Location,
 ): void {
   // The loader could not check the spelling of a state that comes from a variable.
@@ -73,17 +73,20 @@ export function checkResult(
   const wrong = attempt(() => check(result.state, state, place.at("state"), ["state"]));
   if (wrong) fail(place, got, { ...wrong.failure, message: got });
 
-  /** Whether the checks on `states` and `task` would pass had the task ended in another state. */
+  /** Whether the checks on the state would pass had the task ended in another one. */
   function passesWith(name: string): boolean {
-    const status = { ...result.task?.status, state: `TASK_STATE_${name.toUpperCase()}` };
+    const wireName = `TASK_STATE_${name.toUpperCase().replace("-", "_")}`;
+    const task = { ...members(view.task), status: { ...result.task?.status, state: wireName } };
     return !attempt(() => {
+      check(name, state, place.at("state"), ["state"]);
       checkStates([...seen.slice(0, -1), name], states, place.at("states"));
-      check({ ...members(view.task), status }, fields.task, place.at("task"), ["task"]);
+      check(task, fields.task, place.at("task"), ["task"]);
     });
   }
-  // The error message of a failed task must not pass as its answer. `states` or `task` expects the
-  // failure only if the final state matters to it.
-  if (UNSUCCESSFUL.includes(result.state) && state === undefined) {
+  // An error message must not pass as the answer. A step asks for such an ending only if it names
+  // the state or rules out success, which `not: input-required` and `exists: true` do not.
+  const isSigningIn = result.state === "auth-required" && isContinued;
+  if (UNSUCCESSFUL.includes(result.state) && !isSigningIn) {
     const expected = passesWith(result.state) && !["completed", "other"].every(passesWith);
     if (!expected) fail(place, got, { hint: `if that is right, expect state: ${result.state}` });
   }
@@ -123,7 +126,9 @@ function checkNotEmpty(view: JsonObject, fields: JsonObject, place: Location): v
 
 /** A list of states must have been seen in that order, with any others between them. */
 function checkStates(seen: readonly string[], expected: unknown, place: Location): void {
-  if (!Array.isArray(expected)) return check(seen, expected, place, ["states"]);
+  if (!Array.isArray(expected) || expected.length === 0) {
+    return check(seen, expected, place, ["states"]);
+  }
   let next = 0;
   for (const [index, wanted] of expected.entries()) {
     next = 1 + seen.findIndex((each, i) => i >= next && holds(each, wanted, place.at(index)));

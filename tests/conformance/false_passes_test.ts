@@ -15,11 +15,14 @@ function brokenAgent() {
     const text = params?.message?.parts[0].text;
     if (!method) return new Response("<h1>Oops</h1>", { status: 500 });
     if (method === "GetTask") return answer(seen, params.id === "hollow" ? {} : task("WORKING"));
+    if (method === "ListTasks") return answer(seen, { tasks: [], nextPageToken: "again" });
     if (method === "SendStreamingMessage") {
       const failing = [{ task: task("WORKING") }, status("FAILED", said("boom"))];
       return events(seen, { empty: [], junk: ["data: hello\n\n"] }[text] ?? failing);
     }
     if (text === "fail") return answer(seen, { task: task("FAILED", "boom") });
+    if (text === "guard") return answer(seen, { task: task("AUTH_REQUIRED", "sign in") });
+    if (text === "refuse") return answer(seen, { task: task("REJECTED") });
     if (text === "mute") return answer(seen, { task: task("COMPLETED") });
     if (text === "accent") return answer(seen, { task: task("COMPLETED", "cafe\u0301") });
     if (text === "odd") return answer(seen, { task: task("EXPLODED", "ok") });
@@ -42,6 +45,9 @@ const stream = (text, checks = "") =>
     params: { message: { role: ROLE_USER, parts: [{ text: ${text} }] } } }]`;
 const getTask = (id, body) =>
   `steps: [{ operation: get_task, params: { id: ${id} }, expect: { body: ${body} } }]`;
+const sendCall = (body) =>
+  `steps: [{ operation: send_message, expect: { body: ${body} },
+    params: { message: { role: ROLE_USER, parts: [{ text: hi }] } } }]`;
 const fixture = (...recipes) =>
   `define_fixtures: { booking: [${recipes}] }\ntests: [{ fixtures: [booking], steps: [{ send: hi }] }]`;
 const FAILING_RECIPE = "{ steps: [{ send: fail, expect: { state: completed } }] }";
@@ -70,6 +76,20 @@ const REFUSED = [
   [expect("{ states: [working] }", "fail"), "fail", /got "failed": boom/],
   [expect("{ states: { count_gte: 1 } }", "fail"), "fail", /got "failed"/],
   ["steps: [{ send: odd }]", "fail", /got "unknown"/],
+  [expect("{ state: { not: input-required } }", "fail"), "fail", /expect state: failed/],
+  [expect("{ state: { not: failed } }", "refuse"), "fail", /got "rejected"/],
+  [expect("{ state: { exists: true } }", "fail"), "fail", /got "failed"/],
+  ["steps: [{ send: guard }]", "fail", /expect state: auth-required/],
+  [expect("{ state: { not: failed }, text: { not: x } }", "guard"), "fail", /got "auth-required"/],
+  ["steps: [{ send: guard }, { send: guard }]", "fail", /got "auth-required"/],
+  ["steps: [{ send: guard }, { send: hi, new: true }]", "fail", /got "auth-required"/],
+
+  [sendCall("{ task: { artifacts: [] } }"), "fail", /got a list of 1/],
+  [sendCall("{ message: {} }"), "fail", /got nothing at \$.body.message/],
+  [stream("hi", "expect_stream: { final_event: { task: {} } },"), "fail", /got nothing/],
+  [`variables: { none: [] }\n${expect("{ data: { tags: '{{none}}' } }")}`, "fail", /Admin/],
+  [`variables: { none: [] }\n${expect("{ states: '{{none}}' }")}`, "fail", /got a list of/],
+  ["steps: [{ operation: list_tasks, all_pages: true }]", "fail", /still had a next page/],
 
   [`variables: { w: '{{env.NOT_SET_ANYWHERE}}' }\n${NOT_W}`, "error", /NOT_SET_ANYWHERE/],
   [`variables: { a: ERROR, w: '{{a}}' }\n${NOT_W}`, "fail", /got "ERROR"/],
@@ -201,6 +221,12 @@ const PASSED = [
   expect("{ task: { status: { state: failed } } }", "fail"),
   expect("{ task: { status: { state: { one_of: [completed, failed] } } } }", "fail"),
   expect("{ states: [working, failed] }", "fail"),
+  expect("{ state: { not: completed } }", "refuse"),
+  expect("{ state: { one_of: [completed, failed] } }", "fail"),
+  expect("{ state: auth-required }", "guard"),
+  expect("{ task: { status: { state: auth-required } } }", "guard"),
+  "steps: [{ send: guard }, { send: my-token }]",
+  sendCall("{ task: { status: {}, artifacts: [{ parts: [{}, { data: { rows: [] } }] }] } }"),
   expect("{ states: { not: { contains: completed } } }", "fail"),
   `variables: { unused: '{{env.NOT_SET_ANYWHERE}}', w: '\\{{a}}' }\n${NOT_W}`,
   `variables: { id: '{{$uuid}}' }\n${named("source: '{{id}}', match: '{{id}}'")}`,

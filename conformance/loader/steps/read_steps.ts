@@ -51,7 +51,7 @@ class StepReader {
   /** The captures of `send` steps, as `step.name`. One hides a result field of the same name. */
   readonly #captured = new Set<string>();
 
-  #hasSent = false;
+  #lastTurn?: TurnStep;
 
   constructor(complain: Complain) {
     this.#mode = { complain };
@@ -127,7 +127,7 @@ class StepReader {
     const result = SHAPES("Result");
     this.#responses.set(step.id, result);
     if (step.approve === undefined) checkContent(step.send, place.at("send"), this.#keys.complain);
-    else if (!this.#hasSent) {
+    else if (!this.#lastTurn) {
       this.#keys.refuse(
         place.at("approve"),
         "There is nothing to approve",
@@ -136,7 +136,8 @@ class StepReader {
     } else if (!step.approve && "value" in step) {
       this.#keys.refuse(place.at("value"), "A denial takes no value");
     }
-    this.#hasSent = true;
+    if (this.#lastTurn && !step.new) this.#lastTurn.isContinued = true;
+    this.#lastTurn = step;
     this.#keys.exclusive(step, "expect_error", ["expect", "capture"], place);
     const strict = { ...this.#mode, strict: true };
     const { within: _, called, not_called, ...checks } = step.expect ?? {};

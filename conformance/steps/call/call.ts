@@ -17,7 +17,7 @@ import type { Finish, StepContext } from "../context.ts";
 import { checkEvents, checkSameEvents, checkUntil, eventView } from "../events.ts";
 import { noteOrigin } from "../origins.ts";
 import { outcomeOf } from "../outcome.ts";
-import { readAllPages } from "./pages.ts";
+import { readAllPages, unfinishedList } from "./pages.ts";
 import { repeatCall } from "./repeat.ts";
 import { requestOf, withSecondTry } from "./request.ts";
 import { type ReadOptions, receive, type Received } from "./stream_reader.ts";
@@ -72,7 +72,9 @@ class Call {
       return this.#check([last], unmet);
     }
     if ("all_pages" in step && step.all_pages) {
-      return this.#check([await readAllPages((token) => this.#sender(token)())]);
+      const whole = await readAllPages((token) => this.#sender(token)());
+      // The built-in suite has its own test for a list with no end.
+      return this.#check([whole], context.builtIn ? undefined : unfinishedList(whole, this.#place));
     }
     const entries = this.#stream?.streams ?? [{}];
     const firsts = entries.map(() => Promise.withResolvers<unknown>());
@@ -191,7 +193,7 @@ class Call {
     };
   }
 
-  /** `unmet` is the failure of a `repeat` condition. A failed `expect` is reported in preference. */
+  /** `unmet` is the failure of `repeat` or `all_pages`. A failed `expect` is reported instead. */
   #check(all: Received[], unmet?: StepEnd): void {
     const [step, context, place] = [this.#step, this.#context, this.#place];
     const { id, expect, expect_error, skip_if } = step;

@@ -1,6 +1,9 @@
 /** `all_pages`: follows the tokens of a list, and gives the pages as one answer. */
 
 import { elements, members } from "../../../lib/protocol/json.ts";
+import { count } from "../../../lib/view/text.ts";
+import { StepEnd } from "../../assertions/check.ts";
+import type { Location } from "../../loader/source.ts";
 import type { Received } from "./stream_reader.ts";
 
 /** A list that goes on for longer is taken to have no end. */
@@ -28,4 +31,17 @@ export async function readAllPages(
     const items = pages.flatMap((page) => elements(members(page)[key]));
     return { ...last, response: { ...members(last.response), [key]: items }, pages };
   }
+}
+
+/** The failure of a list that was not read to its end, whose checks have seen only a part of it. */
+export function unfinishedList(
+  { response, pages }: Received,
+  place: Location,
+): StepEnd | undefined {
+  if (!pages || !members(response).nextPageToken) return undefined;
+  const message = `the list still had a next page after ${count(pages.length, "page")}`;
+  const hint = pages.length < MAX_PAGES
+    ? "the agent repeated a token"
+    : "ask for a larger pageSize";
+  return new StepEnd("fail", { message, hint, position: place.at("all_pages").position() });
 }
