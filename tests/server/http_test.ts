@@ -1,5 +1,6 @@
 // What the demo agent does with requests that our own client would never send.
 import assert from "node:assert/strict";
+import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { startDemoAgent } from "../../lib/server/demo/agent.ts";
 
 const CARD = "/.well-known/agent-card.json";
@@ -16,7 +17,9 @@ async function post(url: string, body: unknown, headers = {}) {
   const response = await fetch(url, {
     method: "POST",
     headers: { "Content-Type": "application/json", "A2A-Version": "1.0", ...headers },
-    body: typeof body === "string" ? body : JSON.stringify(body),
+    body: typeof body === "string" || body instanceof Uint8Array
+      ? body as BodyInit
+      : JSON.stringify(body),
   });
   return { status: response.status, body: await response.json() };
 }
@@ -136,4 +139,30 @@ Deno.test("requests that make the SDK log print nothing", async () => {
     Object.assign(console, original);
   }
   assert.deepEqual(printed, []);
+});
+
+Deno.test("a compressed request is read, and one that cannot be is refused with the cause", async () => {
+  await using demo = await startDemoAgent();
+  const params = message([{ text: "hi" }]);
+  const packers = { gzip: gzipSync, deflate: deflateSync, br: brotliCompressSync };
+  for (const [path, request] of [["/", rpc("SendMessage", params)], ["/message:send", params]]) {
+    const send = async (bytes: Uint8Array, encoding: string) =>
+      JSON.stringify((await post(demo.url + path, bytes, { "Content-Encoding": encoding })).body);
+    const json = new TextEncoder().encode(JSON.stringify(request));
+    for (const [name, pack] of Object.entries(packers)) {
+      assert.match(await send(pack(json), name), /Echo: hi/);
+    }
+    assert.match(await send(json, "gzip"), /Cannot read the request: .* not valid gzip/);
+    assert.match(await send(json, "lzma"), /Cannot read the request: .* encoding lzma/);
+    assert.match(await send(gzipSync(new Uint8Array(2 ** 25 + 1)), "gzip"), /larger than 32 MiB/);
+  }
+});
+
+Deno.test("a public web page cannot call the agent, and a local one can", async () => {
+  await using demo = await startDemoAgent();
+  const statusFrom = async (origin: string) =>
+    (await post(demo.url, rpc("ListTasks"), { origin })).status;
+  assert.equal(await statusFrom("https://example.com"), 403);
+  assert.equal(await statusFrom("null"), 403);
+  assert.equal(await statusFrom("http://localhost:3000"), 200);
 });

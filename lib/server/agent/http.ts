@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import type { Binding, Version } from "../../protocol/types.ts";
 import { matchRoute } from "../../wire/routes.ts";
+import { originRefusal } from "../web_pages.ts";
 import { cardAt, cardJson } from "./card.ts";
 import { serveJsonRpc } from "./jsonrpc.ts";
 import { unmarkResponse } from "./large_integers.ts";
@@ -49,6 +50,11 @@ export function httpListener(service: Service, options: HttpOptions): RequestLis
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { pathname, search, searchParams } = new URL(`http://host${request.url}`);
     const { headers, method = "GET" } = request;
+    const refusal = originRefusal(headers.origin);
+    if (refusal) {
+      const error = { code: 403, status: "PERMISSION_DENIED", message: refusal };
+      return writeJson(response, 403, { error });
+    }
     // A2A §3.6.1 allows the version as a request parameter too.
     const requested = headers["a2a-version"] ?? searchParams.get("A2A-Version");
     const version = headers["a2a-version"] = negotiatedVersion(requested?.toString());

@@ -1,10 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import {
-  A2A_ERROR_CODE,
   defaultServerCallContextBuilder,
   Extensions,
   formatSSEEvent,
-  JsonRpcRequestMalformedError,
   JsonRpcTransportHandler,
   LegacyJsonRpcTransportHandler,
   SSE_HEADERS,
@@ -14,7 +12,7 @@ import {
 import { members } from "../../protocol/json.ts";
 import { keepFirstScheme, type Service, writeJson } from "./service.ts";
 import { type Caller, httpControl } from "./faults.ts";
-import { readJson, validateMessageJson } from "./validation.ts";
+import { malformed, readJson, validateMessageJson } from "./validation.ts";
 
 const EXTENDED_CARD_METHODS = ["GetExtendedAgentCard", "agent/getAuthenticatedExtendedCard"];
 
@@ -53,10 +51,8 @@ export async function serveJsonRpc(
       return writeJson(response, refusal.code, { jsonrpc: "2.0", id, error });
     }
     if (call.jsonrpc !== "2.0" || typeof call.method !== "string" || (call.id ?? null) !== id) {
-      throw new JsonRpcRequestMalformedError({
-        message: 'The request must be an object with jsonrpc "2.0", a method and a scalar id',
-        envelopeCode: A2A_ERROR_CODE.INVALID_REQUEST,
-      });
+      const rule = 'The request must be an object with jsonrpc "2.0", a method and a scalar id';
+      throw malformed("INVALID_REQUEST", rule);
     }
     validateVersion(requestedVersion, await requestHandler.getAgentCard(), "JSONRPC");
     validateMessageJson(call.params, isLegacy ? "0.3-json" : "1.0");

@@ -51,13 +51,18 @@ function awaitsAuth({ payload }: StreamResponse): boolean {
     payload.value.status?.state === TaskState.TASK_STATE_AUTH_REQUIRED;
 }
 
-function inputOf({ messageId, parts }: Message): Input {
+function headersOf({ state }: ServerCallContext): RequestHeaders {
+  return state.get(STATE_HEADERS_KEY) as RequestHeaders;
+}
+
+function inputOf({ messageId, parts }: Message, context: ServerCallContext): Input {
   const all = parts.map((part) => Part.toJSON(part) as PartJson);
   return {
     messageId,
     text: all.flatMap(({ text }) => text ?? []).join("\n"),
     attachments: all.filter(({ text }) => text === undefined)
       .map((part) => part.data === undefined ? part : withIntegers(part)),
+    headers: headersOf(context),
   };
 }
 
@@ -117,10 +122,8 @@ export class RequestHandler extends DefaultRequestHandler {
 
   constructor({ card, extendedCard, skill, webhooks, closed }: RequestHandlerOptions) {
     const store = new TaskStore();
-    const extended = ({ state }: ServerCallContext): Promise<AgentCard> => {
-      const { host } = state.get(STATE_HEADERS_KEY) as RequestHeaders;
-      return Promise.resolve(cardAt(extendedCard, host));
-    };
+    const extended = (context: ServerCallContext): Promise<AgentCard> =>
+      Promise.resolve(cardAt(extendedCard, headersOf(context).host));
     super(card, store, ACKNOWLEDGER, undefined, webhooks.store, webhooks, extended, undefined, {
       keepBusAliveStates: [],
     });
@@ -256,8 +259,7 @@ export class RequestHandler extends DefaultRequestHandler {
     if (webhook) this.#validateWebhook(webhook);
 
     const skill = message.taskId ? this.#runner.nextSkillOf(message.taskId) : this.#skill;
-    const input = inputOf(message);
-    const plan = await planOf(skill, input);
+    const plan = await planOf(skill, inputOf(message, context));
     if (plan && "fault" in plan) await inflict(plan.fault, context);
     if (plan && "reply" in plan) context.state.set(REPLY_KEY, plan.reply);
 

@@ -68,6 +68,8 @@ export interface Input {
   text: string;
   /** The file and data parts. */
   attachments: Part[];
+  /** The headers, by their names in lower case. */
+  headers: Record<string, unknown>;
 }
 
 /** Work on a task, until it ends or waits for the user. */

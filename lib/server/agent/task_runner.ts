@@ -169,7 +169,7 @@ export class TaskRunner {
   ): Promise<void> {
     const open = this.#open(task);
     const event = eventFor(step, task);
-    const stored = this.#store.update(task.id, (it) => apply(event, it));
+    const stored = this.#store.update(task.id, event, (it) => apply(event, it));
     if (!stored) return;
     for (const watcher of open.watchers) watcher.enqueue(responseOf(event));
     if ("state" in step) this.#enter(step.state, task);

@@ -7,9 +7,23 @@ import type {
 } from "../../deps/sdk_server.ts";
 import { demand } from "./validation.ts";
 
-/** How many tasks are kept. Past that, the one that has gone longest without a change is dropped. */
-const MAX_TASKS = 10_000;
+/** Past either limit, the task that has gone longest without a change is dropped. */
+const [MAX_TASKS, MAX_SIZE] = [10_000, 256 * 2 ** 20];
 const CURSOR = /^\d{4}-[\d\-T:.]+Z [\da-f-]{36}$/;
+
+interface Entry {
+  task: Task;
+  owner: string;
+  context: ServerCallContext;
+  size: number;
+}
+
+/** Roughly how many bytes the texts and files in a value take. */
+function sizeOf(value: unknown): number {
+  if (typeof value === "string" || value instanceof Uint8Array) return value.length;
+  if (typeof value !== "object" || value === null) return 8;
+  return Object.values(value).reduce((sum, member) => sum + sizeOf(member), 0);
+}
 
 function cursorOf(task: Task): string {
   return `${task.status?.timestamp} ${task.id}`;
@@ -26,7 +40,8 @@ function ownerOf({ tenant, user }: ServerCallContext): string {
 export class TaskStore {
   /** Told of a task that is dropped to make room. */
   onDrop?: (task: Task, context: ServerCallContext) => void;
-  readonly #entries = new Map<string, { task: Task; owner: string; context: ServerCallContext }>();
+  readonly #entries = new Map<string, Entry>();
+  #size = 0;
 
   load(id: string, context: ServerCallContext): Promise<Task | undefined> {
     const entry = this.#entries.get(id);
@@ -38,30 +53,26 @@ export class TaskStore {
   save(task: Task, context: ServerCallContext): Promise<void> {
     // The call's own context would keep its connection in memory.
     const scope = { tenant: context.tenant, user: { userName: context.user?.userName } };
-    this.#entries.delete(task.id);
-    this.#entries.set(task.id, {
+    this.#size -= this.#entries.get(task.id)?.size ?? 0;
+    const entry = {
       task: structuredClone(task),
       owner: ownerOf(context),
       context: scope as ServerCallContext,
-    });
-    if (this.#entries.size > MAX_TASKS) {
-      const [oldest] = this.#entries.values();
-      this.#entries.delete(oldest.task.id);
-      this.onDrop?.(oldest.task, oldest.context);
-    }
+      size: 0,
+    };
+    this.#keep(entry, sizeOf(task));
     return Promise.resolve();
   }
 
   /**
    * Changes a task in place, and gives the stored task itself. The SDK would copy the whole task
-   * for each chunk, which takes quadratic time over a long answer.
+   * for each chunk, which takes quadratic time over a long answer. `added` is what the task gains.
    */
-  update(id: string, change: (task: Task) => void): Task | undefined {
+  update(id: string, added: unknown, change: (task: Task) => void): Task | undefined {
     const entry = this.#entries.get(id);
     if (!entry) return undefined;
     change(entry.task);
-    this.#entries.delete(id);
-    this.#entries.set(id, entry);
+    this.#keep(entry, sizeOf(added));
     return entry.task;
   }
 
@@ -85,5 +96,19 @@ export class TaskStore {
       ? Buffer.from(cursorOf(rest[pageSize - 1])).toString("base64url")
       : "";
     return Promise.resolve({ tasks, nextPageToken, pageSize, totalSize: all.length });
+  }
+
+  /** Makes a task the latest, counts what it has grown by, and drops the oldest to make room. */
+  #keep(entry: Entry, growth: number): void {
+    entry.size += growth;
+    this.#size += growth;
+    this.#entries.delete(entry.task.id);
+    this.#entries.set(entry.task.id, entry);
+    while (this.#entries.size > MAX_TASKS || (this.#size > MAX_SIZE && this.#entries.size > 1)) {
+      const [oldest] = this.#entries.values();
+      this.#entries.delete(oldest.task.id);
+      this.#size -= oldest.size;
+      this.onDrop?.(oldest.task, oldest.context);
+    }
   }
 }

@@ -10,14 +10,22 @@ import {
   Role,
 } from "../../deps/sdk_server.ts";
 import { ShapeCheck } from "../../checks/shape.ts";
+import { messageOf } from "../../protocol/error.ts";
 import type { Dialect } from "../../protocol/model/dialect.ts";
 import { MAX_DEPTH, members, nestsDeeper } from "../../protocol/json.ts";
+import { formatSize } from "../../protocol/units.ts";
+import { decompressedBody } from "../content_encoding.ts";
 import { parseMarking } from "./large_integers.ts";
 import { MAX_REQUEST_BYTES } from "./service.ts";
 
 /** Unless `holds` is truthy, throws an invalid-params error with `rule` as its message. */
 export function demand(holds: unknown, rule: string): asserts holds {
   if (!holds) throw new RequestMalformedError(rule);
+}
+
+/** The error for a request whose envelope or body cannot be read. */
+export function malformed(code: "INVALID_REQUEST" | "PARSE_ERROR", message: string): Error {
+  return new JsonRpcRequestMalformedError({ message, envelopeCode: A2A_ERROR_CODE[code] });
 }
 
 /** Reads a request's JSON, or `undefined` if it has no body. Throws the protocol's errors. */
@@ -30,23 +38,26 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   }
   if (size === 0) return undefined;
   if (size > MAX_REQUEST_BYTES) {
-    throw new JsonRpcRequestMalformedError({
-      message: `The request is larger than ${MAX_REQUEST_BYTES / 2 ** 20} MiB`,
-      envelopeCode: A2A_ERROR_CODE.INVALID_REQUEST,
-    });
+    throw malformed(
+      "INVALID_REQUEST",
+      `The request is larger than ${formatSize(MAX_REQUEST_BYTES)}`,
+    );
   }
   const type = request.headers["content-type"] ?? "application/json";
   if (!/^application\/(a2a\+)?json\s*(;|$)/i.test(type)) {
     throw new ContentTypeNotSupportedError(`Cannot accept "${type}"; send application/json`);
   }
+  let body = Buffer.concat(chunks) as Buffer;
+  try {
+    body = decompressedBody(body, request.headers["content-encoding"], MAX_REQUEST_BYTES);
+  } catch (cause) {
+    throw malformed("INVALID_REQUEST", `Cannot read the request: ${messageOf(cause)}`);
+  }
   let json: unknown;
   try {
-    json = parseMarking(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)));
+    json = parseMarking(new TextDecoder("utf-8", { fatal: true }).decode(body));
   } catch {
-    throw new JsonRpcRequestMalformedError({
-      message: "The request is not valid JSON in UTF-8",
-      envelopeCode: A2A_ERROR_CODE.PARSE_ERROR,
-    });
+    throw malformed("PARSE_ERROR", "The request is not valid JSON in UTF-8");
   }
   demand(!nestsDeeper(json, MAX_DEPTH), `The request nests deeper than ${MAX_DEPTH} levels`);
   return json;

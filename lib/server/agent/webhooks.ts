@@ -35,7 +35,7 @@ export class Webhooks implements PushNotificationSender {
   /** For each config, the delivery that the next one must wait for, so that they arrive in order. */
   readonly #queues = new Map<string, Promise<void>>();
   readonly #closed: AbortSignal;
-  /** Whether the agent may post to this machine, which it may if it listens on loopback. */
+  /** Whether the agent may post to this machine, which it may if it listens there. */
   readonly #local: boolean;
   readonly #network = new Network();
 
