@@ -14,6 +14,7 @@ import { excerpt } from "../../lib/protocol/json.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
 import { serveAgent } from "../../lib/server/agent/server.ts";
 import type { Input, Plan, Skill } from "../../lib/server/agent/skill.ts";
+import { CALL_ID_HEADER } from "../../lib/server/tap/route.ts";
 import { TapServer } from "../../lib/server/tap/tap.ts";
 import type { SourcePosition } from "../results.ts";
 import { Chooser, type NoFit, type Replies } from "./choose.ts";
@@ -50,28 +51,33 @@ export async function openMock(
   session.require("ports", "start a mock");
   const card = cardOf(script, options.name ?? "Mock");
   const name = String(card.name);
-  const [received, sizes]: [ReceivedMessage[], number[]] = [[], []];
+  const received: ReceivedMessage[] = [];
+  /** The same messages with their sizes, by the tap's id for the call. */
+  const calls = new Map<unknown, { message: ReceivedMessage; size: number }>();
   const unanswered: UnansweredMessage[] = [];
   const chooser = new Chooser();
   const closing = new AbortController();
-  let size = 0;
+  let keptSize = 0;
 
   /** Every message counts as received, even one that the server goes on to refuse. */
-  function onCall({ call: { operation, params }, request }: ReadRequest): void {
+  function onCall({ call: { operation, params }, request }: ReadRequest, id: string): void {
     if (!operation || OPERATIONS[operation].effect !== "send") return;
-    received.push(receivedMessage(params, request.headers));
-    sizes.push(request.body?.length ?? 0);
-    size += sizes.at(-1)!;
-    while (received.length > MAX_KEPT || (size > MAX_KEPT_SIZE && received.length > 1)) {
-      received.shift();
-      size -= sizes.shift()!;
+    const [message, size] = [receivedMessage(params, request.headers), request.body?.length ?? 0];
+    received.push(message);
+    calls.set(id, { message, size });
+    keptSize += size;
+    while (calls.size > MAX_KEPT || (keptSize > MAX_KEPT_SIZE && calls.size > 1)) {
+      const [[oldestId, oldest]] = calls;
+      calls.delete(oldestId);
+      keptSize -= oldest.size;
+      if (received[0] === oldest.message) received.shift();
     }
-    options.onReceived?.(received.at(-1)!);
+    options.onReceived?.(message);
   }
 
-  /** The message as the tap read it, since the server's copy has no headers and rounds numbers. */
-  function messageFor({ messageId, text, attachments }: Input): ReceivedMessage {
-    return received.findLast(({ message }) => message.messageId === messageId) ??
+  /** The message as the caller sent it. The server's copy is used only if the tap has none. */
+  function messageFor({ messageId, text, attachments, headers }: Input): ReceivedMessage {
+    return calls.get(headers[CALL_ID_HEADER])?.message ??
       receivedMessage({ message: { messageId, parts: [{ text }, ...attachments] } });
   }
 

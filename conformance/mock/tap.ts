@@ -4,7 +4,6 @@ import type { SessionContext } from "../../lib/client/session/context.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import type { TapOptions } from "../../lib/server/tap/options.ts";
 import { TapServer } from "../../lib/server/tap/tap.ts";
-import { saveFile } from "../../lib/store/output_file.ts";
 import { printedAs } from "./printed_as.ts";
 import { recordingFrom } from "./record/recording.ts";
 import type { Tap } from "./types.ts";
@@ -29,12 +28,12 @@ export async function openTap(
       const hint = `it has ${agents.map((agent) => `"${agent.name}"`).join(" and ")}`;
       throw new A2ashError("usage", `Cannot save "${name}": the tap has no such agent`, { hint });
     }
-    const { checkReplaceable, mockFile }: typeof import("./record/save.ts") = await import(
+    const { checkReplaceable, saveRecording }: typeof import("./record/save.ts") = await import(
       import.meta.resolve("./record/save.ts")
     );
     await checkReplaceable(path);
     const recording = recordingFrom(session.log.exchanges, name, server.cardOf(name));
-    saveFile(path, mockFile(recording, session.secrets));
+    saveRecording(path, recording, session.secrets);
     return recording.count;
   }
   const lines = agents.map(({ name, url }) => `Tap on ${JSON.stringify(name)} at ${url}`);

@@ -143,3 +143,26 @@ Deno.test("closing a mock ends its waits and its calls", async () => {
   await mock.close();
   await call;
 });
+
+Deno.test("messages that arrive together with one id each get their own reply", async () => {
+  await using mock = await startMock({ replies: [({ text, data }) => `${text} ${data.n}`] });
+  await using agent = await connect(mock.url);
+  const cases = Array.from({ length: 12 }, (_, n) => [`text ${n % 3}`, n] as const);
+  const answers = await Promise.all(cases.map(async ([text, n]) => {
+    const sent = { ...message("same"), parts: [{ text }, { data: { n } }] };
+    const { task } = await agent.call("send_message", { message: sent });
+    return task!.artifacts![0].parts[0].text;
+  }));
+  assert.deepEqual(answers, cases.map((it) => it.join(" ")));
+});
+
+Deno.test("a part keeps its metadata and file name wherever the protocol has a field for them", async () => {
+  const part = { raw: "aGk=", filename: "a.txt", metadata: { thought: false } };
+  await using mock = await startMock({ replies: [{ say: part }], transports: [...ALL] });
+  for (const { transport, version } of PAIRS) {
+    await using agent = await connect(mock.url, { transport, version });
+    const isOldProto = version === "0.3" && transport !== "jsonrpc";
+    const { task } = await agent.send("hi");
+    assert.deepEqual(task!.artifacts![0].parts, [isOldProto ? { raw: part.raw } : part]);
+  }
+});

@@ -84,3 +84,19 @@ Deno.test("demo-server serves only the bindings that --transport names", async (
   assert.deepEqual(agent.endpoints.map(({ binding }) => binding), ["rest", "rest"]);
   await assert.rejects(agent.using({ endpoint: demo.url, transport: "jsonrpc" }).send("hi"));
 });
+
+Deno.test("a recording that is edited while the tap runs is left as it is", async () => {
+  await using folder = await tempDir();
+  const path = `${folder.path}/seen.mock.yaml`;
+  await using demo = await startDemoAgent();
+  await using tap = await serving(["tap", demo.url, "--save", path], folder.path);
+  await using agent = await connect(tap.url);
+  await agent.send("one");
+  await until(() => existsSync(path));
+  const edited = Deno.readTextFileSync(path).replace("Echo: one", "My own answer");
+  Deno.writeTextFileSync(path, edited);
+  await agent.send("two");
+  const code = await tap.stop();
+  assert.deepEqual([Deno.readTextFileSync(path), code], [edited, 2]);
+  assert.match(tap.stderr, /has been edited since it was recorded/);
+});

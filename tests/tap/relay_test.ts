@@ -167,20 +167,31 @@ Deno.test("when the agent dies, a slow caller gets all that it sent, and no end"
   assert.deepEqual([Boolean(failure), findings, logged.length], [true, [], 30_000]);
 });
 
-Deno.test("an agent that is not running gives no answer, and is reached once it runs", async () => {
+Deno.test("a caller is told that the agent is not running, and reaches it once it runs", async () => {
   const port = freePort();
   await using tap = await startTap(`127.0.0.1:${port}`);
   assert.match(tap.notes[0], /refused.*passed on all the same/);
-  using caller = rawCall(tap.url, post("localhost"));
-  await until(() => caller.isClosed);
-  assert.deepEqual([caller.text, caller.error], ["", "ECONNRESET"]);
-  assert.equal(calls(tap)[0].operation, "send_streaming_message");
-  assert.match(calls(tap)[0].failure!, /refused/);
+  const message = new RegExp(`a2ash tap: Cannot reach .*:${port}: the connection was refused`);
+  await assert.rejects(connect(tap.url), { message });
+  await using callers = new AsyncDisposableStack();
+  const agents = [];
+  for (const transport of ["jsonrpc", "rest", "grpc"] as const) {
+    const agent = callers.use(await connect(undefined, { endpoint: tap.url, transport }));
+    await assert.rejects(agent.send("hi"), { message });
+    agents.push(agent);
+  }
+  // The answers are the tap's own, so the log does not put them down to the agent.
+  const sends = calls(tap).filter(({ operation }) => operation === "send_message");
+  assert.deepEqual([...new Set(sends.map(({ binding }) => binding))], ["jsonrpc", "rest", "grpc"]);
+  for (const { response, failure, findings } of sends) {
+    assert.deepEqual([response, findings], [undefined, []]);
+    assert.match(failure!, /refused/);
+  }
 
   await using _ = await startDemoAgent({ port });
+  assert.equal((await agents[0].send("hi")).text, "Echo: hi");
   await using agent = await connect(tap.url, { transport: "grpc" });
-  assert.equal((await agent.send("hi")).text, "Echo: hi");
-  await until(() => calls(tap).at(-1)!.binding === "grpc");
+  for (const caller of [agent, agents[2]]) assert.equal((await caller.send("hi")).text, "Echo: hi");
 });
 
 Deno.test("on gRPC too, a hang-up and a death look the same through the tap", async () => {

@@ -3,10 +3,9 @@
 import { messageOf } from "../../../lib/protocol/error.ts";
 import { formatSize } from "../../../lib/protocol/units.ts";
 import type { TapServer } from "../../../lib/server/tap/tap.ts";
-import { saveFile } from "../../../lib/store/output_file.ts";
 import { count } from "../../../lib/view/text.ts";
 import { isTapped, MAX_SIZE, MAX_TURNS, Recording } from "./recording.ts";
-import { checkReplaceable, mockFile } from "./save.ts";
+import { checkReplaceable, saveRecording } from "./save.ts";
 
 /** The least time between two writes, in milliseconds. Slow writes are spaced further apart. */
 const INTERVAL = 200;
@@ -39,14 +38,22 @@ export async function keepSaving(
   for (const { path } of files) await checkReplaceable(path);
   let timer: ReturnType<typeof setTimeout> | undefined;
   let pause = INTERVAL;
+  const noted = new Set<string>();
 
-  function write(): void {
+  /** Writes the files that are out of date. One that fails does not hold back the others. */
+  function write(): unknown[] {
     const started = performance.now();
+    const errors: unknown[] = [];
     for (const file of files.filter(({ isStale }) => isStale)) {
-      saveFile(file.path, mockFile(file.recording, log.secrets));
-      file.isStale = false;
+      try {
+        saveRecording(file.path, file.recording, log.secrets);
+        file.isStale = false;
+      } catch (error) {
+        errors.push(error);
+      }
     }
     pause = Math.max(INTERVAL, 20 * (performance.now() - started));
+    return errors;
   }
 
   const stop = log.on(({ type, exchange }) => {
@@ -55,19 +62,19 @@ export async function keepSaving(
     file.isStale = true;
     timer ??= setTimeout(() => {
       timer = undefined;
-      try {
-        write();
-      } catch (error) {
-        // The tap must go on. The last write throws, if the trouble lasts.
-        note(messageOf(error));
+      // The tap must go on. The last write throws, if the trouble lasts.
+      for (const problem of write().map(messageOf)) {
+        if (!noted.has(problem)) note(problem);
+        noted.add(problem);
       }
     }, pause);
   });
   return () => {
     stop();
     clearTimeout(timer);
-    write();
-    for (const { path, recording: { count: saved, isFull, name } } of files) {
+    const errors = write();
+    for (const { path, recording: { count: saved, isFull, name }, isStale } of files) {
+      if (isStale) continue;
       const limit = `; a recording holds ${MAX_TURNS} messages or ${formatSize(MAX_SIZE)}`;
       note(
         saved === 0
@@ -75,5 +82,6 @@ export async function keepSaving(
           : `Saved ${count(saved, "message")} to ${path}${isFull ? limit : ""}`,
       );
     }
+    if (errors.length > 0) throw errors[0];
   };
 }

@@ -8,6 +8,7 @@ import { decode } from "../../../lib/protocol/model/decode.ts";
 import { dialectOf } from "../../../lib/protocol/model/dialect.ts";
 import { type OperationName, OPERATIONS } from "../../../lib/protocol/operations.ts";
 import type { AgentCard, JsonObject, StreamResponse } from "../../../lib/protocol/types.ts";
+import { HUNG_UP } from "../../../lib/server/tap/route.ts";
 import { identify, unwrap } from "../../../lib/wire/requests.ts";
 import { receivedMessage } from "../received.ts";
 import { type RecordedTurn, rulesOf } from "./rules.ts";
@@ -15,9 +16,6 @@ import type { MockScript } from "../types.ts";
 
 /** How many messages are recorded, and how many characters of them and their answers. */
 export const [MAX_TURNS, MAX_SIZE] = [1000, 8 * 2 ** 20];
-
-/** The failure of an exchange that the caller gave up, as opposed to one that the agent broke. */
-const CALLER_LEFT = /caller hung up/;
 
 /** What one agent has been asked, and has answered. */
 export class Recording {
@@ -85,11 +83,11 @@ export class Recording {
   }
 
   #begin(exchange: Exchange, params: JsonObject): RecordedTurn | undefined {
-    const { response, failure = "", findings, request } = exchange;
-    const hungUp = CALLER_LEFT.test(failure);
-    // These say nothing about how the agent answers the message.
-    if (!response ? !hungUp : response.status >= 300 && response.status < 400) return undefined;
-    if (response?.status === 401) return undefined;
+    const { response, failure, findings, request } = exchange;
+    // An absent agent, a redirect and a demand to log in say nothing about the message's answer.
+    if (!response && failure !== HUNG_UP) return undefined;
+    const status = response?.status ?? 0;
+    if (status === 401 || (status >= 300 && status < 400)) return undefined;
     const isMalformed = findings.some(({ by, level }) => by === "caller" && level === "error");
     if (isMalformed && framesOf(exchange)[0]?.error) return undefined;
     this.isFull = this.#count >= MAX_TURNS || this.#size > MAX_SIZE;
@@ -131,7 +129,7 @@ export class Recording {
       turn.builder.add(type === "Task" ? { task: decoded } as StreamResponse : decoded);
     }
     turn.isStreamed ||= exchange.events.length > 0;
-    if (isSend && exchange.failure && !CALLER_LEFT.test(exchange.failure)) turn.isCut = true;
+    if (isSend && exchange.failure && exchange.failure !== HUNG_UP) turn.isCut = true;
     const { taskId } = turn.builder;
     if (taskId && !turn.error) this.#latest.set(taskId, turn);
   }

@@ -5,8 +5,8 @@ import { Document, isMap, isScalar, isSeq, visit } from "../../../lib/deps/yaml.
 import { A2ashError } from "../../../lib/protocol/error.ts";
 import { largeAsBigint } from "../../../lib/protocol/large_integer.ts";
 import type { Secrets } from "../../../lib/protocol/secrets.ts";
-import { checkWritable } from "../../../lib/store/output_file.ts";
-import { readText } from "../../../lib/store/read.ts";
+import { checkWritable, saveFile } from "../../../lib/store/output_file.ts";
+import { statIfAny } from "../../../lib/store/write.ts";
 import type { Recording } from "./recording.ts";
 
 /** A map or list with less JSON than this is written on one line. */
@@ -43,16 +43,24 @@ export function mockFile(recording: Recording, secrets: Secrets): string {
  */
 export async function checkReplaceable(path: string): Promise<void> {
   await checkWritable(path, { name: "recorded mock", start: HEADER });
-  const info = await Deno.stat(path).catch(() => undefined);
-  if (!info?.isFile || info.size === 0) return;
-  const text = (await readText(path)).replaceAll("\r\n", "\n");
-  const [header, digest] = HEADER.exec(text)!;
+  refuseIfEdited(path);
+}
+
+/**
+ * Saves a recording, unless the file has been edited.
+ *
+ * @throws {A2ashError} If it has, or cannot be written.
+ */
+export function saveRecording(path: string, recording: Recording, secrets: Secrets): void {
+  refuseIfEdited(path);
+  saveFile(path, mockFile(recording, secrets));
+}
+
+function refuseIfEdited(path: string): void {
+  const text = statIfAny(path)?.isFile && Deno.readTextFileSync(path).replaceAll("\r\n", "\n");
+  if (!text) return;
+  const [header = "", digest] = HEADER.exec(text) ?? [];
   if (digest === digestOf(text.slice(header.length))) return;
-  throw new A2ashError(
-    "usage",
-    `Cannot replace "${path}": it has been edited since it was recorded`,
-    {
-      hint: "choose another name, or delete the file first",
-    },
-  );
+  const message = `Cannot replace "${path}": it has been edited since it was recorded`;
+  throw new A2ashError("usage", message, { hint: "choose another name, or delete the file first" });
 }

@@ -4,14 +4,7 @@ import { on } from "node:events";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { nextTick } from "node:process";
 import type { Readable } from "node:stream";
-import { brotliDecompressSync, unzipSync } from "node:zlib";
-
-const FORMATS = new Map([
-  ["gzip", "gzip"],
-  ["x-gzip", "gzip"],
-  ["deflate", "deflate"],
-  ["br", "brotli"],
-]);
+import { compressionOf } from "../content_encoding.ts";
 
 /** Headers as the traffic log holds them. */
 export function flatHeaders(headers: IncomingHttpHeaders): Record<string, string> {
@@ -36,35 +29,6 @@ export function copyOf(stream: Readable): AsyncIterable<Buffer> {
 }
 
 /**
- * The compression that a `Content-Encoding` names, if it names one.
- *
- * @throws {Error} If the encoding is unknown.
- */
-function formatOf(encoding: string | undefined): string | undefined {
-  if (!encoding || /^identity$/i.test(encoding)) return undefined;
-  const format = FORMATS.get(encoding.toLowerCase());
-  if (!format) throw new Error(`the body has the encoding ${encoding}`);
-  return format;
-}
-
-/**
- * A whole body without its `Content-Encoding`.
- *
- * @throws {Error} If it cannot be decompressed, or grows past `maxSize`.
- */
-export function decompressedBody(
-  body: Buffer,
-  encoding: string | undefined,
-  maxSize: number,
-): Buffer {
-  const format = formatOf(encoding);
-  if (!format) return body;
-  return (format === "brotli" ? brotliDecompressSync : unzipSync)(body, {
-    maxOutputLength: maxSize,
-  });
-}
-
-/**
  * A copy of the agent's answer, in the form that the client's own reader takes.
  *
  * @throws {Error} If its encoding is unknown.
@@ -74,7 +38,7 @@ export async function copyAsResponse(incoming: IncomingMessage): Promise<Respons
   const responseOf = (body: unknown): Response =>
     new Response(body as BodyInit, { status, headers: flatHeaders(headers) });
   if ([204, 205, 304].includes(status)) return responseOf(null);
-  const format = formatOf(headers["content-encoding"]);
+  const format = compressionOf(headers["content-encoding"]);
   const chunks = copyOf(incoming);
   // What came with the head is passed on first. It is usually the whole body, which needs no stream.
   await new Promise((resolve) => nextTick(resolve));

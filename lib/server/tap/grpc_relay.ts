@@ -21,6 +21,7 @@ import { identifyRpc } from "../../wire/requests.ts";
 import type { Incoming, RawFrame, SendContext } from "../../wire/transport.ts";
 import { MAX_SIZE } from "../../wire/wire.ts";
 import { copyOf, flatHeaders } from "./copies.ts";
+import { dialAgent, DialError } from "./dial.ts";
 import { recognizeRpc } from "./recognize.ts";
 import type { Route, TapContext } from "./route.ts";
 import { type SeenRequest, unreadNote, WatchedCall } from "./watched_call.ts";
@@ -28,13 +29,16 @@ import { type SeenRequest, unreadNote, WatchedCall } from "./watched_call.ts";
 const SETTINGS = { initialWindowSize: 2 ** 22 };
 /** In MB. Node's default of 10 would make it refuse calls while a large message is in transit. */
 const MAX_SESSION_MEMORY = 256;
+/** The status that gRPC clients themselves give to a connection that was refused. */
+const UNAVAILABLE = 14;
 
 /** A caller's connection, and the tap's to the agent. */
 interface Link {
   route: Route;
   tap: TapContext;
   origin: URL;
-  session: Promise<ClientHttp2Session>;
+  /** Connects to the agent, unless that is done. After a failure, the next call tries again. */
+  connected(): Promise<ClientHttp2Session>;
   /** Each call that is under way, by its stream from the caller. */
   calls: Map<ServerHttp2Stream, WatchedCall>;
 }
@@ -48,21 +52,28 @@ function messageIn(bytes: Buffer, codec: Codec, maxSize: number): string {
 
 /** Relays the calls on a caller's connection. */
 export function relayGrpc(socket: Socket, route: Route, tap: TapContext): void {
-  const origin = route.grpc ?? route.http;
-  const dialing = tap.dial(origin, "h2");
-  const session = dialing.then((opened) => {
-    const options = { settings: SETTINGS, maxSessionMemory: MAX_SESSION_MEMORY };
+  const options = { settings: SETTINGS, maxSessionMemory: MAX_SESSION_MEMORY };
+  let dialing: Promise<Socket> | undefined;
+  let session: Promise<ClientHttp2Session> | undefined;
+  const connected = (): Promise<ClientHttp2Session> => session ??= open();
+  const link: Link = { route, tap, origin: route.http, connected, calls: new Map() };
+
+  async function open(): Promise<ClientHttp2Session> {
+    // A card that has come since the last attempt may have named the port for gRPC.
+    const origin = link.origin = route.grpc ?? route.http;
+    dialing = dialAgent(tap, origin, "h2");
+    const opened = await dialing.catch((error) => {
+      session = undefined;
+      throw error;
+    });
     opened.once("close", () => drop(opened.errored ?? new Error("the connection was closed")));
-    return connect(origin.origin, { ...options, createConnection: () => opened })
-      .on("error", drop);
-  });
-  const link: Link = { route, tap, origin, session, calls: new Map() };
-  session.catch(drop);
+    return connect(origin.origin, { ...options, createConnection: () => opened }).on("error", drop);
+  }
 
   /** The agent is gone, so the caller's connection goes too, once it has all that the agent sent. */
   function drop(cause: unknown): void {
     const flushes = [...link.calls].map(([stream, call]) => {
-      call.end(messageOf(networkFailure(cause, origin.origin, stream.headersSent)));
+      call.end(messageOf(networkFailure(cause, link.origin.origin, stream.headersSent)));
       const isWriting = stream.headersSent && stream.writable;
       return isWriting && new Promise((done) => stream.once("close", done).write("", done));
     });
@@ -70,8 +81,8 @@ export function relayGrpc(socket: Socket, route: Route, tap: TapContext): void {
   }
 
   // Closing the session would send GOAWAY, which can abort an agent that runs on Deno 2.9.
-  socket.once("close", () => dialing.then((opened) => opened.destroy(), () => {}));
-  createServer({ settings: SETTINGS, maxSessionMemory: MAX_SESSION_MEMORY })
+  socket.once("close", () => dialing?.then((opened) => opened.destroy(), () => {}));
+  createServer(options)
     .on("stream", (stream, headers) => relay(stream as ServerHttp2Stream, headers, link))
     .emit("connection", socket);
 }
@@ -97,14 +108,15 @@ function describe(
 async function relay(
   stream: ServerHttp2Stream,
   headers: IncomingHttpHeaders,
-  { route, tap, origin, session, calls }: Link,
+  link: Link,
 ): Promise<void> {
+  const { route, tap, connected, calls } = link;
   const { ":path": path = "/", ":authority": host = "localhost" } = headers;
   stream.on("error", () => {});
   if (tap.refusalOf(host, headers.origin)) {
     return stream.respond({ ":status": 403 }, { endStream: true });
   }
-  const call = new WatchedCall(tap, route.agent, (body) => describe(headers, body, origin));
+  const call = new WatchedCall(tap, route.agent, (body) => describe(headers, body, link.origin));
   let upstream: ClientHttp2Stream | undefined;
   let isComplete = false;
   calls.set(stream, call);
@@ -114,18 +126,29 @@ async function relay(
     else call.hungUp();
     if (upstream && !upstream.closed) upstream.close(constants.NGHTTP2_CANCEL);
   });
+  const readRequest = (): ServerHttp2Stream =>
+    stream.on("data", (chunk: Buffer) => call.requestData(chunk)).on("end", () => call.begin(true));
+  let session: ClientHttp2Session;
   try {
-    const connected = await session;
+    session = await connected();
     if (stream.destroyed) return;
+    const { origin } = link;
     const target = { ":authority": origin.host, ":scheme": origin.protocol.slice(0, -1) };
-    upstream = connected.request({ ...headers, ...target }, { endStream: false });
-  } catch {
-    // A connection that has failed is dropped as a whole. One that is closing takes no new calls.
-    return session.then(() => stream.close(constants.NGHTTP2_REFUSED_STREAM), () => {});
+    upstream = session.request({ ...headers, ...call.addedHeaders, ...target }, {
+      endStream: false,
+    });
+  } catch (error) {
+    // A connection to the agent that is closing takes no new calls.
+    if (!(error instanceof DialError)) return stream.close(constants.NGHTTP2_REFUSED_STREAM);
+    // The request is read first, so that the log says what was asked of the absent agent.
+    return void readRequest().once("end", () => {
+      call.end(error.message);
+      if (!stream.destroyed && !stream.closed) answerUnavailable(stream, error.forCaller);
+    });
   }
   const answer = upstream.on("error", () => {});
   stream.pipe(answer);
-  stream.on("data", (chunk: Buffer) => call.requestData(chunk)).on("end", () => call.begin(true));
+  readRequest();
 
   const ending: Pick<Incoming, "trailers"> = {};
   let trailers: IncomingHttpHeaders | undefined;
@@ -135,12 +158,9 @@ async function relay(
     // the whole connection, for which the caller's connection is dropped instead.
     setImmediate(() => {
       const wasReset = answer.rstCode || answer.session?.destroyed === false;
-      if (isComplete || stream.closed || !wasReset) return;
-      session.then((connected) => {
-        if (connected.destroyed) return;
-        call.end(`The agent reset the call, with the HTTP/2 code ${answer.rstCode}`);
-        stream.close(answer.rstCode);
-      });
+      if (isComplete || stream.closed || !wasReset || session.destroyed) return;
+      call.end(`The agent reset the call, with the HTTP/2 code ${answer.rstCode}`);
+      stream.close(answer.rstCode);
     });
   });
   answer.once("response", (head, flags) => {
@@ -163,6 +183,14 @@ async function relay(
     } else answer.once("end", finish).pipe(stream, { end: false });
     call.answer((context) => receive(answer, { head, path, ending }, context));
   });
+}
+
+function answerUnavailable(stream: ServerHttp2Stream, message: string): void {
+  stream.respond({
+    "content-type": "application/grpc",
+    "grpc-status": UNAVAILABLE,
+    "grpc-message": encodeURI(message),
+  }, { endStream: true });
 }
 
 /** Holds back the extended card, so as to edit it. */

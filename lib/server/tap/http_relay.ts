@@ -17,7 +17,9 @@ import { createPool, type Opening } from "../../net/node_https.ts";
 import { messageOf } from "../../protocol/error.ts";
 import { receive } from "../../wire/http/transport.ts";
 import { MAX_SIZE } from "../../wire/wire.ts";
-import { copyAsResponse, decompressedBody, flatHeaders } from "./copies.ts";
+import { decompressedBody } from "../content_encoding.ts";
+import { copyAsResponse, flatHeaders } from "./copies.ts";
+import { dialAgent, DialError } from "./dial.ts";
 import { mayAskForCard, recognizeHttp } from "./recognize.ts";
 import type { Route, TapContext, TappedAgent } from "./route.ts";
 import { type SeenRequest, unreadNote, WatchedCall } from "./watched_call.ts";
@@ -36,6 +38,11 @@ function withChanges(raw: string[], changes: Record<string, string | undefined>)
   });
 }
 
+/** Gives an answer that is the tap's own. */
+function refuse(response: ServerResponse, status: number, reason: string): void {
+  response.writeHead(status, { "Content-Type": "text/plain" }).end(`${reason}\n`);
+}
+
 /** Relays the requests on each socket that is passed to the returned function, with its first bytes. */
 export function httpRelay(route: Route, tap: TapContext): (socket: Socket, first: Buffer) => void {
   const pools = new WeakMap<Socket, Agent>();
@@ -49,14 +56,12 @@ export function httpRelay(route: Route, tap: TapContext): (socket: Socket, first
     const refusal = url.startsWith("/") || url === "*"
       ? tap.refusalOf(headers.host, headers.origin)
       : "A tap is not a forward proxy";
-    const refuse = (status: number, reason: string): void =>
-      void response.writeHead(status, { "Content-Type": "text/plain" }).end(`${reason}\n`);
-    if (refusal) return refuse(403, refusal);
+    if (refusal) return refuse(response, 403, refusal);
     try {
       relay(request, response, { route, tap, pool: pools.get(request.socket)! });
     } catch (error) {
       // Node reads some heads that it will not write, such as `Trailer` on a body with no chunks.
-      refuse(400, `The tap cannot pass on this request: ${messageOf(error)}`);
+      refuse(response, 400, `The tap cannot pass on this request: ${messageOf(error)}`);
     }
   });
   // Deno closes a connection after each response if the server has no port of its own.
@@ -64,7 +69,7 @@ export function httpRelay(route: Route, tap: TapContext): (socket: Socket, first
 
   return (socket, first) => {
     const pool = createPool(async () => {
-      const opened = await tap.dial(route.http, "http/1.1");
+      const opened = await dialAgent(tap, route.http, "http/1.1");
       return socket.destroyed ? opened.destroy() : opened;
     });
     pools.set(socket.once("close", () => pool.destroy()), pool);
@@ -122,7 +127,10 @@ function relay(
     method,
     path,
     // Without `Upgrade`, both connections are sure to stay HTTP/1.1.
-    headers: withChanges(sent, { host: route.http.host, upgrade: undefined }),
+    headers: [
+      ...withChanges(sent, { host: route.http.host, upgrade: undefined }),
+      ...Object.entries(call.addedHeaders).flat(),
+    ],
     maxHeaderSize: MAX_HEADER_SIZE,
   });
   request.pipe(upstream);
@@ -139,16 +147,18 @@ function relay(
     messageOf(networkFailure(cause, route.http.origin, isAnswered));
   upstream.on("error", fail);
 
-  /** The agent gave no answer, so the caller gets none. A status would pass for the agent's. */
+  /** A connection that breaks is passed on as a reset. One that could not be made is explained. */
   function fail(cause: unknown): void {
     if (isAnswered || socket.destroyed) return;
-    // The request is logged first, so that the log says what was asked of the absent agent.
-    const reset = (): void => {
-      call.end(explain(cause));
-      if (!socket.destroyed) socket.resetAndDestroy();
+    const tellCaller = (): void => {
+      call.end(cause instanceof DialError ? cause.message : explain(cause));
+      if (cause instanceof DialError) refuse(response, 502, cause.forCaller);
+      else if (!socket.destroyed) socket.resetAndDestroy();
     };
-    if (request.complete && !request.readableEnded) request.unpipe().once("end", reset).resume();
-    else reset();
+    // The request is read first, so that the log says what was asked of the absent agent.
+    if (!request.readableEnded && (request.complete || cause instanceof DialError)) {
+      request.unpipe().once("end", tellCaller).resume();
+    } else tellCaller();
   }
 
   upstream.on("response", (incoming) => {

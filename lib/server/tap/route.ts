@@ -6,6 +6,12 @@ import type { Exchange } from "../../protocol/exchange.ts";
 import type { AgentCard } from "../../protocol/types.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
 
+/** The header in which a mock's tap tells the mock's server which call a request is. */
+export const CALL_ID_HEADER = "a2ash-call-id";
+
+/** The failure of an exchange that the caller gave up, as opposed to one that the agent broke. */
+export const HUNG_UP = "The caller hung up";
+
 /** An agent behind a tap. */
 export interface TappedAgent {
   /** Its name in the traffic log. */
@@ -42,8 +48,8 @@ export interface TapContext {
    * is the whole text, or the member `result` if the text is a JSON-RPC response.
    */
   readdress(text: string, route: Route, host: string, path: string): Promise<string>;
-  /** Told of each A2A call as it came, with nothing masked. */
-  onCall?(read: ReadRequest): void;
+  /** Told of each A2A call as it came, with nothing masked. The agent gets `id` as a header. */
+  onCall?(read: ReadRequest, id: string): void;
   /** Makes closing the tap wait for some work. */
   track(work: Promise<void>): void;
 }

@@ -1,16 +1,16 @@
 /** A tap: a port for each agent, which relays calls to it and logs them. */
-import { isIP } from "node:net";
 import { endpointsOf, endpointUrl } from "../../client/discovery/choose_endpoint.ts";
 import { cardFromText, type FoundCard } from "../../client/discovery/fetch_card.ts";
 import { locate } from "../../client/discovery/locate.ts";
 import { SessionContext } from "../../client/session/context.ts";
-import { isInternal, isLoopback } from "../../net/hosts.ts";
+import { isLoopback } from "../../net/hosts.ts";
 import { bindingOf } from "../../protocol/endpoint.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
 import type { AgentCard } from "../../protocol/types.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
 import { ANY_ADDRESS } from "../listen.ts";
+import { hostRefusal, originRefusal } from "../web_pages.ts";
 import { Entrances } from "./entrances.ts";
 import type { TapAddress, TapOptions } from "./options.ts";
 import { cardIn, type DeclaredAddress, readdress } from "./readdress.ts";
@@ -121,16 +121,9 @@ export class TapServer implements TapContext {
     work.finally(() => this.#pending.delete(work));
   }
 
-  /** A web page can reach loopback by DNS rebinding, or by posting across origins. */
   refusalOf(host: string | undefined, origin: string | undefined): string | undefined {
-    const isPublic = (url: URL | null): boolean => !url || !isInternal(url.hostname);
-    const called = URL.parse(`http://${host}`);
     const isExposed = !isLoopback(this.#options.hostname ?? "localhost");
-    const refusal = origin && isPublic(URL.parse(origin))
-      ? `Refused a request from the web page at ${origin}`
-      : !isExposed && isPublic(called) && !isIP(called?.hostname ?? "")
-      ? `Refused a request for the host ${host}; to serve other hosts, listen on 0.0.0.0`
-      : undefined;
+    const refusal = originRefusal(origin) ?? (isExposed ? undefined : hostRefusal(host));
     if (refusal) this.#note(refusal);
     return refusal;
   }

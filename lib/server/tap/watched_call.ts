@@ -17,11 +17,12 @@ import { Observer } from "../../wire/observer.ts";
 import type { Incoming, SendContext } from "../../wire/transport.ts";
 import { MAX_SIZE } from "../../wire/wire.ts";
 import { cardIn } from "./readdress.ts";
-import type { TapContext, TappedAgent } from "./route.ts";
+import { CALL_ID_HEADER, HUNG_UP, type TapContext, type TappedAgent } from "./route.ts";
 
 /** The most tasks that are remembered as begun by a malformed message. */
 const MAX_EXCUSED = 1000;
-const HUNG_UP = "The caller hung up";
+
+let callsSeen = 0;
 
 /** A request, as far as it has come. */
 export interface SeenRequest {
@@ -42,6 +43,7 @@ export function unreadNote(cause: unknown): string {
 
 /** One call through a tap. */
 export class WatchedCall {
+  readonly #id = String(++callsSeen);
   readonly #tap: TapContext;
   readonly #agent: TappedAgent;
   readonly #describe: (body: Buffer | undefined) => SeenRequest;
@@ -71,6 +73,11 @@ export class WatchedCall {
     return this.#seen?.read;
   }
 
+  /** The headers to add to the request. Only a mock's tap adds any. */
+  get addedHeaders(): Record<string, string> {
+    return this.#tap.onCall ? { [CALL_ID_HEADER]: this.#id } : {};
+  }
+
   /** Takes the next bytes of the request's body. */
   requestData(chunk: Buffer): void {
     if ((this.#size += chunk.length) > MAX_SIZE) this.#chunks = undefined;
@@ -87,7 +94,7 @@ export class WatchedCall {
     this.#chunks = undefined;
     const own = this.#ownCall(this.#seen);
     if (!own) keepSecrets(this.#seen, this.#tap);
-    if (read) onCall?.(read);
+    if (read) onCall?.(read, this.#id);
     if (own) return void (own.agent = name);
 
     const { binding, version, operation = otherwise } = read?.call ?? {};
