@@ -1,73 +1,23 @@
-/**
- * The `schema` operator: checks a value against a JSON Schema. A validator ignores a keyword that
- * it does not know, so `requird` would check nothing. The schema is therefore checked first.
- */
+/** The `schema` operator: checks a value against a JSON Schema. */
 
 import { type Schema, Validator } from "../../lib/deps/json_schema.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
-import { elements, isObject, members, type Path } from "../../lib/protocol/json.ts";
+import { elements, isObject, jsonType, members, type Path } from "../../lib/protocol/json.ts";
 import { isNumeric, numericValue } from "../../lib/protocol/large_integer.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
-import { suggest } from "../../lib/view/suggest.ts";
+import {
+  checkKeywords,
+  constrains,
+  draftOf,
+  KEYWORD_TYPES,
+  subschemas,
+} from "./schema_keywords.ts";
 
-type Test = (value: unknown) => boolean;
-
-const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
-/** The formats that the validator checks, and those of OpenAPI, which only describe a value. */
-const FORMATS = `date time date-time duration uri uri-reference iri iri-reference uri-template url
-  email idn-email hostname idn-hostname ipv4 ipv6 regex uuid json-pointer relative-json-pointer
-  int32 int64 float double byte binary password`.split(/\s+/);
-
-const isText: Test = (value) => typeof value === "string";
-const isSchema: Test = (value) => typeof value === "boolean" || isObject(value);
-const listOf = (test: Test): Test => (value) => Array.isArray(value) && value.every(test);
-const mapOf = (test: Test): Test => (value) => isObject(value) && Object.values(value).every(test);
-const oneOrMore = (test: Test): Test => (value) => test(value) || listOf(test)(value);
-
-function byKeyword(rows: [names: string, test: Test][]): Map<string, Test> {
-  return new Map(rows.flatMap(([names, test]) => names.split(" ").map((name) => [name, test])));
-}
-
-/** The keywords whose value is a schema or a list of them, and those whose value is a map of them. */
-const NESTING = byKeyword([
-  ["not if then else contains propertyNames additionalProperties additionalItems", isSchema],
-  ["unevaluatedProperties unevaluatedItems", isSchema],
-  ["allOf anyOf oneOf prefixItems", listOf(isSchema)],
-  ["items", oneOrMore(isSchema)],
-]);
-const NAMING = byKeyword([
-  ["properties patternProperties dependentSchemas $defs definitions", mapOf(isSchema)],
-  ["dependencies", mapOf((value) => isSchema(value) || listOf(isText)(value))],
-]);
-/** The keywords that constrain a value, each with a test of its argument. */
-const KEYWORDS = new Map([
-  ...NESTING,
-  ...NAMING,
-  ...byKeyword([
-    ["type", oneOrMore((value) => TYPES.includes(value as string))],
-    ["format", (value) => FORMATS.includes(value as string)],
-    ["const", () => true],
-    ["enum", Array.isArray],
-    ["required", listOf(isText)],
-    ["dependentRequired", mapOf(listOf(isText))],
-    ["$ref $dynamicRef $recursiveRef pattern", isText],
-    ["minimum maximum multipleOf minLength maxLength minItems maxItems", isNumeric],
-    ["minProperties maxProperties minContains maxContains", isNumeric],
-    ["exclusiveMinimum exclusiveMaximum", (it) => isNumeric(it) || typeof it === "boolean"],
-    ["uniqueItems", (value) => typeof value === "boolean"],
-  ]),
-]);
-/** The keywords that only describe. */
-const ANNOTATION =
-  /^(\$(schema|id|anchor|comment|vocabulary|\w+Anchor)|id|title|description|default|examples?|deprecated|readOnly|writeOnly|content\w+|discriminator|x-.*)$/;
-
-/** A schema and every schema inside it. */
-export function subschemas(schema: unknown): JsonObject[] {
-  if (!isObject(schema)) return [];
-  const inner = Object.entries(schema).flatMap(([key, value]) =>
-    NAMING.has(key) ? Object.values(members(value)) : NESTING.has(key) ? [value].flat() : []
-  );
-  return [schema, ...inner.flatMap(subschemas)];
+/** A schema that has no fault. */
+interface Compiled {
+  validator: Validator;
+  /** If the schema names no `type`, the types that its keywords are about. */
+  impliedTypes: string[];
 }
 
 /** A copy that the validator can read: with no `undefined`, and with plain numbers. */
@@ -75,52 +25,57 @@ function plainJson(value: unknown): unknown {
   return JSON.parse(JSON.stringify(value));
 }
 
-/** Whether a keyword can refuse a value by itself, unlike `$defs`, `then` or `required: []`. */
-function constrains([key, argument]: [string, unknown]): boolean {
-  if (!KEYWORDS.has(key) || /^(\$defs|definitions|then|else)$/.test(key)) return false;
-  const isEmpty = ["{}", "[]"].includes(JSON.stringify(argument));
-  return !isEmpty || ["const", "enum", "not"].includes(key);
-}
-
 /** @throws {Error} If the schema has a mistake. */
-function compile(written: JsonObject): Validator {
-  for (const [key, value] of subschemas(written).flatMap(Object.entries)) {
-    if (KEYWORDS.get(key)?.(value) ?? ANNOTATION.test(key)) continue;
-    if (KEYWORDS.has(key)) throw new Error(`"${key}" cannot be ${JSON.stringify(value)}`);
-    const near = suggest(key, KEYWORDS.keys());
-    throw new Error(`"${key}" is no keyword${near ? ` (did you mean "${near}"?)` : ""}`);
-  }
-  if (!Object.entries(written).some(constrains)) throw new Error("it checks nothing");
-  const schema = plainJson(written) as Schema;
-  const validator = new Validator(schema);
+function compile(written: JsonObject): Compiled {
+  const draft = draftOf(written.$schema);
+  if (!draft) throw new Error(`"$schema" names no known draft: ${written.$schema}`);
+  checkKeywords(written, draft);
+  const schema = plainJson(written) as JsonObject;
+  // The validator knows only some of the ways to name a draft.
+  delete schema.$schema;
+  const validator = new Validator(schema as Schema, { defaultDraft: draft });
+  const targetOf = (part: JsonObject): unknown =>
+    part.$ref === undefined ? true : validator.resolve(String(part.$ref), part as Schema);
   for (const each of subschemas(schema)) {
     const patterns = [each.pattern, ...Object.keys(members(each.patternProperties))];
     for (const pattern of patterns) new RegExp(String(pattern ?? ""), "u");
-    if (each.$ref && validator.resolve(String(each.$ref), each as Schema) === undefined) {
-      throw new Error(`"$ref" names nothing: ${each.$ref}`);
+    if (targetOf(each) === undefined) throw new Error(`"$ref" names nothing: ${each.$ref}`);
+  }
+
+  // The schemas that apply to the value itself. The loop also visits those that it adds.
+  const outermost = new Set([schema]);
+  for (const part of outermost) {
+    for (const next of [targetOf(part), ...elements(part.allOf)]) {
+      if (isObject(next)) outermost.add(next);
     }
   }
-  return validator;
+  const keys = [...outermost].flatMap(Object.entries).filter(constrains).map(([key]) => key);
+  if (keys.length === 0) throw new Error("it checks nothing, or its $ref goes round in a circle");
+  const impliedTypes = keys.includes("type")
+    ? []
+    : keys.flatMap((key) => KEYWORD_TYPES.get(key) ?? []);
+  return { validator, impliedTypes };
 }
 
 /** Each schema is compiled once, though `items` may apply it to thousands of values. */
-const compiled = new WeakMap<JsonObject, Validator | string>();
+const cache = new WeakMap<JsonObject, Compiled | string>();
 
-function validatorFor(schema: JsonObject): Validator | string {
-  if (!compiled.has(schema)) {
+/** The compiled schema, or else its fault. */
+function compileOnce(schema: JsonObject): Compiled | string {
+  if (!cache.has(schema)) {
     try {
-      compiled.set(schema, compile(schema));
+      cache.set(schema, compile(schema));
     } catch (error) {
-      compiled.set(schema, messageOf(error));
+      cache.set(schema, messageOf(error));
     }
   }
-  return compiled.get(schema)!;
+  return cache.get(schema)!;
 }
 
 /** Why a value is not a JSON Schema that can be used, if it is not. */
 export function faultInSchema(schema: unknown): string | undefined {
-  const validator = isObject(schema) ? validatorFor(schema) : "it is not a map";
-  return typeof validator === "string" ? validator : undefined;
+  const compiled = isObject(schema) ? compileOnce(schema) : "it is not a map";
+  return typeof compiled === "string" ? compiled : undefined;
 }
 
 /** The integers in a value that are too large for a JavaScript number to tell from their neighbours. */
@@ -152,15 +107,16 @@ function dependsOnRounding(value: unknown, schema: JsonObject): boolean {
 
 /**
  * Whether a value fits a schema that has no fault. There is no answer if the schema loops, if
- * rounding could decide it, or if a schema with no `type` is about fields and the value has none.
+ * rounding could decide it, or if a schema with no `type` is about values of another type.
  * JSON Schema would let any text pass `required: [seat]`.
  */
 export function fitsSchema(value: unknown, schema: JsonObject): boolean | undefined {
-  const wantsObject = !schema.type && (schema.required ?? schema.properties) !== undefined;
+  const { validator, impliedTypes } = compileOnce(schema) as Compiled;
+  const isOtherType = impliedTypes.length > 0 && !impliedTypes.includes(jsonType(value));
   try {
     if (dependsOnRounding(value, schema)) return undefined;
-    const { valid } = (validatorFor(schema) as Validator).validate(plainJson(value));
-    return valid && wantsObject && !isObject(value) ? undefined : valid;
+    const { valid } = validator.validate(plainJson(value));
+    return valid && isOtherType ? undefined : valid;
   } catch {
     return undefined;
   }
@@ -168,7 +124,7 @@ export function fitsSchema(value: unknown, schema: JsonObject): boolean | undefi
 
 /** The innermost place where a value breaks a schema, and how. */
 export function findViolation(value: unknown, schema: JsonObject): { path: Path; reason: string } {
-  const { errors } = (validatorFor(schema) as Validator).validate(plainJson(value));
+  const { errors } = (compileOnce(schema) as Compiled).validator.validate(plainJson(value));
   // For a `false` schema, the error before it has the clearer words.
   const worded = errors.filter(({ keyword }) => keyword !== "false")
     .map(({ instanceLocation, error }) => ({ keys: instanceLocation.split("/").slice(1), error }));

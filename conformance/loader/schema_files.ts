@@ -2,10 +2,10 @@
 
 import { resolve } from "node:path";
 import { A2ashError } from "../../lib/protocol/error.ts";
-import { isObject, members, parseJson } from "../../lib/protocol/json.ts";
+import { elements, isObject, members, parseJson } from "../../lib/protocol/json.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
 import { fileError } from "../../lib/store/read.ts";
-import { subschemas } from "../assertions/json_schema.ts";
+import { draftOf, subschemas } from "../assertions/schema_keywords.ts";
 import { escapeReferences } from "../assertions/variables.ts";
 import { besideScenario } from "./files.ts";
 import type { Complain } from "./mistake.ts";
@@ -30,13 +30,28 @@ export function withSchemaFiles(
   /** The name under `$defs` of each file that has been read. */
   const names = new Map<string, string>();
 
-  /** Points each `$ref` of a schema, which is at `pointer` in the root, to a place in the root. */
-  function link(schema: JsonObject, pointer: string, from: Location): void {
+  /**
+   * Points each `$ref` of a document, which is at `pointer` in the root, to a place in the root.
+   * `ownId` and `dialect` are the document's `$id` and `$schema`.
+   */
+  function link(
+    schema: JsonObject,
+    pointer: string,
+    from: Location,
+    dialect: unknown,
+    ownId?: unknown,
+  ): void {
     for (const each of subschemas(schema).filter(({ $ref }) => typeof $ref === "string")) {
       const [file, fragment = ""] = String(each.$ref).split("#");
-      const target = file ? `/$defs/${add(besideScenario(file, from))}` : pointer;
+      const isOwn = !file || file === String(ownId).split("#")[0];
+      const target = isOwn ? pointer : `/$defs/${add(besideScenario(file, from))}`;
       // Any other fragment is the name of an `$anchor`, which is found wherever it is.
       each.$ref = /^(\/|$)/.test(fragment) ? `#${target}${fragment}` : `#${fragment}`;
+      if (["4", "7"].includes(draftOf(dialect)!) || !Array.isArray(each.allOf ?? [])) continue;
+      // Another file may make the whole schema one of an old draft, which ignores what is beside a
+      // `$ref`.
+      each.allOf = [...elements(each.allOf), { $ref: each.$ref }];
+      delete each.$ref;
     }
   }
 
@@ -47,15 +62,15 @@ export function withSchemaFiles(
     names.set(resolve(path), name);
     const [document] = parseSource(path, readSchemaText(path), complain, () => false);
     if (!isObject(document?.value)) throw new A2ashError("usage", `"${path}" holds no JSON Schema`);
-    const { $schema: dialect, $id: _, id: __, ...schema } = escaped(document.value);
+    const { $schema: dialect, $id, id, ...schema } = escaped(document.value);
     if (dialect) root.$schema ??= dialect;
     definitions[name] = schema;
-    link(schema, `/$defs/${name}`, document.place);
+    link(schema, `/$defs/${name}`, document.place, dialect, $id ?? id);
     return name;
   }
 
   try {
-    link(root, "", place);
+    link(root, "", place, root.$schema);
     return { ...root, $defs: { ...members(root.$defs), ...definitions } };
   } catch (error) {
     if (!(error instanceof A2ashError)) throw error;

@@ -88,7 +88,11 @@ const REFUSED = [
   [sendCall("{ message: {} }"), "fail", /got nothing at \$.body.message/],
   [stream("hi", "expect_stream: { final_event: { task: {} } },"), "fail", /got nothing/],
   [`variables: { none: [] }\n${expect("{ data: { tags: '{{none}}' } }")}`, "fail", /Admin/],
-  [`variables: { none: [] }\n${expect("{ states: '{{none}}' }")}`, "fail", /got a list of/],
+  [
+    `variables: { none: [] }\n${expect("{ states: '{{none}}' }, stream: false")}`,
+    "fail",
+    /got a list of/,
+  ],
   ["steps: [{ operation: list_tasks, all_pages: true }]", "fail", /still had a next page/],
 
   [`variables: { w: '{{env.NOT_SET_ANYWHERE}}' }\n${NOT_W}`, "error", /NOT_SET_ANYWHERE/],

@@ -6,6 +6,7 @@ import { LargeInteger } from "../../lib/protocol/large_integer.ts";
 import { connect, startDemoAgent } from "../../mod.ts";
 import { folderWith } from "./scenario_files.ts";
 
+const DRAFT_7 = "http://json-schema.org/draft-07/schema#";
 const BOOKING = {
   type: "object",
   required: ["seats"],
@@ -50,6 +51,13 @@ Deno.test("a schema with a mistake passes nothing, negated or not", () => {
     [{ then: { required: ["a"] } }, /checks nothing/],
     [{ title: "Booking" }, /checks nothing/],
     [{ $ref: "#" }, /circle/],
+    [{ $ref: "#/$defs/a", $defs: { a: { title: "A" } } }, /checks nothing/],
+    [{ $schema: "http://json-schema.org/draft-03/schema#", type: "object" }, /no known draft/],
+    [{ dependencies: { a: ["b"] } }, /"dependencies" is of draft 7, not 2020-12/],
+    [{ items: [{ type: "string" }] }, /"items" is of draft 2019-09/],
+    [{ minimum: 1, exclusiveMinimum: true }, /is of draft 4/],
+    [{ $schema: DRAFT_7, unevaluatedProperties: false }, /is of draft 2020-12, not 7/],
+    [{ $schema: DRAFT_7.replace("07", "04"), properties: { a: { const: 2 } } }, /not 4/],
   ];
   for (const [schema, words] of cases) {
     for (const value of [{ a: 1 }, "text", undefined]) {
@@ -70,6 +78,9 @@ Deno.test("a schema has no answer where rounding or a missing type would decide 
     [id, { multipleOf: 2 }],
     [[id, next], { uniqueItems: true }],
     ["no seat", { required: ["seat"] }],
+    ["no seat", { $ref: "#/$defs/a", $defs: { a: { required: ["seat"] } } }],
+    [{ seats: [] }, { minItems: 1 }],
+    ["-1", { minimum: 0 }],
   ];
   for (const [value, schema] of undecided) {
     for (const assertion of [{ schema }, { not: { schema } }]) {
@@ -85,6 +96,25 @@ Deno.test("a field that is called schema is still a field", () => {
   const form = { schema: { required: ["name"] } };
   assert.equal(evaluate(form, form), undefined);
   assert.equal(evaluate({}, { schema: { absent: true } }), undefined);
+  const schema = { type: "object", required: ["seat"] };
+  for (const assertion of [{ schema }, { not: { schema } }]) {
+    assert.match(evaluate({ schema: "v1", seat: "1A" }, assertion).problem.hint, /\$schema/);
+  }
+});
+
+Deno.test("each draft is read as it defines its keywords", () => {
+  const cases = [
+    ["http://json-schema.org/draft-04/schema#", { minimum: 1, exclusiveMinimum: true }, 2, 1],
+    ["http://json-schema.org/draft-06/schema#", { exclusiveMinimum: 1 }, 2, 1],
+    ["https://json-schema.org/draft-07/schema", { items: [{ const: 1 }] }, [1, 2], [2]],
+    ["https://json-schema.org/draft/2019-09/schema", { contains: {}, minContains: 2 }, [1, 2], [1]],
+    ["http://json-schema.org/schema#", { prefixItems: [{ const: 1 }] }, [1, 2], [2]],
+  ];
+  for (const [$schema, keywords, good, bad] of cases) {
+    const schema = { $schema, ...keywords };
+    assert.equal(evaluate(good, { schema }), undefined, $schema);
+    assert.equal(evaluate(bad, { not: { schema } }), undefined, $schema);
+  }
 });
 
 Deno.test("a schema can be in files, which refer to each other from where they are", async () => {
@@ -96,15 +126,23 @@ Deno.test("a schema can be in files, which refer to each other from where they a
   await using dir = await folderWith({
     "a.yaml": test("{ seat: 14A, next: { seat: 2B } }", file) +
       test("{ next: { seat: 2 } }", file) +
-      test("{ n: 1 }", "{ properties: { n: { minimum: '{{least}}' }, any: {} } }"),
+      test("{ n: 1 }", "{ properties: { n: { minimum: '{{least}}' }, any: {} } }") +
+      test("{ seat: 14A }", "{ $ref: schemas/booking.json, required: [price] }") +
+      test("{ id: 1, other: { name: x } }", file),
     "gone.yaml": test("1", "{ $ref: gone.json }"),
     "wrong.yaml": test("1", "{ $ref: schemas/wrong.json }"),
     "schemas/booking.json": "\uFEFF" + JSON.stringify(
       {
-        $schema: "http://json-schema.org/draft-07/schema#",
+        $schema: DRAFT_7,
         $id: "https://example.invalid/booking",
         description: "Made from {{template}}",
-        properties: { seat: { $ref: "parts.yaml#/definitions/seat" }, next: { $ref: "#" } },
+        properties: {
+          seat: { $ref: "parts.yaml#/definitions/seat" },
+          next: { $ref: "#" },
+          other: { $ref: "https://example.invalid/booking" },
+          id: { enum: [1, 2] },
+          name: { minLength: 1 },
+        },
       },
       null,
       "\t",
@@ -114,9 +152,11 @@ Deno.test("a schema can be in files, which refer to each other from where they a
     "schemas/wrong.json": '{ "requird": ["a"] }',
   });
   const run = (name) => runScenarios(agent, join(dir.path, name), { variables: { least: 2 } });
-  const [good, bad, small] = (await run("a.yaml")).bindings[0].tests;
+  const [good, bad, small, narrowed, named] = (await run("a.yaml")).bindings[0].tests;
   assert.equal(good.outcome, "pass", good.failure?.message);
   assert.match(bad.failure.message, /^got 2 at \$\.data\.next\.seat: .*Expected "string"/);
+  assert.equal(named.outcome, "pass", named.failure?.message);
+  assert.match(narrowed.failure.message, /required property "price"/);
   assert.match(small.failure.message, /1 is less than 2/);
   await assert.rejects(run("gone.yaml"), /gone\.json": no such file/);
   await assert.rejects(run("wrong.yaml"), /did you mean "required"/);
