@@ -277,7 +277,11 @@ function canHaveFields(value: unknown): boolean {
 
 /** A field or an element of a subject. Below a missing value, the first missing name decides. */
 function inside(parent: Subject, key: string | number): Subject {
-  const [actual, path] = [child(parent.actual, key), [...parent.path, key]];
+  const isHeader = parent.path.at(-1) === "headers" && !isFreeForm(parent.path);
+  // Headers are kept under their names in lower case, and an assertion may use any case.
+  const isMiscased = isHeader && typeof key === "string" && child(parent.actual, key) === undefined;
+  const actual = child(parent.actual, isMiscased ? key.toLowerCase() : key);
+  const path = [...parent.path, key];
   const doubtful = parent.actual === undefined
     ? parent.doubtful
     : actual === undefined && !isProtocolField(path);

@@ -1,11 +1,11 @@
 /** The answer to an operation or raw step, and the checks of `expect` and `expect_error`. */
 
 import type { Exchange, WireError } from "../../lib/protocol/exchange.ts";
-import { isObject, members } from "../../lib/protocol/json.ts";
+import { members } from "../../lib/protocol/json.ts";
 import type { Location } from "../loader/source.ts";
 import type { Expect } from "../loader/expectation_schema.ts";
 import type { StepOf } from "../loader/step_schema.ts";
-import { COMBINATORS, operatorName } from "../assertions/matcher.ts";
+import { operatorName } from "../assertions/matcher.ts";
 import { attempt, check, fail, holds, shorten, show, skip } from "../assertions/check.ts";
 import { meaningsOf } from "./error_meanings.ts";
 import { eventView } from "./events.ts";
@@ -79,23 +79,6 @@ export function checkError(
   throw end;
 }
 
-/** Checks headers, whose names the assertion may write in any letter case. */
-export function checkHeaders(
-  headers: Record<string, string>,
-  assertion: unknown,
-  place: Location,
-): void {
-  const anyCase = { ...headers };
-  (function respell(part: unknown): void {
-    if (Array.isArray(part)) return part.forEach(respell);
-    for (const [key, value] of Object.entries(isObject(part) ? part : {})) {
-      if (COMBINATORS.has(operatorName(key) ?? "")) respell(value);
-      else if (Object.hasOwn(headers, key.toLowerCase())) anyCase[key] = headers[key.toLowerCase()];
-    }
-  })(assertion);
-  check(anyCase, assertion, place, ["headers"]);
-}
-
 /** Checks one `expect`. An error that it does not mention fails it, unless `errorAllowed`. */
 function checkExpect(
   answer: StepResponse,
@@ -112,7 +95,7 @@ function checkExpect(
   }
   if (expect.error) checkError(answer, expect.error, place.at("error"));
   check(status, expect.status, place.at("status"), ["status"]);
-  checkHeaders(answer.headers, expect.headers, place.at("headers"));
+  check(answer.headers, expect.headers, place.at("headers"), ["headers"]);
   // The body of a raw step is null if it is not JSON, and every field of null would be `absent`.
   if (answer.response === null && Object.keys(members(expect.body)).some((k) => !operatorName(k))) {
     fail(place.at("body"), "got a body that is not JSON", { expected: show(expect.body) });

@@ -4,7 +4,6 @@ import { Deadline } from "../../lib/net/deadline.ts";
 import type { Location } from "../loader/source.ts";
 import type { StepOf } from "../loader/step_schema.ts";
 import { attempt, check, fail, holds } from "../assertions/check.ts";
-import { checkHeaders } from "./answer.ts";
 import type { StepContext } from "./context.ts";
 import { awaitsMore, checkEvents } from "./events.ts";
 
@@ -69,7 +68,7 @@ export async function runWebhook(
   checkEvents(events(), checks, place);
   for (const { headers, exchange } of deliveries) {
     context.putLast(exchange);
-    checkHeaders(headers, checks.headers, place.at("headers"));
+    check(headers, checks.headers, place.at("headers"), ["headers"]);
     check(headers["x-a2a-notification-token"], checks.token, place.at("token"), ["token"]);
   }
 }

@@ -213,3 +213,11 @@ Deno.test("escaped text expands to itself, and values are never expanded again",
   const [one, two] = expand(["{{$uuid}}", "{{$uuid}}"], scope, place);
   assert.notEqual(one, two);
 });
+
+Deno.test("a header's name may be in any letter case, wherever the assertion has it", () => {
+  const message = { headers: { "x-team": "blue" }, data: { headers: { "x-team": "blue" } } };
+  assert.ok(matches(message, { any_of: [{ headers: { "X-Team": "blue" } }] }));
+  assert.ok(!matches(message, { not: { headers: { "X-Team": "blue" } } }));
+  assert.ok(!matches(message, { data: { headers: { "X-Team": "blue" } } }));
+  assert.deepEqual(evaluate(message, { headers: { "X-Team": "red" } })?.at, ["headers", "X-Team"]);
+});

@@ -1,7 +1,6 @@
 /** The checks on messages that `send` steps, `received` steps and mock files share. */
 
-import { isObject, members } from "../../../lib/protocol/json.ts";
-import { COMBINATORS, operatorName } from "../../assertions/matcher.ts";
+import { members } from "../../../lib/protocol/json.ts";
 import { hasReference } from "../../assertions/variables.ts";
 import { readAssertion } from "../expectations.ts";
 import { whyUnreadable } from "../files.ts";
@@ -37,20 +36,5 @@ export function readMessageChecks(
   place: Location,
   complain: Complain,
 ): Record<string, unknown> {
-  const read = readAssertion(checks, SHAPES("Received"), place, { complain, strict: true });
-  const { headers, ...others } = members(read);
-  return headers ? { ...others, headers: inLowerCase(headers) } : others;
-}
-
-/** An assertion on headers, with their names as a server sees them. */
-function inLowerCase(assertion: unknown): unknown {
-  if (Array.isArray(assertion)) return assertion.map(inLowerCase);
-  if (!isObject(assertion)) return assertion;
-  return Object.fromEntries(
-    Object.entries(assertion).map(([key, value]) =>
-      COMBINATORS.has(operatorName(key) ?? "")
-        ? [key, inLowerCase(value)]
-        : [key.toLowerCase(), value]
-    ),
-  );
+  return members(readAssertion(checks, SHAPES("Received"), place, { complain, strict: true }));
 }
