@@ -10,9 +10,10 @@ import { stderr } from "./channels.ts";
 const HOLD_MS = 1000;
 /** How much of the end of a step the spinner shows. */
 const SPINNER_TAIL = 60;
-
-/** The end of a sentence, and the start of a note that is one: `Looking it up.` */
-const [SENTENCE_END, ACTIVITY] = [/((?<!\.)[.!?。！？]["')*]*\s*|\n)$/, /^\s*\p{L}+ing\b/u];
+/** With no terminal, this many notes at most wait to see whether they are the answer. */
+const MAX_WAITING = 1000;
+/** The end of a note that is plainly about progress: `Looking...`, `40%`, `2/5` or `2 of 5`. */
+const PROGRESS_END = /(\.\.\.|…|\d ?%|\d(\/| of )\d+)[)\]]?\s*$/;
 
 /** Prints the thoughts and tool calls of a finished turn. Its progress notes are no longer news. */
 export function printSteps({ steps, state, text }: Result): void {
@@ -25,8 +26,8 @@ function print(lines: string[]): void {
   if (lines.length > 0) stderr.line(paint("dim", lines.map((line) => `  ${line}`).join("\n")));
 }
 
-function readsAsAnswer({ kind, text }: TextStep): boolean {
-  return kind === "progress" && SENTENCE_END.test(text.slice(-20)) && !ACTIVITY.test(text);
+function isPlainlyProgress({ kind, text }: TextStep): boolean {
+  return kind === "progress" && PROGRESS_END.test(text.slice(-40));
 }
 
 /** A thought or a note that has not been printed yet. */
@@ -112,12 +113,15 @@ export class StepPrinter implements Disposable {
 
   /** Prints the text that has been held long enough, unless it may still grow or be the answer. */
   #releaseOld(): void {
-    const old = [...this.#held].filter(([step, { since, grew }]) => {
+    // A log would have the answer twice, so with no terminal a note waits for a sign that it is one.
+    const lastSure = stderr.isTerminal || this.#held.size > MAX_WAITING
+      ? Infinity
+      : [...this.#held.keys()].findLastIndex(isPlainlyProgress);
+    const old = [...this.#held].filter(([step, { since, grew }], index) => {
       const isLatest = step === this.#latest;
       const isComplete = !grew || (step.kind === "thought" && !isLatest);
       const mayBeToken = isLatest && !/\S\s+\S|[.…]$/.test(step.text);
-      // A log would have the answer twice, so with no terminal a sentence waits for what follows.
-      const waits = !stderr.isTerminal && readsAsAnswer(step);
+      const waits = step.kind === "progress" && index > lastSure;
       return isComplete && !mayBeToken && !waits && performance.now() - since >= HOLD_MS;
     });
     this.#release(old.map(([step]) => step));

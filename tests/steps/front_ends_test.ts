@@ -39,24 +39,38 @@ Deno.test("with no terminal, tokens make one line and the answer is not repeated
   assert.deepEqual(stderr.match(/^ {2}·.*/gm), ["  · Looking it up."]);
 });
 
-Deno.test("with no terminal, an answer in slow whole sentences is not repeated", async () => {
-  await using server = serveAgent(({ body: { id } }) => {
-    async function* frames() {
-      const said = ["The ferry leaves at nine.", "It takes an hour."];
-      for (const result of [START, ...said.map((text) => update("WORKING", [text])), END]) {
-        // The sentences must be older than the second for which a note is held back.
-        if (result === END) await new Promise((resolve) => setTimeout(resolve, 1600));
-        yield new TextEncoder().encode(
-          `data: ${JSON.stringify({ jsonrpc: "2.0", id, result })}\n\n`,
-        );
+Deno.test("with no terminal, a slow answer is not repeated, and progress is shown", async () => {
+  async function sendSlowly(said: string[], end = END) {
+    await using server = serveAgent(({ body: { id } }) => {
+      async function* frames() {
+        for (const result of [START, ...said.map((text) => update("WORKING", [text])), end]) {
+          // The notes must be older than the second for which they are held back.
+          if (result === end) await new Promise((resolve) => setTimeout(resolve, 1600));
+          yield new TextEncoder().encode(
+            `data: ${JSON.stringify({ jsonrpc: "2.0", id, result })}\n\n`,
+          );
+        }
       }
-    }
-    const headers = { "content-type": "text/event-stream" };
-    return new Response(ReadableStream.from(frames()), { headers });
-  });
-  const { stdout, stderr } = await a2ash(["send", "-a", server.url, "--stream", "When?"]);
-  assert.equal(stdout, "The ferry leaves at nine.\nIt takes an hour.\n");
-  assert.doesNotMatch(stderr, /ferry|hour/);
+      const headers = { "content-type": "text/event-stream" };
+      return new Response(ReadableStream.from(frames()), { headers });
+    });
+    return await a2ash(["send", "-a", server.url, "--stream", "When?"]);
+  }
+  const answers = [
+    ["The ferry leaves at nine.", "It takes an hour."],
+    ["Booking the ferry is done.", "Fares rose by 4%."],
+    ["The ferry leaves from these piers:"],
+    ["ferry at nine"],
+  ];
+  await Promise.all(answers.map(async (said) => {
+    const { stdout, stderr } = await sendSlowly(said);
+    assert.equal(stdout, `${said.join("\n")}\n`);
+    assert.doesNotMatch(stderr, /ferry|hour|Fares/);
+  }));
+  // The last event repeats the notes, so they are on stderr only if they were printed before it.
+  const notes = ["Found two piers.", "Checking seats...", "Pier 1 of 2"];
+  const { stderr } = await sendSlowly(notes, update("COMPLETED", notes));
+  assert.deepEqual(stderr.match(/(?<=^ {2}· ).*/gm), notes);
 });
 
 Deno.test("the hint for an interrupt that LangGraph does not store works as printed", async () => {
