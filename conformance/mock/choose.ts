@@ -38,7 +38,7 @@ export class Chooser {
       const place = listPlace.at(index);
       try {
         const rule = typeof reply === "function" ? ruleFrom(await reply(message)) : reply;
-        if (!rule || (typeof rule.when === "function" && !rule.when(message))) continue;
+        if (!rule || (typeof rule.when === "function" && !await rule.when(message))) continue;
         const found = isObject(rule.when) ? evaluate(message, rule.when) : undefined;
         const uses = this.#uses.get(rule) ?? 0;
         if (found) {
@@ -77,7 +77,10 @@ export class Chooser {
 
 function ruleFrom(given: unknown): RuleText | undefined {
   if (given === undefined) return undefined;
-  return readFromCode(ruleSchema, typeof given === "string" ? { say: given } : given, checkRule);
+  const written = typeof given === "string" ? { say: given } : given;
+  const rule = readFromCode(ruleSchema, written, checkRule);
+  if (rule.times === undefined) return rule;
+  throw new Error('a function cannot return "times", since it makes a new reply for each message');
 }
 
 function describe({ path, expected, actual }: Mismatch): string {

@@ -65,7 +65,7 @@ export interface MockStep {
 /** One reply of a mock: when it applies, and one step or several. */
 export interface MockRule extends MockStep {
   /** An assertion on the message, or a function that tells whether the reply fits. */
-  when?: JsonObject | ((message: ReceivedMessage) => boolean);
+  when?: JsonObject | ((message: ReceivedMessage) => boolean | Promise<boolean>);
   /** How often it may be used. By default there is no limit. */
   times?: number;
   /** Several steps, in place of one. */
@@ -165,7 +165,7 @@ export interface Tap extends AsyncDisposable {
   readonly traffic: Exchange[];
   /**
    * Writes a mock file that answers as an agent has so far. `agent` is its name; by default it is
-   * the first. It resolves to the number of replies.
+   * the first. It resolves to the number of messages saved.
    */
   save(path: string, agent?: string): Promise<number>;
   /** Stops the tap, and drops its connections. */

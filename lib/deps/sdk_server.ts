@@ -25,6 +25,7 @@ export type {
 } from "npm:@a2a-js/sdk@1.3.0";
 export {
   A2A_ERROR_CODE,
+  A2AError,
   ContentTypeNotSupportedError,
   ExtendedAgentCardNotConfiguredError,
   ExtensionSupportRequiredError,

@@ -16,6 +16,7 @@ const REPLIES = [
   on("chunks", { steps: [{ progress: "Looking" }, { wait: "5ms" }, { say: "a " }, { say: "b" }] }),
   on("fail", { fail: "No rates" }),
   on("error", { error: { name: "UnsupportedOperation", message: "Not today" } }),
+  on("crash", { error: "InternalError" }),
   on("busy", { times: 2, http: 503 }),
   on("busy", { say: "Free now" }),
   on("hang", { hang: true }),
@@ -36,6 +37,12 @@ for (const { transport, version } of PAIRS) {
     assert.equal((await agent.stream("chunks")).text, "a b");
     assert.equal((await agent.send("fail")).state, "failed");
     await assert.rejects(agent.send("error"), /Not today/);
+    const internal = {
+      jsonrpc: /\(-32603\)/,
+      rest: /failed: (500|InternalError)/,
+      grpc: /failed: INTERNAL/,
+    };
+    await assert.rejects(agent.send("crash"), internal[transport]);
     const working = await agent.send("work", { configuration: { returnImmediately: true } });
     assert.equal((await agent.cancel(working)).state, "canceled");
     assert.deepEqual(agent.traffic.flatMap(({ findings }) => findings), []);
@@ -165,4 +172,16 @@ Deno.test("a part keeps its metadata and file name wherever the protocol has a f
     const { task } = await agent.send("hi");
     assert.deepEqual(task!.artifacts![0].parts, [isOldProto ? { raw: part.raw } : part]);
   }
+});
+
+Deno.test("a when in code may be async, and times in a function's reply is refused", async () => {
+  await using mock = await startMock({
+    replies: [
+      { when: ({ text }) => Promise.resolve(text === "yes"), say: "Fits" },
+      () => ({ times: 1, say: "Once" }),
+    ],
+  });
+  await using agent = await connect(mock.url);
+  assert.equal((await agent.send("yes")).text, "Fits");
+  assert.match((await agent.send("no")).text, /replies\[1]: a function cannot return "times"/);
 });

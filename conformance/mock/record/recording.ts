@@ -99,7 +99,8 @@ export class Recording {
     if (taskId && !asker) return undefined;
     const before = asker?.builder.task;
     const turn: RecordedTurn = {
-      when: { ...text && { text }, ...data !== undefined && { data: { equals: data } } },
+      // Without its `$`, the operator would be ambiguous for data that has a field named `equals`.
+      when: { ...text && { text }, ...data !== undefined && { data: { $equals: data } } },
       messageId: message.messageId,
       before,
       builder: new TaskBuilder(before),

@@ -40,7 +40,9 @@ export interface RecordedTurn {
 export function rulesOf(turns: RecordedTurn[]): MockRule[] {
   const groups = [...Map.groupBy(turns, ({ when }) => JSON.stringify(when)).values()];
   // A reply that asks for text alone would also take a message that has data beside that text.
-  groups.sort(([a], [b]) => Object.keys(b.when).length - Object.keys(a.when).length);
+  // Likewise, one that asks for data alone would take a message that has text too.
+  const rank = ([{ when }]: RecordedTurn[]): number => !when.data ? 2 : !when.text ? 1 : 0;
+  groups.sort((a, b) => rank(a) - rank(b));
   return groups.flatMap((same) => {
     const runs: { steps: MockStep[]; turns: RecordedTurn[] }[] = [];
     for (const turn of same) {

@@ -25,6 +25,8 @@ export function mockFile(recording: Recording, secrets: Secrets): string {
   });
   visit(document, {
     Pair(_, { key, value }) {
+      // Unquoted, this key would merge its value into the map.
+      if (isScalar(key) && key.value === "<<") key.type = "QUOTE_DOUBLE";
       if (!isScalar(key) || !(isMap(value) || isSeq(value))) return;
       if (key.value === "replies" || key.value === "steps") return;
       const json = String(value);

@@ -1,6 +1,7 @@
 /** Failures that a skill can ask for, to test how a caller copes with them. */
 import { type ServerResponse, STATUS_CODES } from "node:http";
 import {
+  A2AError,
   ContentTypeNotSupportedError,
   ExtendedAgentCardNotConfiguredError,
   ExtensionSupportRequiredError,
@@ -16,6 +17,12 @@ import {
 } from "../../deps/sdk_server.ts";
 import type { ErrorName, Fault, HttpFault } from "./skill.ts";
 
+/** The SDK has no class for this error, and on gRPC would give any other the status UNKNOWN. */
+class InternalError extends A2AError {
+  readonly transport = "grpc";
+  readonly status = 13;
+}
+
 const ERROR_CLASSES: Record<ErrorName, new (message?: string) => Error> = {
   TaskNotFoundError,
   TaskNotCancelableError,
@@ -27,7 +34,7 @@ const ERROR_CLASSES: Record<ErrorName, new (message?: string) => Error> = {
   ExtensionSupportRequiredError,
   VersionNotSupportedError,
   InvalidParamsError: RequestMalformedError,
-  InternalError: Error,
+  InternalError,
 };
 
 /** What each binding can do to a call behind the SDK's back. */
