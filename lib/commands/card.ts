@@ -3,7 +3,7 @@ import { cardView } from "../view/card.ts";
 import type { Command, Status } from "../args/command.ts";
 import { misuse } from "../args/parse.ts";
 import { printData } from "../terminal/print_data.ts";
-import { param, toggle } from "../args/params.ts";
+import { param, refuse, toggle } from "../args/params.ts";
 import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { findCard } from "./runtime/find_card.ts";
 import { stdout } from "../terminal/channels.ts";
@@ -35,6 +35,8 @@ export const command: Command = {
         verifyKey: param(
           "--verify-key <file|url>",
           "demand a signature by this key (JWK, JWK set or PEM)",
+          // An unset shell variable must not let an unsigned card pass.
+          (text) => text || refuse(text, "the key's file or URL"),
         ),
       },
       examples: ["card validate demo", "card validate agent-card.json --strict"],

@@ -26,7 +26,8 @@ export async function resolveTapped<Name extends string | undefined>(
     addresses.push(address);
     options = {
       caCert: found.caCert ?? options.caCert,
-      insecure: found.insecure,
+      // A config file's `insecure` is for its own agent, and a tap has one setting for all.
+      insecure: Boolean(found.insecure) && (options.insecure ?? true),
       mapOrigin: { ...options.mapOrigin, ...found.mapOrigin },
     };
   }

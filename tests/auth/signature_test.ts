@@ -127,6 +127,7 @@ Deno.test("--verify-key demands a signature by that key", async () => {
     [["signed.json", "--verify-key", "other.jwk"], 1, "unverifiable"],
     [["plain.json", "--verify-key", "ours.pem"], 1, "absent"],
     [["signed.json", "--verify-key", "plain.json"], 2, undefined],
+    [["plain.json", "--verify-key", ""], 2, undefined],
     [["signed.json"], 0, "unverifiable"],
   ] as const;
   for (const [args, ...expected] of cases) {

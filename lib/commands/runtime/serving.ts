@@ -32,10 +32,10 @@ export function printCalls(session: CommandSession): void {
     if (unprinted.push(exchange) === 1) setTimeout(print, BATCH_TIME);
   }
 
-  function print(): void {
+  async function print(): Promise<void> {
     const exchanges = unprinted.splice(0);
     if (exchanges.length === 0) return;
-    if (format !== "text") return void printSeries(exchanges, format);
+    if (format !== "text") return await printSeries(exchanges, format);
     stdout.line(exchanges.map(callLine).join("\n"));
     if (explained.size > MAX_EXPLAINED) explained.clear();
     for (const { agent, findings } of exchanges) {
