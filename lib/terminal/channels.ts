@@ -83,7 +83,7 @@ class Channel {
     for (const overlay of overlays) overlay.hide();
     this.write(text);
     midLine = !text.endsWith("\n");
-    if (!midLine) { for (const overlay of overlays) overlay.show(); }
+    redrawOverlays();
   }
 }
 
@@ -101,6 +101,14 @@ export function exitOnClosedPipe(): void {
 export function keepBelow(overlay: Overlay): Disposable {
   overlays.add(overlay);
   return { [Symbol.dispose]: () => void overlays.delete(overlay) };
+}
+
+/**
+ * Draws the overlays again. Deno clears the cursor's line whenever it loads a module, so call this
+ * after background work that may have loaded one.
+ */
+export function redrawOverlays(): void {
+  if (!midLine) { for (const overlay of overlays) overlay.show(); }
 }
 
 /** Shows a spinner, a label and the time elapsed while a wait lasts, on a terminal only. */

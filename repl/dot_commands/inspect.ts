@@ -1,4 +1,4 @@
-import { stdout } from "../../lib/terminal/channels.ts";
+import { redrawOverlays, stdout } from "../../lib/terminal/channels.ts";
 import { openInBrowser } from "../../lib/terminal/open_browser.ts";
 import { script } from "../inspector/server/scripts.ts";
 import { startInspector } from "../inspector/server/start.ts";
@@ -14,7 +14,8 @@ export async function inspect(
 ): Promise<void> {
   if (flag !== undefined && flag !== "--no-open") throw new BadArguments();
   await script("app");
-  url ??= startInspector(session, { webhookUrl: options.webhookUrl }).url;
+  const { webhookUrl } = options;
+  url ??= startInspector(session, { webhookUrl, onAnswered: redrawOverlays }).url;
   stdout.line(url);
   if (interactive && !flag) openInBrowser(url);
 }

@@ -2,7 +2,7 @@
 import type { Delivery } from "../../lib/client/webhook_receiver.ts";
 import type { Secrets } from "../../lib/protocol/secrets.ts";
 import { statePath } from "../../lib/settings/folders.ts";
-import { stderr } from "../../lib/terminal/channels.ts";
+import { redrawOverlays, stderr } from "../../lib/terminal/channels.ts";
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
 import { errorView } from "../../lib/view/problem.ts";
 import { suggest } from "../../lib/view/suggest.ts";
@@ -132,6 +132,8 @@ function onDelivery({ event }: Delivery): void {
 
 /** Shows each call that a tap or a mock has seen. */
 function onTraffic({ type, exchange }: TrafficNotice): void {
+  // A call in the background may have loaded its binding's module.
+  if (type !== "events") redrawOverlays();
   if (type !== "end" || !exchange.via || exchange.operation === "get_agent_card") return;
   stderr.line(`${paint("magenta", exchange.via)} ${callLine(exchange)}`);
 }

@@ -223,7 +223,8 @@ export class LineEditor implements Disposable {
         clearScreenDown(this.#output);
         readline.prevRows = 0;
       },
-      show(): void {
+      show: (): void => {
+        if (!hidden && this.#edit) this.#syncRows(this.#edit);
         hidden = false;
         readline.prompt(true);
       },

@@ -3,9 +3,11 @@ import type { ConnectOptions } from "../../lib/client/options.ts";
 import { Result } from "../../lib/client/result.ts";
 import type { LocatedAgent, Target } from "../../lib/client/discovery/locate.ts";
 import { type Conversation, expandId } from "../../lib/client/session/conversation.ts";
+import { agentAt } from "../../lib/client/session/resend.ts";
 import type { CommandSession } from "../../lib/commands/runtime/session.ts";
 import { type Resolved, resolveTarget } from "../../lib/settings/resolve_agent.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
+import type { Exchange } from "../../lib/protocol/exchange.ts";
 
 /** How a {@linkcode Workspace} begins. */
 export interface WorkspaceOptions {
@@ -46,9 +48,7 @@ export class Workspace {
     const workspace = new Workspace(session, options);
     workspace.agent = await workspace.#open(() => session.connect(options.name));
     session.log.on(({ type, exchange }) => {
-      if (type === "request" && !exchange.via && !workspace.#outsideConversation) {
-        workspace.conversation.noteRequest(exchange);
-      }
+      if (type === "request" && session.records) workspace.#noteRequest(exchange);
     });
     return workspace;
   }
@@ -130,6 +130,14 @@ export class Workspace {
     } finally {
       [this.#outsideConversation, this.session.warnings] = [false, true];
     }
+  }
+
+  /** Tells an agent's conversation of a request, so that `.save` can name what it leaves out. */
+  #noteRequest(exchange: Exchange): void {
+    if (exchange.via || this.#outsideConversation || this.session.isShownElsewhere()) return;
+    if (!exchange.operation.startsWith("send")) return;
+    const agent = agentAt(this.agents, exchange.request.url) ?? this.#agent;
+    this.session.conversationOf(agent).noteRequest(exchange);
   }
 
   #latestTask(): TaskRef {

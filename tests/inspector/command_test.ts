@@ -91,3 +91,24 @@ Deno.test("with .inspect, the REPL prints the findings of its own calls only", a
   assert.ok(!repl.screen.includes(rule), repl.screen);
   assert.match(await repl.enter('send("faulty")'), new RegExp(rule));
 });
+
+Deno.test("work in the page leaves the REPL's line and its conversation alone", async () => {
+  await using other = showcaseAgent();
+  using home = new Home();
+  await using repl = new Terminal(home, ["demo"]);
+  const [url] = (await repl.enter(".inspect --no-open")).match(/http:\S+/)!;
+  await using page = await signIn(url);
+  const { id } = await page.until("agents", ({ status }) => status === "ready");
+  repl.type("send(");
+  await repl.shows(/a2a> send\($/);
+  // Each of these loads modules for the first time.
+  await page.call(`PUT agents/${id}/interface`, { transport: "grpc", version: "1.0" });
+  const text = "name: Greets\nsteps: [{ send: hi, expect: { state: completed } }]";
+  await page.call(`POST tests/${id}/scenarios`, { text });
+  await page.until("testRuns", ({ overview }) => overview?.verdict === "passed");
+  repl.type('"hi")');
+  await repl.shows(/^a2a> send\("hi"\)$/m);
+  repl.type("\r");
+  await repl.enter(`(await connect("${other.url}")).send("hi")`);
+  assert.match(await repl.enter(".save s.yaml"), /^Saved 1 step[^\n]*$/);
+});

@@ -22,6 +22,8 @@ export interface InspectorOptions {
   webhookUrl?: string;
   /** An agent to connect to, with what the user typed for it. */
   first?: Resolved & { address: string };
+  /** Called after each request from the page. */
+  onAnswered?(): void;
 }
 
 /** An inspector that is running. */
@@ -37,14 +39,14 @@ export interface Inspector {
  * @throws {A2ashError} If the address cannot be listened on.
  */
 export function startInspector(session: CommandSession, options: InspectorOptions = {}): Inspector {
-  const { host = "127.0.0.1", first, webhookUrl } = options;
+  const { host = "127.0.0.1", first, webhookUrl, onAnswered } = options;
   const app = new Hono();
   const stop = new AbortController();
   // The page shows the findings of its own calls, so a REPL on this session must not print them.
   const forPage = new AsyncLocalStorage<true>();
   session.isShownElsewhere = () => forPage.getStore() === true;
-  const answer = (request: Request): Response | Promise<Response> =>
-    forPage.run(true, () => app.fetch(request));
+  const answer = (request: Request): Promise<Response> =>
+    forPage.run(true, async () => await app.fetch(request)).finally(onAnswered);
   const server = listen(host, options.port, stop.signal, answer);
   session.cleanup.defer(() => (stop.abort(), server.finished));
 
