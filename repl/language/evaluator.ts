@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { A2ashError } from "../../lib/protocol/error.ts";
+import { LargeInteger } from "../../lib/protocol/large_integer.ts";
 import type { Interrupts } from "./interrupts.ts";
 import { loadParser } from "./parser.ts";
 import { type Kind, Variables } from "./variables.ts";
@@ -42,6 +43,7 @@ interface Runtime {
   hoist(names: string[]): void;
   function(name: string, value: () => unknown): void;
   callee(value: unknown, name: string): unknown;
+  integer(value: bigint): LargeInteger;
   float(value: unknown): void;
   check<T>(epoch?: number, value?: T): T | undefined;
 }
@@ -115,6 +117,7 @@ export class Evaluator {
         if (typeof value !== "function") throw new TypeError(`${name} is not a function`);
         return value;
       },
+      integer: (value) => new LargeInteger(value),
       float: (value) => value instanceof Promise && onFloating?.(value),
       check(epoch, value) {
         interrupts?.check(epoch ?? interrupts.epoch);

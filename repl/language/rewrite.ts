@@ -3,7 +3,6 @@
  * uses a `Runtime` (see evaluator.ts) under the name `$a2a`.
  */
 import type { AnyNode, ImportDeclaration, VariableDeclaration } from "../../lib/deps/acorn.ts";
-import { ParseError } from "./parse_error.ts";
 import type { Parsed } from "./syntax.ts";
 import {
   applyRules,
@@ -32,7 +31,7 @@ export function rewrite({ code, program }: Parsed, options: RewriteOptions): str
   const last = program.body.findLast(({ type }) => type !== "EmptyStatement");
   const rules = [
     semicolons,
-    exactIntegers(code),
+    exactIntegers,
     moduleSyntax(code, imports),
     ...options.persist ? [declarations(hoisted), bareCalls] : [],
     finalValue(last),
@@ -48,18 +47,17 @@ function semicolons(text: string, place: NodePath): string {
   return implied && !isLoopHead(place) ? `${text};` : text;
 }
 
-/** Refuses an integer in an object or an array, such as a pasted 64-bit id, that would be rounded. */
-function exactIntegers(code: string): Rule {
-  return (text, { node, parent }) => {
-    if (node.type !== "Literal" || !/^\d{16,300}$/.test(text)) return text;
-    const holder = parent?.node.type === "UnaryExpression" ? parent.parent : parent;
-    const isData = /^(Property|ArrayExpression)$/.test(holder?.node.type ?? "");
-    const printed = Number(text).toLocaleString("en", { useGrouping: false });
-    if (!isData || printed === text) return text;
-    const lines = code.slice(0, node.start).split("\n");
-    const message = `JavaScript would round this to ${printed}: write ${text}n to keep its digits`;
-    throw new ParseError(message, lines.length, lines.at(-1)!.length + 1);
-  };
+/**
+ * Keeps the digits of an integer in an object or an array, such as a pasted 64-bit id. It becomes
+ * what the same digits in an agent's answer would be.
+ */
+function exactIntegers(text: string, { node, parent }: NodePath): string {
+  const holder = parent?.node;
+  const isData = holder?.type === "ArrayExpression" ||
+    holder?.type === "Property" && holder.value === node;
+  if (!isData || !/^-?\d{16,}$/.test(text)) return text;
+  const isExact = Number(text).toLocaleString("en", { useGrouping: false }) === text;
+  return isExact ? text : `$a2a.integer(${text}n)`;
 }
 
 function isLoopHead({ node, parent }: NodePath): boolean {

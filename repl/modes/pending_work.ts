@@ -7,8 +7,7 @@ type StartTimer = (
 
 /**
  * The timers and promises that a script has started and not awaited. They must be counted: the
- * event
- * loop never empties by itself, since the demo agent and open connections keep it busy.
+ * event loop never empties by itself, since the demo agent and open connections keep it busy.
  */
 export class PendingWork {
   readonly #work = new Set<unknown>();

@@ -58,16 +58,12 @@ Deno.test("a large integer that came over HTTP is a number when it is read over 
   }
 });
 
-Deno.test("the REPL refuses data with an integer that JavaScript would round", async () => {
-  const rounded = await a2ash([
-    "eval",
-    "-a",
-    "demo",
-    "1;\nsend(data({ id: -1234567890123456789 }))",
-  ]);
-  assert.notEqual(rounded.code, 0);
-  assert.match(rounded.stderr, /write 1234567890123456789n[^]*:2:18/);
-  const code = "[1000000000000000000000, 1e30].length < 9999999999999999";
+Deno.test("the REPL keeps the digits of an integer in pasted JSON", async () => {
+  const pasted = `const r = await send(data(${IDS})); assert.deepEqual(r.data, ${IDS});` +
+    "JSON.stringify(r.data)";
+  assert.equal((await a2ash(["eval", "-a", "demo", pasted])).stdout, `${IDS}\n`);
+  const code = "[1000000000000000000000, 1e30].every((it) => typeof it === 'number') && " +
+    "{ 12345678901234567890: 1 }[12345678901234567890] < 9999999999999999";
   assert.equal((await a2ash(["eval", "-a", "demo", code])).stdout, "true\n");
 });
 
