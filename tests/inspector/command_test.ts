@@ -70,6 +70,9 @@ Deno.test(".inspect shows the REPL's session, and the REPL follows on from the p
   const answered = await page.until("turns", ({ state }) => state === "completed");
   assert.equal(answered.answer[0].text, "Booked seat 14A from North.");
 
+  await repl.enter("send(data({ id: 9007199254740993n }))");
+  await page.until("turns", ({ sent }) => sent[0].text === '{"id":9007199254740993}');
+
   await repl.enter(".connect");
   await repl.enter('send("hello")');
   await page.until("turns", ({ state }) => state === "message");

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { mime } from "../../../lib/deps/mime.ts";
-import { members } from "../../../lib/protocol/json.ts";
+import { members, stringifyJson } from "../../../lib/protocol/json.ts";
 import { cut, type Secrets } from "../../../lib/protocol/secrets.ts";
 import type { Part } from "../../../lib/protocol/types.ts";
 import type { FileView, PartView } from "../topics.ts";
@@ -38,7 +38,7 @@ export class PartViewer {
 
   /** A value as JSON. */
   data(value: unknown): PartView {
-    return this.#text("data", JSON.stringify(value ?? null));
+    return this.#text("data", stringifyJson(value ?? null));
   }
 
   /** A text that is still arriving. If it is long, its end is shown. */
@@ -59,6 +59,10 @@ export class PartViewer {
 
   #part(part: Part): PartView {
     const { text, raw, url, filename = "", mediaType = "" } = part;
+    // What the user sends is not checked, since they may be trying a malformed part on purpose.
+    const isWellTyped = [text, raw, url, filename, mediaType]
+      .every((member) => member === undefined || typeof member === "string");
+    if (!isWellTyped) return this.data(part);
     if (text !== undefined) return this.#text("text", text);
     if (raw !== undefined) return this.file(part);
     if (url !== undefined) return { kind: "link", name: filename, mediaType, url };

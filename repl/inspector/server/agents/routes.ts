@@ -56,9 +56,12 @@ export const agentRoutes = new Hono<Env>()
     if (settings && settings.endpoint === shown.settings.endpoint) {
       settings.endpoint = entry.plan.options.endpoint;
     }
-    if (address !== undefined && address !== shown.address) {
+    // An agent with no card has only its endpoint for an address.
+    const hasNewEndpoint = entry.plan.target === undefined && settings !== undefined &&
+      settings.endpoint !== entry.plan.options.endpoint;
+    if (hasNewEndpoint || (address !== undefined && address !== shown.address)) {
       // A new plan has no credentials, which were meant for the old address.
-      entry.plan = await Plan.typed(address, settings ?? {}, local);
+      entry.plan = await Plan.typed(address ?? "", settings ?? {}, local);
     } else if (settings) entry.plan.configure(settings);
     entry.connect();
     return c.json({});

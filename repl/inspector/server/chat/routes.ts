@@ -61,11 +61,13 @@ export const chatRoutes = new Hono<Env>()
     return c.json({});
   })
   .post("/:id/cancel", jsonBody(TASK), async (c) => {
-    const { agent, conversation } = entryOf(c);
+    const { agent, conversation, waiting } = entryOf(c);
     const active = conversation!.contextId;
-    const { contextId } = await agent.cancel(c.req.valid("json").taskId);
-    // Cancelling a task of another conversation is no reason to leave this one.
+    const { taskId, contextId } = await agent.cancel(c.req.valid("json").taskId);
+    // Cancelling another task is no reason to leave this conversation, or its open question.
     if (contextId !== active) conversation!.switchContext(active);
+    else if (waiting && waiting.taskId !== taskId) conversation!.latest = waiting;
+    entryOf(c).publish();
     return c.json({});
   })
   .put("/:id/task", jsonBody(TASK), async (c) => {

@@ -118,9 +118,14 @@ export class Transcript {
       streamed: turn.streamed,
       status: "running",
       latest: false,
-      taskId: turn.taskId,
-      contextId: message?.contextId,
-      ...{ answer: [], steps: [], stepCount: 0, approvals: [], exchanges: [], findings: [] },
+      taskId: idOf(turn.taskId),
+      contextId: idOf(message?.contextId),
+      answer: [],
+      steps: [],
+      stepCount: 0,
+      approvals: [],
+      exchanges: [],
+      findings: [],
     };
     const entry = { view, live: turn, size: 0 };
     this.#begun.set(turn, entry);
@@ -172,4 +177,9 @@ export class Transcript {
     this.#feed.remove("turns", view.id);
     live?.stop();
   }
+}
+
+/** A message that was written by hand may have anything in the place of an id. */
+function idOf(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
 }

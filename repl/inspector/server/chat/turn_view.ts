@@ -47,11 +47,9 @@ function answerOf(result: Result, viewer: PartViewer, isWhole: boolean): Partial
     steps: steps.slice(-MAX_STEPS).map(stepView),
     stepCount: steps.length,
     approvals: approvals.map(({ id, name, args, question }) => ({
-      ...{
-        id,
-        name,
-        args: args === undefined ? undefined : cut(JSON.stringify(args), MAX_APPROVAL),
-      },
+      id,
+      name,
+      args: args === undefined ? undefined : cut(JSON.stringify(args), MAX_APPROVAL),
       question: question && !text.includes(question) ? question : undefined,
     })),
   };
