@@ -87,8 +87,8 @@ export interface StepResult {
 }
 
 /**
- * How a test compares with the baseline: a `known` failure does not fail the run, a `fixed` one has started to
- * pass, and one that is `newly-skipped` has the outcome `fail`.
+ * How a test compares with the baseline: a `known` failure does not fail the run, a `fixed` one has
+ * started to pass, and one that is `newly-skipped` has the outcome `fail`.
  */
 export type BaselineStatus = "known" | "fixed" | "newly-skipped";
 
@@ -104,6 +104,8 @@ export interface Timing {
   p99: number;
   /** The longest. */
   max: number;
+  /** The figures that are only a least value, since trials timed out. Absent if there are none. */
+  atLeast?: ("p50" | "p95" | "p99" | "max")[];
   /** How many trials took at least `from` and less than `to`, in about 20 equal steps or fewer. */
   histogram: { from: number; to: number; count: number }[];
 }
@@ -278,4 +280,14 @@ export function countOutcomes(tests: readonly TestResult[]): Counts {
     errors: count("error"),
     notRun: count("not-run"),
   };
+}
+
+/** Whether a test failed or could not be finished, whether or not that fails the run. */
+export function hasFailed({ outcome }: Pick<TestResult, "outcome">): boolean {
+  return outcome === "fail" || outcome === "error";
+}
+
+/** How many different causes some failures have, over all bindings. */
+export function countCauses(failures: readonly TestResult[]): number {
+  return new Set(failures.map(({ id, sameCauseAs }) => sameCauseAs ?? id)).size;
 }

@@ -8,9 +8,9 @@ import type { Scenarios } from "../loader/load.ts";
 import { ScenarioError } from "../loader/mistake.ts";
 import { maskPosition } from "../masking.ts";
 import type { BoundResult, RunOptions } from "../options.ts";
-import type { RunResult } from "../results.ts";
+import { hasFailed, type RunResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
-import { hasFailed, rowsOf } from "../reports/summary.ts";
+import { rowsOf } from "../reports/summary.ts";
 import {
   mistakeView,
   suiteView,

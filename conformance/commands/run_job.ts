@@ -21,7 +21,7 @@ import type { Version } from "../../lib/protocol/types.ts";
 import type { RunResult } from "../results.ts";
 import { optionsOf, type RunFlags } from "./flags.ts";
 import type { Test } from "../loader/types.ts";
-import { selectTests } from "../runner/selection.ts";
+import { idleFilters, selectTests, whyNoneSelected } from "../runner/selection.ts";
 import { waitFor } from "./wait_for_agent.ts";
 import { isPluginUrl } from "../../lib/net/plugin_address.ts";
 
@@ -56,7 +56,12 @@ export async function runCommand(
   const { signal, format } = session;
   const options = optionsOf(flags, session.settings);
   const selected = selectTests(tests, options);
+  for (const idle of idleFilters(tests, options)) {
+    session.note(`no test matches the filter "${idle}"`);
+  }
   if (flags.list) {
+    const why = selected.length === 0 && whyNoneSelected(tests, options);
+    if (why) session.note(why);
     const version = kind === "conformance" ? session.settings.a2aVersion : undefined;
     return await list(inVersion(selected, version), session);
   }

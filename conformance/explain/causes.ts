@@ -1,14 +1,10 @@
 /** Finds the failures of a binding that have one cause, so that the cause is reported once. */
 
 import type { Test } from "../loader/types.ts";
-import type { TestResult } from "../results.ts";
+import { hasFailed, type TestResult } from "../results.ts";
 
 /** How the words for an answer begin when an operation is broken or missing as a whole. */
 const CRASH = /^(HTTP 5|InternalError|MethodNotFoundError|the error (INTERNAL|UNKNOWN|UNIMPL))/;
-
-function hasFailed({ outcome, baseline }: TestResult): boolean {
-  return (outcome === "fail" || outcome === "error") && baseline !== "newly-skipped";
-}
 
 /** Whether two tests failed for one answer, as those that share a fixture can, or for one crash. */
 function sameAnswer(a: TestResult, b: TestResult): boolean {
@@ -29,7 +25,7 @@ function sameAnswer(a: TestResult, b: TestResult): boolean {
  */
 export function linkCauses(results: readonly TestResult[], tests: readonly Test[]): TestResult[] {
   const covers = new Map(tests.map(({ id, covers = [] }) => [id, covers]));
-  const failed = results.filter(hasFailed);
+  const failed = results.filter((it) => hasFailed(it) && it.baseline !== "newly-skipped");
   const causes = new Map<TestResult, TestResult>();
   const rootOf = (result: TestResult): TestResult =>
     causes.has(result) ? rootOf(causes.get(result)!) : result;

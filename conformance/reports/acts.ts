@@ -5,7 +5,7 @@ import {
   countOutcomes,
   type Failure,
   type RunResult,
-  Statistics,
+  type Statistics,
   type TestResult,
 } from "../results.ts";
 import { testsWithVerdict } from "./summary.ts";

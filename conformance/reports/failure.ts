@@ -4,8 +4,8 @@ import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { Binding } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import { callName, outcomeGist } from "../../lib/view/traffic/exchange_summary.ts";
-import type { RunResult, TestResult } from "../results.ts";
-import { type Cell, type Cells, hasFailed, remarksOn } from "./summary.ts";
+import { hasFailed, type RunResult, type TestResult } from "../results.ts";
+import { type Cell, type Cells, remarksOn } from "./summary.ts";
 
 /** Ids and times, which differ between answers that are otherwise the same. */
 const VARYING = /\b[\da-f]{8}(-[\da-f]+)*\b|\d{4}-\d\d-\d\dT[\d:.]+Z?|\b[\d.]+ (ms|s)\b/gi;

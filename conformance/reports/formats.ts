@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { A2ashError } from "../../lib/protocol/error.ts";
 import { checkWritable, saveFile } from "../../lib/store/output_file.ts";
-import { suggest } from "../../lib/view/suggest.ts";
+import { hintFor } from "../loader/mistake.ts";
 import type { RunResult } from "../results.ts";
 import { actsFileName, actsReports } from "./acts.ts";
 import { htmlReport } from "./html.ts";
@@ -31,9 +31,8 @@ export async function prepareReport(
   const names = Object.keys(REPORT_FORMATS);
   const name = names.find((each) => each === format.toLowerCase());
   if (!name) {
-    const near = suggest(format, names);
     throw new A2ashError("usage", `Cannot write a report in the format "${format}"`, {
-      hint: near ? `did you mean "${near}"?` : `use one of ${names.join(", ")}`,
+      hint: hintFor(format, names),
     });
   }
   // Pipelines often name a folder that does not exist yet. If this fails, `checkWritable` says why.

@@ -6,7 +6,7 @@ import { code, fenced, table, text } from "../../lib/view/markdown.ts";
 import { count } from "../../lib/view/text.ts";
 import type { Counts, RunResult } from "../results.ts";
 import type { Standing } from "./browser/data.ts";
-import { failureText } from "./failure.ts";
+import { citationsOf, failureText } from "./failure.ts";
 import {
   type Cells,
   countsExplained,
@@ -80,7 +80,7 @@ function countCells({ passed, failed, errors, skipped, notRun }: Counts): string
 function failure({ kind }: RunResult, cells: Cells): string {
   const [{ result }] = cells;
   const labels = cells.map(({ binding }) => BINDINGS[binding].label).join(", ");
-  const sections = [...new Set(cells.flatMap(({ result }) => result.specRef ?? []))].map(linked);
+  const sections = citationsOf(cells).map(linked);
   return [
     `### ${result.blocking ? "❌" : "⚠️"} ${text(result.name)}`,
     [result.level.toUpperCase(), ...sections, text(result.id), labels].join(" · "),

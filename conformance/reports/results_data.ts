@@ -5,7 +5,7 @@ import type { Binding } from "../../lib/protocol/types.ts";
 import { formatDuration } from "../../lib/protocol/units.ts";
 import type { TrafficSummary } from "../../lib/view/html/traffic_summary.ts";
 import { safeData } from "../../lib/view/markup.ts";
-import type { RunResult, TestResult } from "../results.ts";
+import { hasFailed, type RunResult, type TestResult } from "../results.ts";
 import type { OutcomeFact, RunOverview, TestOutcome, TestRow } from "./browser/data.ts";
 import { citationsOf, exchangeAtFault, factsOf, isInUsersFile } from "./failure.ts";
 import {
@@ -13,7 +13,6 @@ import {
   type Cells,
   countsExplained,
   coverageLine,
-  hasFailed,
   remarksOn,
   seriousness,
   skipText,

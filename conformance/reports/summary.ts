@@ -2,7 +2,14 @@
 import type { Binding } from "../../lib/protocol/types.ts";
 import { count } from "../../lib/view/text.ts";
 import type { Standing } from "./browser/data.ts";
-import type { BindingResult, Counts, RunResult, TestResult } from "../results.ts";
+import {
+  type BindingResult,
+  countCauses,
+  type Counts,
+  hasFailed,
+  type RunResult,
+  type TestResult,
+} from "../results.ts";
 import { passRate } from "./trial_lines.ts";
 
 /** A test's result on one binding: one cell of the table of tests by binding. */
@@ -38,11 +45,6 @@ export function coverageLine({ requirements }: RunResult): string | undefined {
   const { exercised: { length: exercised }, unexercised } = requirements;
   const total = exercised + unexercised.length;
   if (total > 0) return `${exercised} of ${count(total, "requirement")} exercised`;
-}
-
-/** Whether a test failed or could not be finished, whether or not that fails the run. */
-export function hasFailed({ outcome }: TestResult): boolean {
-  return outcome === "fail" || outcome === "error";
 }
 
 /** How a result is shown. */
@@ -127,11 +129,11 @@ export function skipText({ skipReason = "", skipHint, notApplicable }: TestResul
   return skipHint ? `${skipReason.replace(/\.$/, "")}. To run it: ${skipHint}` : skipReason;
 }
 
-/** Explains a count of failed results that is larger than the number in the verdict. */
+/** Explains a count of failed results that is larger than the numbers in the verdict. */
 export function countsExplained(run: RunResult): string | undefined {
   const failed = run.bindings.flatMap(({ tests }) => tests).filter(hasFailed);
   const blocking = failed.filter(({ blocking }) => blocking);
-  const causes = new Set(blocking.map(({ id, sameCauseAs = id }) => sameCauseAs)).size;
+  const causes = countCauses(blocking);
   if (failed.length === causes) return undefined;
   const known = failed.filter(({ baseline }) => baseline === "known").length;
   const warned = failed.length - blocking.length - known;

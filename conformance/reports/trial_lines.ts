@@ -2,7 +2,7 @@
 
 import { count } from "../../lib/view/text.ts";
 import type { RunResult, Statistics, Timing } from "../results.ts";
-import { formatTime, PERCENTILES } from "../runner/trials/statistics.ts";
+import { formatPercentile, PERCENTILES } from "../runner/trials/statistics.ts";
 import type { TrialsData } from "./browser/data.ts";
 
 /** A label and its text, for the rate, each time, and each cause of failure. */
@@ -54,8 +54,10 @@ function rate(perSecond: number): string {
 }
 
 function percentiles(timing: Timing): string {
+  const timed = timing.histogram.reduce((sum, bar) => sum + bar.count, 0);
   return PERCENTILES
-    .map((name) => `${name} ${formatTime(timing[name])}`).join(", ");
+    .map((name) => `${name} ${formatPercentile(timing, name)}`).join(", ") +
+    ` (${count(timed, "trial")})`;
 }
 
 /** Bars may be a millisecond wide, so their edges are not rounded to seconds. */

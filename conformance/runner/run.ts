@@ -12,7 +12,7 @@ import { checkAccess, probe } from "./reachability.ts";
 import { countOutcomes, type RunResult, type TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
 import { decideDoubts, type Doubt } from "../steps/tool_reporting.ts";
-import { selectTests } from "./selection.ts";
+import { selectTests, whyNoneSelected } from "./selection.ts";
 import { RunState } from "./run_state.ts";
 import { BindingState, type RunBindings } from "./binding_state.ts";
 import { notRun, runTest, trialsOf } from "./run_one.ts";
@@ -59,6 +59,7 @@ export async function runTests(
   );
   const interrupted = options.signal?.aborted ?? false;
   const whyAllFailed = run.workload?.whyAllFailed;
+  const whyNoTests = tests.length === 0 ? whyNoneSelected(all, options) : undefined;
   const about = kind === "conformance" ? { about: describeRequirements(bindings) } : {};
   const { name, version } = agent.card;
   const url = agent.connection.site.found?.url?.href ?? agent.endpoint.url;
@@ -66,7 +67,12 @@ export async function runTests(
   return secrets.maskData({
     kind,
     agent: { name, version, url },
-    ...judge({ bindings, counts }, run.profile, { interrupted, unaccepted, whyAllFailed }),
+    ...judge({ bindings, counts }, run.profile, {
+      interrupted,
+      unaccepted,
+      whyAllFailed,
+      whyNoTests,
+    }),
     startedAt,
     duration,
     counts,

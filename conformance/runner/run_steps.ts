@@ -13,12 +13,16 @@ import type { Procedure, Recipe, ScenarioScope, Step } from "../loader/types.ts"
 import { skip, StepEnd } from "../assertions/check.ts";
 import { runCall } from "../steps/call/call.ts";
 import { runClientResponse } from "../steps/client_response.ts";
-import { type CallTime, type Finish, StepContext } from "../steps/context.ts";
+import { type Finish, StepContext } from "../steps/context.ts";
 import { checkNamed } from "../steps/named_assertion.ts";
 import { runSend } from "../steps/send.ts";
 import type { Doubt } from "../steps/tool_reporting.ts";
 import { runWebhook } from "../steps/webhook.ts";
+import type { CallTimer } from "./trials/call_timer.ts";
 import type { BindingState } from "./binding_state.ts";
+
+/** The kinds of step that call the agent. */
+const CALLING = ["send", "operation", "raw", "client_response"];
 
 /** How one run of a procedure went. */
 export interface Trial {
@@ -26,7 +30,8 @@ export interface Trial {
   end?: StepEnd;
   steps: StepResult[];
   exchanges: Exchange[];
-  times: CallTime[];
+  /** The timer of each step that calls the agent. A call with no answer to time is `undefined`. */
+  times: (CallTimer | undefined)[];
   doubts: Doubt[];
   /** What a recipe provides. */
   values: Record<string, unknown>;
@@ -52,7 +57,7 @@ export async function runProcedure(
   const trial: Trial = {
     steps: [],
     exchanges: context.exchanges,
-    times: context.times,
+    times: [],
     doubts: context.doubts,
     values: {},
   };
@@ -120,7 +125,20 @@ export async function runProcedure(
   }
   // A message that a mock could not answer is the likely cause of whatever else went wrong.
   trial.end = mocks?.failure ?? trial.end;
+  trial.times = timesOf(steps, trial.steps, context);
   return trial;
+}
+
+/** An error or a failure that was not asked for often comes at once, and would flatter the times. */
+function timesOf(steps: Step[], results: StepResult[], context: StepContext): Trial["times"] {
+  const passed = new Set(results.flatMap(({ id, outcome }) => outcome === "pass" ? id : []));
+  return steps
+    .filter((step) => CALLING.some((key) => key in step) && appliesTo(step, context.target))
+    .map(({ id }) => {
+      const timer = context.timers.get(id);
+      const isAnswered = timer?.firstEvent !== undefined && (timer.succeeded || passed.has(id));
+      return isAnswered || timer?.timedOut ? timer : undefined;
+    });
 }
 
 function appliesTo({ version }: Step, { endpoint }: BindingState): boolean {

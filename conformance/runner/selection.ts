@@ -1,10 +1,12 @@
 import { A2ashError, messageOf } from "../../lib/protocol/error.ts";
 import { suggest } from "../../lib/view/suggest.ts";
+import { count } from "../../lib/view/text.ts";
 import type { Selection } from "../options.ts";
 import type { Test } from "../loader/types.ts";
 
 function matcherFor(filter: string): (text: string) => boolean {
-  if (!/^\/.+\/$/.test(filter)) return (text) => text.toLowerCase().includes(filter.toLowerCase());
+  const fold = (text: string): string => text.normalize().toLowerCase();
+  if (!/^\/.+\/$/.test(filter)) return (text) => fold(text).includes(fold(filter));
   try {
     const pattern = new RegExp(filter.slice(1, -1), "i");
     return (text) => pattern.test(text);
@@ -43,6 +45,25 @@ export function selectTests(tests: readonly Test[], selection: Selection): Test[
       !levels.length || levels.some((it) => it === level || it === v03?.level)
     )
     .filter((_, position) => position % shard.count === shard.index - 1);
+}
+
+/** Why a selection leaves none of some tests, in words that name what was asked for. */
+export function whyNoneSelected(tests: readonly Test[], selection: Selection): string | undefined {
+  const { filter, tags, levels, shard } = selection;
+  const asked = Object.entries({ filter, tag: tags, level: levels }).flatMap(([noun, words]) =>
+    words?.length ? `the ${noun} ${words.map((word) => `"${word}"`).join(" or ")}` : []
+  );
+  if (tests.length === 0) return undefined;
+  const { length } = selectTests(tests, { filter, tags, levels });
+  return length > 0 && shard
+    ? `shard ${shard.index}/${shard.count} gets none of the ${count(length, "test")}`
+    : `no test matches ${asked.join(" and ")}`;
+}
+
+/** The filters that select nothing, though another does. Each may be a typo that goes unnoticed. */
+export function idleFilters(tests: readonly Test[], { filter = [] }: Selection): string[] {
+  const idle = filter.filter((each) => selectTests(tests, { filter: [each] }).length === 0);
+  return idle.length < filter.length ? idle : [];
 }
 
 /** Whether a selection leaves no test out. */

@@ -9,6 +9,7 @@ import type { ScenarioScope } from "../loader/types.ts";
 import { fail, show } from "../assertions/check.ts";
 import type { BindingState } from "../runner/binding_state.ts";
 import { environmentOf, expand, fileVariables, type Scope } from "../assertions/variables.ts";
+import type { CallTimer } from "../runner/trials/call_timer.ts";
 import type { Answer } from "../results.ts";
 
 /**
@@ -23,20 +24,14 @@ export type Finish = () => Promise<void>;
  */
 const PROMPT = "Hello. This is an automated test of the protocol; please reply briefly. [é✓𝄞]";
 
-/** The milliseconds from a step's request to its first event or its body, and to its last. */
-export interface CallTime {
-  firstEvent: number;
-  answer: number;
-}
-
 /** What the steps of one run of a test share. */
 export class StepContext {
   readonly target: BindingState;
   /** Aborted when the test ends, which closes every request and stream that is still open. */
   readonly lifetime: Deadline;
   readonly exchanges: Exchange[] = [];
-  /** The times of the calls that were answered, in the order of their steps' ends. */
-  readonly times: CallTime[] = [];
+  /** The timer of each step that has begun to call the agent, by the step's id. */
+  readonly timers: Map<string, CallTimer> = new Map();
   /** What each `send` step got, by the step's id, if the run keeps answers. */
   readonly answers: Map<string, Answer> = new Map();
   readonly scope: Scope;

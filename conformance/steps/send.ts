@@ -13,8 +13,9 @@ import type { Location } from "../loader/source.ts";
 import type { TurnStep } from "../loader/step_schema.ts";
 import { fail, shorten } from "../assertions/check.ts";
 import { checkError, errorView } from "./answer.ts";
-import type { CallTime, StepContext } from "./context.ts";
-import { checkResult, MAX_EVENTS, type SendOutcome, viewOf } from "./send_checks.ts";
+import { CallTimer } from "../runner/trials/call_timer.ts";
+import type { StepContext } from "./context.ts";
+import { checkResult, MAX_EVENTS, type SendOutcome, UNSUCCESSFUL, viewOf } from "./send_checks.ts";
 import { MAY_NOT_REPORT } from "./tool_reporting.ts";
 import type { Answer } from "../results.ts";
 
@@ -30,23 +31,28 @@ export async function runSend(
   if (step.delay_ms) await context.lifetime.sleep(step.delay_ms);
   const expectedError = context.expand(step.expect_error, place.at("expect_error"));
   const message = await messageOf(step, context, place);
+  const timer = new CallTimer();
+  context.timers.set(step.id, timer);
   let outcome: SendOutcome;
   try {
-    outcome = await converse(step, caller, message, context, place);
+    outcome = await converse(step, caller, message, timer, context, place);
     if (caller.own) caller.target.learn(true);
   } catch (error) {
     if (caller.own) caller.target.learn(true, error, expectedError !== undefined);
     const [limit, at] = limitOf(step, caller, place);
-    if (limit && error instanceof A2ashError && error.code === "timeout") {
-      fail(at, `got no answer in ${formatDuration(limit)}`);
+    if (error instanceof A2ashError && error.code === "timeout") {
+      timer.giveUp();
+      if (limit) fail(at, `got no answer in ${formatDuration(limit)}`);
     }
     if (!expectedError || !(error instanceof A2ashError) || !error.wire) throw error;
+    timer.heard();
     const answer = { error: errorView(error.wire), response: undefined };
     context.name(step.id, answer);
     return checkError(answer, expectedError, place.at("expect_error"));
   }
 
   const { result } = outcome;
+  timer.succeeded = !UNSUCCESSFUL.includes(result.state);
   if (context.target.run.options.keepsAnswers) context.answers.set(step.id, answerOf(result));
   const response = viewOf(outcome);
   if (expectedError) checkError({ response: result }, expectedError, place.at("expect_error"));
@@ -101,6 +107,7 @@ async function converse(
   step: SendStep,
   caller: Caller,
   message: Message,
+  timer: CallTimer,
   context: StepContext,
   place: Location,
 ): Promise<SendOutcome> {
@@ -122,7 +129,7 @@ async function converse(
       options.signal?.throwIfAborted();
       target.spend();
       run.leftovers.sending(message.messageId, agent);
-      return exchange(watched, message, options, streams, context.times);
+      return exchange(watched, message, options, streams, timer);
     });
   } catch (error) {
     if (error instanceof A2ashError && error.wire) run.leftovers.saw({}, message.messageId);
@@ -135,23 +142,21 @@ async function exchange(
   message: Input,
   options: SendOptions,
   streams: boolean,
-  times: CallTime[],
+  timer: CallTimer,
 ): Promise<SendOutcome> {
-  const started = performance.now();
-  let firstEvent: number | undefined;
+  timer.start();
   const states: State[] = [];
   const pending = streams ? agent.stream(message, options) : agent.send(message, options);
   let events: StreamResponse[] | undefined = [];
   for await (const event of Symbol.asyncIterator in pending ? pending : []) {
-    firstEvent ??= performance.now() - started;
+    if (timer.firstEvent === undefined) timer.heard();
     if (events && events.push(event) > MAX_EVENTS) events = undefined;
     const { task, statusUpdate } = event;
     const status = (task ?? statusUpdate)?.status;
     if (status && stateName(status.state) !== states.at(-1)) states.push(stateName(status.state));
   }
   const result = await pending;
-  const answer = performance.now() - started;
-  times.push({ firstEvent: firstEvent ?? answer, answer });
+  timer.heard();
   if (result.state !== states.at(-1)) states.push(result.state);
   return {
     result,

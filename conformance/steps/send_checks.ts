@@ -37,7 +37,13 @@ export interface SendOutcome {
 type Expect = NonNullable<StepOf<"send">["expect"]>;
 
 /** A task that stops in one of these states fails the step, unless the step expects that. */
-const UNSUCCESSFUL: State[] = ["failed", "rejected", "canceled", "unknown", "auth-required"];
+export const UNSUCCESSFUL: readonly State[] = [
+  "failed",
+  "rejected",
+  "canceled",
+  "unknown",
+  "auth-required",
+];
 
 /** A result as plain JSON, for the matcher. */
 export function viewOf({ result, states, events }: SendOutcome): Record<string, unknown> {

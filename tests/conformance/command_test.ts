@@ -66,6 +66,7 @@ Deno.test("each way that a run cannot happen has its exit status", async () => {
   const on = ["-a", agent.url];
   const cases: [string[], number, RegExp][] = [
     [["test", "empty", ...on], 1, /INCONCLUSIVE: no test ran/],
+    [["test", "ok.yaml", "--filter", "frry", ...on], 1, /INCONCLUSIVE: no test .* filter "frry"/],
     [["test", "typo.yaml", ...on], 2, /typo\.yaml:3:5\n.*\n.*\n.*\^{6} did you mean "expect"/],
     [["test", "gone.yaml", ...on], 2, /no such file/],
     [["test", "ok.yaml"], 2, /none is named/],

@@ -123,6 +123,44 @@ Deno.test("a bound on a percentile fails at its line, and tells the first event 
   await assert.rejects(bounded("{ answer: { p90: 1s } }"), /Unknown key "p90"/);
 });
 
+Deno.test("a timeout counts as a slow answer, and a quick failure as none", async () => {
+  const never = Promise.withResolvers();
+  let firsts = 0;
+  await using mock = countingAgent(async (_, seen) => {
+    const text = seen.body.params.message.parts[0].text;
+    if (text === "next" || ++firsts % 4 > 0) return "ok";
+    if (text === "hang") return await never.promise;
+    return text === "fail" ? answer(seen, { task: task("FAILED") }) : "wrong";
+  });
+  await using agent = await connect(mock.url);
+  using _ = { [Symbol.dispose]: () => never.resolve("late") };
+  const tried = (steps, more = "") =>
+    runOne(agent, `trials: 4\nmin_passes: 3\n${more}\nsteps: [${steps}]`);
+  const timed = (timing) => timing.histogram.reduce((sum, { count }) => sum + count, 0);
+
+  const hang = "{ send: hang, timeout: 1s }";
+  const slow = await tried(hang, "latency: { answer: { p50: 1m, p95: 900ms } }");
+  assert.match(slow.failure.message, /^p95 of the time to the answer was over 1/);
+  assert.deepEqual(slow.statistics.answer.atLeast, ["p95", "p99", "max"]);
+  assert.equal((await tried(hang, "latency: { first_event: { max: 1m } }")).outcome, "error");
+  assert.equal(timed((await tried("{ send: fail }")).statistics.answer), 3);
+  const cut = (await tried("{ send: hi, expect: { text: ok } }, { send: next }")).statistics;
+  assert.deepEqual([timed(cut.firstEvent), timed(cut.answer)], [4, 3]);
+});
+
+Deno.test("the time to the answer of a step that polls is that of all its attempts", async () => {
+  await using mock = countingAgent((n, seen) =>
+    answer(seen, task(n < 2 ? "WORKING" : "COMPLETED"))
+  );
+  await using agent = await connect(mock.url);
+  const { statistics } = await runOne(
+    agent,
+    `trials: 1
+steps: [{ operation: get_task, params: { id: t }, repeat: { until: status.state == completed, delay_ms: 60 } }]`,
+  );
+  assert.ok(statistics.answer.max > 100);
+});
+
 Deno.test("a test skips only if all its trials do, and then stops early", async () => {
   await using mock = countingAgent((n) => n === 0 ? "ok" : "busy");
   await using agent = await connect(mock.url);

@@ -7,15 +7,24 @@ const BARS = 20;
 
 /** The figures of a timing that are shown, and that a test can bound. */
 export const PERCENTILES = ["p50", "p95", "p99", "max"] as const;
+type Percentile = typeof PERCENTILES[number];
+const PERCENTS: Record<Percentile, number> = { p50: 50, p95: 95, p99: 99, max: 100 };
 
-/** Sums up some times in milliseconds, if there are any. */
-export function timingOf(samples: readonly number[]): Timing | undefined {
-  if (samples.length === 0) return undefined;
-  const sorted = Float64Array.from(samples, (ms) => Math.round(ms * 10) / 10).sort();
-  const [min, max] = [sorted[0], sorted.at(-1)!];
+/**
+ * Sums up some times in milliseconds, if there are any. `waits` are how long the trials that timed
+ * out had waited, which is less than their answers would have taken.
+ */
+export function timingOf(
+  times: readonly number[],
+  waits: readonly number[] = [],
+): Timing | undefined {
+  const [answered, sorted] = [times, [...times, ...waits]]
+    .map((samples) => Float64Array.from(samples, (ms) => Math.round(ms * 10) / 10).sort());
+  if (sorted.length === 0) return undefined;
   /** By nearest rank: the least time that so many percent of the samples do not exceed. */
-  const percentile = (percent: number): number =>
-    sorted[Math.ceil(percent * sorted.length / 100) - 1];
+  const indexOf = (name: Percentile): number => Math.ceil(PERCENTS[name] * sorted.length / 100) - 1;
+  const [min, p50, p95, p99, max] = [0, ...PERCENTILES.map(indexOf)].map((index) => sorted[index]);
+  const atLeast = PERCENTILES.filter((name) => answered[indexOf(name)] !== sorted[indexOf(name)]);
 
   const width = roundUp((max - min) / BARS);
   const first = Math.floor(min / width);
@@ -23,7 +32,12 @@ export function timingOf(samples: readonly number[]): Timing | undefined {
     { from: (first + index) * width, to: (first + index + 1) * width, count: 0 }
   ));
   for (const ms of sorted) histogram[Math.floor(ms / width) - first].count++;
-  return { min, p50: percentile(50), p95: percentile(95), p99: percentile(99), max, histogram };
+  return { min, p50, p95, p99, max, ...atLeast.length > 0 && { atLeast }, histogram };
+}
+
+/** A percentile as it is shown: `1.04 s`, or `over 30 s` if it falls on a timeout. */
+export function formatPercentile(timing: Timing, name: Percentile): string {
+  return `${timing.atLeast?.includes(name) ? "over " : ""}${formatTime(timing[name])}`;
 }
 
 /** A time to three digits, such as `1.04 s`, so that percentiles which are close can be told apart. */

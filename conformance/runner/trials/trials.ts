@@ -4,12 +4,18 @@ import { StepEnd } from "../../assertions/check.ts";
 import type { Test } from "../../loader/types.ts";
 import type { Cause, Failure, Statistics } from "../../results.ts";
 import type { Trial } from "../run_steps.ts";
-import { formatTime, PERCENTILES, timingOf } from "./statistics.ts";
+import { formatPercentile, formatTime, PERCENTILES, timingOf } from "./statistics.ts";
 
 /** How many causes of failure are told apart. Any more are counted together. */
 const MAX_CAUSES = 20;
 /** Ids, times and durations, which differ between failures that have the same cause. */
 const VARYING = /\b(?=[\w-]*\d)[\w-]{8,}\b|\d\d:\d\d:[\d.]+|[\d.]+ ?(ms|s|min)\b/g;
+
+/** The milliseconds that trials took, and those that the trials which timed out had waited. */
+interface Samples {
+  times: number[];
+  waits: number[];
+}
 
 /** The trials of one test on one binding. */
 export class Trials {
@@ -19,7 +25,8 @@ export class Trials {
   #firstPass?: Trial;
   #skipped = 0;
   readonly #causes = new Map<string, { count: number; example: Trial }>();
-  readonly #times = { firstEvent: [] as number[], answer: [] as number[] };
+  readonly #firstEvent: Samples = { times: [], waits: [] };
+  readonly #answer: Samples = { times: [], waits: [] };
   #startedAt?: number;
   #endedAt = 0;
 
@@ -71,19 +78,16 @@ export class Trials {
     ));
     return {
       perSecond: Math.round(1e5 * this.run / (this.#endedAt - this.#startedAt!)) / 100,
-      firstEvent: timingOf(this.#times.firstEvent),
-      answer: timingOf(this.#times.answer),
+      firstEvent: timingOf(this.#firstEvent.times, this.#firstEvent.waits),
+      answer: timingOf(this.#answer.times, this.#answer.waits),
       causes,
     };
   }
 
   #add(trial: Trial): void {
-    const { end, times } = trial;
+    const { end } = trial;
     this.run++;
-    if (times.length > 0) {
-      this.#times.firstEvent.push(times[0].firstEvent);
-      this.#times.answer.push(times.reduce((sum, { answer }) => sum + answer, 0));
-    }
+    this.#addTimes(trial);
     if (!end) {
       this.passed++;
       this.#firstPass ??= trial;
@@ -98,6 +102,17 @@ export class Trials {
     const cause = this.#causes.get(key) ?? { count: 0, example };
     cause.count++;
     this.#causes.set(key, cause);
+  }
+
+  #addTimes({ times }: Trial): void {
+    const [first] = times;
+    if (!first) return;
+    if (first.firstEvent === undefined) this.#firstEvent.waits.push(first.answer);
+    else this.#firstEvent.times.push(first.firstEvent);
+    const total = times.reduce((sum, timer) => sum + (timer?.answer ?? 0), 0);
+    if (times.some((timer) => timer?.timedOut)) this.#answer.waits.push(total);
+    // A trial that stopped early has made fewer calls, and would look quick.
+    else if (!times.includes(undefined)) this.#answer.times.push(total);
   }
 
   #commonestFirst(): { count: number; example: Trial }[] {
@@ -127,15 +142,15 @@ export function brokenBound(
   for (const [key, what, timing] of measures) {
     for (const name of PERCENTILES) {
       const bound = latency[key]?.[name];
-      if (bound === undefined || (timing && timing[name] <= bound)) continue;
+      if (bound === undefined) continue;
       const position = place.at("latency", key, name).position();
-      if (!timing) {
-        const message = "Cannot evaluate this check: no step of the test got an answer";
-        return new StepEnd("error", { message, position });
-      }
-      const [expected, actual] = [`at most ${formatTime(bound)}`, formatTime(timing[name])];
+      const unknown = (reason: string, hint?: string): StepEnd =>
+        new StepEnd("error", { message: `Cannot evaluate this check: ${reason}`, position, hint });
+      if (!timing) return unknown("no step of the test got an answer");
+      const [expected, actual] = [`at most ${formatTime(bound)}`, formatPercentile(timing, name)];
       const message = `${name} of the time to ${what} was ${actual}`;
-      return new StepEnd("fail", { message, position, expected, actual });
+      if (timing[name] > bound) return new StepEnd("fail", { message, position, expected, actual });
+      if (timing.atLeast?.includes(name)) return unknown(message, "set a timeout above the bound");
     }
   }
 }

@@ -2,7 +2,7 @@
 
 import type { Binding } from "../../../lib/protocol/types.ts";
 import type { RunOptions } from "../../options.ts";
-import type { TestResult } from "../../results.ts";
+import { hasFailed, type TestResult } from "../../results.ts";
 import type { Profile } from "../profile.ts";
 
 /** Marks a result as a known failure, a fixed one or a new skip, by its entry in the baseline. */
@@ -13,7 +13,7 @@ export function compareWith(
   { excusesSkippedFailures }: Profile,
 ): TestResult {
   const { id, outcome, race, skipReason } = result;
-  const failed = outcome === "fail" || outcome === "error";
+  const failed = hasFailed(result);
   if (baseline === "accept") return failed ? { ...result, baseline: "known" } : result;
   const known = baseline?.[binding]?.[id];
   if (known === "fail" && failed) return { ...result, baseline: "known" };

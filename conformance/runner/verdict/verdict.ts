@@ -2,13 +2,12 @@
 
 import { BINDINGS } from "../../../lib/protocol/endpoint.ts";
 import { count } from "../../../lib/view/text.ts";
-import type { RunResult, TestResult } from "../../results.ts";
+import { countCauses, hasFailed, type RunResult, type TestResult } from "../../results.ts";
 import type { Profile } from "../profile.ts";
 
 /** Whether an entry fails the run. In conformance only a MUST does, unless the run is strict. */
 export function isBlocking(result: TestResult, anyLevel: boolean): boolean {
-  return (result.outcome === "fail" || result.outcome === "error") &&
-    result.baseline !== "known" && (anyLevel || result.level === "must");
+  return hasFailed(result) && result.baseline !== "known" && (anyLevel || result.level === "must");
 }
 
 /** What, beside the results, bears on a verdict. */
@@ -16,6 +15,8 @@ export interface Circumstances {
   interrupted: boolean;
   /** If every task failed, what the agent said about it. */
   whyAllFailed?: string;
+  /** If the selection left no test, which part of it did. */
+  whyNoTests?: string;
   /** For each binding that accepted none of the messages that it should have, the agent's error. */
   unaccepted: Map<keyof typeof BINDINGS, string>;
 }
@@ -24,15 +25,16 @@ export interface Circumstances {
 export function judge(
   { bindings, counts }: Pick<RunResult, "bindings" | "counts">,
   { onlyMustBlocks }: Profile,
-  { interrupted, unaccepted, whyAllFailed }: Circumstances,
+  { interrupted, unaccepted, whyAllFailed, whyNoTests = "no test ran" }: Circumstances,
 ): Pick<RunResult, "verdict" | "reason"> {
   const inconclusive = (reason: string) => ({ verdict: "inconclusive", reason }) as const;
   const entries = bindings.flatMap(({ tests }) => tests);
   const blocking = entries.filter((entry) => entry.blocking);
   if (interrupted) return inconclusive("the run was interrupted");
   const musts = onlyMustBlocks && blocking.every(({ level }) => level === "must");
-  const causes = new Set(blocking.map(({ id, sameCauseAs }) => sameCauseAs ?? id)).size;
-  const failed = `${count(causes, musts ? "MUST test" : "test")} failed`;
+  const [tests, causes] = [new Set(blocking.map(({ id }) => id)).size, countCauses(blocking)];
+  const shared = causes < tests ? `, with ${count(causes, "cause")}` : "";
+  const failed = `${count(tests, musts ? "MUST test" : "test")} failed${shared}`;
   if (whyAllFailed) {
     return inconclusive(`every task failed, and ${whyAllFailed}${causes > 0 ? `; ${failed}` : ""}`);
   }
@@ -41,7 +43,7 @@ export function judge(
     !rule && !["skip", "not-run"].includes(outcome)
   );
   if (ran.length === 0) {
-    return inconclusive(counts.skipped > 0 ? "every test was skipped" : "no test ran");
+    return inconclusive(counts.skipped > 0 ? "every test was skipped" : whyNoTests);
   }
   for (const [binding, answer] of unaccepted) {
     return inconclusive(`no message was accepted on ${BINDINGS[binding].label}: ${answer}`);

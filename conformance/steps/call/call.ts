@@ -6,8 +6,10 @@ import { refusal } from "../../../lib/client/calls/agent_error.ts";
 import { A2ashError } from "../../../lib/protocol/error.ts";
 import { isObject } from "../../../lib/protocol/json.ts";
 import { OPERATIONS } from "../../../lib/protocol/operations.ts";
+import { stateName } from "../../../lib/protocol/states.ts";
 import { formatDuration } from "../../../lib/protocol/units.ts";
 import { type Caller, callerFor } from "../../runner/step_caller.ts";
+import { CallTimer } from "../../runner/trials/call_timer.ts";
 import type { Location } from "../../loader/source.ts";
 import type { ExpectStream } from "../../loader/expectation_schema.ts";
 import type { StepOf } from "../../loader/step_schema.ts";
@@ -17,6 +19,7 @@ import type { Finish, StepContext } from "../context.ts";
 import { checkEvents, checkSameEvents, checkUntil, eventView } from "../events.ts";
 import { noteOrigin } from "../origins.ts";
 import { outcomeOf } from "../outcome.ts";
+import { UNSUCCESSFUL } from "../send_checks.ts";
 import { readAllPages, unfinishedList } from "./pages.ts";
 import { repeatCall } from "./repeat.ts";
 import { requestOf, withSecondTry } from "./request.ts";
@@ -56,6 +59,7 @@ class Call {
   readonly #place: Location;
   readonly #caller: Caller;
   readonly #stream?: ExpectStream;
+  readonly #timer = new CallTimer();
 
   constructor(step: CallStep, context: StepContext, place: Location) {
     this.#step = step;
@@ -63,12 +67,14 @@ class Call {
     this.#place = place;
     this.#caller = callerFor(step, context.target);
     this.#stream = step.expect_stream;
+    context.timers.set(step.id, this.#timer);
   }
 
   async begin(): Promise<Finish | void> {
     const [step, context] = [this.#step, this.#context];
     if ("repeat" in step && step.repeat) {
       const { last, unmet } = await repeatCall(step, context, this.#place, () => this.#sender()());
+      if (unmet && !last.error) this.#timer.giveUp();
       return this.#check([last], unmet);
     }
     if ("all_pages" in step && step.all_pages) {
@@ -146,7 +152,8 @@ class Call {
           ? undefined
           : (event) => holds(eventView(event), until, place.at("expect_stream", "until")),
         grace,
-        onPayload(payload) {
+        onPayload: (payload) => {
+          this.#timer.heard();
           run.leftovers.saw(payload, opening);
           sending?.saw(payload);
           run.workload?.saw(payload);
@@ -170,6 +177,7 @@ class Call {
             );
           }
           if (opening) run.leftovers.sending(opening, agent);
+          this.#timer.start();
           return send(deadline);
         });
         const received = await receive(reply, readOptions);
@@ -185,8 +193,9 @@ class Call {
         return received;
       } catch (error) {
         if (showsAccess) target.learn(sends, error);
-        if (timeoutMs === undefined || !(error instanceof A2ashError)) throw error;
-        if (error.code !== "timeout") throw error;
+        if (!(error instanceof A2ashError) || error.code !== "timeout") throw error;
+        this.#timer.giveUp();
+        if (timeoutMs === undefined) throw error;
         const at = place.at("expect_stream", "timeout_ms");
         fail(at, `the stream was still open after ${formatDuration(timeoutMs)}`);
       }
@@ -203,11 +212,8 @@ class Call {
     const kept: StepResponse & { streams?: unknown } = answer.events
       ? { ...answer, streams }
       : answer;
-    const { elapsed, spread = 0 } = answer;
-    // An error that was not asked for often comes at once, and would flatter the percentiles.
-    if (elapsed !== undefined && (!answer.error || expect_error || expect?.error)) {
-      context.times.push({ firstEvent: elapsed, answer: elapsed + spread });
-    }
+    const { state } = answer.outcome;
+    this.#timer.succeeded = !answer.error && !(state && UNSUCCESSFUL.includes(stateName(state)));
     context.putLast(reply.exchange);
     noteOrigin(answer, reply.exchange);
     context.name(id, kept);

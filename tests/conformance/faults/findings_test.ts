@@ -37,7 +37,10 @@ Deno.test("one cause is one entry", async () => {
   ] as const;
   for (const [id, fault] of cases) {
     const { causes, failed, reason } = await runUnder(fault);
-    assert.deepEqual([causes.map(({ id }) => id), reason], [[id], "1 MUST test failed"]);
+    assert.deepEqual(causes.map(({ id }) => id), [id]);
+    const musts = failed.filter(({ blocking }) => blocking).length;
+    const counted = musts > 1 ? `${musts} MUST tests failed, with 1 cause` : "1 MUST test failed";
+    assert.equal(reason, counted);
     assert.equal(causes[0].alsoFails!.length, failed.length - 1);
     assert.ok(failed.length > 1);
   }
