@@ -96,7 +96,8 @@ export class Credentials {
     }
     const own = this.#named.filter(({ hostname }) => hostKey(hostname) === hostKey(url.hostname));
     const homes = own.length > 0 ? own : this.#named;
-    if (url.protocol === "http:" && homes.every(({ protocol }) => protocol === "https:")) {
+    const isEncrypted = homes.length > 0 && homes.every(({ protocol }) => protocol === "https:");
+    if (url.protocol === "http:" && isEncrypted) {
       const home = homes[0].origin;
       const message = `Cannot send credentials for ${home} unencrypted to ${url.origin}`;
       const hint = `if it serves TLS too, pass --map-origin ${url.origin}=${home}`;
@@ -115,9 +116,8 @@ export class Credentials {
     if (objection && this.#options.cert && request.url.startsWith("https:")) throw objection;
     if (objection) return request;
     const open = Object.entries(this.#options.headers ?? {})
-      .filter((header) => !isSecretName(...header)).map((
-        [name, value],
-      ) => [name.toLowerCase(), value]);
+      .filter((header) => !isSecretName(...header))
+      .map(([name, value]) => [name.toLowerCase(), value]);
     return { ...request, headers: { ...request.headers, ...Object.fromEntries(open) } };
   }
 

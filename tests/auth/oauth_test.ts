@@ -73,3 +73,41 @@ Deno.test("each slow_down adds five seconds to every later poll (RFC 8628 §3.5)
     sleep.mock.restore();
   }
 });
+
+Deno.test("a login survives the harmless deviations of real providers", async () => {
+  const page = "https://id.example.test/device";
+  const offer = { device_code: "d", user_code: "u", verification_url: page, expires_in: 600 };
+  const deviations = [
+    { refresh_token: null, expires_in: null },
+    { refresh_token: "", error: "" },
+    { scope: ["read"] },
+    { token_type: undefined },
+  ];
+  for (const deviation of deviations) {
+    await using provider = Deno.serve(
+      { hostname: "127.0.0.1", port: 0, onListen() {} },
+      ({ url }) =>
+        url.endsWith("/device")
+          ? Response.json({ ...offer, interval: "0.001" })
+          : Response.json({ access_token: "the-token", token_type: "Bearer", ...deviation }),
+    );
+    const origin = `http://127.0.0.1:${provider.addr.port}`;
+    const prompt = mock.fn();
+    const { accessToken, refreshToken } = await GRANTS["device-code"]({
+      registration: { clientId: "c", deviceUrl: `${origin}/device`, tokenUrl: `${origin}/token` },
+      route: routeOf({}),
+      prompt,
+    });
+    assert.deepEqual([accessToken, refreshToken], ["the-token", undefined]);
+    assert.deepEqual(prompt.mock.calls[0].arguments, [page, "u"]);
+  }
+});
+
+Deno.test("a login that was stopped does not wait for the browser", async () => {
+  const login = GRANTS["authorization-code"]({
+    registration: { clientId: "c", authorizationUrl: "https://id.example.test/authorize" },
+    route: { ...routeOf({}), signal: AbortSignal.abort() },
+    prompt() {},
+  });
+  await assert.rejects(login, { name: "AbortError" });
+});

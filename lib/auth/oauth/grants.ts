@@ -1,7 +1,7 @@
 /** The OAuth 2 flows: each ends in tokens. */
 import { oauth } from "../../deps/oauth4webapi.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
-import { Deadline } from "../../net/deadline.ts";
+import { abortable, Deadline } from "../../net/deadline.ts";
 import { isLoopback } from "../../net/hosts.ts";
 import type { Route } from "../third_party_fetch.ts";
 import { asClient, grant, readAnswer, refusedBy } from "./token_endpoint.ts";
@@ -100,7 +100,7 @@ async function authorizationCode(attempt: Attempt): Promise<Tokens> {
   const { registration, route } = attempt;
   const [verifier, state] = [oauth.generateRandomCodeVerifier(), oauth.generateRandomState()];
   using deadline = waitForUser(attempt);
-  await using callback = listenForBrowser(attempt.redirectUri ?? REDIRECT_URI, state, deadline);
+  await using callback = listenForBrowser(attempt.redirectUri ?? REDIRECT_URI, state);
   const page = new URL(registration.authorizationUrl!);
   const query = {
     response_type: "code",
@@ -116,7 +116,8 @@ async function authorizationCode(attempt: Attempt): Promise<Tokens> {
   for (const [name, value] of Object.entries(query)) page.searchParams.set(name, value);
   attempt.prompt(page.href);
 
-  const { code, error, error_description, iss } = Object.fromEntries(await callback.answer);
+  const answer = await abortable(callback.answer, deadline.signal);
+  const { code, error, error_description, iss } = Object.fromEntries(answer);
   if (!code) throw refusedBy(registration.authorizationUrl!, error ?? "no code", error_description);
   // RFC 9207: a code from one provider must not be handed to another.
   if (iss && registration.issuer && iss !== registration.issuer) {
@@ -140,7 +141,7 @@ interface Callback extends AsyncDisposable {
 }
 
 /** Waits on loopback for the one request that carries `state` (RFC 8252 §7.3). */
-function listenForBrowser(uri: string, state: string, { signal }: Deadline): Callback {
+function listenForBrowser(uri: string, state: string): Callback {
   const url = URL.parse(uri);
   if (url?.protocol !== "http:" || !isLoopback(url.hostname)) {
     throw new A2ashError(
@@ -151,7 +152,7 @@ function listenForBrowser(uri: string, state: string, { signal }: Deadline): Cal
       },
     );
   }
-  const { promise: answer, resolve, reject } = Promise.withResolvers<URLSearchParams>();
+  const { promise: answer, resolve } = Promise.withResolvers<URLSearchParams>();
   const hostname = url.hostname.replace(/^\[|]$/g, "").replace(/.*localhost$/, "127.0.0.1");
   try {
     const server = Deno.serve({ hostname, port: Number(url.port || 80), onListen() {} }, (got) => {
@@ -161,7 +162,6 @@ function listenForBrowser(uri: string, state: string, { signal }: Deadline): Cal
       const headers = { connection: "close" };
       return new Response("You can close this page and go back to the terminal.", { headers });
     });
-    signal.addEventListener("abort", () => reject(signal.reason));
     const bound = url.port === "0" ? uri.replace(":0", `:${server.addr.port}`) : uri;
     return { uri: bound, answer, [Symbol.asyncDispose]: () => server.shutdown() };
   } catch (cause) {

@@ -34,7 +34,7 @@ export interface LoginContext {
   route: Route;
   /** The agent's last login. It supplies what the choices leave out, and pins the provider. */
   earlier?: Registration;
-  /** Internal hosts that the card may name. */
+  /** Internal hosts that a card or a provider may name. */
   allowed?: AllowedHosts;
   /** Gets the agent's card and the URL that served it. It is called only if no provider is named. */
   findCard(): Promise<{ card: AgentCard; url?: URL }>;
@@ -59,7 +59,7 @@ export async function planLogin(
 ): Promise<Registration> {
   const { earlier, route } = context;
   const offer: Offer = choices.issuer || choices.tokenUrl
-    ? await offerOfUser(choices, route)
+    ? await offerOfUser(choices, context)
     : earlier?.namedBy === "user"
     ? { flows: [earlier], checkUrl: String, namedBy: "user" }
     : await offerOfCard(context);
@@ -102,7 +102,10 @@ function register(offer: Offer, choices: LoginChoices, earlier?: Registration): 
   };
 }
 
-async function offerOfUser(choices: LoginChoices, route: Route): Promise<Offer> {
+async function offerOfUser(
+  choices: LoginChoices,
+  { route, allowed }: LoginContext,
+): Promise<Offer> {
   const [issuer, token] = [choices.issuer, choices.tokenUrl].map(typedUrl);
   const flows: OfferedFlow[] = issuer
     ? await flowsOfIssuer(issuer, route)
@@ -110,7 +113,8 @@ async function offerOfUser(choices: LoginChoices, route: Route): Promise<Offer> 
   const typed = [issuer?.origin, token?.origin];
   return {
     flows: flows.map((flow) => ({ ...flow, tokenUrl: token?.href ?? flow.tokenUrl })),
-    checkUrl: (url) => typed.includes(URL.parse(url)?.origin ?? "") ? url : safeUrl(url, issuer),
+    checkUrl: (url) =>
+      typed.includes(URL.parse(url)?.origin ?? "") ? url : safeUrl(url, issuer, allowed),
     namedBy: "user",
   };
 }

@@ -2,6 +2,7 @@ import { oauth } from "../../deps/oauth4webapi.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import { excerpt, isObject, members, parseJson } from "../../protocol/json.ts";
 import { cut } from "../../protocol/secrets.ts";
+import type { JsonObject } from "../../protocol/types.ts";
 import { ask, type Route } from "../third_party_fetch.ts";
 import type { Registration, Tokens } from "./types.ts";
 
@@ -20,8 +21,8 @@ const HINTS = new Map([
   ["expired_token", "the code has expired: log in again"],
 ]);
 
-/** Sends one request of a flow, as the given client. */
-export type Exchanger = (
+/** Sends one request of a flow, with one way of proving who the client is. */
+type Send = (
   proof: oauth.ClientAuth,
   options: oauth.TokenEndpointRequestOptions,
 ) => Promise<Response>;
@@ -33,7 +34,7 @@ export type Exchanger = (
 export async function asClient(
   { clientSecret }: Registration,
   route: Route,
-  send: Exchanger,
+  send: Send,
 ): Promise<Response> {
   const options: oauth.TokenEndpointRequestOptions = {
     // planLogin has already refused the unencrypted URLs that are unsafe.
@@ -61,8 +62,7 @@ export async function readAnswer<T>(
 ): Promise<T> {
   const text = await response.text();
   const json = parseJson(text);
-  // The ID token is dropped: a2ash does not use it, and without an issuer it cannot be validated.
-  const { id_token: _, ...fields } = members(json);
+  const fields = repaired(members(json));
   if (typeof fields.error === "string") {
     throw refusedBy(url, fields.error, secrets.maskData(fields.error_description));
   }
@@ -78,6 +78,21 @@ export async function readAnswer<T>(
   } catch (error) {
     throw new A2ashError("protocol", `Cannot read the answer from ${url}: ${messageOf(error)}`);
   }
+}
+
+/** Repairs the harmless deviations for which the library would refuse a provider's whole answer. */
+function repaired(answer: JsonObject): JsonObject {
+  // a2ash uses neither of these, and without an issuer an ID token cannot be validated.
+  const { id_token: _, scope: __, ...used } = answer;
+  const given = Object.entries(used).filter(([, value]) => value !== null && value !== "");
+  const fields = Object.fromEntries(given);
+  return {
+    token_type: "Bearer",
+    // Google spells it this way.
+    verification_uri: fields.verification_url,
+    ...fields,
+    interval: Number(fields.interval) > 0 ? Number(fields.interval) : undefined,
+  };
 }
 
 /** The error for a provider's refusal. */
@@ -100,9 +115,8 @@ export async function grant(
   { grant_type: type, ...parameters }: Record<string, string>,
 ): Promise<Tokens> {
   const url = (type === "refresh_token" && registration.refreshUrl) || registration.tokenUrl;
-  const [server, client] = [{ issuer: url, token_endpoint: url }, {
-    client_id: registration.clientId,
-  }];
+  const server = { issuer: url, token_endpoint: url };
+  const client = { client_id: registration.clientId };
   const response = await asClient(
     registration,
     route,

@@ -55,13 +55,15 @@ export function canRenew({ flow, refreshToken }: Login): boolean {
   return flow === "client-credentials" || refreshToken !== undefined;
 }
 
+/** Whether a login's token is due for renewal, or is the one that was refused. */
+export function isStale({ accessToken, renewAt }: Login, refused?: string): boolean {
+  return accessToken === refused || Date.now() >= (renewAt ?? Infinity);
+}
+
 /** Gives the token of a stored login, and renews it when it is due or has been refused. */
 export function storedToken(path: string, key: string, login: Login, route: Route): TokenSource {
-  const isUsable = ({ accessToken, renewAt = Infinity }: Login, refused?: string): boolean =>
-    accessToken !== refused && Date.now() < renewAt;
-
   return async (refused) => {
-    if (isUsable(login, refused)) return login.accessToken;
+    if (!isStale(login, refused)) return login.accessToken;
     // A refresh token may work only once, so it is read, spent and replaced under one lock.
     login = await updateLogins(path, async (logins) => {
       const latest = logins.get(key);
@@ -71,7 +73,7 @@ export function storedToken(path: string, key: string, login: Login, route: Rout
           hint,
         });
       }
-      if (isUsable(latest, refused) || !canRenew(latest)) return latest;
+      if (!isStale(latest, refused) || !canRenew(latest)) return latest;
       route.secrets.add(latest.clientSecret, latest.refreshToken);
       const { renew }: typeof import("./grants.ts") = await import(
         import.meta.resolve("./grants.ts")

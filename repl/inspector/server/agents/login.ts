@@ -2,7 +2,7 @@
 import type { TokenSource } from "../../../../lib/auth/credentials.ts";
 import { GRANTS, renew } from "../../../../lib/auth/oauth/grants.ts";
 import { planLogin } from "../../../../lib/auth/oauth/login.ts";
-import { canRenew } from "../../../../lib/auth/oauth/token_store.ts";
+import { canRenew, isStale } from "../../../../lib/auth/oauth/token_store.ts";
 import type { Login } from "../../../../lib/auth/oauth/types.ts";
 import type { Route } from "../../../../lib/auth/third_party_fetch.ts";
 import type { Session } from "../../../../lib/client/session/session.ts";
@@ -66,8 +66,7 @@ function tokenSource(login: Login, route: Route): TokenSource {
   let renewal: Promise<unknown> | undefined;
   return async (refused) => {
     route.secrets.add(login.refreshToken);
-    const isStale = login.accessToken === refused || Date.now() >= (login.renewAt ?? Infinity);
-    if (isStale && canRenew(login)) {
+    if (isStale(login, refused) && canRenew(login)) {
       // A refresh token may work only once, so calls that overlap share one renewal.
       await (renewal ??= renew(login, route).then((tokens) => login = { ...login, ...tokens })
         .finally(() => renewal = undefined));
