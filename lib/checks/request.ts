@@ -6,7 +6,7 @@ import { dialectOf } from "../protocol/model/dialect.ts";
 import { methodName, OPERATIONS } from "../protocol/operations.ts";
 import type { AgentCard } from "../protocol/types.ts";
 import { cite } from "./citation.ts";
-import { type Call, mediaType } from "./response.ts";
+import { type Call, isJsonType, mediaType } from "./response.ts";
 import { reportTo, type Rule } from "./rules.ts";
 import { ShapeCheck } from "./shape.ts";
 
@@ -97,7 +97,7 @@ export function checkRequest(read: ReadRequest, card?: AgentCard): Finding[] {
       return findings;
     }
     const type = mediaType(request.headers);
-    if (!/^application\/(.+\+)?json$/.test(type)) {
+    if (!isJsonType(type)) {
       flag("request-content-type", "$", `The request's content type is ${excerpt(type)}`);
     }
     if (envelope) checkEnvelope(read, flag);

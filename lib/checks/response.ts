@@ -2,7 +2,7 @@ import { decode } from "../protocol/model/decode.ts";
 import { type Dialect, dialectOf } from "../protocol/model/dialect.ts";
 import { BINDINGS } from "../protocol/endpoint.ts";
 import type { Frame } from "../protocol/exchange.ts";
-import { excerpt, isObject, members, parseJson } from "../protocol/json.ts";
+import { excerpt, isObject, jsonEquals, members, parseJson } from "../protocol/json.ts";
 import { type OperationName, OPERATIONS } from "../protocol/operations.ts";
 import type { Binding, JsonObject, StreamResponse, Version } from "../protocol/types.ts";
 import { LifecycleCheck } from "./lifecycle.ts";
@@ -43,6 +43,11 @@ export function mediaType(headers: Record<string, string>): string {
   return (headers["content-type"] ?? "").split(";", 1)[0].trim().toLowerCase();
 }
 
+/** Whether a media type is `application/json`, or a kind of it such as `application/a2a+json`. */
+export function isJsonType(type: string): boolean {
+  return /^application\/(.+\+)?json$/.test(type);
+}
+
 /** Runs every check on one response, frame by frame as it arrives. */
 export class Inspection {
   readonly #call: Call;
@@ -62,8 +67,7 @@ export class Inspection {
 
   /**
    * `excused` holds the ids of tasks that began with a malformed message of ours. Their shape is
-   * not
-   * checked. If this call begins such a task, its id is added.
+   * not checked. If this call begins such a task, its id is added.
    */
   constructor(call: Call, report: Report, excused: Set<unknown>) {
     const { operation, params } = call;
@@ -127,7 +131,7 @@ export class Inspection {
       if (this.#type === "text/event-stream") return;
       const message = `The stream is ${excerpt(this.#type)}, not text/event-stream`;
       this.#report("stream-content-type", "$", message);
-    } else if (!/^application\/(.+\+)?json$/.test(this.#type)) {
+    } else if (!isJsonType(this.#type)) {
       this.#report("content-type", "$", `The content type is ${excerpt(this.#type)}, not JSON`);
     } else if (this.#dialect === "0.3-json" && this.#type !== "application/json") {
       const message = `The content type is ${excerpt(this.#type)}, not application/json`;
@@ -152,7 +156,7 @@ export class Inspection {
       this.#report("jsonrpc-version", "$.jsonrpc", `jsonrpc is ${excerpt(jsonrpc)}, not "2.0"`);
     }
     // An agent that refuses a request before it has read the id answers with null (JSON-RPC §5).
-    if (id !== this.#call.id && this.#call.id !== undefined && !(id === null && error)) {
+    if (this.#call.id !== undefined && !jsonEquals(id, this.#call.id) && !(id === null && error)) {
       const message = `The response id is ${excerpt(id)}, not ${excerpt(this.#call.id)}`;
       this.#report("jsonrpc-id", "$.id", message);
     }

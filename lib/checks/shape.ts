@@ -92,7 +92,7 @@ const SCALARS: Record<Scalar, Check> = {
   },
   bytes(value, walk, depth) {
     if (typeof value !== "string") walk.wrongType(depth, value, "a string");
-    else if (NOT_BASE64.test(value)) {
+    else if (!isBase64(value)) {
       walk.fault(depth, "field-type", `must be base64, not ${excerpt(value, 40)}`);
     } else if (walk.dialect === "0.3-proto" && looksEncodedTwice(value)) {
       walk.fault(
@@ -289,6 +289,13 @@ function checkOneof(
   const fix = member ? `Write { "${member}": { … } }, with no "type"` : undefined;
   const problem = `must have exactly one of ${names}; it has ${chosen || "none"}`;
   walk.fault(depth, "field-oneof", problem, { fix });
+}
+
+/** Either alphabet is lawful, with or without padding. A decoder stops at padding, or fails. */
+function isBase64(text: string): boolean {
+  const padded = text.indexOf("=");
+  const length = padded < 0 ? text.length : padded;
+  return !NOT_BASE64.test(text) && length % 4 !== 1 && /^={0,2}$/.test(text.slice(length));
 }
 
 function isEmpty(value: unknown): boolean {

@@ -118,7 +118,8 @@ export function jsonEquals(a: unknown, b: unknown): boolean {
   if (isNumeric(a) && isNumeric(b)) return numericValue(a) == numericValue(b);
   if (!isObject(a) || !isObject(b)) return a === b;
   const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => jsonEquals(a[key], b[key]));
+  return keys.length === Object.keys(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && jsonEquals(a[key], b[key]));
 }
 
 /** Writes a path as `$.skills[0].tags`. */
