@@ -1,5 +1,6 @@
 import { mime } from "../deps/mime.ts";
 import { A2ashError } from "../protocol/error.ts";
+import { percentDecoded } from "../protocol/percent.ts";
 import type { Part } from "../protocol/types.ts";
 import { formatSize } from "../protocol/units.ts";
 import { fileError } from "../store/read.ts";
@@ -31,7 +32,8 @@ export interface FileOptions {
 export function file(source: string | URL | Uint8Array, options: FileOptions = {}): Part {
   const text = source instanceof Uint8Array ? "" : String(source);
   const url = text.includes("://") ? URL.parse(text) : null;
-  const filename = options.filename ?? ((url?.pathname ?? text).split(/[\\/]/).at(-1) || undefined);
+  const path = url ? percentDecoded(url.pathname) : text;
+  const filename = options.filename ?? (path.split(/[\\/]/).at(-1) || undefined);
   const mediaType = options.mediaType ?? mime.getType(filename ?? "") ?? "application/octet-stream";
   if (url && url.protocol !== "file:") return { url: text, filename, mediaType };
   const bytes = source instanceof Uint8Array ? source : read(url ?? text);

@@ -27,7 +27,7 @@ export function data(value: unknown): Part {
  */
 export function toMessage(input: Input): Message {
   const given = isObject(input) && "parts" in input ? input : { parts: [input].flat() };
-  const parts = (given.parts as unknown[]).map(toPart);
+  const parts = [given.parts].flat().map(toPart);
   if (parts.length === 0) throw new A2ashError("usage", "Cannot send a message with no parts");
   return { messageId: crypto.randomUUID(), role: "ROLE_USER", ...given, parts };
 }

@@ -66,13 +66,14 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
         `Cannot read "${bind ? webhookUrl : webhookBind}" as an address`,
       );
     }
+    // A URL forgets the ports 80 and 443, so the port is read from what was typed.
+    const port = Number(/(?:^|:)(\d+)\/?$/.exec(webhookBind)?.[1] ?? 0);
     try {
-      const address = { hostname: bind.hostname.replace(/^\[|]$/g, ""), port: Number(bind.port) };
+      const address = { hostname: bind.hostname.replace(/^\[|]$/g, ""), port };
       this.#server = Deno.serve({ ...address, onListen() {} }, (request) => this.#take(request));
     } catch (cause) {
-      throw new A2ashError("usage", `Cannot listen on ${bind.host}: ${messageOf(cause)}`, {
-        cause,
-      });
+      const message = `Cannot listen on ${bind.hostname}:${port}: ${messageOf(cause)}`;
+      throw new A2ashError("usage", message, { cause });
     }
     const url = outside ?? new URL(`http://${bind.hostname}:${this.#server.addr.port}`);
     this.#webhook = new Webhook(url, {
@@ -94,7 +95,12 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
   async register(agent: Agent, task: TaskRef, options?: CallOptions): Promise<void> {
     const taskId = taskIdOf(task);
     this.#ended.set(taskId, false);
-    const { id } = await agent.createPushConfig(taskId, this.config, options);
+    const { id } = await agent.createPushConfig(taskId, this.config, options).catch((error) => {
+      // The loop over the deliveries must not wait for a task that will send none.
+      this.#ended.delete(taskId);
+      this.#wake();
+      throw error;
+    });
     if (id) this.#unregister.push(() => agent.deletePushConfig(taskId, id, { timeout: 2000 }));
     // A task that ended before it was registered will never be heard of.
     const { status } = await agent.call("get_task", { id: taskId, historyLength: 0 }, options);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { connect, startDemoAgent } from "../../mod.ts";
+import { connect, listen, startDemoAgent } from "../../mod.ts";
 import { serve, status } from "../support/agents/mock.ts";
 import { a2ash } from "../support/cli.ts";
 import { start } from "./running.ts";
@@ -63,4 +63,13 @@ Deno.test("listen fails on a port that is taken, or an agent that does not push"
   const refused = await a2ash(["listen", "t-1", "-a", demo.url]);
   assert.equal(refused.code, 1);
   assert.match(refused.stderr, /PushNotificationNotSupported/);
+});
+
+Deno.test("a receiver that is given port 80 does not listen on another", async () => {
+  // The port may be taken, or be for root alone.
+  const where = await listen({ webhookBind: "80" }).then(
+    (receiver) => receiver.close().then(() => receiver.url),
+    ({ message }) => message,
+  );
+  assert.match(where, /^http:\/\/127\.0\.0\.1\/|^Cannot listen on 127\.0\.0\.1:80:/);
 });

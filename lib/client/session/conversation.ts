@@ -1,5 +1,5 @@
 import type { ResultEvent } from "../tasks/send.ts";
-import type { Result, ResultSource } from "../result.ts";
+import type { Result } from "../result.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import { stringifyJson } from "../../protocol/json.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
@@ -52,17 +52,17 @@ export class Conversation {
 
   /** Takes note of a result. */
   add({ result, request, streamed }: ResultEvent): void {
-    const { task, message, contextId, agent } = result;
+    const { task, message, contextId, exchanges } = result;
     this.latest = result;
     this.contextId = contextId;
     const size = weightOf(task ?? message);
     // A result keeps its exchanges alive after the log has dropped them.
-    const traffic = result.exchanges.reduce((sum, it) => sum + sizeOfExchange(it), 0);
+    const traffic = exchanges.reduce((sum, it) => sum + sizeOfExchange(it), 0);
     if (contextId) this.contexts.remember(contextId, result, size + traffic);
     if (task) this.tasks.remember(task.id, task, size);
     this.latestTaskId = task?.id ?? this.latestTaskId;
     if (!this.#records) return;
-    const kind = request ? "send" : lastOperation(agent) === "cancel_task" ? "cancel" : "read";
+    const kind = request ? "send" : exchanges[0]?.operation === "cancel_task" ? "cancel" : "read";
     this.turns.push({ kind, outcome: summaryOf(result), request, streamed });
     this.#turnsSize += sizeOfTurn(this.turns.at(-1)!);
     while (this.#turnsSize > this.#maxSize && this.turns.length > 1) {
@@ -87,12 +87,6 @@ export class Conversation {
   note(task: Task): void {
     this.tasks.remember(task.id, task, weightOf(task));
   }
-}
-
-function lastOperation({ traffic }: ResultSource): string | undefined {
-  return traffic.findLast(({ operation, duration }) =>
-    operation !== "push" && duration !== undefined
-  )?.operation;
 }
 
 function sizeOfTurn(turn: RecordedTurn): number {

@@ -4,7 +4,7 @@ import type { Agent } from "../agent.ts";
 import type { CallOptions } from "../options.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { Exchange, WireRequest } from "../../protocol/exchange.ts";
-import { isObject, members, parseJson, stringifyJson } from "../../protocol/json.ts";
+import { excerpt, isObject, members, parseJson, stringifyJson } from "../../protocol/json.ts";
 import type { Binding } from "../../protocol/types.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
 import { isSlimUrl } from "../../net/slim_address.ts";
@@ -52,7 +52,8 @@ export async function resend(
   const draft = isObject(given) && "url" in given
     ? given as Draft
     : draftOf(agents[0].log, given as ExchangeRef);
-  const url = new URL(draft.url);
+  const url = URL.parse(draft.url);
+  if (!url) throw new A2ashError("usage", `Cannot read ${excerpt(draft.url)} as a URL`);
   const headers = Object.entries(draft.headers ?? {});
   const credentials = JSON.stringify([headers, draft.url]).includes(MASKED);
   for (const [name, value] of [...url.searchParams]) {

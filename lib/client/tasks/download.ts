@@ -4,6 +4,7 @@ import { isOutOfReach } from "../../net/out_of_reach.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import type { WireRequest } from "../../protocol/exchange.ts";
 import { excerpt } from "../../protocol/json.ts";
+import { percentDecoded } from "../../protocol/percent.ts";
 import type { Secrets } from "../../protocol/secrets.ts";
 import { fileError } from "../../store/read.ts";
 import { statIfAny, writeNew } from "../../store/write.ts";
@@ -79,7 +80,9 @@ export async function fetchFile(
 
 /** The agent's name for a file, without folders, leading dots, control characters or credentials. */
 function safeName({ filename, url, mediaType }: ResultFile, secrets: Secrets): string {
-  const path = secrets.forAnswers.mask(filename ?? URL.parse(url ?? "")?.pathname ?? "");
+  const path = secrets.forAnswers.mask(
+    filename ?? percentDecoded(URL.parse(url ?? "")?.pathname ?? ""),
+  );
   const given = path.split(/[\\/]/).at(-1)!.slice(-255);
   const cleaned = given.toWellFormed().replace(/[\p{C}<>:"|?*]/gu, "_").replace(
     /^[\s.-]+|[\s.]+$/g,

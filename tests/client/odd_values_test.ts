@@ -1,0 +1,49 @@
+/** Lawful but unusual values are taken as they are, and broken ones are reported. */
+import assert from "node:assert/strict";
+import { jsonEquals } from "../../lib/protocol/json.ts";
+import { connect, file, startTap } from "../../mod.ts";
+import { answer, serve, serveAgent, task } from "../support/agents/mock.ts";
+import { tempDir } from "../support/cli.ts";
+import { until } from "../tap/raw.ts";
+
+Deno.test("an agent that echoes a 64-bit request id is not accused of changing it", async () => {
+  const envelope = '"jsonrpc":"2.0","id":12345678901234567890';
+  const headers = { "content-type": "application/json", "a2a-version": "1.0" };
+  const result = JSON.stringify(task("COMPLETED"));
+  await using server = serveAgent(() =>
+    new Response(`{${envelope},"result":${result}}`, { headers })
+  );
+  await using tap = await startTap(server.url);
+  const body = `{${envelope},"method":"GetTask","params":{"id":"t-1"}}`;
+  await (await fetch(tap.url, { method: "POST", headers, body })).text();
+  const ended = () => tap.traffic.find(({ request, duration }) => request.body && duration);
+  await until(ended);
+  const { operation, findings } = ended();
+  assert.deepEqual([operation, findings], ["get_task", []]);
+});
+
+Deno.test("objects with different keys are not equal", () => {
+  assert.ok(!jsonEquals({ message: undefined }, { timestamp: "now" }));
+});
+
+Deno.test("a file whose base64 would lose bytes in decoding is reported", async () => {
+  const samples = { "YQ==": 0, "YQ": 0, "-_-_": 0, "": 0, "YQ==Yg==": 1, "YWJjZ": 1, "YQ===": 1 };
+  for (const [raw, faults] of Object.entries(samples)) {
+    const artifacts = [{ artifactId: "a", parts: [{ raw }] }];
+    await using server = serveAgent((seen) => answer(seen, { ...task("COMPLETED"), artifacts }));
+    await using agent = await connect(server.url);
+    assert.equal((await agent.getTask("t-1")).findings.length, faults, raw);
+  }
+});
+
+Deno.test("a file that is named by its URL has its name without percent-encoding", async () => {
+  await using dir = await tempDir();
+  await using files = serve(() => new Response("text"));
+  const url = `${files.url}/..%2Fmy%20r%C3%A9sum%C3%A9.txt`;
+  assert.equal(file(url).filename, "my résumé.txt");
+  const artifacts = [{ artifactId: "a", parts: [{ url }] }];
+  await using server = serveAgent((seen) => answer(seen, { ...task("COMPLETED"), artifacts }));
+  await using agent = await connect(server.url);
+  const paths = await (await agent.getTask("t-1")).download(dir.path);
+  assert.deepEqual(paths, [`${dir.path}/my résumé.txt`]);
+});
