@@ -114,3 +114,17 @@ card:
   Deno.writeTextFileSync(path, "replies: [{ say: Mine }]\n");
   await assert.rejects(tap.save(path), /is no recorded mock/);
 });
+
+Deno.test("a call whose answer is missing from a HAR file is not played as a cut", async () => {
+  await using folder = await tempDir();
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url);
+  for (const text of ["one", "two"]) await agent.send(text);
+  const har = JSON.parse(harFile(agent.session.log));
+  delete har.log.entries.at(-1).response.content.text;
+  Deno.writeTextFileSync(`${folder.path}/calls.har`, JSON.stringify(har));
+  await using mock = await startMock(`${folder.path}/calls.har`);
+  await using played = await connect(mock.url);
+  assert.equal((await played.send("one")).text, "Echo: one");
+  assert.match((await played.send("two")).text, /has no reply that fits/);
+});

@@ -89,7 +89,10 @@ export class Recording {
     const status = response?.status ?? 0;
     if (status === 401 || (status >= 300 && status < 400)) return undefined;
     const isMalformed = findings.some(({ by, level }) => by === "caller" && level === "error");
-    if (isMalformed && framesOf(exchange)[0]?.error) return undefined;
+    const first = firstAnswerOf(exchange);
+    if (isMalformed && first?.error) return undefined;
+    // An answer that cannot be read, such as one whose body a browser left out, cannot be played.
+    if (!first && !failure) return undefined;
     this.isFull = this.#count >= MAX_TURNS || this.#size > MAX_SIZE;
     if (this.isFull) return undefined;
 
@@ -105,7 +108,7 @@ export class Recording {
       before,
       builder: new TaskBuilder(before),
       followUps: [],
-      isUnanswered: !response,
+      isUnanswered: !first && failure === HUNG_UP,
     };
     if (jsonEquals(turn.when, {})) turn.when = { text: { equals: "" } };
     (asker?.followUps ?? this.#firstTurns).push(turn);
@@ -142,12 +145,14 @@ function sizeOfContent(result: unknown): number {
   return JSON.stringify(members(members(artifactUpdate).artifact).parts ?? result).length;
 }
 
-function framesOf({ events, response, binding }: Exchange): Frame[] {
-  if (!response) return [];
-  const raws = events.length > 0 ? events : response.body === undefined ? [] : [{
-    text: response.body,
-  }];
-  return raws.map((raw) => unwrap(raw, binding, response.status));
+function framesOf({ events, response, binding }: Exchange): IteratorObject<Frame> {
+  const bodies = response ? [{ text: response.body ?? "" }] : [];
+  return (events.length > 0 ? events : bodies).values()
+    .map((raw) => unwrap(raw, binding, response?.status ?? 200));
+}
+
+function firstAnswerOf(exchange: Exchange): Frame | undefined {
+  return framesOf(exchange).find(({ result, error }) => error || result !== undefined);
 }
 
 /**

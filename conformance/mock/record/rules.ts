@@ -29,7 +29,7 @@ export interface RecordedTurn {
   /** The messages that answered this turn's question. */
   followUps: RecordedTurn[];
   error?: WireError;
-  /** Whether the caller gave up before the agent had sent anything. */
+  /** Whether the caller gave up before the agent had sent any event. */
   isUnanswered: boolean;
   isStreamed?: boolean;
   /** Whether the connection broke during the answer. */
