@@ -1,4 +1,4 @@
-# A2A 0.3 leaves most of this to the agent (§7.9). What it does ask is in v03.acts.yaml.
+# A2A 0.3 leaves most of this to the agent (§7.9). What it does ask is in v03/streams.acts.yaml.
 acts_version: "1.0"
 spec_version: "1.0"
 suites:
