@@ -1,10 +1,10 @@
-// The walk in docs/second-hop.md, with two real Google ADK agents.
+// The walk in docs/guides/second-hop.md, with two real Google ADK agents.
 import assert from "node:assert/strict";
 import { a2ash, tempDir } from "../support/cli.ts";
 import { serving } from "../tap/serving.ts";
 import { startAdkTeamMember } from "./frameworks.ts";
 
-const PAGE = Deno.readTextFileSync(new URL("../../docs/second-hop.md", import.meta.url));
+const PAGE = Deno.readTextFileSync(new URL("../../docs/guides/second-hop.md", import.meta.url));
 const SCENARIO = /^```yaml\n(# budget.yaml[^]*?)^```/m.exec(PAGE)![1];
 
 Deno.test("a wrong answer is found through a tap, and the planner is tested without the worker", async () => {

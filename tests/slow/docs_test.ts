@@ -6,7 +6,7 @@ import { connect, runScenarios, startDemoAgent } from "../../mod.ts";
 import { cleanEnv, CLI, tempDir } from "../support/cli.ts";
 
 const ROOT = dirname(CLI);
-const PAGES = globSync(["*.md", "docs/*.md"], { cwd: ROOT });
+const PAGES = globSync(["*.md", "docs/**/*.md", "conformance/**/*.md"], { cwd: ROOT });
 /** Lines that need another host, a browser or another shell, or that run until they are stopped. */
 const NOT_RUN =
   /example\.com|a2ash (inspect|listen|tap|mock|demo-server|auth login)|fpath|fish|npx |deno |npm |git clone|docker /;
