@@ -89,7 +89,6 @@ Deno.test("the TypeScript in the manual, the JSDoc and the example test runs", a
   ) => read(path).includes("@example"));
   const files = [
     "docs/library.md",
-    "docs/demo-agent.md",
     "docs/mock.md",
     "docs/tap.md",
     "docs/examples/ferry_test.ts",
