@@ -1,5 +1,5 @@
 import { A2ashError } from "../protocol/error.ts";
-import type { WireRequest } from "../protocol/exchange.ts";
+import type { Exchange, WireRequest } from "../protocol/exchange.ts";
 import { isSecretName, type Secrets } from "../protocol/secrets.ts";
 import { apiKeySchemeOf } from "./schemes.ts";
 import type { AgentCard } from "../protocol/types.ts";
@@ -38,6 +38,8 @@ export class Credentials {
   readonly #secrets: Secrets;
   readonly #headers: Record<string, string> = {};
   #token?: string;
+  /** When the token last changed, on the clock of `Exchange.startedAt`. */
+  #tokenSince = 0;
 
   /**
    * `named` are the URLs that the user gave. Each credential is added to `secrets`.
@@ -159,8 +161,10 @@ export class Credentials {
     return { ...request, url: url.href, headers };
   }
 
-  /** Asks for a new token after a refusal, and tells whether there is one to try. */
-  async renew(): Promise<boolean> {
+  /** Asks for a new token after an exchange that was refused, and tells whether there is one to try. */
+  async renew({ startedAt }: Exchange): Promise<boolean> {
+    // Another call has got a new token meanwhile, which the agent has not refused.
+    if (this.#tokenSince > startedAt) return true;
     const { bearer } = this.#options;
     const refused = this.#token;
     if (typeof bearer === "function") this.#useToken(await bearer(refused));
@@ -170,7 +174,9 @@ export class Credentials {
   #useToken(token: string): void {
     const { apiKey, authHeader } = this.#options;
     const name = (!apiKey && authHeader) || "authorization";
+    const earlier = this.#token;
     this.#token = headerValue("the bearer token", token).replace(/^Bearer +/i, "");
+    if (this.#token !== earlier) this.#tokenSince = performance.timeOrigin + performance.now();
     this.#secrets.add(this.#token);
     this.#set(name, /^authorization$/i.test(name) ? `Bearer ${this.#token}` : this.#token);
   }

@@ -187,3 +187,25 @@ Deno.test("a file on another host is fetched without the client certificate", as
     assert.deepEqual([status, files.requests.length], [outcome, 1]);
   }
 });
+
+Deno.test("a call that is refused late uses the token that another call has got", async () => {
+  const firstDone = Promise.withResolvers<void>();
+  let refusals = 0;
+  await using agentServer = serveAgent(async (seen) => {
+    if (seen.headers.get("authorization") === "Bearer new-token") {
+      return answer(seen, { message: said("ok") });
+    }
+    if (++refusals === 2) await firstDone.promise;
+    return new Response("expired", { status: 401 });
+  });
+  const refused: string[] = [];
+  const bearer = (token?: string) => {
+    if (token) refused.push(token);
+    return Promise.resolve(refused.length > 0 ? "new-token" : "old-token");
+  };
+  await using agent = await connect(agentServer.url, { bearer });
+  const calls = [agent.send("one"), agent.send("two")];
+  await Promise.race(calls).finally(firstDone.resolve);
+  assert.deepEqual((await Promise.all(calls)).map(({ text }) => text), ["ok", "ok"]);
+  assert.ok(!refused.includes("new-token"));
+});

@@ -35,9 +35,9 @@ export interface Attempt {
 export async function deliver(attempt: Attempt): Promise<Reply> {
   const { connection, operation, deadline } = attempt;
   let reply = await open(attempt);
-  if (reply.status === 401 && await abortable(connection.credentials.renew(), deadline.signal)) {
-    reply = await open(attempt);
-  }
+  const renewed = reply.status === 401 &&
+    await abortable(connection.credentials.renew(reply.exchange), deadline.signal);
+  if (renewed) reply = await open(attempt);
   if (refusesMediaType(reply)) {
     wantPlainJson.add(connection);
     reply = await open(attempt);

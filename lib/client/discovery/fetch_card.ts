@@ -1,6 +1,7 @@
 import type { Credentials } from "../../auth/credentials.ts";
 import { checkCard } from "../../checks/card.ts";
 import { reportTo } from "../../checks/rules.ts";
+import { TooLarge } from "../../net/read_body.ts";
 import { decode } from "../../protocol/model/decode.ts";
 import { A2ashError } from "../../protocol/error.ts";
 import type { Exchange, Finding, WireRequest } from "../../protocol/exchange.ts";
@@ -16,7 +17,7 @@ import { whileBusy } from "../calls/retry.ts";
 /** The limit on the size of a card. */
 export const MAX_CARD_SIZE = 4 * 2 ** 20;
 /** Where an agent publishes its card (A2A §8.2). */
-export const CARD_PATH = "/.well-known/agent-card.json";
+const CARD_PATH = "/.well-known/agent-card.json";
 const LEGACY_CARD_PATH = "/.well-known/agent.json";
 
 /** A card, with where and how it was found. */
@@ -142,8 +143,7 @@ export async function requestCard(
       authorize,
       maxSize: MAX_CARD_SIZE,
     }).catch((error) => {
-      const large = error instanceof A2ashError && error.hint?.includes("--max-size");
-      throw large ? cardTooLarge(error.exchange?.request.url) : error;
+      throw error instanceof TooLarge ? cardTooLarge(error.exchange?.request.url) : error;
     });
     reply.close();
     return reply;
@@ -152,7 +152,8 @@ export async function requestCard(
   if (!credentials.any || ![401, 403].includes(reply.status)) return reply;
   const signed = (): Promise<Reply> => ask((request) => credentials.sign(request));
   const second = await signed();
-  const renewed = second.status === 401 && await abortable(credentials.renew(), deadline.signal);
+  const renewed = second.status === 401 &&
+    await abortable(credentials.renew(second.exchange), deadline.signal);
   return renewed ? await signed() : second;
 }
 
