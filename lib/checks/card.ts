@@ -1,14 +1,11 @@
 import { decode } from "../protocol/model/decode.ts";
 import { bindingOf, BINDINGS, traitsOf, versionOf } from "../protocol/endpoint.ts";
-import type { Finding } from "../protocol/exchange.ts";
+import { type Finding, MAX_FINDINGS } from "../protocol/exchange.ts";
 import { elements, excerpt, formatPath, isObject, members } from "../protocol/json.ts";
 import type { AgentCard, JsonObject } from "../protocol/types.ts";
 import { divergentRootUrl, strayEndpointKey } from "./card_endpoint.ts";
 import { type Report, reportTo } from "./rules.ts";
 import { ShapeCheck } from "./shape.ts";
-
-/** A card can hold a million faults; nobody reads past this many. */
-const MAX_FINDINGS = 1000;
 
 /** The verdict on an agent card. */
 export interface CardReport {

@@ -23,6 +23,9 @@ export interface Finding {
   by?: "caller" | "agent";
 }
 
+/** How many findings a card or an exchange keeps. It may have a million, and nobody reads on. */
+export const MAX_FINDINGS = 1000;
+
 /** What a saved file gives as the failure of an exchange that was still open. */
 export const NOT_ENDED = "The exchange had not ended";
 

@@ -8,7 +8,7 @@ import { BINDINGS, type Endpoint, traitsOf } from "../protocol/endpoint.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { readError } from "../protocol/wire_errors.ts";
 import type { Frame, WireRequest } from "../protocol/exchange.ts";
-import { isObject, members, parseJson, stringifyJson } from "../protocol/json.ts";
+import { isObject, jsonType, members, parseJson, stringifyJson } from "../protocol/json.ts";
 import {
   GRPC_SERVICES,
   OPERATION_NAMES,
@@ -118,7 +118,7 @@ export function identify(request: WireRequest, binding: Binding, base?: string):
     call.operation = OPERATION_NAMES.find((name) =>
       json.method !== undefined && OPERATIONS[name][version]?.jsonrpc === json.method
     );
-    if (["string", "number"].includes(typeof json.id)) call.id = json.id;
+    if (["string", "number"].includes(jsonType(json.id))) call.id = json.id;
     return { ...call, params: upgraded(members(json.params)) };
   }
   const route = matchRoute(request.method, url.pathname, version);

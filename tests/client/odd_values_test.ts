@@ -2,24 +2,25 @@
 import assert from "node:assert/strict";
 import { jsonEquals } from "../../lib/protocol/json.ts";
 import { connect, file, startTap } from "../../mod.ts";
-import { answer, serve, serveAgent, task } from "../support/agents/mock.ts";
+import { answer, cardFor, serve, serveAgent, task } from "../support/agents/mock.ts";
 import { tempDir } from "../support/cli.ts";
 import { until } from "../tap/raw.ts";
 
-Deno.test("an agent that echoes a 64-bit request id is not accused of changing it", async () => {
-  const envelope = '"jsonrpc":"2.0","id":12345678901234567890';
+Deno.test("a 64-bit request id must come back with all its digits", async () => {
   const headers = { "content-type": "application/json", "a2a-version": "1.0" };
+  const envelope = (id: string) => `"jsonrpc":"2.0","id":1234567890123456${id}`;
   const result = JSON.stringify(task("COMPLETED"));
-  await using server = serveAgent(() =>
-    new Response(`{${envelope},"result":${result}}`, { headers })
-  );
-  await using tap = await startTap(server.url);
-  const body = `{${envelope},"method":"GetTask","params":{"id":"t-1"}}`;
-  await (await fetch(tap.url, { method: "POST", headers, body })).text();
-  const ended = () => tap.traffic.find(({ request, duration }) => request.body && duration);
-  await until(ended);
-  const { operation, findings } = ended();
-  assert.deepEqual([operation, findings], ["get_task", []]);
+  for (const [echoed, rules] of [["7890", []], ["7000", ["jsonrpc-id"]]]) {
+    await using server = serveAgent(() =>
+      new Response(`{${envelope(echoed)},"result":${result}}`, { headers })
+    );
+    await using tap = await startTap(server.url);
+    const body = `{${envelope("7890")},"method":"GetTask","params":{"id":"t-1"}}`;
+    await (await fetch(tap.url, { method: "POST", headers, body })).text();
+    const ended = () => tap.traffic.find(({ request, duration }) => request.body && duration);
+    await until(ended);
+    assert.deepEqual(ended().findings.map(({ rule }) => rule), rules);
+  }
 });
 
 Deno.test("objects with different keys are not equal", () => {
@@ -46,4 +47,14 @@ Deno.test("a file that is named by its URL has its name without percent-encoding
   await using agent = await connect(server.url);
   const paths = await (await agent.getTask("t-1")).download(dir.path);
   assert.deepEqual(paths, [`${dir.path}/my résumé.txt`]);
+});
+
+Deno.test("an exchange keeps a limited number of different faults", async () => {
+  const schemes = Array.from({ length: 3000 }, (_, index) => [`scheme${index}`, {}]);
+  await using server = serveAgent((seen) =>
+    answer(seen, { ...cardFor(seen.url.origin), securitySchemes: Object.fromEntries(schemes) })
+  );
+  await using agent = await connect(server.url);
+  await agent.extendedCard();
+  assert.equal(agent.traffic.at(-1).findings.length, 1000);
 });

@@ -2,6 +2,7 @@ import {
   type Exchange,
   faultOf,
   type Finding,
+  MAX_FINDINGS,
   type WireEvent,
   type WireResponse,
 } from "../../protocol/exchange.ts";
@@ -39,6 +40,7 @@ export class TrafficLog {
   capacity: number;
   readonly #listeners = new Set<(notice: TrafficNotice) => void>();
   readonly #weights = new Map<Exchange, number>();
+  readonly #faults = new WeakMap<Exchange, Map<string, Finding>>();
   #weight = 0;
   #count = 0;
 
@@ -110,8 +112,11 @@ export class TrafficLog {
   /** Records a finding, or counts it if the exchange has shown the same fault before. */
   find(exchange: Exchange, finding: Finding): void {
     const fault = faultOf(finding);
-    const known = exchange.findings.find((other) => faultOf(other) === fault);
+    const faults = this.#faults.get(exchange) ?? new Map<string, Finding>();
+    const known = faults.get(fault);
     if (known) return void known.count++;
+    if (faults.size >= MAX_FINDINGS) return;
+    this.#faults.set(exchange, faults.set(fault, finding));
     finding.message = this.secrets.maskMessage(finding.message, { isOurCut: true });
     exchange.findings.push(finding);
     this.#tell({ type: "finding", exchange, finding });
