@@ -1,4 +1,4 @@
-import { parseAddress } from "../net/hosts.ts";
+import { bareHost, parseAddress } from "../net/hosts.ts";
 import type { Report } from "../checks/rules.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
 import { excerpt } from "../protocol/json.ts";
@@ -69,7 +69,7 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
     // A URL forgets the ports 80 and 443, so the port is read from what was typed.
     const port = Number(/(?:^|:)(\d+)\/?$/.exec(webhookBind)?.[1] ?? 0);
     try {
-      const address = { hostname: bind.hostname.replace(/^\[|]$/g, ""), port };
+      const address = { hostname: bareHost(bind), port };
       this.#server = Deno.serve({ ...address, onListen() {} }, (request) => this.#take(request));
     } catch (cause) {
       const message = `Cannot listen on ${bind.hostname}:${port}: ${messageOf(cause)}`;

@@ -1,5 +1,5 @@
 import { diagnose } from "../client/diagnosis/diagnose.ts";
-import type { Step } from "../client/diagnosis/step.ts";
+import type { DiagnosisStep } from "../client/diagnosis/step.ts";
 import { formatDuration } from "../protocol/units.ts";
 import { oneLine, paint, plain, type Style } from "../view/text.ts";
 import type { Command } from "../args/command.ts";
@@ -9,7 +9,7 @@ import { type CommandSession, sessionCommand } from "./runtime/session.ts";
 import { AGENT } from "../args/shared_flags.ts";
 import { stdout } from "../terminal/channels.ts";
 
-const MARKS: Record<Step["status"], [word: string, style: Style]> = {
+const MARKS: Record<DiagnosisStep["status"], [word: string, style: Style]> = {
   ok: ["ok", "green"],
   warning: ["warn", "yellow"],
   failed: ["FAIL", "red"],
@@ -25,7 +25,7 @@ export const command: Command = sessionCommand({
 
 async function report(session: CommandSession, name?: string): Promise<number> {
   const { target, options } = await session.resolve(name);
-  const steps: Step[] = [];
+  const steps: DiagnosisStep[] = [];
   await diagnose(target, options, (step) => {
     steps.push(step);
     if (session.format === "text") stdout.line(session.secrets.maskMessage(stepView(step)));
@@ -38,17 +38,17 @@ async function report(session: CommandSession, name?: string): Promise<number> {
   return error ? exitCodeOf(error) : 0;
 }
 
-function errorData(error: Step["error"]): object | undefined {
+function errorData(error: DiagnosisStep["error"]): object | undefined {
   if (!error) return undefined;
   const { code, message, hint = null, a2aCode = null } = error;
   return { code, message, hint, a2aCode };
 }
 
-function stepData({ duration, error, ...step }: Step): object {
+function stepData({ duration, error, ...step }: DiagnosisStep): object {
   return { ...step, durationMs: Math.round(duration * 10) / 10, error: errorData(error) };
 }
 
-function stepView({ step, status, detail, duration, error }: Step): string {
+function stepView({ step, status, detail, duration, error }: DiagnosisStep): string {
   const [word, style] = MARKS[status];
   const time = status === "skipped" ? "" : formatDuration(duration);
   const head = `${paint(style, word.padEnd(4))}  ${step.padEnd(9)} ${

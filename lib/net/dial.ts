@@ -5,6 +5,8 @@ import { once } from "node:events";
 import { connect as connectTcp, isIP, type Socket } from "node:net";
 import { connect as connectTls, getCACertificates, type TLSSocket } from "node:tls";
 import { A2ashError } from "../protocol/error.ts";
+import { percentDecoded } from "../protocol/percent.ts";
+import { bareHost } from "./hosts.ts";
 import { checkPem } from "./pem.ts";
 import { proxyFor } from "./env_proxy.ts";
 import type { TlsSettings } from "./tls_options.ts";
@@ -120,7 +122,7 @@ export async function tunnel(
     ? await secure(open, proxy, { caCert, insecure, signal, alpn: "http/1.1" })
     : open;
   const authority = `${url.hostname}:${portOf(url)}`;
-  const login = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`));
+  const login = Buffer.from(percentDecoded(`${proxy.username}:${proxy.password}`));
   const proof = proxy.username && `Proxy-Authorization: Basic ${login.toString("base64")}\r\n`;
   socket.write(`CONNECT ${authority} HTTP/1.1\r\nHost: ${authority}\r\n${proof}\r\n`);
   const head = await readHead(socket, signal);
@@ -154,11 +156,6 @@ async function waitFor(socket: Socket, event: string, signal?: AbortSignal): Pro
   } finally {
     socket.off("close", closed);
   }
-}
-
-/** A URL's host name, without the brackets of an IPv6 address. */
-export function bareHost(url: URL): string {
-  return url.hostname.replace(/^\[|]$/g, "");
 }
 
 function portOf(url: URL): number {

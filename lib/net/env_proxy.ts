@@ -1,9 +1,10 @@
 /** Reads the proxy variables as Deno's `fetch` does, so that every binding takes the same route. */
+import { bareHost } from "./hosts.ts";
 
 /** The proxy that the environment names for a URL, if any. */
-export function proxyFor({ protocol, hostname }: URL): URL | undefined {
-  const given = variable(`${protocol.slice(0, -1)}_proxy`) || variable("all_proxy");
-  const host = hostname.replace(/^\[|]$/g, "");
+export function proxyFor(url: URL): URL | undefined {
+  const given = variable(`${url.protocol.slice(0, -1)}_proxy`) || variable("all_proxy");
+  const host = bareHost(url);
   const exempt = variable("no_proxy").split(",").some((entry) => covers(entry.trim(), host));
   if (!given || exempt) return undefined;
   return URL.parse(given.includes("://") ? given : `http://${given}`) ?? undefined;

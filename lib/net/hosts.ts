@@ -8,6 +8,11 @@ function bare(hostname: string): string {
   return hostname.replace(/^\[|[\].]$/g, "");
 }
 
+/** A URL's host name as a socket takes it: without the brackets of an IPv6 address. */
+export function bareHost({ hostname }: URL): string {
+  return hostname.replace(/^\[|]$/g, "");
+}
+
 /** Whether a host name is this machine. */
 export function isLoopback(hostname: string): boolean {
   return /^(localhost|.+\.localhost|127(\.\d+){3}|::1)$/.test(bare(hostname));

@@ -2,7 +2,7 @@
 import { oauth } from "../../deps/oauth4webapi.ts";
 import { A2ashError, messageOf } from "../../protocol/error.ts";
 import { abortable, Deadline } from "../../net/deadline.ts";
-import { isLoopback } from "../../net/hosts.ts";
+import { bareHost, isLoopback } from "../../net/hosts.ts";
 import type { Route } from "../third_party_fetch.ts";
 import { asClient, grant, readAnswer, refusedBy } from "./token_endpoint.ts";
 import type { Flow, Login, Registration, Tokens } from "./types.ts";
@@ -153,7 +153,7 @@ function listenForBrowser(uri: string, state: string): Callback {
     );
   }
   const { promise: answer, resolve } = Promise.withResolvers<URLSearchParams>();
-  const hostname = url.hostname.replace(/^\[|]$/g, "").replace(/.*localhost$/, "127.0.0.1");
+  const hostname = bareHost(url).replace(/.*localhost$/, "127.0.0.1");
   try {
     const server = Deno.serve({ hostname, port: Number(url.port || 80), onListen() {} }, (got) => {
       const { searchParams } = new URL(got.url);

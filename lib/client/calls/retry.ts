@@ -12,7 +12,7 @@ export async function whileBusy(
 ): Promise<Reply> {
   for (let retry = 0; retry < MAX_RETRIES && [429, 502, 503, 504].includes(reply.status); retry++) {
     const header = reply.headers["retry-after"] ?? "";
-    const asked = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+    const asked = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
     const pause = Number.isNaN(asked) ? 100 * 2 ** retry : Math.max(0, asked);
     if (pause >= deadline.remaining) break;
     await deadline.sleep(pause);

@@ -16,7 +16,7 @@ import { Connection } from "../calls/connection.ts";
 import { reachHost } from "./host.ts";
 import { chooseEndpoint, endpointsOf, endpointUrl } from "../discovery/choose_endpoint.ts";
 import type { ConnectOptions } from "../options.ts";
-import type { RunStep, Step, StepReport } from "./step.ts";
+import type { DiagnosisStep, RunStep, StepReport } from "./step.ts";
 import { startPluginIfNeeded } from "../connect.ts";
 import { nodeUrl } from "../../net/slim_address.ts";
 import { withSlimTarget } from "../discovery/slim.ts";
@@ -32,7 +32,7 @@ const STEP_TIMEOUT = 10_000;
 export async function diagnose(
   target: Target | undefined,
   given: ConnectOptions,
-  report: (step: Step) => void,
+  report: (step: DiagnosisStep) => void,
 ): Promise<void> {
   const session = contextOf(given);
   const options = {
@@ -42,7 +42,7 @@ export async function diagnose(
   };
   const run: RunStep = async (step, subject, work) => {
     const started = performance.now();
-    const outcome = await work().catch((error): Omit<Step, "step" | "duration"> => {
+    const outcome = await work().catch((error): Omit<DiagnosisStep, "step" | "duration"> => {
       if (!(error instanceof A2ashError) || error.code === "usage") throw error;
       return { status: "failed", detail: subject, error };
     });

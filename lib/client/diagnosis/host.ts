@@ -1,13 +1,14 @@
 /** The steps of a diagnosis that come before HTTP: DNS, TCP, a proxy's tunnel and TLS. */
 import { isIP, type Socket } from "node:net";
 import type { TLSSocket } from "node:tls";
+import { bareHost } from "../../net/hosts.ts";
 import type { Network } from "../../net/network.ts";
 import { parseDuration } from "../../protocol/units.ts";
 import { Deadline } from "../../net/deadline.ts";
-import { bareHost, secure, tunnel } from "../../net/dial.ts";
+import { secure, tunnel } from "../../net/dial.ts";
 import { networkFailure } from "../../net/network_errors.ts";
 import { proxyFor } from "../../net/env_proxy.ts";
-import type { RunStep, Step, StepReport } from "./step.ts";
+import type { DiagnosisStep, RunStep, StepReport } from "./step.ts";
 import type { ConnectOptions } from "../options.ts";
 
 /** Behind a proxy, the name that is looked up and the port that is dialled are the proxy's. */
@@ -23,7 +24,7 @@ export async function reachHost(
   let socket: Socket | undefined;
 
   const timed = (
-    step: Step["step"],
+    step: DiagnosisStep["step"],
     subject: string,
     work: (signal: AbortSignal) => Promise<StepReport>,
   ): Promise<boolean> =>

@@ -1,6 +1,6 @@
 /** Turns the interfaces that a card declares into endpoints that can be dialled, and picks one. */
 import { strayEndpointKey } from "../../checks/card_endpoint.ts";
-import { hostKey, parseAddress } from "../../net/hosts.ts";
+import { hostKey, isAnyAddress, parseAddress } from "../../net/hosts.ts";
 import { isOutOfReach } from "../../net/out_of_reach.ts";
 import { bindingOf, BINDINGS, type Endpoint, versionOf } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
@@ -152,7 +152,7 @@ function dialled(
     if (!sameHost || (from.includes("://") && source.protocol !== url.protocol)) continue;
     return endpointUrl(to).origin + url.pathname + url.search;
   }
-  if (!base || !["0.0.0.0", "[::]"].includes(url.hostname)) return url.href;
+  if (!base || !isAnyAddress(url.hostname)) return url.href;
   // gRPC nearly always has a port of its own.
   const origin = binding === "grpc" ? `${url.protocol}//${base.hostname}:${url.port}` : base.origin;
   return origin + url.pathname + url.search;

@@ -67,8 +67,8 @@ export async function locate(
   const site: LocatedAgent = { session, wire, named, options };
   if (!target || isSlimTarget(target)) return site;
 
-  if (!(typeof target === "string" || target instanceof URL) || isCardFile(target)) {
-    const isFile = typeof target === "string" || target instanceof URL;
+  if (!isText(target) || isCardFile(target)) {
+    const isFile = isText(target);
     if (isFile) session.require("files", `read the card "${target}"`);
     const found = isFile
       ? await readCard(String(target).startsWith("file:") ? new URL(target) : target)
@@ -136,6 +136,10 @@ export function maskSecretsOf({ password, searchParams }: URL, secrets: Secrets)
 
 /** Whether a target is an address with a card at it, and not a card, a file or a name on SLIM. */
 export function isAddress(target: Target | undefined): target is string | URL {
-  return (typeof target === "string" || target instanceof URL) && target !== "" &&
+  return isText(target) && target !== "" &&
     !isCardFile(target) && !isSlimTarget(target);
+}
+
+function isText(target: Target | undefined): target is string | URL {
+  return typeof target === "string" || target instanceof URL;
 }

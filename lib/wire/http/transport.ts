@@ -1,5 +1,5 @@
 import { Buffer, isUtf8 } from "node:buffer";
-import { mediaType } from "../../checks/response.ts";
+import { isJsonType, mediaType } from "../../checks/response.ts";
 import type { Network } from "../../net/network.ts";
 import { readBody } from "../../net/read_body.ts";
 import { isObject, parseJson } from "../../protocol/json.ts";
@@ -36,7 +36,7 @@ export async function receive(response: Response, context: SendContext): Promise
   context.onHead(status, headers);
   const type = mediaType(headers);
   const expectsEvents = context.streams && response.ok;
-  const isDocument = /^application\/(.+\+)?json$|^text\/html$/.test(type);
+  const isDocument = isJsonType(type) || type === "text/html";
   const labelled = type === "text/event-stream";
   if (response.ok && (labelled || (expectsEvents && !isDocument)) && response.body) {
     const splitter = await createSplitter(context);
