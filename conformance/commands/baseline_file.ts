@@ -48,8 +48,8 @@ export class BaselineFile {
   /** The loaded scenarios by their file's key under `files`, each with its own key there. */
   readonly #scenarios = new Map<string, Map<Test, string>>();
   readonly #folder: string;
-  /** Tests that were not loaded, and that an entry by name could mean too. */
-  readonly #namesakes: Test[];
+  /** Tests that were not loaded, and that an entry by name could mean too, if they are known. */
+  readonly #namesakes?: Test[];
   /** The entries that could mean more than one test, and so excuse none. Set by `outcomesFor`. */
   readonly ambiguous: Set<string> = new Set();
 
@@ -66,7 +66,12 @@ export class BaselineFile {
     }
     const empty = !stat?.size;
     const contents = empty ? { baseline: {}, files: {} } : await readChecked(path, fileSchema);
-    return new BaselineFile(path, contents, tests, await namesakesOf(tests, contents.baseline));
+    return new BaselineFile(
+      path,
+      contents,
+      tests,
+      await namesakesOf(tests, contents.baseline, path),
+    );
   }
 
   /** A baseline that has only entries by name, and is in no file. */
@@ -79,7 +84,12 @@ export class BaselineFile {
     );
   }
 
-  private constructor(path: string, contents: Contents, tests: readonly Test[], namesakes: Test[]) {
+  private constructor(
+    path: string,
+    contents: Contents,
+    tests: readonly Test[],
+    namesakes?: Test[],
+  ) {
     this.#namesakes = namesakes;
     this.#path = path;
     this.#contents = contents;
@@ -144,7 +154,7 @@ export class BaselineFile {
 
     const known = Object.entries(shared).filter(([id]) => id.startsWith("rule/"));
     const tests = [...this.#scenarios.values()].flatMap((keys) => [...keys.keys()]);
-    const candidates = [...tests, ...this.#namesakes];
+    const candidates = [...tests, ...this.#namesakes ?? []];
     const unlisted = new Set<Test>();
     for (const [file, keys] of this.#scenarios) {
       const listed = files[file]?.[section];
@@ -158,7 +168,8 @@ export class BaselineFile {
     for (const { test, key, ambiguous } of matchByName(Object.keys(named), candidates)) {
       if (!unlisted.has(test)) continue;
       replaced.push(key);
-      if (!ambiguous) known.push([test.id, named[key]]);
+      const mayBeElsewhere = !this.#namesakes && key === labelOf(test) && named[key] === "fail";
+      if (!ambiguous && !mayBeElsewhere) known.push([test.id, named[key]]);
       else if (named[key] === "fail") this.ambiguous.add(key);
     }
     return { byId: Object.fromEntries(known), replaced };

@@ -11,6 +11,11 @@ const MAX_FILE_SIZE = 16 * 2 ** 20;
 /** The names of the files in a folder that may hold scenarios. */
 export const SCENARIO_FILE = /\.(ya?ml|json)$/i;
 
+/** Whether a file or folder of this name is left out when its folder is read. */
+export function isPassedOver(name: string): boolean {
+  return name.startsWith(".") || name === "node_modules";
+}
+
 /**
  * A file that has been read. `name` is for messages. `key` is its real path, which identifies the
  * file however it was reached.
@@ -62,7 +67,7 @@ export async function filesBelow(
   }
   const found: string[][] = [];
   for (const { name, isFile } of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
-    if (name.startsWith(".") || name === "node_modules") continue;
+    if (isPassedOver(name)) continue;
     const entry = join(path, name);
     const below = isFile ? undefined : await filesBelow(entry, seen);
     found.push(below ?? (SCENARIO_FILE.test(name) ? [entry] : []));

@@ -138,6 +138,16 @@ Deno.test("an entry by name does not excuse a namesake that is run alone", async
   await assert.rejects(fromCode("t/a.yaml", { baselineFile: it.at("none") }), /no such file/);
 });
 
+Deno.test("an entry by name does not excuse a namesake in another folder", async () => {
+  await using it = await project({
+    "ci/known.yaml": "baseline: { jsonrpc: { smoke: fail, own: fail } }",
+    "billing/flows/a.yaml": named("smoke", "fail"),
+    "booking/a.yaml": named("smoke", "fail") + named("own", "fail"),
+    "node_modules/other/a.yaml": named("own", "fail"),
+  });
+  assert.equal(await it.run("booking"), "fail known");
+});
+
 Deno.test("the suite's entries are by id, and apart for the 0.3 side of a 1.0 agent", async () => {
   await using it = await project({ "t/a.yaml": named("a", "fail") });
   await it.update("t");
