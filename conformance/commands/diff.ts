@@ -12,6 +12,7 @@ import { count } from "../../lib/view/text.ts";
 import { addressChanges } from "../diff/address_changes.ts";
 import { cardChanges } from "../diff/card_changes.ts";
 import { compareRuns, judgeComparison } from "../diff/compare.ts";
+import { withLegacyInterfaces } from "../diff/legacy_interfaces.ts";
 import type { ComparedAgent, Comparison, TestComparison } from "../diff/types.ts";
 import { comparisonMarkdown, comparisonView } from "../diff/views.ts";
 import type { Test } from "../loader/types.ts";
@@ -57,11 +58,20 @@ async function diff(session: CommandSession, values: Values<typeof PARAMS>): Pro
   checkComparable(old, next);
 
   const deployments = old.found.url?.origin !== next.found.url?.origin;
+  const [before, after] = [old, next].map(({ found }) => withLegacyInterfaces(found));
   const card = [
-    ...addressChanges(old.found, next.found),
-    ...cardChanges(old.found.card, next.found.card, deployments),
+    ...addressChanges(before, after),
+    ...cardChanges(before.card, after.card, deployments),
   ];
-  const tests = scenarios && await runOnBoth(session, [old, next], scenarios, flags);
+  let tests: TestComparison[] | undefined;
+  try {
+    if (scenarios) tests = await runOnBoth(session, [old, next], scenarios, flags);
+  } catch (error) {
+    session.signal.throwIfAborted();
+    // A new credential or a lost interface is often the very reason that the tests cannot run.
+    if (!(error instanceof A2ashError) || !card.some(({ breaking }) => breaking)) throw error;
+    session.note(`the scenarios were not compared. ${error.message}`);
+  }
   const comparison = session.secrets.maskData<Comparison>({
     ...judgeComparison(card, tests),
     old: describe(session, old),
@@ -118,7 +128,9 @@ async function runOnBoth(
     return run;
   }
   // One run follows the other, so that they do not slow each other or compete for a port.
-  return compareRuns(await runOn(oldAgent), await runOn(newAgent));
+  const [before, after] = [await runOn(oldAgent), await runOn(newAgent)];
+  if (after.counts.total === 0) session.note(after.reason);
+  return compareRuns(before, after);
 }
 
 /** A card that was copied to a new deployment often still has the old one's address. */

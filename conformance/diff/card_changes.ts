@@ -1,6 +1,6 @@
 /** What differs between two cards, and whether it breaks callers. Order never counts. */
 import { bindingOf, BINDINGS, versionOf } from "../../lib/protocol/endpoint.ts";
-import { excerpt } from "../../lib/protocol/json.ts";
+import { excerpt, members } from "../../lib/protocol/json.ts";
 import type { AgentCard, AgentInterface, AgentSkill } from "../../lib/protocol/types.ts";
 import { credentialChanges, schemeChanges } from "./credential_changes.ts";
 import { compareKeyed, edits, gained, lost } from "./keyed_changes.ts";
@@ -12,6 +12,11 @@ const MODES = [
   ["input mode", "defaultInputModes", "inputModes"],
   ["output mode", "defaultOutputModes", "outputModes"],
 ] as const;
+/** What many cards write in place of a media type. */
+const MODE_ALIASES = new Map([["text", "text/plain"], ["json", "application/json"], [
+  "image/jpg",
+  "image/jpeg",
+]]);
 
 /**
  * Compares two cards in their 1.0 form, and lists the breaking changes first. If they belong to two
@@ -24,7 +29,7 @@ export function cardChanges(old: AgentCard, next: AgentCard, deployments = false
     ...extensionChanges(old, next),
     ...credentialChanges("", [old, old.securityRequirements], [next, next.securityRequirements]),
     ...schemeChanges(old, next),
-    ...MODES.flatMap(([noun, key]) => modeChanges(`default ${noun}`, old[key], next[key])),
+    ...defaultModeChanges(old, next),
     ...skillChanges(old, next),
     ...edits("", old, next, WORDING),
   ];
@@ -43,19 +48,32 @@ function interfaceChanges(old: AgentCard, next: AgentCard, deployments: boolean)
   const [before, after] = [old, next].map(({ supportedInterfaces }) =>
     Map.groupBy(supportedInterfaces.filter(({ url }) => url.trim()), interfaceName)
   );
-  // Callers take the address from the card, so a new one does not break them.
+  // Callers take the address and the tenant from the card, so new ones do not break them.
   const placesOf = (entries: AgentInterface[]): Record<string, string> => ({
     address: joined(entries.map(({ url }) => deployments ? pathOf(url) : url)),
     tenant: joined(entries.map(({ tenant = "" }) => tenant)),
   });
   return compareKeyed(before, after, (name) => `interface ${name}`, {
-    kept: (subject, a, b) => edits(subject, placesOf(a), placesOf(b), ["address", "tenant"]),
+    kept(subject, a, b): CardChange[] {
+      const [was, is] = [a, b].map((entries) => new Set(entries.map(({ tenant }) => tenant ?? "")));
+      const changed = (field: string, breaking: boolean): CardChange[] =>
+        edits(subject, placesOf(a), placesOf(b), [field]).map((it) => ({ ...it, breaking }));
+      return [
+        ...changed("address", a.some(hasUrl) && !b.some(hasUrl)),
+        ...changed("tenant", is.size < was.size),
+      ];
+    },
   });
+}
+
+/** Whether an address is a whole URL, and not a path or a placeholder such as `${PUBLIC_URL}`. */
+function hasUrl({ url }: AgentInterface): boolean {
+  return /^[\w.+-]+:|^\[/.test(url.trim()) && !/[{}<>]/.test(url);
 }
 
 function interfaceName({ protocolBinding, protocolVersion }: AgentInterface): string {
   const binding = bindingOf(protocolBinding);
-  // 0.2 and 0.3 are spoken alike, and a minor version of 1 only adds to it.
+  // 0.2 and 0.3 are spoken alike.
   const version = versionOf(protocolVersion || "1.0") ?? protocolVersion;
   return `${binding ? BINDINGS[binding].label : protocolBinding.toUpperCase()} ${version}`;
 }
@@ -69,15 +87,23 @@ function joined(values: string[]): string {
 }
 
 function capabilityChanges(old: AgentCard, next: AgentCard): CardChange[] {
+  // A2A 1.0 has dropped this capability, so only a card of 0.3 can keep it.
+  const isLegacy = next.supportedInterfaces.every((it) => versionOf(it.protocolVersion) === "0.3");
+  const names = [...CAPABILITIES, ...isLegacy ? ["stateTransitionHistory"] : []];
   const [before, after] = [old, next].map(({ capabilities }) =>
-    new Map(CAPABILITIES.filter((name) => capabilities[name]).map((name) => [name, true]))
+    new Map(names.filter((name) => members(capabilities)[name]).map((name) => [name, true]))
   );
   return compareKeyed(before, after, (name) => `capability ${name}`);
 }
 
 function extensionChanges(old: AgentCard, next: AgentCard): CardChange[] {
   const [before, after] = [old, next].map(({ capabilities: { extensions = [] } }) =>
-    new Map(extensions.map((extension) => [extension.uri ?? "", extension]))
+    // If a card lists an extension twice, the entry that requires it counts.
+    new Map(
+      extensions.toSorted((a, b) => Number(a.required ?? false) - Number(b.required ?? false)).map((
+        extension,
+      ) => [extension.uri ?? "", extension]),
+    )
   );
   return compareKeyed(before, after, (uri) => `extension ${uri}`, {
     added: (subject, { required }) =>
@@ -121,6 +147,15 @@ function requirementsOf(skill: AgentSkill, card: AgentCard): AgentCard["security
     : card.securityRequirements;
 }
 
+function defaultModeChanges(old: AgentCard, next: AgentCard): CardChange[] {
+  return MODES.flatMap(([noun, key, own]) => {
+    const changes = modeChanges(`default ${noun}`, old[key], next[key]);
+    // If every skill now lists its own modes, the skills show whether any is lost.
+    const isUnused = old.skills.length > 0 && next.skills.every((skill) => skill[own]?.length);
+    return isUnused ? changes.map((change) => ({ ...change, breaking: false })) : changes;
+  });
+}
+
 function modeChanges(noun: string, old: string[], next: string[]): CardChange[] {
   const [before, after] = [old, next].map((modes) => new Set(modes.map(mediaRange)));
   const missing = (modes: Set<string>, others: Set<string>): string[] =>
@@ -128,9 +163,10 @@ function modeChanges(noun: string, old: string[], next: string[]): CardChange[] 
   return [...missing(before, after).map(lost), ...missing(after, before).map(gained)];
 }
 
-/** A mode without its parameters. Many cards write `text` for `text/plain`. */
+/** A mode without its parameters, and spelt in full. */
 function mediaRange(mode: string): string {
-  return mode.split(";")[0].trim().toLowerCase().replace(/^text$/, "text/plain");
+  const name = mode.split(";")[0].trim().toLowerCase();
+  return MODE_ALIASES.get(name) ?? name;
 }
 
 function isCovered(mode: string, ranges: Set<string>): boolean {

@@ -1,7 +1,13 @@
 /** Pairs the results of two runs, and gives the verdict on the whole comparison. */
 import { jsonEquals } from "../../lib/protocol/json.ts";
 import { count } from "../../lib/view/text.ts";
-import type { Answer, Outcome, RunResult, TestResult } from "../results.ts";
+import {
+  type Answer,
+  hasFailed,
+  type Outcome,
+  type RunResult,
+  type TestResult,
+} from "../results.ts";
 import type { CardChange, Comparison, TestComparison, TestSide, TestStatus } from "./types.ts";
 
 /** Whether a test's status fails the comparison. */
@@ -41,14 +47,23 @@ export function compareRuns(old: RunResult, next: RunResult): TestComparison[] {
 }
 
 function sideOf(result: TestResult, binding: TestSide["binding"]): TestSide {
-  const { outcome, failure, skipReason, steps, duration } = result;
+  const { outcome, failure, skipReason, steps, duration, trials, statistics } = result;
   const answers = steps.flatMap(({ answer }) => answer ?? []);
-  return { binding, outcome, reason: failure?.message ?? skipReason, answers, duration };
+  return {
+    binding,
+    outcome,
+    reason: failure?.message ?? skipReason,
+    answers,
+    duration,
+    trials,
+    answerTime: statistics?.answer,
+  };
 }
 
 function statusOf(old: Outcome, next: Outcome): TestStatus {
-  const fails = (outcome: Outcome): boolean => outcome === "fail" || outcome === "error";
-  if (fails(next)) return fails(old) ? "still-fails" : "newly-fails";
+  if (hasFailed({ outcome: next })) {
+    return hasFailed({ outcome: old }) ? "still-fails" : "newly-fails";
+  }
   if (next === "pass") return old === "pass" ? "passes" : "newly-passes";
   return old === "pass" ? "no-longer-runs" : "skipped";
 }

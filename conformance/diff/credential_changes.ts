@@ -1,6 +1,6 @@
 /** Whether the credentials that let a caller into the old agent still let it into the new one. */
 import { demandOf } from "../../lib/auth/schemes.ts";
-import { excerpt } from "../../lib/protocol/json.ts";
+import { excerpt, members } from "../../lib/protocol/json.ts";
 import type { AgentCard, SecurityRequirement, SecurityScheme } from "../../lib/protocol/types.ts";
 import { compareKeyed, edits, lost } from "./keyed_changes.ts";
 import type { CardChange } from "./types.ts";
@@ -10,6 +10,9 @@ export type Guard = [card: AgentCard, requirements?: SecurityRequirement[]];
 
 /** One way in: everything that a caller must have, in words. */
 type Way = Set<string>;
+
+/** An OAuth flow of one scheme. */
+type Flow = [name: string, definition: unknown];
 
 /** Compares what two cards, or two skills, require. `owner` is the skill, or else empty. */
 export function credentialChanges(owner: string, old: Guard, next: Guard): CardChange[] {
@@ -42,21 +45,30 @@ export function schemeChanges(old: AgentCard, next: AgentCard): CardChange[] {
   });
   const [oldFlows, newFlows] = [old, next].map(flowsOf);
   // If OAuth has gone altogether, the requirements show whether that shuts anyone out.
-  const lostFlows = newFlows.size > 0 ? [...oldFlows.difference(newFlows)] : [];
-  return [...lostFlows.map((flow) => lost(`OAuth flow ${flow}`)), ...schemes];
+  if (newFlows.size === 0) return schemes;
+  const flows = [...oldFlows].flatMap(([name, before]) => {
+    const [subject, after] = [`OAuth flow ${name}`, newFlows.get(name)];
+    if (!after) return lost(subject);
+    const needsPkce = !before.every(requiresPkce) && after.every(requiresPkce);
+    return needsPkce ? { subject, change: "now requires PKCE", breaking: true } : [];
+  });
+  return [...flows, ...schemes];
 }
 
 /** The OAuth flows of the schemes that a card requires or, if it requires none, that it defines. */
 function flowsOf(
   { securitySchemes = {}, securityRequirements = [], skills }: AgentCard,
-): Set<string> {
+): Map<string, Flow[]> {
   const required = [securityRequirements, ...skills.map((it) => it.securityRequirements ?? [])]
     .flat().flatMap(({ schemes = {} }) => Object.keys(schemes));
-  return new Set(
-    Object.entries(securitySchemes)
-      .filter(([name]) => required.length === 0 || required.includes(name))
-      .flatMap(([, scheme]) => Object.keys(scheme.oauth2SecurityScheme?.flows ?? {})),
-  );
+  const flows = Object.entries(securitySchemes)
+    .filter(([name]) => required.length === 0 || required.includes(name))
+    .flatMap(([, scheme]) => Object.entries(scheme.oauth2SecurityScheme?.flows ?? {}));
+  return Map.groupBy(flows, ([name]) => name);
+}
+
+function requiresPkce([, definition]: Flow): boolean {
+  return members(definition).pkceRequired === true;
 }
 
 function waysOf([{ securitySchemes = {} }, requirements = []]: Guard): Way[] {

@@ -1,6 +1,6 @@
 /** A comparison of two agents, as plain data. It is what `diff -o json` prints. */
 import type { Binding } from "../../lib/protocol/types.ts";
-import type { Answer, Outcome } from "../results.ts";
+import type { Answer, Outcome, TestResult, Timing } from "../results.ts";
 
 /** One difference between two cards. */
 export interface CardChange {
@@ -26,6 +26,10 @@ export interface TestSide {
   answers: Answer[];
   /** In milliseconds. */
   duration: number;
+  /** For a test with trials: how many ran, how many passed and how many had to. */
+  trials?: TestResult["trials"];
+  /** For a test with trials or `latency`: the times to the answer. */
+  answerTime?: Timing;
 }
 
 /** What has become of a test. The first two fail the comparison. */

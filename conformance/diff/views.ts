@@ -5,6 +5,7 @@ import * as markdown from "../../lib/view/markdown.ts";
 import { table } from "../../lib/view/table.ts";
 import { clip, oneLine, paint, type Style } from "../../lib/view/text.ts";
 import type { Answer } from "../results.ts";
+import { formatPercentile } from "../runner/trials/statistics.ts";
 import { isRegression } from "./compare.ts";
 import type { CardChange, ComparedAgent, Comparison, TestComparison, TestSide } from "./types.ts";
 
@@ -113,11 +114,21 @@ function rowsOf(test: TestComparison, width: number): Row[] {
     ];
   });
   return [
-    row("outcome", ({ outcome }) => outcome),
+    row(
+      "outcome",
+      ({ outcome, trials }) =>
+        trials ? `${outcome} (${trials.passed} of ${trials.run} passed)` : outcome,
+    ),
     row("because", ({ reason }) => reason),
     ...perTurn.flat(),
-    row("time", ({ duration }) => duration ? formatDuration(duration) : undefined),
+    row("time", timeText),
   ].filter(([, old, next]) => old !== NOTHING || next !== NOTHING);
+}
+
+/** With trials, the test's whole time says little about that of an answer. */
+function timeText({ duration, answerTime }: TestSide): string | undefined {
+  if (!answerTime) return duration ? formatDuration(duration) : undefined;
+  return `p50 ${formatPercentile(answerTime, "p50")}, p95 ${formatPercentile(answerTime, "p95")}`;
 }
 
 function toolsText({ tools }: Answer): string {

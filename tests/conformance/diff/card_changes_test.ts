@@ -2,13 +2,15 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { addressChanges } from "../../../conformance/diff/address_changes.ts";
 import { cardChanges } from "../../../conformance/diff/card_changes.ts";
+import { withLegacyInterfaces } from "../../../conformance/diff/legacy_interfaces.ts";
 import { cardFromText } from "../../../lib/client/discovery/fetch_card.ts";
 import { cardFor } from "../../support/agents/mock.ts";
 
 const BASE = cardFor("https://agent.example/rpc");
 const [RPC] = BASE.supportedInterfaces;
 const [TIMES] = BASE.skills;
-const read = (changes: object) => cardFromText(JSON.stringify({ ...BASE, ...changes })).card;
+const read = (changes: object) =>
+  withLegacyInterfaces(cardFromText(JSON.stringify({ ...BASE, ...changes }))).card;
 const compare = (old: object, next: object, deployments?: boolean) =>
   cardChanges(read(old), read(next), deployments)
     .map(({ breaking, subject, change }) => `${breaking ? "!" : ""}${subject} ${change}`);
@@ -31,6 +33,14 @@ const guarded = (...ways: Record<string, string[]>[]) => ({
   })),
 });
 
+const V03 = { supportedInterfaces: undefined, url: RPC.url, protocolVersion: "0.3.0" };
+const HYBRID = { ...V03, supportedInterfaces: [RPC] };
+const signIn = (pkceRequired: boolean) => ({
+  securitySchemes: {
+    login: { oauth2SecurityScheme: { flows: { authorizationCode: { ...flow, pkceRequired } } } },
+  },
+});
+
 /** The old card, the new one, and the changes. A breaking change begins with `!`. */
 const CASES: Record<string, [object, object, string[]]> = {
   "new wording breaks nothing": [{}, {
@@ -47,6 +57,28 @@ const CASES: Record<string, [object, object, string[]]> = {
     { supportedInterfaces: [{ ...RPC, protocolBinding: "jsonrpc", protocolVersion: "1.0.1" }] },
     ["!interface JSON-RPC 0.3 is gone"],
   ],
+  "a 0.3 card that adds 1.0 beside its url": [V03, HYBRID, ["interface JSON-RPC 1.0 is new"]],
+  "a card that drops the url which 0.3 clients read": [HYBRID, {}, [
+    "!interface JSON-RPC 0.3 is gone",
+  ]],
+  "a lost capability of 0.3": [{ ...V03, capabilities: { stateTransitionHistory: true } }, {
+    ...V03,
+    capabilities: {},
+  }, ["!capability stateTransitionHistory is gone"]],
+  "an address that is a placeholder": [{}, cardFor("${PUBLIC_URL}/rpc"), [
+    "!interface JSON-RPC 1.0: address has changed",
+  ]],
+  "one tenant fewer": [{ supportedInterfaces: [RPC, { ...RPC, tenant: "north" }] }, {}, [
+    "!interface JSON-RPC 1.0: tenant has changed",
+  ]],
+  "a flow that comes to require PKCE": [signIn(false), signIn(true), [
+    "!OAuth flow authorizationCode now requires PKCE",
+    'security scheme "login": definition has changed',
+  ]],
+  "a mode that moves from the defaults to the skills": [{ defaultInputModes: ["text", "json"] }, {
+    defaultInputModes: ["text"],
+    skills: [{ ...TIMES, inputModes: ["text/plain", "application/json"] }],
+  }, ["default input mode application/json is gone"]],
   "a new address does not": [{}, cardFor("https://new.example/rpc"), [
     "interface JSON-RPC 1.0: address has changed",
   ]],
@@ -159,9 +191,8 @@ Deno.test("an address that the card's callers cannot reach is breaking", () => {
 });
 
 Deno.test("a card of 0.3 is compared by what it means, not by its layout", () => {
-  const legacy = { supportedInterfaces: undefined, url: RPC.url, protocolVersion: "0.3.0" };
   const both = { supportedInterfaces: [RPC, { ...RPC, protocolVersion: "0.3" }] };
-  assert.deepEqual(compare(legacy, both), ["interface JSON-RPC 1.0 is new"]);
+  assert.deepEqual(compare(V03, both), ["interface JSON-RPC 1.0 is new"]);
 });
 
 Deno.test("a card does not differ from itself, in whatever order it lists things", async () => {
@@ -170,7 +201,7 @@ Deno.test("a card does not differ from itself, in whatever order it lists things
     JSON.parse(JSON.stringify(card), (_, value) => Array.isArray(value) ? value.reverse() : value);
   await fc.assert(
     fc.property(fc.array(fc.constantFrom(...cards)), (parts) => {
-      const card = Object.assign({}, ...parts);
+      const card = JSON.parse(JSON.stringify(Object.assign({}, ...parts)));
       assert.deepEqual(compare(card, reversed(card)), []);
     }),
     { seed: 20 },

@@ -137,3 +137,16 @@ Deno.test("a comparison that could show nothing is refused", async () => {
     assert.deepEqual([code, message.test(stderr)], [status, true], stderr);
   }
 });
+
+Deno.test("a breaking change on the card is shown even if it stops the scenarios", async () => {
+  await using old = agent(GOOD);
+  await using next = serveAgent(() => new Response("", { status: 401 }), (origin) => ({
+    ...cardFor(origin),
+    securitySchemes: { token: { httpAuthSecurityScheme: { scheme: "Bearer" } } },
+    securityRequirements: [{ schemes: { token: {} } }],
+  }));
+  const { code, stdout, stderr } = await diff([old.url, next.url, "flow.yaml"]);
+  assert.equal(code, 1);
+  assert.match(stdout, /BREAKING +credentials are now required/);
+  assert.match(stderr, /scenarios were not compared.*401/);
+});
