@@ -138,3 +138,6 @@ export interface Frame {
   /** Set by the checks when the result is already valid 1.0, so that decoding can be skipped. */
   plain?: boolean;
 }
+
+/** The `Proxy-Status` (RFC 9209) of the answer that a tap gives when it cannot reach its agent. */
+export const TAP_CANNOT_REACH = "a2ash-tap; error=destination_unavailable";

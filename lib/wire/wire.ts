@@ -3,7 +3,12 @@ import { type Report, reportTo } from "../checks/rules.ts";
 import type { Network } from "../net/network.ts";
 import { traitsOf } from "../protocol/endpoint.ts";
 import { A2ashError, messageOf } from "../protocol/error.ts";
-import type { Exchange, Frame, WireRequest } from "../protocol/exchange.ts";
+import {
+  type Exchange,
+  type Frame,
+  TAP_CANNOT_REACH,
+  type WireRequest,
+} from "../protocol/exchange.ts";
 import { OPERATIONS } from "../protocol/operations.ts";
 import type { Secrets } from "../protocol/secrets.ts";
 import type { Binding, Version } from "../protocol/types.ts";
@@ -190,6 +195,12 @@ export class Wire {
       const head = { exchange, secrets: log.secrets, url: request.url, status, headers };
       if (!incoming.body) return { ...head, ...readStream(incoming, observer, deadline, fail) };
       const body = observer.body(incoming.body, trailers);
+      // This answer is not the agent's, so it must not be judged as if it were.
+      if (body.error && headers["proxy-status"] === TAP_CANNOT_REACH) {
+        throw new A2ashError("unreachable", body.error.message.trim(), {
+          hint: "check the agent behind the tap; nothing was sent to it",
+        });
+      }
       return {
         ...head,
         status: body.error?.status ?? status,

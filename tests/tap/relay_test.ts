@@ -172,12 +172,15 @@ Deno.test("a caller is told that the agent is not running, and reaches it once i
   await using tap = await startTap(`127.0.0.1:${port}`);
   assert.match(tap.notes[0], /refused.*passed on all the same/);
   const message = new RegExp(`a2ash tap: Cannot reach .*:${port}: the connection was refused`);
-  await assert.rejects(connect(tap.url), { message });
+  const error = { code: "unreachable", message };
+  await assert.rejects(connect(tap.url), error);
   await using callers = new AsyncDisposableStack();
   const agents = [];
   for (const transport of ["jsonrpc", "rest", "grpc"] as const) {
     const agent = callers.use(await connect(undefined, { endpoint: tap.url, transport }));
-    await assert.rejects(agent.send("hi"), { message });
+    await assert.rejects(agent.send("hi"), error);
+    await assert.rejects(agent.stream("hi").then(), error);
+    assert.deepEqual(agent.traffic.flatMap(({ findings }) => findings), []);
     agents.push(agent);
   }
   // The answers are the tap's own, so the log does not put them down to the agent.

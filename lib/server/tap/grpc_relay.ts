@@ -13,6 +13,7 @@ import type { Socket } from "node:net";
 import { MAX_CARD_SIZE } from "../../client/discovery/fetch_card.ts";
 import { networkFailure } from "../../net/network_errors.ts";
 import { messageOf } from "../../protocol/error.ts";
+import { TAP_CANNOT_REACH } from "../../protocol/exchange.ts";
 import { FrameSplitter, toFrame } from "../../wire/grpc/frames.ts";
 import { rpcAt } from "../../wire/grpc/messages.ts";
 import type { Codec } from "../../wire/grpc/protobuf.ts";
@@ -190,6 +191,7 @@ function answerUnavailable(stream: ServerHttp2Stream, message: string): void {
     "content-type": "application/grpc",
     "grpc-status": UNAVAILABLE,
     "grpc-message": encodeURI(message),
+    "proxy-status": TAP_CANNOT_REACH,
   }, { endStream: true });
 }
 

@@ -15,6 +15,7 @@ import { MAX_CARD_SIZE } from "../../client/discovery/fetch_card.ts";
 import { networkFailure } from "../../net/network_errors.ts";
 import { createPool, type Opening } from "../../net/node_https.ts";
 import { messageOf } from "../../protocol/error.ts";
+import { TAP_CANNOT_REACH } from "../../protocol/exchange.ts";
 import { receive } from "../../wire/http/transport.ts";
 import { MAX_SIZE } from "../../wire/wire.ts";
 import { decompressedBody } from "../content_encoding.ts";
@@ -152,8 +153,9 @@ function relay(
     if (isAnswered || socket.destroyed) return;
     const tellCaller = (): void => {
       call.end(cause instanceof DialError ? cause.message : explain(cause));
-      if (cause instanceof DialError) refuse(response, 502, cause.forCaller);
-      else if (!socket.destroyed) socket.resetAndDestroy();
+      if (cause instanceof DialError) {
+        refuse(response.setHeader("Proxy-Status", TAP_CANNOT_REACH), 502, cause.forCaller);
+      } else if (!socket.destroyed) socket.resetAndDestroy();
     };
     // The request is read first, so that the log says what was asked of the absent agent.
     if (!request.readableEnded && (request.complete || cause instanceof DialError)) {
