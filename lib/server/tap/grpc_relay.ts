@@ -22,7 +22,7 @@ import { identifyRpc } from "../../wire/requests.ts";
 import type { Incoming, RawFrame, SendContext } from "../../wire/transport.ts";
 import { MAX_SIZE } from "../../wire/wire.ts";
 import { copyOf, flatHeaders } from "./copies.ts";
-import { dialAgent, DialError } from "./dial.ts";
+import { dialAgent, DialError } from "./dial_agent.ts";
 import { recognizeRpc } from "./recognize.ts";
 import type { Route, TapContext } from "./route.ts";
 import { type SeenRequest, unreadNote, WatchedCall } from "./watched_call.ts";

@@ -20,7 +20,7 @@ import { receive } from "../../wire/http/transport.ts";
 import { MAX_SIZE } from "../../wire/wire.ts";
 import { decompressedBody } from "../content_encoding.ts";
 import { copyAsResponse, flatHeaders } from "./copies.ts";
-import { dialAgent, DialError } from "./dial.ts";
+import { dialAgent, DialError } from "./dial_agent.ts";
 import { mayAskForCard, recognizeHttp } from "./recognize.ts";
 import type { Route, TapContext, TappedAgent } from "./route.ts";
 import { type SeenRequest, unreadNote, WatchedCall } from "./watched_call.ts";
