@@ -52,19 +52,22 @@ export const RUN_FLAGS = {
     filter: list(param("--filter <text>", "only tests with this in their id or name, or /regex/")),
     tag: list(param("--tag <tag>", "only tests with this tag", words)),
     level: list(param("--level <level>", "only must, should or may tests", levels)),
-    shard: param("--shard <i/n>", "only the i-th of n shares", shard),
+    shard: param("--shard <i/n>", "split the tests into n parts and run one, as in 2/4", shard),
     list: toggle("--list", "list the tests and run nothing"),
   }),
   ...grouped("Running", {
     var: list(
-      param("--var <name=value>", "a value for {{name}}; name:=json if not text", variable),
+      param("--var <name=value>", "a value for {{name}}; write name:=json for JSON", variable),
     ),
     jobs: param("-j, --jobs <n>", "how many tests or trials run at once", jobs),
     failFast: toggle("--fail-fast", "stop at the first failure"),
     waitFor: param("--wait-for <duration>", "wait this long for the agent to start", parseDuration),
-    prompt: param("--prompt <text>", "the text of the messages that fixtures and the suite send"),
+    prompt: param("--prompt <text>", "the message that the built-in suite and fixtures send"),
     readOnly: toggle("--read-only", "send nothing that could start work"),
-    behaviors: param("--behaviors <file>", "the agent's tck-* behaviours; by default, its skills"),
+    behaviors: param(
+      "--behaviors <file>",
+      "what requires_behaviors may name (default: the card's skill ids)",
+    ),
   }),
   ...grouped("Results", {
     strict: toggle("--strict", "also fail on a failed SHOULD or MAY, or a finding"),

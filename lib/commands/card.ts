@@ -18,7 +18,7 @@ export const command: Command = {
       params: {
         agent: AGENT,
         extended: toggle("--extended", "get the card that a caller with credentials is shown"),
-        validate: toggle("--validate", "do as card validate does"),
+        validate: toggle("--validate", "the same as card validate"),
       },
       examples: ["card get demo", "card get demo --extended --bearer itk-valid-token -o json"],
       run(session, { agent, extended, validate }): Promise<Status> {

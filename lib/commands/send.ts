@@ -34,7 +34,7 @@ const PARAMS = {
   ...grouped("Continuing a task", {
     taskId: orVariable(param("--task-id <id>", "continue this task", id)),
     contextId: orVariable(param("--context-id <id>", "continue this conversation", id)),
-    approve: toggle("--approve", "approve the tool call that the task waits on; text is its value"),
+    approve: toggle("--approve", "approve the pending tool call; any text is sent as its value"),
     deny: toggle("--deny", "deny that tool call"),
   }),
   ...grouped("Answer", {

@@ -31,8 +31,10 @@ export const command: Command = {
     }),
     "list": taskList,
     "history": onTask({
-      summary: "Print a conversation, oldest first; a task's id will do",
-      params: { contextId: param("<context-id>", "the context's id", id) },
+      summary: "Print a conversation, oldest first",
+      params: {
+        contextId: param("<context-id>", "the id of the conversation, or of one of its tasks", id),
+      },
       examples: ["task history CONTEXT_ID -a localhost:9999"],
       run: (session, { contextId }) => history(session, contextId),
     }),

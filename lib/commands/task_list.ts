@@ -28,7 +28,7 @@ const FLAGS = {
   contextId: orVariable(param("--context-id <id>", "only this conversation's tasks", id)),
   since: param(
     "--since <time>",
-    "only tasks that changed since a date, or in a time such as 2h",
+    "only tasks changed since then: 2026-01-31, or 2h for two hours ago",
     time,
   ),
   limit: byDefault("50", param("--limit <n>", "the most tasks to list; 0 lists all", wholeNumber)),

@@ -15,7 +15,7 @@ const configId = param("<config-id>", "the config's id", id);
 const TO_CREATE = {
   taskId,
   address: param("[url]", "the webhook's URL"),
-  url: param("--url <url>", "the same, as a flag"),
+  url: param("--url <url>", "the webhook's URL, in place of the argument"),
   id: param("--id <id>", "the config's id; by default the agent picks one", id),
   token: param("--token <token>", "a token that the agent sends back with each notification"),
   authScheme: param(

@@ -47,7 +47,9 @@ export function settingOf(key: string, place?: string): SettingName {
   if (name) return name;
   const meant = suggest(key, KEYS.keys());
   const message = `${place ? `${place}: ` : ""}Unknown setting ${excerpt(key, 30)}`;
-  const hint = meant ? `did you mean "${meant}"?` : "the keys are the flags in a2ash --help";
+  const hint = meant
+    ? `did you mean "${meant}"?`
+    : "the keys are the flags in a2ash --help, from Agent to Output";
   throw new A2ashError("usage", message, { hint });
 }
 

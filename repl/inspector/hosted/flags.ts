@@ -53,15 +53,18 @@ export const HOSTED_FLAGS = grouped("Hosting for a team", {
     "8h",
     param("--session-max-age <time>", "end any session at this age", parseDuration),
   ),
-  maxSessions: byDefault("500", param("--max-sessions <n>", "sessions in all", count)),
+  maxSessions: byDefault("500", param("--max-sessions <n>", "the most sessions at once", count)),
   maxConnections: byDefault(
     "20",
-    param("--max-connections <n>", "agents in a session", count),
+    param("--max-connections <n>", "the most agents in a session", count),
   ),
-  maxStreams: byDefault("8", param("--max-streams <n>", "streams in a session", count)),
+  maxStreams: byDefault(
+    "8",
+    param("--max-streams <n>", "the most streams and sends under way in a session", count),
+  ),
   maxStreamDuration: byDefault(
     "30m",
-    param("--max-stream-duration <time>", "the longest stream", parseDuration),
+    param("--max-stream-duration <time>", "the longest stream, call or test run", parseDuration),
   ),
   trafficBufferMib: byDefault(
     "4",
@@ -85,16 +88,16 @@ export const HOSTED_FLAGS = grouped("Hosting for a team", {
   ),
   clientMaxSessions: byDefault(
     "10",
-    param("--client-max-sessions <n>", "sessions of one client", count),
+    param("--client-max-sessions <n>", "the most sessions for one client address", count),
   ),
   clientHeader: param(
     "--client-header <name>",
-    "the header in which the proxy names the client",
+    "the header in which your proxy gives the client's address",
     headerName,
   ),
   trustedProxies: byDefault(
     "1",
-    param("--trusted-proxies <n>", "the client's place from that header's end", count),
+    param("--trusted-proxies <n>", "how many of your proxies add to that header", count),
   ),
 });
 
