@@ -105,7 +105,7 @@ export function parseConfig(
     new A2ashError("usage", `${path}:${line}: Cannot read ${reason}`, { hint });
   let events: Event[], documents: unknown[];
   try {
-    events = parseEvents(text, {});
+    ({ events, text } = parseLeniently(text));
     // With `json`, a repeated key is let through, for `readConfig` to report.
     documents = constructFromEvents(events, { source: text, schema: SCHEMA, json: true });
   } catch (error) {
@@ -127,6 +127,21 @@ export function parseConfig(
     const line = text.slice(0, event.valueStart).split(/\r\n?|\n/).length;
     return flattened(key, map[key]).map((entry) => ({ ...entry, source: `${path}:${line}` }));
   });
+}
+
+/**
+ * The events of a text, and the text that they refer to. js-yaml refuses a closing bracket that is
+ * not indented past its key, which other parsers accept, so such a bracket is moved in by a space.
+ */
+function parseLeniently(text: string): { events: Event[]; text: string } {
+  try {
+    return { events: parseEvents(text, {}), text };
+  } catch (error) {
+    const isIndent = error instanceof YAMLException && error.reason === "deficient indentation";
+    const at = isIndent ? error.mark?.position : undefined;
+    if (at === undefined || !/[\r\n] *[\]}]$/.test(text.slice(0, at + 1))) throw error;
+    return parseLeniently(`${text.slice(0, at)} ${text.slice(at)}`);
+  }
 }
 
 /** a2acli nests settings under `slim:` and `spire:`. Each becomes a key such as `slim-endpoint`. */

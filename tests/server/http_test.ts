@@ -166,3 +166,14 @@ Deno.test("a public web page cannot call the agent, and a local one can", async 
   assert.equal(await statusFrom("null"), 403);
   assert.equal(await statusFrom("http://localhost:3000"), 200);
 });
+
+Deno.test("a 64-bit id is echoed with its digits", async () => {
+  await using demo = await startDemoAgent();
+  for (const method of ["SendMessage", "SendStreamingMessage", "Nothing"]) {
+    const body = JSON.stringify(rpc(method, message([{ text: "hi" }])))
+      .replace('"id":0', '"id":1234567890123456789');
+    const headers = { "Content-Type": "application/json", "A2A-Version": "1.0" };
+    const text = await (await fetch(demo.url, { method: "POST", headers, body })).text();
+    assert.match(text, /"jsonrpc":"2.0","id":1234567890123456789 *,/);
+  }
+});

@@ -212,3 +212,13 @@ Deno.test("changing a setting that has an anchor leaves its aliases as they were
   await setConfig(me.file, "timeout", ["9s"]);
   assert.equal(await Deno.readTextFile(me.file), "timeout: 9s # slow\npoll-interval: 5s # same\n");
 });
+
+Deno.test("a list or a map may close at the indentation of its key", async () => {
+  await using me = await user(
+    "extension: [\n  a,\n  b\n]\nsvc-param: {\n  x: y\n}\nslim:\n  jwt-audience: [\n    c\n  ]\n",
+  );
+  const shown = await me.show();
+  const values = ["extension", "svc-param", "slim-jwt-audience"].map((key) => shown[key].value);
+  assert.deepEqual(values, [["a", "b"], ["x=y"], ["c"]]);
+  assert.match(shown["svc-param"].source, /:5$/);
+});
