@@ -3,6 +3,7 @@
  */
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { StepBuilder } from "../../lib/client/steps/step_builder.ts";
 import { connect } from "../../mod.ts";
 import { stepLines } from "../../lib/view/steps.ts";
 import { answer, serveAgent, task } from "../support/agents/mock.ts";
@@ -487,5 +488,38 @@ Deno.test("however thoughts, calls and text are mixed in chunks, each comes out 
       assert.deepEqual(tools.map(({ name }) => name), sent("call"));
     }),
     { seed: 14, numRuns: 60 },
+  );
+});
+
+Deno.test("tasks that repeat the chunks, under any ids, change neither answer nor steps", () => {
+  const artifacts = fc.array(
+    fc.record({
+      thoughts: fc.array(fc.boolean(), { minLength: 1, maxLength: 3 }),
+      isListed: fc.boolean(),
+    }),
+    { minLength: 1, maxLength: 4 },
+  );
+  fc.assert(
+    fc.property(artifacts, fc.boolean(), fc.boolean(), (artifacts, renames, joins) => {
+      const builder = new StepBuilder({}, {});
+      const [listed, sent] = [[], { text: "", thought: "" }];
+      builder.add(START);
+      artifacts.forEach(({ thoughts, isListed }, n) => {
+        const texts = thoughts.map((isThought, index) => {
+          const text = `<${n}.${index}>`;
+          const event = { append: index > 0, metadata: { adk_thought: isThought } };
+          builder.add(piece(`a${n}`, [text], {}, event));
+          sent[isThought ? "thought" : "text"] += text;
+          return text;
+        });
+        listed.push(stored(renames ? `x${n}` : `a${n}`, joins ? [texts.join("")] : texts));
+        if (isListed) builder.add({ task: { ...task("WORKING"), artifacts: [...listed] } });
+      });
+      builder.add(ended({ artifacts: listed }));
+      const { answer, steps } = builder.outcome(builder.task);
+      const thought = steps.map(({ text }) => text).join("");
+      assert.deepEqual({ text: answer.text.replaceAll("\n", ""), thought }, sent);
+    }),
+    { seed: 14, numRuns: 300 },
   );
 });

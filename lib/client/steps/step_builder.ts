@@ -46,7 +46,7 @@ export class StepBuilder extends TaskBuilder {
   readonly #log: StepLog;
   /** Builds the task from the unmarked parts alone. There is none until a part is left out. */
   #unmarked?: TaskBuilder;
-  /** The ids of the artifacts from which a chunk was left out. */
+  /** The ids of the artifacts that `#unmarked` has in part, or under another id. */
   readonly #filtered = new Set<string>();
   /** Whether a status message was left out, which a task's history may later repeat. */
   #statusFiltered = false;
@@ -236,14 +236,19 @@ export class StepBuilder extends TaskBuilder {
     return answerPartOf(answer);
   }
 
-  /** What a snapshot's artifact adds, if it repeats chunks of which some were left out. */
+  /** What a snapshot's artifact adds, if the answer already has its chunks in another form. */
   #partsAddedBy(artifact: Artifact, streamed: Artifact | undefined): Part[] | undefined {
-    const isFiltered = ({ artifactId }: Artifact): boolean => this.#filtered.has(artifactId);
+    // The answer keeps the first ids, since renaming only some artifacts would change their order.
     const replaced = this.replaced.get(artifact);
-    if (replaced?.some(isFiltered)) {
+    if (replaced?.some((it) => this.#isOfThisTurn(it))) {
       this.#filtered.add(artifact.artifactId);
       return attachmentsBeyond(artifact, replaced);
     }
-    return streamed && isFiltered(streamed) ? partsBeyond(artifact, streamed) : undefined;
+    const isFiltered = streamed && this.#filtered.has(streamed.artifactId);
+    return isFiltered ? partsBeyond(artifact, streamed) : undefined;
+  }
+
+  #isOfThisTurn({ artifactId: id }: Artifact): boolean {
+    return this.#filtered.has(id) || !this.#before?.artifacts?.some((it) => it.artifactId === id);
   }
 }
