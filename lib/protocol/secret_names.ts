@@ -35,7 +35,13 @@ export function credentialsIn(name: string, value: string): string[] {
   return [value.replace(/^[a-z]+ +/i, ""), ...cookies.map(([, , text]) => text)];
 }
 
-/** Whether a value is short enough to turn up by chance in a text, as a word or a number. */
-export function isOrdinary(value: string): boolean {
+/** Whether a credential may be in an answer by chance, as `password` may and `hunter2` may not. */
+export function mayBeWord(secret: string): boolean {
+  const isMixed = /\p{L}/u.test(secret) && /[^\p{L}\s'._-]/u.test(secret);
+  return isOrdinary(secret) && !(isMixed && secret.length >= 6);
+}
+
+/** Whether a value is short enough to be a word, a number or a name such as `eu-west-1`. */
+function isOrdinary(value: string): boolean {
   return value.length < 10 || (value.length < 16 && /^([a-z]+|\d+)$/i.test(value));
 }

@@ -2,7 +2,7 @@
 
 import { LargeInteger } from "./large_integer.ts";
 import type { Meter } from "./metered.ts";
-import { credentialsIn, isOrdinary, isSecretName } from "./secret_names.ts";
+import { credentialsIn, isSecretName, mayBeWord } from "./secret_names.ts";
 import { JSON_STRING, MASKED, overlap, PieceMasker, unquoted } from "./secret_pieces.ts";
 import { weightOf } from "./weight.ts";
 
@@ -58,13 +58,13 @@ export class Secrets {
   }
 
   /**
-   * The secrets to mask in an answer or a saved scenario: those too long to be an ordinary word or
+   * The secrets to mask in an answer or a saved scenario: those that cannot be an ordinary word or
    * number. The password "password" must not change the text "reset my password".
    */
   get forAnswers(): Secrets {
     if (!this.#forAnswers) {
       this.#forAnswers = new Secrets(this.#meter);
-      this.#forAnswers.add(...this.#values.values().filter((value) => !isOrdinary(value)));
+      this.#forAnswers.add(...this.#values.values().filter((value) => !mayBeWord(value)));
     }
     return this.#forAnswers;
   }
@@ -76,7 +76,7 @@ export class Secrets {
       if (!value || this.#values.has(value)) continue;
       this.#admit?.(value);
       this.#values.add(value);
-      if (!isOrdinary(value)) this.#forAnswers?.add(value);
+      if (!mayBeWord(value)) this.#forAnswers?.add(value);
       this.#finder = this.#briefSize = undefined;
     }
   }

@@ -122,3 +122,10 @@ Deno.test("an answer loses a long credential, but keeps a word that is also a pa
     assert.match(stderr, /reset my \[masked] to \[masked]/);
   }
 });
+
+Deno.test("an answer loses a short credential that is no word", () => {
+  const [words, others] = [["password", "test-key", "123456", "v2"], ["s3cr3t99", "p@ssword"]];
+  const { forAnswers } = secretsOf(...words, ...others);
+  assert.deepEqual(words.map((it) => forAnswers.mask(it)), words);
+  assert.deepEqual(others.map((it) => forAnswers.mask(it)), ["[masked]", "[masked]"]);
+});
