@@ -2,8 +2,8 @@
 
 import { LargeInteger } from "./large_integer.ts";
 import type { Meter } from "./metered.ts";
-import { credentialsIn, isSecretName, mayBeWord } from "./secret_names.ts";
-import { JSON_STRING, MASKED, overlap, PieceMasker, unquoted } from "./secret_pieces.ts";
+import { credentialsIn, isSecretName, mayBeWord } from "./secrets/names.ts";
+import { JSON_STRING, MASKED, overlap, PieceMasker, unquoted } from "./secrets/pieces.ts";
 import { weightOf } from "./weight.ts";
 
 export { isSecretName, MASKED };
