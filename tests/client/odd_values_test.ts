@@ -1,8 +1,8 @@
 /** Lawful but unusual values are taken as they are, and broken ones are reported. */
 import assert from "node:assert/strict";
 import { jsonEquals } from "../../lib/protocol/json.ts";
-import { connect, file, startTap } from "../../mod.ts";
-import { answer, cardFor, serve, serveAgent, task } from "../support/agents/mock.ts";
+import { connect, file, listen, startTap } from "../../mod.ts";
+import { answer, cardFor, rpcError, serve, serveAgent, task } from "../support/agents/mock.ts";
 import { tempDir } from "../support/cli.ts";
 import { until } from "../tap/raw.ts";
 
@@ -57,4 +57,16 @@ Deno.test("an exchange keeps a limited number of different faults", async () => 
   await using agent = await connect(server.url);
   await agent.extendedCard();
   assert.equal(agent.traffic.at(-1).findings.length, 1000);
+});
+
+Deno.test("a receiver does not wait for a task that it could not register", async () => {
+  await using server = serveAgent((seen) => {
+    const { method, params } = seen.body;
+    if (method === "GetTask") return answer(seen, task("COMPLETED"));
+    return params.taskId === "t-1" ? answer(seen, params) : rpcError(seen, -32001, "No such task");
+  });
+  await using agent = await connect(server.url);
+  await using receiver = await listen({ agent, task: "t-1" });
+  await assert.rejects(receiver.register(agent, "t-2"), { code: "agent" });
+  assert.deepEqual(await Array.fromAsync(receiver), []);
 });

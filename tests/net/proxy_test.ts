@@ -18,10 +18,10 @@ Deno.test("every binding goes through HTTPS_PROXY, with its credentials", async 
   await using dir = await tempDir();
   await using demo = await startDemoAgent();
   await using gateway = await behindTls(demo.url, server);
-  using via = await proxy("ann:p@ssword");
+  using via = await proxy("ann:p@ssword%");
   const ca = `${dir.path}/ca.pem`;
   await Deno.writeTextFile(ca, authority.cert);
-  const HTTPS_PROXY = `http://ann:p%40ssword@${via.host}`;
+  const HTTPS_PROXY = `http://ann:p%40ssword%@${via.host}`;
 
   const { code, stdout } = await run(["connect", gateway.url, "--ca-cert", ca], { HTTPS_PROXY });
   assert.equal(code, 0, stdout);
