@@ -1,4 +1,4 @@
-#!/usr/bin/env -S deno run -A
+#!/usr/bin/env -S deno run -A -q
 /** The `a2ash` command. */
 import project from "./deno.json" with { type: "json" };
 import { type Entry, runProgram } from "./lib/commands/runtime/program.ts";

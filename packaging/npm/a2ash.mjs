@@ -10,7 +10,8 @@ import installer from "deno/install_api.cjs";
 
 const CLI = "../code/cli.js";
 // The project that the package is installed in must not decide how `npm:` imports are resolved.
-const RUN = ["run", "-A", "--no-config", "--no-lock", "--node-modules-dir=none"];
+// Without -q, Deno erases the terminal's current line whenever a module is loaded late.
+const RUN = ["run", "-A", "-q", "--no-config", "--no-lock", "--node-modules-dir=none"];
 
 const script = fileURLToPath(import.meta.url);
 // This finds the program even where npm was told not to run install scripts.
