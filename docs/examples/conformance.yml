@@ -16,7 +16,7 @@ jobs:
         with:
           deno-version: v2.9.x
       - name: Install a2ash
-        run: deno install -g -A --no-config -n a2ash tools/a2ash/cli.ts
+        run: deno install -g -A -q --no-config -n a2ash tools/a2ash/cli.ts
       - name: Start the agent
         run: a2ash demo-server --port 9999 > agent.log 2>&1 &
       - name: Wait for it, and run the suite
