@@ -5,6 +5,7 @@
 import { fileURLToPath } from "node:url";
 import { table } from "../../lib/view/table.ts";
 import { unpainted } from "../../lib/view/text.ts";
+import { bundleProject } from "../../packaging/bundle.ts";
 import { spawnAgent } from "../support/agents/spawn.ts";
 import { cleanEnv, CLI, tempDir } from "../support/cli.ts";
 
@@ -60,18 +61,36 @@ const versusTenth = (
 ): Row => [name, of(amount), "a tenth", of(amount / 10), 5];
 const library = (kind: string) => (amount: number) => work("a2ash", "jsonrpc", kind, amount);
 
-const ROWS: Row[] = [
-  ["one-shot send", cli("send", "When?"), "plain fetch", floor, 21],
-  [
-    "one-shot send, with a config file",
-    cli("send", "When?", "--config", config),
+/** The start-up rows, for the command at `path`. */
+function startUp(from: string, path: string): Row[] {
+  const oneShot = (name: string, ...args: string[]): Row => [
+    `one-shot ${name}, ${from}`,
+    [path, ...args, "-a", agent.url],
     "plain fetch",
     floor,
     21,
-  ],
-  ["one-shot card get", cli("card", "get"), "plain fetch", floor, 21],
-  ["one-shot eval", cli("eval", 'send("When?")'), "plain fetch", floor, 21],
-  ["REPL to its first prompt", [PROMPT, CLI, agent.url], "plain fetch", [PROMPT, ...floor], 11],
+  ];
+  return [
+    oneShot("send", "send", "When?"),
+    oneShot("send with a config file", "send", "When?", "--config", config),
+    oneShot("card get", "card", "get"),
+    oneShot("eval", "eval", 'send("When?")'),
+    [
+      `REPL's first prompt, ${from}`,
+      [PROMPT, path, agent.url],
+      "plain fetch",
+      [PROMPT, ...floor],
+      11,
+    ],
+  ];
+}
+
+const bundle = `${home.path}/bundle`;
+bundleProject(here("../.."), `${home.path}/build`, bundle);
+
+const ROWS: Row[] = [
+  ...startUp("npm bundle", `${bundle}/cli.js`),
+  ...startUp("source", CLI),
   ...versusSdk("200,000 chunks", "chunks", 200_000),
   ["200,000 chunks, send --stream", cli("send", "--stream", "chunks 200000"), "JS SDK script", [
     ...work("sdk", "jsonrpc", "chunks", 200_000),
