@@ -1,5 +1,6 @@
 /** Tells an agent that cannot be tested from one that fails its tests. */
 
+import type { Agent } from "../../lib/client/agent.ts";
 import { askForUnknownTask } from "../../lib/client/diagnosis/probe.ts";
 import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
@@ -19,12 +20,38 @@ export async function probe(target: BindingState): Promise<void> {
     const refused = error.code === "unauthorized" && error.wire?.status !== 403;
     if (refused || error.code === "unreachable" || error.code === "timeout") target.dead = error;
     if (refused && !error.wire) throw error;
+    if (await isDownBehindGateway(own!, error, signal)) {
+      const { message, wire, exchange } = error;
+      const hint =
+        "a gateway answers, but not the agent behind it; if it is starting, use --wait-for";
+      target.dead = new A2ashError("unreachable", message, { hint, wire, exchange });
+    }
     target.learn(false, error, true);
   }
   const { binding, version } = target.endpoint;
   if (!target.dead && BINDINGS[binding].routes && version === "1.0") {
     await chooseRequestType(target);
   }
+}
+
+/** A 502, 503 or 504 that names no A2A error. With `Retry-After` it may only limit our rate. */
+function isGatewayError(error: unknown): boolean {
+  if (!(error instanceof A2ashError) || !error.wire || error.wire.name) return false;
+  return [502, 503, 504].includes(error.wire.status) &&
+    !error.exchange?.response?.headers["retry-after"];
+}
+
+/** Tries a second operation, since an agent that fails only GetTask in this way can be tested. */
+async function isDownBehindGateway(
+  agent: Agent,
+  first: A2ashError,
+  signal: AbortSignal,
+): Promise<boolean> {
+  return isGatewayError(first) &&
+    await agent.call("cancel_task", { id: crypto.randomUUID() }, { signal }).then(
+      () => false,
+      isGatewayError,
+    );
 }
 
 /**

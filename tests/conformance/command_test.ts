@@ -61,6 +61,7 @@ Deno.test("each way that a run cannot happen has its exit status", async () => {
   });
   await using agent = await sayingAgent("ok");
   await using guarded = serveAgent(() => new Response("", { status: 401 }));
+  await using gateway = serveAgent(() => new Response("<h1>Bad Gateway</h1>", { status: 502 }));
   const gone = serve(() => undefined);
   await gone[Symbol.asyncDispose]();
   const on = ["-a", agent.url];
@@ -75,6 +76,7 @@ Deno.test("each way that a run cannot happen has its exit status", async () => {
     [["test", "ok.yaml", "--report", "juint=a.xml", ...on], 2, /did you mean "junit"/],
     [["test", "ok.yaml", "--baseline", "ok.yaml", "--update-baseline", ...on], 2, /Expected a map/],
     [["conformance", gone.url, "--wait-for", "100ms"], 3, /not ready after 100 ms/],
+    [["conformance", gateway.url], 3, /502.*not the agent behind it/s],
     [["conformance", guarded.url], 4, /401/],
   ];
   for (const [args, status, words] of cases) {
