@@ -106,7 +106,10 @@ export interface Timing {
   max: number;
   /** The figures that are only a least value, since trials timed out. Absent if there are none. */
   atLeast?: ("p50" | "p95" | "p99" | "max")[];
-  /** How many trials took at least `from` and less than `to`, in about 20 equal steps or fewer. */
+  /**
+   * How many trials took at least `from` and less than `to`, in about 20 equal steps or fewer. The
+   * last step is wider if a few trials were far slower than the rest.
+   */
   histogram: { from: number; to: number; count: number }[];
 }
 

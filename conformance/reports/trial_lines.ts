@@ -30,7 +30,7 @@ export function trialsData(statistics: Statistics): TrialsData {
   return {
     lines: trialLines(statistics),
     histograms: drawn.flatMap(([what, timing]) =>
-      timing ? { title: `Time to ${what}`, bars: timing.histogram.map(barOf) } : []
+      timing && timing.histogram.length > 1 ? histogramData(what, timing) : []
     ),
   };
 }
@@ -61,8 +61,14 @@ function percentiles(timing: Timing): string {
 }
 
 /** Bars may be a millisecond wide, so their edges are not rounded to seconds. */
-function barOf(
-  { from, to, count }: Timing["histogram"][number],
-): TrialsData["histograms"][0]["bars"][0] {
-  return { from: `${from} ms`, to: `${to} ms`, count };
+function histogramData(what: string, { histogram }: Timing): TrialsData["histograms"][number] {
+  const bars = histogram.map(({ from, to, count }) => ({
+    from: `${from} ms`,
+    to: `${to} ms`,
+    count,
+  }));
+  const [first, last] = [histogram[0], histogram.at(-1)!];
+  // A wider last bar cannot be drawn to scale.
+  const slower = last.to - last.from > first.to - first.from ? bars.pop() : undefined;
+  return { title: `Time to ${what}`, bars, slower };
 }

@@ -74,6 +74,7 @@ Deno.test("failures are grouped by cause, whatever ids and wording they have", a
   assert.equal(statistics.answer.histogram.reduce((sum, { count }) => sum + count, 0), 15);
   assert.match(REPORT_FORMATS.markdown(result), /- 2 failed: line 3: .*overloaded/);
   assert.match(REPORT_FORMATS.acts(result), /"answer_ms": \{\s*"min"/);
+  statistics.answer = timingOf([1, 2]);
   assert.match(REPORT_FORMATS.html(result), /"title":"Time to the answer"/);
 });
 
@@ -181,6 +182,12 @@ Deno.test("percentiles are by nearest rank, and the histogram has round bars", (
     count: 10,
   }]);
   assert.deepEqual(timingOf([7.25]).histogram, [{ from: 7, to: 8, count: 1 }]);
+  const tail = timingOf([...Array.from({ length: 99 }, (_, i) => 100 + i), 5000]).histogram;
+  assert.deepEqual(tail.slice(-2), [{ from: 195, to: 200, count: 4 }, {
+    from: 200,
+    to: 5005,
+    count: 1,
+  }]);
 });
 
 Deno.test("--trials prints the rates and the percentiles", async () => {

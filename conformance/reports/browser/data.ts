@@ -56,7 +56,15 @@ export interface TestOutcome {
 /** The figures of a test's trials. */
 export interface TrialsData {
   lines: [label: string, text: string][];
-  histograms: { title: string; bars: { from: string; to: string; count: number }[] }[];
+  /** `slower` holds the few trials that are too far beyond the last bar to be drawn. */
+  histograms: { title: string; bars: Bar[]; slower?: Bar }[];
+}
+
+/** How many trials took between two times. */
+export interface Bar {
+  from: string;
+  to: string;
+  count: number;
 }
 
 /** One line about an outcome, such as what was sent or the fix. */

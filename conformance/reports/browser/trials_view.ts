@@ -12,14 +12,14 @@ export function trialsView({ lines, histograms }: TrialsData): HTMLElement {
   );
 }
 
-function histogramView({ title, bars }: TrialsData["histograms"][number]): HTMLElement {
+function histogramView({ title, bars, slower }: TrialsData["histograms"][number]): HTMLElement {
   const tallest = Math.max(...bars.map(({ count }) => count));
   const labels = bars.map(({ from, to, count }) => `${from} to ${to}: ${counted(count, "trial")}`);
   const description = `${title}. ${labels.filter((_, index) => bars[index].count > 0).join("; ")}`;
   return h(
     "figure",
     "histogram",
-    h("figcaption", "muted", title),
+    h("figcaption", "muted", `${title} (tallest bar: ${counted(tallest, "trial")})`),
     h(
       "div",
       { className: "bars", role: "img", ariaLabel: description },
@@ -30,5 +30,6 @@ function histogramView({ title, bars }: TrialsData["histograms"][number]): HTMLE
       ),
     ),
     h("div", "axis muted", h("span", {}, bars[0].from), h("span", {}, bars.at(-1)!.to)),
+    slower && h("p", "muted", `And ${counted(slower.count, "slower trial")}, up to ${slower.to}`),
   );
 }

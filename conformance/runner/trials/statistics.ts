@@ -26,13 +26,24 @@ export function timingOf(
   const [min, p50, p95, p99, max] = [0, ...PERCENTILES.map(indexOf)].map((index) => sorted[index]);
   const atLeast = PERCENTILES.filter((name) => answered[indexOf(name)] !== sorted[indexOf(name)]);
 
-  const width = roundUp((max - min) / BARS);
-  const first = Math.floor(min / width);
-  const histogram = Array.from({ length: Math.floor(max / width) - first + 1 }, (_, index) => (
+  const histogram = histogramOf(sorted);
+  return { min, p50, p95, p99, max, ...atLeast.length > 0 && { atLeast }, histogram };
+}
+
+/** A few very slow trials would squeeze all others into one bar, so they share a wide last bar. */
+function histogramOf(sorted: Float64Array): Timing["histogram"] {
+  const [min, max] = [sorted[0], sorted.at(-1)!];
+  const p90 = sorted[Math.ceil(0.9 * sorted.length) - 1];
+  const end = sorted.findLast((ms) => ms <= min + Math.max(BARS, 2 * (p90 - min)))!;
+  const width = roundUp((end - min) / BARS);
+  const [first, last] = [min, end].map((ms) => Math.floor(ms / width));
+  const bars = Array.from({ length: last - first + 1 }, (_, index) => (
     { from: (first + index) * width, to: (first + index + 1) * width, count: 0 }
   ));
-  for (const ms of sorted) histogram[Math.floor(ms / width) - first].count++;
-  return { min, p50, p95, p99, max, ...atLeast.length > 0 && { atLeast }, histogram };
+  const from = (last + 1) * width;
+  if (max >= from) bars.push({ from, to: (Math.floor(max / width) + 1) * width, count: 0 });
+  for (const ms of sorted) bars[Math.min(Math.floor(ms / width) - first, bars.length - 1)].count++;
+  return bars;
 }
 
 /** A percentile as it is shown: `1.04 s`, or `over 30 s` if it falls on a timeout. */
