@@ -1,6 +1,5 @@
 /** Turns a conversation into a scenario that passes when it is replayed. */
 import type { Secrets } from "../lib/protocol/secrets.ts";
-import { escapeReferences } from "./assertions/variables.ts";
 import { stringify } from "../lib/deps/yaml.ts";
 import { decisionIn } from "../lib/client/steps/decision.ts";
 import { A2ashError } from "../lib/protocol/error.ts";
@@ -10,9 +9,9 @@ import { phaseOf, STATES } from "../lib/protocol/states.ts";
 import type { JsonObject, Part, SendMessageRequest } from "../lib/protocol/types.ts";
 import { clip, oneLine, plain } from "../lib/view/text.ts";
 import type { RecordedTurn, TurnSummary } from "../lib/client/session/recorded_turn.ts";
+import { escapeReferences } from "./assertions/variables.ts";
+import { MAX_FILE_SIZE } from "./loader/files.ts";
 
-/** The largest scenario file that can be loaded. */
-const MAX_FILE_SIZE = 16 * 2 ** 20;
 /** A shorter id is replaced only where it is a whole value, since it could be any text. */
 const MIN_ID_LENGTH = 8;
 /** Block scalars lose the blanks of a line that has nothing else. */

@@ -127,8 +127,13 @@ export function findViolation(value: unknown, schema: JsonObject): { path: Path;
   const { errors } = (compileOnce(schema) as Compiled).validator.validate(plainJson(value));
   // For a `false` schema, the error before it has the clearer words.
   const worded = errors.filter(({ keyword }) => keyword !== "false")
-    .map(({ instanceLocation, error }) => ({ keys: instanceLocation.split("/").slice(1), error }));
-  const { keys, error } = worded.reduce((a, b) => b.keys.length >= a.keys.length ? b : a);
+    .map((each) => ({ ...each, keys: each.instanceLocation.split("/").slice(1) }));
+  const { keys, instanceLocation, error } = worded
+    .reduce((a, b) => b.keys.length >= a.keys.length ? b : a);
+  // The last error at that place may be about only one of several choices.
+  const choice = worded.find((each) =>
+    each.instanceLocation === instanceLocation && /^(any|one)Of$/.test(each.keyword)
+  );
   let parent = value;
   const path = keys.map((escaped) => {
     const key = decodeURIComponent(escaped).replaceAll("~1", "/").replaceAll("~0", "~");
@@ -136,5 +141,5 @@ export function findViolation(value: unknown, schema: JsonObject): { path: Path;
     parent = isIndex ? elements(parent)[Number(key)] : members(parent)[key];
     return isIndex ? Number(key) : key;
   });
-  return { path, reason: error };
+  return { path, reason: choice?.error ?? error };
 }

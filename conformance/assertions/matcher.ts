@@ -203,6 +203,9 @@ function matchEntry(subject: Subject, key: string, argument: unknown, parentAt: 
     // In ACTS a map here is about a field, as in `type: { absent: true }`, which may be missing.
     if (isObject(argument) && canHaveFields(actual)) {
       const verdict = matchField(subject, key, argument, whole);
+      if (verdict && OPERATORS.get(name!)?.resembles?.(argument)) {
+        return { ...whole, problem: { kind: "assertion", reason } };
+      }
       return verdict && { ...verdict, note: reason };
     }
     // `type: booking` is about a field so often that a value without one is simply a mismatch.

@@ -3,10 +3,11 @@
 import { isObject, jsonEquals, jsonType, type Path } from "../../lib/protocol/json.ts";
 import { isNumeric, numericValue } from "../../lib/protocol/large_integer.ts";
 import { parseState, STATES } from "../../lib/protocol/states.ts";
-import type { TaskState } from "../../lib/protocol/types.ts";
+import type { JsonObject, TaskState } from "../../lib/protocol/types.ts";
 import { spell } from "../loader/shapes.ts";
 import { faultInSchema, findViolation, fitsSchema } from "./json_schema.ts";
 import { parsePath, valueAt } from "./paths.ts";
+import { constrains } from "./schema_keywords.ts";
 
 /** True, false, or `undefined` if the question makes no sense for the value. */
 export type Truth = boolean | undefined;
@@ -26,6 +27,8 @@ export interface Operator {
   testsPresence?: true;
   /** Whether a value passes. */
   holds(actual: unknown, argument: never): Truth;
+  /** Whether a map that does not fit was most likely meant as its argument, and not for a field. */
+  resembles?(argument: JsonObject): boolean;
   /** What exactly is wrong with an argument that does not fit. */
   faultIn?(argument: unknown): string | undefined;
   /** Where inside a value that does not pass the trouble is, and what it is. */
@@ -241,6 +244,7 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(Object.entries<O
   schema: {
     takes: "a JSON Schema",
     fits: (argument) => faultInSchema(argument) === undefined,
+    resembles: (argument) => Object.entries(argument).some(constrains),
     faultIn: faultInSchema,
     needs: "a value of a type that its keywords are about, with integers that it need not " +
       "round, and no $ref that goes round in a circle",

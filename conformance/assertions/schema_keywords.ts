@@ -105,8 +105,11 @@ export function checkKeywords(schema: JsonObject, draft: Draft): void {
     const fits = KEYWORDS.get(key);
     if (!fits && ANNOTATION.test(key)) continue;
     if (!fits) {
-      const near = suggest(key, KEYWORDS.keys());
+      const near = key === "nullable" ? "type: [..., 'null']" : suggest(key, KEYWORDS.keys());
       throw new Error(`"${key}" is no keyword${near ? ` (did you mean "${near}"?)` : ""}`);
+    }
+    if (key === "type" && [argument].flat().includes(null)) {
+      throw new Error('the type "null" needs its quotes');
     }
     if (!fits(argument)) throw new Error(`"${key}" cannot be ${JSON.stringify(argument)}`);
     if (isInDraft(key, argument, draft)) continue;

@@ -21,8 +21,8 @@ import { optionsOf, RUN_FLAGS, type RunFlags } from "./flags.ts";
 
 const { filter, tag, var: variable, jobs, strict, prompt, webhookUrl, webhookBind } = RUN_FLAGS;
 const PARAMS = {
-  old: param("<old>", "the agent as it was: a host, URL, card file or saved name"),
-  new: param("<new>", "the agent as it is to be"),
+  old: param("<old>", "the old agent: a host, URL, card file or saved name"),
+  new: param("<new>", "the new agent"),
   paths: param("[scenarios...]", "scenario files or folders to run on both"),
   markdown: toggle("--markdown", "print the comparison as Markdown"),
   ...{ filter, tag, var: variable, jobs, strict, prompt, webhookUrl, webhookBind },

@@ -6,7 +6,8 @@ import { A2ashError } from "../../lib/protocol/error.ts";
 import { fileError, readText } from "../../lib/store/read.ts";
 import type { Location } from "./source.ts";
 
-const MAX_FILE_SIZE = 16 * 2 ** 20;
+/** The largest scenario file that can be loaded. */
+export const MAX_FILE_SIZE = 16 * 2 ** 20;
 
 /** The names of the files in a folder that may hold scenarios. */
 export const SCENARIO_FILE = /\.(ya?ml|json)$/i;

@@ -42,6 +42,7 @@ Deno.test("a schema with a mistake passes nothing, negated or not", () => {
     [{ type: "object", requird: ["a"] }, /did you mean "required"/],
     [{ properties: { a: { typ: "string" } } }, /"typ" is no keyword/],
     [{ properties: { a: { required: true } } }, /"required" cannot be true/],
+    [{ type: ["string", null] }, /needs its quotes/],
     [{ type: "int" }, /"type" cannot be/],
     [{ format: "emial" }, /"format" cannot be/],
     [{ properties: { unused: { pattern: "(" } } }, /regular expression/],
@@ -68,6 +69,16 @@ Deno.test("a schema with a mistake passes nothing, negated or not", () => {
       }
     }
   }
+});
+
+Deno.test("a mistake in a schema is not the agent's, and a choice is reported as one", () => {
+  const schema = { type: "object", requird: ["a"] };
+  assert.equal(evaluate({ a: 1 }, { schema }, ["data"]).problem.kind, "assertion");
+  const anyOf = [{ type: "string" }, { type: "null" }];
+  assert.match(
+    evaluate({ a: 1 }, { schema: { properties: { a: { anyOf } } } }).note,
+    /any subschemas/,
+  );
 });
 
 Deno.test("a schema has no answer where rounding or a missing type would decide it", () => {
