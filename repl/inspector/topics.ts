@@ -23,8 +23,7 @@ export interface Topics {
   trafficState: TrafficState;
   /** The latest runs, by the agent's id and the kind of run. */
   testRuns: TestRunView;
-  /** The tests that have ended, by the run's id and the test's. */
-  /** Rows arrive as their tests end, and `place` puts them in the order of the suite. */
+  /** The tests that have ended, by the run's id and the test's. `place` is the suite's order. */
   testRows: TestRow & { place: number };
 }
 

@@ -96,3 +96,13 @@ export function useLoaded<T>(
   }, inputs);
   return state.value;
 }
+
+/** A value as it was when it last stayed the same for some milliseconds. */
+export function useSettled<T>(value: T, pause: number): T {
+  const settled = useSignal(value);
+  useEffect(() => {
+    const timer = setTimeout(() => settled.value = value, pause);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled.value;
+}

@@ -9,8 +9,3 @@ export function timeOf(when: string | number): string {
   const today = date.toDateString() === new Date().toDateString();
   return today ? date.toLocaleTimeString() : date.toLocaleString();
 }
-
-/** The URL if it is safe to link to, which one that an agent sent may not be. */
-export function linkTarget(url: string | undefined): string | undefined {
-  return url && /^(https?:\/\/|mailto:)/i.test(url) ? url : undefined;
-}

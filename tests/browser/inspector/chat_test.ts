@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
 import { showcaseAgent } from "../../support/agents/showcase.ts";
 import { addAgent, begin, openInspector, openTab, press, say, sees, write } from "./harness.ts";
+
+function asksBeforeReload(page: Page) {
+  return page.evaluate('!dispatchEvent(new Event("beforeunload", { cancelable: true }))');
+}
 
 Deno.test("an agent's answers in the chat", async (t) => {
   await using agent = showcaseAgent();
@@ -43,8 +48,14 @@ Deno.test("an agent's answers in the chat", async (t) => {
     const form = (await say(page, "form")).getByRole("form");
     await form.getByLabel("Passenger").fill("Ann");
     await form.getByLabel("ticket").fill("9007199254740993");
-    await press(form, "Submit");
+    await openTab(page, "Card");
+    assert.ok(await asksBeforeReload(page));
+    await openTab(page, "Chat");
+    const before = agent.requests.length;
+    await form.getByRole("button", { name: "Submit" }).dblclick();
     await sees(page, "Noted.");
+    assert.ok(!await asksBeforeReload(page));
+    assert.equal(agent.requests.length, before + 1);
     const { taskId, parts: [{ data }] } = lastSent().body.params.message;
     assert.match(taskId, /^t-/);
     assert.deepEqual({ ...data, ticket: 0 }, {
@@ -81,6 +92,7 @@ Deno.test("an agent's answers in the chat", async (t) => {
       document.querySelector(".composer textarea").dispatchEvent(event);
     }`);
     await sees(page, "b.png");
+    assert.ok(await asksBeforeReload(page));
     await say(page, "");
     const { parts } = lastSent().body.params.message;
     assert.deepEqual(parts.map(({ raw }: { raw: string }) => atob(raw)), ["a.txt", "b.png"]);
@@ -161,6 +173,23 @@ Deno.test("nothing is lost", async (t) => {
     await sees(turn, /^Once upon a time, .* home for tea\.$/);
     assert.equal(await box.inputValue(), "half a thought");
     assert.doesNotMatch(page.url(), /token/);
+  });
+
+  await t.step("from a form by a look at another tab, and none of it is stored", async () => {
+    await openTab(page, "Connection");
+    await press(page, "OAuth");
+    await page.getByLabel("Client secret").fill("half-a-secret");
+    await openTab(page, "Card");
+    await openTab(page, "Connection");
+    assert.equal(await page.getByLabel("Client secret").inputValue(), "half-a-secret");
+    const stored = await page.evaluate<string>("JSON.stringify([sessionStorage, localStorage])");
+    assert.doesNotMatch(stored, /half-a-secret/);
+    const asked = page.waitForEvent("dialog");
+    await page.evaluate("setTimeout(() => location.reload())");
+    await (await asked).dismiss();
+    await page.getByLabel("Client secret").clear();
+    assert.ok(!await asksBeforeReload(page));
+    await openTab(page, "Chat");
   });
 
   await t.step("in a second tab, or while the connection is down", async () => {

@@ -1,21 +1,16 @@
 import assert from "node:assert/strict";
-import type { Locator } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
+import { connect } from "../../../mod.ts";
+import { browse, guardedAgent, identityProvider } from "../../auth/identity_provider.ts";
 import { answer, cardFor, serveAgent, task } from "../../support/agents/mock.ts";
-import { downloaded } from "../chromium.ts";
+import { clipboardOf, downloaded } from "../chromium.ts";
 import { openInspector, press, sees } from "./harness.ts";
 
 /** More presses of Tab than any screen has controls. */
 const MAX_TABS = 150;
 
-Deno.test("an agent is debugged by keyboard alone", async (t) => {
-  await using agent = serveAgent((seen) => {
-    if (!seen.headers.has("authorization")) return new Response(null, { status: 401 });
-    const done = task("COMPLETED", "All aboard");
-    const results = { GetTask: done, ListTasks: { tasks: [done] }, SendMessage: { task: done } };
-    return answer(seen, results[seen.body.method]);
-  }, (url) => ({ ...cardFor(url), capabilities: {}, version: 1, defaultInputModes: "text/plain" }));
-  await using opened = await openInspector();
-  const { page } = opened;
+/** Ways to use a page with no mouse. */
+function byKeyboard(page: Page) {
   const { keyboard } = page;
   const pane = page.getByRole("main");
   const button = (name: string | RegExp) => page.getByRole("button", { name, exact: true });
@@ -41,6 +36,20 @@ Deno.test("an agent is debugged by keyboard alone", async (t) => {
     await tabTo(page.getByRole("textbox", { name: "Message", exact: true }));
     await keyboard.type(`${text}\n`);
   }
+
+  return { keyboard, pane, button, getsFocus, tabTo, activate, openTab, send };
+}
+
+Deno.test("an agent is debugged by keyboard alone", async (t) => {
+  await using agent = serveAgent((seen) => {
+    if (!seen.headers.has("authorization")) return new Response(null, { status: 401 });
+    const done = task("COMPLETED", "All aboard");
+    const results = { GetTask: done, ListTasks: { tasks: [done] }, SendMessage: { task: done } };
+    return answer(seen, results[seen.body.method]);
+  }, (url) => ({ ...cardFor(url), capabilities: {}, version: 1, defaultInputModes: "text/plain" }));
+  await using opened = await openInspector();
+  const { page } = opened;
+  const { keyboard, pane, button, getsFocus, tabTo, activate, openTab, send } = byKeyboard(page);
 
   await t.step("connects, is refused, and lands on the field for the token", async () => {
     await getsFocus(page.getByRole("textbox", { name: "Address" }));
@@ -93,6 +102,78 @@ Deno.test("an agent is debugged by keyboard alone", async (t) => {
     await activate(button("Close the details"));
     await details.waitFor({ state: "hidden" });
     await getsFocus(page.getByRole("listbox", { name: "Exchanges" }));
+  });
+});
+
+Deno.test("a login, a tap and the diagram are used by keyboard alone", async (t) => {
+  using idp = await identityProvider();
+  const openIdConnectUrl = `${idp.url}/.well-known/openid-configuration`;
+  await using agent = guardedAgent(
+    idp,
+    () => ({ openIdConnectSecurityScheme: { openIdConnectUrl } }),
+  );
+  await using opened = await openInspector([agent.url], {
+    browser: { permissions: ["clipboard-read", "clipboard-write"] },
+  });
+  const { page } = opened;
+  const { keyboard, pane, button, getsFocus, tabTo, activate, openTab, send } = byKeyboard(page);
+
+  await t.step("logs in with a device code", async () => {
+    await send("Who am I?");
+    await activate(button("Set credentials"));
+    await getsFocus(page.getByLabel("Client id"));
+    await keyboard.type("person");
+    await activate(page.getByText("Identity provider and scopes"));
+    await tabTo(page.getByLabel("Flow"));
+    await keyboard.type("Device");
+    await activate(button("Log in"));
+    const link = page.getByRole("link", { name: "login page" });
+    await tabTo(link);
+    await browse((await link.getAttribute("href"))!);
+    await sees(pane, /as person/);
+    await openTab("Chat");
+    await send("Who am I?");
+    await sees(pane, /^person: /);
+  });
+
+  await t.step("starts a tap, copies its address, saves a mock and stops it", async () => {
+    await activate(button("Tap an agent"));
+    await getsFocus(page.getByLabel("Agent to tap"));
+    await keyboard.type("demo");
+    await tabTo(page.getByLabel("The tap's port"));
+    await keyboard.type("ninety\n");
+    await sees(page.getByRole("alert"), /ninety/);
+    for (const _ of "ninety") await keyboard.press("Backspace");
+    await keyboard.press("Enter");
+    await activate(button("Copy the tap's address"));
+    await using caller = await connect(await clipboardOf(page));
+    await caller.send("through the tap");
+    await sees(page.getByRole("complementary"), "Echo: through the tap");
+    assert.match(await downloaded(page, () => activate(button("Save as a mock"))), /the tap/);
+    await activate(button("Stop"));
+    await button("Stop").waitFor({ state: "detached" });
+  });
+
+  await t.step("walks along the diagram, and closes an exchange", async () => {
+    const diagram = page.getByRole("listbox", { name: "Sequence diagram" });
+    const details = page.getByLabel("Details", { exact: true });
+    await activate(button("Diagram"));
+    await tabTo(diagram);
+    await keyboard.press("Home");
+    await sees(details, "agent-card.json");
+    await keyboard.press("End");
+    await sees(details, "through the tap");
+    await keyboard.press("Escape");
+    await details.waitFor({ state: "hidden" });
+    await getsFocus(diagram);
+  });
+
+  await t.step("types in an editor as soon as it opens", async () => {
+    await activate(button("Check a card"));
+    await getsFocus(page.getByRole("textbox", { name: "Agent card" }));
+    await activate(page.locator(".agent-row"));
+    await activate(button("Data"));
+    await getsFocus(page.getByRole("textbox", { name: "Data part" }));
   });
 });
 

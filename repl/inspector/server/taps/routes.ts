@@ -1,6 +1,7 @@
 /** Taps. Their calls join the session's traffic, so the page's diagram shows the second hop. */
 import { recordingFrom } from "../../../../conformance/mock/record/recording.ts";
 import { mockFile } from "../../../../conformance/mock/record/save.ts";
+import { portNumber } from "../../../../lib/args/listen_flags.ts";
 import { Hono } from "../../../../lib/deps/hono.ts";
 import * as v from "../../../../lib/deps/valibot.ts";
 import { A2ashError } from "../../../../lib/protocol/error.ts";
@@ -11,10 +12,8 @@ import { type Env, jsonBody } from "../route.ts";
 import type { Workbench } from "../workbench.ts";
 
 const MAX_TAPS = 32;
-const TAP = v.object({
-  address: v.string(),
-  port: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(65535))),
-});
+const TEXT = v.pipe(v.string(), v.trim());
+const TAP = v.object({ address: TEXT, port: v.optional(TEXT, "") });
 
 /** One user's taps. */
 class Taps {
@@ -35,7 +34,7 @@ class Taps {
       throw new A2ashError("limit", `Cannot start more than ${MAX_TAPS} taps`);
     }
     const { addresses, options } = local
-      ? await resolveTapped([address.trim()], (name) => local.resolve(name))
+      ? await resolveTapped([address], (name) => local.resolve(name))
       : { addresses: [address], options: {} };
     const id = crypto.randomUUID();
     const publish = (): void => {
@@ -66,7 +65,8 @@ class Taps {
 export const tapRoutes = new Hono<Env>()
   .post("/", jsonBody(TAP), async (c) => {
     const { address, port } = c.req.valid("json");
-    return c.json({ id: await c.var.workbench.part(Taps).start(address, port) });
+    const number = port ? portNumber(port) : undefined;
+    return c.json({ id: await c.var.workbench.part(Taps).start(address, number) });
   })
   .delete("/:id", async (c) => {
     await c.var.workbench.part(Taps).stop(c.req.param("id"));

@@ -3,12 +3,13 @@
 import { useSignal, type VNode } from "../../../../lib/deps/preact.ts";
 import type { ConnectionSettings } from "../../topics.ts";
 import { api, useAction, useLoaded } from "../api.ts";
-import { features, persistent, selection, tab } from "../state.ts";
-import { Checkbox, submitting, useFocus } from "../widgets/controls.tsx";
+import { features, selection, tab } from "../state.ts";
+import { Checkbox, useFocus } from "../widgets/controls.tsx";
+import { forgetForms, useForm } from "../widgets/forms.ts";
 import { ProblemNote } from "../widgets/problem_note.tsx";
 import { InterfaceFields, RouteFields, settingsOf } from "./settings_fields.tsx";
 
-const typed = persistent("address", "");
+const FORM = "add-agent";
 
 /** The form that connects to another agent. */
 export function AddAgent(): VNode {
@@ -20,14 +21,17 @@ export function AddAgent(): VNode {
   function add(address: string | undefined, settings: ConnectionSettings = {}): Promise<boolean> {
     return action.run(async () => {
       const { id } = await (await api.agents.$post({ json: { address, settings } })).json();
-      [selection.value, tab.value, typed.value] = [id, "chat", ""];
+      [selection.value, tab.value] = [id, "chat"];
+      forgetForms(FORM);
     });
   }
 
-  const submit = submitting((values) =>
-    noCard.value
-      ? add(undefined, { ...settingsOf(values), endpoint: typed.value })
-      : add(typed.value, settingsOf(values))
+  const form = useForm(
+    FORM,
+    (values) =>
+      noCard.value
+        ? add(undefined, { ...settingsOf(values), endpoint: values.address })
+        : add(values.address, settingsOf(values)),
   );
 
   return (
@@ -37,20 +41,20 @@ export function AddAgent(): VNode {
           <h2>Connect to an agent</h2>
           <p class="muted">Talk to it, see each call on the wire, and test it against A2A.</p>
         </div>
-        <form class="vstack" onSubmit={submit}>
+        <form class="vstack" {...form}>
           <div class="hstack address">
             <input
               ref={addressBox}
               class="field"
               type="text"
+              name="address"
+              autocomplete="off"
               required
               spellcheck={false}
               aria-label="Address"
               placeholder={noCard.value
                 ? "The URL that takes the calls"
                 : `${local}https://agent.example.com or a card's URL`}
-              value={typed.value}
-              onInput={({ currentTarget }) => typed.value = currentTarget.value}
             />
             <button type="submit" class="button primary">Connect</button>
           </div>

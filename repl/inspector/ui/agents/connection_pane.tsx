@@ -5,7 +5,8 @@ import { describeEndpoint } from "../../../../lib/protocol/endpoint.ts";
 import { formatDuration } from "../../../../lib/protocol/units.ts";
 import type { AgentView, DiagnosisStep } from "../../topics.ts";
 import { api, useAction } from "../api.ts";
-import { submitting, TextField } from "../widgets/controls.tsx";
+import { TextField } from "../widgets/controls.tsx";
+import { forgetForms, useForm } from "../widgets/forms.ts";
 import { Icon, type IconName } from "../widgets/icon.tsx";
 import { ProblemNote } from "../widgets/problem_note.tsx";
 import { Credentials } from "./credentials.tsx";
@@ -75,7 +76,7 @@ function Status({ agent }: { agent: AgentView }): VNode {
         <button
           type="button"
           class="button"
-          onClick={() => action.run(() => routes.$delete({ param }))}
+          onClick={() => action.run(() => routes.$delete({ param }).then(() => forgetForms(id)))}
         >
           Remove
         </button>
@@ -115,12 +116,12 @@ function Step({ step, status, detail, duration, problem }: DiagnosisStep): VNode
 
 function Settings({ agent: { id, address, settings } }: { agent: AgentView }): VNode {
   const action = useAction();
-  const submit = submitting((values) => {
+  const form = useForm(`${id}/settings`, (values) => {
     const json = { address: values.address, settings: settingsOf(values) };
-    action.run(() => api.agents[":id"].connection.$put({ param: { id }, json }));
+    return action.run(() => api.agents[":id"].connection.$put({ param: { id }, json }));
   });
   return (
-    <form class="vstack" aria-label="Settings" onSubmit={submit}>
+    <form class="vstack" aria-label="Settings" {...form}>
       <h3>Settings</h3>
       <TextField label="Address" name="address" initial={address} placeholder="No card" />
       <div class="fields">

@@ -3,8 +3,9 @@
 import { useEffect, useRef, useSignal, type VNode } from "../../../../lib/deps/preact.ts";
 import type { AgentView } from "../../topics.ts";
 import { api, useAction } from "../api.ts";
-import { features } from "../state.ts";
-import { Checkbox, Segments, submitting, TextField } from "../widgets/controls.tsx";
+import { features, persistent } from "../state.ts";
+import { Checkbox, Segments, TextField } from "../widgets/controls.tsx";
+import { useForm } from "../widgets/forms.ts";
 import { Icon, IconButton } from "../widgets/icon.tsx";
 import { ProblemNote } from "../widgets/problem_note.tsx";
 import { LoginForm } from "./login_form.tsx";
@@ -30,7 +31,8 @@ const FIELDS: Record<TypedKind, { value: string; name?: string; hint?: string }>
 /** The credentials in use, and the form that adds one. Their values are never sent back. */
 export function Credentials({ agent }: { agent: AgentView }): VNode {
   const { id, credentials, wants } = agent;
-  const kind = useSignal(likeliestKind(agent));
+  const picked = persistent<Kind | undefined>(`${id}/credential-kind`, undefined);
+  const kind = picked.value ?? likeliestKind(agent);
   const removal = useAction();
   const section = useRef<HTMLElement>(null);
   // "Set credentials" leads here, and takes the focus with it when it goes.
@@ -65,11 +67,16 @@ export function Credentials({ agent }: { agent: AgentView }): VNode {
       )}
       <ProblemNote problem={removal.problem.value} />
       <div>
-        <Segments label="Kind of credential" choices={KINDS} chosen={kind} />
+        <Segments
+          label="Kind of credential"
+          choices={KINDS}
+          chosen={kind}
+          onChoose={(it) => picked.value = it}
+        />
       </div>
-      {kind.value === "oauth"
+      {kind === "oauth"
         ? <LoginForm agent={agent} />
-        : <CredentialForm key={kind.value} id={id} kind={kind.value} />}
+        : <CredentialForm key={kind} id={id} kind={kind} />}
     </section>
   );
 }
@@ -78,15 +85,16 @@ function CredentialForm({ id, kind }: { id: string; kind: TypedKind }): VNode {
   const action = useAction();
   const [fromVariable, secret] = [useSignal(false), useSignal(true)];
   const fields = FIELDS[kind];
-  const submit = submitting(async ({ name, value, variable }, form) => {
+  const form = useForm(`${id}/${kind}`, async ({ name, value, variable }, element) => {
     const json = { kind, name, value, variable, secret: secret.value };
     const added = await action.run(() =>
       api.agents[":id"].credentials.$post({ param: { id }, json })
     );
-    if (added) form.querySelectorAll<HTMLInputElement>(".field").forEach((it) => it.value = "");
+    if (added) element.querySelectorAll<HTMLInputElement>(".field").forEach((it) => it.value = "");
+    return added;
   });
   return (
-    <form class="vstack" onSubmit={submit}>
+    <form class="vstack" {...form}>
       <div class="fields">
         {fields.name && (
           <TextField

@@ -1,25 +1,32 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
-import type { VNode } from "../../../../lib/deps/preact.ts";
+import { useEffect, type VNode } from "../../../../lib/deps/preact.ts";
 import type { Flow } from "../../../../lib/auth/oauth/types.ts";
 import type { AgentView } from "../../topics.ts";
 import { api, useAction } from "../api.ts";
 import { features } from "../state.ts";
-import { ExternalLink, Field, submitting, TextField } from "../widgets/controls.tsx";
+import { ExternalLink, Field, TextField } from "../widgets/controls.tsx";
+import { useForm } from "../widgets/forms.ts";
 import { ProblemNote } from "../widgets/problem_note.tsx";
 
 /** Logs in with OAuth 2, at the identity provider that the card or the user names. */
-export function LoginForm({ agent: { id, login, offersLogin } }: { agent: AgentView }): VNode {
+export function LoginForm({ agent }: { agent: AgentView }): VNode {
+  const { id, login, offersLogin, credentials } = agent;
   const action = useAction();
   const routes = api.agents[":id"].login;
   const waiting = login && !login.problem;
-  const submit = submitting((values) => {
+  const form = useForm(`${id}/login`, (values) => {
     const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value));
     const json = { ...given, clientId: values.clientId, flow: given.flow as Flow | undefined };
-    action.run(() => routes.$post({ param: { id }, json }));
+    return action.run(() => routes.$post({ param: { id }, json }));
   });
+  // The secret stays in its field for another try, but only until the login has given a token.
+  const token = credentials.find(({ key }) => key === "bearer");
+  useEffect(() => {
+    if (token?.source) form.ref.current!.clientSecret.value = "";
+  }, [token?.source]);
   return (
-    <form class="vstack" onSubmit={submit}>
+    <form class="vstack" {...form}>
       <div class="fields">
         <TextField label="Client id" flag="--client-id" name="clientId" required />
         <TextField label="Client secret" name="clientSecret" placeholder="If it has one" secret />

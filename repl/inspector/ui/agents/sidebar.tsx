@@ -108,7 +108,7 @@ function PageRow({ id, icon, label, open }: PageRowProps): VNode {
     <li>
       <button type="button" title={label} aria-current={open === id} onClick={show}>
         <Icon name={icon} />
-        <span class="page-name">{label}</span>
+        <span class="page-name clipped">{label}</span>
       </button>
     </li>
   );

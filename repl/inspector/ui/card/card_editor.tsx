@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
-import { useEffect, useSignal, type VNode } from "../../../../lib/deps/preact.ts";
-import { api, useLoaded } from "../api.ts";
+import { useSignal, type VNode } from "../../../../lib/deps/preact.ts";
+import { api, useLoaded, useSettled } from "../api.ts";
 import type { Mark } from "../editor/codemirror.ts";
 import { persistent } from "../state.ts";
 import { Editor } from "../widgets/editor.tsx";
@@ -18,13 +18,8 @@ export const editedCard = persistent("edited-card", "");
 
 /** An editor that checks a card as it is typed. It calls no agent. */
 export function CardEditor(): VNode {
-  const settled = useSignal(editedCard.peek());
+  const text = useSettled(editedCard.value, PAUSE);
   const revealed = useSignal<Mark>();
-  useEffect(() => {
-    const timer = setTimeout(() => settled.value = editedCard.peek(), PAUSE);
-    return () => clearTimeout(timer);
-  }, [editedCard.value]);
-  const text = settled.value;
   const checked = useLoaded(() => api.cards.check.$post({ json: { text } }), [text]);
   const report = checked.value?.text.trim() ? checked.value : undefined;
 
@@ -38,6 +33,7 @@ export function CardEditor(): VNode {
         <Editor
           language="json"
           label="Agent card"
+          focused
           placeholder="Paste an agent card here. It is checked as you type."
           value={editedCard.value}
           marks={report?.findings}

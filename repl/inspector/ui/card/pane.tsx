@@ -40,7 +40,12 @@ export function CardPane({ agent }: { agent: AgentView }): VNode {
   return (
     <>
       <div class="top-bar toolbar">
-        <Segments label="View" choices={{ summary: "Summary", json: "JSON" }} chosen={view} />
+        <Segments
+          label="View"
+          choices={{ summary: "Summary", json: "JSON" }}
+          chosen={view.value}
+          onChoose={(it) => view.value = it}
+        />
         {hasExtendedCard && <Checkbox label="Extended card" checked={extended} />}
         <span class="grow" />
         {report && <button type="button" class="button quiet" onClick={edit}>Edit a copy</button>}

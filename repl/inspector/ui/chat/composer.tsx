@@ -7,7 +7,8 @@ import { api, useAction } from "../api.ts";
 import { features, tab } from "../state.ts";
 import { testsKind } from "../tests/pane.tsx";
 import { wantsConversation } from "../tests/scenario_form.tsx";
-import { submitting, useFocus } from "../widgets/controls.tsx";
+import { useFocus } from "../widgets/controls.tsx";
+import { submitting } from "../widgets/forms.ts";
 import { Editor } from "../widgets/editor.tsx";
 import { Icon, IconButton } from "../widgets/icon.tsx";
 import { ProblemNote } from "../widgets/problem_note.tsx";
@@ -36,7 +37,6 @@ export function Composer({ agent, turns }: Props): VNode {
   const isRaw = raw.value !== undefined;
 
   const submit = submitting(async () => {
-    if (action.busy.value) return;
     if (isRaw) return await action.run(() => send(agent, { raw: raw.value }));
     const content = { ...extras.value, text: text.value, files: files.value };
     if (!content.text.trim() && content.files.length === 0 && !content.data?.trim()) return;
@@ -44,9 +44,10 @@ export function Composer({ agent, turns }: Props): VNode {
     if (!await action.run(() => send(agent, content))) {
       return void (text.value = content.text + text.value);
     }
-    // Metadata usually goes with every message, so it stays.
-    extras.value = { ...extras.value, data: undefined };
-    files.value = [];
+    // Metadata usually goes with every message, so it stays. So does what was added meanwhile.
+    if (extras.value.data === content.data) extras.value = { ...extras.value, data: undefined };
+    files.value = files.value.filter((file) => !content.files.includes(file));
+    focusComposer();
   });
 
   function toggle(...names: Extra[]): void {
@@ -70,6 +71,7 @@ export function Composer({ agent, turns }: Props): VNode {
             <Editor
               language="json"
               label="Raw request"
+              focused
               value={raw.value!}
               onChange={(value) => raw.value = value}
             />
@@ -168,6 +170,7 @@ function Fields({ agent, draft }: { agent: AgentView; draft: Draft }): VNode {
               <Editor
                 language="json"
                 label={EXTRAS[name]}
+                focused
                 placeholder='{ "key": "value" }'
                 value={extras.value[name]!}
                 onChange={(value) => extras.value = { ...extras.value, [name]: value }}

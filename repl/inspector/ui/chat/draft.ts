@@ -3,7 +3,8 @@ import { type Signal, signal } from "../../../../lib/deps/preact.ts";
 import { formatSize } from "../../../../lib/protocol/units.ts";
 import type { AgentView } from "../../topics.ts";
 import { api, RequestError } from "../api.ts";
-import { features, persistent } from "../state.ts";
+import { agents, features, persistent } from "../state.ts";
+import { forgetForms } from "../widgets/forms.ts";
 
 /** The JSON that can go with a message, each with its label. */
 export const EXTRAS = {
@@ -49,6 +50,16 @@ export function draftOf({ id, canStream }: AgentView): Draft {
   return drafts.get(id)!;
 }
 
+/** Whether a file is attached to a message that has not been sent. */
+export function hasUnsentFiles(): boolean {
+  return agents.value.some(({ id }) => drafts.get(id)?.files.value.length);
+}
+
+/** How the keys begin of the forms that an agent asks for. Any message to it answers them. */
+export function answerFormsOf({ id }: AgentView): string {
+  return `${id}/answer/`;
+}
+
 /** Sends a message. Its answer arrives in the feed. */
 export async function send(agent: AgentView, { files = [], ...content }: Content): Promise<void> {
   // Base64 takes four bytes for three.
@@ -61,6 +72,7 @@ export async function send(agent: AgentView, { files = [], ...content }: Content
   const delivery = draftOf(agent).delivery.value;
   const json = { ...content, delivery, files: await Promise.all(files.map(encode)) };
   await api.chat[":id"].messages.$post({ param: { id: agent.id }, json });
+  forgetForms(answerFormsOf(agent));
   document.querySelector(".transcript")?.scrollTo(0, 0);
 }
 

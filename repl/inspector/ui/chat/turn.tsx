@@ -13,7 +13,7 @@ import { ExchangeLink } from "../widgets/exchange_link.tsx";
 import { FaultCount, FindingNote } from "../widgets/findings.tsx";
 import { AgentProblem, ProblemNote } from "../widgets/problem_note.tsx";
 import { shortId } from "../words.ts";
-import { draftOf, focusComposer } from "./draft.ts";
+import { answerFormsOf, draftOf, focusComposer } from "./draft.ts";
 import { Steps } from "./steps.tsx";
 
 interface Props {
@@ -71,7 +71,11 @@ export function Answer({ agent, turn }: Props): VNode {
   const showsFindings = toggled.value ?? turn.hasNewFault ?? false;
   return (
     <div class="answer vstack tight">
-      <Parts agent={agent} parts={answer} forms={answerable} />
+      <Parts
+        agent={agent}
+        parts={answer}
+        formKey={answerable ? answerFormsOf(agent) + turn.id : undefined}
+      />
       {isEmpty && <p class="muted">The answer is empty.</p>}
       {note && <p class="prose muted">{note}</p>}
       {approvals.length > 0 && <Approval agent={agent} turn={turn} open={answerable} />}

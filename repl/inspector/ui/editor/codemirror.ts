@@ -28,6 +28,7 @@ export interface MountedEditor {
   setMarks(marks: readonly Mark[]): void;
   /** Puts the cursor at a mark. */
   reveal(mark: Mark): void;
+  focus(): void;
   destroy(): void;
 }
 
@@ -101,6 +102,7 @@ export function mountEditor(host: HTMLElement, options: EditorOptions): MountedE
       view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
       view.focus();
     },
+    focus: () => view.focus(),
     destroy: () => view.destroy(),
   };
 }

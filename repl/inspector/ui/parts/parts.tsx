@@ -14,21 +14,25 @@ interface Props {
   parts: PartView[];
   /** Whether text is shown as it is, rather than as Markdown. */
   plain?: boolean;
-  /** Whether data that describes a form can be filled in. */
-  forms?: boolean;
+  /** If given, data that describes a form can be filled in, and is kept under this key. */
+  formKey?: string;
 }
 
 /** The content of a message or an artifact. */
 export function Parts({ parts, ...options }: Props): VNode {
-  return <>{parts.map((part, index) => <Part key={index} part={part} {...options} />)}</>;
+  return (
+    <>{parts.map((part, index) => <Part key={index} index={index} part={part} {...options} />)}</>
+  );
 }
 
-function Part({ agent, part, plain, forms }: Omit<Props, "parts"> & { part: PartView }): VNode {
+function Part(
+  { agent, part, index, plain, formKey }: Omit<Props, "parts"> & { part: PartView; index: number },
+): VNode {
   if (part.kind === "file") return <FilePart file={part} />;
   if (part.kind === "link") return <RemoteFile agentId={agent.id} link={part} />;
   const { kind, text, whole } = part;
-  const form = forms && kind === "data" && formIn(text);
-  if (form) return <SchemaForm agent={agent} form={form} />;
+  const form = formKey && kind === "data" && formIn(text);
+  if (form) return <SchemaForm agent={agent} form={form} formKey={`${formKey}/${index}`} />;
   return (
     <>
       {kind === "data"

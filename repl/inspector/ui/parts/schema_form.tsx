@@ -1,21 +1,31 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource npm:preact@11.3.0 */
 import type { VNode } from "../../../../lib/deps/preact.ts";
+import { jsonEquals } from "../../../../lib/protocol/json.ts";
 import type { AgentView } from "../../topics.ts";
 import { useAction } from "../api.ts";
-import { send } from "../chat/draft.ts";
-import { Field, submitting } from "../widgets/controls.tsx";
+import { focusComposer, send } from "../chat/draft.ts";
+import { Field } from "../widgets/controls.tsx";
+import { useForm } from "../widgets/forms.ts";
 import { ProblemNote } from "../widgets/problem_note.tsx";
 import { answerTo, type Form, type FormField } from "./form_schema.ts";
 
+interface Props {
+  agent: AgentView;
+  form: Form;
+  formKey: string;
+}
+
 /** A form that the agent asked for. What is entered goes back as a data part. */
-export function SchemaForm({ agent, form }: { agent: AgentView; form: Form }): VNode {
+export function SchemaForm({ agent, form, formKey }: Props): VNode {
   const action = useAction();
-  const submit = submitting((entered) =>
-    action.run(async () => await send(agent, { data: answerTo(form, entered) }))
-  );
+  const props = useForm(formKey, (entered) =>
+    action.run(async () => {
+      await send(agent, { data: answerTo(form, entered) });
+      focusComposer();
+    }));
   return (
-    <form class="schema-form vstack" aria-label="The agent's form" onSubmit={submit}>
+    <form class="schema-form vstack" aria-label="The agent's form" {...props}>
       {form.title && <b>{form.title}</b>}
       <div class="fields">
         {form.fields.map((field, index) => (
@@ -45,8 +55,10 @@ function Control({ field, name }: { field: FormField; name: string }): VNode {
     return (
       <select {...common}>
         <option value="">Choose…</option>
-        {choices.map((choice, index) => (
-          <option key={index} value={index} selected={choice === initial}>{shown(choice)}</option>
+        {choices.map(({ value, label }, index) => (
+          <option key={index} value={index} selected={jsonEquals(value, initial)}>
+            {label ?? shown(value)}
+          </option>
         ))}
       </select>
     );
@@ -56,6 +68,10 @@ function Control({ field, name }: { field: FormField; name: string }): VNode {
   if (control !== "text") {
     return <input {...typed} type="number" step={control === "integer" ? 1 : "any"} />;
   }
-  if (format === "date") return <input {...typed} type="date" />;
+  // An input would drop the line breaks of a starting value, and a date that it cannot read.
+  if (typed.defaultValue?.includes("\n")) return <textarea {...typed} />;
+  const isDate = format === "date" && /^(\d{4}-\d\d-\d\d)?$/.test(typed.defaultValue ?? "");
+  if (isDate) return <input {...typed} type="date" />;
+  if (format === "password") return <input {...typed} type="password" autocomplete="off" />;
   return format === "email" ? <input {...typed} type="email" /> : <input {...typed} type="text" />;
 }

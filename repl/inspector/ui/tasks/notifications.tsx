@@ -5,7 +5,8 @@ import type { AgentView } from "../../topics.ts";
 import { api, useAction } from "../api.ts";
 import { topic } from "../feed.ts";
 import { features } from "../state.ts";
-import { submitting, TextField } from "../widgets/controls.tsx";
+import { TextField } from "../widgets/controls.tsx";
+import { useForm } from "../widgets/forms.ts";
 import { ExchangeLink } from "../widgets/exchange_link.tsx";
 import { FaultCount } from "../widgets/findings.tsx";
 import { ProblemNote } from "../widgets/problem_note.tsx";
@@ -47,14 +48,20 @@ export function Notifications(
 
 /** Says where an agent that can push reaches the inspector, and opens to a form that changes it. */
 export function WebhookAddress({ agent }: { agent: AgentView }): VNode | null {
-  const action = useAction();
   const { webhookUrl } = features.value;
-  if (!webhookUrl || !agent.canPush) return null;
-  const submit = submitting(({ url }) => action.run(() => api.webhook.$put({ json: { url } })));
+  return webhookUrl && agent.canPush ? <WebhookForm webhookUrl={webhookUrl} /> : null;
+}
+
+function WebhookForm({ webhookUrl }: { webhookUrl: string }): VNode {
+  const action = useAction();
+  const form = useForm(
+    "webhook",
+    ({ url }) => action.run(() => api.webhook.$put({ json: { url } })),
+  );
   return (
     <details>
-      <summary>Agents reach this inspector at {webhookUrl}</summary>
-      <form class="vstack indented" onSubmit={submit}>
+      <summary>Webhook address: {webhookUrl}</summary>
+      <form class="vstack indented" {...form}>
         <TextField
           label="Public address, such as a tunnel's"
           flag="--webhook-url"

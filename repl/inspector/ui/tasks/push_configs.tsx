@@ -4,7 +4,8 @@ import { useSignal, type VNode } from "../../../../lib/deps/preact.ts";
 import type { AgentView } from "../../topics.ts";
 import { api, useAction, useLoaded } from "../api.ts";
 import { features } from "../state.ts";
-import { submitting, TextField } from "../widgets/controls.tsx";
+import { TextField } from "../widgets/controls.tsx";
+import { useForm } from "../widgets/forms.ts";
 import { IconButton } from "../widgets/icon.tsx";
 import { JsonBlock } from "../widgets/embedded.tsx";
 import { AgentProblem } from "../widgets/problem_note.tsx";
@@ -35,9 +36,11 @@ export function PushConfigs({ agent, taskId }: { agent: AgentView; taskId: strin
     });
   const remove = (configId: string): unknown =>
     change(() => routes.config.$delete({ param, query: { taskId, configId } }));
-  const submit = submitting(async (values, form) => {
+  const form = useForm(`${agent.id}/push/${taskId}`, async (values, element) => {
     const json = { ...values, taskId };
-    if (await change(() => routes.configs.$post({ param, json }))) form.reset();
+    const created = await change(() => routes.configs.$post({ param, json }));
+    if (created) element.reset();
+    return created;
   });
 
   return (
@@ -72,7 +75,7 @@ export function PushConfigs({ agent, taskId }: { agent: AgentView; taskId: strin
       {shown.value && <JsonBlock text={shown.value} />}
       <details>
         <summary>Add another webhook</summary>
-        <form class="vstack indented" onSubmit={submit}>
+        <form class="vstack indented" {...form}>
           <div class="fields">
             <TextField label="Webhook URL" name="url" required />
             <TextField label="Config id" name="configId" placeholder="The agent picks one" />

@@ -6,7 +6,8 @@ import type { Binding } from "../../../../lib/protocol/types.ts";
 import type { AgentView } from "../../topics.ts";
 import { api, useAction, useLoaded } from "../api.ts";
 import { persistent } from "../state.ts";
-import { Checkbox, Field, submitting } from "../widgets/controls.tsx";
+import { Checkbox, Field } from "../widgets/controls.tsx";
+import { submitting } from "../widgets/forms.ts";
 import { ProblemNote } from "../widgets/problem_note.tsx";
 import { RunButton } from "./run.tsx";
 

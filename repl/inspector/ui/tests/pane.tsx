@@ -22,7 +22,8 @@ export function TestsPane({ agent }: { agent: AgentView }): VNode {
           <Segments
             label="Kind of test"
             choices={{ conformance: "Conformance", scenarios: "Scenario" }}
-            chosen={testsKind}
+            chosen={kind}
+            onChoose={(it) => testsKind.value = it}
           />
         </div>
         {kind === "conformance"

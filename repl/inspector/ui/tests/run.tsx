@@ -92,9 +92,10 @@ export function RunResults(props: Props): VNode | null {
           ))}
         </div>
       )}
-      {overview && kind === "conformance" && (
+      {overview && overview.verdict !== "passed" && kind === "conformance" && (
         <p class="muted">
-          Advice may name a flag that has no field above. Give it to <code>a2ash conformance</code>.
+          To use a flag that the advice below names, run <code>a2ash conformance</code>{" "}
+          in a terminal.
         </p>
       )}
       <ProblemNote problem={saving.problem.value} />

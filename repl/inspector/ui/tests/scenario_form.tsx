@@ -2,11 +2,11 @@
 /** @jsxImportSource npm:preact@11.3.0 */
 import { signal, useEffect, useMemo, useSignal, type VNode } from "../../../../lib/deps/preact.ts";
 import type { AgentView } from "../../topics.ts";
-import { api, useAction, useLoaded } from "../api.ts";
+import { api, useAction, useLoaded, useSettled } from "../api.ts";
 import { saveFile } from "../download.ts";
 import type { Mark } from "../editor/codemirror.ts";
 import { persistent } from "../state.ts";
-import { submitting } from "../widgets/controls.tsx";
+import { submitting } from "../widgets/forms.ts";
 import { Editor } from "../widgets/editor.tsx";
 import { ProblemNote } from "../widgets/problem_note.tsx";
 import { RunButton } from "./run.tsx";
@@ -28,22 +28,18 @@ export const wantsConversation = signal(false);
 export function ScenarioForm({ agent }: { agent: AgentView }): VNode {
   const param = { id: agent.id };
   const text = persistent(`${agent.id}/scenario`, EXAMPLE);
-  const settled = useSignal(text.peek());
+  const settled = useSettled(text.value, PAUSE);
   /** What the editor held before the conversation replaced it. */
   const replaced = useSignal("");
   const revealed = useSignal<Mark>();
   const [action, fetching] = [useAction(), useAction()];
-  useEffect(() => {
-    const timer = setTimeout(() => settled.value = text.peek(), PAUSE);
-    return () => clearTimeout(timer);
-  }, [text.value]);
   const checked = useLoaded(
-    () => api.tests.check.$post({ json: { text: settled.value } }),
-    [settled.value],
+    () => api.tests.check.$post({ json: { text: settled } }),
+    [settled],
   );
   const marks = useMemo(
     () =>
-      (settled.value.trim() ? checked.value?.mistakes ?? [] : [])
+      (settled.trim() ? checked.value?.mistakes ?? [] : [])
         .map(({ position, message, hint }): Mark => (
           { ...position, level: "error", message: hint ? `${message}: ${hint}` : message }
         )),

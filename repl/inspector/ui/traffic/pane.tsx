@@ -14,6 +14,7 @@ import { api, problemOf } from "../api.ts";
 import { saveResponse } from "../download.ts";
 import { topic } from "../feed.ts";
 import { persistent, shownExchange } from "../state.ts";
+import { Segments } from "../widgets/controls.tsx";
 import { ProblemNote } from "../widgets/problem_note.tsx";
 import { ResendForm } from "./resend_form.tsx";
 import { editing, exchangeActions, serverSource } from "./source.ts";
@@ -39,18 +40,12 @@ export function TrafficPane(): VNode {
     <div class="traffic-pane">
       {file && (
         <div class="traffic-file">
-          <div class="segments" role="group" aria-label="Traffic to show">
-            {["Live", file.name].map((label, index) => (
-              <button
-                key={index}
-                type="button"
-                aria-pressed={(set === "live") === (index === 0)}
-                onClick={() => prefersLive.value = index === 0}
-              >
-                {label}
-              </button>
-            ))}
-          </div>
+          <Segments
+            label="Traffic to show"
+            choices={{ live: "Live", file: file.name }}
+            chosen={set === "live" ? "live" : "file"}
+            onChoose={(it) => prefersLive.value = it === "live"}
+          />
           <button type="button" class="link" onClick={() => attempt(api.traffic.file.$delete())}>
             Close the file
           </button>

@@ -9,7 +9,6 @@ import {
   type VNode,
 } from "../../../../lib/deps/preact.ts";
 import type { State } from "../../../../lib/protocol/states.ts";
-import { linkTarget } from "../words.ts";
 
 const TONES: Partial<Record<State, string>> = {
   "submitted": "busy",
@@ -48,12 +47,18 @@ interface TextFieldProps extends Omit<FieldProps, "children"> {
   initial?: string;
   placeholder?: string;
   secret?: boolean;
+  /** Whether it takes the focus when it appears. */
+  focused?: boolean;
   required?: boolean;
 }
 
 /** A line of text, which its form reads by name. */
-export function TextField({ label, flag, initial, secret, ...input }: TextFieldProps): VNode {
-  const common = { ...input, class: "field", defaultValue: initial, spellcheck: false };
+export function TextField(
+  { label, flag, initial, secret, focused, ...input }: TextFieldProps,
+): VNode {
+  const box = useFocus<HTMLInputElement>();
+  const ref = focused ? box : undefined;
+  const common = { ...input, ref, class: "field", defaultValue: initial, spellcheck: false };
   return (
     <Field label={label} flag={flag}>
       {secret
@@ -66,13 +71,12 @@ export function TextField({ label, flag, initial, secret, ...input }: TextFieldP
 interface CheckboxProps {
   label: string;
   checked: Signal<boolean>;
-  title?: string;
 }
 
 /** A checkbox with its label. */
-export function Checkbox({ label, checked, title }: CheckboxProps): VNode {
+export function Checkbox({ label, checked }: CheckboxProps): VNode {
   return (
-    <label class="check" title={title}>
+    <label class="check">
       <input
         type="checkbox"
         checked={checked.value}
@@ -86,12 +90,13 @@ export function Checkbox({ label, checked, title }: CheckboxProps): VNode {
 interface SegmentsProps<Key extends string> {
   label: string;
   choices: Partial<Record<Key, string>>;
-  chosen: Signal<Key>;
+  chosen: Key;
+  onChoose(key: Key): unknown;
 }
 
 /** A row of buttons, of which one is chosen. */
 export function Segments<Key extends string>(
-  { label, choices, chosen }: SegmentsProps<Key>,
+  { label, choices, chosen, onChoose }: SegmentsProps<Key>,
 ): VNode {
   return (
     <div class="segments" role="group" aria-label={label}>
@@ -99,8 +104,8 @@ export function Segments<Key extends string>(
         <button
           key={key}
           type="button"
-          aria-pressed={chosen.value === key}
-          onClick={() => chosen.value = key}
+          aria-pressed={chosen === key}
+          onClick={() => onChoose(key)}
         >
           {choices[key]}
         </button>
@@ -116,7 +121,7 @@ interface LinkProps {
 
 /** A link that an agent gave. It opens in a new tab, and is plain text unless it is a web link. */
 export function ExternalLink({ href, children = href }: LinkProps): VNode {
-  if (!linkTarget(href)) return <span>{children}</span>;
+  if (!/^(https?:\/\/|mailto:)/i.test(href ?? "")) return <span>{children}</span>;
   return <a href={href} title={href} target="_blank" rel="noopener noreferrer">{children}</a>;
 }
 
@@ -134,22 +139,16 @@ export function Facts({ rows }: { rows: Record<string, ComponentChildren> }): VN
   );
 }
 
-/** A submit handler that is given the form's values, as text by their names. */
-export function submitting(
-  handle: (values: Record<string, string>, form: HTMLFormElement) => unknown,
-): (event: SubmitEvent) => void {
-  return (event) => {
-    event.preventDefault();
-    const form = event.target as HTMLFormElement;
-    handle(Object.fromEntries(new FormData(form)) as Record<string, string>, form);
-  };
+/** Whether something new may take the focus. It may not while the keyboard moves along the tabs. */
+export function mayTakeFocus(): boolean {
+  return !document.querySelector("[role=tab]:focus-visible");
 }
 
-/** Focuses an element when it appears, unless the user is moving along the tabs by keyboard. */
+/** Focuses an element when it appears, if it may. */
 export function useFocus<Element extends HTMLElement>(): { current: Element | null } {
   const element = useRef<Element>(null);
   useEffect(() => {
-    if (!document.querySelector("[role=tab]:focus-visible")) element.current?.focus();
+    if (mayTakeFocus()) element.current?.focus();
   }, []);
   return element;
 }

@@ -8,11 +8,14 @@ import {
   type VNode,
 } from "../../../../lib/deps/preact.ts";
 import type { EditorOptions, Mark, MountedEditor } from "../editor/codemirror.ts";
+import { mayTakeFocus } from "./controls.tsx";
 
 interface Props extends Omit<EditorOptions, "onSubmit"> {
   marks?: readonly Mark[];
   /** A mark to put the cursor at, each time that it changes. */
   reveal?: Mark;
+  /** Whether it takes the focus once it has loaded, unless the user has moved that meanwhile. */
+  focused?: boolean;
 }
 
 /** A code editor. In a form, Ctrl-Enter submits. Its height is set by the style of `.editor`. */
@@ -25,6 +28,7 @@ export function Editor(props: Props): VNode {
   const failed = useSignal(false);
 
   useEffect(() => {
+    const opener = document.activeElement;
     const loading: Promise<typeof import("../editor/codemirror.ts")> = import(
       new URL("editor.js", document.baseURI).href
     );
@@ -36,6 +40,9 @@ export function Editor(props: Props): VNode {
           onSubmit: () => host.current?.closest("form")?.requestSubmit(),
         })
         : undefined;
+      if (props.focused && document.activeElement === opener && mayTakeFocus()) {
+        editor.value?.focus();
+      }
     }, () => failed.value = true);
     return () => editor.peek()?.destroy();
   }, []);
