@@ -47,15 +47,17 @@ Deno.test("a provider that lists no grant types has the authorization code (RFC 
   await assert.rejects(flowOf(["authorization_code"], "client-credentials"), { code: "usage" });
 });
 
-Deno.test("each slow_down adds five seconds to every later poll (RFC 8628 §3.5)", async () => {
-  const errors = ["authorization_pending", "slow_down", "authorization_pending", "slow_down"];
+/** Logs in by device code at a provider that gives these errors first, and gives the pauses. */
+async function pausesAfter(...errors) {
   await using provider = Deno.serve(
     { hostname: "127.0.0.1", port: 0, onListen() {} },
     ({ url }) => {
       const offer = { device_code: "d", user_code: "u", verification_uri: url, expires_in: 600 };
       if (url.endsWith("/device")) return Response.json({ ...offer, interval: 2 });
-      return errors.length > 0
-        ? Response.json({ error: errors.shift() }, { status: 400 })
+      const error = errors.shift();
+      if (error === 502) return new Response("Bad Gateway", { status: 502 });
+      return error
+        ? Response.json({ error }, { status: 400 })
         : Response.json({ access_token: "the-token", token_type: "Bearer" });
     },
   );
@@ -68,10 +70,25 @@ Deno.test("each slow_down adds five seconds to every later poll (RFC 8628 §3.5)
       prompt() {},
     });
     assert.equal(accessToken, "the-token");
-    assert.deepEqual(sleep.mock.calls.map((it) => it.arguments[0]), [2e3, 2e3, 7e3, 7e3, 12e3]);
+    return sleep.mock.calls.map((it) => it.arguments[0]);
   } finally {
     sleep.mock.restore();
   }
+}
+
+Deno.test("each slow_down adds five seconds to every later poll (RFC 8628 §3.5)", async () => {
+  assert.deepEqual(
+    await pausesAfter("authorization_pending", "slow_down", "authorization_pending", "slow_down"),
+    [2e3, 2e3, 7e3, 7e3, 12e3],
+  );
+});
+
+Deno.test("a device login outlasts a few polls that do not get through", async () => {
+  assert.deepEqual(
+    await pausesAfter(502, 502, 502, "authorization_pending", 502),
+    [2e3, 7e3, 12e3, 17e3, 17e3, 22e3],
+  );
+  await assert.rejects(pausesAfter(502, 502, 502, 502), { code: "unreachable", message: /502/ });
 });
 
 Deno.test("a login survives the harmless deviations of real providers", async () => {

@@ -11,6 +11,8 @@ import type { Flow, Login, Registration, Tokens } from "./types.ts";
 const USER_TIMEOUT = 600_000;
 /** The default pause between polls, and what `slow_down` adds to it (RFC 8628 §3.5). */
 const POLL_INTERVAL = 5000;
+/** How many polls in a row may get no answer before the login is given up. */
+const MAX_LOST_POLLS = 3;
 const REDIRECT_URI = "http://127.0.0.1:0/callback";
 
 /** One login under way. */
@@ -81,6 +83,7 @@ async function deviceCode(attempt: Attempt): Promise<Tokens> {
   prompt(offer.verification_uri_complete ?? offer.verification_uri, offer.user_code);
 
   using deadline = waitForUser(attempt, offer.expires_in * 1000);
+  let lostPolls = 0;
   for (let pause = offer.interval ? offer.interval * 1000 : POLL_INTERVAL;;) {
     await deadline.sleep(pause);
     try {
@@ -89,9 +92,13 @@ async function deviceCode(attempt: Attempt): Promise<Tokens> {
         device_code: offer.device_code,
       });
     } catch (error) {
-      const code = error instanceof A2ashError ? error.cause : undefined;
-      if (code === "slow_down") pause += POLL_INTERVAL;
-      else if (code !== "authorization_pending") throw error;
+      if (!(error instanceof A2ashError)) throw error;
+      // The user may be half-way through logging in, so a lost connection only slows the polling.
+      const isLost = error.code === "unreachable" || error.code === "timeout";
+      lostPolls = isLost ? lostPolls + 1 : 0;
+      if (lostPolls > MAX_LOST_POLLS) throw error;
+      if (isLost || error.cause === "slow_down") pause += POLL_INTERVAL;
+      else if (error.cause !== "authorization_pending") throw error;
     }
   }
 }

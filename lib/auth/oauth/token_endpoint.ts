@@ -68,7 +68,11 @@ export async function readAnswer<T>(
   }
   if (!response.ok || !isObject(json)) {
     const what = response.ok ? "with no JSON object" : excerpt(secrets.mask(text), 120);
-    const code = [401, 403].includes(response.status) ? "unauthorized" : "protocol";
+    const code = [401, 403].includes(response.status)
+      ? "unauthorized"
+      : [502, 503, 504].includes(response.status)
+      ? "unreachable"
+      : "protocol";
     throw new A2ashError(code, `Cannot get a token from ${url}: ${response.status} ${what}`, {
       hint: "check the identity provider's URL, or name another with --issuer or --token-url",
     });
