@@ -30,6 +30,9 @@ interface Tree {
   included: Tree[];
 }
 
+/** The fixtures that have been met, so that each is checked once however many others need it. */
+type FixtureStates = Map<string, "checking" | "checked">;
+
 /**
  * Loads files, and every YAML and JSON file below folders.
  *
@@ -149,6 +152,7 @@ class Loader {
         documents.unshift(...standard);
       }
       const library = libraryOf(documents);
+      const fixtureStates: FixtureStates = new Map();
       const written = new Set<string>();
       const repeats = new Map<string, number>();
       for (const draft of drafts) {
@@ -157,7 +161,7 @@ class Loader {
           this.#complain(place.at("id").position(), `Duplicate id "${id}"`);
         }
         if (id) written.add(id);
-        this.#checkFixtures(draft, library, []);
+        this.#checkFixtures(draft, library, fixtureStates);
         let unique = id ?? name;
         if (tests.has(unique)) unique = `${place.file}: ${unique}`;
         const repeat = repeats.set(unique, (repeats.get(unique) ?? 0) + 1).get(unique)!;
@@ -174,16 +178,20 @@ class Loader {
       .map((source) => readDocument(source, this.#complain, builtIn));
   }
 
-  #checkFixtures(procedure: Procedure, library: ScenarioScope, chain: string[]): void {
+  #checkFixtures(procedure: Procedure, library: ScenarioScope, states: FixtureStates): void {
     for (const { name, key, index } of fixturesOf(procedure)) {
       const recipes = library.fixtures.get(name);
       const place = procedure.place.at(key, index);
       if (!recipes) {
         const hint = hintFor(name, [...library.fixtures.keys()]);
         this.#complain(place.position(), `Unknown fixture "${name}"`, hint);
-      } else if (chain.includes(name)) {
+      } else if (states.get(name) === "checking") {
         this.#complain(place.position(), `The fixture "${name}" needs itself`);
-      } else recipes.forEach((each) => this.#checkFixtures(each, library, [...chain, name]));
+      } else if (!states.has(name)) {
+        states.set(name, "checking");
+        for (const recipe of recipes) this.#checkFixtures(recipe, library, states);
+        states.set(name, "checked");
+      }
     }
   }
 }

@@ -1,25 +1,22 @@
 /** YAML or JSON text as values that remember where they were written. */
 
 import {
-  type Alias,
   type Document,
   isAlias,
   isMap,
   isNode,
-  isPair,
   isScalar,
   isSeq,
   LineCounter,
   type Node,
   parseAllDocuments,
-  visit,
 } from "../../lib/deps/yaml.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
 import { isObject, MAX_DEPTH, type Path } from "../../lib/protocol/json.ts";
-import { exactNumber } from "../../lib/protocol/large_integer.ts";
 import type { SourcePosition } from "../results.ts";
 import type { Complain } from "./mistake.ts";
 import { isMeantAsText } from "./text_keys.ts";
+import { prepareNodes } from "./yaml_nodes.ts";
 
 /** How many values a document may hold once its aliases are expanded. */
 const MAX_VALUES = 4_000_000;
@@ -61,7 +58,7 @@ export function parseSource(
     prettyErrors: false,
     merge: true,
     intAsBigInt: true,
-    // The parser's own check takes quadratic time, so `duplicateKey` does it instead.
+    // The parser's own check takes quadratic time, so `prepareNodes` does it instead.
     uniqueKeys: false,
   });
 
@@ -96,19 +93,16 @@ export function parseSource(
       return [];
     }
     try {
-      const duplicate = duplicateKey(document);
-      if (duplicate) {
-        const [start, end] = duplicate.range!;
-        complain(span(start, end), `Cannot parse the file: the key "${duplicate}" is repeated`);
+      const { repeated: [repeated], maps } = prepareNodes(document, isText);
+      if (repeated) {
+        const [start, end] = repeated.range!;
+        complain(span(start, end), `Cannot parse the file: the key "${repeated}" is repeated`);
         return [];
       }
-      linkAliases(document);
-      const unquoted = keepText(document, isText);
-      for (const { range } of unquoted) {
+      for (const { range } of maps) {
         complain(span(range![0] - 1, range![1] + 1), "Cannot use a map as a key", QUOTE_IT);
       }
-      if (unquoted.length > 0) return [];
-      keepDigits(document);
+      if (maps.length > 0) return [];
       const value: unknown = document.toJS({ maxAliasCount: -1 });
       countValues(value, MAX_DEPTH, MAX_VALUES);
       return value === null ? [] : [{ value, place }];
@@ -126,70 +120,6 @@ function countValues(value: unknown, depth: number, allowed: number): number {
   if (depth === 0) throw new Error(TOO_DEEP);
   return Object.values(value)
     .reduce<number>((left, each) => countValues(each, depth - 1, left), allowed - 1);
-}
-
-/**
- * Links each alias to its anchor in one pass. The `yaml` package would search the whole document
- * for each alias, which takes quadratic time.
- */
-function linkAliases(document: Document): void {
-  const anchors = new Map<string, Exclude<Node, Alias>>();
-  visit(document, {
-    Value: (_, node) => void (node.anchor && anchors.set(node.anchor, node)),
-    Alias(_, alias) {
-      const target = anchors.get(alias.source);
-      const resolve = alias.resolve.bind(alias);
-      alias.resolve = (_, context) =>
-        target && context
-          ? resolve(document, Object.assign(context, { aliasResolveCache: [target] }))
-          : target;
-    },
-  });
-}
-
-/**
- * Turns numbers and booleans back into text where text is meant. Gives every unquoted `{{name}}`,
- * which YAML reads as a map whose key is a map.
- */
-function keepText(document: Document, isText: (keys: string[]) => boolean): Node[] {
-  const unquoted: Node[] = [];
-  visit(document, {
-    Pair(_, { key }) {
-      if (isMap(key)) unquoted.push(key);
-    },
-    Scalar(role, node, ancestors) {
-      if (role === "key" || !["number", "bigint", "boolean"].includes(typeof node.value)) return;
-      if (isText(ancestors.filter(isPair).map(({ key }) => String(key)))) node.value = node.source;
-    },
-  });
-  return unquoted;
-}
-
-/** Turns each integer from a bigint into a number, unless that would round it. */
-function keepDigits(document: Document): void {
-  visit(document, {
-    Scalar(role, node) {
-      if (typeof node.value !== "bigint") return;
-      node.value = role === "key" ? String(node.value) : exactNumber(node.value);
-    },
-  });
-}
-
-/** The first key that a map has twice. The second would silently replace the first. */
-function duplicateKey(document: Document): Node | undefined {
-  let duplicate: Node | undefined;
-  visit(document, {
-    Map(_, { items }) {
-      const seen = new Set<unknown>();
-      for (const { key } of items) {
-        // `<<` is parsed as a symbol, and may be repeated.
-        if (!isScalar(key) || typeof key.value === "symbol") continue;
-        if (seen.has(String(key.value))) duplicate ??= key;
-        seen.add(String(key.value));
-      }
-    },
-  });
-  return duplicate;
 }
 
 function findNode(document: Document, path: Path, part?: "key"): Node | undefined {

@@ -137,6 +137,18 @@ Deno.test("in a tool call, metadata or data, a number stays one whatever its key
   assert.deepEqual(a.expect, expect);
 });
 
+Deno.test("JSON may be pasted with its closing bracket under the key", () => {
+  const [{ steps }] = loadTexts({ "a.yaml": 'steps: [\n  { "send": "hi" }\n]\n' });
+  assert.deepEqual(steps[0].send, ["hi"]);
+});
+
+Deno.test("fixtures that share what they need are each checked once", () => {
+  const recipe = (needs: string) => `[{ fixtures: [${needs}], steps: [{ send: x }] }]`;
+  const levels = Array.from({ length: 60 }, (_, n) => `f${n}: ${recipe(`f${n + 1}, f${n + 1}`)}`);
+  const yaml = `define_fixtures: { ${levels}, f60: ${recipe("gone")} }\ntests: ${recipe("f0")}`;
+  assert.deepEqual(mistakesIn(yaml).map(({ message }) => message), ['Unknown fixture "gone"']);
+});
+
 Deno.test("tests for a later A2A are left out, whatever keys they have", () => {
   const later = `{ min_spec_version: 1.10, steps: [{ live: {} }] }`;
   const tests = loadTexts({ "a.yaml": `tests: [${later}, { id: now, steps: [{ send: x }] }]` });
