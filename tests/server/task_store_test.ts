@@ -5,7 +5,7 @@ Deno.test("the oldest tasks are dropped once the tasks together are too large", 
   const store = new TaskStore();
   const dropped: string[] = [];
   store.onDrop = ({ id }) => dropped.push(id);
-  const save = (id: string) => store.save({ id } as never, {} as never);
+  const save = (id: string) => store.save({ id, artifacts: [], history: [] } as never, {} as never);
   const grow = (id: string) => store.update(id, new Uint8Array(100 * 2 ** 20), () => {});
   for (const id of ["a", "b", "c"]) await save(id);
   grow("a");

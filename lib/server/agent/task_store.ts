@@ -16,6 +16,8 @@ interface Entry {
   owner: string;
   context: ServerCallContext;
   size: number;
+  /** Its place in a list, and the page token that leads past it. */
+  cursor: string;
 }
 
 /** Roughly how many bytes the texts and files in a value take. */
@@ -25,8 +27,13 @@ function sizeOf(value: unknown): number {
   return Object.values(value).reduce((sum, member) => sum + sizeOf(member), 0);
 }
 
-function cursorOf(task: Task): string {
-  return `${task.status?.timestamp} ${task.id}`;
+/**
+ * A copy that later changes to the task do not reach. Messages and parts are never changed, so they
+ * are shared: to copy them all on every call would make a long conversation slow.
+ */
+function copyOf(task: Task): Task {
+  const artifacts = task.artifacts.map((it) => ({ ...it, parts: [...it.parts] }));
+  return { ...task, artifacts, history: [...task.history] };
 }
 
 function ownerOf({ tenant, user }: ServerCallContext): string {
@@ -46,7 +53,7 @@ export class TaskStore {
   load(id: string, context: ServerCallContext): Promise<Task | undefined> {
     const entry = this.#entries.get(id);
     return Promise.resolve(
-      entry?.owner === ownerOf(context) ? structuredClone(entry.task) : undefined,
+      entry?.owner === ownerOf(context) ? copyOf(entry.task) : undefined,
     );
   }
 
@@ -55,10 +62,11 @@ export class TaskStore {
     const scope = { tenant: context.tenant, user: { userName: context.user?.userName } };
     this.#size -= this.#entries.get(task.id)?.size ?? 0;
     const entry = {
-      task: structuredClone(task),
+      task: copyOf(task),
       owner: ownerOf(context),
       context: scope as ServerCallContext,
       size: 0,
+      cursor: "",
     };
     this.#keep(entry, sizeOf(task));
     return Promise.resolve();
@@ -80,26 +88,26 @@ export class TaskStore {
     const { contextId, status, pageSize = 50, pageToken, statusTimestampAfter: after } = params;
     const cursor = Buffer.from(pageToken, "base64url").toString();
     demand(!pageToken || CURSOR.test(cursor), "pageToken must be a nextPageToken of this agent");
-    const owner = ownerOf(context);
-    const all = [...this.#entries.values()].filter((entry) => entry.owner === owner)
-      .map(({ task }) => task)
-      .filter((task) =>
-        (!contextId || task.contextId === contextId) &&
-        (!status || task.status?.state === status) &&
-        (!after || Date.parse(task.status?.timestamp ?? "") >= Date.parse(after))
-      )
-      .sort((a, b) => cursorOf(a) < cursorOf(b) ? 1 : -1);
-    const rest = all.filter((task) => !pageToken || cursorOf(task) < cursor);
+    const caller = ownerOf(context);
+    const all = [...this.#entries.values()].filter(({ task, owner }) =>
+      owner === caller &&
+      (!contextId || task.contextId === contextId) &&
+      (!status || task.status?.state === status) &&
+      (!after || Date.parse(task.status?.timestamp ?? "") >= Date.parse(after))
+    );
+    const rest = all.filter((entry) => !pageToken || entry.cursor < cursor)
+      .sort((a, b) => a.cursor < b.cursor ? 1 : -1);
     const tasks = rest.slice(0, pageSize)
-      .map((task) => structuredClone(params.includeArtifacts ? task : { ...task, artifacts: [] }));
+      .map(({ task }) => copyOf(params.includeArtifacts ? task : { ...task, artifacts: [] }));
     const nextPageToken = rest.length > pageSize
-      ? Buffer.from(cursorOf(rest[pageSize - 1])).toString("base64url")
+      ? Buffer.from(rest[pageSize - 1].cursor).toString("base64url")
       : "";
     return Promise.resolve({ tasks, nextPageToken, pageSize, totalSize: all.length });
   }
 
   /** Makes a task the latest, counts what it has grown by, and drops the oldest to make room. */
   #keep(entry: Entry, growth: number): void {
+    entry.cursor = `${entry.task.status?.timestamp} ${entry.task.id}`;
     entry.size += growth;
     this.#size += growth;
     this.#entries.delete(entry.task.id);
