@@ -21,6 +21,13 @@ export interface NoFit {
   nearest?: { place: Location; reason: string; isAtFault?: boolean };
 }
 
+/** A reply that was passed over. It has no `when` if it fits but is used up. */
+interface Miss {
+  place: Location;
+  reason(): string;
+  when?: object;
+}
+
 /** How much of a text is compared in order to find the nearest reply. */
 const COMPARED_LENGTH = 10_000;
 
@@ -33,7 +40,7 @@ export class Chooser {
     message: ReceivedMessage,
     { list, place: listPlace }: Replies,
   ): Promise<{ rule: RuleText; place: Location } | NoFit> {
-    const misses: { place: Location; reason: string; nearness: () => number }[] = [];
+    const misses: Miss[] = [];
     for (const [index, reply] of list.entries()) {
       const place = listPlace.at(index);
       try {
@@ -53,11 +60,10 @@ export class Chooser {
             };
             return { problem: "cannot evaluate a reply's when", nearest };
           }
-          const nearness = (): number => nearnessOf(message, rule.when as object);
-          misses.push({ place: at, reason: describe(found), nearness });
+          misses.push({ place: at, reason: () => describe(found), when: rule.when as object });
         } else if (uses >= (rule.times ?? Infinity)) {
-          const reason = `it fits, but has been used ${count(uses, "time")} already`;
-          misses.push({ place: place.at("times"), reason, nearness: () => Infinity });
+          const reason = (): string => `it fits, but has been used ${count(uses, "time")} already`;
+          misses.push({ place: place.at("times"), reason });
         } else {
           this.#uses.set(rule, uses + 1);
           return { rule, place };
@@ -69,9 +75,7 @@ export class Chooser {
         };
       }
     }
-    const scored = misses.map((miss) => ({ ...miss, score: miss.nearness() }));
-    const nearest = scored.reduce((best, it) => it.score > best.score ? it : best, scored[0]);
-    return { problem: "has no reply that fits", nearest };
+    return { problem: "has no reply that fits", nearest: nearestOf(misses, message) };
   }
 }
 
@@ -88,15 +92,21 @@ function describe({ path, expected, actual }: Mismatch): string {
   return `it wants ${name} to be ${excerpt(expected, 200)}, and got ${excerpt(actual, 200)}`;
 }
 
-/** From 0 to 1: for each key of `when`, whether it holds, or else how alike the two texts are. */
-function nearnessOf(message: ReceivedMessage, when: object): number {
-  const scores = Object.entries(when).map(([key, assertion]) => {
-    if (!evaluate(message, { [key]: assertion })) return 1;
-    const wanted = pairsIn(assertion);
-    const given = pairsIn(message[key as keyof ReceivedMessage]);
-    return wanted.intersection(given).size / (wanted.size + 1);
-  });
-  return scores.reduce((sum, score) => sum + score, 0) / scores.length;
+/** A reply that is used up, or else the one whose `when` is most like the message. */
+function nearestOf(misses: Miss[], message: ReceivedMessage): NoFit["nearest"] {
+  const given = new Map(Object.entries(message).map(([key, value]) => [key, pairsIn(value)]));
+  /** From 0 to 1: for each key of `when`, whether it holds, or else how alike the two texts are. */
+  function nearness(when: object): number {
+    const scores = Object.entries(when).map(([key, assertion]) => {
+      if (!evaluate(message, { [key]: assertion })) return 1;
+      const wanted = pairsIn(assertion);
+      return wanted.intersection(given.get(key) ?? new Set()).size / (wanted.size + 1);
+    });
+    return scores.reduce((sum, score) => sum + score, 0) / scores.length;
+  }
+  const scored = misses.map((it) => ({ ...it, score: it.when ? nearness(it.when) : Infinity }));
+  const best = scored.reduce((best, it) => it.score > best.score ? it : best, scored[0]);
+  return best && { place: best.place, reason: best.reason() };
 }
 
 /** The pairs of neighbouring characters in the texts and numbers that a value holds. */
@@ -104,5 +114,7 @@ function pairsIn(value: unknown): Set<string> {
   const leaves = (it: unknown): string[] =>
     isObject(it) || Array.isArray(it) ? Object.values(it).flatMap(leaves) : [String(it ?? "")];
   const text = leaves(value).join(" ").slice(0, COMPARED_LENGTH).toLowerCase();
-  return new Set(Array.from({ length: text.length - 1 }, (_, i) => text.slice(i, i + 2)));
+  const pairs = new Set<string>();
+  for (let at = 0; at < text.length - 1; at++) pairs.add(text.slice(at, at + 2));
+  return pairs;
 }
