@@ -1,10 +1,13 @@
-// Reads the config file, which every command does: it loads in a tenth of the time of `yaml`. That
-// package does all else, since it can keep comments and give the position of every value.
+// Reads the config file and writes `-o yaml`: it loads and runs several times as fast as `yaml`.
+// That package does all else, since it keeps comments, takes more layouts and explains mistakes.
 export {
   constructFromEvents,
+  dump,
+  DUMP_SCHEMA,
   EVENT_ID,
   FAILSAFE_SCHEMA,
   getScalarValue,
+  intCoreTag,
   nullCoreTag,
   parseEvents,
   YAMLException,

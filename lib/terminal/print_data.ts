@@ -1,5 +1,4 @@
 import { parseJson, stringifyJson } from "../protocol/json.ts";
-import { largeAsBigint } from "../protocol/large_integer.ts";
 import { stdout } from "./channels.ts";
 
 /** What `-o` asks for. */
@@ -27,9 +26,8 @@ function maskedJson(value: unknown, indent: number): string {
 }
 
 async function yamlWriter(): Promise<(json: string) => string> {
-  const { stringify }: typeof import("../deps/yaml.ts") = await import(
-    import.meta.resolve("../deps/yaml.ts")
+  const { yamlText }: typeof import("./yaml_text.ts") = await import(
+    import.meta.resolve("./yaml_text.ts")
   );
-  // Quoting as YAML 1.1 needs keeps `no` and `1:30` text for older readers too.
-  return (json) => stringify(parseJson(json), largeAsBigint, { compat: "yaml-1.1" });
+  return (json) => yamlText(parseJson(json));
 }
