@@ -31,6 +31,7 @@ async function converse(agent: Agent) {
     await agent.send("{{name}}: #1\n  yes\n"),
     await agent.send(["1.10", { data: { gt: 1, type: "string" } }]),
     await agent.send({ text: "" }),
+    await agent.send({ data: { blank: " \n", long: `${"word ".repeat(9)}\n \n\r` } }),
     await agent.send({ data: { equals: 1 } }),
     await agent.send({ data: { "<<": { pier: "North" } } }),
     await agent.wait(await agent.send("slow 0.05", background), { pollInterval: 10 }),
@@ -46,7 +47,7 @@ for (const pair of PAIRS) {
     await using tapped = await connect(tap.url, pair);
     const answers = await converse(tapped);
     await settled(tap);
-    assert.equal(await tap.save(`${folder.path}/demo.mock.yaml`), 13);
+    assert.equal(await tap.save(`${folder.path}/demo.mock.yaml`), 14);
     // The tap's HAR file names the agent, and the client's does not.
     for (const [name, { traffic }] of Object.entries({ tap, tapped })) {
       Deno.writeTextFileSync(

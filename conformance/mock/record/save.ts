@@ -24,6 +24,10 @@ export function mockFile(recording: Recording, secrets: Secrets): string {
     aliasDuplicateObjects: false,
   });
   visit(document, {
+    Scalar(_, scalar) {
+      // In a block or a folded text, the package would lose or change a line of only spaces.
+      if (/^[ \t]+$/m.test(String(scalar.value))) scalar.type = "QUOTE_DOUBLE";
+    },
     Pair(_, { key, value }) {
       // Unquoted, this key would merge its value into the map.
       if (isScalar(key) && key.value === "<<") key.type = "QUOTE_DOUBLE";
@@ -33,7 +37,7 @@ export function mockFile(recording: Recording, secrets: Secrets): string {
       value.flow = json.length < INLINE_LENGTH && !json.includes("\\n");
     },
   });
-  const body = document.toString({ lineWidth: 0 });
+  const body = document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
   const advice = "The first reply whose `when` holds answers a message.";
   return `# Recorded by a2ash tap (${digestOf(body)}). ${advice}\n${body}`;
 }
