@@ -48,14 +48,16 @@ function semicolons(text: string, place: NodePath): string {
 }
 
 /**
- * Keeps the digits of an integer in an object or an array, such as a pasted 64-bit id. It becomes
- * what the same digits in an agent's answer would be.
+ * Keeps the digits of an integer that is stored or passed on, such as a pasted 64-bit id. It becomes
+ * what the same digits in an agent's answer would be. An operand stays a number.
  */
 function exactIntegers(text: string, { node, parent }: NodePath): string {
-  const holder = parent?.node;
-  const isData = holder?.type === "ArrayExpression" ||
-    holder?.type === "Property" && holder.value === node;
-  if (!isData || !/^-?\d{16,}$/.test(text)) return text;
+  if (!parent || !/^-?\d{16,}$/.test(text)) return text;
+  const holder = parent.node;
+  const isData = /^(ArrayExpression|CallExpression|VariableDeclarator)$/.test(holder.type) ||
+    holder.type === "Property" && holder.value === node ||
+    holder.type === "AssignmentExpression" && holder.operator === "=";
+  if (!isData) return text;
   const isExact = Number(text).toLocaleString("en", { useGrouping: false }) === text;
   return isExact ? text : `$a2a.integer(${text}n)`;
 }

@@ -62,6 +62,12 @@ Deno.test("the REPL keeps the digits of an integer in pasted JSON", async () => 
   const pasted = `const r = await send(data(${IDS})); assert.deepEqual(r.data, ${IDS});` +
     "JSON.stringify(r.data)";
   assert.equal((await a2ash(["eval", "-a", "demo", pasted])).stdout, `${IDS}\n`);
+  const stored = "const a = 9007199254740993; let b; b = -9007199254740995;" +
+    "JSON.stringify([a, b, data(9007199254740997).data, 9007199254740993 + 0])";
+  assert.equal(
+    (await a2ash(["eval", "-a", "demo", stored])).stdout,
+    "[9007199254740993,-9007199254740995,9007199254740997,9007199254740992]\n",
+  );
   const code = "[1000000000000000000000, 1e30].every((it) => typeof it === 'number') && " +
     "{ 12345678901234567890: 1 }[12345678901234567890] < 9999999999999999";
   assert.equal((await a2ash(["eval", "-a", "demo", code])).stdout, "true\n");
