@@ -162,7 +162,7 @@ Deno.test("a login, a tap and the diagram are used by keyboard alone", async (t)
     await keyboard.press("Home");
     await sees(details, "agent-card.json");
     await keyboard.press("End");
-    await sees(details, "through the tap");
+    await sees(details, "Echo: through the tap");
     await keyboard.press("Escape");
     await details.waitFor({ state: "hidden" });
     await getsFocus(diagram);
