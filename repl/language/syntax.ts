@@ -86,9 +86,17 @@ export function isIncomplete(source: string): boolean {
   try {
     parseTypeScript(source);
     return false;
-  } catch {
-    return endsEarly(source);
+  } catch (error) {
+    return !isSentence(source, error as ParseError) && endsEarly(source);
   }
+}
+
+/**
+ * Whether text is a sentence such as `what is 100 USD?`, and so no code, whatever mark it ends
+ * with. The parser gives up on a sentence at one of its words.
+ */
+function isSentence(source: string, { column }: ParseError): boolean {
+  return /^[\p{L}\d ,'?.]+$/u.test(source) && /\w \w/.test(source.slice(column - 1));
 }
 
 function endsEarly(source: string): boolean {

@@ -17,12 +17,15 @@ import { agentLine } from "../display/summary_lines.ts";
 import { failureView } from "../display/failure_view.ts";
 import { interruptionNote } from "./ctrl_c_note.ts";
 import { Interrupted, Interrupts } from "../language/interrupts.ts";
+import { ParseError } from "../language/parse_error.ts";
 import { onStrayError, Shell } from "../shell.ts";
 import { LineEditor, type Question } from "../terminal/editor.ts";
 import { History } from "../terminal/history.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const CTRL_T = "\x14";
+/** Words with only the punctuation of a sentence, which were probably meant for the agent. */
+const WORDS = /^(?!(const|let|var|await|import) )\p{L}[\p{L}\d ,']+[.?!]?$/u;
 
 /** Reads and runs inputs until the user leaves. With `chat`, it runs in chat mode only. */
 export async function start(workspace: Workspace, chat?: ChatOptions): Promise<number> {
@@ -111,15 +114,21 @@ function report(error: unknown, shell?: Shell): void {
   }
 }
 
-/** A hint for an error about an undefined name, or about a built-in that a variable has hidden. */
+/** A hint for an undefined name, a built-in that a variable has hidden, or words for the agent. */
 function hintFor(
-  { message }: Error,
-  { scope, evaluator: { variables } }: Shell,
+  error: Error,
+  { scope, source, evaluator: { variables } }: Shell,
 ): string | undefined {
+  const { message } = error;
+  const text = source?.text.trim() ?? "";
+  const howToSend = WORDS.test(text)
+    ? `to say that to the agent, write send(${JSON.stringify(text)}), or switch to .chat`
+    : undefined;
+  if (error instanceof ParseError) return howToSend;
   const [, name, fault] = /^(\w+) is not (defined|a function)$/.exec(message) ?? [];
   if (fault === "defined") {
     const meant = suggest(name, [scope, variables.scope, DOT_COMMANDS].flatMap(Object.keys));
-    return meant && `did you mean ${meant}?`;
+    return meant ? `did you mean ${meant}?` : howToSend;
   }
   if (name && Object.hasOwn(scope, name) && Object.hasOwn(variables.scope, name)) {
     return `your variable ${name} hides the built-in one`;

@@ -36,6 +36,10 @@ export async function mockIn(
   source: string | MockScript,
   given?: MockOptions,
 ): Promise<Mock> {
+  if (!source) {
+    const hint = 'name a file, or give its replies: mock({ replies: [{ say: "90 EUR" }] })';
+    throw new A2ashError("usage", "Cannot start a mock: it has no script", { hint });
+  }
   const options: MockOptions = {
     onNote: (text) => session.note(text),
     onUnanswered: (unanswered) => stderr.line(unansweredView(unanswered)),

@@ -140,6 +140,8 @@ Deno.test("input is incomplete only while more lines could finish it", () => {
     "'{' // (",
     "/[(]/",
   ];
+  open.push("await send.", "x as string,", "typeof a ?", "let a,", "for await", "new Map.");
+  closed.push("is it ready?", "book a seat.", "hello, is it ready?");
   assert.deepEqual(open.filter((text) => !isIncomplete(text)), []);
   assert.deepEqual(closed.filter(isIncomplete), []);
 });

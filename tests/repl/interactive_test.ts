@@ -272,6 +272,12 @@ Deno.test("habits from elsewhere get a hint", async () => {
   await using terminal = new Terminal(home, ["demo"]);
   assert.match(await terminal.enter("exit"), /did you mean \.exit\?$/);
   assert.match(await terminal.enter("x"), /x is not defined$/);
+  for (
+    const words of ["hello", "what is 100 USD in EUR?", "Hi there, what's new?", "Book a seat."]
+  ) {
+    const said = (await terminal.enter(words)).replaceAll("\n", "");
+    assert.ok(said.includes(`send("${words}")`), said);
+  }
   assert.match(await terminal.enter("const data = 1; data(2)"), /your variable data hides/);
   assert.match(await terminal.enter('const agent = await connect("demo")'), /\.connect agent$/);
   assert.match(await terminal.enter("traffic"), /^# +CALL.*\n1 +Agent card.*\n2 +Agent card.*$/);
