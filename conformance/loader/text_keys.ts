@@ -4,10 +4,10 @@ const TEXT_KEY = /^(send|id|name|text|headers|tags|task_id|token|by|versions)$/;
 const MOCK_TEXT_KEY = /^(say|ask(_auth)?|progress|artifact|fail|reject|done|direct)$/;
 const VERSION_KEY = /^(acts_|(min_|max_)?spec_|a2a[_-]|protocol)version$/i;
 /** What is under these keys is the user's or the agent's own JSON, in which a key means nothing. */
-const FREE_FORM_KEY = /^((message_)?(meta)?data|args|result|value|schema)$/;
+const FREE_FORM_KEY = /^((message_)?(meta)?data|args|value|schema)$/;
 /** What is under these keys is JSON too, but may hold a version of A2A. */
 const JSON_KEY =
-  /^(body|params|variables|provides|source|match|details|until|events|\w+_(event|payload|parsed))$/;
+  /^(body|result|params|variables|provides|source|match|details|until|events|\w+_(event|payload|parsed))$/;
 const TYPED_OPERATOR = /^\$?(exists|absent|[gl]te?|count.*|unique|(a|de)scending)$/;
 /** The keys directly under these are names that the user chose. */
 const NAMING_KEY = /^(define_fixtures|mocks|headers)$/;

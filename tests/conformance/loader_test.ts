@@ -127,7 +127,11 @@ Deno.test("values mean what was typed: 1.0, 042, Completed", () => {
 
 Deno.test("in a tool call, metadata or data, a number stays one whatever its key", () => {
   const json = { id: 42, name: true, tags: [1], protocolVersion: 2 };
-  const expect = { called: [{ args: json, result: json }], steps: [{ done: true }], data: json };
+  const expect = {
+    called: [{ args: json, result: { id: 42 } }],
+    steps: [{ done: true }],
+    data: json,
+  };
   const written = [
     { id: "a", send: [{ data: json }], message_metadata: json, expect },
     { id: "b", approve: true, value: json },
