@@ -19,6 +19,8 @@ const TAP = v.object({ address: TEXT, port: v.optional(TEXT, "") });
 class Taps {
   readonly #workbench: Workbench;
   readonly #open = new Map<string, TapServer>();
+  /** The origin of every agent that has been tapped. Two agents may have the same name. */
+  readonly #targets = new Set<string | undefined>();
 
   constructor(workbench: Workbench) {
     this.#workbench = workbench;
@@ -43,6 +45,7 @@ class Taps {
     };
     const settings = { ...options, port, onNote: publish };
     this.#open.set(id, await TapServer.open(addresses, session, settings));
+    this.#targets.add(originOf(this.get(id).addresses[0].target));
     publish();
     return id;
   }
@@ -53,12 +56,26 @@ class Taps {
     throw new A2ashError("usage", "Cannot find that tap: it has been stopped");
   }
 
+  /** What a tap's agent has answered, as the text of a mock. */
+  mockOf(id: string): string {
+    const { log, secrets } = this.#workbench.session;
+    const tap = this.get(id);
+    const [{ name, target }] = tap.addresses;
+    const others = this.#targets.difference(new Set([originOf(target)]));
+    const own = log.exchanges.filter(({ request }) => !others.has(originOf(request.url)));
+    return mockFile(recordingFrom(own, name, tap.cardOf(name)), secrets);
+  }
+
   async stop(id: string): Promise<void> {
     const tap = this.get(id);
     this.#open.delete(id);
     this.#workbench.feed.remove("taps", id);
     await tap.close();
   }
+}
+
+function originOf(url: string): string | undefined {
+  return URL.parse(url)?.origin;
 }
 
 /** The routes under `/api/taps`. */
@@ -73,9 +90,5 @@ export const tapRoutes = new Hono<Env>()
     return c.json({});
   })
   .get("/:id/mock", (c) => {
-    const { log, secrets } = c.var.workbench.session;
-    const tap = c.var.workbench.part(Taps).get(c.req.param("id"));
-    const [{ name }] = tap.addresses;
-    const recording = recordingFrom(log.exchanges, name, tap.cardOf(name));
-    return download("agent.mock.yaml", mockFile(recording, secrets));
+    return download("agent.mock.yaml", c.var.workbench.part(Taps).mockOf(c.req.param("id")));
   });
