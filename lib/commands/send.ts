@@ -2,7 +2,7 @@ import type { Agent } from "../client/agent.ts";
 import type { SendOptions } from "../client/result.ts";
 import { toMessage } from "../client/parts.ts";
 import { A2ashError } from "../protocol/error.ts";
-import { elements, members, parseJson } from "../protocol/json.ts";
+import { elements, excerpt, members, parseJson } from "../protocol/json.ts";
 import type { Message, Part } from "../protocol/types.ts";
 import { abortable } from "../net/deadline.ts";
 import { misuse } from "../args/parse.ts";
@@ -51,6 +51,8 @@ const PART_KINDS: Partial<Record<string, PartFlag["kind"]>> = {
   filePart: "file",
   dataPart: "data",
 };
+
+const REQUEST_FIELDS = ["configuration", "metadata", "tenant"];
 
 /** `send`. */
 export const command: Command = sessionCommand({
@@ -149,6 +151,11 @@ async function compose(
     ? await readObject(flags.requestPayload, "--request-payload")
     : {};
   const { message = payload, ...request } = "message" in payload ? payload : {};
+  const stray = Object.keys(request).find((key) => !REQUEST_FIELDS.includes(key));
+  if (stray !== undefined) {
+    const hint = `beside "message", a request has only ${REQUEST_FIELDS.join(", ")}`;
+    throw misuse(`Cannot send the field ${excerpt(stray)} of --request-payload`, hint);
+  }
   const parts = elements(members(message).parts) as Part[];
   const typed = flags.words.join(" ");
   const piped = !typed && !decides && !flags.requestPayload && partFlags.length === 0 &&

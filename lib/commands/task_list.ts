@@ -51,8 +51,10 @@ export const taskList: Command = sessionCommand({
 });
 
 function time(text: string): Date {
-  const date = /^\d{4}-\d\d-\d\d/.test(text)
-    ? new Date(text)
+  const day = /^\d{4}-\d\d-\d\d/.exec(text)?.[0];
+  const date = day
+    // `Date` would take 31 February for 3 March.
+    ? new Date(day).toJSON()?.startsWith(day) && new Date(text)
     : /^(\d+(\.\d+)?[smhd])+$/.test(text) && new Date(Date.now() - parseDuration(text));
   return date && date.toJSON()
     ? date

@@ -46,6 +46,7 @@ Deno.test("send refuses bad input before it calls the agent", async () => {
   const cases: [string[], RegExp, Uint8Array?][] = [
     [[], /empty message/],
     [[], /not UTF-8/, new Uint8Array([0xff, 0xfe])],
+    [["hi", "--request-payload", '{"message": {}, "configration": {}}'], /field "configration"/],
     [["hi", "--task-id", ""], /id cannot be empty/],
     [["--media-type", "a/b"], /before the part that it describes/],
     [["--file-part", "nope.pdf"], /"nope.pdf": no such file/],

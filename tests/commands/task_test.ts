@@ -40,6 +40,8 @@ Deno.test("the task commands", async (t) => {
     assert.equal((await ids("--context-id", booked.contextId!))?.length, 2);
     assert.equal((await ids("--since", "1h"))?.length, 4);
     assert.equal(await ids("--since", "2999-01-01"), null);
+    const badDay = await a2ash(["task", "list", "-a", "demo", "--since", "2026-02-31"]);
+    assert.match(badDay.stderr, /--since: Cannot read "2026-02-31"/);
     for (const flag of ["--state", "--since", "--limit"]) {
       assert.equal((await run("list", flag, "sideways")).code, 2);
     }
