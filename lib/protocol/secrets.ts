@@ -2,16 +2,13 @@
 
 import { LargeInteger } from "./large_integer.ts";
 import type { Meter } from "./metered.ts";
+import { MIN_LENGTH, SecretFinder } from "./secrets/finder.ts";
 import { credentialsIn, isSecretName, mayBeWord } from "./secrets/names.ts";
 import { JSON_STRING, MASKED, overlap, PieceMasker, unquoted } from "./secrets/pieces.ts";
 import { weightOf } from "./weight.ts";
 
 export { isSecretName, MASKED };
 
-/** A shorter secret is masked only where it is a whole word. */
-const MIN_LENGTH = 6;
-/** A shorter one still is masked only as the value of a header or a query parameter. */
-const MIN_WORD_LENGTH = 4;
 /** A string, a key or a number in JSON text. */
 const JSON_TOKEN = new RegExp(`${JSON_STRING.source}|-?\\d[\\d.eE+-]*`, "g");
 /** Before an ellipsis, this many characters from the start of a secret are enough to be masked. */
@@ -39,8 +36,7 @@ export class Secrets {
   readonly #values = new Set<string>();
   /** Those of the values that only other callers have used, the oldest first. */
   readonly #overheard = new Set<string>();
-  /** Finds the secrets that are long enough, the longest first. It is made when next needed. */
-  #finder?: RegExp;
+  readonly #finder = new SecretFinder();
   /** How much text is sure to be brief to mask. It is worked out when next needed. */
   #briefSize?: number;
   readonly #pieces = new PieceMasker(this.#values);
@@ -76,8 +72,9 @@ export class Secrets {
       if (!value || this.#values.has(value)) continue;
       this.#admit?.(value);
       this.#values.add(value);
+      this.#finder.add(value);
       if (!mayBeWord(value)) this.#forAnswers?.add(value);
-      this.#finder = this.#briefSize = undefined;
+      this.#briefSize = undefined;
     }
   }
 
@@ -101,8 +98,13 @@ export class Secrets {
     if (this.#overheard.size <= MAX_OVERHEARD) return;
     const [oldest] = this.#overheard;
     this.#overheard.delete(oldest);
-    this.#values.delete(oldest);
-    if (this.#forAnswers) this.#forAnswers.#values.delete(oldest);
+    this.#forget(oldest);
+  }
+
+  #forget(secret: string): void {
+    this.#values.delete(secret);
+    this.#finder.delete(secret);
+    if (this.#forAnswers) this.#forAnswers.#forget(secret);
   }
 
   /** The text with every known credential hidden. JSON stays valid. */
@@ -118,12 +120,8 @@ export class Secrets {
   }
 
   #maskWhole(text: string): string {
-    const finder = this.#finder ??= new RegExp(
-      [...this.#values].filter(({ length }) => length >= MIN_WORD_LENGTH)
-        .sort((a, b) => b.length - a.length).map(pattern).join("|") || "(?!)",
-      "g",
-    );
-    if (text.search(finder) < 0) return text;
+    const finder = this.#finder.patternFor(text);
+    if (!finder) return text;
     if (!isJson(text)) return text.replace(finder, MASKED);
     return text.replace(JSON_TOKEN, (token, literal?: string, colon = "") => {
       if (token.search(finder) < 0) return token;
@@ -240,21 +238,6 @@ function briefSize(secrets: string[]): number {
   if (secrets.some((secret) => secret.includes("\\"))) return 0;
   const length = secrets.reduce((sum, secret) => sum + secret.length, 0);
   return Math.min(BRIEF_WORK / length, Math.sqrt(4 * BRIEF_WORK));
-}
-
-/** A pattern for a secret however JSON or a URL escapes it, as an agent that echoes it may do. */
-function pattern(secret: string): string {
-  // Digits within a longer number are not a credential.
-  if (/^\d+$/.test(secret)) return `(?<![\\d.])${secret}(?![\\d])`;
-  const escaped = secret.toWellFormed().replace(/[^a-z\d]/giu, (character) => {
-    const hex = character.charCodeAt(0).toString(16).padStart(2, "0");
-    const coded = [`\\u${hex.padStart(4, "0")}`, `%${hex}`]
-      .flatMap((form) => [form, form.replace(/[a-f]/g, (digit) => digit.toUpperCase())]);
-    const forms = new Set([`\\${character}`, ...coded, encodeURIComponent(character), character]);
-    return `(?:${[...forms].map(RegExp.escape).join("|")})`;
-  });
-  // An escape such as \n before the secret is not part of a word.
-  return secret.length < MIN_LENGTH ? `(?<!(?<!\\\\)\\w)${escaped}(?!\\w)` : escaped;
 }
 
 /** Whether a text is a JSON object, array or string, or lines that each are. */

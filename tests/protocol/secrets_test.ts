@@ -129,3 +129,14 @@ Deno.test("an answer loses a short credential that is no word", () => {
   assert.deepEqual(words.map((it) => forAnswers.mask(it)), words);
   assert.deepEqual(others.map((it) => forAnswers.mask(it)), ["[masked]", "[masked]"]);
 });
+
+Deno.test("each of many similar credentials is masked, however it is escaped", () => {
+  const secrets = new Secrets();
+  const tokens = Array.from({ length: 300 }, (_, n) => `head.${n}/é+tail`);
+  for (const token of tokens) {
+    secrets.add(token);
+    assert.equal(secrets.mask(`a${token}b ${encodeURIComponent(token)}`), "a[masked]b [masked]");
+  }
+  assert.equal(secrets.mask(tokens.join()), tokens.map(() => "[masked]").join());
+  assert.equal(secrets.mask("head.1 tail"), "head.1 tail");
+});
