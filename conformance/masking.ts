@@ -4,13 +4,14 @@ import type { SourcePosition, TestResult } from "./results.ts";
 
 /** A place in a file with its line masked. Masking changes lengths, so the marks are measured anew. */
 export function maskPosition(position: SourcePosition, secrets: Secrets): SourcePosition {
-  const { text, column, length } = position;
+  const { text, column, length, skipped = 0 } = position;
   const masked = secrets.mask(text);
   if (masked === text) return position;
   const [before, through] = [0, length].map((n) =>
-    secrets.mask(text.slice(0, column - 1 + n)).length
+    secrets.mask(text.slice(0, column - 1 - skipped + n)).length
   );
-  return { ...position, text: masked, column: before + 1, length: Math.max(1, through - before) };
+  const marks = { column: skipped + before + 1, length: Math.max(1, through - before) };
+  return { ...position, ...marks, text: masked };
 }
 
 /** A test's result with no credential in it. */

@@ -24,8 +24,10 @@ export interface SourcePosition {
   column: number;
   /** How many characters of the line are meant. */
   length: number;
-  /** The whole line. */
+  /** The whole line or, of a very long one such as minified JSON, just the part that is meant. */
   text: string;
+  /** How many characters of the line come before `text`, if any do. */
+  skipped?: number;
 }
 
 /** Why a test did not pass. */

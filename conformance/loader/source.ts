@@ -20,6 +20,7 @@ import { prepareNodes } from "./yaml_nodes.ts";
 
 /** How many values a document may hold once its aliases are expanded. */
 const MAX_VALUES = 4_000_000;
+const LONG_LINE = 4000;
 
 const TOO_DEEP = `it nests deeper than ${MAX_DEPTH} levels`;
 const QUOTE_IT = 'a value that begins with {{ needs quotes: "{{name}}"';
@@ -76,7 +77,7 @@ export function parseSource(
       at: (...more) => placeIn(document, [...path, ...more]),
       position(part) {
         const [start, end] = findNode(document, path, part)?.range ?? [0, 0];
-        return span(start, end);
+        return narrowed(span(start, end));
       },
     };
   }
@@ -111,6 +112,16 @@ export function parseSource(
       return [];
     }
   });
+}
+
+/**
+ * Keeps only the value from a long line, which every result would otherwise hold a copy of. A cut
+ * anywhere else could go through a credential, and so keep it from being masked.
+ */
+function narrowed(position: SourcePosition): SourcePosition {
+  const { text, column, length } = position;
+  if (text.length <= LONG_LINE) return position;
+  return { ...position, text: text.slice(column - 1, column - 1 + length), skipped: column - 1 };
 }
 
 /** Walks a value as if its aliases were expanded, and gives how many more values are allowed. */

@@ -13,6 +13,8 @@ export interface CodeFrame {
   column: number;
   /** The text of that line. */
   source: string;
+  /** How many characters at the start of the line are missing from `source`. */
+  skipped?: number;
   /** How many characters to mark. */
   length?: number;
   /** What to write after the `^^^` marks. */
@@ -27,8 +29,9 @@ export interface CodeFrame {
 export function codeFrame(frame: CodeFrame): string {
   const { file, line, column, source, length = 1, label = "", notes = [], style = "red" } = frame;
   const show = (text: string): string => plain(text.replace(/\r$/, "")).replaceAll("\t", "  ");
-  const [start, end] = [column - 1, column - 1 + Math.min(length, CONTEXT)];
-  const before = (start > CONTEXT ? "…" : "") +
+  const start = column - 1 - (frame.skipped ?? 0);
+  const end = start + Math.min(length, CONTEXT);
+  const before = (start > CONTEXT || frame.skipped ? "…" : "") +
     show(source.slice(Math.max(0, start - CONTEXT), start));
   const marked = show(source.slice(start, end));
   const after = show(source.slice(end, end + CONTEXT)) + (source.length > end + CONTEXT ? "…" : "");

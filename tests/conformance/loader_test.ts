@@ -3,6 +3,8 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { loadScenarios, loadTexts } from "../../conformance/loader/load.ts";
 import { type Mistake, ScenarioError } from "../../conformance/loader/mistake.ts";
+import { codeFrame } from "../../lib/view/code_frame.ts";
+import { unpainted } from "../../lib/view/text.ts";
 import { generateSchema, SCHEMA_FILE } from "./json_schema.ts";
 import { folderWith, marked } from "./scenario_files.ts";
 
@@ -151,6 +153,19 @@ Deno.test("fixtures that share what they need are each checked once", () => {
   const levels = Array.from({ length: 60 }, (_, n) => `f${n}: ${recipe(`f${n + 1}, f${n + 1}`)}`);
   const yaml = `define_fixtures: { ${levels}, f60: ${recipe("gone")} }\ntests: ${recipe("f0")}`;
   assert.deepEqual(mistakesIn(yaml).map(({ message }) => message), ['Unknown fixture "gone"']);
+});
+
+Deno.test("a place in minified JSON keeps its column, and not the whole line", () => {
+  const steps = (state: string) => [{ send: "hi", expect: { state } }];
+  const json = JSON.stringify(
+    [...Array(200).fill("completed"), "don"].map((it) => ({ steps: steps(it) })),
+  );
+  const [{ position }] = mistakesIn(json);
+  assert.deepEqual([position.column, position.text], [json.indexOf('"don"') + 1, '"don"']);
+  assert.match(
+    unpainted(codeFrame({ ...position, source: position.text })),
+    /\| …"don"\n +\| {2}\^{5}$/,
+  );
 });
 
 Deno.test("tests for a later A2A are left out, whatever keys they have", () => {

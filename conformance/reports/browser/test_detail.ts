@@ -89,8 +89,10 @@ function factView(fact: OutcomeFact, previous: OutcomeFact | undefined, tone: st
   ];
 }
 
-function sourceView({ file, line, column, length, text }: SourcePosition): HTMLElement {
-  const [start, end] = [column - 1, column - 1 + length];
+function sourceView(
+  { file, line, column, length, text, skipped = 0 }: SourcePosition,
+): HTMLElement {
+  const [start, end] = [column - 1 - skipped, column - 1 - skipped + length];
   return h(
     "pre",
     "code",
