@@ -267,7 +267,7 @@ must:
   timestamps-utc:
     title: Timestamps are ISO 8601 and end in Z
     v1: "5.6.1"
-    rules: [timestamp-format]
+    rules: [timestamp-format, timestamp-local]
   timestamps-parsed:
     title: Timestamps in requests are read correctly
     v1: "5.6.1"
@@ -392,9 +392,8 @@ must:
     v03: "5.4"
     unchecked: Only its owner knows what is sensitive
   list-tasks:
-    title: Tasks can be listed on gRPC and HTTP+JSON
+    title: A list of tasks on HTTP+JSON, which is optional, holds whole tasks
     v03: "3.5.6"
-    unchecked: The proto of 0.3 has no such method
 
 should:
   history-omitted:

@@ -10,6 +10,7 @@ export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
   "enum-value": "States, roles and kinds are spelt as this version spells them",
   "timestamp-format": "Timestamps are in the version's form of ISO 8601",
   "timestamp-unclear": "Timestamps have a time zone",
+  "timestamp-local": "A timestamp that ends in Z is in UTC",
   "file-encoding": "A file's bytes are encoded once",
   "version-shape": "Answers have the shapes of the version that was asked for",
   "legacy-field": "Answers in A2A 1.0 have no fields left over from 0.3",

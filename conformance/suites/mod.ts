@@ -18,6 +18,7 @@ import fixturesSubscriptions from "./fixtures/subscriptions.acts.yaml" with { ty
 import fixturesVariables from "./fixtures/variables.acts.yaml" with { type: "text" };
 import fixturesWebhooks from "./fixtures/webhooks.acts.yaml" with { type: "text" };
 import messagesContent from "./messages/content.acts.yaml" with { type: "text" };
+import messagesHistory from "./messages/history.acts.yaml" with { type: "text" };
 import messagesIds from "./messages/ids.acts.yaml" with { type: "text" };
 import messagesMalformed from "./messages/malformed.acts.yaml" with { type: "text" };
 import messagesSends from "./messages/sends.acts.yaml" with { type: "text" };
@@ -25,6 +26,7 @@ import messagesTurns from "./messages/turns.acts.yaml" with { type: "text" };
 import messagesWrongTask from "./messages/wrong_task.acts.yaml" with { type: "text" };
 import pushConfigs from "./push/configs.acts.yaml" with { type: "text" };
 import pushInline from "./push/inline.acts.yaml" with { type: "text" };
+import pushInlineWaiting from "./push/inline_waiting.acts.yaml" with { type: "text" };
 import pushNotifications from "./push/notifications.acts.yaml" with { type: "text" };
 import pushRefusals from "./push/refusals.acts.yaml" with { type: "text" };
 import securityAuthentication from "./security/authentication.acts.yaml" with { type: "text" };
@@ -41,6 +43,7 @@ import tasksListPages from "./tasks/list_pages.acts.yaml" with { type: "text" };
 import tasksListParams from "./tasks/list_params.acts.yaml" with { type: "text" };
 import v03Calls from "./v03/calls.acts.yaml" with { type: "text" };
 import v03Card from "./v03/card.acts.yaml" with { type: "text" };
+import v03List from "./v03/list.acts.yaml" with { type: "text" };
 import v03Push from "./v03/push.acts.yaml" with { type: "text" };
 import v03Streams from "./v03/streams.acts.yaml" with { type: "text" };
 
@@ -64,6 +67,7 @@ const FILES = {
   "messages/content": messagesContent,
   "messages/ids": messagesIds,
   "messages/turns": messagesTurns,
+  "messages/history": messagesHistory,
   "messages/wrong_task": messagesWrongTask,
   "messages/malformed": messagesMalformed,
   "tasks/get": tasksGet,
@@ -80,6 +84,7 @@ const FILES = {
   "push/refusals": pushRefusals,
   "push/notifications": pushNotifications,
   "push/inline": pushInline,
+  "push/inline_waiting": pushInlineWaiting,
   "bindings/versions": bindingsVersions,
   "bindings/jsonrpc": bindingsJsonrpc,
   "bindings/error_info": bindingsErrorInfo,
@@ -89,6 +94,7 @@ const FILES = {
   "security/isolation": securityIsolation,
   "v03/card": v03Card,
   "v03/calls": v03Calls,
+  "v03/list": v03List,
   "v03/streams": v03Streams,
   "v03/push": v03Push,
 };

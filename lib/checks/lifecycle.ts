@@ -11,6 +11,7 @@ import type {
   TaskState,
   TaskStatus,
 } from "../protocol/types.ts";
+import { checkLocalTime } from "./local_time.ts";
 import type { Report } from "./rules.ts";
 
 /** Checks that what an agent says fits what it was asked and what it has said before. */
@@ -27,6 +28,8 @@ export class LifecycleCheck {
   #state?: TaskState;
   #phase?: Phase;
   #first?: keyof StreamResponse;
+  /** The response's `Date` header, until the first Task of a send has been compared with it. */
+  #date?: string;
 
   /** `params` are those of the request, in their 1.0 form. */
   constructor(operation: OperationName, params: JsonObject, dialect: Dialect, report: Report) {
@@ -38,6 +41,12 @@ export class LifecycleCheck {
     const message = this.#legacy ? {} : members(params.message);
     this.#taskId = message.taskId ?? params.id;
     this.#contextId = message.contextId;
+  }
+
+  /** Takes the response's `Date` header. Only a task that the call starts is known to be as new. */
+  dated(date: string | undefined): void {
+    const { message } = this.#params;
+    if (message && !members(message).taskId) this.#date = date;
   }
 
   /** Checks the decoded result of a call that does not stream. */
@@ -147,6 +156,10 @@ export class LifecycleCheck {
   #task(task: Task, path: string, historyLength?: unknown): void {
     this.#ids(task.id, task.contextId, path);
     this.#status(task.status, path);
+    if (this.#date) {
+      checkLocalTime(task.status.timestamp, this.#date, `${path}.status.timestamp`, this.#report);
+      this.#date = undefined;
+    }
     const seen = new Set<string>();
     const twice = task.artifacts?.find(({ artifactId: id }) =>
       id && seen.size === seen.add(id).size

@@ -86,6 +86,7 @@ export class Inspection {
     this.#status = status;
     this.#type = mediaType(headers);
     this.#streaming = streaming;
+    this.#lifecycle?.dated(headers.date);
   }
 
   /** Checks the body, or the next event. */

@@ -37,6 +37,7 @@ export const RULES = {
   "enum-value": error("5.5", "6.3", "Use the value's name as this version spells it"),
   "timestamp-format": error("5.6.1", "6.2", "Write UTC, as in 2027-01-02T10:30:00.000Z"),
   "timestamp-unclear": warning("5.6.1", "6.2", "Write ISO 8601 with a time zone"),
+  "timestamp-local": error("5.6.1", "6.2", 'Convert the time to UTC before writing "Z" after it'),
   "file-encoding": warning("4.1.6", "6.6.1", "Put the file's own bytes in fileWithBytes"),
   "version-shape": error("3.6.2", "6", "Answer in the shapes of the version that was asked for"),
   "legacy-field": warning("A.2.1", NOT_IN_03, 'Leave out "kind" and "final" in A2A 1.0'),

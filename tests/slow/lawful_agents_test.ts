@@ -6,9 +6,10 @@ import type { RunOptions } from "../../conformance/mod.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
 import { connect, startDemoAgent } from "../../mod.ts";
 import { BINDING_FAULTS } from "../conformance/faults/tables/binding.ts";
-import { type Setup, SETUPS } from "../conformance/faults/fault.ts";
-import { TIMING_IN_03, TIMING_IN_10 } from "../conformance/faults/lawful_timing.ts";
-import { LAWFUL_IN_03, LAWFUL_IN_10 } from "../conformance/faults/lawful_variants.ts";
+import { listingIn03, type Setup, SETUPS } from "../conformance/faults/fault.ts";
+import { TIMING_IN_03, TIMING_IN_10 } from "../conformance/faults/lawful/timing.ts";
+import { LAWFUL_IN_03 } from "../conformance/faults/lawful/v03.ts";
+import { LAWFUL_IN_10 } from "../conformance/faults/lawful/v1.ts";
 import { startProxy, type Tampering } from "../conformance/faults/proxy.ts";
 
 const SUITE = loadSuite();
@@ -18,7 +19,7 @@ const VARIANTS = {
 };
 const UNSANITIZED = { sanitizeOps: false, sanitizeResources: false };
 /** The tests whose messages are sent only if the others have left room. */
-const LAST_TO_SEND = /^(stream-(live-send|hang-up|no-parts)|version-send|isolation-send)$/;
+const LAST_TO_SEND = /^(send-media-type|stream-no-parts|version-send|isolation-send)$/;
 
 async function runOn(setup: Setup, tampering: Tampering, options: RunOptions = {}) {
   await using demo = await startDemoAgent(setup.demo);
@@ -46,7 +47,7 @@ const withDraft: Tampering = {
 };
 
 for (const version of ["1.0", "0.3"] as const) {
-  const side = version === "0.3" ? { v03: true } as const : {};
+  const side = version === "0.3" ? { v03: true, ...listingIn03() } as const : {};
 
   Deno.test(
     `the demo agent passes every test of ${version} in some setup`,

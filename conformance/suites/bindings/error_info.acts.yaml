@@ -2,8 +2,8 @@
 acts_version: "1.0"
 spec_version: "1.0"
 suites:
-  - id: jsonrpc
-    name: The JSON-RPC binding
+  - id: error-info
+    name: The names of errors
     tags: [bindings]
     tests:
       - id: jsonrpc-error-info
@@ -33,10 +33,6 @@ suites:
                   domain: a2a-protocol.org
               message: an error whose details were {{get.error.details}}
 
-  - id: rest
-    name: The HTTP+JSON and gRPC bindings
-    tags: [bindings]
-    tests:
       - id: rest-error-info
         name: An A2A error on HTTP+JSON is named by an ErrorInfo
         spec_ref: A2A §11.6

@@ -10,7 +10,7 @@ suites:
         spec_ref: A2A §9.3
         v03: { spec_ref: §6.11.2 }
         requirements: [jsonrpc-format, utf-8]
-        covers: [rule/jsonrpc-id]
+        covers: [jsonrpc-stream-ids, rule/jsonrpc-id]
         transport: &jsonrpc [jsonrpc]
         sends: GetTask with the request ids "7 é✓𝄞", "7" and 0
         wants: the same id in each response, of the same type
@@ -34,6 +34,39 @@ suites:
           - credentials: own
             raw: { <<: *post, body: { <<: *get, id: 0 } }
             expect: { body: { id: 0 } }
+
+      - id: jsonrpc-stream-ids
+        name: A stream's events have their request's id, be it text or zero
+        spec_ref: A2A §9.3, §9.4.6
+        requirements: [jsonrpc-format]
+        tags: [streams]
+        covers: [rule/jsonrpc-id]
+        transport: *jsonrpc
+        sends: SubscribeToTask with the request ids 0 and "7"
+        wants: the same id in the first event, of the same type
+        fix: Copy the request's id into every event unchanged. 0 is an id too.
+        preconditions: { capabilities: { streaming: true } }
+        fixtures: [spare-task]
+        steps:
+          - &subscribe
+            credentials: own
+            raw: &stream
+              <<: *post
+              headers: { <<: *json, Accept: text/event-stream }
+              body: &call
+                jsonrpc: "2.0"
+                id: 0
+                method: SubscribeToTask
+                params: { id: "{{spare-task.task.id}}", tenant: "{{tenant}}" }
+            skip_if:
+              reason: the task ended before it could be subscribed to
+              race: true
+              error: {}
+            expect: { body: { id: 0 } }
+            expect_stream: { until: { type: object } }
+          - <<: *subscribe
+            raw: { <<: *stream, body: { <<: *call, id: "7" } }
+            expect: { body: { id: "7" } }
 
       - id: jsonrpc-parse-error
         name: A body that is not JSON gets -32700 and a null id

@@ -2,7 +2,7 @@ acts_version: "1.0"
 spec_version: "1.0"
 suites:
   - id: rest
-    name: The HTTP+JSON and gRPC bindings
+    name: The HTTP+JSON binding
     tags: [bindings]
     tests:
       - id: rest-bad-json

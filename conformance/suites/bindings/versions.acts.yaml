@@ -33,7 +33,7 @@ suites:
         fixtures: [unknown-task, after-other-messages]
         steps:
           - operation: send_message
-            delay_ms: 5 # If only one message is left, isolation-send gets it.
+            delay_ms: 5
             headers: *future
             params:
               message:

@@ -168,14 +168,14 @@ suites:
               source: "{{parts-send.answer}}"
               match:
                 any_of:
-                  - &accepted { error: { absent: true } }
+                  - "{{ACCEPTED}}"
                   - error:
                       code: { not: "{{INTERNAL}}" }
                       error_type:
                         not: { one_of: [ContentTypeNotSupportedError, UnsupportedOperationError] }
           - assertion:
               source: "{{parts-send.answer}}"
-              match: *accepted
+              match: "{{ACCEPTED}}"
               or_skip: the agent has no use for the suite's sample file or data
 
       - id: send-parts-intact

@@ -128,7 +128,7 @@ suites:
         spec_ref: A2A §3.4.1
         v03: { spec_ref: "§6.1, §6.4" }
         requirements: [context-kept]
-        covers: [id-context-chosen, rule/ids-agree]
+        covers: [id-context-chosen, stream-context-chosen, rule/ids-agree]
         sends: SendMessage with the contextId that the agent gave to an earlier message
         wants: a reply in that context, or an error
         fix: Use the message's contextId when it has one. Never replace it with a new one.
@@ -148,7 +148,7 @@ suites:
         spec_ref: A2A §3.4.1
         v03: { spec_ref: §6.4, level: should } # In 0.3, context ids are the agent's to make.
         requirements: [context-kept]
-        covers: [rule/ids-agree]
+        covers: [stream-context-chosen, history-ids, rule/ids-agree]
         sends: SendMessage with a contextId that the agent has not seen
         wants: a reply in that context, or an error
         fix: Use the client's contextId, or refuse the message. Never replace it with a new one.
@@ -162,6 +162,32 @@ suites:
                   - response: { task: { contextId: "{{client-ids.contextId}}" } }
                   - response: { message: { contextId: "{{client-ids.contextId}}" } }
               message: a reply that is not in the context {{client-ids.contextId}}
+
+      - id: stream-context-chosen
+        name: A context id that the client chose for a stream is kept or refused, never replaced
+        spec_ref: A2A §3.1.2, §3.4.1
+        v03: { spec_ref: "§6.4, §7.2", level: should }
+        requirements: [context-kept]
+        tags: [streams]
+        covers: [rule/ids-agree]
+        sends: SendStreamingMessage with a contextId that the agent has not seen
+        wants: a stream in that context, or an error
+        fix: Use the client's contextId on streamed sends too, or refuse the message.
+        fixtures: [client-ids, chosen-context-stream]
+        steps:
+          - assertion:
+              source: "{{chosen-context-stream.answer}}"
+              match:
+                any_of:
+                  - "{{REFUSED}}"
+                  - events: { count: 0 }
+                  - response:
+                      any_of:
+                        - task: &in-context { contextId: "{{client-ids.streamContextId}}" }
+                        - message: *in-context
+                        - statusUpdate: *in-context
+                        - artifactUpdate: *in-context
+              message: a stream that is not in the context {{client-ids.streamContextId}}
 
       - id: id-context-inferred
         name: An answer that names only its task continues that task, in its context
@@ -185,7 +211,7 @@ suites:
                 any_of: [{ error: { absent: true } }, { error: { code: { not: "{{INVALID}}" } } }],
               }
               or_skip: the agent refuses an answer with no context id, or one that blocks
-          - assertion: { source: "{{answer-send.answer}}", match: { error: { absent: true } } }
+          - assertion: { source: "{{answer-send.answer}}", match: "{{ACCEPTED}}" }
           - assertion:
               source: "{{answer-send.answer.response}}"
               match:
@@ -211,5 +237,21 @@ suites:
         steps:
           - assertion:
               source: "{{wrong-context-send.answer}}"
-              match: { error: { exists: true } }
+              match: "{{REFUSED}}"
               message: a result, so the message was accepted
+
+      - id: stream-context-mismatch
+        name: A streamed message whose context is not its task's is refused
+        spec_ref: A2A §3.1.2, §3.4.3
+        requirements: [context-mismatch]
+        tags: [streams]
+        covers: [rule/ids-agree]
+        sends: SendStreamingMessage with the id of a task, and the id of another context
+        wants: an error
+        fix: Compare the message's contextId with its task's before opening the stream.
+        fixtures: [wrong-context-stream]
+        steps:
+          - assertion:
+              source: "{{wrong-context-stream.answer}}"
+              match: "{{REFUSED}}"
+              message: a stream with no error, so the message was accepted

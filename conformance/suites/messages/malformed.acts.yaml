@@ -17,7 +17,7 @@ suites:
         steps:
           - assertion:
               source: "{{no-parts-send.answer}}"
-              match: &refused { error: { exists: true } }
+              match: "{{REFUSED}}"
               or_skip: the agent accepted a message with no parts
               hint: "{{NEEDS_OTHER_FIX}}"
           - id: list
@@ -43,7 +43,7 @@ suites:
         fix: Refuse a message with no parts before it reaches the agent's own code.
         fixtures: [no-parts-send]
         steps:
-          - assertion: { source: "{{no-parts-send.answer}}", match: *refused }
+          - assertion: { source: "{{no-parts-send.answer}}", match: "{{REFUSED}}" }
 
       - id: send-no-id
         name: A message with no id is refused
@@ -56,7 +56,7 @@ suites:
         fix: "Check that a message has its required fields: messageId, role and parts."
         fixtures: [no-id-send]
         steps:
-          - assertion: { source: "{{no-id-send.answer}}", match: *refused }
+          - assertion: { source: "{{no-id-send.answer}}", match: "{{REFUSED}}" }
 
       - id: send-no-role
         name: A message with no role is refused
@@ -70,7 +70,7 @@ suites:
         fix: "Check that a message has its required fields: messageId, role and parts."
         fixtures: [no-role-send]
         steps:
-          - assertion: { source: "{{no-role-send.answer}}", match: *refused }
+          - assertion: { source: "{{no-role-send.answer}}", match: "{{REFUSED}}" }
 
       - id: send-invalid-code
         name: An incomplete message that is refused gets a validation error
@@ -104,7 +104,7 @@ suites:
         steps:
           - assertion:
               source: "{{no-parts-send.answer}}"
-              match: *refused
+              match: "{{REFUSED}}"
               or_skip: the agent accepted a message with no parts
               hint: "{{NEEDS_OTHER_FIX}}"
           - assertion:
@@ -120,12 +120,14 @@ suites:
         sends: SendMessage with a file of the type application/x-no-such-type
         wants: ContentTypeNotSupportedError
         fix: Compare each part's media type with the card's input modes before taking the message.
+        fixtures: [after-other-messages]
         steps:
           - assertion:
               source: "The card {{card}}"
               match: { not: { matches: "\"(\\*|application)/\\*\"" } }
               or_skip: the card accepts any media type
           - operation: send_message
+            delay_ms: 15
             params:
               message:
                 role: ROLE_USER
@@ -145,6 +147,6 @@ suites:
         fixtures: [after-other-messages]
         steps:
           - operation: send_streaming_message
-            delay_ms: 10 # Of the tests that wait for the other messages, this one is the last.
+            delay_ms: 10
             params: { message: { role: ROLE_USER, parts: [] } }
             expect_error: {}

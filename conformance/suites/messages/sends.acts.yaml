@@ -55,10 +55,10 @@ suites:
         steps:
           - assertion:
               source: "{{streamed-send.answer}}"
-              match: &accepted { error: { absent: true } }
+              match: "{{ACCEPTED}}"
               or_skip: the agent refused the streamed message
               hint: Give a --prompt that the agent accepts.
-          - assertion: { source: "{{first-send.answer}}", match: *accepted }
+          - assertion: { source: "{{first-send.answer}}", match: "{{ACCEPTED}}" }
 
       - id: send-blocks
         name: A blocking send returns a task that has ended or waits
@@ -113,7 +113,7 @@ suites:
               source: "{{third-send.answer}}"
               match:
                 any_of:
-                  - *accepted
+                  - "{{ACCEPTED}}"
                   - error:
                       code: { not: { any_of: ["{{INVALID}}", "{{INTERNAL}}", -32004, -32005] } }
 
@@ -182,8 +182,8 @@ suites:
         fix: Accept the flag, and store the task before answering.
         fixtures: [nonblocking-send, nonblocking-read]
         steps:
-          - assertion: { source: "{{nonblocking-send.answer}}", match: *accepted }
-          - assertion: { source: "{{nonblocking-read.answer}}", match: *accepted }
+          - assertion: { source: "{{nonblocking-send.answer}}", match: "{{ACCEPTED}}" }
+          - assertion: { source: "{{nonblocking-read.answer}}", match: "{{ACCEPTED}}" }
 
       # An agent that makes its task only when the work is done may lawfully return a finished one,
       # so this fails only if the stream shows that the task is made early.
@@ -220,9 +220,9 @@ suites:
         steps:
           - assertion:
               source: "{{second-send.answer}}"
-              match: *accepted
+              match: "{{ACCEPTED}}"
               or_skip: the agent refuses a second message in a context
-          - assertion: { source: "{{unknown-fields-send.answer}}", match: *accepted }
+          - assertion: { source: "{{unknown-fields-send.answer}}", match: "{{ACCEPTED}}" }
 
       - id: send-artifacts
         name: A completed task gives its results as artifacts

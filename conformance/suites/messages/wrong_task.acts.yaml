@@ -74,7 +74,7 @@ suites:
         steps:
           - assertion:
               source: "{{ended-task-send.answer}}"
-              match: &refused { error: { exists: true } }
+              match: "{{REFUSED}}"
           - version: "1.0"
             assertion:
               source: "{{ended-task-send.answer}}"
@@ -95,7 +95,7 @@ suites:
         fixtures: [disposable-ended-task, ended-task-stream]
         before_failing: *unless-purged
         steps:
-          - assertion: { source: "{{ended-task-stream.answer}}", match: *refused }
+          - assertion: { source: "{{ended-task-stream.answer}}", match: "{{REFUSED}}" }
           - version: "1.0"
             assertion: { source: "{{ended-task-stream.answer}}", match: *unsupported }
 
@@ -116,7 +116,7 @@ suites:
         steps:
           - assertion:
               source: ["{{ended-task-send.answer}}", "{{ended-task-stream-if-possible.answer}}"]
-              match: { items: *refused }
+              match: { items: "{{REFUSED}}" }
               or_skip: the agent accepted a message to a task that had ended
               hint: "{{NEEDS_OTHER_FIX}}"
           - id: after
@@ -147,7 +147,7 @@ suites:
         steps:
           - assertion:
               source: ["{{wrong-context-send.answer}}", "{{wrong-context-send.after}}"]
-              match: [*refused, { response: { type: object } }]
+              match: ["{{REFUSED}}", { response: { type: object } }]
               or_skip: the agent accepted the message, or its task could not be read
               hint: "{{NEEDS_OTHER_FIX}}"
           - assertion:

@@ -44,7 +44,7 @@ suites:
                     - [{ error: { stands_for: "{{UNSUPPORTED}}" } }, "{{ENDED}}"]
               or_skip: the agent refused the webhook
               hint: "{{NEEDS_WEBHOOK}}"
-          - assertion: { source: "{{config-creation.answer}}", match: { error: { absent: true } } }
+          - assertion: { source: "{{config-creation.answer}}", match: "{{ACCEPTED}}" }
           - assertion:
               source: "{{config-creation.answer.response}}"
               match:
@@ -94,6 +94,54 @@ suites:
                 id: "{{stored-config.id}}"
                 url: "{{stored-config.url}}"
                 taskId: &own-task { any_of: ["{{stored-config.taskId}}", { absent: true }] }
+
+      # The agent may withhold a secret (A2A §13.2), but must not give a different one.
+      - id: push-settings
+        name: A config is read back with its own token and authentication
+        spec_ref: A2A §3.1.8, §3.1.9, §4.3.1
+        v03: { spec_ref: "§6.8, §7.6" }
+        requirements: [push-get]
+        sends: calls that read and list a config that has a token and authentication
+        wants: that token, scheme and credentials, unless they are left out or masked
+        fix: Store each config's token and authentication as they came, apart from other configs.
+        fixtures: [settled, stored-config]
+        before_failing: *unless-purged
+        steps:
+          - id: made
+            operation: create_push_config
+            params:
+              taskId: "{{stored-config.taskId}}"
+              id: "{{$uuid}}"
+              url: &url "{{stored-config.base}}/settings"
+              token: zq-Settings/token=
+              authentication: { scheme: Basic, credentials: c2V0dGluZ3M6cHJvb2Y= }
+            skip_if: { reason: the agent refused a second webhook, error: {} }
+            capture: { configId: id }
+          - id: get
+            operation: get_push_config
+            params: { taskId: "{{stored-config.taskId}}", id: "{{made.configId}}" }
+            skip_if:
+              - { reason: the config could not be read, hint: "{{NEEDS_OTHER_FIX}}", error: {} }
+              - reason: the agent gave another config
+                hint: "{{NEEDS_OTHER_FIX}}"
+                body: { url: { not: *url } }
+          - assertion:
+              source: "{{get.response}}"
+              match: &settings
+                token: { any_of: [zq-Settings/token=, "{{WITHHELD}}"] }
+                authentication:
+                  scheme: { any_of: [{ matches: "^(?i:basic)$" }, "{{WITHHELD}}"] }
+                  credentials: { any_of: [c2V0dGluZ3M6cHJvb2Y=, "{{WITHHELD}}"] }
+              message: a config with another token, scheme or credentials
+          - id: list
+            operation: list_push_configs
+            params: { taskId: "{{stored-config.taskId}}" }
+            expect: { any_of: [{}, { error: {} }] }
+          - assertion:
+              source: "{{list.response.configs[*]}}"
+              about: "{{list}}"
+              match: { items: { any_of: [{ url: { not: *url } }, *settings] } }
+              message: a listed config with another token, scheme or credentials
 
       - id: push-get-unknown
         name: Reading a config that does not exist gets TaskNotFoundError
@@ -146,7 +194,7 @@ suites:
         spec_ref: A2A §3.1.9
         v03: { spec_ref: "§6.8, §7.7" }
         requirements: [push-list, push-persists]
-        covers: [push-delete, push-delivered, push-update, push-unknown-task]
+        covers: [push-delete, push-delivered, push-update, push-unknown-task, push-inline-listed]
         sends: ListTaskPushNotificationConfigs for a task with two configs
         wants: both configs, each once
         fix: Keep every config of a task, instead of replacing one with the next.

@@ -1,4 +1,4 @@
-# Webhooks that come with a message.
+# Webhooks that come with a message that does not wait.
 acts_version: "1.0"
 spec_version: "1.0"
 suites:
@@ -19,7 +19,7 @@ suites:
         fixtures: [inline-webhook-changed]
         steps:
           - expect_webhook:
-              <<: &inline { task_id: "{{inline-webhook-changed.id}}" }
+              <<: &inline { task_id: "{{inline-webhook-changed.id}}", url: { ends_with: /inline } }
               headers: { X-A2A-Notification-Token: { matches: ^zq.inline.token$ } }
 
       - id: push-inline
@@ -28,7 +28,10 @@ suites:
         v03: { spec_ref: "§7.1.1, §9.5" }
         requirements: [push-delivered]
         covers:
+          - push-inline-listed
           - push-inline-credentials
+          - push-blocking
+          - push-canceled
           - push-media-type
           - push-token
           - push-streamed
@@ -40,6 +43,43 @@ suites:
         fixtures: [inline-webhook-changed]
         steps:
           - expect_webhook: *inline
+
+      - id: push-inline-listed
+        name: A webhook that comes with a message is in its task's list
+        spec_ref: A2A §3.1.9, §3.2.2
+        v03: { spec_ref: "§7.1.1, §7.7", level: should }
+        requirements: [push-list]
+        sends: SendMessage with a webhook, and then ListTaskPushNotificationConfigs for its task
+        wants: that webhook in the list while the task is open
+        fix: Keep a message's webhook in the same store as the configs that are added later.
+        fixtures: [inline-webhook-task]
+        # The agent may store the webhook a moment after it has answered.
+        before_failing:
+          - operation: list_push_configs
+            delay_ms: 200
+            params: &configs { taskId: "{{inline-webhook-task.task.id}}" }
+            skip_if:
+              reason: the list caught up only a moment later
+              race: true
+              body: { configs: { not: { items: { url: { not: { ends_with: /inline } } } } } }
+        steps:
+          - id: list
+            operation: list_push_configs
+            params: *configs
+            all_pages: true
+            skip_if: { reason: the agent does not list the task's configs, error: {} }
+          - operation: get_task
+            params: { id: "{{inline-webhook-task.task.id}}" }
+            skip_if:
+              - { reason: the task could not be read again, race: true, error: {} }
+              - reason: the task had ended, so its configs may have lapsed
+                race: true
+                body: { status: { state: "{{ENDED}}" } }
+          - assertion:
+              source: "{{list.response.configs[*].url}}"
+              about: "{{list}}"
+              match: { contains: "{{webhookUrl}}/inline" }
+              message: a list with the URLs {{list.response.configs[*].url}}
 
       - id: push-inline-credentials
         name: A webhook that comes with a message gets its credentials
@@ -56,98 +96,29 @@ suites:
               <<: *inline
               headers: { Authorization: { matches: "^[Bb]earer zq.inline.proof$" } }
 
-      - id: push-streamed
-        name: A webhook that comes with a streamed message is told how the task stopped
-        spec_ref: A2A §3.1.2, §3.2.2, §4.3.3
-        # In 0.3 the webhook is for updates "after the initial response", which a stream may outlast.
-        v03:
-          spec_ref: §7.1.1, §7.2
-          level: should
-          wants: a notification with the state in which the stream ended
+      - id: push-canceled
+        name: A webhook is told that its task was cancelled
+        level: should # The client knows already, and §4.3.3 demands only that one notification is sent.
+        spec_ref: A2A §3.1.7, §4.3.3
+        v03: { spec_ref: "§7.4, §7.5" }
         requirements: [push-delivered]
-        tags: [streams]
-        covers: [push-streamed-across-question]
-        sends: SendStreamingMessage with a webhook in its configuration
-        wants: a notification with the state in which the stream ended, and the webhook's credentials
-        fix: Store and call a message's webhook on streamed sends as on SendMessage.
-        preconditions: &push { capabilities: { pushNotifications: true } }
-        fixtures: [streamed-send, task-events]
-        steps:
-          - &streamed-with-webhook
-            assertion:
-              source: "{{streamed-send.hasWebhook}}"
-              match: true
-              or_skip: the agent refused the webhook
-              hint: "{{NEEDS_WEBHOOK}}"
-          - assertion:
-              source: "{{task-events.events[*].statusUpdate.status.state}}"
-              match: { contains: "{{task-events.outcome.state}}" }
-              or_skip: the task had no update to notify of
-              hint: "{{NEEDS_TIME}}"
-          - expect_webhook:
-              task_id: "{{task-events.id}}"
-              events: [{ match: any_position, status: { state: "{{task-events.outcome.state}}" } }]
-          - version: "1.0"
-            description: SendStreamingMessage with a webhook that has Bearer credentials
-            expect_webhook:
-              task_id: "{{task-events.id}}"
-              headers: { Authorization: { matches: "^[Bb]earer zq.streamed.proof$" } }
-
-      - id: push-across-question
-        name: A webhook from the first message is still called after a question
-        spec_ref: A2A §3.1.7, §3.2.2
-        v03: { spec_ref: §7.1.1 }
-        requirements: [push-persists, push-delivered]
-        covers: [push-streamed-across-question]
-        sends: SendMessage with a webhook, and then an answer to the task's question, with none
-        wants: a notification of how the task went on after the answer
-        fix: Keep a task's configs until the task ends. A question does not end it.
-        preconditions: *push
-        fixtures: [parts-send, question-task, changed-task]
+        tags: [cancel]
+        sends: SendMessage with a webhook, and then CancelTask
+        wants: a notification of the cancelled state
+        fix: Notify of a cancellation like any other change of status.
+        fixtures: [inline-webhook-changed, task-to-cancel, cancellation]
         steps:
           - assertion:
-              source: "{{parts-send}}"
-              match: { hasWebhook: true }
-              or_skip: the agent refused the webhook
-              hint: "{{NEEDS_WEBHOOK}}"
-          - assertion:
-              source: ["{{parts-send.answer}}", "{{changed-task.task.status.state}}"]
-              match: [{ outcome: { taskId: "{{question-task.task.id}}" } }, "{{ENDED}}"]
-              or_skip: the task with the webhook did not ask one question and then end
-              hint: Give a --prompt that makes the agent ask one question, and end on any answer.
+              source: ["{{task-to-cancel.hasWebhook}}", "{{cancellation.answer}}"]
+              match: [true, { response: { status: { state: TASK_STATE_CANCELED } } }]
+              or_skip: CancelTask did not cancel a task that had a webhook
+              race: true
+          # Once notifications are seen to arrive, a short wait is enough.
+          - expect_webhook: *inline
           - expect_webhook:
-              task_id: "{{question-task.task.id}}"
-              url: { ends_with: /blocking }
-              events: [
-                { match: any_position, status: { state: "{{changed-task.task.status.state}}" } },
-              ]
-
-      - id: push-streamed-across-question
-        name: A webhook from a streamed message is still called after a question
-        spec_ref: A2A §3.1.7, §3.2.2
-        v03: { spec_ref: "§7.1.1, §7.2", level: should }
-        requirements: [push-persists, push-delivered]
-        tags: [streams]
-        sends: >-
-          SendStreamingMessage with a webhook, and then a streamed answer to its question, with none
-        wants: a notification of how the task went on after the answer
-        fix: Keep a task's configs until the task ends, not until its stream closes.
-        preconditions: *push
-        fixtures: [streamed-send, streamed-answer]
-        steps:
-          - *streamed-with-webhook
-          - assertion:
-              source: "{{streamed-answer.task.status.state}}"
-              match: "{{ENDED}}"
-              or_skip: the task did not end after one answer
-              hint: Give a --prompt that makes the agent ask one question, and end on any answer.
-          - expect_webhook:
-              task_id: "{{streamed-answer.task.id}}"
-              events:
-                - {
-                    match: any_position,
-                    status: { state: "{{streamed-answer.task.status.state}}" },
-                  }
+              task_id: "{{task-to-cancel.task.id}}"
+              timeout_ms: 2000
+              events: [{ match: any_position, status: { state: TASK_STATE_CANCELED } }]
 
       - id: push-media-type
         name: A notification is sent as application/a2a+json

@@ -18,6 +18,7 @@ suites:
           - push-after-delete
           - push-token
           - push-inline
+          - push-blocking
           - push-streamed
           - push-across-question
           - push-streamed-across-question
@@ -50,6 +51,8 @@ suites:
         requirements: [push-delivered]
         covers: [
           push-after-delete,
+          push-artifacts,
+          push-canceled,
           push-streamed,
           push-across-question,
           push-streamed-across-question,
@@ -122,7 +125,7 @@ suites:
           - *not-canceled
           - assertion:
               source: "{{task-webhooks.deletion}}"
-              match: { error: { absent: true } }
+              match: "{{ACCEPTED}}"
               or_skip: the agent refused to delete the webhook
               hint: "{{NEEDS_OTHER_FIX}}"
           - expect_webhook: *final

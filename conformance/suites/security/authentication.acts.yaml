@@ -13,6 +13,7 @@ suites:
         covers:
           - auth-send
           - auth-list
+          - auth-list-v03
           - auth-cancel
           - auth-subscribe
           - auth-push

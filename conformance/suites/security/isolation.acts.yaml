@@ -14,6 +14,7 @@ suites:
         covers: [
           isolation-alike,
           isolation-list,
+          isolation-list-v03,
           isolation-cancel,
           isolation-subscribe,
           isolation-push,

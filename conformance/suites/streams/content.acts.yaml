@@ -22,7 +22,7 @@ suites:
               hint: "{{NEEDS_COMPLETION}}"
           - assertion: {
               source: "{{stream-read-back.answer}}",
-              match: &accepted { error: { absent: true } },
+              match: "{{ACCEPTED}}",
             }
           - assertion:
               source: "{{stream-read-back.answer.response}}"
@@ -190,7 +190,7 @@ suites:
               race: true
               body: { status: { state: "{{streamed-answer.answer.outcome.state}}" } }
         steps:
-          - assertion: { source: "{{streamed-answer.answer}}", match: *accepted }
+          - assertion: { source: "{{streamed-answer.answer}}", match: "{{ACCEPTED}}" }
           - assertion:
               source: &answered "{{streamed-answer.answer.events}}"
               stream:

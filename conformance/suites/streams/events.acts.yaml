@@ -19,7 +19,7 @@ suites:
         steps:
           - assertion:
               source: "{{streamed-send.answer}}"
-              match: &accepted { error: { absent: true } }
+              match: "{{ACCEPTED}}"
           - assertion:
               source: "{{streamed-send.answer}}"
               match: { status: 200, events: { count_gte: 1 } }
@@ -39,15 +39,15 @@ suites:
         steps:
           - assertion:
               source: "{{streamed-send.answer}}"
-              match: *accepted
+              match: "{{ACCEPTED}}"
               or_skip: the streamed message got no stream
               hint: "{{NEEDS_OTHER_FIX}}"
           - version: "0.3"
             assertion:
               source: "{{configured-stream.answer}}"
-              match: { any_of: [*accepted, { error: { code: "{{INTERNAL}}" } }] }
+              match: { any_of: ["{{ACCEPTED}}", { error: { code: "{{INTERNAL}}" } }] }
               or_skip: the agent refuses blocking or historyLength 0, as 0.3 allows
-          - assertion: { source: "{{configured-stream.answer}}", match: *accepted }
+          - assertion: { source: "{{configured-stream.answer}}", match: "{{ACCEPTED}}" }
 
       - id: stream-history-length
         name: A streamed Task has no more history than was asked for
@@ -61,7 +61,7 @@ suites:
         steps:
           - assertion:
               source: "{{configured-stream.answer}}"
-              match: *accepted
+              match: "{{ACCEPTED}}"
               or_skip: the agent refused the configuration
               hint: "{{NEEDS_OTHER_FIX}}"
           - assertion:

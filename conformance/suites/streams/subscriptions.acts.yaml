@@ -10,7 +10,7 @@ suites:
         name: A subscription to a task that has not ended begins with that Task
         spec_ref: A2A §3.1.6
         requirements: [subscribe-begins-with-task]
-        covers: [rule/stream-first-event, rule/stream-empty]
+        covers: [jsonrpc-stream-ids, rule/stream-first-event, rule/stream-empty]
         sends: SubscribeToTask for a task that has not ended
         wants: a stream whose first event is that Task
         fix: Send the stored Task first, and then its updates.
@@ -23,7 +23,7 @@ suites:
               race: true
           - assertion:
               source: "{{lone-subscription.answer}}"
-              match: { error: { absent: true } }
+              match: "{{ACCEPTED}}"
           - assertion:
               source: "{{lone-subscription.answer}}"
               match: { events: [{ task: { id: "{{lone-subscription.task.id}}" } }] }
@@ -194,11 +194,11 @@ suites:
         wants: the cancelled status as the stream's last event
         fix: Publish a cancellation to subscribers like any other change of status.
         preconditions: &streaming { capabilities: { streaming: true } }
-        fixtures: [spare-task, wrong-context-send]
+        fixtures: [spare-task, last-wrong-context, cancelled-stream-end]
         steps:
           - assertion:
-              source: "{{wrong-context-send.answer}}"
-              match: { error: { exists: true } }
+              source: "{{last-wrong-context.answer}}"
+              match: "{{REFUSED}}"
               or_skip: the task took a message that it should have refused
               hint: "{{NEEDS_OTHER_FIX}}"
           - id: watch
@@ -217,11 +217,8 @@ suites:
                 body: { status: { state: { not: TASK_STATE_CANCELED } } }
           - { operation: get_task, params: *spare, skip_if: *not-canceled }
         assertions:
-          # The agent may have closed the stream at a question (A2A §11.7).
           - source: "{{watch.events}}"
-            stream:
-              final_event:
-                status: { state: { any_of: [TASK_STATE_CANCELED, "{{WAITING}}"] } }
+            stream: { final_event: { status: { state: "{{cancelled-stream-end.lastState}}" } } }
             message: a stream whose last event was {{watch.events[-1]}}
 
       - id: subscribe-ended

@@ -43,7 +43,7 @@ suites:
         wants: the Task while it is still running
         fix: >-
           Flush after every event, and turn off buffering and compression for streams in any proxy.
-        fixtures: [longest-prompt, streamed-send, nonblocking-task, abandoned-stream]
+        fixtures: [slow-replies, longest-prompt, streamed-send, nonblocking-task, abandoned-stream]
         before_failing:
           - assertion:
               source: "{{nonblocking-task.elapsed}}"
@@ -77,17 +77,36 @@ suites:
         sends: SendStreamingMessage that we left after its first event, and then GetTask
         wants: a task that carries on
         fix: Run the work apart from the request, so that a closed connection does not cancel it.
-        fixtures: [abandoned-stream]
+        fixtures: [slow-replies, abandoned-task]
         steps:
-          - operation: get_task
-            params: { id: "{{abandoned-stream.id}}" }
-            repeat:
-              until: status.state not in [TASK_STATE_SUBMITTED, TASK_STATE_WORKING]
-              delay_ms: 100
-              max_attempts: 30
-            skip_if:
-              reason: the task was still running after three seconds
-              hint: Give a --prompt that takes between half a second and three seconds.
+          - assertion:
+              source: "{{abandoned-task.task}}"
+              match: { status: { state: { not: TASK_STATE_CANCELED } } }
+              message: a cancelled task
+
+      - id: stream-timestamps
+        name: The status that ends a long task has a new timestamp
+        level: should
+        spec_ref: A2A §4.1.2
+        v03: { spec_ref: §6.2 }
+        requirements: [data-model]
+        sends: SendStreamingMessage for a task that takes a while
+        wants: a later timestamp on the last status than on the first
+        fix: Set the timestamp on every change of status. Lists are sorted by it.
+        fixtures: [slow-replies, streamed-send, task-events]
+        steps:
+          - assertion:
+              source: "{{streamed-send.answer}}"
+              match: { spread: { gte: "{{SLOW}}" }, outcome: { state: "{{SETTLED}}" } }
+              or_skip: the agent makes its task only when the work is done
               race: true
-              body: { status: { state: "{{ACTIVE}}" } }
-            expect: { body: { status: { state: { not: TASK_STATE_CANCELED } } } }
+          - assertion:
+              source: ["{{task-events.events[0]}}", "{{task-events.events[-1]}}"]
+              match:
+                - task: { status: { state: "{{ACTIVE}}", timestamp: "{{PRECISE_TIME}}" } }
+                - statusUpdate: { status: { timestamp: { type: string } } }
+              or_skip: the stream's first and last statuses have no precise timestamps
+          - assertion:
+              source: "{{task-events.events[-1].statusUpdate.status.timestamp}}"
+              match: { not: "{{task-events.events[0].task.status.timestamp}}" }
+              message: "{{task-events.events[0].task.status.timestamp}} on both"

@@ -126,7 +126,7 @@ suites:
         steps:
           - assertion:
               source: ["{{cancellation.answer}}", "{{cancellation.after}}"]
-              match: { items: { response: { status: { timestamp: { matches: "\\.\\d*[1-9]" } } } } }
+              match: { items: { response: { status: { timestamp: "{{PRECISE_TIME}}" } } } }
               or_skip: the task was not cancelled, or has no precise timestamp
               race: true
           - assertion:
@@ -141,6 +141,28 @@ suites:
                 {{cancellation.answer.response.status.state}} from CancelTask, with the timestamp of
                 the cancellation
 
+      - id: cancel-timestamp
+        name: A cancellation has a new timestamp
+        level: should
+        spec_ref: A2A §4.1.2
+        v03: { spec_ref: §6.2 }
+        requirements: [data-model]
+        sends: CancelTask for a task that waits
+        wants: the time of the cancellation in the status
+        fix: Set the timestamp on every change of status. Lists are sorted by it.
+        fixtures: [agent-asks, task-to-cancel, cancellation]
+        steps:
+          - assertion:
+              source: ["{{task-to-cancel}}", "{{cancellation.answer}}"]
+              match:
+                - { paused: true, task: { status: { timestamp: "{{PRECISE_TIME}}" } } }
+                - response: { status: { state: TASK_STATE_CANCELED, timestamp: { type: string } } }
+              or_skip: the task was not cancelled at once, or has no precise timestamp
+          - assertion:
+              source: "{{cancellation.answer.response.status.timestamp}}"
+              match: { not: "{{task-to-cancel.task.status.timestamp}}" }
+              message: "{{task-to-cancel.task.status.timestamp}}, the time of the status before"
+
       - id: cancel-waiting
         name: A waiting task whose cancellation is accepted gets cancelled
         spec_ref: A2A §3.1.5
@@ -153,7 +175,7 @@ suites:
         steps:
           - assertion:
               source: "{{cancellation.answer}}"
-              match: { error: { absent: true } }
+              match: "{{ACCEPTED}}"
               or_skip: the agent refused to cancel the task
           - operation: get_task
             params: *to-cancel

@@ -189,8 +189,8 @@ suites:
         spec_ref: A2A §3.3.1
         v03: { spec_ref: §7.3 }
         requirements: [history-length]
-        sends: "GetTask with historyLength: 0, and then with historyLength: 1"
-        wants: the history from the second call, since the task had one before
+        sends: "GetTask with historyLength: 0, then with historyLength: 1, and then with no limit"
+        wants: as much history from the later calls as the task had before
         fix: Cut the history on a copy of the task, not on the stored task.
         fixtures: [ended-task]
         before_failing: *unless-purged
@@ -205,6 +205,14 @@ suites:
               source: "{{again.response}}"
               match: { history: { count_gte: 1 } }
               message: no history
+          - { id: whole, operation: get_task, params: { id: "{{ended-task.task.id}}" } }
+          - assertion:
+              source: ["{{ended-task.task.history}}", "{{whole.response.history[*]}}"]
+              about: "{{whole}}"
+              match: { not: [{ count_gte: 2 }, { count_lte: 1 }] }
+              message: >-
+                the messages {{whole.response.history[*].messageId}}, where there had been
+                {{ended-task.task.history[*].messageId}}
 
       - id: get-timestamp
         name: A status keeps the time at which it was recorded

@@ -52,7 +52,7 @@ suites:
               source: "{{resubscription.answer}}"
               match: { not: { error: { stands_for: "{{OPTIONAL_METHOD_MISSING}}" } } }
               or_skip: the agent does not implement this optional method
-          - assertion: { source: "{{resubscription.answer}}", match: { error: { absent: true } } }
+          - assertion: { source: "{{resubscription.answer}}", match: "{{ACCEPTED}}" }
           - assertion:
               source: "{{resubscription.answer}}"
               match: { outcome: { state: "{{SETTLED}}" } }

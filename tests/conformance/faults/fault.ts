@@ -95,3 +95,22 @@ export function first() {
 
 /** UTF-8 that was read as Latin-1. */
 export const mojibake = (text: string) => String.fromCharCode(...new TextEncoder().encode(text));
+
+/** Moves every timestamp by some minutes. */
+export const shifting = (minutes: number) => (text: string) =>
+  text.replace(
+    /(?<="timestamp":")[^"]+/g,
+    (time) => new Date(Date.parse(time) + minutes * 60_000).toISOString(),
+  );
+
+/** Serves `GET /v1/tasks` of A2A 0.3, which the demo agent lacks, from its list of 1.0. */
+export const listingIn03 = (change?: (call: Call) => unknown) => ({
+  request(call: Call) {
+    const { url, headers } = call;
+    if (!url.pathname.endsWith("/v1/tasks")) return;
+    url.pathname = url.pathname.replace("/v1/", "/");
+    url.search = "historyLength=0";
+    headers.set("a2a-version", "1.0");
+    change?.(call);
+  },
+});

@@ -5,7 +5,7 @@ import { loadSuite } from "../../../conformance/engine.ts";
 import { RULES } from "../../../lib/checks/rules.ts";
 import { connect, runConformance, type RunOptions, startDemoAgent } from "../../../mod.ts";
 import { ignoring, onTask, recoding, refusing, SETUPS } from "./fault.ts";
-import { LAWFUL_IN_10 } from "./lawful_variants.ts";
+import { LAWFUL_IN_10 } from "./lawful/v1.ts";
 import { type Call, startProxy, type Tampering } from "./proxy.ts";
 
 async function runUnder(fault: Tampering, options: RunOptions = SETUPS.task.run) {

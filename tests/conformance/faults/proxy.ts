@@ -1,11 +1,9 @@
 /** A proxy that makes a good agent break the specification in one way. */
 import { once } from "node:events";
-import http2 from "node:http2";
-import type { AddressInfo } from "node:net";
 import type { OperationName } from "../../../lib/protocol/operations.ts";
 import { identify } from "../../../lib/wire/requests.ts";
-
 import { cardIn03 } from "./as_v03.ts";
+import { type GrpcTampering, startGrpcProxy } from "./grpc_proxy.ts";
 
 export type Json = ReturnType<typeof JSON.parse>;
 
@@ -28,9 +26,7 @@ export interface Notification {
 }
 
 /** What to tamper with. Each hook may change its argument in place. */
-export interface Tampering {
-  /** The only operations that the hooks on calls apply to. */
-  on?: OperationName | OperationName[];
+export interface Tampering extends GrpcTampering {
   /** Serves the card in the form of 0.3, before `card` sees it, so that the agent is one of 0.3. */
   v03?: true;
   card?(card: Json, headers: Headers): unknown;
@@ -57,8 +53,6 @@ export interface Tampering {
   route?(request: Request): Response | undefined | Promise<Response>;
   /** Gives `false` to drop a notification. May take its time. */
   webhook?(notification: Notification): unknown;
-  /** gRPC metadata in both directions, trailers included. */
-  metadata?(metadata: http2.IncomingHttpHeaders): unknown;
 }
 
 const LOOPBACK = /http:\/\/127\.0\.0\.1:(\d+)/g;
@@ -80,50 +74,21 @@ function parsed(text: string): Json {
   }
 }
 
-async function serveGrpc(target: string, tamper: NonNullable<Tampering["metadata"]>) {
-  const upstream = http2.connect(`http://${target}`).on("error", () => {});
-  const sessions: http2.Http2Session[] = [upstream];
-  const tampered = (metadata: http2.IncomingHttpHeaders) => (tamper(metadata), metadata);
-  const server = http2.createServer().on("session", (session) => sessions.push(session));
-  server.on("stream", (stream: http2.ServerHttp2Stream, metadata: http2.IncomingHttpHeaders) => {
-    const call = upstream.request(tampered({ ...metadata }));
-    let trailers = {};
-    stream.pipe(call);
-    call.on("trailers", (given) => trailers = tampered({ ...given }));
-    call.on("response", (head) => {
-      const failed = "grpc-status" in head;
-      stream.respond(
-        tampered({ ...head }),
-        failed ? { endStream: true } : { waitForTrailers: true },
-      );
-      if (!failed) call.pipe(stream.on("wantTrailers", () => stream.sendTrailers(trailers)));
-    });
-    for (const side of [stream, call]) side.on("error", () => {});
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    address: `127.0.0.1:${(server.address() as AddressInfo).port}`,
-    close() {
-      sessions.forEach((session) => session.destroy());
-      server.close();
-    },
-  };
-}
-
 /** Serves the agent at `origin` under another URL. `calls` gains every call as the client made it. */
 export function startProxy(origin: string, fault: Tampering = {}) {
   const calls: Call[] = [];
   const closing = new AbortController();
   const signal = closing.signal;
-  let grpc: ReturnType<typeof serveGrpc> | undefined;
+  let grpc: ReturnType<typeof startGrpcProxy> | undefined;
   let streams = 0;
 
   async function serveCard() {
     const response = await fetch(`${origin}/.well-known/agent-card.json`);
     let card = JSON.parse((await response.text()).replaceAll(origin, url));
+    const tampersWithGrpc = fault.metadata ?? fault.grpcRequest ?? fault.grpcResponse;
     for (const entry of card.supportedInterfaces) {
-      if (entry.protocolBinding !== "GRPC" || !fault.metadata) continue;
-      entry.url = (await (grpc ??= serveGrpc(entry.url, fault.metadata))).address;
+      if (entry.protocolBinding !== "GRPC" || !tampersWithGrpc) continue;
+      entry.url = (await (grpc ??= startGrpcProxy(entry.url, fault))).address;
     }
     const headers = new Headers(response.headers);
     headers.delete("content-length");
@@ -138,7 +103,8 @@ export function startProxy(origin: string, fault: Tampering = {}) {
     const notification = { url: to, headers, body: await request.json() };
     headers.delete("content-length");
     if (await fault.webhook!(notification) === false) return new Response();
-    return fetch(to, { method: "POST", headers, body: JSON.stringify(notification.body), signal });
+    const body = JSON.stringify(notification.body);
+    return fetch(notification.url, { method: "POST", headers, body, signal });
   }
 
   async function relayCall(request: Request) {

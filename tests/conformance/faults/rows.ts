@@ -7,6 +7,7 @@ import { startV03Bridge } from "./as_v03.ts";
 import { BINDING_FAULTS } from "./tables/binding.ts";
 import { CARD_FAULTS } from "./tables/card.ts";
 import { type Fault, type Setup, SETUPS } from "./fault.ts";
+import { HISTORY_FAULTS } from "./tables/history.ts";
 import { MESSAGE_FAULTS } from "./tables/message.ts";
 import { startProxy } from "./proxy.ts";
 import { PUSH_FAULTS } from "./tables/push.ts";
@@ -21,6 +22,7 @@ export const FAULTS = [
   PUSH_FAULTS,
   STREAM_FAULTS,
   STORAGE_FAULTS,
+  HISTORY_FAULTS,
   MESSAGE_FAULTS,
   TASK_FAULTS,
   BINDING_FAULTS,

@@ -98,6 +98,11 @@ export const MESSAGE_FAULTS: Faults = {
     on,
     ...ignoring("message", "contextId"),
   },
+  "a stream replaces the client's context": {
+    catches: "stream-context-chosen",
+    on: "send_streaming_message",
+    ...ignoring("message", "contextId"),
+  },
   "an answer starts a new task": {
     catches: "id-context-inferred",
     setup: "question",
@@ -108,6 +113,12 @@ export const MESSAGE_FAULTS: Faults = {
     catches: "id-context-mismatch",
     setup: "question",
     on,
+    request: ({ params: { message } }) => message.taskId && delete message.contextId,
+  },
+  "a stream lets through a context that is not the task's": {
+    catches: "stream-context-mismatch",
+    setup: "question",
+    on: "send_streaming_message",
     request: ({ params: { message } }) => message.taskId && delete message.contextId,
   },
   "an answer's result lacks its artifacts": {

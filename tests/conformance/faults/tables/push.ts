@@ -33,6 +33,22 @@ export const PUSH_FAULTS: Faults = {
     on: "get_push_config",
     result: (it) => it.url = CONFIG.url,
   },
+  "a config is read back with another token": {
+    catches: "push-settings",
+    on: "get_push_config",
+    result: (it) => it.token = "other",
+  },
+  "a listed config has its credentials in lower case": {
+    catches: "push-settings",
+    on: "list_push_configs",
+    text: (it) => it.replace(/(?<="credentials":")[^"]+/, (secret) => secret.toLowerCase()),
+  },
+  "a message's webhook is not listed": {
+    catches: "push-inline-listed",
+    setup: "question",
+    on: "list_push_configs",
+    result: (it) => it.configs = [],
+  },
   "unknown configs are made up": {
     catches: "push-get-unknown",
     on: "get_push_config",
@@ -102,6 +118,27 @@ export const PUSH_FAULTS: Faults = {
     setup,
     webhook: ({ url, body }) =>
       !/blocking|streamed/.test(url) || JSON.stringify(body).includes("INPUT_REQUIRED"),
+  },
+  "a webhook in a blocking message is ignored": {
+    catches: "push-blocking",
+    via: "push-streamed",
+    webhook: ({ url }) => !url.includes("/blocking"),
+  },
+  "a webhook's query is dropped": {
+    catches: "push-blocking",
+    webhook: (it) => it.url = it.url.split("?")[0],
+  },
+  "webhooks never get the artifacts": {
+    catches: "push-artifacts",
+    webhook({ body }) {
+      delete body.task?.artifacts;
+      return !body.artifactUpdate;
+    },
+  },
+  "a webhook is not told of a cancellation": {
+    catches: "push-canceled",
+    setup,
+    webhook: ({ body }) => !JSON.stringify(body).includes("CANCELED"),
   },
   "notifications are plain JSON": {
     catches: "push-media-type",

@@ -192,6 +192,16 @@ export const STREAM_FAULTS: Faults = {
     setup: "slow",
     keep: (it) => !isCanceled(it),
   },
+  "a subscriber to a waiting task is not told of a cancellation": {
+    catches: "subscribe-canceled",
+    ...subscribe,
+    keep: (it) => !isCanceled(it),
+  },
+  "a stream's events have no id if the request's is 0": {
+    catches: "jsonrpc-stream-ids",
+    ...subscribe,
+    envelope: (it) => it.id ||= null,
+  },
   "a task that has ended can be subscribed to": {
     catches: "subscribe-ended",
     on: "subscribe_to_task",

@@ -1,6 +1,7 @@
 // Faults in the shapes and methods of A2A 0.3 itself, behind the demo agent's own 0.3 side.
-import { accepting, type Faults, ignoring, recoding, refusing } from "../fault.ts";
+import { accepting, type Faults, ignoring, recoding, refusing, shifting } from "../fault.ts";
 import type { Call, Json } from "../proxy.ts";
+import { PROTO_FAULTS } from "./v03_proto.ts";
 
 const send = { via: "send-result", on: "send_message" } as const;
 const stream = { via: "stream-established", on: "send_streaming_message" } as const;
@@ -61,6 +62,7 @@ const FAULTS: Faults = {
     ...send,
     text: (it) => it.replace('Z"', '"'),
   },
+  "local time is marked Z": { catches: "rule/timestamp-local", ...send, text: shifting(120) },
   "a timestamp is not ISO 8601": {
     catches: "rule/timestamp-format",
     ...send,
@@ -233,5 +235,7 @@ const FAULTS: Faults = {
 };
 
 export const V03_FAULTS: Faults = Object.fromEntries(
-  Object.entries(FAULTS).map(([name, fault]) => [name, { ...fault, v03: true }]),
+  Object.entries({ ...FAULTS, ...PROTO_FAULTS }).map((
+    [name, fault],
+  ) => [name, { ...fault, v03: true }]),
 );

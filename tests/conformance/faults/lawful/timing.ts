@@ -1,7 +1,7 @@
 /** Lawful agents that are slow, or whose tasks and stores change between two calls. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Variant } from "./lawful_variants.ts";
-import type { Call, Json } from "./proxy.ts";
+import type { Variant } from "./v1.ts";
+import type { Call, Json } from "../proxy.ts";
 
 const NOT_FOUND = { error: { code: -32001, message: "Purged" } };
 const LAG = 300;

@@ -1,7 +1,7 @@
-/** Conduct that is odd, but that the specification allows or contradicts itself about. */
-import type { Binding } from "../../../mod.ts";
-import { accepting, ignoring, onTask, recoding, refusing, type SETUPS } from "./fault.ts";
-import type { Call, Json, Tampering } from "./proxy.ts";
+/** Conduct that is odd, but that A2A 1.0 allows or contradicts itself about. */
+import type { Binding } from "../../../../mod.ts";
+import { ignoring, onTask, recoding, refusing, type SETUPS, shifting } from "../fault.ts";
+import type { Call, Json, Tampering } from "../proxy.ts";
 
 /** An agent that the suite must pass. */
 export interface Variant extends Tampering {
@@ -161,6 +161,42 @@ export const LAWFUL_IN_10: Record<string, Variant> = {
     warns: "get-milliseconds",
     keeps: `stream-order ${LISTS}`,
   },
+  "the agent's clock is two hours fast": {
+    text: shifting(120),
+    head: ({ headers }) => headers.set("date", new Date(Date.now() + 7_200_000).toUTCString()),
+    on: ["send_message", "send_streaming_message"],
+    keeps: "send-result stream-order",
+  },
+  "the agent's clock is wrong behind a gateway whose clock is right": {
+    text: shifting(-67),
+    on: ["send_message", "send_streaming_message"],
+    keeps: "send-result stream-order",
+  },
+  "a config's secrets are masked, or left out": {
+    on: ["get_push_config", "list_push_configs"],
+    text: (it) =>
+      it.replace(/(?<="token":")[^"]+/g, "zq-****").replace(/,"credentials":"[^"]+"/g, ""),
+    keeps: "push-settings",
+  },
+  "webhooks are told only of changes of state": {
+    webhook: ({ body }) => !body.artifactUpdate,
+    warns: "push-artifacts",
+    keeps: "push-blocking push-streamed",
+  },
+  "a history has the earlier messages of its context": {
+    on: "get_task",
+    ...onTask((it, { params }) =>
+      params.historyLength ??
+        it.history.unshift({ ...it.history[0], messageId: "earlier", taskId: "earlier" })
+    ),
+    warns: "history-own",
+    keeps: "history-ids",
+  },
+  "stored messages have no ids of their task and context": {
+    setup: "question",
+    ...onTask((it) => it.history?.forEach((each: Json) => each.taskId = each.contextId = "")),
+    keeps: "history-ids history-answer-ids history-own",
+  },
   "a long history is refused": {
     setup: "question",
     request: ({ params }) => params.historyLength > 5 && no(-32602),
@@ -169,7 +205,9 @@ export const LAWFUL_IN_10: Record<string, Variant> = {
   "a context that the client chose is refused": {
     setup: "slow",
     ...ownContextsOnly(),
-    keeps: `${WATCHING} push-delivered push-final-state send-history-faithful send-parts ${LISTS}`,
+    keeps:
+      `${WATCHING} push-delivered push-final-state send-history-faithful send-parts ${LISTS} ` +
+      "stream-context-chosen",
   },
   "every context id is refused": {
     request: ({ params: { message } }) => message?.contextId && !message.taskId && no(-32602),
@@ -269,123 +307,5 @@ export const LAWFUL_IN_10: Record<string, Variant> = {
       return { result: { ...result, skills: result.skills.slice(0, 1) } };
     },
     keeps: "extended-card-permission",
-  },
-};
-
-/** Puts a stream's first status in place of its Task. */
-function asUpdate(envelope: Json) {
-  const { kind, id: taskId, contextId, status } = envelope.result ?? {};
-  if (kind !== "task") return;
-  envelope.result = { kind: "status-update", taskId, contextId, status, final: false };
-}
-
-export const LAWFUL_IN_03: Record<string, Variant> = {
-  "errors have codes of the agent's own": {
-    error: (it) => it.code > -32010 && (it.code = -32050),
-    warns: "standard-error-codes",
-    keeps: "get-unknown cancel-unknown cancel-ended send-ended-task subscribe-unknown",
-  },
-  "errors on HTTP+JSON have only a status": {
-    binding: "rest",
-    envelope(it) {
-      if (typeof it.code !== "number") return;
-      for (const key of Object.keys(it)) delete it[key];
-      it.detail = "No";
-    },
-    keeps: "get-unknown cancel-unknown cancel-ended send-ended-task subscribe-unknown",
-  },
-  "a blocking send is refused": {
-    on: "send_message",
-    request: ({ params }) => params.configuration?.blocking && no(-32004),
-    keeps: "send-result send-accepted get-task cancel-ended stream-complete push-create",
-  },
-  "every send blocks": {
-    setup: "slow",
-    on: "send_message",
-    request: ({ params }) => params.configuration && (params.configuration.blocking = true),
-    warns: "send-immediately",
-    keeps: "send-blocks",
-  },
-  "a task id that the agent never gave starts a task": {
-    request: async ({ params: { message }, ask }) =>
-      message?.taskId && (await ask("tasks/get", { id: message.taskId })).error &&
-      delete message.taskId,
-    warns: "send-unknown-task stream-unknown-task",
-    keeps: "send-ended-task",
-  },
-  "a stream begins with a status update": {
-    setup: "question",
-    on: ["send_streaming_message", "subscribe_to_task"],
-    envelope: asUpdate,
-    warns: "stream-first-event",
-    keeps: "stream-complete stream-stored stream-answer",
-  },
-  "a resubscription gives only later updates": {
-    setup: "slow",
-    on: "subscribe_to_task",
-    keep: (it) => it?.kind !== "task",
-    keeps: "resubscribe-running",
-  },
-  "a resubscription is silent while the task waits": {
-    setup: "question",
-    on: "subscribe_to_task",
-    keep: (it) => it?.kind !== "task",
-    keeps: "id-context-inferred answer-latest push-delivered",
-  },
-  "the optional methods are missing": {
-    setup: "question",
-    on: ["subscribe_to_task", "get_push_config", "list_push_configs", "delete_push_config"],
-    ...refusing(-32601),
-    warns: "resubscribe-implemented push-methods-implemented",
-    keeps: "push-create push-delivered push-final-state id-context-inferred",
-  },
-  "cancelling a completed task gives the task": {
-    on: "cancel_task",
-    async request({ ask, params }) {
-      const { result } = await ask("tasks/get", params);
-      return result?.status.state === "completed" && { result };
-    },
-    warns: "standard-error-codes",
-    keeps: "cancel-ended",
-  },
-  "the card has no preferredTransport, and times have no zone": {
-    card: (it) => delete it.preferredTransport,
-    text: (it) => it.replaceAll('Z"', '"'),
-    warns: "card-preferred-transport rule/card-binding rule/timestamp-unclear",
-    keeps: "send-result stream-order",
-  },
-  "notifications are status updates of the agent's own form": {
-    setup: "question",
-    webhook: (it) => it.body = { taskId: it.body.id, status: it.body.status },
-    warns: "rule/field-required",
-    keeps: "push-delivered push-final-state",
-  },
-  "only an active task is found by a cancellation": {
-    setup: "question",
-    ...recoding(-32002, -32001),
-    warns: "standard-error-codes",
-    keeps: "cancel-ended cancel-twice",
-  },
-  "an unknown task has an empty list of configs": {
-    on: "list_push_configs",
-    ...accepting([]),
-    warns: "push-unknown-task",
-    keeps: "push-list",
-  },
-  "a webhook can only come with a message": {
-    on: ["create_push_config", "get_push_config", "list_push_configs", "delete_push_config"],
-    ...refusing(-32601),
-    warns: "push-methods-implemented",
-    keeps: "push-unknown-task",
-  },
-  "a streamed answer has a Message among its updates": {
-    setup: "question",
-    on: "send_streaming_message",
-    envelope(it, { params }) {
-      if (!params.message.taskId || it.result?.kind !== "artifact-update") return;
-      const parts = [{ kind: "text", text: "Thanks" }];
-      it.result = { kind: "message", messageId: crypto.randomUUID(), role: "agent", parts };
-    },
-    keeps: "stream-answer",
   },
 };
