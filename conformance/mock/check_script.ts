@@ -73,18 +73,19 @@ export function checkRule(rule: RuleText, place: Location, complain: Complain): 
     if (step.artifact === undefined || step.say) return;
     refuse([...rule.steps ? ["steps", index] : [], "artifact"], '"artifact" goes with "say"');
   });
-  actions.forEach(({ key, step, path }, index) => {
+  let first: string | undefined;
+  let ending: string | undefined;
+  for (const { key, step, path } of actions) {
     const value = step[key];
     if (Array.isArray(value)) checkContent(value, place.at(...path, key), complain);
-    const earlier = actions.slice(0, index).map((action) => action.key);
-    const first = earlier.find((it) => it !== "wait");
-    const obstacle = earlier.find((it) => ENDINGS.includes(it)) ??
-      (first === "cut" || WHOLE_ANSWERS.includes(key) ? first : undefined);
+    const obstacle = ending ?? (first === "cut" || WHOLE_ANSWERS.includes(key) ? first : undefined);
     const hint = WHOLE_ANSWERS.includes(key)
       ? "it is the whole answer; to end a task that has begun, use fail or cut"
       : undefined;
     if (obstacle) refuse([...path, key], `"${key}" cannot come after "${obstacle}"`, hint);
-  });
+    if (key !== "wait") first ??= key;
+    if (ENDINGS.includes(key)) ending ??= key;
+  }
   if (!rule.replies) return;
   if (!actions.some(({ key }) => QUESTIONS.includes(key))) {
     refuse(["replies"], "These replies are never used, since this reply does not ask");
