@@ -10,7 +10,7 @@ import { maskPosition } from "../masking.ts";
 import { openMock } from "../mock/mock.ts";
 import { readScript } from "../mock/script.ts";
 import { unansweredView } from "../mock/unanswered_view.ts";
-import { showingMistakes } from "./print_run.ts";
+import { showingMistakes } from "./print_mistakes.ts";
 
 const serve = sessionCommand({
   params: {
@@ -32,7 +32,7 @@ const serve = sessionCommand({
     // A binding that the config file prefers for calling says nothing about what to serve.
     const isAsked = sources.transport?.startsWith("--");
     const transports = servedBindings(isAsked ? settings.transport : []);
-    const script = await showingMistakes(readScript(file, agent));
+    const script = await showingMistakes(readScript(file, agent), "start the mock");
     await using mock = await openMock(script, session, {
       port,
       hostname,

@@ -5,22 +5,12 @@ import { spinner, stderr, stdout } from "../../lib/terminal/channels.ts";
 import { count, paint, plain } from "../../lib/view/text.ts";
 import { loadScenarios, runTests } from "../engine.ts";
 import type { Scenarios } from "../loader/load.ts";
-import { ScenarioError } from "../loader/mistake.ts";
-import { maskPosition } from "../masking.ts";
 import type { BoundResult, RunOptions } from "../options.ts";
 import { hasFailed, type RunResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
 import { rowsOf } from "../reports/summary.ts";
-import {
-  mistakeView,
-  suiteView,
-  summaryView,
-  testView,
-  type ViewOptions,
-} from "../reports/terminal.ts";
-
-/** How many mistakes are printed. With more, the first would scroll out of sight. */
-const MAX_MISTAKES = 50;
+import { suiteView, summaryView, testView, type ViewOptions } from "../reports/terminal.ts";
+import { showingMistakes } from "./print_mistakes.ts";
 
 /** Gives the command that runs one test again. */
 export type Rerun = (result: BoundResult) => string | undefined;
@@ -34,28 +24,6 @@ export interface PrintOptions extends RunOptions {
   debug?: boolean;
   /** How many tests the loader left out, to be counted in the result. */
   leftOut?: number;
-}
-
-/**
- * Awaits the work. If it throws a `ScenarioError`, prints each mistake with its source line.
- *
- * @throws {A2ashError} With the count of those mistakes, and the first of them.
- */
-export async function showingMistakes<T>(work: Promise<T>): Promise<T> {
-  try {
-    return await work;
-  } catch (error) {
-    if (!(error instanceof ScenarioError)) throw error;
-    for (const mistake of error.mistakes.slice(0, MAX_MISTAKES)) {
-      const position = maskPosition(mistake.position, stderr.secrets);
-      stderr.line(`${mistakeView({ ...mistake, position })}\n`);
-    }
-    const [first] = error.message.split("\n");
-    const { length } = error.mistakes;
-    const more = length > 1 ? `${count(length, "mistake")}, the first at` : "a mistake at";
-    error.message = `Cannot run the tests: ${more} ${first}`;
-    throw error;
-  }
 }
 
 /** Loads scenarios, and prints any mistakes in them. */
