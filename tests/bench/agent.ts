@@ -1,6 +1,7 @@
 /**
  * An agent that does no work, so that the client is what is measured. The text of a message picks
  * the answer: `chunks N`, `statuses N` or `bytes N` on a stream. ListTasks takes N as its context.
+ * `wait` takes a second. Below the path /http, the card lists no gRPC, which a2a-proof refuses.
  * Chunks are like Google ADK's, whose metadata has a new event id each time. Statuses are like
  * LangGraph's, which puts each token in a message with its own id and time.
  */
@@ -8,6 +9,7 @@ import { Buffer } from "node:buffer";
 import { once } from "node:events";
 import { createServer, type ServerHttp2Stream } from "node:http2";
 import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { MODELS } from "../../lib/protocol/model/dialect.ts";
 import { codecFor } from "../../lib/wire/grpc/protobuf.ts";
 import { cardFor } from "../support/agents/mock.ts";
@@ -49,17 +51,20 @@ const chunk = (text: string, append?: boolean) => (
 /** A word of five characters. */
 const word = (n: number) => `${(n * 7919).toString(36).padStart(4, "a")} `;
 
-const DONE = { task: task("COMPLETED", "The ferry leaves at nine.") };
+const ANSWER = "The ferry leaves at nine.";
+const DONE = { task: task("COMPLETED", ANSWER) };
 
 /** The events of a stream, in blocks of many, each framed by `frame`. */
 function* blocks(text: string, frame: (event: unknown) => Uint8Array) {
   const [kind, amount] = [text.split(" ")[0], Number(text.split(" ")[1])];
   yield frame({ task: task("WORKING") });
-  yield frame(chunk(kind === "bytes" ? "x".repeat(amount) : ""));
+  yield frame(chunk(kind === "bytes" ? "x".repeat(amount) : amount ? "" : ANSWER));
   const event = (n: number) =>
     kind === "chunks" ? chunk(word(n), true) : status("WORKING", said(word(n)));
-  const block = Buffer.concat(Array.from({ length: 200 }, (_, n) => frame(event(n))));
-  for (let sent = 0; kind !== "bytes" && sent < amount; sent += 200) yield block;
+  if (amount && kind !== "bytes") {
+    const block = Buffer.concat(Array.from({ length: 200 }, (_, n) => frame(event(n))));
+    for (let sent = 0; sent < amount; sent += 200) yield block;
+  }
   yield frame(status("COMPLETED"));
 }
 
@@ -113,13 +118,16 @@ Deno.serve({
       "GRPC": `127.0.0.1:${(grpc.address() as AddressInfo).port}`,
     };
     const supportedInterfaces = Object.entries(urls).flatMap(([binding, url]) =>
-      cardFor(url, binding).supportedInterfaces
+      binding === "GRPC" && pathname.startsWith("/http/")
+        ? []
+        : cardFor(url, binding).supportedInterfaces
     );
     return Response.json({ ...cardFor(origin), supportedInterfaces });
   }
   const body = await request.json();
   const { id, method = pathname, params = body } = body;
   const wrap = (result: unknown) => body.jsonrpc ? { jsonrpc: "2.0", id, result } : result;
+  if (params.message?.parts[0].text === "wait") await sleep(1000);
   if (!/stream/i.test(method)) {
     return Response.json(wrap(method === "ListTasks" ? page(params) : DONE));
   }

@@ -1,6 +1,9 @@
 /**
  * Runs each piece of work beside what it is compared with, turn about in fresh processes, and
  * prints the medians and their ratio. Arguments pick the rows whose names contain them.
+ *
+ * The rows beside a peer need it on the PATH: `pip install a2a-proof`, and
+ * `go install github.com/a2aproject/a2a-go/v2/cmd/a2a@v2.5.0` for the official CLI.
  */
 import { fileURLToPath } from "node:url";
 import { table } from "../../lib/view/table.ts";
@@ -59,6 +62,32 @@ const versusTenth = (
   of: (amount: number) => string[],
   amount: number,
 ): Row => [name, of(amount), "a tenth", of(amount / 10), 5];
+
+/** Programs that are run as they are, and not by Deno. */
+const PEERS = ["a2a", "a2a-proof"];
+
+/** The same tests for a2ash and for a2a-proof. Both stream, and may run 32 things at once. */
+function versusProof(name: string, tests: number, trials: number, text: string): Row {
+  const expect = "expect: { state: completed, text: { contains: nine } }";
+  const write = (file: string, head: string, body: string) => {
+    const path = `${home.path}/${tests}x${trials}.${file}.yaml`;
+    const test = (_: unknown, n: number) => `  - { name: T${n}, trials: ${trials}, ${body} }\n`;
+    Deno.writeTextFileSync(path, `${head}\n${Array.from({ length: tests }, test).join("")}`);
+    return path;
+  };
+  const ours = write("a2ash", "tests:", `steps: [{ send: ${text}, stream: true, ${expect} }]`);
+  const head = `version: 1\nagent: { url: "${agent.url}/http" }\nscenarios:`;
+  const theirs = write("proof", head, `message: ${text}, ${expect}`);
+  const jobs = ["--jobs", "32"];
+  return [name, cli("test", ours, ...jobs), "a2a-proof", ["a2a-proof", "run", theirs, ...jobs], 3];
+}
+const versusGo = (name: string, args: string[], runs: number): Row => [
+  `${name}, npm bundle, beside a peer`,
+  [`${bundle}/cli.js`, "send", ...args, "-a", agent.url],
+  "Go CLI",
+  ["a2a", "send", agent.url, ...args],
+  runs,
+];
 const library = (kind: string) => (amount: number) => work("a2ash", "jsonrpc", kind, amount);
 
 /** The start-up rows, for the command at `path`. */
@@ -91,6 +120,14 @@ bundleProject(here("../.."), `${home.path}/build`, bundle);
 const ROWS: Row[] = [
   ...startUp("npm bundle", `${bundle}/cli.js`),
   ...startUp("source", CLI),
+  ["one-shot send on gRPC", cli("send", "When?", "--transport", "grpc"), "plain fetch", floor, 5],
+  ["one small test", scenarios(1), "plain fetch", floor, 5],
+  ["loading the conformance suite", [CLI, "conformance", "--list"], "plain fetch", floor, 5],
+  versusGo("one-shot send", ["When?"], 21),
+  versusGo("50,000 chunks", ["chunks 50000", "--stream"], 3),
+  versusProof("one small test, beside a peer", 1, 1, "When"),
+  versusProof("20 trials of 1 s, beside a peer", 1, 20, "wait"),
+  versusProof("500 tests, beside a peer", 500, 1, "When"),
   ...versusSdk("200,000 chunks", "chunks", 200_000),
   ["200,000 chunks, send --stream", cli("send", "--stream", "chunks 200000"), "JS SDK script", [
     ...work("sdk", "jsonrpc", "chunks", 200_000),
@@ -130,8 +167,11 @@ const ROWS: Row[] = [
 /** The time that the script says its work took, or else the whole process's; and its peak memory. */
 async function measure(args: string[], probe = false) {
   const started = performance.now();
-  const { success, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", ...probe ? ["--preload", here("peak.ts")] : [], ...args],
+  const [program, ...rest] = PEERS.includes(args[0])
+    ? args
+    : [Deno.execPath(), "run", "-A", ...probe ? ["--preload", here("peak.ts")] : [], ...args];
+  const { success, stderr } = await new Deno.Command(program, {
+    args: rest,
     env: cleanEnv(home.path),
     stdout: "null",
   }).output();
@@ -142,10 +182,22 @@ async function measure(args: string[], probe = false) {
   return { ms: args.at(-1) === "whole" ? whole : figure("took") || whole, peak: figure("peak") };
 }
 
+function isInstalled(program: string) {
+  try {
+    return new Deno.Command(program, { args: ["--version"] }).outputSync().success;
+  } catch {
+    return false;
+  }
+}
+
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const lines = [];
 for (const [name, subject, besideName, beside, runs] of ROWS) {
   if (Deno.args.length > 0 && !Deno.args.some((word) => name.includes(word))) continue;
+  if (PEERS.includes(beside[0]) && !isInstalled(beside[0])) {
+    lines.push([name, "–", besideName, `${beside[0]} is not on the PATH`, "–"]);
+    continue;
+  }
   console.error(`${name}…`);
   const probe = Deno.build.os === "linux";
   const peaks = [(await measure(subject, probe)).peak, (await measure(beside, probe)).peak];
@@ -154,7 +206,8 @@ for (const [name, subject, besideName, beside, runs] of ROWS) {
     times[run % 2].push((await measure(run % 2 ? beside : subject)).ms);
   }
   const [ours, theirs] = times.map(median);
-  const cell = (ms: number, peak: number) => `${ms.toFixed(0)} ms, ${(peak / 1e6).toFixed(0)} MB`;
+  const cell = (ms: number, peak: number) =>
+    `${ms.toFixed(0)} ms${peak ? `, ${(peak / 1e6).toFixed(0)} MB` : ""}`;
   lines.push([
     name,
     cell(ours, peaks[0]),
