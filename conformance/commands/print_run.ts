@@ -57,7 +57,7 @@ export async function runAndPrint(
     onProgress: (done, total) => progress = `${done} of ${count(total, "test")}`,
     onTest(results): void {
       failed += results.filter(({ result }) => hasFailed(result)).length;
-      const ended = results.filter(({ result }) => result.outcome !== "not-run");
+      const ended = results.filter(({ result }) => result.outcome !== "not-run" || result.trials);
       if (kind !== "scenarios" || ended.length === 0) return;
       ended.forEach(addRerun);
       channel.line(testView(ended, view));

@@ -93,7 +93,8 @@ function labelOf({ outcome, blocking, baseline, level }: TestResult): [string, S
   if (baseline === "fixed") return ["FIXED", "green"];
   if (baseline === "known") return ["KNOWN", "yellow"];
   if (outcome === "pass") return ["PASS", "green"];
-  if (outcome === "skip" || outcome === "not-run") return ["SKIP", "dim"];
+  if (outcome === "skip") return ["SKIP", "dim"];
+  if (outcome === "not-run") return ["STOPPED", "yellow"];
   if (!blocking) return [level.toUpperCase(), "yellow"];
   return [outcome.toUpperCase(), "red"];
 }

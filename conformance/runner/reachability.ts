@@ -1,6 +1,5 @@
 /** Tells an agent that cannot be tested from one that fails its tests. */
 
-import type { Agent } from "../../lib/client/agent.ts";
 import { askForUnknownTask } from "../../lib/client/diagnosis/probe.ts";
 import { BINDINGS } from "../../lib/protocol/endpoint.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
@@ -20,12 +19,7 @@ export async function probe(target: BindingState): Promise<void> {
     const refused = error.code === "unauthorized" && error.wire?.status !== 403;
     if (refused || error.code === "unreachable" || error.code === "timeout") target.dead = error;
     if (refused && !error.wire) throw error;
-    if (await isDownBehindGateway(own!, error, signal)) {
-      const { message, wire, exchange } = error;
-      const hint =
-        "a gateway answers, but not the agent behind it; if it is starting, use --wait-for";
-      target.dead = new A2ashError("unreachable", message, { hint, wire, exchange });
-    }
+    await checkGateway(target, error);
     target.learn(false, error, true);
   }
   const { binding, version } = target.endpoint;
@@ -41,17 +35,19 @@ function isGatewayError(error: unknown): boolean {
     !error.exchange?.response?.headers["retry-after"];
 }
 
-/** Tries a second operation, since an agent that fails only GetTask in this way can be tested. */
-async function isDownBehindGateway(
-  agent: Agent,
-  first: A2ashError,
-  signal: AbortSignal,
-): Promise<boolean> {
-  return isGatewayError(first) &&
-    await agent.call("cancel_task", { id: crypto.randomUUID() }, { signal }).then(
-      () => false,
-      isGatewayError,
-    );
+/**
+ * Marks an interface as dead if it has accepted no message, and a gateway answers for it. A second
+ * operation is tried, since an agent that gives such an `error` for only one can be tested.
+ */
+export async function checkGateway(target: BindingState, error?: A2ashError): Promise<void> {
+  if (!error || !isGatewayError(error) || target.accepted || target.dead) return;
+  const isDown = await target.callers.get("own")!
+    .call("cancel_task", { id: crypto.randomUUID() }, { signal: target.run.options.signal })
+    .then(() => false, isGatewayError);
+  if (!isDown) return;
+  const { message, wire, exchange } = error;
+  const hint = "a gateway answers, but not the agent behind it; if it is starting, use --wait-for";
+  target.dead = new A2ashError("unreachable", message, { hint, wire, exchange });
 }
 
 /**

@@ -8,14 +8,14 @@ import { explainTest } from "../explain/explain.ts";
 import { describeRequirements, requirementsOf } from "../explain/requirements.ts";
 import { isForVersion, variantOf } from "../explain/variant.ts";
 import type { BoundResult, RunOptions } from "../options.ts";
-import { checkAccess, probe } from "./reachability.ts";
+import { checkAccess, checkGateway, probe } from "./reachability.ts";
 import { countOutcomes, type RunResult, type TestResult } from "../results.ts";
 import type { Test } from "../loader/types.ts";
 import { decideDoubts, type Doubt } from "../steps/tool_reporting.ts";
 import { selectTests, whyNoneSelected } from "./selection.ts";
 import { RunState } from "./run_state.ts";
 import { BindingState, type RunBindings } from "./binding_state.ts";
-import { notRun, runTest, trialsOf } from "./run_one.ts";
+import { INTERRUPTED, notRun, runTest, trialsOf } from "./run_one.ts";
 import { Turns } from "./turns.ts";
 import { summarise, weigh } from "./verdict/summarise.ts";
 import { judge } from "./verdict/verdict.ts";
@@ -47,6 +47,9 @@ export async function runTests(
   if (run.profile.probesFirst) await Promise.all(tested.map(probe));
   checkAccess(tested);
   const results = await runAll(tests, run, tested);
+  if (![...results.values()].flat().some(({ outcome }) => outcome === "pass")) {
+    await Promise.all(tested.map((target) => checkGateway(target, target.firstError)));
+  }
   if (!options.signal?.aborted) checkAccess(tested);
 
   const duration = performance.now() - started;
@@ -134,7 +137,7 @@ async function runAll(
     } catch (error) {
       if (!signal.aborted) crashes.push(error);
       run.stop(error);
-      return notRun(test, options.signal?.aborted ? "the run was interrupted" : "--fail-fast");
+      return notRun(test, options.signal?.aborted ? INTERRUPTED : "--fail-fast");
     } finally {
       advance(trialsLeft);
     }

@@ -10,6 +10,9 @@ import { brokenBound, Trials } from "./trials/trials.ts";
 import type { BindingState } from "./binding_state.ts";
 import { isPluginUrl } from "../../lib/net/plugin_address.ts";
 
+/** Why a test has not run, after Ctrl-C. */
+export const INTERRUPTED = "the run was interrupted";
+
 /** The result of a test that has not run, or not yet. */
 export function notRun(test: Test, skipReason: string): TestResult {
   const { id, name, level, spec_ref: specRef, suite, requirements = [], place } = test;
@@ -51,9 +54,10 @@ export function trialsOf(test: Test, { trials }: RunOptions): { count: number; n
 }
 
 /**
- * Runs a test's trials, several at once.
+ * Runs a test's trials, several at once. If the user interrupts them, the test counts as not run,
+ * but has the figures of the trials that had ended.
  *
- * @throws The run's abort reason, if the run is stopped meanwhile.
+ * @throws The run's abort reason, if the run is stopped meanwhile and there are no such figures.
  */
 export async function runTest(
   test: Test,
@@ -66,8 +70,7 @@ export async function runTest(
   if (reason) return { ...notRun(test, reason), outcome: "skip" };
   const started = performance.now();
   const trials = new Trials();
-  // The mocks of two trials would need the same ports.
-  await trials.runAll(count, test.mocks?.length ? 1 : run.jobs, run.inTurn, async () => {
+  async function runTrial(): Promise<Trial> {
     run.signal.throwIfAborted();
     const trial = await runProcedure(test, test.library, target);
     for (const exchange of trial.exchanges) {
@@ -75,7 +78,15 @@ export async function runTest(
     }
     onTrial(trial);
     return trial;
-  });
+  }
+  const tally = (): TestResult["trials"] => ({ run: trials.run, passed: trials.passed, needed });
+  try {
+    // The mocks of two trials would need the same ports.
+    await trials.runAll(count, test.mocks?.length ? 1 : run.jobs, run.inTurn, runTrial);
+  } catch (error) {
+    if (!run.options.signal?.aborted || trials.run === 0) throw error;
+    return { ...notRun(test, INTERRUPTED), trials: tally(), statistics: trials.statistics() };
+  }
 
   const { steps, exchanges, end: endOfExample } = trials.example(needed);
   const skipped = trials.allSkipped;
@@ -90,7 +101,7 @@ export async function runTest(
     skipHint: skipped ? end!.failure.hint : undefined,
     race: end?.race || undefined,
     duration: performance.now() - started,
-    trials: repeated ? { run: trials.run, passed: trials.passed, needed } : undefined,
+    trials: repeated ? tally() : undefined,
     statistics,
     steps,
     failure: failed ? end.failure : undefined,

@@ -31,7 +31,7 @@ export async function runSend(
   if (step.delay_ms) await context.lifetime.sleep(step.delay_ms);
   const expectedError = context.expand(step.expect_error, place.at("expect_error"));
   const message = await messageOf(step, context, place);
-  const timer = new CallTimer();
+  const timer = new CallTimer(context.exchanges);
   context.timers.set(step.id, timer);
   let outcome: SendOutcome;
   try {
@@ -144,7 +144,6 @@ async function exchange(
   streams: boolean,
   timer: CallTimer,
 ): Promise<SendOutcome> {
-  timer.start();
   const states: State[] = [];
   const pending = streams ? agent.stream(message, options) : agent.send(message, options);
   let events: StreamResponse[] | undefined = [];
@@ -161,6 +160,7 @@ async function exchange(
   return {
     result,
     states,
+    took: timer.answer,
     streamed: streams && agent.canStream,
     events: streams ? events : [result.toJSON()],
   };

@@ -29,6 +29,8 @@ export const MAX_EVENTS = 100_000;
 export interface SendOutcome {
   result: Result;
   states: State[];
+  /** Milliseconds from the request to the end of the answer. */
+  took: number;
   streamed: boolean;
   /** The stream's events, or the one response of a blocking send. Absent if there were too many. */
   events?: StreamResponse[];
@@ -63,7 +65,7 @@ export function viewOf({ result, states, events }: SendOutcome): Record<string, 
  * is known to report its tool calls, and `isContinued` whether a later step answers this one.
  */
 export function checkResult(
-  { result, states: seen }: SendOutcome,
+  { result, states: seen, took }: SendOutcome,
   view: Record<string, unknown>,
   { within, state: writtenState, states: writtenStates, called, not_called, ...fields }: Expect,
   { reportsTools, isContinued }: { reportsTools: boolean; isContinued?: boolean },
@@ -110,8 +112,8 @@ export function checkResult(
   check(view.findings, findings, place.at("findings"), ["findings"]);
   checkNotEmpty(view, others, place);
   checkTools(result, { called, not_called }, reportsTools, place);
-  if (within !== undefined && result.duration > within) {
-    fail(place.at("within"), `took ${formatDuration(result.duration)}`);
+  if (within !== undefined && took > within) {
+    fail(place.at("within"), `took ${formatDuration(took)}`);
   }
 }
 

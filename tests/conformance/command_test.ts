@@ -77,6 +77,7 @@ Deno.test("each way that a run cannot happen has its exit status", async () => {
     [["test", "ok.yaml", "--baseline", "ok.yaml", "--update-baseline", ...on], 2, /Expected a map/],
     [["conformance", gone.url, "--wait-for", "100ms"], 3, /not ready after 100 ms/],
     [["conformance", gateway.url], 3, /502.*not the agent behind it/s],
+    [["test", "ok.yaml", "-a", gateway.url], 3, /502.*not the agent behind it/s],
     [["conformance", guarded.url], 4, /401/],
   ];
   for (const [args, status, words] of cases) {

@@ -78,17 +78,62 @@ Deno.test("failures are grouped by cause, whatever ids and wording they have", a
   assert.match(REPORT_FORMATS.html(result), /"title":"Time to the answer"/);
 });
 
+Deno.test("numbers in an error do not split its cause, but its status does", async () => {
+  await using mock = countingAgent((n, seen) => {
+    if (n < 9) return new Response(`${n} are waiting`, { status: n < 5 ? 500 : 503 });
+    const words = `Limit 30000, Used ${7 ** n}, retry in ${n}.5s. ${"See the docs. ".repeat(20)}`;
+    const failed = { state: "TASK_STATE_FAILED", message: said(words) };
+    return answer(seen, { task: { ...task("FAILED"), status: failed } });
+  });
+  await using agent = await connect(mock.url);
+  const { statistics } = await runOne(agent, OK, { trials: 15 });
+  assert.deepEqual(statistics.causes.map(({ count }) => count), [6, 5, 4]);
+});
+
+Deno.test("the wait for a token is not the agent's time", async () => {
+  const times = [];
+  await using mock = countingAgent(() => "ok");
+  const bearer = async () => {
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    times.push(performance.now());
+    return "a-token-1234";
+  };
+  await using agent = await connect(mock.url, { bearer });
+  const { statistics } = await runOne(agent, OK, { trials: 1 });
+  assert.ok(statistics.answer.max <= performance.now() - times.at(-1) + 1);
+});
+
+Deno.test("an interrupted run keeps the figures of the trials that had ended", async () => {
+  const stop = new AbortController();
+  await using mock = countingAgent((n) => (n === 3 && stop.abort(), "ok"));
+  await using agent = await connect(mock.url);
+  const result = await run(agent, OK, { trials: 100, jobs: 1, signal: stop.signal });
+  const [{ outcome, trials, statistics }] = result.bindings[0].tests;
+  assert.deepEqual([result.verdict, outcome, trials.passed], ["inconclusive", "not-run", 3]);
+  assert.ok(statistics.answer.p50 > 0);
+});
+
+Deno.test("a gateway's error for one message is a failure of that test", async () => {
+  await using mock = countingAgent((_, seen) =>
+    seen.body.method === "SendMessage"
+      ? new Response("Gateway Timeout", { status: 504 })
+      : rpcError(seen, -32001, "No such task")
+  );
+  await using agent = await connect(mock.url);
+  assert.equal((await runOne(agent, OK)).outcome, "fail");
+});
+
 Deno.test("endlessly varied errors and findings are counted, not kept", async () => {
   await using mock = countingAgent((n, seen) =>
     n % 20 === 0
-      ? rpcError(seen, -32603, `Error ${n}`)
+      ? rpcError(seen, -32603, `Error ${"x".repeat(n / 20)}`)
       : Response.json({ jsonrpc: "2.0", id: "other", result: { message: said("ok") } })
   );
   await using agent = await connect(mock.url);
   const [{ tests, warnings }] = (await run(agent, OK, { trials: 600, jobs: 20 })).bindings;
   const { causes } = tests[0].statistics;
-  assert.deepEqual([causes.length, causes[0].count], [21, 10]);
-  assert.match(causes[0].failure.message, /^other causes/);
+  assert.deepEqual([causes.length, causes[20].count], [21, 10]);
+  assert.match(causes[20].failure.message, /^other causes/);
   assert.deepEqual(warnings.map(({ rule }) => rule.count), [570]);
 });
 

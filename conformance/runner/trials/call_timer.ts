@@ -1,4 +1,9 @@
-/** Times the calls of one step, in milliseconds from its first request. */
+import type { Exchange } from "../../../lib/protocol/exchange.ts";
+
+/**
+ * Times the calls of one step, in milliseconds from when its first request left. Getting a token
+ * and loading a transport come before that, and are not the agent's time.
+ */
 export class CallTimer {
   /** To the first event, or to the body. */
   firstEvent?: number;
@@ -8,11 +13,14 @@ export class CallTimer {
   timedOut = false;
   /** Whether the answer was a result, as opposed to an error or a task that did not succeed. */
   succeeded = false;
-  #startedAt?: number;
+  readonly #exchanges: readonly Exchange[];
+  readonly #earlier: number;
+  #first?: Exchange;
 
-  /** Call it as a request is sent. Only the first call counts, so polling is timed as a whole. */
-  start(): void {
-    this.#startedAt ??= performance.now();
+  /** `exchanges` is the test's list, to which the step has yet to add its own. */
+  constructor(exchanges: readonly Exchange[]) {
+    this.#exchanges = exchanges;
+    this.#earlier = exchanges.length;
   }
 
   /** Notes that an event or a body has come. */
@@ -28,6 +36,12 @@ export class CallTimer {
   }
 
   #elapsed(): number {
-    return this.#startedAt === undefined ? 0 : performance.now() - this.#startedAt;
+    this.#first ??= this.#exchanges.slice(this.#earlier).find(isToAgent);
+    return this.#first ? performance.timeOrigin + performance.now() - this.#first.startedAt : 0;
   }
+}
+
+/** A request to an identity provider has no binding. */
+function isToAgent({ binding, operation }: Exchange): boolean {
+  return binding !== undefined || operation === "get_agent_card";
 }

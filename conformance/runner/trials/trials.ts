@@ -1,5 +1,7 @@
 /** Runs a test many times at once, and keeps only figures and a few examples of how it went. */
 
+import { setImmediate } from "node:timers/promises";
+import { pLimit } from "../../../lib/deps/p_limit.ts";
 import { StepEnd } from "../../assertions/check.ts";
 import type { Test } from "../../loader/types.ts";
 import type { Cause, Failure, Statistics } from "../../results.ts";
@@ -8,8 +10,14 @@ import { formatPercentile, formatTime, PERCENTILES, timingOf } from "./statistic
 
 /** How many causes of failure are told apart. Any more are counted together. */
 const MAX_CAUSES = 20;
-/** Ids, times and durations, which differ between failures that have the same cause. */
-const VARYING = /\b(?=[\w-]*\d)[\w-]{8,}\b|\d\d:\d\d:[\d.]+|[\d.]+ ?(ms|s|min)\b/g;
+/** The key of those further causes. */
+const OTHERS = "";
+/** Ids, numbers and durations, which differ between failures that have the same cause. */
+const VARYING = /(?<![\w.,-])[\w.,-]*\d[\w.,-]*( (ms|s|min)\b)?/g;
+/** An HTTP status or a JSON-RPC code, if it is the first number in a message. */
+const CODE = /^\D*?\b([45]\d\d|32\d{3})\b/;
+/** How much of a shortened message is compared. Its end moves with the width of its numbers. */
+const COMPARED = 100;
 
 /** The milliseconds that trials took, and those that the trials which timed out had waited. */
 interface Samples {
@@ -41,7 +49,11 @@ export class Trials {
     runTrial: () => Promise<Trial>,
   ): Promise<void> {
     let started = 0;
+    const starts = pLimit(1);
     const next = async (): Promise<void> => {
+      // One start for each turn of the event loop. Trials that start together wait for each other,
+      // to be sent and then to be read, and that wait would count as the agent's time.
+      if (count > 1) await starts(() => setImmediate());
       this.#startedAt ??= performance.now();
       this.#add(await runTrial());
       this.#endedAt = performance.now();
@@ -97,7 +109,10 @@ export class Trials {
     let [key, example] = [`${end.outcome} ${causeOf(end.failure)}`, trial];
     if (!this.#causes.has(key) && this.#causes.size >= MAX_CAUSES) {
       const message = `other causes, such as: ${end.message}`;
-      [key, example] = ["", { ...trial, end: new StepEnd("fail", { ...end.failure, message }) }];
+      [key, example] = [OTHERS, {
+        ...trial,
+        end: new StepEnd("fail", { ...end.failure, message }),
+      }];
     }
     const cause = this.#causes.get(key) ?? { count: 0, example };
     cause.count++;
@@ -116,7 +131,9 @@ export class Trials {
   }
 
   #commonestFirst(): { count: number; example: Trial }[] {
-    return [...this.#causes.values()].sort((a, b) => b.count - a.count);
+    return [...this.#causes]
+      .sort(([a, x], [b, y]) => Number(a === OTHERS) - Number(b === OTHERS) || y.count - x.count)
+      .map(([, cause]) => cause);
   }
 }
 
@@ -126,8 +143,10 @@ export class Trials {
  */
 function causeOf({ position, path, message }: Failure): string {
   const byMessage = path === undefined || path === "$.state" || path.startsWith("$.error");
-  const words = byMessage ? message.replace(VARYING, "") : "";
-  return [position?.file, position?.line, position?.column, words].join(":");
+  const place = [position?.file, position?.line, position?.column];
+  if (!byMessage) return place.join(":");
+  const words = message.replace(VARYING, "").slice(0, message.includes("…") ? COMPARED : undefined);
+  return [...place, CODE.exec(message)?.[1], words].join(":");
 }
 
 /** The first bound under a test's `latency` that its trials did not keep, if any. */

@@ -59,7 +59,7 @@ class Call {
   readonly #place: Location;
   readonly #caller: Caller;
   readonly #stream?: ExpectStream;
-  readonly #timer = new CallTimer();
+  readonly #timer: CallTimer;
 
   constructor(step: CallStep, context: StepContext, place: Location) {
     this.#step = step;
@@ -67,6 +67,7 @@ class Call {
     this.#place = place;
     this.#caller = callerFor(step, context.target);
     this.#stream = step.expect_stream;
+    this.#timer = new CallTimer(context.exchanges);
     context.timers.set(step.id, this.#timer);
   }
 
@@ -177,7 +178,6 @@ class Call {
             );
           }
           if (opening) run.leftovers.sending(opening, agent);
-          this.#timer.start();
           return send(deadline);
         });
         const received = await receive(reply, readOptions);
