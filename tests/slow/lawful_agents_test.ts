@@ -1,6 +1,5 @@
 // No false accusation: the whole suite on lawful agents. VARIANT=regex runs only those variants.
 import assert from "node:assert/strict";
-import { loadSuite, runTests } from "../../conformance/engine.ts";
 import { isForVersion } from "../../conformance/explain/variant.ts";
 import type { RunOptions } from "../../conformance/mod.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
@@ -11,8 +10,8 @@ import { TIMING_IN_03, TIMING_IN_10 } from "../conformance/faults/lawful/timing.
 import { LAWFUL_IN_03 } from "../conformance/faults/lawful/v03.ts";
 import { LAWFUL_IN_10 } from "../conformance/faults/lawful/v1.ts";
 import { startProxy, type Tampering } from "../conformance/faults/proxy.ts";
+import { runSuite, SUITE } from "../conformance/faults/suite.ts";
 
-const SUITE = loadSuite();
 const VARIANTS = {
   "1.0": { ...LAWFUL_IN_10, ...TIMING_IN_10 },
   "0.3": { ...LAWFUL_IN_03, ...TIMING_IN_03 },
@@ -25,7 +24,7 @@ async function runOn(setup: Setup, tampering: Tampering, options: RunOptions = {
   await using demo = await startDemoAgent(setup.demo);
   await using proxy = startProxy(demo.url, tampering);
   await using agent = await connect(proxy.url, setup.connect);
-  const run = await runTests(agent, "conformance", SUITE, { ...setup.run, ...options });
+  const run = await runSuite(agent, { ...setup.run, ...options });
   return { verdict: run.verdict, entries: run.bindings.flatMap(({ tests }) => tests) };
 }
 

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { pLimit } from "../../lib/deps/p_limit.ts";
-import { entriesUnder, ROWS } from "../conformance/faults/rows.ts";
-
-type Row = typeof ROWS[0];
+import { entriesUnder, type Row, ROWS } from "../conformance/faults/rows.ts";
 
 /** The tests and rules that do not pass under a fault. */
 async function wrongUnder({ fault }: Row, isTapped: boolean) {
@@ -11,7 +9,7 @@ async function wrongUnder({ fault }: Row, isTapped: boolean) {
   return [...new Set(wrong.map(({ id, outcome }) => `${outcome} ${id}`))].sort().join(", ");
 }
 
-/** What a fault's table says must fail. tests/conformance/faults checks that without a tap. */
+/** What a fault's table says must fail. faults_test.ts checks that without a tap. */
 function expectedUnder({ fault }: Row) {
   return fault.catches.split(" ").map((id) => `fail ${id}`).sort().join(", ");
 }

@@ -1,10 +1,11 @@
 // What the built-in suite does to an agent, as a proxy in front of it sees it.
 import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
-import { connect, runConformance, type RunOptions, startDemoAgent } from "../../../mod.ts";
+import { connect, type RunOptions, startDemoAgent } from "../../../mod.ts";
 import { a2ash, spawnCli, tempDir } from "../../support/cli.ts";
 import { refusing, type Setup, SETUPS, TASK } from "./fault.ts";
 import { type Call, startProxy, type Tampering } from "./proxy.ts";
+import { runSuite } from "./suite.ts";
 
 const isSend = ({ operation }: Call) => operation?.startsWith("send_");
 
@@ -13,7 +14,7 @@ async function watch(setup: Setup, options: RunOptions = {}, fault?: Tampering) 
   await using demo = await startDemoAgent(setup.demo);
   await using proxy = startProxy(demo.url, fault);
   await using agent = await connect(proxy.url, setup.connect);
-  const run = await runConformance(agent, { transports: ["jsonrpc"], ...setup.run, ...options });
+  const run = await runSuite(agent, { transports: ["jsonrpc"], ...setup.run, ...options });
   const failed = run.bindings[0].tests.filter(({ blocking }) => blocking).map(({ id }) => id);
   return { run, failed, calls: proxy.calls };
 }
@@ -56,7 +57,7 @@ Deno.test("it names no task but its own, and leaves none open", async () => {
   const theirs = await owner.send("book a ferry");
   await using proxy = startProxy(demo.url);
   await using agent = await connect(proxy.url);
-  await runConformance(agent, { ...SETUPS.question.run, transports: ["jsonrpc", "rest"] });
+  await runSuite(agent, { ...SETUPS.question.run, transports: ["jsonrpc", "rest"] });
   const said = JSON.stringify(proxy.calls);
   assert.ok(!said.includes(theirs.taskId!) && !said.includes(theirs.contextId!));
   assert.equal((await owner.getTask(theirs)).state, "input-required");
@@ -149,7 +150,8 @@ Deno.test("an agent may allow one stream a task", async () => {
 });
 
 Deno.test("a task in a state that A2A does not define is not polled", async () => {
-  const { failed, calls } = await watch(SETUPS.task, {}, {
+  const withoutPush: Setup = { ...SETUPS.task, demo: { without: ["pushNotifications"] } };
+  const { failed, calls } = await watch(withoutPush, {}, {
     text: (it) => it.replaceAll("TASK_STATE_COMPLETED", "completed"),
   });
   assert.ok(failed.includes("rule/enum-value"));
@@ -185,8 +187,9 @@ Deno.test("the command exits 1 on a fault, 0 on a good 0.3 agent, and 4 on refus
     [old.url, 0, /PASSED/],
     [guarded.url, 4, /401/],
   ] as const;
+  const flags = ["--bearer", "wrong-token", "--filter", "get-unknown"];
   await Promise.all(cases.map(async ([url, status, words]) => {
-    const { code, stdout, stderr } = await a2ash(["conformance", url, "--bearer", "wrong-token"]);
+    const { code, stdout, stderr } = await a2ash(["conformance", url, ...flags]);
     assert.equal(code, status, stdout + stderr);
     assert.match(stdout + stderr, words);
   }));

@@ -1,18 +1,18 @@
 // What a run of the built-in suite says about an agent as a whole, and about faults that go together.
 import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
-import { loadSuite } from "../../../conformance/engine.ts";
 import { RULES } from "../../../lib/checks/rules.ts";
-import { connect, runConformance, type RunOptions, startDemoAgent } from "../../../mod.ts";
+import { connect, type RunOptions, startDemoAgent } from "../../../mod.ts";
 import { ignoring, onTask, recoding, refusing, SETUPS } from "./fault.ts";
 import { LAWFUL_IN_10 } from "./lawful/v1.ts";
 import { type Call, startProxy, type Tampering } from "./proxy.ts";
+import { runSuite, SUITE } from "./suite.ts";
 
 async function runUnder(fault: Tampering, options: RunOptions = SETUPS.task.run) {
   await using demo = await startDemoAgent();
   await using proxy = startProxy(demo.url, fault);
   await using agent = await connect(proxy.url);
-  const run = await runConformance(agent, { transports: ["jsonrpc"], ...options });
+  const run = await runSuite(agent, { transports: ["jsonrpc"], ...options });
   const failed = run.bindings[0].tests.filter(({ failure }) => failure);
   return { ...run, failed, causes: failed.filter(({ sameCauseAs }) => !sameCauseAs) };
 }
@@ -20,9 +20,8 @@ async function runUnder(fault: Tampering, options: RunOptions = SETUPS.task.run)
 const ignoringVersion = { request: ({ headers }: Call) => headers.set("a2a-version", "1.0") };
 
 Deno.test("every test has its words, and covers only what exists", () => {
-  const suite = loadSuite();
-  const ids = [...suite.map(({ id }) => id), ...Object.keys(RULES).map((rule) => `rule/${rule}`)];
-  for (const { id, sends, wants, fix, covers = [] } of suite) {
+  const ids = [...SUITE.map(({ id }) => id), ...Object.keys(RULES).map((rule) => `rule/${rule}`)];
+  for (const { id, sends, wants, fix, covers = [] } of SUITE) {
     assert.ok(sends && wants && fix?.endsWith("."), id);
     assert.deepEqual(covers.filter((other) => !ids.includes(other) || other === id), [], id);
   }

@@ -1,7 +1,8 @@
 /** The faults of all the tables, and how to run the suite under one. */
 import assert from "node:assert/strict";
-import { loadSuite, runTests } from "../../../conformance/engine.ts";
+import { runTests } from "../../../conformance/engine.ts";
 import { isForVersion } from "../../../conformance/explain/variant.ts";
+import { pLimit } from "../../../lib/deps/p_limit.ts";
 import { connect, startDemoAgent, startTap, type Version } from "../../../mod.ts";
 import { startV03Bridge } from "./as_v03.ts";
 import { BINDING_FAULTS } from "./tables/binding.ts";
@@ -14,10 +15,10 @@ import { PUSH_FAULTS } from "./tables/push.ts";
 import { RULE_FAULTS } from "./tables/rule.ts";
 import { STORAGE_FAULTS } from "./tables/storage.ts";
 import { STREAM_FAULTS } from "./tables/stream.ts";
+import { SUITE } from "./suite.ts";
 import { TASK_FAULTS } from "./tables/task.ts";
 import { V03_FAULTS } from "./tables/v03.ts";
 
-export const SUITE = loadSuite();
 export const FAULTS = [
   PUSH_FAULTS,
   STREAM_FAULTS,
@@ -83,3 +84,47 @@ export const ROWS = [
   ...Object.entries(V03_FAULTS)
     .map(([name, fault]) => ({ name: `only 0.3: ${name}`, fault, bridged: false })),
 ].filter(({ name }) => name.includes(Deno.env.get("FAULT") ?? ""));
+
+export type Row = typeof ROWS[0];
+
+function quickRows() {
+  const seen = new Set<string>();
+  return ROWS.filter(({ fault: { catches, via, setup = "", webhook, hang }, bridged }) => {
+    const isSlow = webhook || hang || /slow|chunks/.test(setup) ||
+      /push-delivered|cancel-waiting|get-ended/.test(`${catches} ${via}`);
+    return !bridged && !isSlow && seen.size < seen.add(catches.split(" ")[0]).size;
+  });
+}
+
+/** The first fault for each test and rule, unless it takes seconds. tests/slow has the others. */
+export const QUICK_ROWS = quickRows();
+
+/** Runs the suite under each row's fault, and checks that it fails what the row names, in words. */
+export async function checkRows(t: Deno.TestContext, given: Row[]) {
+  const rows = [...given];
+  const limit = pLimit(16);
+  // A test that waits in vain for a notification takes longest, so those start first.
+  const waits = ({ fault }: Row) => Number(/push-/.test(fault.catches));
+  const run = ({ fault, bridged }: Row) =>
+    limit(entriesUnder, fault, bridged)
+      .catch((error) => [{ id: "", outcome: "", race: false, words: `${error}` }]);
+  const runs = rows.sort((a, b) => waits(b) - waits(a)).map(async (row) => {
+    const entries = await run(row);
+    // On a busy machine a task may end before a test can act on it. That says nothing of the test.
+    return entries.some(({ race }) => race) ? await run(row) : entries;
+  });
+  for (const [index, { name, fault: { catches } }] of rows.entries()) {
+    await t.step(name, async () => {
+      const entries = await runs[index];
+      const told = entries.map(({ id, outcome, words }) => `${outcome} ${id}: ${words}`).join(
+        "\n",
+      );
+      if (Deno.env.has("SHOW")) console.log(told);
+      for (const id of catches.split(" ")) {
+        const caught = entries.some((it) => it.id === id && it.outcome === "fail");
+        assert.ok(caught, `${id} did not fail:\n${told}`);
+      }
+      assert.doesNotMatch(told, /{{|\$\.|"(exists|absent|one_of|matches)"/);
+    });
+  }
+}

@@ -192,6 +192,13 @@ export const STREAM_FAULTS: Faults = {
     setup: "slow",
     keep: (it) => !isCanceled(it),
   },
+  "a subscription stalls at a cancellation": {
+    catches: "subscribe-canceled",
+    ...subscribe,
+    setup: "slow",
+    keep: (it) => !isCanceled(it),
+    hang: true,
+  },
   "a subscriber to a waiting task is not told of a cancellation": {
     catches: "subscribe-canceled",
     ...subscribe,
