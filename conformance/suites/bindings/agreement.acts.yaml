@@ -6,7 +6,7 @@ suites:
     tags: [bindings]
     tests:
       - id: bindings-task
-        name: Another binding gives the same task
+        name: Two bindings give the same task
         spec_ref: A2A §5.1
         v03: { spec_ref: §3.4.1 }
         requirements: [bindings-equivalent]
@@ -17,11 +17,10 @@ suites:
         before_failing:
           - operation: get_task
             params: { id: "{{ended-task.task.id}}" }
-            skip_if: {
-              reason: the task was purged,
-              race: true,
-              error: { stands_for: "{{NOT_FOUND}}" },
-            }
+            skip_if:
+              reason: the task was purged
+              race: true
+              error: { stands_for: "{{NOT_FOUND}}" }
         steps:
           - assertion:
               source: "{{ended-task.task}}"
@@ -50,7 +49,7 @@ suites:
                 {{here.outcome.artifacts[*].parts[*].text}} here
 
       - id: bindings-operations
-        name: Another binding lists tasks too
+        name: ListTasks works on every binding if it works on one
         spec_ref: A2A §5.1
         requirements: [bindings-same-operations]
         sends: ListTasks on the next binding, since it works on this one
@@ -63,7 +62,7 @@ suites:
             params: { contextId: "{{listing-works.contextId}}", pageSize: 1, historyLength: 0 }
 
       - id: bindings-errors
-        name: Another binding gives the same error
+        name: Two bindings give the same error for the same call
         spec_ref: A2A §5.1
         requirements: [bindings-same-errors]
         sends: CancelTask for an unknown task, on this binding and on the next

@@ -7,7 +7,7 @@ suites:
     tags: [bindings]
     tests:
       - id: jsonrpc-error-info
-        name: An A2A error is refined by an ErrorInfo
+        name: An A2A error on JSON-RPC is named by an ErrorInfo
         level: should
         spec_ref: A2A §9.5
         requirements: [error-details-well-known]

@@ -6,7 +6,7 @@ suites:
     tags: [bindings]
     tests:
       - id: jsonrpc-ids
-        name: A request's id comes back as it was, be it text or zero
+        name: A response has its request's id, even if that is text or 0
         spec_ref: A2A §9.3
         v03: { spec_ref: §6.11.2 }
         requirements: [jsonrpc-format, utf-8]
@@ -36,7 +36,7 @@ suites:
             expect: { body: { id: 0 } }
 
       - id: jsonrpc-stream-ids
-        name: A stream's events have their request's id, be it text or zero
+        name: A stream's events have their request's id, even if that is text or 0
         spec_ref: A2A §9.3, §9.4.6
         requirements: [jsonrpc-format]
         tags: [streams]
@@ -57,7 +57,7 @@ suites:
                 jsonrpc: "2.0"
                 id: 0
                 method: SubscribeToTask
-                params: { id: "{{spare-task.task.id}}", tenant: "{{tenant}}" }
+                params: { id: "{{spare-task.id}}", tenant: "{{tenant}}" }
             skip_if:
               reason: the task ended before it could be subscribed to
               race: true
@@ -115,7 +115,7 @@ suites:
         sends: >-
           a request with no method, and one with "jsonrpc": "1.0"
         wants: InvalidRequestError
-        fix: Use -32600 for a bad envelope, and keep -32602 for bad params.
+        fix: Use -32600 for a bad envelope, and -32602 only for bad params.
         fixtures: *names
         steps:
           - credentials: own

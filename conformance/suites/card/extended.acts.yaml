@@ -29,7 +29,7 @@ suites:
                 - error: { stands_for: { contains: ExtendedAgentCardNotConfiguredError } }
 
       - id: extended-card-guarded
-        name: The extended card is not given to a stranger
+        name: The extended card is not given to a caller with no credentials
         spec_ref: A2A §13.3
         # In the proto of 0.3, the same method gives the public card.
         v03: { spec_ref: §7.10, transport: [jsonrpc] }

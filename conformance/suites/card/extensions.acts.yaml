@@ -25,7 +25,7 @@ suites:
             expect_error: { error_type: ExtensionSupportRequiredError }
 
       - id: extension-version
-        name: A later version of a required extension is not taken for the declared one
+        name: Another version of a required extension is not accepted in its place
         spec_ref: A2A §4.6.3
         requirements: [extension-no-fallback]
         sends: SendMessage that asks for another version of the required extension

@@ -98,7 +98,7 @@ suites:
         v03: { spec_ref: §5.5.4 }
         sends: a GET for the agent card
         wants: a different id for each skill
-        fix: Rename one of the skills.
+        fix: Give each skill an id of its own.
         steps:
           - assertion:
               source: "{{card.skills[*].id}}"

@@ -73,7 +73,7 @@ suites:
               message: other characters in their place, as a wrong encoding leaves them
 
       - id: send-history-faithful
-        name: Our message keeps its id and its role in the history
+        name: The client's message keeps its id and its role in the history
         spec_ref: A2A §4.1.4, §4.1.5
         v03: { spec_ref: §6.4 }
         requirements: [data-model]
@@ -108,7 +108,7 @@ suites:
 
       # An agent may redact what it stores, or keep a file elsewhere, so this only warns.
       - id: send-history-text
-        name: Our message keeps its text, parts and metadata in the history
+        name: The client's message keeps its text, parts and metadata in the history
         level: should
         spec_ref: A2A §4.1.4, §4.1.6
         v03: { spec_ref: "§6.4, §6.5" }

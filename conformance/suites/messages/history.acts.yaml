@@ -6,7 +6,7 @@ suites:
     tags: [messages, ids]
     tests:
       - id: history-ids
-        name: Our first message is stored under its own task and context
+        name: The client's first message is stored under its own task and context
         spec_ref: A2A §3.4.3, §4.1.4
         v03: &only-described { spec_ref: "§6.1, §6.4", level: should }
         requirements: [data-model]
@@ -41,7 +41,7 @@ suites:
                 {{separate-task.task.id}} in {{separate-task.task.contextId}}
 
       - id: history-answer-ids
-        name: Our answer to a question is stored under its own task and context
+        name: The client's answer to a question is stored under its own task and context
         spec_ref: A2A §3.4.3, §4.1.4
         v03: *only-described
         requirements: [context-inferred]

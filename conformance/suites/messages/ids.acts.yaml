@@ -229,7 +229,7 @@ suites:
         name: A message whose context is not its task's is refused
         spec_ref: A2A §3.4.3
         requirements: [context-mismatch]
-        covers: [rule/ids-agree]
+        covers: [stream-hang-up, rule/ids-agree]
         sends: SendMessage with the id of a task, and the id of another context
         wants: an error
         fix: Compare the message's contextId with its task's before taking the message.

@@ -26,7 +26,7 @@ suites:
                   - { message: { type: object }, task: { absent: true } }
 
       - id: send-implemented
-        name: The interface has SendMessage
+        name: SendMessage is implemented at the URL on the card
         spec_ref: A2A §3.1, §8.3.1
         v03: { spec_ref: "§5.6.1, §11.1.2" }
         requirements: [send-result, card-accurate]
@@ -44,7 +44,7 @@ suites:
                   - error: { code: { not: { one_of: [-32601, 404, 405, 501, UNIMPLEMENTED] } } }
 
       - id: send-accepted
-        name: A message that the agent streams an answer to is also accepted by SendMessage
+        name: SendMessage accepts a message that SendStreamingMessage accepts
         spec_ref: A2A §3.1.1
         v03: { spec_ref: "§7.1, §11.1.2" }
         requirements: [send-result]
@@ -173,7 +173,7 @@ suites:
               message: *status-messages
 
       - id: send-immediately-found
-        name: A send that does not wait is accepted, and GetTask finds its task
+        name: A non-blocking send is accepted, and GetTask finds its task
         spec_ref: A2A §3.2.2
         v03: { spec_ref: "§7.1, §7.3" }
         requirements: [send-immediately]
@@ -188,7 +188,7 @@ suites:
       # An agent that makes its task only when the work is done may lawfully return a finished one,
       # so this fails only if the stream shows that the task is made early.
       - id: send-immediately
-        name: A send that is told not to wait does not wait for the work
+        name: A non-blocking send returns while its task is still running
         spec_ref: A2A §3.2.2
         v03: { spec_ref: §7.1.1, level: should } # Only a comment in the proto says so.
         requirements: [send-immediately]
@@ -232,7 +232,7 @@ suites:
         requirements: [results-as-artifacts]
         sends: SendMessage with the prompt, and GetTask once the task has completed
         wants: at least one artifact
-        fix: Return the task's output as an artifact, and keep messages for talking to the client.
+        fix: Return the task's output as an artifact. Use messages only for questions and progress.
         fixtures: [ended-task]
         steps:
           - assertion:

@@ -66,11 +66,10 @@ suites:
         before_failing: &unless-purged
           - operation: get_task
             params: { id: "{{disposable-ended-task.task.id}}" }
-            skip_if: {
-              reason: the task was purged,
-              race: true,
-              error: { stands_for: "{{NOT_FOUND}}" },
-            }
+            skip_if:
+              reason: the task was purged
+              race: true
+              error: { stands_for: "{{NOT_FOUND}}" }
         steps:
           - assertion:
               source: "{{ended-task-send.answer}}"

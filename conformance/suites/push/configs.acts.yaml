@@ -21,11 +21,10 @@ suites:
         before_failing: &unless-purged
           - operation: get_task
             params: { id: "{{settled.id}}" }
-            skip_if: {
-              reason: the task was purged,
-              race: true,
-              error: { stands_for: "{{NOT_FOUND}}" },
-            }
+            skip_if:
+              reason: the task was purged
+              race: true
+              error: { stands_for: "{{NOT_FOUND}}" }
         steps:
           - assertion:
               source: ["{{config-creation.answer}}", "{{settled.task.status.state}}"]
@@ -33,10 +32,7 @@ suites:
                 not:
                   any_of:
                     - [{ status: 403 }]
-                    # On JSON-RPC an agent forbids something with a code of its own (A2A §3.3.2).
-                    - - error:
-                          error_type: { absent: true }
-                          code: { type: number, gte: -32099, lte: -32000 }
+                    - [{ error: { error_type: { absent: true }, code: "{{OWN_CODE}}" } }]
                     - [{ error: { stands_for: "{{OPTIONAL_METHOD_MISSING}}" } }]
                     - - error:
                           code: "{{INVALID}}"
@@ -168,7 +164,7 @@ suites:
           - { <<: *missing, version: "0.3", expect_error: {} }
 
       - id: push-other-task
-        name: A config belongs to its own task alone
+        name: A config cannot be read through another task
         spec_ref: A2A §3.1.8, §3.1.9
         v03: { spec_ref: "§7.6, §7.7" }
         requirements: [push-get-missing, push-list]

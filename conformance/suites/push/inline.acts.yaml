@@ -105,7 +105,7 @@ suites:
         tags: [cancel]
         sends: SendMessage with a webhook, and then CancelTask
         wants: a notification of the cancelled state
-        fix: Notify of a cancellation like any other change of status.
+        fix: Send a notification for a cancellation, as for any other change of status.
         fixtures: [inline-webhook-changed, task-to-cancel, cancellation]
         steps:
           - assertion:

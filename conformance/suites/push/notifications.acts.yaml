@@ -59,7 +59,7 @@ suites:
         ]
         sends: a webhook for a task, which then ended or stopped to wait
         wants: a notification with that state
-        fix: Notify of the last status too, before deleting the task's configs.
+        fix: Send a notification for the last status before deleting the task's configs.
         fixtures: *changed
         steps:
           - *moved

@@ -22,9 +22,8 @@ suites:
             params: &no-such { taskId: "{{unknown-task.id}}", id: "{{config-id.id}}" }
             expect: &unknown
               any_of:
-                - error: {
-                    stands_for: { any_of: ["{{NOT_FOUND}}", "{{OPTIONAL_METHOD_MISSING}}"] },
-                  }
+                - error: &not-found
+                    stands_for: { any_of: ["{{NOT_FOUND}}", "{{OPTIONAL_METHOD_MISSING}}"] }
           - {
               operation: list_push_configs,
               params: { taskId: "{{unknown-task.id}}" },
@@ -36,18 +35,13 @@ suites:
             params: { taskId: "{{unknown-task.id}}", url: "{{webhookUrl}}" }
             expect:
               any_of:
-                - error: {
-                    stands_for: { any_of: ["{{NOT_FOUND}}", "{{OPTIONAL_METHOD_MISSING}}"] },
-                  }
+                - error: *not-found
                 - error: { code: "{{INVALID}}" }
-                - error: {
-                    error_type: { absent: true },
-                    code: { type: number, gte: -32099, lte: -32000 },
-                  }
+                - error: { error_type: { absent: true }, code: "{{OWN_CODE}}" }
                 - status: 403
 
       - id: push-bad-url
-        name: A config whose URL is not one is refused
+        name: A config with an invalid URL is refused
         level: should
         spec_ref: A2A §13.2
         v03: { spec_ref: §10.2 }

@@ -54,7 +54,7 @@ suites:
             expect_error: {}
 
       - id: auth-list
-        name: A stranger cannot list tasks
+        name: A caller with no credentials cannot list tasks
         spec_ref: A2A §7.4, §13.1
         requirements: [credentials-rejected]
         sends: ListTasks with no credentials, and with wrong ones
@@ -70,7 +70,7 @@ suites:
           - { <<: *list, credentials: invalid }
 
       - id: auth-cancel
-        name: A stranger cannot cancel a task
+        name: A caller with no credentials cannot cancel a task
         spec_ref: A2A §7.4, §13.1
         v03: *authenticates
         requirements: [credentials-rejected]
@@ -83,18 +83,14 @@ suites:
             operation: cancel_task
             credentials: none
             params: { id: "{{ended-task.task.id}}" }
-            # An error that says that the task has ended shows that the caller was let in.
             expect: &kept-out
               any_of:
                 - status: { one_of: [401, 403] }
                 - error: { message: "{{DENIED}}" }
-                - error:
-                    code: { not: { one_of: [409, FAILED_PRECONDITION] } }
-                    error_type:
-                      not: { one_of: [TaskNotCancelableError, UnsupportedOperationError] }
+                - error: { code: { not: "{{ENDED_CODE}}" }, error_type: { not: "{{ENDED_ERROR}}" } }
 
       - id: auth-subscribe
-        name: A stranger cannot subscribe to a task
+        name: A caller with no credentials cannot subscribe to a task
         spec_ref: A2A §7.4, §13.1
         v03: *authenticates
         requirements: [credentials-rejected]
@@ -107,7 +103,7 @@ suites:
           - { <<: *stranger, operation: subscribe_to_task }
 
       - id: auth-push
-        name: A stranger cannot read, add or delete a task's webhooks
+        name: A caller with no credentials cannot read, add or delete a task's webhooks
         spec_ref: A2A §7.4, §13.1
         v03: *authenticates
         requirements: [credentials-rejected]
@@ -134,7 +130,7 @@ suites:
             }
 
       - id: auth-status
-        name: A rejection has the binding's code for it
+        name: Bad credentials get HTTP 401, or UNAUTHENTICATED on gRPC
         level: should
         spec_ref: A2A §7.4
         v03: *authenticates
@@ -165,7 +161,7 @@ suites:
               message: no WWW-Authenticate header
 
       - id: auth-bindings
-        name: Another binding rejects a stranger too
+        name: Every binding rejects a caller with no credentials
         spec_ref: A2A §5.1
         v03: { spec_ref: §3.4.1 }
         requirements: [bindings-same-auth]

@@ -89,25 +89,14 @@ suites:
         fix: *scope
         fixtures: [unauthenticated-calls, settled]
         steps:
-          - {
-              operation: cancel_task,
-              credentials: other,
-              params: *ours,
-              expect: &kept-out {
-                any_of: [
-                  { status: { one_of: [401, 403] } },
-                  { error: { message: "{{DENIED}}" } },
-                  {
-                    error: {
-                      code: { not: { one_of: [409, FAILED_PRECONDITION] } },
-                      error_type: {
-                        not: { one_of: [TaskNotCancelableError, UnsupportedOperationError] },
-                      },
-                    },
-                  },
-                ],
-              },
-            }
+          - operation: cancel_task
+            credentials: other
+            params: *ours
+            expect: &kept-out
+              any_of:
+                - status: { one_of: [401, 403] }
+                - error: { message: "{{DENIED}}" }
+                - error: { code: { not: "{{ENDED_CODE}}" }, error_type: { not: "{{ENDED_ERROR}}" } }
 
       - id: isolation-subscribe
         name: Another caller cannot subscribe to our task

@@ -168,13 +168,13 @@ suites:
           - *same-content
 
       - id: stream-answer
-        name: A streamed answer to a question continues its task to the next stop
+        name: A streamed answer to a question continues the task until it ends or waits again
         spec_ref: A2A §3.1.2, §3.4.3
         v03: { spec_ref: §7.2 }
         requirements: [stream-closes, context-inferred]
         covers: [rule/stream-cut]
         sends: SendStreamingMessage that answers a task's question, and then GetTask
-        wants: that task's updates and artifacts up to its next stop, as GetTask then gives them
+        wants: that task's updates and artifacts until it ends or waits, as GetTask then gives them
         fix: Continue the task that the message names, and stream it as a first message is streamed.
         fixtures: [streamed-task, streamed-answer]
         before_failing:

@@ -91,7 +91,7 @@ suites:
               message: a stream that began with {{streamed-send.answer.events[0]}}
 
       - id: stream-message
-        name: A stream of a Message holds just that, and closes
+        name: A stream that begins with a Message has no other event, and closes
         spec_ref: A2A §3.1.2
         v03: { spec_ref: §7.2, level: should }
         requirements: [stream-message-only]
@@ -131,7 +131,7 @@ suites:
               message: the timestamps {{task-events.events[*].statusUpdate.status.timestamp}}
 
       - id: stream-no-repeats
-        name: After the Task come updates, and the task ends once
+        name: A stream repeats neither its Task nor its terminal status
         spec_ref: A2A §3.1.2, §11.7
         requirements: [stream-begins-with-task, stream-closes]
         sends: SendStreamingMessage with the prompt
@@ -150,7 +150,7 @@ suites:
               message: the status updates {{task-events.events[*].statusUpdate.status.state}}
 
       - id: stream-complete
-        name: A stream lasts until its task has ended or waits
+        name: A stream stays open until its task ends or waits for the client
         spec_ref: A2A §3.1.2, §11.7
         v03:
           spec_ref: §7.2, §7.2.2

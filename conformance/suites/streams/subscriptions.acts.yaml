@@ -69,7 +69,7 @@ suites:
               message: a Task without the question that GetTask gave in its status
 
       - id: subscribe-broadcast
-        name: Each subscriber follows the task to its next stop, though another has left
+        name: Subscribers still get the task's updates after another subscriber leaves
         spec_ref: A2A §3.1.6, §3.5.2
         v03: { spec_ref: §7.9, level: should }
         requirements: [streams-broadcast, streams-independent]
@@ -191,35 +191,19 @@ suites:
         requirements: [subscribe-closes, streams-broadcast]
         covers: [rule/stream-cut]
         sends: SubscribeToTask, and then CancelTask for the same task
-        wants: the cancelled status as the stream's last event
+        wants: the cancelled status, and then the end of the stream
         fix: Publish a cancellation to subscribers like any other change of status.
         preconditions: &streaming { capabilities: { streaming: true } }
-        fixtures: [spare-task, last-wrong-context, cancelled-stream-end]
+        fixtures: [cancelled-stream-end, watched-cancellation]
         steps:
           - assertion:
-              source: "{{last-wrong-context.answer}}"
-              match: "{{REFUSED}}"
-              or_skip: the task took a message that it should have refused
-              hint: "{{NEEDS_OTHER_FIX}}"
-          - id: watch
-            operation: subscribe_to_task
-            params: &spare { id: "{{spare-task.task.id}}" }
-            background: true
-            skip_if:
-              - &gone { reason: the task ended before it could be cancelled, race: true, error: {} }
-            expect_stream: { min_count: 1 }
-          - operation: cancel_task
-            params: *spare
-            skip_if: &not-canceled
-              - *gone
-              - reason: the task was not cancelled at once
-                race: true
-                body: { status: { state: { not: TASK_STATE_CANCELED } } }
-          - { operation: get_task, params: *spare, skip_if: *not-canceled }
-        assertions:
-          - source: "{{watch.events}}"
-            stream: { final_event: { status: { state: "{{cancelled-stream-end.lastState}}" } } }
-            message: a stream whose last event was {{watch.events[-1]}}
+              source: "{{watched-cancellation.answer.events}}"
+              stream: { final_event: { status: { state: "{{cancelled-stream-end.lastState}}" } } }
+              message: a stream whose last event was {{watched-cancellation.answer.events[-1]}}
+          - assertion:
+              source: "{{watched-cancellation.answer}}"
+              match: { closed: true }
+              message: a stream that stayed open after the cancellation
 
       - id: subscribe-ended
         name: A subscription to a task that has ended gets UnsupportedOperationError
@@ -233,11 +217,10 @@ suites:
         before_failing:
           - operation: get_task
             params: { id: "{{ended-task.task.id}}" }
-            skip_if: {
-              reason: the task was purged,
-              race: true,
-              error: { stands_for: "{{NOT_FOUND}}" },
-            }
+            skip_if:
+              reason: the task was purged
+              race: true
+              error: { stands_for: "{{NOT_FOUND}}" }
         steps:
           - operation: subscribe_to_task
             params: { id: "{{ended-task.task.id}}" }

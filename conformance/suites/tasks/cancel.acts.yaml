@@ -62,7 +62,7 @@ suites:
               none: { path: error.code, match: "{{INTERNAL}}" }
 
       - id: cancel-sticks
-        name: A task stays in the state in which CancelTask ended it
+        name: GetTask gives the same state as CancelTask did
         spec_ref: A2A §3.1.5
         v03: { spec_ref: "§6.1, §7.4" }
         covers: [cancel-waiting, cancel-lasts]
@@ -164,7 +164,7 @@ suites:
               message: "{{task-to-cancel.task.status.timestamp}}, the time of the status before"
 
       - id: cancel-waiting
-        name: A waiting task whose cancellation is accepted gets cancelled
+        name: A waiting task is cancelled if CancelTask succeeds
         spec_ref: A2A §3.1.5
         v03: { spec_ref: §7.4 }
         covers: [cancel-at-once]
@@ -190,7 +190,7 @@ suites:
             expect: { body: { status: { state: TASK_STATE_CANCELED } } }
 
       - id: cancel-at-once
-        name: A cancellation that is accepted shows in the task that is returned
+        name: CancelTask returns the task only once it has ended
         level: should
         spec_ref: A2A §3.1.5
         v03: { spec_ref: §7.4 }
@@ -238,17 +238,13 @@ suites:
         wants: TaskNotCancelableError, and the task as it was
         fix: Check the task's state before cancelling it. A task that has ended never changes.
         fixtures: [ended-task]
-        before_failing: [
-          {
-            operation: get_task,
-            params: { id: "{{ended-task.task.id}}" },
-            skip_if: {
-              reason: the task was purged,
-              race: true,
-              error: { stands_for: "{{NOT_FOUND}}" },
-            },
-          },
-        ]
+        before_failing:
+          - operation: get_task
+            params: { id: "{{ended-task.task.id}}" }
+            skip_if:
+              reason: the task was purged
+              race: true
+              error: { stands_for: "{{NOT_FOUND}}" }
         steps:
           - assertion:
               source: "{{ended-task.task.status.state}}"

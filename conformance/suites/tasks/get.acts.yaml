@@ -30,7 +30,7 @@ suites:
                 contextId: "{{reply.response.task.contextId}}"
 
       - id: get-ended
-        name: GetTask gives the state and the artifacts with which a send left its task
+        name: GetTask gives the same state and artifacts as the send did
         spec_ref: A2A §3.1.3, §4.1.3
         v03: { spec_ref: "§6.1, §7.3" }
         requirements: [send-latest]
@@ -111,14 +111,14 @@ suites:
 
       # §3.3.2 lets an agent refuse an id of the wrong form, and only the agent knows the form.
       - id: get-unknown-form
-        name: An unknown id of the agent's own form is not refused as malformed
+        name: A well-formed task id that is unknown is not refused as malformed
         level: should
         spec_ref: A2A §3.3.2
         v03: { spec_ref: §8.2 }
         requirements: [not-found]
         sends: GetTask with an id that differs from a real one only in its last digits
         wants: TaskNotFoundError
-        fix: Keep the validation error for ids that no task could have.
+        fix: Answer TaskNotFoundError for a well-formed id. Refuse only malformed ids as invalid.
         fixtures: [settled]
         steps:
           - operation: get_task
@@ -142,11 +142,10 @@ suites:
         before_failing: &unless-purged
           - operation: get_task
             params: { id: "{{ended-task.task.id}}" }
-            skip_if: {
-              reason: the task was purged,
-              race: true,
-              error: { stands_for: "{{NOT_FOUND}}" },
-            }
+            skip_if:
+              reason: the task was purged
+              race: true
+              error: { stands_for: "{{NOT_FOUND}}" }
         steps:
           - operation: get_task
             description: "GetTask with historyLength: 0"
@@ -215,7 +214,7 @@ suites:
                 {{ended-task.task.history[*].messageId}}
 
       - id: get-timestamp
-        name: A status keeps the time at which it was recorded
+        name: Reading a task does not change its status timestamp
         spec_ref: A2A §4.1.2
         v03: { spec_ref: §6.2 }
         requirements: [data-model]

@@ -1,4 +1,4 @@
-# Which tasks a list holds, in which order and on which pages.
+# Which tasks a list holds.
 acts_version: "1.0"
 spec_version: "1.0"
 suites:

@@ -14,11 +14,10 @@ suites:
               id: first-now
               operation: get_task
               params: { id: "{{three-tasks.tasks[0].id}}" }
-              skip_if: {
-                reason: the task was purged,
-                race: true,
-                error: { stands_for: "{{NOT_FOUND}}" },
-              }
+              skip_if:
+                reason: the task was purged
+                race: true
+                error: { stands_for: "{{NOT_FOUND}}" }
             - { <<: *read-again, id: second-now, params: { id: "{{three-tasks.tasks[1].id}}" } }
             - { <<: *read-again, id: third-now, params: { id: "{{three-tasks.tasks[2].id}}" } }
             - assertion:
@@ -127,7 +126,7 @@ suites:
 
       - <<: *on-three-tasks
         id: list-pages-agree
-        name: Later pages are written as the first one is
+        name: totalSize, historyLength and includeArtifacts work on every page
         spec_ref: A2A §3.1.4, §3.2.4
         requirements: [list-cursor, history-length, list-artifacts-omitted]
         sends: "ListTasks with pageSize: 1 and historyLength: 0, following every page"
@@ -166,7 +165,7 @@ suites:
       # An empty page at the end could be called the final page, so this only warns.
       - <<: *on-three-tasks
         id: list-full-page
-        name: A page that ends with the last task has no token
+        name: The page with the last task has an empty nextPageToken
         level: should
         spec_ref: A2A §3.1.4
         requirements: [list-last-page]

@@ -55,11 +55,10 @@ suites:
         before_failing:
           - operation: get_task
             params: { id: "{{ended-task.task.id}}" }
-            skip_if: {
-              reason: the task was purged,
-              race: true,
-              error: { stands_for: "{{NOT_FOUND}}" },
-            }
+            skip_if:
+              reason: the task was purged
+              race: true
+              error: { stands_for: "{{NOT_FOUND}}" }
         steps:
           - operation: get_task
             params: { id: "{{unknown-task.id}}" }

@@ -35,7 +35,7 @@ suites:
               message: "{{v03-list.answer.response}}"
 
       - id: auth-list-v03
-        name: A stranger cannot list our tasks
+        name: A caller with no credentials cannot list our tasks
         version: "0.3"
         spec_ref: A2A 0.3 §4.4
         requirements: [credentials-rejected]

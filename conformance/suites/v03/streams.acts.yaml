@@ -31,7 +31,7 @@ suites:
               message: a last update that was not marked final
 
       - id: resubscribe-running
-        name: A resubscription follows a running task to its next stop
+        name: A resubscription follows a running task until it ends or waits
         version: "0.3"
         spec_ref: A2A 0.3 §7.9
         requirements: [resubscribe, stream-final]
