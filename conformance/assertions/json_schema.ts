@@ -11,6 +11,7 @@ import {
   draftOf,
   KEYWORD_TYPES,
   subschemas,
+  tidyIdentifiers,
 } from "./schema_keywords.ts";
 
 /** A schema that has no fault. */
@@ -25,20 +26,40 @@ function plainJson(value: unknown): unknown {
   return JSON.parse(JSON.stringify(value));
 }
 
+/**
+ * A pattern that is valid with the `u` flag, which the validator uses. Elsewhere any punctuation
+ * may be escaped, as in `\-`, and `[\w-.]` holds a hyphen.
+ *
+ * @throws {SyntaxError} If it is not a regular expression.
+ */
+function unicodePattern(pattern: string): string {
+  const source = pattern.replace(/\\([dsw])-|\\(.)/gis, (whole, set, char) => {
+    if (set) return `\\${set}\\x2d`;
+    return /[ !"#%&',:;<=>@_`~-]/.test(char) ? `\\x${char.charCodeAt(0).toString(16)}` : whole;
+  });
+  return new RegExp(source, "u").source;
+}
+
 /** @throws {Error} If the schema has a mistake. */
 function compile(written: JsonObject): Compiled {
-  const draft = draftOf(written.$schema);
+  // TypeBox names no draft, and writes a tuple in the older way.
+  const hasOldTuple = subschemas(written).some((each) => "additionalItems" in each);
+  const draft = hasOldTuple && !written.$schema ? "2019-09" : draftOf(written.$schema);
   if (!draft) throw new Error(`"$schema" names no known draft: ${written.$schema}`);
   checkKeywords(written, draft);
   const schema = plainJson(written) as JsonObject;
-  // The validator knows only some of the ways to name a draft.
-  delete schema.$schema;
+  tidyIdentifiers(schema, draft);
+  for (const each of subschemas(schema)) {
+    if (each.pattern) each.pattern = unicodePattern(String(each.pattern));
+    each.patternProperties &&= Object.fromEntries(
+      Object.entries(members(each.patternProperties))
+        .map(([pattern, inner]) => [unicodePattern(pattern), inner]),
+    );
+  }
   const validator = new Validator(schema as Schema, { defaultDraft: draft });
   const targetOf = (part: JsonObject): unknown =>
     part.$ref === undefined ? true : validator.resolve(String(part.$ref), part as Schema);
   for (const each of subschemas(schema)) {
-    const patterns = [each.pattern, ...Object.keys(members(each.patternProperties))];
-    for (const pattern of patterns) new RegExp(String(pattern ?? ""), "u");
     if (targetOf(each) === undefined) throw new Error(`"$ref" names nothing: ${each.$ref}`);
   }
 
@@ -125,15 +146,21 @@ export function fitsSchema(value: unknown, schema: JsonObject): boolean | undefi
 /** The innermost place where a value breaks a schema, and how. */
 export function findViolation(value: unknown, schema: JsonObject): { path: Path; reason: string } {
   const { errors } = (compileOnce(schema) as Compiled).validator.validate(plainJson(value));
-  // For a `false` schema, the error before it has the clearer words.
-  const worded = errors.filter(({ keyword }) => keyword !== "false")
+  // For a `false` schema, the error before it has the clearer words. A choice with another
+  // constant, such as another `kind`, is not the one that the value was meant to fit.
+  const worded = errors
+    .filter(({ keyword, keywordLocation }) =>
+      keyword !== "false" && !(keyword === "const" && /\/(any|one)Of\//.test(keywordLocation))
+    )
     .map((each) => ({ ...each, keys: each.instanceLocation.split("/").slice(1) }));
   const { keys, instanceLocation, error } = worded
     .reduce((a, b) => b.keys.length >= a.keys.length ? b : a);
   // The last error at that place may be about only one of several choices.
-  const choice = worded.find((each) =>
-    each.instanceLocation === instanceLocation && /^(any|one)Of$/.test(each.keyword)
-  );
+  const here = worded.filter((each) => each.instanceLocation === instanceLocation);
+  const reasons = here.some(({ keyword }) => /^(any|one)Of$/.test(keyword))
+    ? here.filter(({ keyword }) => !/^(\$ref|allOf|properties)$/.test(keyword))
+      .map((each) => each.error)
+    : [error];
   let parent = value;
   const path = keys.map((escaped) => {
     const key = decodeURIComponent(escaped).replaceAll("~1", "/").replaceAll("~0", "~");
@@ -141,5 +168,5 @@ export function findViolation(value: unknown, schema: JsonObject): { path: Path;
     parent = isIndex ? elements(parent)[Number(key)] : members(parent)[key];
     return isIndex ? Number(key) : key;
   });
-  return { path, reason: choice?.error ?? error };
+  return { path, reason: [...new Set(reasons)].join(" ") };
 }

@@ -3,7 +3,7 @@
  * schema's draft lacks, so `requird` would check nothing. A schema's keywords are checked first.
  */
 
-import { isObject, members } from "../../lib/protocol/json.ts";
+import { isObject, jsonEquals, members } from "../../lib/protocol/json.ts";
 import { isNumeric } from "../../lib/protocol/large_integer.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
 import { suggest } from "../../lib/view/suggest.ts";
@@ -11,10 +11,18 @@ import { suggest } from "../../lib/view/suggest.ts";
 type Test = (value: unknown) => boolean;
 
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
-/** The formats that the validator checks, and those of OpenAPI, which only describe a value. */
+/** The formats that the validator checks. */
 const FORMATS = `date time date-time duration uri uri-reference iri iri-reference uri-template url
-  email idn-email hostname idn-hostname ipv4 ipv6 regex uuid json-pointer relative-json-pointer
-  int32 int64 float double byte binary password`.split(/\s+/);
+  email idn-email hostname idn-hostname ipv4 ipv6 regex uuid json-pointer relative-json-pointer`
+  .split(/\s+/);
+/** Formats of OpenAPI, Pydantic and Zod, which only describe a value. */
+const DESCRIPTIVE_FORMAT = new RegExp(
+  `^(${
+    String.raw`u?int\d* float double decimal fraction byte binary password base64(url)? uuid\d jwt
+  (file-|directory-)?path ipv(4|6|any)(address|network|interface) multi-host-uri name-email
+  json-string color phone`.replace(/\s+/g, "|")
+  })$`,
+);
 
 const isText: Test = (value) => typeof value === "string";
 const isSchema: Test = (value) => typeof value === "boolean" || isObject(value);
@@ -43,7 +51,7 @@ const KEYWORDS = new Map([
   ...NAMING,
   ...byKeyword([
     ["type", oneOrMore((value) => TYPES.includes(value as string))],
-    ["format", (value) => FORMATS.includes(value as string)],
+    ["format", isText],
     ["const", () => true],
     ["enum", Array.isArray],
     ["required", listOf(isText)],
@@ -57,7 +65,7 @@ const KEYWORDS = new Map([
 ]);
 /** The keywords that only describe. */
 const ANNOTATION =
-  /^(\$(schema|id|anchor|comment|vocabulary|\w+Anchor)|id|title|description|default|examples?|deprecated|readOnly|writeOnly|content\w+|discriminator|x-.*)$/;
+  /^(\$(schema|id|anchor|comment|vocabulary|\w+Anchor)|id|title|description|default|examples?|deprecated|readOnly|writeOnly|content\w+|discriminator|xml|externalDocs|x-.*)$/;
 
 /** The type of value that a keyword is about. It lets a value of any other type pass. */
 export const KEYWORD_TYPES: ReadonlyMap<string, string> = byKeyword([
@@ -91,6 +99,25 @@ export function draftOf(uri: unknown = "json-schema.org/schema"): Draft | undefi
   return DRAFTS.find((draft) => draft === version);
 }
 
+/** Whether a draft ignores the keywords beside a `$ref`. */
+export function hidesSiblings(draft?: Draft): boolean {
+  return draft === "4" || draft === "7";
+}
+
+/** Changes a schema so that the validator resolves its references as their author meant. */
+export function tidyIdentifiers(root: JsonObject, draft?: Draft): void {
+  const byId = new Map<unknown, JsonObject>();
+  for (const schema of subschemas(root)) {
+    // The validator knows only some of the ways to name a draft.
+    delete schema.$schema;
+    const isHidden = schema !== root && schema.$ref && hidesSiblings(draft);
+    // TypeBox writes a schema out, with its `$id`, wherever it is used.
+    const isRepeat = jsonEquals(byId.get(schema.$id), schema);
+    if (isHidden || isRepeat) delete schema[draft === "4" ? "id" : "$id"];
+    else if (schema.$id) byId.set(schema.$id, schema);
+  }
+}
+
 /** Whether a draft has a keyword, with an argument of this form. */
 function isInDraft(key: string, argument: unknown, draft: Draft): boolean {
   if (key.startsWith("exclusiveM")) return (typeof argument === "boolean") === (draft === "4");
@@ -101,12 +128,14 @@ function isInDraft(key: string, argument: unknown, draft: Draft): boolean {
 
 /** @throws {Error} If a keyword is unknown, has a wrong argument, or is of another draft. */
 export function checkKeywords(schema: JsonObject, draft: Draft): void {
+  for (const each of subschemas(schema)) checkFormat(each);
   for (const [key, argument] of subschemas(schema).flatMap(Object.entries)) {
     const fits = KEYWORDS.get(key);
     if (!fits && ANNOTATION.test(key)) continue;
     if (!fits) {
       const near = key === "nullable" ? "type: [..., 'null']" : suggest(key, KEYWORDS.keys());
-      throw new Error(`"${key}" is no keyword${near ? ` (did you mean "${near}"?)` : ""}`);
+      const advice = near ? `did you mean "${near}"?` : 'start a keyword of your own with "x-"';
+      throw new Error(`"${key}" is no keyword (${advice})`);
     }
     if (key === "type" && [argument].flat().includes(null)) {
       throw new Error('the type "null" needs its quotes');
@@ -118,6 +147,29 @@ export function checkKeywords(schema: JsonObject, draft: Draft): void {
       `this "${key}" is of draft ${right}, not ${draft} (name the draft in "$schema")`,
     );
   }
+}
+
+/** An unknown format checks nothing, unless a `pattern` beside it does the work, as in Zod's. */
+function checkFormat({ format, pattern }: JsonObject): void {
+  if (typeof format !== "string" || pattern !== undefined) return;
+  if (FORMATS.includes(format) || DESCRIPTIVE_FORMAT.test(format)) return;
+  const near = suggest(format, FORMATS);
+  const advice = near ? `did you mean "${near}"?` : 'remove it, or add a "pattern"';
+  throw new Error(`"format" cannot be "${format}" (${advice})`);
+}
+
+/** A copy of a schema, in which each schema directly inside it is replaced. */
+export function mapSubschemas(
+  schema: JsonObject,
+  replace: (inner: unknown) => unknown,
+): JsonObject {
+  const mapValues = (map: JsonObject, change: (value: unknown, key: string) => unknown) =>
+    Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+  return mapValues(schema, (value, key) => {
+    if (NAMING.has(key)) return isObject(value) ? mapValues(value, replace) : value;
+    if (!NESTING.has(key)) return value;
+    return Array.isArray(value) ? value.map(replace) : replace(value);
+  });
 }
 
 /** A schema and every schema inside it. */

@@ -1,15 +1,36 @@
 /** Reads the files that a `schema` assertion names, as in `{ $ref: order.schema.json }`. */
 
 import { resolve } from "node:path";
-import { A2ashError } from "../../lib/protocol/error.ts";
-import { elements, isObject, members, parseJson } from "../../lib/protocol/json.ts";
+import { pathToFileURL } from "node:url";
+import { type Schema, Validator } from "../../lib/deps/json_schema.ts";
+import { messageOf } from "../../lib/protocol/error.ts";
+import { isObject, parseJson } from "../../lib/protocol/json.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
 import { fileError } from "../../lib/store/read.ts";
-import { draftOf, subschemas } from "../assertions/schema_keywords.ts";
+import {
+  draftOf,
+  hidesSiblings,
+  mapSubschemas,
+  subschemas,
+  tidyIdentifiers,
+} from "../assertions/schema_keywords.ts";
 import { escapeReferences } from "../assertions/variables.ts";
 import { besideScenario } from "./files.ts";
 import type { Complain } from "./mistake.ts";
 import { type Location, parseSource } from "./source.ts";
+
+/** A schema, or a file with schemas in it, such as an OpenAPI document. */
+interface Document {
+  root: JsonObject;
+  place: Location;
+  /** Finds what a `$ref` names in this document. */
+  index: Validator;
+  /** Whether its draft ignores what is beside a `$ref`. */
+  isOldDraft: boolean;
+}
+
+/** The keywords that serve only to resolve a `$ref`. */
+const FOR_REFERENCES = ["$ref", "$id", "id", "$anchor", "$schema", "$defs", "definitions"];
 
 /** Whether a schema has a `$ref` to a file. */
 export function namesFiles(schema: unknown): schema is JsonObject {
@@ -17,65 +38,82 @@ export function namesFiles(schema: unknown): schema is JsonObject {
 }
 
 /**
- * A copy of a schema that needs no file: each file that it refers to is put under its `$defs`. A
- * path is relative to the file that holds it. If a file cannot be read, that is reported.
+ * A copy of a schema that needs no file: each schema that it refers to is put under its `$defs`. A
+ * path is relative to the file that holds it. If a reference cannot be followed, that is reported.
  */
 export function withSchemaFiles(
   written: JsonObject,
   place: Location,
   complain: Complain,
 ): JsonObject | undefined {
-  const root = parseJson(JSON.stringify(written)) as JsonObject;
-  const definitions: JsonObject = {};
-  /** The name under `$defs` of each file that has been read. */
-  const names = new Map<string, string>();
+  const files = new Map<string, Document>();
+  /** The name under `$defs` of each schema that a `$ref` names. */
+  const names = new Map<unknown, string>();
+  const $defs: JsonObject = {};
+  let { $schema } = written;
 
-  /**
-   * Points each `$ref` of a document, which is at `pointer` in the root, to a place in the root.
-   * `ownId` and `dialect` are the document's `$id` and `$schema`.
-   */
-  function link(
-    schema: JsonObject,
-    pointer: string,
-    from: Location,
-    dialect: unknown,
-    ownId?: unknown,
-  ): void {
-    for (const each of subschemas(schema).filter(({ $ref }) => typeof $ref === "string")) {
-      const [file, fragment = ""] = String(each.$ref).split("#");
-      const isOwn = !file || file === String(ownId).split("#")[0];
-      const target = isOwn ? pointer : `/$defs/${add(besideScenario(file, from))}`;
-      // Any other fragment is the name of an `$anchor`, which is found wherever it is.
-      each.$ref = /^(\/|$)/.test(fragment) ? `#${target}${fragment}` : `#${fragment}`;
-      if (["4", "7"].includes(draftOf(dialect)!) || !Array.isArray(each.allOf ?? [])) continue;
-      // Another file may make the whole schema one of an old draft, which ignores what is beside a
-      // `$ref`.
-      each.allOf = [...elements(each.allOf), { $ref: each.$ref }];
-      delete each.$ref;
+  function open(path: string): Document {
+    if (!files.has(resolve(path))) {
+      const [parsed] = parseSource(path, readSchemaText(path), complain, () => false);
+      if (!isObject(parsed?.value)) throw new Error(`"${path}" holds no JSON Schema`);
+      $schema ??= parsed.value.$schema;
+      files.set(resolve(path), indexed(escaped(parsed.value), parsed.place));
     }
+    return files.get(resolve(path))!;
   }
 
-  function add(path: string): string {
-    const known = names.get(resolve(path));
-    if (known) return known;
-    const name = `file-${names.size + 1}`;
-    names.set(resolve(path), name);
-    const [document] = parseSource(path, readSchemaText(path), complain, () => false);
-    if (!isObject(document?.value)) throw new A2ashError("usage", `"${path}" holds no JSON Schema`);
-    const { $schema: dialect, $id, id, ...schema } = escaped(document.value);
-    if (dialect) root.$schema ??= dialect;
-    definitions[name] = schema;
-    link(schema, `/$defs/${name}`, document.place, dialect, $id ?? id);
-    return name;
+  /** Where in the copy the `$ref` of a schema leads. */
+  function follow(schema: JsonObject, document: Document): string {
+    const reference = String(schema.$ref);
+    const [path, fragment = ""] = reference.split("#");
+    let target = document.index.resolve(reference, schema as Schema);
+    if (target === undefined && path) {
+      document = open(besideScenario(path, document.place));
+      target = document.index.resolve(`#${fragment}`);
+    }
+    if (target === undefined) throw new Error(`"$ref" names nothing: ${reference}`);
+    if (!names.has(target)) {
+      const name = `schema-${names.size + 1}`;
+      names.set(target, name);
+      $defs[name] = copy(target, document);
+    }
+    return `#/$defs/${names.get(target)}`;
+  }
+
+  function copy(schema: unknown, document: Document): unknown {
+    if (!isObject(schema)) return schema;
+    if (schema.$dynamicRef ?? schema.$recursiveRef) {
+      throw new Error('Cannot follow "$dynamicRef" or "$recursiveRef" in a file: use "$ref"');
+    }
+    const link = schema.$ref !== undefined && { $ref: follow(schema, document) };
+    if (link && document.isOldDraft) return link;
+    const kept = Object.entries(schema).filter(([key]) => !FOR_REFERENCES.includes(key));
+    const { nullable, ...own } = mapSubschemas(
+      Object.fromEntries(kept),
+      (inner) => copy(inner, document),
+    );
+    // Another file may make the whole schema one of an old draft, so nothing stays beside a `$ref`.
+    if (link) own.allOf = [own.allOf ?? [], link].flat();
+    // OpenAPI 3.0 has no type for null.
+    return nullable === true ? { anyOf: [own, { type: "null" }] } : own;
   }
 
   try {
-    link(root, "", place, root.$schema);
-    return { ...root, $defs: { ...members(root.$defs), ...definitions } };
+    const document = indexed(parseJson(JSON.stringify(written)) as JsonObject, place);
+    const root = copy(document.root, document) as JsonObject;
+    return { ...root, ...$schema !== undefined && { $schema }, $defs };
   } catch (error) {
-    if (!(error instanceof A2ashError)) throw error;
-    complain(place.position(), error.message);
+    complain(place.position(), messageOf(error));
   }
+}
+
+/** Indexes a document, which it changes. */
+function indexed(root: JsonObject, place: Location): Document {
+  const defaultDraft = draftOf(root.$schema);
+  tidyIdentifiers(root, defaultDraft);
+  const retrievalURI = pathToFileURL(place.file).href;
+  const index = new Validator(root as Schema, { defaultDraft, retrievalURI });
+  return { root, place, index, isOldDraft: hidesSiblings(defaultDraft) };
 }
 
 function readSchemaText(path: string): string {

@@ -81,6 +81,64 @@ Deno.test("a mistake in a schema is not the agent's, and a choice is reported as
   );
 });
 
+Deno.test("a value that fits no choice is described by the choice that it was meant for", () => {
+  const pet = (kind, field) => ({
+    properties: { kind: { const: kind }, [field]: { type: "integer" } },
+    required: [field],
+  });
+  const schema = { oneOf: [pet("cat", "lives"), pet("dog", "tricks")] };
+  const wrong = evaluate({ kind: "cat", lives: "nine", tricks: 1 }, { schema });
+  assert.deepEqual(wrong.path, ["lives"]);
+  assert.match(evaluate({ kind: "cat", tricks: 1 }, { schema }).note, /required property "lives"/);
+  const optional = { anyOf: [{ type: "integer", minimum: 0 }, { type: "null" }] };
+  assert.match(evaluate(-1, { schema: optional }).note, /less than 0/);
+});
+
+Deno.test("schemas in the forms that Pydantic, Zod, TypeBox and OpenAPI write can be used", async () => {
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url);
+  const name = { $id: "Name", type: "string" };
+  const node = { $id: "T0", type: "array", items: { $ref: "T0" } };
+  const openApi = {
+    openapi: "3.0.3",
+    paths: { "/": { get: { responses: { 200: { $ref: "elsewhere.yaml" } } } } },
+    components: {
+      schemas: {
+        Seats: { type: "array", items: { $ref: "#/components/schemas/Seat" } },
+        Seat: { type: "string", nullable: true, example: "14A" },
+        Unused: { type: "file" },
+      },
+    },
+  };
+  /** A file, data that fits it, data that does not, and the place in the file. */
+  const cases = [
+    [{ type: "string", format: "directory-path" }, "/a", 1],
+    [{ type: "string", format: "ulid", pattern: "^[0-9A-Z]+$" }, "01A", "01a"],
+    [{ type: "string", pattern: String.raw`^[\w-.]+\@\-\\-\p{L}$` }, "a-.@-\\-é", "a,@-\\-é"],
+    [{ type: "array", items: [{ type: "string" }], additionalItems: false }, ["a"], ["a", "b"]],
+    [{ type: "object", properties: { tree: node } }, { tree: [[[]]] }, { tree: [[1]] }],
+    [{ properties: { a: name, b: name, c: { $ref: "Name" } } }, { b: "", c: "" }, { c: 1 }],
+    [openApi, ["14A", null], [14], "#/components/schemas/Seats"],
+  ];
+  const files = cases.map(([file], i) => [`${i}.json`, JSON.stringify(file)]);
+  const tests = cases.flatMap(([, good, bad, fragment = ""], i) =>
+    [good, bad].map((value) => ({
+      steps: [{
+        send: [{ data: { value } }],
+        expect: { data: { value: { schema: { $ref: `${i}.json${fragment}` } } } },
+      }],
+    }))
+  );
+  await using dir = await folderWith({
+    ...Object.fromEntries(files),
+    "a.yaml": JSON.stringify(tests),
+    "b.yaml": JSON.stringify(tests).replace("schemas/Seats", "schemas/Sets"),
+  });
+  const [{ tests: results }] = (await runScenarios(agent, join(dir.path, "a.yaml"))).bindings;
+  assert.deepEqual(results.map(({ outcome }) => outcome), cases.flatMap(() => ["pass", "fail"]));
+  await assert.rejects(runScenarios(agent, join(dir.path, "b.yaml")), /names nothing: .*Sets/);
+});
+
 Deno.test("a schema has no answer where rounding or a missing type would decide it", () => {
   const [id, next] = [1n, 2n].map((step) => new LargeInteger(2n ** 62n + step));
   const undecided = [
