@@ -1,5 +1,6 @@
 import type { Command } from "../../lib/args/command.ts";
 import { param, toggle, type Values } from "../../lib/args/params.ts";
+import { type SettingName, SHARED_FLAGS, SLIM_FLAGS } from "../../lib/args/shared_flags.ts";
 import type { Agent } from "../../lib/client/agent.ts";
 import type { FoundCard } from "../../lib/client/discovery/fetch_card.ts";
 import { findCard } from "../../lib/commands/runtime/find_card.ts";
@@ -12,12 +13,12 @@ import { count } from "../../lib/view/text.ts";
 import { addressChanges } from "../diff/address_changes.ts";
 import { cardChanges } from "../diff/card_changes.ts";
 import { compareRuns, judgeComparison } from "../diff/compare.ts";
-import { withLegacyInterfaces } from "../diff/legacy_interfaces.ts";
+import { legacyUrlChanges, withLegacyInterfaces } from "../diff/legacy_interfaces.ts";
 import type { ComparedAgent, Comparison, TestComparison } from "../diff/types.ts";
 import { comparisonMarkdown, comparisonView } from "../diff/views.ts";
 import type { Test } from "../loader/types.ts";
 import type { RunResult } from "../results.ts";
-import { optionsOf, RUN_FLAGS, type RunFlags } from "./flags.ts";
+import { optionsOf, RUN_FLAGS, type RunFlags, TRIALS_FLAG } from "./flags.ts";
 
 const { filter, tag, var: variable, jobs, strict, prompt, webhookUrl, webhookBind } = RUN_FLAGS;
 const PARAMS = {
@@ -26,6 +27,7 @@ const PARAMS = {
   paths: param("[scenarios...]", "scenario files or folders to run on both"),
   markdown: toggle("--markdown", "print the comparison as Markdown"),
   ...{ filter, tag, var: variable, jobs, strict, prompt, webhookUrl, webhookBind },
+  ...TRIALS_FLAG,
 };
 
 /** One of the two agents, with its card. */
@@ -37,6 +39,8 @@ interface Side extends Resolved {
 /** `diff`. */
 export const command: Command = sessionCommand({
   params: PARAMS,
+  sharedFlags: (Object.keys(SHARED_FLAGS) as SettingName[])
+    .filter((name) => !["agentCard", "endpoint", ...Object.keys(SLIM_FLAGS)].includes(name)),
   examples: [
     "diff old-card.json new-card.json",
     "diff agent.example.com staging.example.com flows/ --markdown",
@@ -61,6 +65,7 @@ async function diff(session: CommandSession, values: Values<typeof PARAMS>): Pro
   const [before, after] = [old, next].map(({ found }) => withLegacyInterfaces(found));
   const card = [
     ...addressChanges(before, after),
+    ...await legacyUrlChanges(old.found, next.found, () => findLegacyCard(next)),
     ...cardChanges(before.card, after.card, deployments),
   ];
   let tests: TestComparison[] | undefined;
@@ -87,8 +92,17 @@ async function diff(session: CommandSession, values: Values<typeof PARAMS>): Pro
 
 async function findSide(session: CommandSession, source: string): Promise<Side> {
   if (!source.trim()) throw new A2ashError("usage", "Cannot compare an agent whose name is empty");
+  if (/^[^:]*\.ya?ml$/i.test(source)) {
+    throw new A2ashError("usage", `Cannot compare with "${source}": a card is a JSON file`, {
+      hint: "name two agents, and then the scenarios",
+    });
+  }
   const resolved = await session.resolve(source);
   return { ...resolved, source, found: await findCard(resolved) };
+}
+
+function findLegacyCard(side: Side): Promise<FoundCard> {
+  return findCard({ ...side, options: { ...side.options, version: "0.3" } });
 }
 
 /** Refuses a comparison that would find nothing, whatever the new agent is like. */
@@ -115,13 +129,13 @@ async function runOnBoth(
   session: CommandSession,
   [old, next]: [Side, Side],
   tests: Test[],
-  flags: Partial<RunFlags>,
+  { trials, ...flags }: Partial<RunFlags> & { trials?: number },
 ): Promise<TestComparison[]> {
   const oldAgent = await session.open(old.target, old.options);
   const newAgent = await session.open(next.target, next.options);
   if (old.source !== next.source) checkDistinct(oldAgent, newAgent);
   const { signal, settings } = session;
-  const given = { ...optionsOf(flags as RunFlags, settings), signal, keepsAnswers: true };
+  const given = { ...optionsOf(flags as RunFlags, settings), trials, signal, keepsAnswers: true };
   async function runOn(agent: Agent): Promise<RunResult> {
     const run = await (await runner()).runQuietly(agent, tests, given);
     signal.throwIfAborted();

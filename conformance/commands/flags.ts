@@ -42,7 +42,7 @@ function shard(text: string): Selection["shard"] {
   return index >= 1 && index <= count ? { index, count } : refuse(text, "I/N, with I from 1 to N");
 }
 
-function jobs(text: string): number {
+function atLeastOne(text: string): number {
   return wholeNumber(text) || refuse(text, "at least 1");
 }
 
@@ -59,7 +59,7 @@ export const RUN_FLAGS = {
     var: list(
       param("--var <name=value>", "a value for {{name}}; write name:=json for JSON", variable),
     ),
-    jobs: param("-j, --jobs <n>", "how many tests or trials run at once", jobs),
+    jobs: param("-j, --jobs <n>", "how many tests or trials run at once", atLeastOne),
     failFast: toggle("--fail-fast", "stop at the first failure"),
     waitFor: param("--wait-for <duration>", "wait this long for the agent to start", parseDuration),
     prompt: param("--prompt <text>", "the message that the built-in suite and fixtures send"),
@@ -82,6 +82,15 @@ export const RUN_FLAGS = {
     limitedBearer: credential("--limited-bearer <token>", "a valid token with no rights"),
   }),
 };
+
+/** The flag of `test` and `diff` that the built-in suite lacks, since it limits its messages. */
+export const TRIALS_FLAG = grouped("Running", {
+  trials: param(
+    "--trials <n>",
+    "run every test n times, --jobs at once, and report rates and percentiles",
+    atLeastOne,
+  ),
+});
 
 /** What was given for the flags. */
 export type RunFlags = Values<typeof RUN_FLAGS>;

@@ -1,23 +1,17 @@
 import type { Command } from "../../lib/args/command.ts";
-import { grouped, param, refuse, wholeNumber } from "../../lib/args/params.ts";
+import { param } from "../../lib/args/params.ts";
 import { sessionCommand } from "../../lib/commands/runtime/session.ts";
 import { voidEarlierReports } from "../reports/report_files.ts";
 import { loadAndPrint } from "./print_run.ts";
 import { runCommand } from "./run_job.ts";
-import { RUN_FLAGS } from "./flags.ts";
+import { RUN_FLAGS, TRIALS_FLAG } from "./flags.ts";
 
 /** `test`. */
 export const command: Command = sessionCommand({
   params: {
     paths: param("<paths...>", "scenario files, or folders of them; a2ash init writes a first one"),
     ...RUN_FLAGS,
-    ...grouped("Running", {
-      trials: param(
-        "--trials <n>",
-        "run every test n times, --jobs at once, and report rates and percentiles",
-        (text) => wholeNumber(text) || refuse(text, "at least 1"),
-      ),
-    }),
+    ...TRIALS_FLAG,
   },
   examples: [
     "test flows/ -a localhost:9999",

@@ -1,6 +1,6 @@
 /** What differs between two cards, and whether it breaks callers. Order never counts. */
 import { bindingOf, BINDINGS, versionOf } from "../../lib/protocol/endpoint.ts";
-import { excerpt, members } from "../../lib/protocol/json.ts";
+import { members } from "../../lib/protocol/json.ts";
 import type { AgentCard, AgentInterface, AgentSkill } from "../../lib/protocol/types.ts";
 import { credentialChanges, schemeChanges } from "./credential_changes.ts";
 import { compareKeyed, edits, gained, lost } from "./keyed_changes.ts";
@@ -27,7 +27,7 @@ export function cardChanges(old: AgentCard, next: AgentCard, deployments = false
     ...interfaceChanges(old, next, deployments),
     ...capabilityChanges(old, next),
     ...extensionChanges(old, next),
-    ...credentialChanges("", [old, old.securityRequirements], [next, next.securityRequirements]),
+    ...credentialChanges("", [old], [next]),
     ...schemeChanges(old, next),
     ...defaultModeChanges(old, next),
     ...skillChanges(old, next),
@@ -119,13 +119,11 @@ function extensionChanges(old: AgentCard, next: AgentCard): CardChange[] {
 }
 
 function skillChanges(old: AgentCard, next: AgentCard): CardChange[] {
-  const [before, after] = [old, next].map(({ skills }) =>
-    new Map(skills.map((skill) => [skill.id || skill.name, skill]))
-  );
+  const [before, after] = [skillsByKey(old, next), skillsByKey(next, old)];
   const wording = ({ tags, examples = [], ...skill }: AgentSkill): Record<string, unknown> => (
     { ...skill, tags: tags.toSorted(), examples: examples.toSorted() }
   );
-  return compareKeyed(before, after, (id) => `skill ${excerpt(id)}`, {
+  return compareKeyed(before, after, (key) => `skill ${key}`, {
     kept: (subject, a, b) => [
       ...MODES.flatMap(([noun, fallback, key]) => {
         // A skill that has no modes of its own follows the defaults, which are compared once.
@@ -134,17 +132,29 @@ function skillChanges(old: AgentCard, next: AgentCard): CardChange[] {
         return modeChanges(`${subject}: ${noun}`, was, b[key]?.length ? b[key] : next[fallback]);
       }),
       ...a.securityRequirements?.length || b.securityRequirements?.length
-        ? credentialChanges(subject, [old, requirementsOf(a, old)], [next, requirementsOf(b, next)])
+        ? credentialChanges(subject, [old, a], [next, b])
         : [],
       ...edits(subject, wording(a), wording(b), ["name", "description", "tags", "examples"]),
     ],
   });
 }
 
-function requirementsOf(skill: AgentSkill, card: AgentCard): AgentCard["securityRequirements"] {
-  return skill.securityRequirements?.length
-    ? skill.securityRequirements
-    : card.securityRequirements;
+/**
+ * A card's skills by their ids. Skills that share an id are numbered. Those whose name is also on
+ * the other card come first, so that they get the same numbers there.
+ */
+function skillsByKey(card: AgentCard, other: AgentCard): Map<string, AgentSkill> {
+  const [own, others] = [card, other].map(({ skills }) =>
+    Map.groupBy(skills, ({ id, name }) => id || name)
+  );
+  return new Map([...own].flatMap(([id, skills]) => {
+    const isKept = ({ name }: AgentSkill): number =>
+      Number(others.get(id)?.some((it) => it.name === name) ?? false);
+    return skills.toSorted((a, b) => isKept(b) - isKept(a) || a.name.localeCompare(b.name))
+      .map((skill, index) =>
+        [JSON.stringify(id) + (index > 0 ? ` (number ${index + 1})` : ""), skill] as const
+      );
+  }));
 }
 
 function defaultModeChanges(old: AgentCard, next: AgentCard): CardChange[] {

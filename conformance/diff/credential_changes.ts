@@ -1,12 +1,17 @@
 /** Whether the credentials that let a caller into the old agent still let it into the new one. */
 import { demandOf } from "../../lib/auth/schemes.ts";
 import { excerpt, members } from "../../lib/protocol/json.ts";
-import type { AgentCard, SecurityRequirement, SecurityScheme } from "../../lib/protocol/types.ts";
+import type {
+  AgentCard,
+  AgentSkill,
+  SecurityRequirement,
+  SecurityScheme,
+} from "../../lib/protocol/types.ts";
 import { compareKeyed, edits, lost } from "./keyed_changes.ts";
 import type { CardChange } from "./types.ts";
 
-/** Requirements, with the card that defines their schemes. */
-export type Guard = [card: AgentCard, requirements?: SecurityRequirement[]];
+/** An agent, or one of its skills. */
+export type Guard = [card: AgentCard, skill?: AgentSkill];
 
 /** One way in: everything that a caller must have, in words. */
 type Way = Set<string>;
@@ -14,13 +19,20 @@ type Way = Set<string>;
 /** An OAuth flow of one scheme. */
 type Flow = [name: string, definition: unknown];
 
+/** OAuth 2 and OpenID Connect are two ways to get the same token, which is sent as a bearer token. */
+const ISSUED_TOKENS = [
+  { oauth2SecurityScheme: { flows: {} } },
+  { openIdConnectSecurityScheme: { openIdConnectUrl: "" } },
+].map(wantsOf);
+const BEARER_TOKEN = wantsOf({ httpAuthSecurityScheme: { scheme: "bearer" } });
+
 /** Compares what two cards, or two skills, require. `owner` is the skill, or else empty. */
 export function credentialChanges(owner: string, old: Guard, next: Guard): CardChange[] {
   const [before, after] = [old, next].map(waysOf);
   const subject = owner ? `${owner}: credentials` : "credentials";
   // A caller that has all of one way gets in by any way that asks for no more.
   const shutOut = (ways: Way[], others: Way[]): Way[] =>
-    ways.filter((way) => !others.some((other) => other.isSubsetOf(way)));
+    ways.filter((way) => !others.some((other) => other.isSubsetOf(heldWith(way))));
   const wanted = after.map(describe).join(", or ");
   const losses = shutOut(before, after).map((way) =>
     way.size === 0
@@ -71,7 +83,22 @@ function requiresPkce([, definition]: Flow): boolean {
   return members(definition).pkceRequired === true;
 }
 
-function waysOf([{ securitySchemes = {} }, requirements = []]: Guard): Way[] {
+/** Everything that a caller has who gets in by one way. */
+function heldWith(way: Way): Way {
+  const hasToken = ISSUED_TOKENS.some((token) => way.has(token));
+  return hasToken ? new Set([...way, ...ISSUED_TOKENS, BEARER_TOKEN]) : way;
+}
+
+/** The card's requirements apply to every call, so those of a skill come on top of them. */
+function waysOf([card, skill]: Guard): Way[] {
+  const [ofCard, ofSkill] = [card, skill].map((it) => waysBy(card, it?.securityRequirements));
+  return ofCard.flatMap((way) => ofSkill.map((more) => way.union(more)));
+}
+
+function waysBy(
+  { securitySchemes = {} }: AgentCard,
+  requirements: SecurityRequirement[] = [],
+): Way[] {
   if (requirements.length === 0) return [new Set()];
   return requirements.map(({ schemes = {} }) =>
     new Set(

@@ -28,7 +28,7 @@ export interface TestSide {
   duration: number;
   /** For a test with trials: how many ran, how many passed and how many had to. */
   trials?: TestResult["trials"];
-  /** For a test with trials or `latency`: the times to the answer. */
+  /** The times to the answer, without a2ash's own, if the agent answered every step. */
   answerTime?: Timing;
 }
 

@@ -125,9 +125,10 @@ function rowsOf(test: TestComparison, width: number): Row[] {
   ].filter(([, old, next]) => old !== NOTHING || next !== NOTHING);
 }
 
-/** With trials, the test's whole time says little about that of an answer. */
-function timeText({ duration, answerTime }: TestSide): string | undefined {
+/** The time that the agent took, or if it gave no whole answer, that of the test. */
+function timeText({ duration, answerTime, trials }: TestSide): string | undefined {
   if (!answerTime) return duration ? formatDuration(duration) : undefined;
+  if (!trials) return formatPercentile(answerTime, "p50");
   return `p50 ${formatPercentile(answerTime, "p50")}, p95 ${formatPercentile(answerTime, "p95")}`;
 }
 

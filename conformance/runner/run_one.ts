@@ -91,7 +91,8 @@ export async function runTest(
   const { steps, exchanges, end: endOfExample } = trials.example(needed);
   const skipped = trials.allSkipped;
   const repeated = !skipped && (run.options.trials ?? test.trials) !== undefined;
-  const statistics = repeated || (test.latency && !skipped) ? trials.statistics() : undefined;
+  const isTimed = repeated || test.latency || run.options.keepsAnswers;
+  const statistics = isTimed && !skipped ? trials.statistics() : undefined;
   const end = endOfExample ?? (statistics && brokenBound(test, statistics));
   const failed = end && !skipped;
   return {

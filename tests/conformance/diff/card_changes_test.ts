@@ -2,7 +2,10 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { addressChanges } from "../../../conformance/diff/address_changes.ts";
 import { cardChanges } from "../../../conformance/diff/card_changes.ts";
-import { withLegacyInterfaces } from "../../../conformance/diff/legacy_interfaces.ts";
+import {
+  legacyUrlChanges,
+  withLegacyInterfaces,
+} from "../../../conformance/diff/legacy_interfaces.ts";
 import { cardFromText } from "../../../lib/client/discovery/fetch_card.ts";
 import { cardFor } from "../../support/agents/mock.ts";
 
@@ -153,6 +156,30 @@ const CASES: Record<string, [object, object, string[]]> = {
     },
   }, ['security scheme "oauth": definition has changed']],
   "an interface that has lost its address": [{}, cardFor(""), ["!interface JSON-RPC 1.0 is gone"]],
+  "an OAuth token is also a bearer token": [guarded({ oauth: [] }), guarded({ token: [] }), [
+    "credentials may now be a bearer token",
+  ]],
+  "a bearer token need not come from OAuth": [guarded({ token: [] }), guarded({ oauth: [] }), [
+    "!credentials must now be an OAuth 2 token; a bearer token is no longer enough",
+  ]],
+  "OAuth that becomes OpenID Connect": [guarded({ oauth: ["book"] }), {
+    ...guarded({ oauth: ["book"] }),
+    securitySchemes: {
+      ...securitySchemes,
+      oauth: { openIdConnectSecurityScheme: { openIdConnectUrl: "https://id.example" } },
+    },
+  }, ['security scheme "oauth": definition has changed']],
+  "a skill that drops its own credential": [
+    {
+      ...guarded({ key: [] }),
+      skills: [{ ...TIMES, securityRequirements: [{ schemes: { token: {} } }] }],
+    },
+    guarded({ key: [] }),
+    ['skill "times": credentials may now be an API key in the header x-key'],
+  ],
+  "one of two skills with the same id": [{ skills: [{ ...TIMES, name: "A" }, TIMES] }, {}, [
+    '!skill "times" (number 2) is gone',
+  ]],
   "a skill's own credential": [guarded(), {
     ...guarded(),
     skills: [{ ...TIMES, securityRequirements: [{ schemes: { token: {} } }] }],
@@ -193,6 +220,14 @@ Deno.test("an address that the card's callers cannot reach is breaking", () => {
 Deno.test("a card of 0.3 is compared by what it means, not by its layout", () => {
   const both = { supportedInterfaces: [RPC, { ...RPC, protocolVersion: "0.3" }] };
   assert.deepEqual(compare(V03, both), ["interface JSON-RPC 1.0 is new"]);
+});
+
+Deno.test("a lost url breaks 0.3 clients, unless they get a card of their own", async () => {
+  const found = (changes: object) => cardFromText(JSON.stringify({ ...BASE, ...changes }));
+  const old = found(V03);
+  const next = found({ supportedInterfaces: [RPC, { ...RPC, protocolVersion: "0.3" }] });
+  assert.equal((await legacyUrlChanges(old, next, () => Promise.resolve(next)))[0].breaking, true);
+  assert.deepEqual(await legacyUrlChanges(old, next, () => Promise.resolve(old)), []);
 });
 
 Deno.test("a card does not differ from itself, in whatever order it lists things", async () => {
