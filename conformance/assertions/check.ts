@@ -6,7 +6,8 @@ import { cut } from "../../lib/protocol/secrets.ts";
 import { suggest } from "../../lib/view/suggest.ts";
 import type { Complain } from "../loader/mistake.ts";
 import type { Location } from "../loader/source.ts";
-import { evaluate, type Mismatch, OPERATOR_NAMES } from "./matcher.ts";
+import { evaluate, OPERATOR_NAMES } from "./matcher.ts";
+import type { Mismatch } from "./mismatch.ts";
 import type { Failure } from "../results.ts";
 
 /**

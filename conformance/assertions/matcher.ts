@@ -9,42 +9,10 @@ import { isObject, jsonEquals, jsonType, type Path } from "../../lib/protocol/js
 import { suggest } from "../../lib/view/suggest.ts";
 import { metered } from "../../lib/protocol/metered.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
+import { allOf, type Mismatch, type Verdict, withProblem } from "./mismatch.ts";
 import { describeMisfit, equalsScalar, type Operator, OPERATORS } from "./operators.ts";
 import { child, valueAt } from "./paths.ts";
 import { isFreeForm, isProtocolField } from "./protocol_fields.ts";
-
-/** Why an assertion cannot be evaluated. */
-export interface Problem {
-  /**
-   * - `value`: the value is missing or of the wrong type. Outside `not`, that is a plain failure.
-   * - `negated`: the same, inside `not`.
-   * - `assertion`: the assertion itself is wrong or ambiguous, whatever else holds beside it.
-   */
-  kind: "value" | "negated" | "assertion";
-  /** What is wrong, such as `"count" needs a list`. */
-  reason: string;
-  /** What to write instead. */
-  hint?: string;
-}
-
-/** A place where a value does not satisfy an assertion. */
-export interface Mismatch {
-  /** Where in the value. */
-  path: Path;
-  /** Where in the assertion. */
-  at: Path;
-  /** The part of the assertion that did not hold. */
-  expected: unknown;
-  /** What was there; `undefined` if it was missing. */
-  actual: unknown;
-  /** Set if the assertion is neither true nor false here. */
-  problem?: Problem;
-  /** Why it does not hold, where `expected` and `actual` do not make that plain. */
-  note?: string;
-}
-
-/** `undefined` if an assertion holds. */
-type Verdict = Mismatch | undefined;
 
 /** A value that is being matched. */
 interface Subject extends Pick<Mismatch, "actual" | "path"> {
@@ -308,14 +276,4 @@ function mayBeTypo(here: Mismatch): Mismatch {
     ...here,
     problem: { kind: "value", reason: "there is no such value", hint: CHECK_THE_NAME },
   };
-}
-
-/** The verdict on several assertions that must all hold. One that is plainly false decides it. */
-function allOf(verdicts: Verdict[]): Verdict {
-  return withProblem(verdicts, "assertion") ?? withProblem(verdicts, undefined) ??
-    verdicts.find(Boolean);
-}
-
-function withProblem(verdicts: Verdict[], kind: Problem["kind"] | undefined): Verdict {
-  return verdicts.find((verdict) => verdict && verdict.problem?.kind === kind);
 }

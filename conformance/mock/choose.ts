@@ -3,7 +3,8 @@
 import { messageOf } from "../../lib/protocol/error.ts";
 import { excerpt, formatPath, isObject } from "../../lib/protocol/json.ts";
 import { count } from "../../lib/view/text.ts";
-import { evaluate, type Mismatch } from "../assertions/matcher.ts";
+import { evaluate } from "../assertions/matcher.ts";
+import type { Mismatch } from "../assertions/mismatch.ts";
 import type { Location } from "../loader/source.ts";
 import { checkRule, readFromCode } from "./check_script.ts";
 import { ruleSchema, type RuleText, type ScriptText } from "./schema.ts";
