@@ -24,6 +24,7 @@ export const STOCK_SDKS: Readonly<Record<string, StockSdk>> = {
       "push-bad-url": "all",
       "version-patch": "all",
       "jsonrpc-invalid-request": "all",
+      "jsonrpc-stream-error-id": "all",
     },
   },
   "Python SDK 1.4.1": {
@@ -68,6 +69,7 @@ export const STOCK_SDKS: Readonly<Record<string, StockSdk>> = {
       "push-credentials": "all",
       "push-inline-credentials": "all",
       "push-canceled": "all",
+      "jsonrpc-stream-error-id": "all",
       "rule/history-length": "all",
     },
   },

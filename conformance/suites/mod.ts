@@ -33,10 +33,12 @@ import securityAuthentication from "./security/authentication.acts.yaml" with { 
 import securityIsolation from "./security/isolation.acts.yaml" with { type: "text" };
 import streamsContent from "./streams/content.acts.yaml" with { type: "text" };
 import streamsEvents from "./streams/events.acts.yaml" with { type: "text" };
+import streamsRefusals from "./streams/refusals.acts.yaml" with { type: "text" };
 import streamsSubscriptions from "./streams/subscriptions.acts.yaml" with { type: "text" };
 import streamsTiming from "./streams/timing.acts.yaml" with { type: "text" };
 import tasksCancel from "./tasks/cancel.acts.yaml" with { type: "text" };
 import tasksGet from "./tasks/get.acts.yaml" with { type: "text" };
+import tasksGetHistory from "./tasks/get_history.acts.yaml" with { type: "text" };
 import tasksListContent from "./tasks/list_content.acts.yaml" with { type: "text" };
 import tasksListFilters from "./tasks/list_filters.acts.yaml" with { type: "text" };
 import tasksListPages from "./tasks/list_pages.acts.yaml" with { type: "text" };
@@ -71,6 +73,7 @@ const FILES = {
   "messages/wrong_task": messagesWrongTask,
   "messages/malformed": messagesMalformed,
   "tasks/get": tasksGet,
+  "tasks/get_history": tasksGetHistory,
   "tasks/cancel": tasksCancel,
   "tasks/list_filters": tasksListFilters,
   "tasks/list_pages": tasksListPages,
@@ -80,6 +83,7 @@ const FILES = {
   "streams/content": streamsContent,
   "streams/timing": streamsTiming,
   "streams/subscriptions": streamsSubscriptions,
+  "streams/refusals": streamsRefusals,
   "push/configs": pushConfigs,
   "push/refusals": pushRefusals,
   "push/notifications": pushNotifications,

@@ -11,7 +11,7 @@ import type {
   TaskState,
   TaskStatus,
 } from "../protocol/types.ts";
-import { checkLocalTime } from "./local_time.ts";
+import { LocalTimeCheck } from "./local_time.ts";
 import type { Report } from "./rules.ts";
 
 /** Checks that what an agent says fits what it was asked and what it has said before. */
@@ -28,8 +28,7 @@ export class LifecycleCheck {
   #state?: TaskState;
   #phase?: Phase;
   #first?: keyof StreamResponse;
-  /** The response's `Date` header, until the first Task of a send has been compared with it. */
-  #date?: string;
+  #localTime?: LocalTimeCheck;
 
   /** `params` are those of the request, in their 1.0 form. */
   constructor(operation: OperationName, params: JsonObject, dialect: Dialect, report: Report) {
@@ -43,10 +42,11 @@ export class LifecycleCheck {
     this.#contextId = message.contextId;
   }
 
-  /** Takes the response's `Date` header. Only a task that the call starts is known to be as new. */
+  /** Takes the response's `Date` header. */
   dated(date: string | undefined): void {
     const { message } = this.#params;
-    if (message && !members(message).taskId) this.#date = date;
+    const startsTask = message !== undefined && !members(message).taskId;
+    if (date) this.#localTime = new LocalTimeCheck(date, startsTask, this.#report);
   }
 
   /** Checks the decoded result of a call that does not stream. */
@@ -147,7 +147,9 @@ export class LifecycleCheck {
     this.#ids(message.taskId, message.contextId, path);
   }
 
-  #status({ state, message }: TaskStatus, path: string): void {
+  #status({ state, message, timestamp }: TaskStatus, path: string): void {
+    // Once for each state is enough, and costs a long stream of statuses nothing.
+    if (state !== this.#state) this.#localTime?.check(timestamp, path);
     // The status of a task that is under way may hold the user's message that started it.
     const phase = state === this.#state ? this.#phase : phaseOf(state);
     if (message && phase !== "running") this.#reply(message, `${path}.status.message`);
@@ -156,10 +158,6 @@ export class LifecycleCheck {
   #task(task: Task, path: string, historyLength?: unknown): void {
     this.#ids(task.id, task.contextId, path);
     this.#status(task.status, path);
-    if (this.#date) {
-      checkLocalTime(task.status.timestamp, this.#date, `${path}.status.timestamp`, this.#report);
-      this.#date = undefined;
-    }
     const seen = new Set<string>();
     const twice = task.artifacts?.find(({ artifactId: id }) =>
       id && seen.size === seen.add(id).size

@@ -5,23 +5,34 @@ const [MINUTE, HOUR] = [60_000, 3_600_000];
 const TOLERANCE = 5000;
 
 /**
- * Reports a new status whose timestamp is local time marked as UTC. The timestamp is compared with
- * the server's own `Date` header, not with our clock, so a clock that is merely wrong passes. In case
- * a gateway wrote the header, the gap must also be exactly the offset of a time zone.
+ * Finds local time that is marked as UTC. A timestamp is compared with the server's own `Date`
+ * header, not with our clock, so a clock that is merely wrong passes. In case a gateway wrote the
+ * header, the gap must also be exactly the offset of a time zone.
  */
-export function checkLocalTime(
-  timestamp: unknown,
-  date: string,
-  path: string,
-  report: Report,
-): void {
-  if (typeof timestamp !== "string" || !timestamp.endsWith("Z")) return;
-  const gap = Date.parse(timestamp) - Date.parse(date);
-  const offset = Math.round(gap / (15 * MINUTE)) * 15 * MINUTE;
-  const hours = Math.abs(offset) / HOUR;
-  if (hours >= 1 && hours <= 14 && Math.abs(gap - offset) <= TOLERANCE) {
+export class LocalTimeCheck {
+  readonly #date: string;
+  readonly #isNew: boolean;
+  readonly #report: Report;
+  readonly #receivedAt = performance.now();
+
+  /** `isNew` says that the call started its task. An older status may lawfully be hours behind. */
+  constructor(date: string, isNew: boolean, report: Report) {
+    this.#date = date;
+    this.#isNew = isNew;
+    this.#report = report;
+  }
+
+  /** Checks the timestamp of a status that has just arrived. */
+  check(timestamp: unknown, path: string): void {
+    if (typeof timestamp !== "string" || !timestamp.endsWith("Z")) return;
+    const serverTime = Date.parse(this.#date) + performance.now() - this.#receivedAt;
+    const gap = Date.parse(timestamp) - serverTime;
+    const offset = Math.round(gap / (15 * MINUTE)) * 15 * MINUTE;
+    const hours = Math.abs(offset) / HOUR;
+    const isZone = hours >= 1 && hours <= 14 && Math.abs(gap - offset) <= TOLERANCE;
+    if (!isZone || (offset < 0 && !this.#isNew)) return;
     const side = offset > 0 ? "ahead of" : "behind";
-    const text = `The timestamp ${timestamp} is ${hours} h ${side} the response's Date, ${date}`;
-    report("timestamp-local", path, text);
+    const text = `The timestamp ${timestamp} is ${hours} h ${side} the response's Date header`;
+    this.#report("timestamp-local", `${path}.status.timestamp`, text);
   }
 }

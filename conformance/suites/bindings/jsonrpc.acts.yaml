@@ -10,7 +10,7 @@ suites:
         spec_ref: A2A §9.3
         v03: { spec_ref: §6.11.2 }
         requirements: [jsonrpc-format, utf-8]
-        covers: [jsonrpc-stream-ids, rule/jsonrpc-id]
+        covers: [jsonrpc-stream-ids, jsonrpc-stream-error-id, rule/jsonrpc-id]
         transport: &jsonrpc [jsonrpc]
         sends: GetTask with the request ids "7 é✓𝄞", "7" and 0
         wants: the same id in each response, of the same type
@@ -67,6 +67,39 @@ suites:
           - <<: *subscribe
             raw: { <<: *stream, body: { <<: *call, id: "7" } }
             expect: { body: { id: "7" } }
+
+      - id: jsonrpc-stream-error-id
+        name: The refusal of a stream has its request's id, even if that is 0
+        spec_ref: A2A §9.3, §9.5
+        v03: { spec_ref: §6.11.2 }
+        requirements: [jsonrpc-format]
+        tags: [streams]
+        transport: *jsonrpc
+        sends: SubscribeToTask for an unknown task, with the request id 0
+        wants: an error with the id 0
+        fix: Copy the request's id into the error unchanged. In JavaScript, write ?? and not ||.
+        preconditions: { capabilities: { streaming: true } }
+        fixtures: [method-names, unknown-task]
+        steps:
+          - id: refusal
+            credentials: own
+            raw:
+              <<: *stream
+              body:
+                <<: *call
+                method: "{{method-names.subscribe}}"
+                params: { id: "{{unknown-task.id}}", tenant: "{{tenant}}" }
+            expect: { any_of: [{}, { error: {} }] }
+            expect_stream: { until: { type: object } }
+          - assertion:
+              source: "{{refusal}}"
+              match: { response: { jsonrpc: "2.0", error: { type: object } } }
+              or_skip: the subscription got no JSON-RPC error
+              hint: "{{NEEDS_OTHER_FIX}}"
+          - assertion:
+              source: "{{refusal.response}}"
+              match: { id: 0 }
+              message: an error whose id was not 0
 
       - id: jsonrpc-parse-error
         name: A body that is not JSON gets -32700 and a null id

@@ -24,7 +24,7 @@ suites:
               or_skip: &no-history GetTask gives no history, or no context
           - assertion:
               source: "{{separate-task.task}}"
-              none:
+              none: &misfiled
                 path: history[*]
                 match:
                   messageId: "{{parts-send.messageId}}"
@@ -39,6 +39,11 @@ suites:
                 the tasks {{separate-task.task.history[*].taskId}} and the contexts
                 {{separate-task.task.history[*].contextId}} in the history of
                 {{separate-task.task.id}} in {{separate-task.task.contextId}}
+          - assertion:
+              source: { history: "{{parts-send.answer.response.task.history[*]}}" }
+              about: "{{parts-send.answer}}"
+              none: *misfiled
+              message: our message with another task's id or context, in the answer to the send
 
       - id: history-answer-ids
         name: The client's answer to a question is stored under its own task and context

@@ -255,3 +255,18 @@ suites:
               source: "{{wrong-context-stream.answer}}"
               match: "{{REFUSED}}"
               message: a stream with no error, so the message was accepted
+
+      # §3.4.3 names no error for this, so only a crash is reported.
+      - id: id-context-mismatch-code
+        name: A message whose context is not its task's does not get an internal error
+        level: should
+        spec_ref: A2A §3.3.2, §3.4.3
+        requirements: [errors-appropriate]
+        sends: SendMessage with the id of a task, and the id of another context
+        wants: an error that blames the request, such as InvalidParamsError
+        fix: Report a wrong contextId as the client's mistake, so that the client does not retry.
+        fixtures: [wrong-context-send]
+        steps:
+          - assertion:
+              source: "{{wrong-context-send.answer}}"
+              none: { path: error.code, match: "{{INTERNAL}}" }

@@ -97,7 +97,7 @@ suites:
         spec_ref: A2A §3.1.8, §3.1.9, §4.3.1
         v03: { spec_ref: "§6.8, §7.6" }
         requirements: [push-get]
-        sends: calls that read and list a config that has a token and authentication
+        sends: calls that create, read and list a config that has a token and authentication
         wants: that token, scheme and credentials, unless they are left out or masked
         fix: Store each config's token and authentication as they came, apart from other configs.
         fixtures: [settled, stored-config]
@@ -113,6 +113,14 @@ suites:
               authentication: { scheme: Basic, credentials: c2V0dGluZ3M6cHJvb2Y= }
             skip_if: { reason: the agent refused a second webhook, error: {} }
             capture: { configId: id }
+          - assertion:
+              source: "{{made.response}}"
+              match: &settings
+                token: { any_of: [zq-Settings/token=, "{{WITHHELD}}"] }
+                authentication:
+                  scheme: { any_of: [{ matches: "^(?i:basic)$" }, "{{WITHHELD}}"] }
+                  credentials: { any_of: [c2V0dGluZ3M6cHJvb2Y=, "{{WITHHELD}}"] }
+              message: a new config with another token, scheme or credentials
           - id: get
             operation: get_push_config
             params: { taskId: "{{stored-config.taskId}}", id: "{{made.configId}}" }
@@ -123,11 +131,7 @@ suites:
                 body: { url: { not: *url } }
           - assertion:
               source: "{{get.response}}"
-              match: &settings
-                token: { any_of: [zq-Settings/token=, "{{WITHHELD}}"] }
-                authentication:
-                  scheme: { any_of: [{ matches: "^(?i:basic)$" }, "{{WITHHELD}}"] }
-                  credentials: { any_of: [c2V0dGluZ3M6cHJvb2Y=, "{{WITHHELD}}"] }
+              match: *settings
               message: a config with another token, scheme or credentials
           - id: list
             operation: list_push_configs

@@ -132,6 +132,35 @@ suites:
                 {{subscribers.streams[1][*].artifactUpdate.artifact.artifactId}}, though the task
                 has {{subscribers.task.artifacts[*].artifactId}}
 
+      - id: subscribe-content
+        name: The artifacts that a subscriber gets add up to what GetTask gives
+        spec_ref: A2A §3.1.6, §4.2.2
+        requirements: [chunks-add-up]
+        sends: SubscribeToTask for a task that waits, and GetTask once it has gone on
+        wants: the same content in each artifact from both
+        fix: Send subscribers each artifact update once, as it is stored.
+        fixtures: [question-task, subscribers, changed-task]
+        steps:
+          - assertion:
+              source: "{{subscribers.answer.outcome}}"
+              match:
+                state: { all_of: ["{{ENDED}}", "{{changed-task.task.status.state}}"] }
+                artifacts: { count_gte: 1 }
+              or_skip: the task did not end with an artifact
+              hint: "{{NEEDS_ARTIFACT}}"
+          - assertion:
+              source: "{{subscribers.answer.outcome.artifacts[*].artifactId}}"
+              match: { equals: "{{changed-task.stored.outcome.artifacts[*].artifactId}}" }
+              or_skip: the stream and GetTask have different artifacts
+              hint: "{{NEEDS_OTHER_FIX}}"
+          - assertion:
+              source: "{{subscribers.answer.outcome.artifacts}}"
+              about: *subscription
+              match: { equals: "{{changed-task.stored.outcome.artifacts}}" }
+              message: >-
+                a stream that adds up to {{subscribers.answer.outcome.artifacts[*].parts}}, though
+                GetTask gives {{changed-task.stored.outcome.artifacts[*].parts}}
+
       - id: subscribe-same-events
         name: Subscribers get the same events in the same order
         spec_ref: A2A §3.5.2
@@ -193,7 +222,7 @@ suites:
         sends: SubscribeToTask, and then CancelTask for the same task
         wants: the cancelled status, and then the end of the stream
         fix: Publish a cancellation to subscribers like any other change of status.
-        preconditions: &streaming { capabilities: { streaming: true } }
+        preconditions: { capabilities: { streaming: true } }
         fixtures: [cancelled-stream-end, watched-cancellation]
         steps:
           - assertion:
@@ -204,64 +233,3 @@ suites:
               source: "{{watched-cancellation.answer}}"
               match: { closed: true }
               message: a stream that stayed open after the cancellation
-
-      - id: subscribe-ended
-        name: A subscription to a task that has ended gets UnsupportedOperationError
-        spec_ref: A2A §3.1.6
-        requirements: [errors-appropriate]
-        sends: SubscribeToTask for a task that has ended
-        wants: UnsupportedOperationError
-        fix: Check the task's state before opening the stream.
-        preconditions: *streaming
-        fixtures: [ended-task]
-        before_failing:
-          - operation: get_task
-            params: { id: "{{ended-task.task.id}}" }
-            skip_if:
-              reason: the task was purged
-              race: true
-              error: { stands_for: "{{NOT_FOUND}}" }
-        steps:
-          - operation: subscribe_to_task
-            params: { id: "{{ended-task.task.id}}" }
-            expect_error: { error_type: UnsupportedOperationError }
-
-      - id: subscribe-unknown
-        name: A subscription to an unknown task gets TaskNotFoundError
-        spec_ref: A2A §3.1.6
-        v03: { spec_ref: "§3.2.2, §3.2.3, §8.2, §11.1.5" }
-        requirements: [not-found]
-        sends: SubscribeToTask with an id that the agent never gave
-        wants: TaskNotFoundError
-        fix: Look the task up before opening the stream.
-        preconditions: *streaming
-        fixtures: [unknown-task]
-        steps:
-          - operation: subscribe_to_task
-            params: { id: "{{unknown-task.id}}" }
-            skip_if:
-              reason: the agent does not implement this optional method
-              error: { stands_for: "{{OPTIONAL_METHOD_MISSING}}" }
-            expect_error: { stands_for: "{{NOT_FOUND}}" }
-
-      - id: subscribe-undeclared
-        name: A subscription gets UnsupportedOperationError unless streaming is declared
-        spec_ref: A2A §3.3.4
-        v03:
-          spec_ref: §7.9, §11.1.3
-          name: A resubscription is refused unless streaming is declared
-          wants: an error, such as UnsupportedOperationError
-        requirements: [streaming-undeclared]
-        sends: SubscribeToTask, though the card does not declare streaming
-        wants: UnsupportedOperationError
-        fix: Set capabilities.streaming to true on the card, or refuse the call.
-        preconditions: { capabilities: { streaming: false } }
-        fixtures: [open-or-any-task]
-        steps:
-          - &undeclared
-            operation: subscribe_to_task
-            version: "1.0"
-            params: { id: "{{open-or-any-task.id}}" }
-            expect_error:
-              stands_for: { any_of: ["{{UNSUPPORTED}}", "{{open-or-any-task.alsoRight}}"] }
-          - { <<: *undeclared, version: "0.3", expect_error: {} }

@@ -1,5 +1,5 @@
 // Faults in the ids and times that an agent stores.
-import { type Faults, onTask, shifting } from "../fault.ts";
+import { type Faults, onTask, refusing, shifting } from "../fault.ts";
 import type { Json } from "../proxy.ts";
 
 const get = { on: "get_task" } as const;
@@ -30,6 +30,11 @@ export const HISTORY_FAULTS: Faults = {
     ...get,
     ...onTask((it) => it.history[0].taskId = "other"),
   },
+  "the answer to a send has our message under another task's id": {
+    catches: "history-ids",
+    on: "send_message",
+    ...onTask((it) => it.history[0].taskId = "other"),
+  },
   "our answer is stored in a new context": {
     catches: "history-answer-ids",
     setup: "question",
@@ -40,6 +45,11 @@ export const HISTORY_FAULTS: Faults = {
     catches: "history-own",
     ...get,
     ...onTask((it) => it.history.unshift({ ...it.history[0], messageId: "old", taskId: "other" })),
+  },
+  "a historyLength beyond the history crashes": {
+    catches: "get-history-long",
+    ...get,
+    request: ({ params }) => params.historyLength > 5 && refusing(-32603).request(),
   },
   "GetTask's historyLength of 1 cuts the store": {
     catches: "get-repeatable",
@@ -63,6 +73,18 @@ export const HISTORY_FAULTS: Faults = {
     catches: "rule/timestamp-local",
     via: "send-result",
     text: shifting(330),
+  },
+  "the store gives local time": {
+    catches: "rule/timestamp-local",
+    via: "get-task",
+    ...get,
+    text: shifting(60),
+  },
+  "only the last status has local time": {
+    catches: "rule/timestamp-local",
+    via: "stream-established",
+    on: "send_streaming_message",
+    text: (it) => it.includes("COMPLETED") ? shifting(-300)(it) : it,
   },
   "the time in California is marked Z in a stream": {
     catches: "rule/timestamp-local",

@@ -115,6 +115,12 @@ export const MESSAGE_FAULTS: Faults = {
     on,
     request: ({ params: { message } }) => message.taskId && delete message.contextId,
   },
+  "a context that is not the task's is an internal error": {
+    catches: "id-context-mismatch-code",
+    setup: "question",
+    on,
+    ...recoding(-32602, -32603),
+  },
   "a stream lets through a context that is not the task's": {
     catches: "stream-context-mismatch",
     setup: "question",

@@ -38,6 +38,11 @@ export const PUSH_FAULTS: Faults = {
     on: "get_push_config",
     result: (it) => it.token = "other",
   },
+  "a new config comes back with another token": {
+    catches: "push-settings",
+    on: "create_push_config",
+    result: (it) => it.token = "other",
+  },
   "a listed config has its credentials in lower case": {
     catches: "push-settings",
     on: "list_push_configs",

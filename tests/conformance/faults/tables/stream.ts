@@ -175,6 +175,11 @@ export const STREAM_FAULTS: Faults = {
     ...subscribe,
     keep: (it) => !it.artifactUpdate,
   },
+  "subscribers get an artifact's text twice": {
+    catches: "subscribe-content",
+    ...subscribe,
+    result: ({ artifactUpdate: it }) => it?.artifact.parts.push(...it.artifact.parts),
+  },
   "subscribers get different events": {
     catches: "subscribe-same-events",
     ...subscribe,
@@ -207,6 +212,11 @@ export const STREAM_FAULTS: Faults = {
   "a stream's events have no id if the request's is 0": {
     catches: "jsonrpc-stream-ids",
     ...subscribe,
+    envelope: (it) => it.id ||= null,
+  },
+  "a refused subscription has no id if the request's is 0": {
+    catches: "jsonrpc-stream-error-id",
+    on: "subscribe_to_task",
     envelope: (it) => it.id ||= null,
   },
   "a task that has ended can be subscribed to": {
