@@ -35,10 +35,7 @@ suites:
                         matches: .,
                         not: "{{separate-task.task.contextId}}",
                       }
-              message: >-
-                the tasks {{separate-task.task.history[*].taskId}} and the contexts
-                {{separate-task.task.history[*].contextId}} in the history of
-                {{separate-task.task.id}} in {{separate-task.task.contextId}}
+              message: our message with another taskId or contextId than its task has
           - assertion:
               source: { history: "{{parts-send.answer.response.task.history[*]}}" }
               about: "{{parts-send.answer}}"
@@ -74,10 +71,7 @@ suites:
                         matches: .,
                         not: "{{changed-task.task.contextId}}",
                       }
-              message: >-
-                the tasks {{changed-task.task.history[*].taskId}} and the contexts
-                {{changed-task.task.history[*].contextId}} in the history of
-                {{changed-task.task.id}} in {{changed-task.task.contextId}}
+              message: our answer with another taskId or contextId than its task has
 
       # §3.7 describes a history as the task's own messages, but lets the agent choose what it keeps.
       - id: history-own
@@ -105,6 +99,4 @@ suites:
           - assertion:
               source: "{{get.response.history[*].taskId}}"
               match: { items: { one_of: ["{{get.response.id}}", "", null] } }
-              message: >-
-                messages of the tasks {{get.response.history[*].taskId}} in the history of
-                {{get.response.id}}
+              message: a history that has a message with another taskId

@@ -102,14 +102,17 @@ suites:
               match: { history: { count_gte: 1 } }
               or_skip: GetTask gives no history
           - assertion:
-              source: "{{changed-task.task.history[*].messageId}}"
-              match:
-                unique: true
-                contains: "{{client-ids.answerId}}"
-                items: "{{question-task.task.history[*].messageId}}"
-              message: >-
-                the messages {{changed-task.task.history[*].messageId}}, after
-                {{question-task.task.history[*].messageId}} and our answer {{client-ids.answerId}}
+              source: &ids "{{changed-task.task.history[*].messageId}}"
+              match: { unique: true }
+              message: a history in which two messages have the same messageId
+          - assertion:
+              source: *ids
+              match: { contains: "{{client-ids.answerId}}" }
+              message: a history without our answer
+          - assertion:
+              source: *ids
+              match: { items: "{{question-task.task.history[*].messageId}}" }
+              message: a history that no longer begins with the messages of the first turn
 
       - id: auth-required-explained
         name: A task that needs authorisation says what for

@@ -239,6 +239,7 @@ suites:
         spec_ref: A2A §3.3.4
         v03:
           spec_ref: §7.2, §11.1.3
+          level: should # 0.3 says that the method requires streaming, but asks for no refusal.
           name: A streamed send is refused unless streaming is declared
           wants: an error, such as UnsupportedOperationError
         requirements: [streaming-undeclared]
