@@ -1,4 +1,4 @@
-/** Opening and closing the ports of the agent server and the tap. */
+/** Opening and closing the ports that a2ash listens on. */
 import { once } from "node:events";
 import type { AddressInfo, Server, Socket } from "node:net";
 import { A2ashError } from "../protocol/error.ts";
