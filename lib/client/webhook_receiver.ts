@@ -1,6 +1,7 @@
 import { bareHost, parseAddress } from "../net/hosts.ts";
+import { serve } from "../net/serve.ts";
 import type { Report } from "../checks/rules.ts";
-import { A2ashError, messageOf } from "../protocol/error.ts";
+import { A2ashError } from "../protocol/error.ts";
 import { excerpt } from "../protocol/json.ts";
 import { phaseOf } from "../protocol/states.ts";
 import type { TaskPushNotificationConfig } from "../protocol/types.ts";
@@ -45,7 +46,7 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
   readonly config: TaskPushNotificationConfig;
   readonly #options: ListenOptions;
   readonly #webhook: Webhook;
-  readonly #server: Deno.HttpServer<Deno.NetAddr>;
+  readonly #stopListening: () => Promise<void>;
   readonly #backlog: Delivery[] = [];
   readonly #unregister: (() => Promise<void>)[] = [];
   /** Whether each task that was registered has ended. */
@@ -54,10 +55,26 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
   #closing?: Promise<void>;
 
   /** Receivers are made by {@linkcode listen}. */
-  constructor(options: ListenOptions) {
+  private constructor(options: ListenOptions, url: URL, close: () => Promise<void>) {
+    this.#stopListening = close;
+    this.#webhook = new Webhook(url, {
+      session: contextOf(options.agent ?? options),
+      verify: options.verify,
+      version: () => options.agent?.endpoint.version,
+      onDelivery: (delivery, report) => this.#accept(delivery, report),
+    });
+    this.config = this.#webhook.config;
+    this.#options = options;
+  }
+
+  /**
+   * Opens a port for a new receiver.
+   *
+   * @internal
+   */
+  static async open(options: ListenOptions): Promise<Receiver> {
     const { webhookUrl, webhookBind = "0" } = options;
-    const session = contextOf(options.agent ?? options);
-    session.require("ports", "receive push notifications");
+    contextOf(options.agent ?? options).require("ports", "receive push notifications");
     const bind = parseAddress(webhookBind.replace(/^:?(\d+)$/, "127.0.0.1:$1"));
     const outside = webhookUrl === undefined ? undefined : parseAddress(webhookUrl);
     if (!bind || (webhookUrl !== undefined && !outside)) {
@@ -68,22 +85,13 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
     }
     // A URL forgets the ports 80 and 443, so the port is read from what was typed.
     const port = Number(/(?:^|:)(\d+)\/?$/.exec(webhookBind)?.[1] ?? 0);
-    try {
-      const address = { hostname: bareHost(bind), port };
-      this.#server = Deno.serve({ ...address, onListen() {} }, (request) => this.#take(request));
-    } catch (cause) {
-      const message = `Cannot listen on ${bind.hostname}:${port}: ${messageOf(cause)}`;
-      throw new A2ashError("usage", message, { cause });
-    }
-    const url = outside ?? new URL(`http://${bind.hostname}:${this.#server.addr.port}`);
-    this.#webhook = new Webhook(url, {
-      session,
-      verify: options.verify,
-      version: () => options.agent?.endpoint.version,
-      onDelivery: (delivery, report) => this.#accept(delivery, report),
-    });
-    this.config = this.#webhook.config;
-    this.#options = options;
+    const server = await serve(
+      { hostname: bareHost(bind), port },
+      (request) => receiver.#take(request),
+    );
+    const url = outside ?? new URL(`http://${bind.hostname}:${server.port}`);
+    const receiver: Receiver = new Receiver(options, url, server.close);
+    return receiver;
   }
 
   /** The URL that agents are given. */
@@ -121,7 +129,7 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
   /** Removes the configs that it registered, and stops listening. */
   close(): Promise<void> {
     this.#closing ??= Promise.allSettled(this.#unregister.map((remove) => remove()))
-      .then(() => this.#server.shutdown());
+      .then(this.#stopListening);
     this.#wake();
     return this.#closing;
   }
@@ -172,7 +180,7 @@ export class Receiver implements AsyncIterable<Delivery>, AsyncDisposable {
  */
 export async function listen(options: ListenOptions = {}): Promise<Receiver> {
   const { agent, task } = options;
-  const receiver = new Receiver(options);
+  const receiver = await Receiver.open(options);
   try {
     if (agent && task) await receiver.register(agent, task, options);
     return receiver;

@@ -1,5 +1,4 @@
 /** Opening and closing the ports that a2ash listens on. */
-import { once } from "node:events";
 import type { AddressInfo, Server, Socket } from "node:net";
 import { A2ashError } from "../protocol/error.ts";
 
@@ -51,7 +50,9 @@ export async function listen(server: Server, address: ListenAddress): Promise<Op
     sockets.add(socket.on("close", () => sockets.delete(socket)).on("error", () => {}));
   });
   try {
-    await once(server.listen(wanted, hostname), "listening");
+    await new Promise<void>((resolve, reject) =>
+      server.once("error", reject).listen(wanted, hostname, resolve)
+    );
   } catch (cause) {
     const { code = "", message } = cause as Error & { code?: string };
     const reason = LISTEN_FAILURES[code] ?? message;

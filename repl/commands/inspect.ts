@@ -79,7 +79,7 @@ async function serveLocally(session: CommandSession, values: Values<typeof PARAM
     isNamed ? session.resolve(agent) : undefined,
   ]);
   const first = resolved && { address: agent ?? "", ...resolved };
-  const { url } = startInspector(session, { host, port, webhookUrl, first });
+  const { url } = await startInspector(session, { host, port, webhookUrl, first });
   stdout.line(url);
   if (!isLoopback(host)) {
     const risk = "the link and what you enter cross the network unencrypted";

@@ -15,7 +15,7 @@ export async function inspect(
   if (flag !== undefined && flag !== "--no-open") throw new BadArguments();
   await script("app");
   const { webhookUrl } = options;
-  url ??= startInspector(session, { webhookUrl, onAnswered: redrawOverlays }).url;
+  url ??= (await startInspector(session, { webhookUrl, onAnswered: redrawOverlays })).url;
   stdout.line(url);
   if (interactive && !flag) openInBrowser(url);
 }

@@ -3,6 +3,7 @@ import { connect, listen, startDemoAgent } from "../../mod.ts";
 import { serve, status } from "../support/agents/mock.ts";
 import { a2ash } from "../support/cli.ts";
 import { start } from "./running.ts";
+import { postAsJava } from "../support/java_client.ts";
 
 Deno.test("listen prints a task's notifications until it ends, and removes its webhook", async () => {
   await using demo = await startDemoAgent();
@@ -71,5 +72,20 @@ Deno.test("a receiver that is given port 80 does not listen on another", async (
     (receiver) => receiver.close().then(() => receiver.url),
     ({ message }) => message,
   );
-  assert.match(where, /^http:\/\/127\.0\.0\.1\/|^Cannot listen on 127\.0\.0\.1:80:/);
+  assert.match(where, /^http:\/\/127\.0\.0\.1\/|^Cannot listen on "127\.0\.0\.1:80":/);
+});
+
+Deno.test("a notification from Java, which offers an upgrade to HTTP/2, is received", async () => {
+  await using receiver = await listen();
+  assert.equal(await postAsJava(receiver.url, { task: { id: "t-1" } }), 200);
+  const { value } = await receiver[Symbol.asyncIterator]().next();
+  assert.equal(value.taskId, "t-1");
+});
+
+Deno.test("a notification that is too large is told so", async () => {
+  await using receiver = await listen();
+  const body = new Uint8Array(65 << 20);
+  const response = await fetch(receiver.url, { method: "POST", body });
+  assert.equal(response.status, 413);
+  assert.match(await response.text(), /larger than 64/);
 });

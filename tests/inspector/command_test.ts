@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { listen } from "../../repl/inspector/server/listen.ts";
+import { start } from "../commands/running.ts";
 import { showcaseAgent } from "../support/agents/showcase.ts";
 import { a2ash } from "../support/cli.ts";
 import { runInspector, signIn } from "../support/inspector.ts";
@@ -26,13 +26,11 @@ Deno.test("inspect takes the shared flags, and serves a page that it has bundled
 });
 
 Deno.test("with no port given, it takes a free one if 8080 is taken", async () => {
-  const stop = new AbortController();
-  const servers = [1, 2].map(() =>
-    listen("127.0.0.1", undefined, stop.signal, () => new Response())
-  );
-  assert.notEqual(servers[1].addr.port, 8080);
-  stop.abort();
-  await Promise.all(servers.map(({ finished }) => finished));
+  await using first = await start(["inspect", "--no-open"]);
+  await first.until("stdout", /token=/);
+  await using second = await start(["inspect", "--no-open"]);
+  const [, port] = await second.until("stdout", /:(\d+)\/\?token=/);
+  assert.notEqual(port, "8080");
 });
 
 Deno.test("inspect says when the port that it was given is taken", async () => {
@@ -44,7 +42,7 @@ Deno.test("inspect says when the port that it was given is taken", async () => {
     `${taken.addr.port}`,
   ]);
   assert.deepEqual([code, stdout], [2, ""]);
-  assert.match(stderr, /Cannot listen on 127\.0\.0\.1:\d+[^]*--port 0/);
+  assert.match(stderr, /Cannot listen on "127\.0\.0\.1:\d+"[^]*--port 0/);
 });
 
 Deno.test(".inspect shows the REPL's session, and the REPL follows on from the page", async () => {

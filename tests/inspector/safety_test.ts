@@ -5,6 +5,7 @@ import { cardFor } from "../support/agents/mock.ts";
 import { showcaseAgent } from "../support/agents/showcase.ts";
 import { tempDir } from "../support/cli.ts";
 import { runInspector, signIn } from "../support/inspector.ts";
+import { postAsJava } from "../support/java_client.ts";
 
 /** The status of a request with headers that `fetch` would not send. */
 function statusOf(url: string, headers: Record<string, string> = {}, method = "GET") {
@@ -134,5 +135,6 @@ Deno.test("the inspector's server", async (t) => {
     assert.equal((await page.until("notifications", Boolean)).taskId, "t-9");
     assert.equal(page.values("notifications").length, 1);
     assert.ok(!page.received.join().includes(config.token));
+    assert.equal(await postAsJava(origin + hook, JSON.parse(body)), 200);
   });
 });

@@ -6,9 +6,9 @@ import {
   setCookie,
 } from "../../../lib/deps/hono.ts";
 import { isLoopback } from "../../../lib/net/hosts.ts";
+import { A2ashError, messageOf } from "../../../lib/protocol/error.ts";
 import { createApp } from "../server/app.ts";
 import { isCrossOrigin, refuse } from "../server/guard.ts";
-import { listen } from "../server/listen.ts";
 import { LimitReached, problemOf } from "../server/problem.ts";
 import type { Env } from "../server/route.ts";
 import { clientOf } from "./client_address.ts";
@@ -42,7 +42,13 @@ export interface HostedInspector extends AsyncDisposable {
 export function startHosted({ host, port, ...common }: HostedOptions): HostedInspector {
   const app = new Hono();
   const stop = new AbortController();
-  const server = listen(host, port, stop.signal, app.fetch);
+  let server: Deno.HttpServer<Deno.NetAddr>;
+  try {
+    server = Deno.serve({ hostname: host, port, signal: stop.signal, onListen() {} }, app.fetch);
+  } catch (cause) {
+    const message = `Cannot listen on "${host}:${port}": ${messageOf(cause)}`;
+    throw new A2ashError("usage", message, { cause, hint: "choose another port with --port" });
+  }
   const visitors = new Visitors(common);
   app.on("GET", ["/healthz", "/health"], (c) => c.text("ok\n"))
     .route("/", createApp(admitVisitors(visitors, common.limits)))
