@@ -3,7 +3,8 @@ const { rawJSON } = JSON as unknown as { rawJSON(text: string): unknown };
 
 /**
  * A JSON integer that a JavaScript number would round, such as a 64-bit id. `String()` and
- * `JSON.stringify()` give its exact digits, and arithmetic uses the nearest number.
+ * `JSON.stringify()` give its exact digits. In arithmetic it is a bigint, so `id + 1n` is exact and
+ * `id + 1` throws. `Number()` gives the nearest number.
  *
  * @example
  * ```ts
@@ -33,9 +34,9 @@ export class LargeInteger {
     return rawJSON(this.toString());
   }
 
-  /** The nearest number for arithmetic, and the digits otherwise, so that `"id " + id` is exact. */
-  [Symbol.toPrimitive](hint: string): number | string {
-    return hint === "number" ? Number(this.value) : this.toString();
+  /** The bigint, for arithmetic and comparison. */
+  valueOf(): bigint {
+    return this.value;
   }
 
   /** Makes `console.log` show the digits. */

@@ -32,6 +32,7 @@ export function rewrite({ code, program }: Parsed, options: RewriteOptions): str
   const rules = [
     semicolons,
     exactIntegers,
+    exactComparisons,
     moduleSyntax(code, imports),
     ...options.persist ? [declarations(hoisted), bareCalls] : [],
     finalValue(last),
@@ -47,19 +48,31 @@ function semicolons(text: string, place: NodePath): string {
   return implied && !isLoopHead(place) ? `${text};` : text;
 }
 
-/**
- * Keeps the digits of an integer that is stored or passed on, such as a pasted 64-bit id. It becomes
- * what the same digits in an agent's answer would be. An operand stays a number.
- */
+/** Whether code is an integer whose digits JavaScript would change, such as a pasted 64-bit id. */
+function isRounded(text: string): boolean {
+  return /^-?\d{16,}$/.test(text) &&
+    Number(text).toLocaleString("en", { useGrouping: false }) !== text;
+}
+
+/** Makes such an integer a `LargeInteger`, as in an agent's answer. An operand or key stays as it is. */
 function exactIntegers(text: string, { node, parent }: NodePath): string {
-  if (!parent || !/^-?\d{16,}$/.test(text)) return text;
+  if (!parent || !/^(Literal|UnaryExpression)$/.test(node.type) || !isRounded(text)) return text;
   const holder = parent.node;
-  const isData = /^(ArrayExpression|CallExpression|VariableDeclarator)$/.test(holder.type) ||
-    holder.type === "Property" && holder.value === node ||
-    holder.type === "AssignmentExpression" && holder.operator === "=";
-  if (!isData) return text;
-  const isExact = Number(text).toLocaleString("en", { useGrouping: false }) === text;
-  return isExact ? text : `$a2a.integer(${text}n)`;
+  const isOperand = /^(Unary|Binary|Member)Expression$|^SwitchCase$/.test(holder.type) ||
+    holder.type === "AssignmentExpression" && !/^(|\?\?|\|\||&&)=$/.test(holder.operator);
+  const isKey = "key" in holder && holder.key === node;
+  return isOperand || isKey ? text : `$a2a.integer(${text}n)`;
+}
+
+/** Turns `id === 1234567890123456789` into `==` with a bigint, which a `LargeInteger` can equal. */
+function exactComparisons(text: string, { node }: NodePath): string {
+  if (node.type !== "BinaryExpression" || !/^[!=]==?$/.test(node.operator)) return text;
+  return text
+    .replace(/^(-?\d+)(\s*[!=]=)=?/, (all, n, sign) => isRounded(n) ? `${n}n${sign}` : all)
+    .replace(
+      /([!=]=)=?(\s*)(-?\d+)$/,
+      (all, sign, gap, n) => isRounded(n) ? `${sign}${gap}${n}n` : all,
+    );
 }
 
 function isLoopHead({ node, parent }: NodePath): boolean {

@@ -192,3 +192,30 @@ Deno.test("names complete from live objects, without calling anything", () => {
   ];
   for (const [code, words] of cases) assert.deepEqual(completeName(code, scope)[0], words, code);
 });
+
+Deno.test("a long integer keeps its digits, and arithmetic on it is exact or refused", async () => {
+  const { run } = session();
+  const ID = "1234567890123456789";
+  await run(`const id = ${ID}`);
+  const kept = [
+    "id",
+    `true ? ${ID} : 0`,
+    `null ?? ${ID}`,
+    `(() => ${ID})()`,
+    `((n = ${ID}) => n)()`,
+    `new class { id = ${ID} }().id`,
+  ];
+  for (const text of kept) assert.equal(await run(`JSON.stringify(${text})`), ID, text);
+  const cases: [string, unknown][] = [
+    [`JSON.stringify({ a: [-${ID}] })`, `{"a":[-${ID}]}`],
+    [`[id === ${ID}, ${ID} === id, id !== ${ID}, ${ID} === ${ID}]`, [true, true, false, true]],
+    ["[id == 1234567890123456788, id > 1234567890123456788n]", [false, true]],
+    ["2 ** 63 === 9223372036854775808", true],
+    ['[id + 1n, BigInt(id), "#" + id]', [BigInt(ID) + 1n, BigInt(ID), `#${ID}`]],
+    [`[Number(id), ${ID} / 1]`, [Number(ID), Number(ID)]],
+    ["const wei = 1000000000000000000; wei + wei", 2e18],
+    [`[\`${ID}\`, "a === ${ID}"]`, [ID, `a === ${ID}`]],
+  ];
+  for (const [text, value] of cases) assert.deepEqual(await run(text), value, text);
+  for (const text of ["id + 1", "id - 1"]) await assert.rejects(run(text), /Cannot mix BigInt/);
+});
