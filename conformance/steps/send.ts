@@ -11,12 +11,12 @@ import { type Caller, callerFor } from "../runner/step_caller.ts";
 import { besideScenario } from "../loader/files.ts";
 import type { Location } from "../loader/source.ts";
 import type { TurnStep } from "../loader/step_schema.ts";
-import { fail, shorten } from "../assertions/check.ts";
+import { cannotEvaluate, fail, shorten } from "../assertions/check.ts";
 import { checkError, errorView } from "./answer.ts";
 import { CallTimer } from "../runner/trials/call_timer.ts";
 import type { StepContext } from "./context.ts";
 import { checkResult, MAX_EVENTS, type SendOutcome, UNSUCCESSFUL, viewOf } from "./send_checks.ts";
-import { MAY_NOT_REPORT } from "./tool_reporting.ts";
+import { checkOnAbsentCalls, MAY_NOT_REPORT } from "./tool_reporting.ts";
 import type { Answer } from "../results.ts";
 
 type SendStep = TurnStep & { id: string };
@@ -42,6 +42,11 @@ export async function runSend(
     const [limit, at] = limitOf(step, caller, place);
     if (error instanceof A2ashError && error.code === "timeout") {
       timer.giveUp();
+      const within = step.expect?.within;
+      if (limit && within !== undefined && limit > within && timer.answer <= within) {
+        const hint = "give the step a longer timeout";
+        cannotEvaluate(at, "the time ran out while a2ash waited for a token", { hint });
+      }
       if (limit) fail(at, `got no answer in ${formatDuration(limit)}`);
     }
     if (!expectedError || !(error instanceof A2ashError) || !error.wire) throw error;
@@ -67,8 +72,8 @@ export async function runSend(
     step.expect ? place.at("expect") : own,
   );
   // These checks may have held only because the agent tells nothing of its calls.
-  const onCalls = (["not_called", "tools"] as const).find((key) => expect[key] !== undefined);
-  if (onCalls && !reportsTools() && (expect.not_called || result.tools.length === 0)) {
+  const onCalls = checkOnAbsentCalls(expect, result);
+  if (onCalls && !reportsTools()) {
     const message = `Cannot evaluate this check: ${MAY_NOT_REPORT}`;
     const failure = { message, position: place.at("expect", onCalls).position() };
     context.doubts.push({ isSettled: reportsTools, failure: { ...failure, stepId: step.id } });

@@ -3,6 +3,7 @@
  * agent may have called none, or may never say. Any answer in the run can settle that.
  */
 import type { Result } from "../../lib/client/result.ts";
+import { stringifyJson } from "../../lib/protocol/json.ts";
 import type { Failure, TestResult } from "../results.ts";
 
 /** What to say of an agent that has not shown that it reports its tools. */
@@ -15,6 +16,22 @@ export interface Doubt {
   isSettled(): boolean;
   /** The test's error if it never does. */
   failure: Failure;
+}
+
+/** Of the checks that a result has passed, the key of one that rests on a call not being there. */
+export function checkOnAbsentCalls(
+  expect: { not_called?: unknown; tools?: unknown; steps?: unknown },
+  { tools, steps }: Result,
+): string | undefined {
+  if (expect.not_called !== undefined) return "not_called";
+  if (tools.length > 0) return undefined;
+  if (expect.tools !== undefined) return "tools";
+  if (expect.steps === undefined) return undefined;
+  // A check on thoughts or notes alone says nothing of calls.
+  const written = stringifyJson(expect.steps);
+  const namesCalls = /"(tool|name|args|result)"/.test(written);
+  const namesTexts = /"(thought|progress|text)"/.test(written);
+  return namesCalls || (steps.length === 0 && !namesTexts) ? "steps" : undefined;
 }
 
 /** What the answers on one binding have shown. */

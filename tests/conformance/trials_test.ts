@@ -103,6 +103,14 @@ Deno.test("the wait for a token is not the agent's time", async () => {
   assert.ok(statistics.answer.max <= performance.now() - times.at(-1) + 1);
 });
 
+Deno.test("a step whose time goes on waiting for a token does not blame the agent", async () => {
+  await using mock = countingAgent(() => "ok");
+  await using agent = await connect(mock.url, { bearer: () => new Promise(() => {}) });
+  const steps = [{ send: "Hi", timeout: "20ms", expect: { within: "10ms" } }];
+  const { outcome, failure } = await runOne(agent, JSON.stringify({ name: "Token", steps }));
+  assert.deepEqual([outcome, /waited for a token/.test(failure.message)], ["error", true]);
+});
+
 Deno.test("an interrupted run keeps the figures of the trials that had ended", async () => {
   const stop = new AbortController();
   await using mock = countingAgent((n) => (n === 3 && stop.abort(), "ok"));

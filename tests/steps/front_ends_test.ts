@@ -285,6 +285,19 @@ Deno.test("a check on tools does not pass on what the agent did not report", asy
   const on = (server, expect) => verdictOf(server, { send: "Hi", stream: server !== bare, expect });
   assert.match(await on(bare, { called: "convert" }), /^fail.*may not report its tools/);
   assert.match(await on(bare, { not_called: "refund" }), /^error.*may not report its tools/);
+  for (
+    const steps of [{ equals: [] }, { count_gte: 0, items: { not: { kind: "tool" } } }, {
+      count: 0,
+    }]
+  ) {
+    assert.match(await on(bare, { steps }), /^error.*may not report its tools/);
+  }
+  await using noting = streamsInTurn([
+    START,
+    update("WORKING", ["Looking..."]),
+    update("COMPLETED", ["Hi"]),
+  ]);
+  assert.equal(await on(noting, { steps: [{ kind: "progress" }] }), "pass");
 
   const resultOnly = [
     START,
