@@ -53,6 +53,10 @@ async function diff(session: CommandSession, values: Values<typeof PARAMS>): Pro
   if (markdown && session.sources.output?.startsWith("--")) {
     throw new A2ashError("usage", "Cannot use both --markdown and --output");
   }
+  if (session.sources.agentCard?.startsWith("--")) {
+    const hint = "name both agents as arguments: a2ash diff OLD NEW";
+    throw new A2ashError("usage", "Cannot use -a with diff", { hint });
+  }
   session.warnings = false;
   const { tests: scenarios, leftOut } = paths.length > 0
     ? await (await runner()).loadAndPrint(paths)
