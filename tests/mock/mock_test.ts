@@ -185,3 +185,13 @@ Deno.test("a when in code may be async, and times in a function's reply is refus
   assert.equal((await agent.send("yes")).text, "Fits");
   assert.match((await agent.send("no")).text, /replies\[1]: a function cannot return "times"/);
 });
+
+Deno.test("an HTTP fault keeps its status on gRPC, whatever its headers", async () => {
+  const headers = { "Connection": "close", "Keep-Alive": "timeout=5" };
+  const replies = [{ http: { status: 503, headers } }];
+  await using mock = await startMock({ replies, transports: ["grpc"] });
+  await using agent = await connect(mock.url);
+  for (const how of ["send", "stream"]) {
+    await assert.rejects(async () => await agent[how]("hi"), { a2aCode: "UNAVAILABLE" });
+  }
+});

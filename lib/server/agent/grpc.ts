@@ -37,6 +37,9 @@ function header({ metadata }: Pick<Call, "metadata">, name: string): string | un
 /** The statuses that gRPC clients make of HTTP's, where the first match in the table is not that. */
 const GATEWAY_STATUSES: Record<number, GrpcStatus> = { 500: "INTERNAL", 502: "UNAVAILABLE" };
 
+/** The headers that HTTP/2 forbids (RFC 9113 §8.2.2), and those that describe a body. */
+const HTTP1_HEADER = /^((proxy-)?connection|keep-alive|te|transfer-encoding|upgrade|content-.*)$/i;
+
 const controls = new WeakMap<object, CallControl>();
 
 /** The control of a call. `socketOf` finds a connection by the caller's port. */
@@ -49,7 +52,8 @@ function controlOf(
     refuse({ status: http, headers = {}, body = `HTTP ${http}` }) {
       const names = Object.keys(GRPC_STATUSES) as GrpcStatus[];
       const name = GATEWAY_STATUSES[http] ?? names.find((it) => GRPC_STATUSES[it] === http);
-      fail(name ?? "UNKNOWN", body, headers);
+      const allowed = Object.entries(headers).filter(([key]) => !HTTP1_HEADER.test(key));
+      fail(name ?? "UNKNOWN", body, Object.fromEntries(allowed));
     },
     async cut() {
       const socket = socketOf(Number(call.getPeer().split(":").at(-1)));
