@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { resolveTapped } from "../../lib/settings/resolve_tapped.ts";
 import { connect, startDemoAgent, startMock } from "../../mod.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
 import { until } from "./raw.ts";
@@ -99,4 +100,23 @@ Deno.test("a recording that is edited while the tap runs is left as it is", asyn
   const code = await tap.stop();
   assert.deepEqual([Deno.readTextFileSync(path), code], [edited, 2]);
   assert.match(tap.stderr, /has been edited since it was recorded/);
+});
+
+Deno.test("a tap of several agents skips certificate checks only if all of them do", async () => {
+  const resolve = (name) =>
+    Promise.resolve({ target: `https://${name}.test`, options: { insecure: name === "lax" } });
+  const isInsecure = async (...names) => (await resolveTapped(names, resolve)).options.insecure;
+  assert.equal(await isInsecure("lax", "lax"), true);
+  assert.equal(await isInsecure("lax", "strict"), false);
+  assert.equal(await isInsecure("strict", "lax"), false);
+});
+
+Deno.test("a tap that is stopped at once has printed its last call as YAML", async () => {
+  await using folder = await tempDir();
+  await using demo = await startDemoAgent();
+  await using tap = await serving(["tap", demo.url, "-o", "yaml"], folder.path);
+  await using agent = await connect(tap.url);
+  await agent.send("farewell");
+  assert.equal(await tap.stop(), 0);
+  assert.match(tap.stdout, /---\n[^]*farewell/);
 });

@@ -26,10 +26,16 @@ export function printCalls(session: CommandSession): void {
   const timers = new Map<Exchange, ReturnType<typeof setTimeout>>();
   const explained = new Set<string>();
   const unprinted: Exchange[] = [];
+  /** The first lines of YAML wait for their writer to load. Later lines and the exit wait for them. */
+  let printing = Promise.resolve();
 
   function queue(exchange: Exchange): void {
     if (unprinted.includes(exchange)) return;
-    if (unprinted.push(exchange) === 1) setTimeout(print, BATCH_TIME);
+    if (unprinted.push(exchange) === 1) setTimeout(flush, BATCH_TIME);
+  }
+
+  function flush(): Promise<void> {
+    return printing = printing.then(print);
   }
 
   async function print(): Promise<void> {
@@ -48,7 +54,7 @@ export function printCalls(session: CommandSession): void {
   }
 
   session.warnings = false;
-  session.cleanup.defer(print);
+  session.cleanup.defer(flush);
   log.on(({ type, exchange }) => {
     if (type === "request" && format === "text") {
       timers.set(exchange, setTimeout(queue, SLOW, exchange));
