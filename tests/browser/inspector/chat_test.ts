@@ -131,6 +131,21 @@ Deno.test("an agent's answers in the chat", async (t) => {
     await press(page, "Raw");
   });
 
+  await t.step("an editor that is switched off keeps its text, and does not send it", async () => {
+    const editors = { Data: "Data part", Metadata: "Request metadata", Raw: "Raw request" };
+    for (const [button, label] of Object.entries(editors)) {
+      await press(page, button);
+      assert.doesNotMatch(await page.getByRole("textbox", { name: label }).innerText(), /By hand/);
+      await write(page, label, '{ "kept": 1 }');
+      await press(page, button);
+      await press(page, button);
+      await sees(page.getByRole("textbox", { name: label }), '"kept"');
+      await press(page, button);
+    }
+    await say(page, "Ahoy");
+    assert.doesNotMatch(JSON.stringify(lastSent().body), /kept/);
+  });
+
   await t.step("a new conversation has no context, and an earlier one can go on", async () => {
     await press(page, "New conversation");
     await sees(page, "Starts a new conversation");

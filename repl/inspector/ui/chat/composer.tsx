@@ -31,13 +31,18 @@ interface Props {
 /** The box for the next message, with its files, its JSON and the way to send it. */
 export function Composer({ agent, turns }: Props): VNode {
   const draft = draftOf(agent);
-  const { text, extras, raw, files } = draft;
+  const { text, extras, raw, setAside, files } = draft;
   const action = useAction();
   const picker = useRef<HTMLInputElement>(null);
   const isRaw = raw.value !== undefined;
+  const sentRaw = useRef<string | undefined>(undefined);
 
   const submit = submitting(async () => {
-    if (isRaw) return await action.run(() => send(agent, { raw: raw.value }));
+    if (isRaw) {
+      const request = raw.value;
+      if (await action.run(() => send(agent, { raw: request }))) sentRaw.current = request;
+      return;
+    }
     const content = { ...extras.value, text: text.value, files: files.value };
     if (!content.text.trim() && content.files.length === 0 && !content.data?.trim()) return;
     text.value = "";
@@ -51,8 +56,20 @@ export function Composer({ agent, turns }: Props): VNode {
   });
 
   function toggle(...names: Extra[]): void {
-    const value = names.some((name) => extras.value[name] !== undefined) ? undefined : "";
-    extras.value = { ...extras.value, ...Object.fromEntries(names.map((name) => [name, value])) };
+    const isOn = names.some((name) => extras.value[name] !== undefined);
+    for (const name of names) {
+      const [shown, hidden] = [extras.value[name], setAside.value[name]];
+      extras.value = { ...extras.value, [name]: isOn ? undefined : hidden ?? "" };
+      setAside.value = { ...setAside.value, [name]: shown };
+    }
+  }
+
+  /** A request that was not edited, or has been sent, gives way to one made from the message. */
+  function toggleRaw(): void {
+    const [shown, hidden, fresh] = [raw.value, setAside.value.raw, template(agent, text.value)];
+    const isUnsentWork = shown !== fresh && shown !== sentRaw.current;
+    raw.value = isRaw ? undefined : hidden || fresh;
+    setAside.value = { ...setAside.value, raw: isUnsentWork ? shown : undefined };
   }
 
   const toggler = (label: string, pressed: boolean, onClick: () => unknown): VNode => (
@@ -93,7 +110,7 @@ export function Composer({ agent, turns }: Props): VNode {
               )}
             </>
           )}
-          {toggler("Raw", isRaw, () => raw.value = isRaw ? undefined : template(agent, text.value))}
+          {toggler("Raw", isRaw, toggleRaw)}
           <span class="grow" />
           <DeliveryPicker agent={agent} draft={draft} />
           <button type="submit" class="button primary" title={isRaw ? "Ctrl-Enter" : "Enter"}>

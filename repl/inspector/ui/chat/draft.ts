@@ -25,6 +25,8 @@ export interface Draft {
   extras: Signal<Partial<Record<Extra, string>>>;
   /** The whole request as JSON, while the user writes it by hand. */
   raw: Signal<string | undefined>;
+  /** The text of each editor that is switched off, for when it is switched on again. */
+  setAside: Signal<Partial<Record<Extra | "raw", string>>>;
   files: Signal<File[]>;
   delivery: Signal<Delivery>;
 }
@@ -43,6 +45,7 @@ export function draftOf({ id, canStream }: AgentView): Draft {
       text: persistent(`${id}/text`, ""),
       extras: persistent(`${id}/extras`, {}),
       raw: persistent<string | undefined>(`${id}/raw`, undefined),
+      setAside: persistent(`${id}/set-aside`, {}),
       files: signal([]),
       delivery: persistent<Delivery>(`${id}/delivery`, canStream ? "stream" : "wait"),
     });
