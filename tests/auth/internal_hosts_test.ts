@@ -65,3 +65,19 @@ Deno.test("a login does not go to an internal host that the card names", async (
   assert.deepEqual(internal.requests, []);
   assert.equal((await plan(oauth2, { trustHosts: ["127.0.0.1"] })).tokenUrl, tokenUrl);
 });
+
+Deno.test("an issuer may name an internal host only if the user trusts that host", async () => {
+  const [issuer, tokenUrl] = ["https://id.example.test", "https://127.0.0.1/token"];
+  const metadata = {
+    issuer,
+    token_endpoint: tokenUrl,
+    grant_types_supported: ["client_credentials"],
+  };
+  // This stands in for the network, so that no connection is made.
+  const provider = { fetch: () => Response.json(metadata), [Symbol.dispose]() {} };
+  const route = { ...routeOf({}), network: { withTls: () => provider } };
+  const plan = (allowed) =>
+    planLogin({ issuer, clientId: "robot", clientSecret: "its-secret" }, { route, allowed });
+  await assert.rejects(plan(), { code: "unauthorized", message: /private network/ });
+  assert.equal((await plan({ trustHosts: ["127.0.0.1"] })).tokenUrl, tokenUrl);
+});

@@ -88,6 +88,15 @@ Deno.test("a Retry-After beyond the timeout fails at once", async () => {
   await assert.rejects(agent.getTask("t-1"), { code: "agent", hint: /3600/ });
 });
 
+Deno.test("a Retry-After may have a fraction", async () => {
+  await using server = serve(() =>
+    new Response("Busy", { status: 429, headers: { "retry-after": "10.5" } })
+  );
+  await using agent = await connect(undefined, { endpoint: server.url, timeout: "10s" });
+  await assert.rejects(agent.getTask("t-1"), { code: "agent" });
+  assert.equal(server.requests.length, 1);
+});
+
 Deno.test("redirects in a loop end, for a card and for a call", async () => {
   await using server = serve(({ url }) =>
     new Response(null, { status: 307, headers: { location: url.pathname } })
