@@ -66,7 +66,7 @@ function version(text: string): Version {
 export const SLIM_FLAGS = {
   slimEndpoint: param(
     "--slim-endpoint <url>",
-    "the SLIM node; a2ash --help lists the other SLIM flags",
+    "the URL of the SLIM node",
   ),
   slimLocalName: param("--slim-local-name <name>", "your own name on SLIM, as org/group/name"),
   slimSecret: secret("--slim-secret <secret>", "the secret that is shared on SLIM"),
