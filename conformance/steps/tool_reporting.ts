@@ -38,14 +38,18 @@ export function checkOnAbsentCalls(
 export class ToolReporting {
   #inStreams = false;
   #inBlockingSends = false;
+  #onlyInStreams = false;
 
   /** Takes an answer, and gives a function that tells whether its calls would have been reported. */
   learn({ outcome, task }: Result, streamed: boolean): () => boolean {
     if (streamed) this.#inStreams ||= outcome.reportsTools;
     else this.#inBlockingSends ||= outcome.reportsTools;
+    this.#onlyInStreams ||= outcome.toolsOnlyInStreams;
     // Calls that a stream has as status updates reach a blocking send only in the task's history.
-    const isLikeStream = streamed || Boolean(task?.history?.length);
-    return () => this.#inBlockingSends || (isLikeStream && this.#inStreams);
+    const hasHistory = Boolean(task?.history?.length);
+    return () =>
+      this.#inBlockingSends ||
+      (this.#inStreams && (streamed || (hasHistory && !this.#onlyInStreams)));
   }
 }
 

@@ -24,6 +24,8 @@ class AnswerPrinter {
   readonly #halves = new Map<ArtifactKey, string>();
   readonly #order = new ArtifactOrder((text, key) => this.#add(text, key), () => this.flush());
   #latest?: ArtifactKey;
+  /** How much of an artifact's text came before the latest step. */
+  #beforeStep?: { key: ArtifactKey; length: number };
   #midLine = false;
   #pending = "";
   /** The latest chunks, which add to one artifact. They are printed together, which is faster. */
@@ -77,6 +79,8 @@ class AnswerPrinter {
   /** Prints what must come before a step. Only on a terminal do the two share one order. */
   beforeStep(): void {
     this.#endRun();
+    const key = this.#latest;
+    if (key !== undefined) this.#beforeStep = { key, length: this.#taken.get(key)?.length ?? 0 };
     if (stdout.isTerminal) this.#order.release();
     this.flush();
   }
@@ -94,6 +98,9 @@ class AnswerPrinter {
     const old = this.#taken.get(key) ?? "";
     if (text === "" || (old !== "" && text.trim() === old.trim())) return;
     this.#taken.set(key, text);
+    // An agent may end by replacing all that the model said with what it said after its last tool.
+    const step = this.#beforeStep;
+    if (step?.key === key && text.trim() === old.slice(step.length).trim()) return;
     if (old && beginsWith(text, old)) return this.#continue(key, text.slice(old.length));
     if (old) {
       // The new version goes on a line of its own, after all of the old one.

@@ -128,6 +128,21 @@ const STREAMS: [name: string, events: unknown[], steps: string[]][] = [
       },
     },
   ], ["· thinking: Hm.", ...LOOK_UP]],
+  ["opencode-a2a with no extension, which marks only its artifacts' ids", [
+    piece("t-1:stream:reasoning", ["H"]),
+    piece("t-1:stream:reasoning", ["m."], {}, APPEND),
+    piece("t-1:stream:tool:p", [opencodeCall({ status: "pending", input: {} })]),
+    ...[{ status: "running", input: { pier: 1 } }, { status: "completed", output: { next: 9 } }]
+      .map((call) => piece("t-1:stream:tool:p", [opencodeCall(call)], {}, APPEND)),
+    piece("t-1:stream:text", ["At nine."]),
+  ], ["· thinking: Hm.", ...LOOK_UP]],
+  ["BeeAI", [
+    ...[
+      { type: "tool-call", id: "1", tool_name: "look_up", args: '{"pier":1}' },
+      { type: "tool-result", tool_call_id: "1", tool_name: "look_up", result: '{"next":9}' },
+    ].map((data) => update("WORKING", [{ data }])),
+    piece("a", ["At nine."]),
+  ], LOOK_UP],
   ["Agno", [
     agno("tool_call_started"),
     agno("tool_call_completed"),
@@ -305,6 +320,17 @@ Deno.test("a result in the user's role does not hide the calls before it", async
   assert.deepEqual(linesOf(await agent.send("When?")), LOOK_UP);
 });
 
+Deno.test("tokens that the last status repeats, with no author, count once", async () => {
+  const counts = { kagent_usage_metadata: { promptTokenCount: 50, totalTokenCount: 70 } };
+  await using server = streamsInTurn([
+    START,
+    update("WORKING", ["At nine."], { ...counts, kagent_author: "desk" }),
+    update("COMPLETED", undefined, counts),
+  ]);
+  await using agent = await connect(server.url);
+  assert.equal((await agent.stream("When?")).usage?.total, 70);
+});
+
 Deno.test("what only looks like a marker stays in the answer", async () => {
   const values = [
     { id: "1", name: "look_up", args: {} },
@@ -312,6 +338,7 @@ Deno.test("what only looks like a marker stays in the answer", async () => {
     { tool_results: [{ toolCallId: "1" }], total: 1 },
     { requirements: ["a ticket"] },
     { interrupts: [] },
+    { type: "tool-call", id: "1", tool_name: "look_up", args: "{}" },
   ];
   const parts = [
     { text: "Hm.", metadata: { type: "note", thought: "no" } },

@@ -66,6 +66,10 @@ export interface Convention {
    * the middle of a stream is not shown to the readers unless it has one of these.
    */
   keys?: string[];
+  /** Matches the ids of artifacts that are steps though they have no metadata. */
+  artifactIds?: RegExp;
+  /** Whether a blocking send leaves out the tool calls, with nothing to show that it has. */
+  toolsOnlyInStreams?: boolean;
   /** The metadata key that names the agent or sub-agent. */
   authorKey?: string;
   /** What a part is. `undefined` leaves it in the answer, and `[]` only takes it out. */

@@ -19,6 +19,7 @@ import {
   usageOf,
 } from "./convention.ts";
 import { assumeInterrupt, readInterrupt, resumeValue } from "./frameworks/langgraph.ts";
+import { OPENCODE } from "./frameworks/opencode.ts";
 import { readTypedPart } from "./frameworks/typed_parts.ts";
 
 const KAGENT_EXTENSION = "https://kagent.dev/extensions/hitl/v1";
@@ -204,26 +205,16 @@ export const CONVENTIONS: readonly Convention[] = [
       })),
     }),
   },
+  OPENCODE,
   {
-    name: "opencode-a2a",
-    keys: ["shared"],
-    readPart(part, { metadata: { shared } }) {
-      const type = shared && members(members(shared).stream).block_type;
-      if (type === "reasoning") return markText("thought", part);
-      if (type !== "tool_call") return;
-      const payload = part.data ?? unwrapJson(part.text);
-      if (!isObject(payload)) return markText("progress", part);
-      const { call_id: id, tool, status, input, output, error } = payload;
-      const call = { ...toolCall(id, tool, input), ...input === undefined && { args: undefined } };
-      const done = status === "completed" || status === "error";
-      // A pending call's input is still being written.
-      return status === "pending" ? [] : [{ ...call, done, result: output ?? error }];
+    name: "BeeAI",
+    // Its calls are the model's own content blocks, in messages with no metadata.
+    readPart({ data }, { artifact }) {
+      const { type, tool_name: name, id, args, tool_call_id: callId, result } = members(data);
+      if (artifact || !textOf(name)) return;
+      if (type === "tool-call" && id) return [toolCall(id, name, args)];
+      if (type === "tool-result" && callId) return [toolResult(callId, name, unwrapJson(result))];
     },
-    readMetadata: ({ metadata: { shared } }) =>
-      isObject(shared)
-        ? { usage: usageOf(shared.usage), reportsTools: "stream" in shared }
-        : undefined,
-    readTask: ({ shared }) => ({ usage: usageOf(members(shared).usage) }),
   },
   { name: "hand-written agents", keys: ["thought", "type", "block_type"], readPart: readTypedPart },
 ];

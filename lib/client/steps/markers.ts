@@ -36,6 +36,12 @@ export function hasMarkerKey(metadata: JsonObject | undefined): boolean {
   return false;
 }
 
+const MARKER_IDS = CONVENTIONS.flatMap(({ artifactIds }) => artifactIds ?? []);
+
+function hasMarkerId(artifact: Artifact | undefined): boolean {
+  return artifact !== undefined && MARKER_IDS.some((ids) => ids.test(artifact.artifactId));
+}
+
 /**
  * Whether a message or an artifact is one text part with no marker. Nearly every event of a long
  * stream is, and this check is far cheaper than asking each convention.
@@ -55,7 +61,7 @@ export function readPart(part: Part, around: Place): MarkedPart | undefined {
     : around;
 
   const hasMetadata = place.metadata !== NO_METADATA || place.taskMetadata !== undefined;
-  if (!hasMetadata && part.data === undefined) return undefined;
+  if (!hasMetadata && part.data === undefined && !hasMarkerId(place.artifact)) return undefined;
   for (const convention of CONVENTIONS) {
     const markers = convention.readPart?.(part, place);
     if (markers) return { markers, convention, author: authorOf(place) };

@@ -23,6 +23,8 @@ export interface TurnOutcome {
   approvals: PendingApproval[];
   /** Whether the agent is known to report the tools that it calls. */
   reportsTools: boolean;
+  /** Whether it reports them only in a stream. */
+  toolsOnlyInStreams: boolean;
   /** Why some tool calls may be missing from the steps. */
   missingTools?: string;
 }
@@ -66,7 +68,7 @@ export function outcomeOfResponse(response: SendMessageResponse, start: TurnStar
 
 /** Puts together a turn's log and its answer. `task` is the task as the agent sent it. */
 export function outcomeOf(task: Task | undefined, log: StepLog, answer: Answer): TurnOutcome {
-  const { usage, reportsTools, missingTools } = log;
+  const { usage, reportsTools, toolsOnlyInStreams, missingTools } = log;
   const steps = log.steps.map((step) => ({ ...step }));
   const approvals = task && phaseOf(task.status.state) === "waiting" ? pendingIn(task, log) : [];
   const questions = new Set(approvals.flatMap(({ request }) => request.question ?? []));
@@ -80,7 +82,7 @@ export function outcomeOf(task: Task | undefined, log: StepLog, answer: Answer):
   if (more.length > 0) {
     answer = { ...answer, words: extended(answer.words), text: extended(answer.text) };
   }
-  return { answer, steps, usage, approvals, reportsTools, missingTools };
+  return { answer, steps, usage, approvals, reportsTools, toolsOnlyInStreams, missingTools };
 }
 
 function pendingIn(task: Task, log: StepLog): PendingApproval[] {

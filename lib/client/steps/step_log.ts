@@ -27,6 +27,8 @@ export class StepLog {
   readonly approvals: Map<string, PendingApproval> = new Map();
   /** Whether the agent is known to report the tools that it calls. */
   reportsTools = false;
+  /** Whether it reports them only in a stream. */
+  toolsOnlyInStreams = false;
   /** Why some tool calls may be missing from the steps. */
   missingTools?: string;
   /** The tool calls among the steps. */
@@ -61,7 +63,7 @@ export class StepLog {
   /** Takes what a convention found in some metadata. */
   addFacts({ markers, usage, reportsTools }: Facts, source: MarkerSource): void {
     if (usage) this.#addUsage(usage, source.author);
-    this.reportsTools ||= reportsTools ?? false;
+    if (reportsTools) this.#noteReporting(source);
     for (const marker of markers ?? []) this.add(marker, source);
   }
 
@@ -100,8 +102,13 @@ export class StepLog {
     this.#changed(step, step.text.length - (step === latest ? lengthBefore : 0));
   }
 
-  #addTool(marker: ToolMarker, source: MarkerSource): void {
+  #noteReporting({ convention }: MarkerSource): void {
     this.reportsTools = true;
+    this.toolsOnlyInStreams ||= convention.toolsOnlyInStreams ?? false;
+  }
+
+  #addTool(marker: ToolMarker, source: MarkerSource): void {
+    this.#noteReporting(source);
     const { step, isNew } = this.calls.add(marker, source) ?? {};
     if (!step) return;
     if (isNew) {
@@ -121,6 +128,8 @@ export class StepLog {
   /** Each chunk of a model's reply may carry the counts so far, so only the last of them counts. */
   #addUsage(usage: Usage, author: string | undefined): void {
     const latest = this.#latestUsage;
+    // The last status of a turn may repeat the latest counts, and name no author.
+    author ??= latest?.author;
     if (latest && (latest.author !== author || latest.usage.input !== usage.input)) {
       this.#endModelCall();
     }
