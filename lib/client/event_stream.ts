@@ -12,6 +12,8 @@ export interface EventSource {
   batches: AsyncGenerator<StreamResponse[]>;
   /** The result as it now stands, once there is one. */
   current(): Result | undefined;
+  /** The milliseconds since the turn began, by the clock that also times its result. */
+  elapsed(): number;
   /** The callbacks that the source calls as it reads each event. */
   listener: StreamListener;
 }
@@ -125,11 +127,10 @@ export class EventStream implements AsyncIterable<StreamResponse>, PromiseLike<R
   }
 
   async *#counted(): AsyncGenerator<StreamResponse[]> {
-    const started = performance.now();
     const { counts } = this.stats;
     try {
       for await (const batch of this.#source.batches) {
-        this.stats.firstEvent ??= performance.now() - started;
+        this.stats.firstEvent ??= this.#source.elapsed();
         for (const event of batch) {
           if (event.artifactUpdate) counts.artifactUpdate++;
           else if (event.statusUpdate) counts.statusUpdate++;

@@ -19,6 +19,8 @@ export const MAX_CARD_SIZE = 4 * 2 ** 20;
 /** Where an agent publishes its card (A2A §8.2). */
 const CARD_PATH = "/.well-known/agent-card.json";
 const LEGACY_CARD_PATH = "/.well-known/agent.json";
+/** What a request with no credentials may get. A gateway may fail instead: LiteLLM gives 500. */
+const MAY_WANT_CREDENTIALS = [401, 403, 500];
 
 /** A card, with where and how it was found. */
 export interface FoundCard {
@@ -129,7 +131,7 @@ function isInconclusive({ status, url }: Reply): boolean {
 
 /**
  * Asks one URL for the card. The card is public, so credentials are sent only once the agent has
- * asked for them. `headers` replaces the usual headers.
+ * turned away a request without them. `headers` replaces the usual headers.
  */
 export async function requestCard(
   url: URL,
@@ -149,7 +151,7 @@ export async function requestCard(
     return reply;
   };
   const reply = await ask((request) => credentials.introduce(request));
-  if (!credentials.any || ![401, 403].includes(reply.status)) return reply;
+  if (!credentials.any || !MAY_WANT_CREDENTIALS.includes(reply.status)) return reply;
   const signed = (): Promise<Reply> => ask((request) => credentials.sign(request));
   const second = await signed();
   const renewed = second.status === 401 &&
@@ -220,6 +222,8 @@ function noCard(target: URL, misses: Reply[]): A2ashError {
     : "give the card's own URL";
   const hint = misses[0].status === 407
     ? "a proxy wants credentials: put them in its URL, or add the host to NO_PROXY"
+    : misses[0].status === 500
+    ? "the server failed, so read its log; a gateway may do that when it lacks credentials"
     : `${where}; to call an agent that has no card, use --endpoint URL`;
   const { exchange } = misses.find(isInconclusive) ?? misses[0];
   return new A2ashError("unreachable", message, { hint, exchange });

@@ -174,10 +174,11 @@ function watch(
   const operation = request ? "send_streaming_message" : "subscribe_to_task";
   const listener: StreamListener = {};
   let current = (): Result | undefined => undefined;
+  let turn: Turn;
 
   async function* batches(): AsyncGenerator<StreamResponse[]> {
     using deadline = agent.connection.deadline(operation, options);
-    const turn = new Turn(agent.connection, deadline);
+    turn = new Turn(agent.connection, deadline);
     const taskId = request ? request.message.taskId : String(params.id);
     using progress = report(watchers, deadline, { request, taskId, streamed: true });
     progress.current = () => current();
@@ -213,7 +214,12 @@ function watch(
     current = () => result;
     notify(watchers.results, { result, request, streamed: true });
   }
-  return new EventStream({ batches: batches(), current: () => current(), listener });
+  return new EventStream({
+    batches: batches(),
+    current: () => current(),
+    elapsed: () => turn.elapsed,
+    listener,
+  });
 }
 
 /** Tells the watchers that a turn has begun and, when it is disposed of, that it has ended. */

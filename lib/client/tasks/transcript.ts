@@ -1,6 +1,6 @@
 import { A2ashError } from "../../protocol/error.ts";
 import { jsonEquals } from "../../protocol/json.ts";
-import type { Artifact, Message, Part, Task } from "../../protocol/types.ts";
+import type { Artifact, JsonObject, Message, Part, Task } from "../../protocol/types.ts";
 import type { Marker } from "../steps/convention.ts";
 import { joinTokens } from "../steps/join_tokens.ts";
 import { placeOf, readPart } from "../steps/markers.ts";
@@ -11,7 +11,7 @@ import { WHOLE_HISTORY } from "../calls/paging.ts";
 /** The methods of an `Agent` that read tasks. */
 interface TaskReader {
   listTasks(options: ListTasksOptions): PromiseLike<Task[]>;
-  call(operation: "get_task", params: { id: string }, options: CallOptions): Promise<unknown>;
+  call(operation: "get_task", params: JsonObject, options: CallOptions): Promise<unknown>;
 }
 
 /**
@@ -34,7 +34,8 @@ export async function historyOf(
     return [];
   });
   if (tasks.length > 0 || !taskId) return transcript(tasks);
-  const task = await agent.call("get_task", { id: taskId }, options).catch((error) => {
+  const params = { id: taskId, historyLength: WHOLE_HISTORY };
+  const task = await agent.call("get_task", params, options).catch((error) => {
     throw refusal ?? error;
   }) as Task;
   const elsewhere = !refusal && task.contextId && task.contextId !== contextId;

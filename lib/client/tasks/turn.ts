@@ -13,6 +13,7 @@ import type { Deadline } from "../../net/deadline.ts";
 import type { Reply } from "../../wire/wire.ts";
 import { deliver, nonsense, resultOf } from "../calls/deliver.ts";
 import type { Connection } from "../calls/connection.ts";
+import { WHOLE_HISTORY } from "../calls/paging.ts";
 import type { WaitOptions } from "../options.ts";
 import { messageText } from "./answer.ts";
 import { showsAnsweredQuestion } from "./answered_question.ts";
@@ -63,17 +64,21 @@ export class Turn {
     this.deadline = deadline;
   }
 
+  /** The milliseconds since the turn began. */
+  get elapsed(): number {
+    return performance.now() - this.#started;
+  }
+
   /** The turn so far, with one finding for each fault. */
   record(): TurnRecord {
     for (const exchange of this.#exchanges) this.#note(exchange);
     const findings = [...this.#found.values()];
-    const duration = performance.now() - this.#started;
     return {
       before: this.before,
       sent: this.sent,
       exchanges: [...this.#exchanges],
       findings,
-      duration,
+      duration: this.elapsed,
     };
   }
 
@@ -100,7 +105,22 @@ export class Turn {
     if (hasContent && !hasContent(members(result), members(reply.body.result))) {
       throw nonsense(reply, reply.body);
     }
-    return result;
+    if (operation !== "get_task" || !this.#withholdsHistory(result as Task, params)) return result;
+    return await this.call(operation, { ...params, historyLength: WHOLE_HISTORY })
+      .catch((error) => {
+        if (error instanceof A2ashError && error.code === "agent") return result;
+        throw error;
+      });
+  }
+
+  /**
+   * Whether a task that has stopped shows nothing at all, because its answer or its question may be
+   * in the history. The JavaScript SDK for 0.3 sends a history only if it is given a length.
+   */
+  #withholdsHistory({ status, artifacts, history }: Task, { historyLength }: JsonObject): boolean {
+    return this.connection.endpoint.version === "0.3" && historyLength === undefined &&
+      (status.state === "TASK_STATE_COMPLETED" || phaseOf(status.state) === "waiting") &&
+      !status.message && !artifacts?.length && !history?.length;
   }
 
   /** Polls a task, giving each reading, until it has ended or needs input. */
@@ -135,7 +155,7 @@ export class Turn {
 
   /** A task that still shows an answered question, as working. Any other is returned as it is. */
   withoutAnswered(task: Task): Task {
-    const isStale = this.waitsForReply && performance.now() - this.#started < TAKE_UP_MS &&
+    const isStale = this.waitsForReply && this.elapsed < TAKE_UP_MS &&
       showsAnsweredQuestion(task, this.before);
     return isStale ? { ...task, status: { state: "TASK_STATE_WORKING" } } : task;
   }
