@@ -101,7 +101,7 @@ export const STOCK_SDKS: Readonly<Record<string, StockSdk>> = {
   },
 };
 
-/** `The stock Python SDK 1.4.1 does this.`, if any is known to. */
+/** `The stock Python SDK 1.4.1 also fails this test.`, if any does. It may fail in another way. */
 export function stockNote(id: string, { version, binding }: Endpoint): string | undefined {
   const names = Object.entries(STOCK_SDKS).filter(([, sdk]) => {
     const where = sdk.version === version ? sdk.faults[id] : undefined;
@@ -109,5 +109,5 @@ export function stockNote(id: string, { version, binding }: Endpoint): string | 
   }).map(([name]) => name);
   if (names.length === 0) return undefined;
   const list = new Intl.ListFormat("en-GB").format(names);
-  return `The stock ${list} ${names.length === 1 ? "does" : "do"} this.`;
+  return `The stock ${list} also ${names.length === 1 ? "fails" : "fail"} this test.`;
 }

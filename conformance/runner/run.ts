@@ -1,5 +1,6 @@
 /** A whole run: every selected test on every binding, and the verdict. */
 
+import { checkCard } from "../../lib/checks/card.ts";
 import type { Agent } from "../../lib/client/agent.ts";
 import { pLimit } from "../../lib/deps/p_limit.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
@@ -65,7 +66,9 @@ export async function runTests(
   const whyNoTests = tests.length === 0 ? whyNoneSelected(all, options) : undefined;
   const about = kind === "conformance" ? { about: describeRequirements(bindings) } : {};
   const { name, version } = agent.card;
-  const url = agent.connection.site.found?.url?.href ?? agent.endpoint.url;
+  const { found } = agent.connection.site;
+  const predatesSuite = kind === "conformance" && found && checkCard(found.json).version === "0.2";
+  const url = found?.url?.href ?? agent.endpoint.url;
   // A credential may have become known only after the test that first showed it.
   return secrets.maskData({
     kind,
@@ -75,6 +78,7 @@ export async function runTests(
       unaccepted,
       whyAllFailed,
       whyNoTests,
+      predatesSuite,
     }),
     startedAt,
     duration,

@@ -113,6 +113,10 @@ export class Workload {
     const failed = ended.filter(({ end }) => end !== "succeeded");
     // If only one kind of send fails, the fault is more likely in how that kind is handled.
     if (new Set(failed.map(({ kind }) => kind)).size < 2) return undefined;
+    // A binding on which nothing ever succeeded may simply be broken.
+    const succeeded = this.#jobs.filter(({ end }) => end === "succeeded");
+    const working = new Set(succeeded.map(({ exchange }) => exchange?.binding));
+    if (!failed.some(({ exchange }) => working.has(exchange?.binding))) return undefined;
     const exchangesOf = (jobs: Job[]): Exchange[] => jobs.flatMap(({ exchange }) => exchange ?? []);
     const refused = exchangesOf(failed.filter(({ end }) => end === "error"));
     return { failed: exchangesOf(failed), refused, total: ended.length, reason: reasonOf(failed) };

@@ -5,6 +5,11 @@ import { count } from "../../../lib/view/text.ts";
 import { countCauses, hasFailed, type RunResult, type TestResult } from "../../results.ts";
 import type { Profile } from "../profile.ts";
 
+/** Why a test is skipped when the agent answers that it is busy. */
+export const RATE_LIMITED = "the agent is limiting the rate of requests";
+/** A run cannot pass if a rate limit stopped more than this share of the tests that it tried. */
+const MAX_LIMITED_SHARE = 0.1;
+
 /** Whether an entry fails the run. In conformance only a MUST does, unless the run is strict. */
 export function isBlocking(result: TestResult, anyLevel: boolean): boolean {
   return hasFailed(result) && result.baseline !== "known" && (anyLevel || result.level === "must");
@@ -17,6 +22,8 @@ export interface Circumstances {
   whyAllFailed?: string;
   /** If the selection left no test, which part of it did. */
   whyNoTests?: string;
+  /** Whether the suite for 0.3 was run on an agent whose card is older. */
+  predatesSuite?: boolean;
   /** For each binding that accepted none of the messages that it should have, the agent's error. */
   unaccepted: Map<keyof typeof BINDINGS, string>;
 }
@@ -25,7 +32,8 @@ export interface Circumstances {
 export function judge(
   { bindings, counts }: Pick<RunResult, "bindings" | "counts">,
   { onlyMustBlocks }: Profile,
-  { interrupted, unaccepted, whyAllFailed, whyNoTests = "no test ran" }: Circumstances,
+  { interrupted, unaccepted, whyAllFailed, predatesSuite, whyNoTests = "no test ran" }:
+    Circumstances,
 ): Pick<RunResult, "verdict" | "reason"> {
   const inconclusive = (reason: string) => ({ verdict: "inconclusive", reason }) as const;
   const entries = bindings.flatMap(({ tests }) => tests);
@@ -38,17 +46,28 @@ export function judge(
   if (whyAllFailed) {
     return inconclusive(`every task failed, and ${whyAllFailed}${causes > 0 ? `; ${failed}` : ""}`);
   }
-  if (causes > 0) return { verdict: "failed", reason: failed };
+  const refusals = [...unaccepted].map(([binding, answer]) =>
+    `no message was accepted on ${BINDINGS[binding].label}: ${answer}`
+  );
+  const older = predatesSuite ? ["the card is of A2A 0.2, and the tests are those of 0.3"] : [];
+  if (causes > 0) {
+    // In the suite, a binding that takes no message only makes its tests skip.
+    const unseen = onlyMustBlocks ? refusals : [];
+    return { verdict: "failed", reason: [failed, ...older, ...unseen].join("; ") };
+  }
   const ran = entries.filter(({ rule, outcome }) =>
     !rule && !["skip", "not-run"].includes(outcome)
   );
   if (ran.length === 0) {
     return inconclusive(counts.skipped > 0 ? "every test was skipped" : whyNoTests);
   }
-  for (const [binding, answer] of unaccepted) {
-    return inconclusive(`no message was accepted on ${BINDINGS[binding].label}: ${answer}`);
+  if (refusals.length > 0) return inconclusive(refusals[0]);
+  const limited = entries.filter(({ skipReason }) => skipReason?.includes(RATE_LIMITED)).length;
+  if (limited > (limited + ran.length) * MAX_LIMITED_SHARE) {
+    return inconclusive(`${count(limited, "test")} could not run, because ${RATE_LIMITED}`);
   }
   const known = entries.some(({ baseline }) => baseline === "known");
   const what = counts.failed + counts.errors > 0 && onlyMustBlocks ? "MUST test" : "test";
-  return { verdict: "passed", reason: `no ${what} failed${known ? " beyond the baseline" : ""}` };
+  const passed = `no ${what} failed${known ? " beyond the baseline" : ""}`;
+  return { verdict: "passed", reason: [passed, ...older].join("; ") };
 }

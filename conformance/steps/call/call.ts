@@ -27,6 +27,7 @@ import { type ReadOptions, receive, type Received } from "./stream_reader.ts";
 import { Watchdog } from "./watchdog.ts";
 
 type CallStep = StepOf<"operation" | "raw"> & { id: string };
+import { RATE_LIMITED } from "../../runner/verdict/verdict.ts";
 
 /** The default limit on a whole stream in milliseconds, so that an endless one ends its test. */
 const STREAM_TIMEOUT = 300_000;
@@ -225,9 +226,9 @@ class Call {
       (answer.status === 503 && "retry-after" in answer.headers);
     if (busy && this.#caller.target.run.profile.excusesRateLimits) {
       skip(
-        "the agent is limiting the rate of requests",
+        RATE_LIMITED,
         true,
-        "Run fewer tests at once, with --jobs.",
+        "Run fewer tests at once with --jobs, or raise the agent's limit for the run.",
       );
     }
     const expected = { ...step, ...context.expand({ expect, expect_error }, place) };

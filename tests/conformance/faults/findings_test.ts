@@ -127,6 +127,37 @@ Deno.test("tasks that fail only when they overlap are reported, and nothing else
   }
 });
 
+Deno.test("a binding that takes no message is named, and is not blamed on overlap", async () => {
+  const { verdict, reason, bindings } = await runUnder({
+    head: ({ headers }) => headers.delete("content-type"),
+    route: ({ url }) =>
+      /message:(send|stream)/.test(url) ? new Response("Broken", { status: 500 }) : undefined,
+  }, { ...SETUPS.task.run, transports: ["jsonrpc", "rest"] });
+  assert.equal(verdict, "failed");
+  assert.match(reason, /failed.*; no message was accepted on HTTP\+JSON: .*Broken/);
+  assert.ok(
+    bindings.every(({ tests }) => tests.every(({ id }) => id !== "rule/overlapping-tasks")),
+  );
+});
+
+Deno.test("a run that a rate limit has mostly stopped does not pass", async () => {
+  let calls = 0;
+  const { verdict, reason } = await runUnder({
+    route: ({ method }) =>
+      method === "POST" && ++calls > 30 ? new Response(null, { status: 429 }) : undefined,
+  });
+  assert.equal(verdict, "inconclusive", reason);
+  assert.match(reason, /^\d+ tests could not run, because the agent is limiting/);
+});
+
+Deno.test("the verdict on an agent of A2A 0.2 says that it was tested as 0.3", async () => {
+  const { reason } = await runUnder({
+    v03: true,
+    card: (card) => card.protocolVersion = "0.2.6",
+  }, { tags: ["card"] });
+  assert.match(reason, /; the card is of A2A 0\.2, and the tests are those of 0\.3$/);
+});
+
 Deno.test("a fault is caught behind a lawful oddity", async () => {
   const reversed = await runUnder({
     ...LAWFUL_IN_10["a list has one task on a page"],
