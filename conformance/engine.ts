@@ -9,9 +9,11 @@ import { SUITES } from "./suites/mod.ts";
 export { loadScenarios } from "./loader/load.ts";
 export { runTests } from "./runner/run.ts";
 
-/** The tests of the built-in suite. */
+let suite: Test[] | undefined;
+
+/** The tests of the built-in suite. They are parsed once, since a run does not change them. */
 export function loadSuite(): Test[] {
-  return loadTexts(SUITES, { builtIn: true });
+  return [...suite ??= loadTexts(SUITES, { builtIn: true })];
 }
 
 /** A library caller's options, with each entry of the baseline tied to the one test that it means. */
