@@ -7,7 +7,7 @@ import { phaseOf } from "../protocol/states.ts";
 import type { Artifact, TaskArtifactUpdateEvent } from "../protocol/types.ts";
 import { attachmentLines } from "../view/result.ts";
 import { ArtifactOrder } from "./artifact_order.ts";
-import { spinner, stdout } from "./channels.ts";
+import { spinner, stderr, stdout } from "./channels.ts";
 import { printSteps, StepPrinter } from "./print_steps.ts";
 
 /** The first half of a character such as an emoji, at the end of a text. */
@@ -83,6 +83,8 @@ class AnswerPrinter {
     if (key !== undefined) this.#beforeStep = { key, length: this.#taken.get(key)?.length ?? 0 };
     if (stdout.isTerminal) this.#order.release();
     this.flush();
+    // On a terminal that they share, the step ends the answer's line.
+    if (stdout.isTerminal && stderr.isTerminal && this.#pending === "") this.#midLine = false;
   }
 
   #endRun(): void {

@@ -85,7 +85,8 @@ export class StepPrinter implements Disposable {
     this.#answering = true;
     if (this.#held.size === 0) return;
     const mayBeAnswer = (step: TextStep): boolean =>
-      step.kind === "progress" && step.text.trimStart().startsWith(text.trim());
+      step.kind === "progress" && step.text.trim() !== text.trim() &&
+      step.text.trimStart().startsWith(text.trim());
     const notAnswer = withoutAnswer([...this.#held.keys()], text);
     this.#release(notAnswer.filter((step) => !mayBeAnswer(step)));
     for (const step of this.#held.keys()) if (!mayBeAnswer(step)) this.#held.delete(step);
