@@ -1,7 +1,15 @@
 /** What particular frameworks and gateways do, in samples that are modelled on them. */
 import assert from "node:assert/strict";
 import { connect, runScenarios } from "../../mod.ts";
-import { answer, cardFor, eventsAtOnce, serve, serveAgent, task } from "../support/agents/mock.ts";
+import {
+  answer,
+  cardFor,
+  eventsAtOnce,
+  rpcError,
+  serve,
+  serveAgent,
+  task,
+} from "../support/agents/mock.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
 import { END, piece, START, streamsInTurn } from "./agents.ts";
 
@@ -46,6 +54,33 @@ Deno.test("a last chunk that repeats what followed a tool is not printed again",
     ]);
     const { stdout } = await a2ash(["send", "-a", server.url, "--stream", "Pay"]);
     assert.equal(stdout, `Let me see. Not paid.\n${printed}`);
+  }
+});
+
+Deno.test("a draft that an artifact then gives whole is not shown as a note", async () => {
+  await using server = streamsInTurn([
+    START,
+    piece("a", ["Let me see."], {}, { metadata: { adk_partial: true } }),
+    piece("a", ["Let me see."]),
+    TOOL,
+    piece("b", ["The ferry leaves at nine."]),
+    END,
+  ]);
+  const { stdout, stderr } = await a2ash(["send", "-a", server.url, "--stream", "When?"]);
+  assert.equal(stdout, "Let me see.\nThe ferry leaves at nine.\n");
+  assert.doesNotMatch(stderr, /Let me see/);
+});
+
+Deno.test("an error for a call with no credentials is not taken for an answer", async () => {
+  for (const [status, said] of [[500, /accepted.*gets HTTP 500/], [504, /^error.*504/m]] as const) {
+    await using gateway = serveAgent((seen) =>
+      seen.headers.has("authorization")
+        ? rpcError(seen, -32001, "No such task")
+        : new Response(null, { status })
+    );
+    const flags = ["-a", gateway.url, "--bearer", "a-long-gateway-key"];
+    const { stdout, stderr } = await a2ash(["auth", "verify", ...flags]);
+    assert.match(stdout + stderr, said);
   }
 });
 

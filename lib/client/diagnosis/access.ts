@@ -7,6 +7,9 @@ import { Agent } from "../agent.ts";
 import { Connection } from "../calls/connection.ts";
 import { askForUnknownTask } from "./probe.ts";
 
+/** The statuses that say nothing about the caller. */
+const BUSY = [429, 502, 503, 504];
+
 /** How an agent treats a caller that it does not refuse. */
 export interface Access {
   /**
@@ -72,7 +75,19 @@ export async function checkAccess(agent: Agent): Promise<Access> {
     isRefusal(error) ||
     (Boolean(site.options.cert) && error instanceof A2ashError && error.code === "unreachable");
   const refuses = (call: Promise<unknown>): Promise<boolean> => call.then(() => false, shutOut);
-  const guarded = await refuses(probe(anonymous))
+  const failure: unknown = await probe(anonymous).catch((error) => error);
+  // Some gateways turn a stranger away with another status than 401, such as 404 or 500.
+  if (failure instanceof A2ashError && !shutOut(failure)) {
+    const status = failure.wire?.status ?? 0;
+    if (status >= 400 && !BUSY.includes(status)) {
+      const detail = `without them, a call gets HTTP ${status} and no answer from the agent`;
+      return { verdict: "accepted", detail, extendedCard };
+    }
+    failure.message =
+      `Cannot tell if the credentials are checked. Without them: ${failure.message}`;
+  }
+  if (failure && !shutOut(failure)) throw failure;
+  const guarded = failure
     ? "a call"
     : extendedCard && await refuses(anonymous.extendedCard({ signal })) && "its extended card";
   return guarded
