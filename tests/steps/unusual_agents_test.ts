@@ -84,6 +84,13 @@ Deno.test("an error for a call with no credentials is not taken for an answer", 
   }
 });
 
+Deno.test("connect says that an agent which cannot read tasks may still take messages", async () => {
+  await using server = serveAgent(() => Response.json({ error: "Bad Request" }, { status: 400 }));
+  const { code, stdout } = await a2ash(["connect", server.url]);
+  assert.equal(code, 1);
+  assert.match(stdout, /FAIL +interface[^]*400[^]*hint: .*a2ash send/);
+});
+
 Deno.test("a gateway that fails without credentials is asked for the card with them", async () => {
   await using gateway = serve(({ headers, url }) =>
     headers.has("authorization")

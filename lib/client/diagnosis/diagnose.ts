@@ -94,6 +94,9 @@ async function reachInterfaces(site: LocatedAgent, run: RunStep): Promise<void> 
       const { version } = caller.endpoint;
       const refused = await probe(caller).then(() => false, (error) => {
         if (isRefusal(error) && error.wire) return true;
+        if (error instanceof A2ashError && error.wire && error.wire.status !== 404) {
+          error.hint ??= "this only asked for a task; a2ash send shows whether messages are served";
+        }
         throw error;
       });
       reached ??= caller;
