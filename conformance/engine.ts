@@ -1,20 +1,11 @@
 /** What it takes to run tests, as one module that can be loaded late. */
 
 import type { Agent } from "../lib/client/agent.ts";
-import { loadTexts } from "./loader/load.ts";
 import type { Test } from "./loader/types.ts";
 import type { RunOptions } from "./options.ts";
-import { SUITES } from "./suites/mod.ts";
 
 export { loadScenarios } from "./loader/load.ts";
 export { runTests } from "./runner/run.ts";
-
-let suite: Test[] | undefined;
-
-/** The tests of the built-in suite. They are parsed once, since a run does not change them. */
-export function loadSuite(): Test[] {
-  return [...suite ??= loadTexts(SUITES, { builtIn: true })];
-}
 
 /** A library caller's options, with each entry of the baseline tied to the one test that it means. */
 export async function withBaseline(

@@ -62,7 +62,10 @@ export async function runScenarios(
  * @throws {A2ashError} If the agent is unreachable or refuses the caller.
  */
 export async function runConformance(agent: Agent, options: RunOptions = {}): Promise<RunResult> {
-  const { loadSuite, runTests, withBaseline } = await engine();
+  const { runTests, withBaseline } = await engine();
+  const { loadSuite }: typeof import("./suites/mod.ts") = await import(
+    import.meta.resolve("./suites/mod.ts")
+  );
   const tests = loadSuite();
   const given = await withBaseline({ ...options, trials: undefined }, agent, tests);
   return await runTests(agent, "conformance", tests, given);

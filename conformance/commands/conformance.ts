@@ -1,7 +1,7 @@
 import type { Command } from "../../lib/args/command.ts";
 import { param } from "../../lib/args/params.ts";
 import { sessionCommand } from "../../lib/commands/runtime/session.ts";
-import { loadSuite } from "../engine.ts";
+import { loadSuite } from "../suites/mod.ts";
 import { voidEarlierReports } from "../reports/report_files.ts";
 import { runCommand } from "./run_job.ts";
 import { RUN_FLAGS } from "./flags.ts";

@@ -1,3 +1,5 @@
+import { loadTexts } from "../loader/load.ts";
+import type { Test } from "../loader/types.ts";
 import bindingsAgreement from "./bindings/agreement.acts.yaml" with { type: "text" };
 import bindingsErrorInfo from "./bindings/error_info.acts.yaml" with { type: "text" };
 import bindingsJsonrpc from "./bindings/jsonrpc.acts.yaml" with { type: "text" };
@@ -49,6 +51,7 @@ import v03List from "./v03/list.acts.yaml" with { type: "text" };
 import v03Push from "./v03/push.acts.yaml" with { type: "text" };
 import v03Streams from "./v03/streams.acts.yaml" with { type: "text" };
 
+// The results keep this order.
 // A rule that both versions have is one test, with a `v03` key. v03/ holds what only 0.3 asks.
 const FILES = {
   "fixtures/variables": fixturesVariables,
@@ -103,7 +106,11 @@ const FILES = {
   "v03/push": v03Push,
 };
 
-/** The files of the built-in suite, by the names that failures show, in the order of the results. */
-export const SUITES: Readonly<Record<string, string>> = Object.fromEntries(
-  Object.entries(FILES).map(([name, text]) => [`conformance/suites/${name}.acts.yaml`, text]),
-);
+let suite: Test[] | undefined;
+
+/** The tests of the built-in suite. They are parsed once, since a run does not change them. */
+export function loadSuite(): Test[] {
+  const files = Object.entries(FILES)
+    .map(([name, text]) => [`conformance/suites/${name}.acts.yaml`, text]);
+  return [...suite ??= loadTexts(Object.fromEntries(files), { builtIn: true })];
+}

@@ -1,4 +1,5 @@
 /** The implementations of the dot-commands in table.ts. */
+import type { Test } from "../../conformance/loader/types.ts";
 import { Agent } from "../../lib/client/agent.ts";
 import { stderr, stdout } from "../../lib/terminal/channels.ts";
 import { BINDING_NAMES, bindingOf, describeEndpoint } from "../../lib/protocol/endpoint.ts";
@@ -163,20 +164,22 @@ export function conformance(filter: string[], context: CommandContext): Promise<
   return runTests(context, undefined, filter.length > 0 ? filter : undefined);
 }
 
+async function builtInTests(): Promise<Test[]> {
+  const { loadSuite }: typeof import("../../conformance/suites/mod.ts") = await import(
+    import.meta.resolve("../../conformance/suites/mod.ts")
+  );
+  return loadSuite();
+}
+
 async function runTests(
   { workspace, signal, interactive }: CommandContext,
   files?: string[],
   filter?: string[],
 ): Promise<void> {
-  const [{ loadAndPrint, runAndPrint }, { loadSuite }]: [
-    typeof import("../../conformance/commands/print_run.ts"),
-    typeof import("../../conformance/engine.ts"),
-  ] = await Promise.all([
-    import(import.meta.resolve("../../conformance/commands/print_run.ts")),
-    import(import.meta.resolve("../../conformance/engine.ts")),
-  ]);
+  const { loadAndPrint, runAndPrint }: typeof import("../../conformance/commands/print_run.ts") =
+    await import(import.meta.resolve("../../conformance/commands/print_run.ts"));
   const { webhookUrl, webhookBind } = workspace.options;
-  const { tests, leftOut } = files ? await loadAndPrint(files) : { tests: loadSuite() };
+  const { tests, leftOut } = files ? await loadAndPrint(files) : { tests: await builtInTests() };
   const options = { signal, filter, webhookUrl, webhookBind, leftOut };
   const { verdict } = await workspace.outsideConversation((agent) =>
     runAndPrint(agent, files ? "scenarios" : "conformance", tests, options)

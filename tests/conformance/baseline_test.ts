@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { BaselineFile } from "../../conformance/commands/baseline_file.ts";
-import { loadScenarios, loadSuite, runTests } from "../../conformance/engine.ts";
+import { loadScenarios, runTests } from "../../conformance/engine.ts";
 import { selectTests } from "../../conformance/runner/selection.ts";
+import { loadSuite } from "../../conformance/suites/mod.ts";
 import { connect, runScenarios, startDemoAgent } from "../../mod.ts";
 import { a2ash } from "../support/cli.ts";
 import { folderWith } from "./scenario_files.ts";

@@ -1,7 +1,7 @@
 /** Writes the tables of docs/requirements.md from the suite. Run this file, and then `deno fmt`. */
-import { loadSuite } from "../../conformance/engine.ts";
 import { allRequirements, levelIn03 } from "../../conformance/explain/requirements.ts";
 import { isForVersion, variantOf } from "../../conformance/explain/variant.ts";
+import { loadSuite } from "../../conformance/suites/mod.ts";
 import { RULES } from "../../lib/checks/rules.ts";
 import type { Version } from "../../mod.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { loadSuite } from "../../conformance/engine.ts";
 import { allRequirements } from "../../conformance/explain/requirements.ts";
+import { loadSuite } from "../../conformance/suites/mod.ts";
 import { generatePage, PAGE_FILE, rowsOf } from "./requirements_page.ts";
 
 Deno.test("every test cites a section, and only requirements that exist", () => {

@@ -1,5 +1,6 @@
 /** The built-in suite, loaded once. Loading it takes longer than most runs on the demo agent. */
-import { loadSuite, runTests } from "../../../conformance/engine.ts";
+import { runTests } from "../../../conformance/engine.ts";
+import { loadSuite } from "../../../conformance/suites/mod.ts";
 import type { Agent, RunOptions } from "../../../mod.ts";
 
 export const SUITE = loadSuite();

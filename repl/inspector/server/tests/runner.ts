@@ -3,8 +3,8 @@ import { loadUnsaved } from "../../../../conformance/loader/load.ts";
 import { type Mistake, ScenarioError } from "../../../../conformance/loader/mistake.ts";
 import type { Test } from "../../../../conformance/loader/types.ts";
 
-export { loadSuite } from "../../../../conformance/engine.ts";
 export { REPORT_FORMATS } from "../../../../conformance/reports/formats.ts";
+export { loadSuite } from "../../../../conformance/suites/mod.ts";
 export { TestRuns } from "./test_runs.ts";
 
 /** The tests in a scenario from the page's editor, or else its mistakes. It may name no file. */
