@@ -1,11 +1,11 @@
 // What the built-in suite does to an agent, as a proxy in front of it sees it.
 import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
-import { connect, type RunOptions, startDemoAgent } from "../../../mod.ts";
-import { a2ash, spawnCli, tempDir } from "../../support/cli.ts";
-import { refusing, type Setup, SETUPS, TASK } from "./fault.ts";
-import { type Call, startProxy, type Tampering } from "./proxy.ts";
-import { runSuite } from "./suite.ts";
+import { connect, type RunOptions, startDemoAgent } from "../../mod.ts";
+import { a2ash, spawnCli, tempDir } from "../support/cli.ts";
+import { refusing, type Setup, SETUPS, TASK } from "../conformance/faults/fault.ts";
+import { type Call, startProxy, type Tampering } from "../conformance/faults/proxy.ts";
+import { runSuite } from "../conformance/faults/suite.ts";
 
 const isSend = ({ operation }: Call) => operation?.startsWith("send_");
 

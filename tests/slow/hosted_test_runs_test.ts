@@ -1,7 +1,7 @@
 /** Test runs on a hosted inspector: its limits are never the agent's fault, nor escaped by a run. */
 import assert from "node:assert/strict";
 import { answer, serveAgent, task } from "../support/agents/mock.ts";
-import { addAgent, host, runScenario } from "./hosted.ts";
+import { addAgent, host, runScenario } from "../hosted/hosted.ts";
 
 const ONE_STEP = "name: When\nsteps: [{ send: When? }]\n";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { clientOf } from "../../repl/inspector/hosted/client_address.ts";
 import { Secrets } from "../../lib/protocol/secrets.ts";
 import { answer, chunk, events, serveAgent, task } from "../support/agents/mock.ts";
-import { addAgent, DEFAULTS, eventually, host, runScenario, type User } from "./hosted.ts";
+import { addAgent, DEFAULTS, eventually, host, runScenario, type User } from "../hosted/hosted.ts";
 
 const MIB = 2 ** 20;
 /** So slow that nothing is refilled during a test. A burst is four seconds' worth, or else one. */
