@@ -1,7 +1,8 @@
 /**
  * An HTTP server for a handler of web requests. It is built on node:http because `Deno.serve`
  * answers 400 to a POST with `Upgrade: h2c`, which Java's HTTP client sends by default.
- * Node's modules load on first use, since they would double the start-up of the library.
+ * Node's modules load on first use, since they would double the start-up of the library. No adapter
+ * package is used, because loading one late would make a script need `--allow-read`.
  */
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { ReadableStream as WebStream } from "node:stream/web";
