@@ -54,10 +54,14 @@ function isRounded(text: string): boolean {
     Number(text).toLocaleString("en", { useGrouping: false }) !== text;
 }
 
-/** Makes such an integer a `LargeInteger`, as in an agent's answer. An operand or key stays as it is. */
+/**
+ * Makes such an integer a `LargeInteger`, as in an agent's answer, or a bigint beside `<` or `>`.
+ * Any other operand, and a key, stays as it is.
+ */
 function exactIntegers(text: string, { node, parent }: NodePath): string {
   if (!parent || !/^(Literal|UnaryExpression)$/.test(node.type) || !isRounded(text)) return text;
   const holder = parent.node;
+  if (holder.type === "BinaryExpression" && /^[<>]=?$/.test(holder.operator)) return `${text}n`;
   const isOperand = /^(Unary|Binary|Member)Expression$|^SwitchCase$/.test(holder.type) ||
     holder.type === "AssignmentExpression" && !/^(|\?\?|\|\||&&)=$/.test(holder.operator);
   const isKey = "key" in holder && holder.key === node;
