@@ -7,7 +7,8 @@ const TOLERANCE = 5000;
 /**
  * Finds local time that is marked as UTC. A timestamp is compared with the server's own `Date`
  * header, not with our clock, so a clock that is merely wrong passes. In case a gateway wrote the
- * header, the gap must also be exactly the offset of a time zone.
+ * header, the gap must also be exactly the offset of a time zone, and a timestamp that agrees with
+ * our clock passes.
  */
 export class LocalTimeCheck {
   readonly #date: string;
@@ -31,6 +32,7 @@ export class LocalTimeCheck {
     const hours = Math.abs(offset) / HOUR;
     const isZone = hours >= 1 && hours <= 14 && Math.abs(gap - offset) <= TOLERANCE;
     if (!isZone || (offset < 0 && !this.#isNew)) return;
+    if (Math.abs(Date.parse(timestamp) - Date.now()) < HOUR / 2) return;
     const side = offset > 0 ? "ahead of" : "behind";
     const text = `The timestamp ${timestamp} is ${hours} h ${side} the response's Date header`;
     this.#report("timestamp-local", `${path}.status.timestamp`, text);

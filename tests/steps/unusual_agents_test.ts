@@ -121,3 +121,42 @@ Deno.test("not_called cannot pass on a blocking send if only streams have the ca
   assert.equal(test.outcome, "error");
   assert.match(test.failure!.message, /may not report its tools/);
 });
+
+Deno.test("an error that a missing header may have caused does not prove the credentials", async () => {
+  await using gateway = serveAgent((seen) =>
+    seen.headers.has("x-route")
+      ? rpcError(seen, -32001, "No such task")
+      : new Response(null, { status: 404 })
+  );
+  const flags = ["-a", gateway.url, "--bearer", "never-checked", "--svc-param", "X-Route=ferries"];
+  const { code, stderr } = await a2ash(["auth", "verify", ...flags]);
+  assert.notEqual(code, 0);
+  assert.match(stderr, /Cannot tell if the credentials are checked/);
+});
+
+Deno.test("a history is read from an agent that refuses a long historyLength", async () => {
+  const history = [{ messageId: "u", role: "ROLE_USER", parts: [{ text: "Pay" }] }];
+  await using server = serveAgent((seen) =>
+    seen.body.method === "GetTask" && !seen.body.params.historyLength
+      ? answer(seen, { ...task("COMPLETED"), history })
+      : rpcError(seen, -32602, "historyLength must be at most 100")
+  );
+  await using agent = await connect(server.url);
+  assert.equal((await agent.history("t-1"))[0].parts[0].text, "Pay");
+});
+
+Deno.test("a right timestamp is not blamed for a gateway's Date in local time", async () => {
+  const [now, later] = [new Date(), new Date(Date.now() + 2 * 3_600_000)];
+  for (
+    const [time, date, rules] of [[now, later, []], [later, now, ["timestamp-local"]]] as const
+  ) {
+    await using server = serveAgent((seen) => {
+      const status = { state: "TASK_STATE_COMPLETED", timestamp: time.toISOString() };
+      const response = answer(seen, { task: { ...task("COMPLETED", "Paid"), status } });
+      response.headers.set("date", date.toUTCString());
+      return response;
+    });
+    await using agent = await connect(server.url);
+    assert.deepEqual((await agent.send("Pay")).findings.map(({ rule }) => rule), rules);
+  }
+});

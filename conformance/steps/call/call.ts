@@ -10,6 +10,7 @@ import { stateName } from "../../../lib/protocol/states.ts";
 import { formatDuration } from "../../../lib/protocol/units.ts";
 import { type Caller, callerFor } from "../../runner/step_caller.ts";
 import { CallTimer } from "../../runner/trials/call_timer.ts";
+import { RATE_LIMITED } from "../../runner/verdict/verdict.ts";
 import type { Location } from "../../loader/source.ts";
 import type { ExpectStream } from "../../loader/expectation_schema.ts";
 import type { StepOf } from "../../loader/step_schema.ts";
@@ -27,7 +28,6 @@ import { type ReadOptions, receive, type Received } from "./stream_reader.ts";
 import { Watchdog } from "./watchdog.ts";
 
 type CallStep = StepOf<"operation" | "raw"> & { id: string };
-import { RATE_LIMITED } from "../../runner/verdict/verdict.ts";
 
 /** The default limit on a whole stream in milliseconds, so that an endless one ends its test. */
 const STREAM_TIMEOUT = 300_000;

@@ -1,6 +1,7 @@
 /** Finds out, with calls that change nothing, whether an agent lets a caller in. */
 import { traitsOf } from "../../protocol/endpoint.ts";
 import { A2ashError } from "../../protocol/error.ts";
+import { isSecretName } from "../../protocol/secrets.ts";
 import type { AgentCard } from "../../protocol/types.ts";
 import { Wire } from "../../wire/wire.ts";
 import { Agent } from "../agent.ts";
@@ -8,7 +9,7 @@ import { Connection } from "../calls/connection.ts";
 import { askForUnknownTask } from "./probe.ts";
 
 /** The statuses that say nothing about the caller. */
-const BUSY = [429, 502, 503, 504];
+const BUSY = [408, 429, 502, 503, 504];
 
 /** How an agent treats a caller that it does not refuse. */
 export interface Access {
@@ -79,7 +80,9 @@ export async function checkAccess(agent: Agent): Promise<Access> {
   // Some gateways turn a stranger away with another status than 401, such as 404 or 500.
   if (failure instanceof A2ashError && !shutOut(failure)) {
     const status = failure.wire?.status ?? 0;
-    if (status >= 400 && !BUSY.includes(status)) {
+    // The call also lacked the headers that are no credentials, and a gateway may route by one.
+    const lacksMore = Object.entries(site.options.headers ?? {}).some((it) => !isSecretName(...it));
+    if (status >= 400 && !BUSY.includes(status) && !lacksMore) {
       const detail = `without them, a call gets HTTP ${status} and no answer from the agent`;
       return { verdict: "accepted", detail, extendedCard };
     }

@@ -34,12 +34,22 @@ export async function historyOf(
     return [];
   });
   if (tasks.length > 0 || !taskId) return transcript(tasks);
-  const params = { id: taskId, historyLength: WHOLE_HISTORY };
-  const task = await agent.call("get_task", params, options).catch((error) => {
+  const task = await readWithHistory(agent, taskId, options).catch((error) => {
     throw refusal ?? error;
-  }) as Task;
+  });
   const elsewhere = !refusal && task.contextId && task.contextId !== contextId;
   return elsewhere ? await historyOf(agent, task.contextId, taskId, options) : transcript([task]);
+}
+
+/** Some agents send a history only if they are given a length, and others refuse a long one. */
+async function readWithHistory(agent: TaskReader, id: string, options: CallOptions): Promise<Task> {
+  try {
+    return await agent.call("get_task", { id, historyLength: WHOLE_HISTORY }, options) as Task;
+  } catch (error) {
+    if (!(error instanceof A2ashError) || error.code !== "agent") throw error;
+    if (error.wire?.name === "TaskNotFoundError") throw error;
+    return await agent.call("get_task", { id }, options) as Task;
+  }
 }
 
 /**
