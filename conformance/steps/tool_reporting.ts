@@ -7,8 +7,8 @@ import { stringifyJson } from "../../lib/protocol/json.ts";
 import type { Failure, TestResult } from "../results.ts";
 
 /** What to say of an agent that has not shown that it reports its tools. */
-export const MAY_NOT_REPORT = "this run has seen no marker for tool calls in answers like this " +
-  "one, so the agent may not report its tools; the manual's page on frameworks lists those that do";
+export const MAY_NOT_REPORT = "no answer like this one has shown a tool call in this run, so the " +
+  "agent may not report its tools; docs/frameworks.md lists the frameworks that do";
 
 /** A `not_called` that held, though the agent had not yet shown that it reports its tools. */
 export interface Doubt {

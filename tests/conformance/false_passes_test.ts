@@ -210,7 +210,7 @@ const REFUSED = [
   [expect("{ text: { not: { contains: caf\u00e9 } } }", "accent"), "fail", /got "caf/],
   [expect("{ text: { not: caf\u00e9 } }", "accent"), "error", /as on the wire/],
   [expect("{ files: { exists: true } }"), "fail", /got no files/],
-  [expect("{ tools: { count: 0 } }"), "error", /no marker for tool calls/],
+  [expect("{ tools: { count: 0 } }"), "error", /may not report its tools/],
 
   [fixture(FAILING_RECIPE), "fail", /cannot make the fixture "booking": got "failed"/],
   [fixture(FAILING_RECIPE, "{ requires_behaviors: [other] }"), "fail", /got "failed"/],
