@@ -1,5 +1,5 @@
 import { bareHost, parseAddress } from "../net/hosts.ts";
-import { serve } from "../net/serve.ts";
+import { serve } from "../net/server/serve.ts";
 import type { Report } from "../checks/rules.ts";
 import { A2ashError } from "../protocol/error.ts";
 import { excerpt } from "../protocol/json.ts";

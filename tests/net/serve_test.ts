@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { serve } from "../../lib/net/serve.ts";
+import { serve } from "../../lib/net/server/serve.ts";
 
 /** Sends the head of a request as it is written, and gives all of the answer. */
 async function exchange(port: number, head: string) {

@@ -7,7 +7,7 @@ import {
 } from "../../deps/sdk_server.ts";
 import { BINDINGS } from "../../protocol/endpoint.ts";
 import type { AgentInterface, Binding, Version } from "../../protocol/types.ts";
-import { ANY_ADDRESS, type OpenPort } from "../../net/listen.ts";
+import { ANY_ADDRESS, type OpenPort } from "../../net/server/listen.ts";
 
 /** Media types for the card of an agent that takes all the usual kinds of part. */
 export const COMMON_MEDIA_TYPES: readonly string[] = [

@@ -4,7 +4,7 @@ import { createServer, type Socket } from "node:net";
 import { AgentCard } from "../../deps/sdk_server.ts";
 import { isAnyAddress, isLoopback } from "../../net/hosts.ts";
 import type { JsonObject } from "../../protocol/types.ts";
-import { listen, type ListenAddress } from "../../net/listen.ts";
+import { listen, type ListenAddress } from "../../net/server/listen.ts";
 import { interfacesOf } from "./card.ts";
 import { httpListener, type HttpOptions } from "./http.ts";
 import { RequestHandler } from "./request_handler.ts";

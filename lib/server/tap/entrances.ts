@@ -4,7 +4,7 @@ import { createServer, type Socket } from "node:net";
 import { endpointUrl } from "../../client/discovery/choose_endpoint.ts";
 import { hostKey, isAnyAddress, isLoopback } from "../../net/hosts.ts";
 import { A2ashError } from "../../protocol/error.ts";
-import { listen, type OpenPort } from "../../net/listen.ts";
+import { listen, type OpenPort } from "../../net/server/listen.ts";
 import { httpRelay } from "./http_relay.ts";
 import type { TapOptions } from "./options.ts";
 import type { Route, TapContext } from "./route.ts";

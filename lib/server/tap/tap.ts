@@ -9,7 +9,7 @@ import { A2ashError, messageOf } from "../../protocol/error.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
 import type { AgentCard } from "../../protocol/types.ts";
 import type { TrafficLog } from "../../wire/traffic/log.ts";
-import { ANY_ADDRESS } from "../../net/listen.ts";
+import { ANY_ADDRESS } from "../../net/server/listen.ts";
 import { hostRefusal, originRefusal } from "../web_pages.ts";
 import { Entrances } from "./entrances.ts";
 import type { TapAddress, TapOptions } from "./options.ts";

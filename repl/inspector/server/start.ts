@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { CommandSession } from "../../../lib/commands/runtime/session.ts";
 import { Hono } from "../../../lib/deps/hono.ts";
-import type { OpenPort } from "../../../lib/net/listen.ts";
-import { type Handler, serve } from "../../../lib/net/serve.ts";
+import type { OpenPort } from "../../../lib/net/server/listen.ts";
+import { type Handler, serve } from "../../../lib/net/server/serve.ts";
 import type { A2ashError } from "../../../lib/protocol/error.ts";
 import type { Resolved } from "../../../lib/settings/resolve_agent.ts";
 import { localAgents } from "./agents/local_agents.ts";

@@ -1,6 +1,6 @@
 /** Opening and closing the ports that a2ash listens on. */
 import type { AddressInfo, Server, Socket } from "node:net";
-import { A2ashError } from "../protocol/error.ts";
+import { A2ashError } from "../../protocol/error.ts";
 
 /** Matches the host, in a URL, of a server that listens on every address. */
 export const ANY_ADDRESS: RegExp = /\b0\.0\.0\.0\b|\[::]/;
