@@ -137,8 +137,11 @@ export function countsExplained(run: RunResult): string | undefined {
   if (failed.length === causes) return undefined;
   const known = failed.filter(({ baseline }) => baseline === "known").length;
   const warned = failed.length - blocking.length - known;
+  // The summary already says how many the baseline expects.
+  if (known === failed.length) return undefined;
+  const shared = causes < blocking.length ? `, with ${count(causes, "distinct cause")}` : "";
   const shares = [
-    causes > 0 && `${blocking.length} failed the run, with ${count(causes, "distinct cause")}`,
+    causes > 0 && `${blocking.length} failed the run${shared}`,
     warned > 0 && `${warned} only warned, at the level SHOULD or MAY`,
     known > 0 && `${known} failed as the baseline expects`,
   ];
