@@ -25,7 +25,8 @@ async function runOn(setup: Setup, tampering: Tampering, options: RunOptions = {
   await using proxy = startProxy(demo.url, tampering);
   await using agent = await connect(proxy.url, setup.connect);
   const run = await runSuite(agent, { ...setup.run, ...options });
-  return { verdict: run.verdict, entries: run.bindings.flatMap(({ tests }) => tests) };
+  const { verdict, reason, bindings } = run;
+  return { verdict, reason, entries: bindings.flatMap(({ tests }) => tests) };
 }
 
 /** The demo agent always speaks 0.3 too, so the proxy stands for one that does not. */
@@ -104,9 +105,9 @@ for (const version of ["1.0", "0.3"] as const) {
         const raced = first.entries.some(({ id, race }) => race && kept.includes(id));
         return raced && first.verdict === "passed" ? await run() : first;
       });
-      for (const [index, [name, { warns = "", keeps }]] of variants.entries()) {
+      for (const [index, [name, { warns = "", keeps, inconclusive }]] of variants.entries()) {
         await t.step(name, async () => {
-          const { verdict, entries } = await runs[index];
+          const { verdict, reason, entries } = await runs[index];
           const told = (it: typeof entries[0]) =>
             `${it.id}: ${it.failure?.message ?? it.skipReason}`;
           const failed = entries.filter(({ failure }) => failure);
@@ -122,7 +123,8 @@ for (const version of ["1.0", "0.3"] as const) {
             keeps.split(" ").filter((id) => !entries.some((it) => it.id === id)),
             [],
           );
-          assert.equal(verdict, "passed");
+          assert.equal(verdict, inconclusive ? "inconclusive" : "passed", reason);
+          if (inconclusive) assert.match(reason, inconclusive);
         });
       }
     },

@@ -145,6 +145,7 @@ export const TIMING_IN_10: Record<string, Variant> = {
         : undefined,
     binding: "rest",
     keeps: "get-task",
+    inconclusive: /limiting the rate/,
   },
 };
 

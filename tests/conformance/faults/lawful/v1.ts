@@ -11,6 +11,8 @@ export interface Variant extends Tampering {
   warns?: string;
   /** Tests that must still pass, since the oddity must not hide their faults. */
   keeps: string;
+  /** Why its run is inconclusive, if the oddity keeps too many tests from running. */
+  inconclusive?: RegExp;
 }
 
 const no = (code: number) => refusing(code).request();
@@ -176,6 +178,13 @@ export const LAWFUL_IN_10: Record<string, Variant> = {
     on: ["get_push_config", "list_push_configs"],
     text: (it) =>
       it.replace(/(?<="token":")[^"]+/g, "zq-****").replace(/,"credentials":"[^"]+"/g, ""),
+    keeps: "push-settings",
+  },
+  "a config's secrets are shown as a digest, or by their last four characters": {
+    on: ["get_push_config", "list_push_configs"],
+    text: (it) =>
+      it.replace(/(?<="token":")[^"]+/g, "9f86d081884c7d659a2feaa0c55ad015")
+        .replace(/(?<="credentials":")[^"]+(?=[^"]{4}")/g, ""),
     keeps: "push-settings",
   },
   "webhooks are told only of changes of state": {
