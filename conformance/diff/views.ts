@@ -49,7 +49,20 @@ function testView(test: TestComparison, width: number): string {
   const rows = rowsOf(test, Math.max(20, Math.floor((width - 16) / 2)))
     .map(([label, ...cells]) => [`  ${paint("dim", label)}`, ...cells]);
   const title = `${paint(style, statusText(test).toUpperCase())}  ${oneLine(test.name)}`;
-  return `${title}\n${table(rows, { head: ["", "old", "new"] })}`;
+  return [
+    title,
+    table(rows, { head: ["", "old", "new"] }),
+    ...reasonsOf(test).map((it) => `  ${it}`),
+  ]
+    .join("\n");
+}
+
+/** Why either side did not pass. These are not in the table, where they would be cut short. */
+function reasonsOf(test: TestComparison): string[] {
+  return (["old", "new"] as const).flatMap((side) => {
+    const reason = test[side]?.reason;
+    return reason ? [`${side}: ${oneLine(reason)}`] : [];
+  });
 }
 
 /** The comparison as GitHub's Markdown, for a job summary or a comment on a pull request. */
@@ -74,6 +87,7 @@ export function comparisonMarkdown(comparison: Comparison): string {
         statusText(test)
       }`,
       markdown.table(["", "Old", "New"], rowsOf(test, MAX_CELL).map(cells)),
+      ...cells(reasonsOf(test)),
     ]),
   ].join("\n\n");
 }
@@ -119,7 +133,6 @@ function rowsOf(test: TestComparison, width: number): Row[] {
       ({ outcome, trials }) =>
         trials ? `${outcome} (${trials.passed} of ${trials.run} passed)` : outcome,
     ),
-    row("because", ({ reason }) => reason),
     ...perTurn.flat(),
     row("time", timeText),
   ].filter(([, old, next]) => old !== NOTHING || next !== NOTHING);

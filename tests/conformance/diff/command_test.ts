@@ -151,3 +151,13 @@ Deno.test("a breaking change on the card is shown even if it stops the scenarios
   assert.match(stdout, /BREAKING +credentials are now required/);
   assert.match(stderr, /scenarios were not compared.*401/);
 });
+
+Deno.test("the reason for a failure is shown whole, though the answer is cut", async () => {
+  const words = `${"It depends. ".repeat(6)}Ask`;
+  await using good = agent(GOOD);
+  await using bad = agent({ ...GOOD, "How much?": words });
+  for (const format of [[], ["--markdown"]]) {
+    const { stdout } = await diff([good.url, bad.url, "flow.yaml", ...format]);
+    assert.ok(stdout.includes(`new: got "${words}"`), stdout);
+  }
+});
