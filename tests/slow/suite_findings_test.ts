@@ -1,12 +1,12 @@
 // What a run of the built-in suite says about an agent as a whole, and about faults that go together.
 import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
-import { RULES } from "../../../lib/checks/rules.ts";
-import { connect, type RunOptions, startDemoAgent } from "../../../mod.ts";
-import { ignoring, onTask, recoding, refusing, SETUPS } from "./fault.ts";
-import { LAWFUL_IN_10 } from "./lawful/v1.ts";
-import { type Call, startProxy, type Tampering } from "./proxy.ts";
-import { runSuite, SUITE } from "./suite.ts";
+import { RULES } from "../../lib/checks/rules.ts";
+import { connect, type RunOptions, startDemoAgent } from "../../mod.ts";
+import { ignoring, onTask, recoding, refusing, SETUPS } from "../conformance/faults/fault.ts";
+import { LAWFUL_IN_10 } from "../conformance/faults/lawful/v1.ts";
+import { type Call, startProxy, type Tampering } from "../conformance/faults/proxy.ts";
+import { runSuite, SUITE } from "../conformance/faults/suite.ts";
 
 async function runUnder(fault: Tampering, options: RunOptions = SETUPS.task.run) {
   await using demo = await startDemoAgent();
