@@ -42,6 +42,8 @@ export interface Fault extends Tampering {
   /** Set if the fault is none in A2A 0.3, or cannot be shown there, though its tests apply. */
   only10?: true;
   setup?: keyof typeof SETUPS;
+  /** Replaces some of the setup's options for the run. */
+  run?: Setup["run"];
   bindings?: Binding[];
 }
 
