@@ -65,7 +65,10 @@ Deno.test("slima2a with a shared secret", async (t) => {
       assert.equal((await agent.send("slow")).text, "You said: slow");
     }),
     sideBySide(t, "loses a reply of over 4 MB, which the hint explains", async () => {
-      await using agent = await connect(card, { slim });
+      // The node cuts off an agent that sends such a reply, so this step has an agent of its own.
+      await using peer = await startSlima2a(["--secret", SECRET]);
+      const { node, card } = JSON.parse(peer.url);
+      await using agent = await connect(card, { slim: { endpoint: node, secret: SECRET } });
       await agent.send("hello");
       await assert.rejects(agent.send("huge", { timeout: "3s" }), { hint: /over 4 MB/ });
     }),

@@ -5,8 +5,12 @@ import { clientConfig, identityConfig } from "./native_config.ts";
 
 /** How long the node has to accept a connection, in milliseconds. */
 const CONNECT_TIMEOUT = 5000;
-/** An agent that is asked whether it is there has four seconds to answer. */
-const PING = { maxRetries: 3, interval: 1000, metadata: new Map() };
+/**
+ * An agent that is asked whether it is there gets three handshakes, of 1.4 s each. One is not
+ * enough: if the agent loses the node for a moment midway, no retry mends that handshake.
+ */
+const HANDSHAKES = 3;
+const HANDSHAKE = { maxRetries: 1, interval: 700, metadata: new Map() };
 
 /** A call that got no answer. */
 export class LinkError extends Error {
@@ -93,18 +97,27 @@ export class Link {
 
   async #ping(agent: string[]): Promise<void> {
     const name = new this.#slim.Name(...agent);
-    const config = { ...PING, sessionType: this.#slim.SessionType.PointToPoint };
     const connection = await this.#connect();
     try {
       await this.#app.setRouteAsync(name, connection);
-      const session = await this.#app.createSessionAndWaitAsync(config, name);
+      await this.#shakeHands(name);
       this.heardFrom(agent);
-      this.#app.deleteSessionAndWaitAsync(session).catch(() => {});
     } catch (cause) {
       // The library does not say when it has lost the node, so only a new connection can tell.
       this.#disconnect(connection);
       await this.#connect();
       throw new LinkError(this.#seen.has(agent.join("/")) ? "gone" : "absent", cause);
+    }
+  }
+
+  async #shakeHands(agent: object, tries = HANDSHAKES): Promise<void> {
+    const config = { ...HANDSHAKE, sessionType: this.#slim.SessionType.PointToPoint };
+    try {
+      const session = await this.#app.createSessionAndWaitAsync(config, agent);
+      this.#app.deleteSessionAndWaitAsync(session).catch(() => {});
+    } catch (cause) {
+      if (tries === 1) throw cause;
+      await this.#shakeHands(agent, tries - 1);
     }
   }
 
