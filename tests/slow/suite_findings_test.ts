@@ -78,7 +78,7 @@ Deno.test("a failure cites the call that was at fault", async () => {
   );
   assert.deepEqual(
     await atFault(ignoring("configuration", "returnImmediately"), {
-      prompt: "slow 0.4",
+      ...SETUPS.slow.run,
       filter: ["/^send-immediately$/"],
     }),
     ["send-immediately", "send_message"],

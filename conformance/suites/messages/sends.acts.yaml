@@ -195,7 +195,14 @@ suites:
         sends: "SendMessage with returnImmediately: true"
         wants: the task at once, while it is still running
         fix: Answer as soon as the task exists, and go on with the work in the background.
-        fixtures: [nonblocking-task, slow-replies, streamed-send]
+        fixtures: [nonblocking-task, slow-replies, streamed-send, abandoned-stream]
+        before_failing:
+          - assertion:
+              source: "{{abandoned-stream.after}}"
+              match: "{{NOT_OVER_AT_ONCE}}"
+              or_skip: the task may have taken no time, with the delay in the network
+              hint: "{{NEEDS_TIME}}"
+              race: true
         steps:
           - assertion:
               source: "{{streamed-send.answer}}"

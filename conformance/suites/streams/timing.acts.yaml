@@ -17,7 +17,14 @@ suites:
         wants: each event as soon as it happens
         fix: >-
           Flush after every event, and turn off buffering and compression for streams in any proxy.
-        fixtures: [slow-replies, streamed-send, nonblocking-task, lone-subscription]
+        fixtures: [slow-replies, longest-prompt, streamed-send, nonblocking-task, lone-subscription]
+        before_failing:
+          - assertion:
+              source: "{{longest-prompt.text}}"
+              match: "{{prompt}}"
+              or_skip: the prompt's task may have taken no time, and then its events come at once
+              hint: "{{NEEDS_TIME}}"
+              race: true
         steps:
           - assertion:
               source:
@@ -93,7 +100,14 @@ suites:
         sends: SendStreamingMessage for a task that takes a while
         wants: a later timestamp on the last status than on the first
         fix: Set the timestamp on every change of status. Lists are sorted by it.
-        fixtures: [slow-replies, streamed-send, task-events]
+        fixtures: [slow-replies, streamed-send, task-events, abandoned-stream]
+        before_failing:
+          - assertion:
+              source: "{{abandoned-stream.after}}"
+              match: "{{NOT_OVER_AT_ONCE}}"
+              or_skip: the task may have taken no time, with the delay in the network
+              hint: "{{NEEDS_TIME}}"
+              race: true
         steps:
           - assertion:
               source: "{{streamed-send.answer}}"

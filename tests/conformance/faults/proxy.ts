@@ -179,7 +179,7 @@ export function startProxy(origin: string, fault: Tampering = {}) {
       }
       for await (const json of incoming) {
         first ??= resultOf(json);
-        if (!hooks.keep || hooks.keep(resultOf(json), number)) yield event(json);
+        if (!hooks.keep || await hooks.keep(resultOf(json), number)) yield event(json);
       }
       if (hooks.hang) await once(signal, "abort");
     }
