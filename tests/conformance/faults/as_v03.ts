@@ -93,8 +93,7 @@ export function startV03Bridge(origin: string) {
     const headers = new Headers(request.headers);
     headers.set("a2a-version", "1.0");
     headers.delete("content-length");
-    const hangUp = new AbortController();
-    const signal = AbortSignal.any([closing.signal, hangUp.signal]);
+    const { signal } = closing;
     const response = await fetch(target, { method: "POST", headers, body, signal });
 
     function translate(text: string) {
@@ -123,7 +122,8 @@ export function startV03Bridge(origin: string) {
         rest = rest.slice(end);
         controller.enqueue(new TextEncoder().encode(whole));
       },
-      cancel: () => hangUp.abort(),
+      // An abort would not do: Deno's fetch forgets its signal once the Response is collected.
+      cancel: () => reader.cancel().catch(() => {}),
     });
     return new Response(events, head);
   }
