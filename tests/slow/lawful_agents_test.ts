@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { isForVersion } from "../../conformance/explain/variant.ts";
 import type { RunOptions } from "../../conformance/mod.ts";
-import { pLimit } from "../../lib/deps/p_limit.ts";
 import { connect, startDemoAgent } from "../../mod.ts";
 import { BINDING_FAULTS } from "../conformance/faults/tables/binding.ts";
 import { listingIn03, type Setup, SETUPS } from "../conformance/faults/fault.ts";
@@ -11,6 +10,7 @@ import { LAWFUL_IN_03 } from "../conformance/faults/lawful/v03.ts";
 import { LAWFUL_IN_10 } from "../conformance/faults/lawful/v1.ts";
 import { startProxy, type Tampering } from "../conformance/faults/proxy.ts";
 import { runSuite, SUITE } from "../conformance/faults/suite.ts";
+import { staggered } from "../support/staggered.ts";
 
 const VARIANTS = {
   "1.0": { ...LAWFUL_IN_10, ...TIMING_IN_10 },
@@ -53,7 +53,7 @@ for (const version of ["1.0", "0.3"] as const) {
     `the demo agent passes every test of ${version} in some setup`,
     UNSANITIZED,
     async () => {
-      const limit = pLimit(3);
+      const limit = staggered(4);
       const runs = await Promise.all([
         ...Object.entries<Setup>(SETUPS).map(async ([name, setup]) => {
           const tampering = name === "bare" && version === "1.0" ? only10 : side;
@@ -61,11 +61,11 @@ for (const version of ["1.0", "0.3"] as const) {
           const transports = /task|question|guarded/.test(name) ? "all" : ["jsonrpc" as const];
           return { name, ...await limit(runOn, setup, tampering, { transports }) };
         }),
-        runOn(SETUPS.question, { ...side, ...withDraft }, {
+        limit(runOn, SETUPS.question, { ...side, ...withDraft }, {
           transports: ["jsonrpc"],
           filter: ["answer-keeps-artifacts"],
         }).then((run) => ({ name: "draft", ...run })),
-        runOn(SETUPS.guarded, side, { transports: ["jsonrpc"], filter: ["isolation-send"] })
+        limit(runOn, SETUPS.guarded, side, { transports: ["jsonrpc"], filter: ["isolation-send"] })
           .then((run) => ({ name: "alone", ...run })),
       ]);
       const entries = runs.flatMap(({ name, entries }) => entries.map((it) => ({ ...it, name })));
@@ -91,7 +91,7 @@ for (const version of ["1.0", "0.3"] as const) {
     `lawful oddities of ${version} fail nothing and hide nothing`,
     UNSANITIZED,
     async (t) => {
-      const limit = pLimit(4);
+      const limit = staggered(6);
       const variants = Object.entries(VARIANTS[version])
         .filter(([name]) => name.match(Deno.env.get("VARIANT") ?? ""));
       const runs = variants.map(async ([, variant]) => {

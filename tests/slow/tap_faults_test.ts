@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { pLimit } from "../../lib/deps/p_limit.ts";
 import { entriesUnder, type Row, ROWS } from "../conformance/faults/rows.ts";
+import { staggered } from "../support/staggered.ts";
 
 /** The tests and rules that do not pass under a fault. */
 async function wrongUnder({ fault }: Row, isTapped: boolean) {
@@ -29,9 +29,11 @@ Deno.test(
     // A bridged row repeats a fault of 1.0, and the faults of 0.3 itself have rows of their own.
     // Notifications do not pass through a tap, and waiting for a lost one takes long.
     const rows = ROWS.filter(({ bridged, name }) => !bridged && !name.includes("webhook"));
-    const first = await pLimit(24).map(rows, differenceUnder);
+    const limit = staggered(32);
+    const differences = (rows: Row[]) => Promise.all(rows.map((it) => limit(differenceUnder, it)));
+    const first = await differences(rows);
     // Under load a test may lose a race with its task, so a difference is tried again.
-    const again = await pLimit(4).map(rows.filter((_, index) => first[index]), differenceUnder);
+    const again = await differences(rows.filter((_, index) => first[index]));
     // A tap must remove a card's signature, and any fault in it goes too.
     assert.deepEqual(again.filter(Boolean), [
       ["a signature has no key id", "fail rule/card-signature", ""],

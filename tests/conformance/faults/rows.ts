@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { runTests } from "../../../conformance/engine.ts";
 import { isForVersion } from "../../../conformance/explain/variant.ts";
-import { pLimit } from "../../../lib/deps/p_limit.ts";
 import { connect, startDemoAgent, startTap, type Version } from "../../../mod.ts";
+import { staggered } from "../../support/staggered.ts";
 import { startV03Bridge } from "./as_v03.ts";
 import { BINDING_FAULTS } from "./tables/binding.ts";
 import { CARD_FAULTS } from "./tables/card.ts";
@@ -102,7 +102,7 @@ export const QUICK_ROWS = quickRows();
 /** Runs the suite under each row's fault, and checks that it fails what the row names, in words. */
 export async function checkRows(t: Deno.TestContext, given: Row[]) {
   const rows = [...given];
-  const limit = pLimit(16);
+  const limit = staggered(32);
   // A test that waits in vain for a notification takes longest, so those start first.
   const waits = ({ fault }: Row) => Number(/push-/.test(fault.catches));
   const run = ({ fault, bridged }: Row) =>
