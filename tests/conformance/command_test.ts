@@ -12,6 +12,7 @@ import {
 import { spawnJsSdkAgent } from "../support/agents/spawn.ts";
 import { a2ash, spawnCli, tempDir } from "../support/cli.ts";
 import { folderWith } from "./scenario_files.ts";
+import { closedPort } from "../support/servers.ts";
 
 const FERRY = `name: Book a ferry
 steps:
@@ -62,8 +63,7 @@ Deno.test("each way that a run cannot happen has its exit status", async () => {
   await using agent = await sayingAgent("ok");
   await using guarded = serveAgent(() => new Response("", { status: 401 }));
   await using gateway = serveAgent(() => new Response("<h1>Bad Gateway</h1>", { status: 502 }));
-  const gone = serve(() => undefined);
-  await gone[Symbol.asyncDispose]();
+  const gone = `http://127.0.0.1:${closedPort()}`;
   const on = ["-a", agent.url];
   const cases: [string[], number, RegExp][] = [
     [["test", "empty", ...on], 1, /INCONCLUSIVE: no test ran/],
@@ -75,7 +75,7 @@ Deno.test("each way that a run cannot happen has its exit status", async () => {
     [["test", "ok.yaml", "--shard", "3/2", ...on], 2, /I from 1 to N/],
     [["test", "ok.yaml", "--report", "juint=a.xml", ...on], 2, /did you mean "junit"/],
     [["test", "ok.yaml", "--baseline", "ok.yaml", "--update-baseline", ...on], 2, /Expected a map/],
-    [["conformance", gone.url, "--wait-for", "100ms"], 3, /not ready after 100 ms/],
+    [["conformance", gone, "--wait-for", "100ms"], 3, /not ready after 100 ms/],
     [["conformance", gateway.url], 3, /502.*not the agent behind it/s],
     [["test", "ok.yaml", "-a", gateway.url], 3, /502.*not the agent behind it/s],
     [["conformance", guarded.url], 4, /401/],

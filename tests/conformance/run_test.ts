@@ -13,6 +13,7 @@ import {
   task,
 } from "../support/agents/mock.ts";
 import { run, runOne } from "./scenario_files.ts";
+import { closedPort } from "../support/servers.ts";
 
 const outcomes = ({ bindings }: RunResult) => bindings[0].tests.map(({ outcome }) => outcome);
 const calls = ({ requests }: { requests: Seen[] }, method: string) =>
@@ -268,11 +269,10 @@ Deno.test("refused credentials stop the run, even if only messages are guarded",
 });
 
 Deno.test("a dead interface is one failure, and an agent with no other is unreachable", async () => {
-  const gone = serveAgent(echo);
-  await gone[Symbol.asyncDispose]();
+  const gone = `http://127.0.0.1:${closedPort()}`;
   await using mock = serveAgent(echo, (origin) => ({
     ...cardFor(origin),
-    supportedInterfaces: [origin, gone.url]
+    supportedInterfaces: [origin, gone]
       .flatMap((url, index) => cardFor(url, index ? "HTTP+JSON" : "JSONRPC").supportedInterfaces),
   }));
   await using agent = await connect(mock.url);

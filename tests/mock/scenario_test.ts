@@ -6,7 +6,7 @@ import { loadUnsaved } from "../../conformance/loader/load.ts";
 import { runTests } from "../../conformance/engine.ts";
 import { connect, runScenarios, startMock } from "../../mod.ts";
 import { tempDir } from "../support/cli.ts";
-import { freePort } from "../tap/raw.ts";
+import { closedPort } from "../support/servers.ts";
 
 /** An agent that sends each line of a message to the worker, with its own caller's token on "leak". */
 function startPlanner(port: number) {
@@ -27,7 +27,7 @@ function startPlanner(port: number) {
 
 /** Runs a scenario file, in which PORT is the worker's. It gives each test's outcome and failure. */
 async function run(text: string, files: Record<string, string> = {}, transports?: "all") {
-  const port = freePort();
+  const port = closedPort();
   await using folder = await tempDir();
   for (const [name, content] of Object.entries({ ...files, "flow.yaml": text })) {
     await Deno.writeTextFile(join(folder.path, name), content.replaceAll("PORT", `${port}`));

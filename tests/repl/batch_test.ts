@@ -3,6 +3,7 @@ import { startDemoAgent } from "../../mod.ts";
 import { spawnJsSdkAgent } from "../support/agents/spawn.ts";
 import { ESCAPES, startSloppyAgent } from "./sloppy_agent.ts";
 import { Home } from "../support/terminal.ts";
+import { closedPort } from "../support/servers.ts";
 
 Deno.test("eval prints strings bare and other values as JSON", async () => {
   using home = new Home();
@@ -24,15 +25,14 @@ Deno.test("eval exits with the status for what went wrong, and no stack trace", 
   using home = new Home();
   await using demo = await startDemoAgent();
   await using guarded = await startDemoAgent({ requireAuth: true });
-  const gone = await startDemoAgent();
-  await gone.close();
+  const gone = `http://127.0.0.1:${closedPort()}`;
   const cases: [string, number, RegExp, string?][] = [
     ["assert.equal(1, 2)", 1, /AssertionError/],
     ['getTask("nope"); 1', 1, /TaskNotFound/],
     ["setTimeout(() => { throw new Error('late') }, 20); 1", 1, /late/],
     ["let = = 1", 2, /input:1:\d/],
     ["1", 2, /none is named/, ""],
-    ["1", 3, /Cannot/, gone.url],
+    ["1", 3, /Cannot/, gone],
     ['send("hi")', 4, /--bearer/, guarded.url],
     ['send("slow", { timeout: 50 })', 5, /50 ms/],
     ['send("fail")', 6, /^$/],

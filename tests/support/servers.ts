@@ -106,8 +106,18 @@ export async function proxy(login?: string) {
   return Object.assign(await listening(server), { requests });
 }
 
-/** A port of this machine on which nothing listens. */
+/**
+ * A port on which nothing listens, and which no other test will take. It is below the range from
+ * which the system gives out port 0. The next port stays bound, to tell other tests that it is ours.
+ */
 export function closedPort() {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
+  for (let port = 20_000;; port += 2) {
+    try {
+      Deno.listen({ hostname: "127.0.0.1", port: port + 1 });
+      Deno.listen({ hostname: "127.0.0.1", port }).close();
+      return port;
+    } catch (error) {
+      if (!(error instanceof Deno.errors.AddrInUse)) throw error;
+    }
+  }
 }

@@ -54,9 +54,3 @@ export function rawCall(url: string, text: string) {
   peer.socket.write(text, "latin1");
   return Object.assign(peer, { [Symbol.dispose]: () => void peer.socket.destroy() });
 }
-
-/** A port that was free a moment ago. */
-export function freePort() {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
-}

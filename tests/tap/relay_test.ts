@@ -4,8 +4,8 @@ import { connect, startDemoAgent, startMock, startTap } from "../../mod.ts";
 import { PAIRS } from "../server/pairs.ts";
 import { cardFor, serve, serveAgent } from "../support/agents/mock.ts";
 import { authority, server } from "../support/certificates.ts";
-import { behindTls, BINDINGS } from "../support/servers.ts";
-import { freePort, rawAgent, rawCall, until } from "./raw.ts";
+import { behindTls, BINDINGS, closedPort } from "../support/servers.ts";
+import { rawAgent, rawCall, until } from "./raw.ts";
 
 const STREAM = JSON.stringify({
   jsonrpc: "2.0",
@@ -168,7 +168,7 @@ Deno.test("when the agent dies, a slow caller gets all that it sent, and no end"
 });
 
 Deno.test("a caller is told that the agent is not running, and reaches it once it runs", async () => {
-  const port = freePort();
+  const port = closedPort();
   await using tap = await startTap(`127.0.0.1:${port}`);
   assert.match(tap.notes[0], /refused.*passed on all the same/);
   const message = new RegExp(`a2ash tap: Cannot reach .*:${port}: the connection was refused`);
@@ -312,7 +312,7 @@ Deno.test("a compressed request is passed on as it is, and is read all the same"
 });
 
 Deno.test("a tap refuses to stand in front of itself, or to add a login", async () => {
-  const port = freePort();
+  const port = closedPort();
   await assert.rejects(startTap(`localhost:${port}`, { port }), /the tap itself listens there/);
   await assert.rejects(startTap(`http://me:secret@localhost:${port}`), /with a login/);
   Deno.listen({ hostname: "127.0.0.1", port }).close();

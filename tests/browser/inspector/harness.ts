@@ -5,6 +5,7 @@ import axe from "npm:axe-core@4.14.1";
 import type { RunOptions } from "../../support/cli.ts";
 import { runInspector } from "../../support/inspector.ts";
 import { launchChromium } from "../chromium.ts";
+import { closedPort } from "../../support/servers.ts";
 
 const VIEWPORT = { width: 1400, height: 860 };
 
@@ -98,8 +99,7 @@ export async function write(page: Page, label: string, text: string) {
 
 /** An address on loopback at which nothing listens. */
 export function closedAddress() {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return `127.0.0.1:${listener.addr.port}`;
+  return `127.0.0.1:${closedPort()}`;
 }
 
 /** Asserts that axe finds nothing serious, and that nothing sticks out of the window. */

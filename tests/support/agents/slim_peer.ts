@@ -11,6 +11,7 @@ import { slimPackage } from "../../../lib/deps/slim.ts";
 import { GRPC_SERVICES, OPERATIONS } from "../../../lib/protocol/operations.ts";
 import { readError } from "../../../lib/protocol/wire_errors.ts";
 import { readStatus } from "../../../lib/wire/grpc/status.ts";
+import { closedPort } from "../servers.ts";
 
 const slim = await import(slimPackage(Deno.build.target)!);
 const tracing = { ...slim.newTracingConfig(), logLevel: "off" };
@@ -19,9 +20,7 @@ const service = slim.getGlobalService();
 
 async function runNode(cert?: string, key?: string, clientCa?: string) {
   // The library cannot tell which port it was given, so a free one is found first.
-  const free = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  const address = `127.0.0.1:${free.addr.port}`;
-  free.close();
+  const address = `127.0.0.1:${closedPort()}`;
   const config = cert
     ? slim.newSecureServerConfig(address, new slim.TlsSource.Pem({ cert, key }))
     : slim.newInsecureServerConfig(address);
