@@ -61,6 +61,8 @@ export function press(scope: Pick<Page, "getByRole">, name: string) {
 /** Sends a message, and gives its turn as soon as that shows. */
 export async function begin(page: Page, text: string) {
   const box = page.getByRole("textbox", { name: "Message", exact: true });
+  // The feed can show a turn's end before its request is answered, and until then Enter is ignored.
+  await page.locator(".composer[aria-busy=false]").waitFor();
   await box.fill(text);
   const turn = page.locator(".turn").nth(await page.locator(".turn").count());
   await box.press("Enter");

@@ -79,7 +79,7 @@ export function Composer({ agent, turns }: Props): VNode {
   );
 
   return (
-    <form class="composer" aria-label="New message" onSubmit={submit}>
+    <form class="composer" aria-label="New message" aria-busy={action.busy.value} onSubmit={submit}>
       <Context agent={agent} turns={turns} />
       <ProblemNote problem={action.problem.value} />
       <div class="box">
@@ -102,11 +102,13 @@ export function Composer({ agent, turns }: Props): VNode {
                 label="Attach files"
                 onClick={() => picker.current!.click()}
               />
-              {toggler("Data", extras.value.data !== undefined, () => toggle("data"))}
+              {toggler("Data", extras.value.data !== undefined, () =>
+                toggle("data"))}
               {toggler(
                 "Metadata",
                 extras.value.metadata !== undefined,
-                () => toggle("messageMetadata", "metadata"),
+                () =>
+                  toggle("messageMetadata", "metadata"),
               )}
             </>
           )}
