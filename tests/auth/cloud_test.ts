@@ -61,8 +61,9 @@ Deno.test("a bearer command that hangs ends with a2ash, and so do its children",
   await Promise.all(([undefined, "SIGINT", "SIGKILL"] as const).map(async (signal) => {
     await using home = await tempDir();
     const pidFile = `${home.path}/pid`;
-    // The pause lets a2ash start its guard, without which nothing can clean up after SIGKILL.
-    const command = "sleep 600 & echo $! > new; sleep 1; mv new pid; wait";
+    // The second child of a2ash is its guard, without which nothing can clean up after SIGKILL.
+    const guarded = "until [ $(ps -A -o ppid= | grep -cw $PPID) -ge 2 ]; do sleep 0.05; done";
+    const command = `sleep 600 & echo $! > new; ${signal ? guarded : ":"}; mv new pid; wait`;
     const flags = ["--bearer-command", command, ...signal ? [] : ["--timeout", "3s"]];
     const child = spawnCli(["send", "When?", "-a", server.url, ...flags], { home: home.path });
     while (!existsSync(pidFile)) await sleep(20);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { connect, data, file, listen, startDemoAgent } from "../../mod.ts";
 import { answer, cardFor, serveAgent, task } from "../support/agents/mock.ts";
 import { tempDir } from "../support/cli.ts";
+import { stopClock } from "../support/clock.ts";
 
 const AT_ONCE = { configuration: { returnImmediately: true } };
 
@@ -99,7 +100,10 @@ for (const transport of ["jsonrpc", "rest", "grpc"] as const) {
     await using demo = await startDemoAgent();
     await using agent = await connect(demo.url, { transport });
     const running = await agent.send("slow", AT_ONCE);
-    const error = await agent.subscribe(running, { timeout: "1s" }).catch((error) => error);
+    using clock = stopClock();
+    const error = await (async () => {
+      for await (const _ of agent.subscribe(running, { timeout: 50 })) clock.advance(50);
+    })().catch((error) => error);
     assert.deepEqual([error.code, error.task.id], ["timeout", running.taskId]);
 
     const controller = new AbortController();

@@ -49,14 +49,18 @@ Deno.test("connect stops at the step that fails, with its cause and exit status"
     [[bare.url.replace("http", "https")], 3, "tls", /does not speak TLS.*http:/],
     [[bare.url], 3, "card", /agent-card\.json: 404/],
     [[guarded.url], 4, "card", /401 from/],
-    [[silent.url, "--timeout", "1s"], 5, "card", /--timeout/],
     [[odd.url], 3, "version", /offers only urn:ws/],
   ] as const;
-  for (const [args, status, step, words] of cases) {
+  async function stops([args, status, step, words]) {
     const { code, trail, error } = await diagnose(...args);
     assert.deepEqual([code, trail.at(-1)], [status, `${step} failed`]);
     assert.match(`${error.message} ${error.hint}`, words);
   }
+  // The timeout also holds for the steps before the card, so it is ample, and passes meanwhile.
+  await Promise.all([
+    stops([[silent.url, "--timeout", "3s"], 5, "card", /--timeout/]),
+    Array.fromAsync(cases, stops),
+  ]);
 });
 
 Deno.test("connect tells the interfaces that work from those that do not", async () => {

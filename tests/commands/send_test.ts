@@ -91,9 +91,9 @@ Deno.test("--poll-interval sets the time between polls", async () => {
       seen.body.method === "GetTask" ? task("COMPLETED", "x") : { task: task("WORKING") },
     )
   );
-  const args = ["send", "-a", agent.url, "hi", "--timeout", "2s", "--poll-interval"];
+  const args = ["send", "-a", agent.url, "hi", "--poll-interval"];
   assert.equal((await a2ash([...args, "1ms"])).stdout, "x\n");
-  const slow = await a2ash([...args, "1h"]);
+  const slow = await a2ash([...args, "1h", "--timeout", "2s"]);
   assert.equal(slow.code, 5);
   assert.match(slow.stderr, /a2ash task get t-1 --wait/);
 });

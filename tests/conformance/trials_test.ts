@@ -6,6 +6,8 @@ import { connect } from "../../mod.ts";
 import { answer, rpcError, said, serveAgent, status, task } from "../support/agents/mock.ts";
 import { a2ash } from "../support/cli.ts";
 import { folderWith, marked, run, runOne } from "./scenario_files.ts";
+import { stopClock } from "../support/clock.ts";
+import { until } from "../tap/raw.ts";
 
 const OK = "steps: [{ send: hi, expect: { text: ok } }]";
 
@@ -151,7 +153,10 @@ Deno.test("a bound on a percentile fails at its line, and tells the first event 
   await using mock = countingAgent((n, seen) => {
     async function* events() {
       yield sse(seen, { task: task("WORKING") });
-      if (n % 4 === 0) await new Promise((resolve) => setTimeout(resolve, 300));
+      if (n % 4 === 0) {
+        await until(() => agent.traffic.filter(({ events }) => events[0]).length === n + 4);
+        await new Promise((resolve) => setTimeout(resolve, 300));
+      }
       yield sse(seen, status("COMPLETED"));
     }
     const body = ReadableStream.from(events()).pipeThrough(new TextEncoderStream());
@@ -188,13 +193,17 @@ Deno.test("a timeout counts as a slow answer, and a quick failure as none", asyn
   });
   await using agent = await connect(mock.url);
   using _ = { [Symbol.dispose]: () => never.resolve("late") };
+  using clock = stopClock();
+  // The last trial's time runs out once the other three have ended.
   const tried = (steps, more = "") =>
-    runOne(agent, `trials: 4\nmin_passes: 3\n${more}\nsteps: [${steps}]`);
+    runOne(agent, `trials: 4\nmin_passes: 3\n${more}\nsteps: [${steps}]`, {
+      onProgress: (done) => done === 3 && clock.advance(1000),
+    });
   const timed = (timing) => timing.histogram.reduce((sum, { count }) => sum + count, 0);
 
   const hang = "{ send: hang, timeout: 1s }";
   const slow = await tried(hang, "latency: { answer: { p50: 1m, p95: 900ms } }");
-  assert.match(slow.failure.message, /^p95 of the time to the answer was over 1/);
+  assert.match(slow.failure.message, /^p95 of the time to the answer was over 1(\.0+)? s/);
   assert.deepEqual(slow.statistics.answer.atLeast, ["p95", "p99", "max"]);
   assert.equal((await tried(hang, "latency: { first_event: { max: 1m } }")).outcome, "error");
   assert.equal(timed((await tried("{ send: fail }")).statistics.answer), 3);

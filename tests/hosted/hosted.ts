@@ -64,9 +64,9 @@ export async function runScenario(user: User, agentId: string, text: string) {
 
 /** Waits until a condition holds, and fails if it has not after a minute. */
 export async function eventually(holds: () => boolean | Promise<boolean>) {
-  const deadline = performance.now() + 60_000;
+  const deadline = Date.now() + 60_000;
   while (!await holds()) {
-    assert.ok(performance.now() < deadline, `Still waiting for ${holds}`);
+    assert.ok(Date.now() < deadline, `Still waiting for ${holds}`);
     await sleep(20);
   }
 }

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { connect } from "../../mod.ts";
 import { answer, serve, task } from "../support/agents/mock.ts";
+import { stopClock } from "../support/clock.ts";
+import { until } from "../tap/raw.ts";
 
 Deno.test("each call on one agent has its own timeout, whatever the others have", async () => {
   const release = Promise.withResolvers<void>();
@@ -12,12 +14,16 @@ Deno.test("each call on one agent has its own timeout, whatever the others have"
   const patient = agent.getTask("slow", { timeout: "1h" });
   await agent.getTask("quick");
   const order: string[] = [];
-  await Promise.all(
-    [300, 100, 200].map((timeout) =>
-      agent.getTask("slow", { timeout }).catch(({ message }) => order.push(/\d+/.exec(message)![0]))
-    ),
+  using clock = stopClock();
+  const [last, first, second] = [300, 100, 200].map((timeout) =>
+    agent.getTask("slow", { timeout }).catch(({ message }) => order.push(/\d+/.exec(message)![0]))
   );
-  assert.deepEqual(order, ["100", "200", "300"]);
+  await until(() => server.requests.length === 5);
+  for (const [ended, call] of [first, second, last].entries()) {
+    clock.advance(100);
+    await call;
+    assert.deepEqual(order, ["100", "200", "300"].slice(0, ended + 1));
+  }
   release.resolve();
   assert.equal((await patient).state, "completed");
 });

@@ -3,6 +3,7 @@ import { clientOf } from "../../repl/inspector/hosted/client_address.ts";
 import { Secrets } from "../../lib/protocol/secrets.ts";
 import { answer, chunk, events, serveAgent, task } from "../support/agents/mock.ts";
 import { addAgent, DEFAULTS, eventually, host, runScenario, type User } from "../hosted/hosted.ts";
+import { stopClock } from "../support/clock.ts";
 
 const MIB = 2 ** 20;
 /** So slow that nothing is refilled during a test. A burst is four seconds' worth, or else one. */
@@ -66,16 +67,21 @@ Deno.test("the client is the entry that the trusted proxies vouch for, or else t
 });
 
 Deno.test("a client starts ten sessions at once, though they have ended, and then must wait", async () => {
+  using clock = stopClock();
   await using hosted = host({ sessionIdleTimeout: 20 });
   for (let started = 0; started < 10; started++) assert.equal((await hosted.knock()).status, 200);
+  clock.advance(21);
   await eventually(() => hosted.visitors.size <= 0);
   assertRefused(await hosted.knock(), /10 sessions at once, and then one every 10 s/);
 });
 
 Deno.test("a session ends when it has had no tab for a while, but not while it has one", async () => {
+  using clock = stopClock();
   await using hosted = host({ sessionIdleTimeout: 1000 });
   const watching = await hosted.user();
+  await watching.until("features", Boolean);
   const { cookie } = await hosted.knock();
+  clock.advance(1001);
   await eventually(() => hosted.visitors.size <= 1);
   assert.equal((await hosted.knock({ cookie: watching.cookie })).setCookie, null);
   assert.notEqual((await hosted.knock({ cookie })).setCookie, null);
@@ -94,14 +100,19 @@ Deno.test("a session ends at its greatest age though it has a tab, and its strea
       },
     )
   );
+  using clock = stopClock();
   await using hosted = host({ sessionMaxAge: 3000 });
   const user = await hosted.user();
   await user.call(`POST chat/${(await addAgent(user, agent.url)).id}/messages`, { text: "Hi" });
+  await eventually(() => agent.requests.some(({ method }) => method === "POST"));
+  assert.equal(hungUp, false);
+  clock.advance(3001);
   await eventually(() => hungUp);
   assert.equal(hosted.visitors.size, 0);
 });
 
 Deno.test("--request-rate allows a burst of four seconds' worth", async () => {
+  using _clock = stopClock();
   await using hosted = host({ requestRate: 0.5 });
   const { cookie } = await hosted.knock();
   assert.equal((await hosted.knock({ cookie })).status, 200);
@@ -314,6 +325,7 @@ Deno.test("a session may have 64 requests open", async () => {
 });
 
 Deno.test("reads of the traffic count as a tenth of a request", async () => {
+  using _clock = stopClock();
   await using hosted = host({ requestRate: 0.5 });
   const { cookie } = await hosted.knock();
   const read = async () => {

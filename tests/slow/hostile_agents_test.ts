@@ -21,6 +21,7 @@ import {
   serveAgent,
   task,
 } from "../support/agents/mock.ts";
+import { stopClock } from "../support/clock.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
 const never = () => new Promise<undefined>(() => {});
@@ -56,7 +57,12 @@ for (const transport of ["jsonrpc", "rest"] as const) {
       events(seen, [{ task: task("WORKING") }, chunk("The ferry")], "hang")
     );
     await using agent = await connect(undefined, { endpoint: server.url, transport });
-    const error = await agent.stream("When?", { timeout: "1s" }).catch((error) => error);
+    using clock = stopClock();
+    const error = await (async () => {
+      for await (const { artifactUpdate } of agent.stream("When?", { timeout: 50 })) {
+        if (artifactUpdate) clock.advance(50);
+      }
+    })().catch((error) => error);
     assert.deepEqual([error.code, error.task.id, error.task.artifacts[0].parts], [
       "timeout",
       "t-1",
@@ -299,10 +305,13 @@ for (const [ending, code] of [["stalls", "timeout"], ["is reset", "protocol"]]) 
       for (const event of [{ task: task("WORKING") }, chunk("The ferry")]) {
         stream.write(frameOf(event));
       }
-    }, ending === "stalls" ? 1000 : undefined);
+    }, ending === "stalls" ? 50 : undefined);
+    using clock = stopClock();
     const error = await (async () => {
       for await (const { artifactUpdate } of peer.agent.stream("When?")) {
-        if (artifactUpdate && ending === "is reset") streams[0].close(2);
+        if (!artifactUpdate) continue;
+        if (ending === "stalls") clock.advance(50);
+        else streams[0].close(2);
       }
     })().catch((error) => error);
     assert.deepEqual([error.code, error.task.id, error.task.artifacts[0].parts], [code, "t-1", [

@@ -1,5 +1,6 @@
 /** Steps and approvals in send, chat, the REPL and scenarios. */
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { connect, runScenarios } from "../../mod.ts";
 import { answer, eventsAtOnce, serveAgent, task } from "../support/agents/mock.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
@@ -13,6 +14,7 @@ import {
   streamsInTurn,
   update,
 } from "./agents.ts";
+import { start } from "../commands/running.ts";
 
 Deno.test("send prints the answer on stdout, and the steps, shortened, on stderr", async () => {
   await using desk = ferryDesk();
@@ -40,12 +42,13 @@ Deno.test("with no terminal, tokens make one line and the answer is not repeated
 });
 
 Deno.test("with no terminal, a slow answer is not repeated, and progress is shown", async () => {
-  async function sendSlowly(said: string[], end = END) {
+  /** The stream ends once `pause` is over. */
+  async function sendSlowly(said: string[], pause, end = END) {
+    const [asked, over] = [Promise.withResolvers(), Promise.withResolvers()];
     await using server = serveAgent(({ body: { id } }) => {
       async function* frames() {
         for (const result of [START, ...said.map((text) => update("WORKING", [text])), end]) {
-          // The notes must be older than the second for which they are held back.
-          if (result === end) await new Promise((resolve) => setTimeout(resolve, 1600));
+          if (result === end) await (asked.resolve(), over.promise);
           yield new TextEncoder().encode(
             `data: ${JSON.stringify({ jsonrpc: "2.0", id, result })}\n\n`,
           );
@@ -54,7 +57,9 @@ Deno.test("with no terminal, a slow answer is not repeated, and progress is show
       const headers = { "content-type": "text/event-stream" };
       return new Response(ReadableStream.from(frames()), { headers });
     });
-    return await a2ash(["send", "-a", server.url, "--stream", "When?"]);
+    await using command = await start(["send", "-a", server.url, "--stream", "When?"]);
+    await asked.promise.then(() => pause(command)).finally(over.resolve);
+    return await command.end();
   }
   const answers = [
     ["The ferry leaves at nine.", "It takes an hour."],
@@ -63,13 +68,15 @@ Deno.test("with no terminal, a slow answer is not repeated, and progress is show
     ["ferry at nine"],
   ];
   await Promise.all(answers.map(async (said) => {
-    const { stdout, stderr } = await sendSlowly(said);
+    // The notes must be older than the second for which they are held back.
+    const { stdout, stderr } = await sendSlowly(said, () => sleep(1600));
     assert.equal(stdout, `${said.join("\n")}\n`);
     assert.doesNotMatch(stderr, /ferry|hour|Fares/);
   }));
   // The last event repeats the notes, so they are on stderr only if they were printed before it.
   const notes = ["Found two piers.", "Checking seats...", "Pier 1 of 2"];
-  const { stderr } = await sendSlowly(notes, update("COMPLETED", notes));
+  const printed = (command) => command.until("stderr", /1 of 2/);
+  const { stderr } = await sendSlowly(notes, printed, update("COMPLETED", notes));
   assert.deepEqual(stderr.match(/(?<=^ {2}· ).*/gm), notes);
 });
 

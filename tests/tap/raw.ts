@@ -4,7 +4,7 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 
 /** Waits until a condition holds. */
 export async function until(holds: () => unknown) {
-  const giveUp = Date.now() + 20_000;
+  const giveUp = Date.now() + 60_000;
   while (!holds()) {
     if (Date.now() > giveUp) throw new Error(`This never held: ${holds}`);
     await new Promise((resolve) => setTimeout(resolve, 2));
