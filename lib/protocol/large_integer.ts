@@ -1,10 +1,17 @@
 /** `JSON.rawJSON`, which TypeScript's library does not declare yet. */
 const { rawJSON } = JSON as unknown as { rawJSON(text: string): unknown };
 
+/** Each `LargeInteger` that is in use, by its digits. */
+const inUse = new Map<string, WeakRef<LargeInteger>>();
+const forgetUnused = new FinalizationRegistry<string>((digits) => {
+  if (!inUse.get(digits)?.deref()) inUse.delete(digits);
+});
+
 /**
  * A JSON integer that a JavaScript number would round, such as a 64-bit id. `String()` and
  * `JSON.stringify()` give its exact digits. In arithmetic it is a bigint, so `id + 1n` is exact and
- * `id + 1` throws. `Number()` gives the nearest number.
+ * `id + 1` throws. `Number()` gives the nearest number. Two of the same value are one object, so
+ * `===` and `Set` work as they do on numbers.
  *
  * @example
  * ```ts
@@ -22,6 +29,11 @@ export class LargeInteger {
   /** Wraps a bigint, which `JSON.stringify` would refuse. */
   constructor(value: bigint) {
     this.value = value;
+    const digits = String(value);
+    const same = inUse.get(digits)?.deref();
+    if (same) return same;
+    inUse.set(digits, new WeakRef(this));
+    forgetUnused.register(this, digits);
   }
 
   /** The exact digits. */

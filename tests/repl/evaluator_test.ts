@@ -212,6 +212,7 @@ Deno.test("a long integer keeps its digits, and arithmetic on it is exact or ref
     ["[id == 1234567890123456788, id > 1234567890123456788n]", [false, true]],
     [`[id <= ${ID}, id > ${ID}, ${ID} >= id, -id >= -${ID}]`, [true, false, true, true]],
     ["id < 1234567890123456790", true],
+    [`const same = ${ID}; [id === same, id !== same, new Set([id, same]).size]`, [true, false, 1]],
     ["2 ** 63 === 9223372036854775808", true],
     ['[id + 1n, BigInt(id), "#" + id]', [BigInt(ID) + 1n, BigInt(ID), `#${ID}`]],
     [`[Number(id), ${ID} / 1]`, [Number(ID), Number(ID)]],
