@@ -6,6 +6,7 @@ import type { FoundCard } from "../../lib/client/discovery/fetch_card.ts";
 import { findCard } from "../../lib/commands/runtime/find_card.ts";
 import { type CommandSession, sessionCommand } from "../../lib/commands/runtime/session.ts";
 import { A2ashError } from "../../lib/protocol/error.ts";
+import { members } from "../../lib/protocol/json.ts";
 import type { Resolved } from "../../lib/settings/resolve_agent.ts";
 import { stdout } from "../../lib/terminal/channels.ts";
 import { printData } from "../../lib/terminal/print_data.ts";
@@ -102,7 +103,10 @@ async function findSide(session: CommandSession, source: string): Promise<Side> 
     });
   }
   const resolved = await session.resolve(source);
-  return { ...resolved, source, found: await findCard(resolved) };
+  const found = await findCard(resolved);
+  // A card file is read only once, since it may be a pipe, as in <(git show main:card.json).
+  const target = found.exchange ? resolved.target : members(found.json);
+  return { ...resolved, target, source, found };
 }
 
 function findLegacyCard(side: Side): Promise<FoundCard> {

@@ -1,4 +1,5 @@
 /** What differs between two cards, and whether it breaks callers. Order never counts. */
+import { resolveAddress } from "../../lib/client/discovery/choose_endpoint.ts";
 import { bindingOf, BINDINGS, versionOf } from "../../lib/protocol/endpoint.ts";
 import { members } from "../../lib/protocol/json.ts";
 import type { AgentCard, AgentInterface, AgentSkill } from "../../lib/protocol/types.ts";
@@ -66,9 +67,11 @@ function interfaceChanges(old: AgentCard, next: AgentCard, deployments: boolean)
   });
 }
 
-/** Whether an address is a whole URL, and not a path or a placeholder such as `${PUBLIC_URL}`. */
-function hasUrl({ url }: AgentInterface): boolean {
-  return /^[\w.+-]+:|^\[/.test(url.trim()) && !/[{}<>]/.test(url);
+/** Whether an address can be called, unlike `/rpc`, `${PUBLIC_URL}` or `http://:8080`. */
+function hasUrl({ url, protocolBinding }: AgentInterface): boolean {
+  if (!/^[\w.+-]+:|^\[/.test(url.trim()) || /[{}<>]/.test(url)) return false;
+  const binding = bindingOf(protocolBinding);
+  return !binding || BINDINGS[binding].relayed || Boolean(resolveAddress(url.trim(), binding));
 }
 
 function interfaceName({ protocolBinding, protocolVersion }: AgentInterface): string {

@@ -53,6 +53,7 @@ function sideOf(result: TestResult, binding: TestSide["binding"]): TestSide {
     binding,
     outcome,
     reason: failure?.message ?? skipReason,
+    at: failure?.position && `${failure.position.file}:${failure.position.line}`,
     answers,
     duration,
     trials,

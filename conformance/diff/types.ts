@@ -22,6 +22,8 @@ export interface TestSide {
   outcome: Outcome;
   /** Why it failed or was skipped. */
   reason?: string;
+  /** The check that failed, as `file:line`. */
+  at?: string;
   /** What each `send` step got. */
   answers: Answer[];
   /** In milliseconds. */

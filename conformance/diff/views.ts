@@ -60,8 +60,8 @@ function testView(test: TestComparison, width: number): string {
 /** Why either side did not pass. These are not in the table, where they would be cut short. */
 function reasonsOf(test: TestComparison): string[] {
   return (["old", "new"] as const).flatMap((side) => {
-    const reason = test[side]?.reason;
-    return reason ? [`${side}: ${oneLine(reason)}`] : [];
+    const { reason, at } = test[side] ?? {};
+    return reason ? [oneLine(`${side}: ${reason}${at ? ` (${at})` : ""}`)] : [];
   });
 }
 

@@ -111,7 +111,7 @@ function urlOf(
     const [node, address] = [options.slim?.endpoint, parseSlimAddress(declared)];
     return node && address && slimUrl(nodeUrl(node), address.name).href;
   }
-  const url = resolve(declared, binding, base);
+  const url = resolveAddress(declared, binding, base);
   return url && dialled(url, binding, base, options.mapOrigin);
 }
 
@@ -123,7 +123,8 @@ function typedUrl(typed: string, binding: Binding, options: Choice): string {
     : endpointUrl(typed, binding).href;
 }
 
-function resolve(declared: string, binding: Binding, base?: URL): URL | undefined {
+/** An address on a card as a URL, if it is one that the binding can use. */
+export function resolveAddress(declared: string, binding: Binding, base?: URL): URL | undefined {
   if (binding === "grpc") return grpcUrl(declared, base);
   if (/^[\w.-]+:\d+(\/|$)/.test(declared)) return parseAddress(declared);
   const url = URL.parse(declared, base);

@@ -71,6 +71,9 @@ const CASES: Record<string, [object, object, string[]]> = {
   "an address that is a placeholder": [{}, cardFor("${PUBLIC_URL}/rpc"), [
     "!interface JSON-RPC 1.0: address has changed",
   ]],
+  "an address that has lost its host": [{}, cardFor("http://:8080"), [
+    "!interface JSON-RPC 1.0: address has changed",
+  ]],
   "one tenant fewer": [{ supportedInterfaces: [RPC, { ...RPC, tenant: "north" }] }, {}, [
     "!interface JSON-RPC 1.0: tenant has changed",
   ]],

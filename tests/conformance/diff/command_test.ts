@@ -159,5 +159,18 @@ Deno.test("the reason for a failure is shown whole, though the answer is cut", a
   for (const format of [[], ["--markdown"]]) {
     const { stdout } = await diff([good.url, bad.url, "flow.yaml", ...format]);
     assert.ok(stdout.includes(`new: got "${words}"`), stdout);
+    assert.match(stdout, /Ask" \\?\(flow\.yaml:.*10\\?\)/);
   }
+});
+
+Deno.test("a card can come through a pipe, which can be read only once", async () => {
+  await using old = agent(GOOD);
+  await using next = agent(GOOD);
+  await using home = await tempDir();
+  await Deno.writeTextFile(`${home.path}/flow.yaml`, SCENARIOS);
+  const stdin = JSON.stringify({ ...cardFor(old.url), capabilities: {} });
+  const args = ["diff", "/dev/stdin", next.url, "flow.yaml"];
+  const { code, stdout, stderr } = await a2ash(args, { home: home.path, stdin });
+  assert.equal(code, 0, stderr);
+  assert.match(stdout, /PASSES +Price/);
 });
