@@ -4,6 +4,7 @@ import { type Schema, Validator } from "../../lib/deps/json_schema.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
 import { elements, isObject, jsonType, members, type Path } from "../../lib/protocol/json.ts";
 import { isNumeric, numericValue } from "../../lib/protocol/large_integer.ts";
+import { percentDecoded } from "../../lib/protocol/percent.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
 import {
   checkKeywords,
@@ -95,6 +96,7 @@ function compileOnce(schema: JsonObject): Compiled | string {
 
 /** Why a value is not a JSON Schema that can be used, if it is not. */
 export function faultInSchema(schema: unknown): string | undefined {
+  if (typeof schema === "string") return "it is text (name a file as { $ref: PATH })";
   const compiled = isObject(schema) ? compileOnce(schema) : "it is not a map";
   return typeof compiled === "string" ? compiled : undefined;
 }
@@ -163,7 +165,7 @@ export function findViolation(value: unknown, schema: JsonObject): { path: Path;
     : [error];
   let parent = value;
   const path = keys.map((escaped) => {
-    const key = decodeURIComponent(escaped).replaceAll("~1", "/").replaceAll("~0", "~");
+    const key = percentDecoded(escaped).replaceAll("~1", "/").replaceAll("~0", "~");
     const isIndex = Array.isArray(parent);
     parent = isIndex ? elements(parent)[Number(key)] : members(parent)[key];
     return isIndex ? Number(key) : key;

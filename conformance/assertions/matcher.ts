@@ -179,8 +179,16 @@ function matchEntry(subject: Subject, key: string, argument: unknown, parentAt: 
     // `type: booking` is about a field so often that a value without one is simply a mismatch.
     const kind = canHaveFields(actual) || name === "type" ? "value" : "assertion";
     const problem = { kind, reason } as const;
+    const explained = "faultIn" in operator && { note: reason };
     return isObject(actual)
-      ? { ...whole, path: [...path, key], expected: argument, actual: undefined, problem }
+      ? {
+        ...whole,
+        ...explained,
+        path: [...path, key],
+        expected: argument,
+        actual: undefined,
+        problem,
+      }
       : { ...whole, problem };
   }
 

@@ -131,6 +131,9 @@ export function checkKeywords(schema: JsonObject, draft: Draft): void {
   for (const each of subschemas(schema)) checkFormat(each);
   for (const [key, argument] of subschemas(schema).flatMap(Object.entries)) {
     const fits = KEYWORDS.get(key);
+    if (/^(id|title|description)$/.test(key) && isObject(argument)) {
+      throw new Error(`"${key}" holds a schema (a property belongs under "properties")`);
+    }
     if (!fits && ANNOTATION.test(key)) continue;
     if (!fits) {
       const near = key === "nullable" ? "type: [..., 'null']" : suggest(key, KEYWORDS.keys());

@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import * as v from "../../lib/deps/valibot.ts";
 import { isObject, members } from "../../lib/protocol/json.ts";
 import { suggest } from "../../lib/view/suggest.ts";
+import { count } from "../../lib/view/text.ts";
 import { CAPABILITIES, RUNNER_ABILITIES } from "../runner/preconditions.ts";
 import type { Procedure, Recipe, ScenarioMock, ScenarioScope, Test } from "./types.ts";
 import { readMocks } from "../mock/check_script.ts";
@@ -88,7 +89,10 @@ export function readDocument(
     if (!text) return reportUnknownNames(written, at);
     const { id, trials = 1, min_passes: needed = 1, min_spec_version: min } = text;
     if (needed > trials) {
-      complain(at.at("min_passes").position(), `${trials} trials cannot pass ${needed} times`);
+      complain(
+        at.at("min_passes").position(),
+        `${count(trials, "trial")} cannot pass ${needed} times`,
+      );
     }
     checkNames(text.runner_requirements, RUNNER_ABILITIES, (i) => at.at("runner_requirements", i));
     const own = readMocks(text.mocks, at.at("mocks"), complain);

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { type Schema, Validator } from "../../lib/deps/json_schema.ts";
 import { messageOf } from "../../lib/protocol/error.ts";
 import { isObject, parseJson } from "../../lib/protocol/json.ts";
+import { percentDecoded } from "../../lib/protocol/percent.ts";
 import type { JsonObject } from "../../lib/protocol/types.ts";
 import { fileError } from "../../lib/store/read.ts";
 import {
@@ -68,7 +69,7 @@ export function withSchemaFiles(
     const [path, fragment = ""] = reference.split("#");
     let target = document.index.resolve(reference, schema as Schema);
     if (target === undefined && path) {
-      document = open(besideScenario(path, document.place));
+      document = open(besideScenario(percentDecoded(path), document.place));
       target = document.index.resolve(`#${fragment}`);
     }
     if (target === undefined) throw new Error(`"$ref" names nothing: ${reference}`);
@@ -94,6 +95,7 @@ export function withSchemaFiles(
     );
     // Another file may make the whole schema one of an old draft, so nothing stays beside a `$ref`.
     if (link) own.allOf = [own.allOf ?? [], link].flat();
+    if (document.root.openapi) numberExclusiveBounds(own);
     // OpenAPI 3.0 has no type for null.
     return nullable === true ? { anyOf: [own, { type: "null" }] } : own;
   }
@@ -104,6 +106,14 @@ export function withSchemaFiles(
     return { ...root, ...$schema !== undefined && { $schema }, $defs };
   } catch (error) {
     complain(place.position(), messageOf(error));
+  }
+}
+
+/** Turns OpenAPI 3.0's `minimum: 0, exclusiveMinimum: true` into `exclusiveMinimum: 0`. */
+function numberExclusiveBounds(schema: JsonObject): void {
+  for (const [flag, bound] of [["exclusiveMinimum", "minimum"], ["exclusiveMaximum", "maximum"]]) {
+    if (schema[flag] === false) delete schema[flag];
+    else if (schema[flag] === true && bound in schema) schema[flag] = schema[bound];
   }
 }
 

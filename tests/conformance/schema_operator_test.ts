@@ -230,3 +230,33 @@ Deno.test("a schema can be in files, which refer to each other from where they a
   await assert.rejects(run("gone.yaml"), /gone\.json": no such file/);
   await assert.rejects(run("wrong.yaml"), /did you mean "required"/);
 });
+
+Deno.test("a property that is outside `properties` is not taken for an annotation", () => {
+  for (const key of ["id", "title", "description"]) {
+    const schema = { type: "object", [key]: { type: "string" } };
+    assert.match(evaluate({ [key]: 1 }, { schema }).problem.reason, /under "properties"/);
+  }
+});
+
+Deno.test("a key that is half of an emoji is a failure like any other", () => {
+  const schema = { type: "object", additionalProperties: { type: "string" } };
+  assert.match(evaluate({ "\ud83d": 1 }, { schema }).note, /Expected "string"/);
+});
+
+Deno.test("OpenAPI 3.0's exclusive bounds hold, in a file whose name is escaped", async () => {
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url);
+  const expect = { data: { n: { schema: { $ref: "my%20api.yaml#/components/schemas/Share" } } } };
+  const tests = [0, 0.5, 1].map((n) => ({ steps: [{ send: [{ data: { n } }], expect }] }));
+  const Share = { minimum: 0, exclusiveMinimum: true, maximum: 1, exclusiveMaximum: false };
+  await using dir = await folderWith({
+    "a.json": JSON.stringify(tests),
+    "my api.yaml": JSON.stringify({ openapi: "3.0.3", components: { schemas: { Share } } }),
+  });
+  const { bindings } = await runScenarios(agent, join(dir.path, "a.json"));
+  assert.deepEqual(bindings[0].tests.map(({ outcome }) => outcome), ["fail", "pass", "pass"]);
+});
+
+Deno.test("a bare file name in place of a schema gets the way to name a file", () => {
+  assert.match(evaluate({ seat: "1A" }, { schema: "booking.json" }).note, /\$ref: PATH/);
+});
