@@ -2,7 +2,7 @@
 
 import type { Agent } from "../../../lib/client/agent.ts";
 import { likelierReply, mayWantOtherForm } from "../../../lib/client/calls/other_form.ts";
-import { cardHeaders, requestCard } from "../../../lib/client/discovery/fetch_card.ts";
+import { cardHeaders, fetchCard, requestCard } from "../../../lib/client/discovery/fetch_card.ts";
 import { A2ashError, messageOf } from "../../../lib/protocol/error.ts";
 import type { WireRequest } from "../../../lib/protocol/exchange.ts";
 import { isObject, members, parseJson } from "../../../lib/protocol/json.ts";
@@ -139,9 +139,13 @@ function cardRequest({ agent }: Caller, changes: Record<string, string | null>):
     if (value === null) headers.delete(name);
     else headers.set(name, value);
   }
-  const search = { wire, credentials, version: endpoint.version };
   return {
     message: {},
-    send: (deadline) => requestCard(url, { ...search, deadline }, Object.fromEntries(headers)),
+    async send(deadline): Promise<Reply> {
+      const search = { wire, credentials, deadline, version: endpoint.version };
+      // A saved card has the address that the user typed, which need not be the card's own.
+      const cardUrl = found?.exchange ? url : (await fetchCard(url, search)).url!;
+      return await requestCard(cardUrl, search, Object.fromEntries(headers));
+    },
   };
 }
