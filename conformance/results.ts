@@ -270,6 +270,8 @@ export interface RunResult {
     /** In the built-in suite: what each of those ids stands for. */
     about?: Record<string, Requirement>;
   };
+  /** In the built-in suite: the versions of A2A on the card in which no interface was tested. */
+  untestedVersions?: Version[];
   /** Each binding, in the order of the card. */
   bindings: BindingResult[];
 }

@@ -80,8 +80,8 @@ export function describeAnswer(failure: Failure, exchange: Exchange | undefined)
   return wantedError ? describeResult(exchange) : describeValue(failure);
 }
 
-/** Why a fixture could not be made, as the reason for a skip. */
+/** Why a fixture could not be made. */
 export function describeSetUp(failure: Failure, exchange: Exchange | undefined): string {
   const call = exchange ? `${callName(exchange)} gave` : "the agent gave";
-  return `the test could not be set up: ${call} ${describeAnswer(failure, exchange)}`;
+  return `${call} ${describeAnswer(failure, exchange)}`;
 }

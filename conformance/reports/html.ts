@@ -15,7 +15,7 @@ import testDetail from "./browser/test_detail.ts" with { type: "text" };
 import trialsView from "./browser/trials_view.ts" with { type: "text" };
 import { failureText } from "./failure.ts";
 import { listedExchanges, overviewOf, testRowOf } from "./results_data.ts";
-import { failuresOf, rowsOf, runName, summaryLine, verdictLine } from "./summary.ts";
+import { failuresOf, rowsOf, runName, shownLevel, summaryLine, verdictLine } from "./summary.ts";
 
 /** How many events the page keeps from each end of a long stream. */
 const EVENTS_AT_AN_END = 20;
@@ -46,9 +46,11 @@ export function htmlReport(run: RunResult): string {
 /** The verdict and the failures, for viewers that block scripts, as many CI servers do. */
 function asText(run: RunResult): string {
   const failures = failuresOf(run).map((cells) => {
-    const [{ result: { name, level } }] = cells;
+    const [{ result }] = cells;
     const bindings = cells.map(({ binding }) => binding).join(", ");
-    return `${name}  [${bindings}]  ${level.toUpperCase()}\n${failureText(cells, run.kind)}`;
+    const level = shownLevel(result, run.kind)?.toUpperCase() ?? "";
+    const head = `${result.name}  [${bindings}]  ${level}`.trimEnd();
+    return `${head}\n${failureText(cells, run.kind)}`;
   });
   return [
     `${runName(run)}: ${run.agent.name}\n${verdictLine(run)}\n${summaryLine(run.counts)}`,

@@ -7,6 +7,7 @@ import {
   type Cell,
   remarksOn,
   runName,
+  shownLevel,
   skipText,
   summaryLine,
   testsWithVerdict,
@@ -96,7 +97,7 @@ function outcome(cell: Cell, kind: RunResult["kind"]): Content {
     ? "Known failure"
     : `Failed, but only a ${level.toUpperCase()}`;
   const attributes = test.blocking
-    ? markup`message="${failure?.message}" type="${level}"`
+    ? markup`message="${failure?.message}" type="${shownLevel(test, kind) ?? element}"`
     : markup`message="${excuse}: ${failure?.message}"`;
   const tag = new Markup(element);
   return markup`<${tag} ${attributes}>${failureText([cell], kind)}</${tag}>`;

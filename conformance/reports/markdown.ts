@@ -10,11 +10,12 @@ import { citationsOf, failureText } from "./failure.ts";
 import {
   type Cells,
   countsExplained,
-  coverageLine,
+  coverageLines,
   failuresOf,
   remarksOn,
   rowsOf,
   runName,
+  shownLevel,
   skipText,
   standingOf,
   summaryLine,
@@ -38,11 +39,11 @@ export function markdownReport(run: RunResult): string {
   const failures = failuresOf(run);
   const rows = rowsOf(bindings);
   const labels = bindings.map(({ binding }) => BINDINGS[binding].label);
-  const facts = [`${summaryLine(counts)} in ${formatDuration(duration)}`, coverageLine(run)];
+  const facts = [`${summaryLine(counts)} in ${formatDuration(duration)}`, ...coverageLines(run)];
   return [
     `# ${VERDICT_MARKS[verdict]} ${text(verdictLine(run))}`,
     `${runName(run)} · ${text(`${agent.name} ${agent.version}`)} · ${code(agent.url)}`,
-    facts.filter(Boolean).join(" · "),
+    facts.join(" · "),
     table(
       ["Binding", "Passed", "Failed", "Errors", "Skipped", "Not run"],
       bindings.map(({ counts }, index) => [labels[index], ...countCells(counts)]),
@@ -51,7 +52,7 @@ export function markdownReport(run: RunResult): string {
     ...failures.length > 0 ? ["## Failures", ...failures.map((each) => failure(run, each))] : [],
     ...trialSections(run),
     `<details><summary>${count(rows.length, "test")}</summary>`,
-    table(["Test", "Level", ...labels, "Notes"], rows.map((cells) => row(run, cells))),
+    testTable(run, rows, labels),
     "</details>\n",
   ].join("\n\n");
 }
@@ -83,7 +84,9 @@ function failure({ kind }: RunResult, cells: Cells): string {
   const sections = citationsOf(cells).map(linked);
   return [
     `### ${result.blocking ? "❌" : "⚠️"} ${text(result.name)}`,
-    [result.level.toUpperCase(), ...sections, text(result.id), labels].join(" · "),
+    [shownLevel(result, kind)?.toUpperCase() ?? [], sections, text(result.id), labels].flat().join(
+      " · ",
+    ),
     fenced(failureText(cells, kind)),
   ].join("\n\n");
 }
@@ -93,12 +96,20 @@ function linked(citation: string): string {
     .map((piece) => piece.url ? `[${piece.text}](${piece.url})` : text(piece.text)).join("");
 }
 
-function row({ bindings }: RunResult, cells: Cells): string[] {
-  const [{ result: { name, level } }] = cells;
+function testTable(run: RunResult, rows: Cells[], labels: string[]): string {
+  const head = ["Test", "Level", ...labels, "Notes"];
+  const body = rows.map((cells) => row(run, cells));
+  if (body.some(([, level]) => level)) return table(head, body);
+  return table(head.toSpliced(1, 1), body.map((columns) => columns.toSpliced(1, 1)));
+}
+
+function row({ bindings, kind }: RunResult, cells: Cells): string[] {
+  const [{ result }] = cells;
+  const level = shownLevel(result, kind)?.toUpperCase() ?? "";
   const standings = bindings.map(({ binding }) => {
     const cell = cells.find((each) => each.binding === binding);
     return cell ? STANDINGS[standingOf(cell.result)] : "";
   });
   const notes = cells.flatMap(({ result }) => [skipText(result) || [], remarksOn(result)].flat());
-  return [text(name), level.toUpperCase(), ...standings, text([...new Set(notes)].join("; "))];
+  return [text(result.name), level, ...standings, text([...new Set(notes)].join("; "))];
 }

@@ -12,9 +12,10 @@ import {
   alike,
   type Cells,
   countsExplained,
-  coverageLine,
+  coverageLines,
   remarksOn,
   seriousness,
+  shownLevel,
   skipText,
   standingOf,
   summaryLine,
@@ -32,9 +33,8 @@ export function overviewOf(run: RunResult): RunOverview {
   return safeData({
     verdict,
     reason,
-    facts: [only && describeEndpoint(only), formatDuration(run.duration), coverageLine(run)].filter(
-      Boolean,
-    ).join(" · "),
+    facts: [only && describeEndpoint(only), formatDuration(run.duration), ...coverageLines(run)]
+      .filter(Boolean).join(" · "),
     counts,
     explanation: countsExplained(run),
     bindings: bindings.map(({ binding, version, url, counts }) => (
@@ -52,12 +52,13 @@ export function overviewOf(run: RunResult): RunOverview {
 export function testRowOf(cells: Cells, kind: RunResult["kind"], traffic: TrafficSummary): TestRow {
   const results = cells.map(({ result }) => result);
   const failed = results.filter(hasFailed).sort((a, b) => seriousness(b) - seriousness(a));
-  const [{ id, name, level, suite }] = [...failed, ...results];
+  const [worst] = [...failed, ...results];
+  const { id, name, suite } = worst;
   const rank = ([{ result }]: Cells): number => hasFailed(result) ? seriousness(result) : -1;
   return safeData({
     id,
     name,
-    level,
+    level: shownLevel(worst, kind),
     suite: suite.name,
     citations: citationsOf(cells),
     requirements: [...new Set(results.flatMap(({ requirements }) => requirements))],

@@ -7,6 +7,7 @@ import {
   countCauses,
   type Counts,
   hasFailed,
+  type Level,
   type RunResult,
   type TestResult,
 } from "../results.ts";
@@ -40,11 +41,24 @@ export function runName({ kind }: RunResult): string {
   return `a2ash ${kind === "conformance" ? kind : "test"}`;
 }
 
-/** `81 of 90 requirements exercised`, if the tests name any. */
-export function coverageLine({ requirements }: RunResult): string | undefined {
+/** `81 of 90 requirements exercised` if the tests name any, and the versions that were left out. */
+export function coverageLines({ requirements, untestedVersions = [] }: RunResult): string[] {
   const { exercised: { length: exercised }, unexercised } = requirements;
   const total = exercised + unexercised.length;
-  if (total > 0) return `${exercised} of ${count(total, "requirement")} exercised`;
+  return [
+    ...total > 0 ? [`${exercised} of ${count(total, "requirement")} exercised`] : [],
+    ...untestedVersions.map((version) =>
+      `A2A ${version} is on the card too, and was not tested: use --a2a-version ${version}`
+    ),
+  ];
+}
+
+/** The level to show. A user's own test is a `must` by default, but no rule of a specification. */
+export function shownLevel(
+  { level, specRef }: Pick<TestResult, "level" | "specRef">,
+  kind: RunResult["kind"],
+): Level | undefined {
+  return kind === "conformance" || level !== "must" || specRef ? level : undefined;
 }
 
 /** How a result is shown. */

@@ -11,7 +11,7 @@ import {
   type Cell,
   type Cells,
   countsExplained,
-  coverageLine,
+  coverageLines,
   failuresOf,
   rowsOf,
   skipText,
@@ -76,7 +76,7 @@ export function summaryView(run: RunResult, { width }: ViewOptions): string {
   return [
     ...bindings.length > 1 || kind === "conformance" ? each.map((line) => paint("dim", line)) : [],
     ...explanation ? [paint("dim", wrap(explanation, width).join("\n"))] : [],
-    ...[coverageLine(run) ?? [], allTrialsLine(run) ?? []].flat(),
+    ...[coverageLines(run), allTrialsLine(run) ?? []].flat(),
     `${summaryLine(counts)} in ${formatDuration(duration)}`,
     paint(["bold", VERDICT_STYLES[verdict]], oneLine(verdictLine(run))),
   ].join("\n");

@@ -5,6 +5,7 @@ import type { Binding } from "../../lib/protocol/types.ts";
 import { Fixtures } from "./fixtures.ts";
 import { Pace } from "../steps/call/watchdog.ts";
 import { ToolReporting } from "../steps/tool_reporting.ts";
+import { RateLimit } from "./rate_limit.ts";
 import type { RunState } from "./run_state.ts";
 import { skip } from "../assertions/check.ts";
 
@@ -23,6 +24,7 @@ export class BindingState {
   readonly fixtures: Fixtures = new Fixtures(() => this.endpoint.version);
   readonly endpoint: Endpoint;
   readonly pace: Pace = new Pace();
+  readonly rateLimit: RateLimit = new RateLimit();
   readonly toolReporting: ToolReporting = new ToolReporting();
   /** A client for each value of a step's `credentials`, such as `own` or `none`. */
   readonly callers = new Map<string, Agent>();

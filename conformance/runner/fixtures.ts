@@ -3,6 +3,7 @@ import type { Version } from "../../lib/protocol/types.ts";
 import { describeSetUp } from "../explain/answer_words.ts";
 import type { Recipe, ScenarioScope } from "../loader/types.ts";
 import { StepEnd } from "../assertions/check.ts";
+import { HINDRANCES } from "./verdict/verdict.ts";
 
 /** Something that the agent has made for the tests, such as a task, and the calls that made it. */
 export interface Fixture {
@@ -57,6 +58,8 @@ async function tryInOrder(
     } catch (error) {
       const end = endOfTest(name, recipe, error);
       if (!(end instanceof StepEnd) || end.outcome === "error") throw end;
+      // The next recipe's reason to skip would hide this one.
+      if (end.message === HINDRANCES.rateLimit) throw end;
       ends.push(end);
     }
   }
@@ -71,7 +74,7 @@ async function tryInOrder(
 function endOfTest(name: string, recipe: Recipe, end: unknown): unknown {
   if (!(end instanceof StepEnd) || end.outcome !== "fail") return end;
   if (recipe.builtIn) {
-    const message = describeSetUp(end.failure, end.exchanges?.at(-1));
+    const message = `${HINDRANCES.setUp}: ${describeSetUp(end.failure, end.exchanges?.at(-1))}`;
     return new StepEnd("skip", { message, hint: "Fix that call. Then the test can run." });
   }
   const message = `cannot make the fixture "${name}": ${end.message}`;

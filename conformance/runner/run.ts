@@ -69,6 +69,8 @@ export async function runTests(
   const { found } = agent.connection.site;
   const predatesSuite = kind === "conformance" && found && checkCard(found.json).version === "0.2";
   const url = found?.url?.href ?? agent.endpoint.url;
+  const untestedVersions = [...new Set(agent.endpoints.map(({ version }) => version))]
+    .filter((offered) => bindings.every(({ version }) => version !== offered));
   // A credential may have become known only after the test that first showed it.
   return secrets.maskData({
     kind,
@@ -84,6 +86,7 @@ export async function runTests(
     duration,
     counts,
     requirements: { ...requirementsOf(bindings), ...about },
+    ...kind === "conformance" && untestedVersions.length > 0 && { untestedVersions },
     bindings,
   });
 }

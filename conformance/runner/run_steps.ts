@@ -8,6 +8,7 @@ import type { Fixture, Make } from "./fixtures.ts";
 import type { Location } from "../loader/source.ts";
 import type { TestMocks } from "../mock/scenario_mocks.ts";
 import { hintFor, unmetCondition } from "./preconditions.ts";
+import { rateLimited } from "./rate_limit.ts";
 import type { StepResult } from "../results.ts";
 import type { Procedure, Recipe, ScenarioScope, Step } from "../loader/types.ts";
 import { skip, StepEnd } from "../assertions/check.ts";
@@ -118,6 +119,10 @@ export async function runProcedure(
     trial.exchanges.push(...trial.end.exchanges ?? []);
     if (trial.end.outcome === "fail") {
       trial.end = await skipOnRecheck(procedure, context) ?? trial.end;
+    }
+    // A task goes on while a test waits out a rate limit, so the wait may be why the test ended.
+    if (context.pausedMidway && (trial.end.outcome !== "skip" || trial.end.race)) {
+      trial.end = rateLimited();
     }
   } finally {
     lifetime.abort(new Error("The test has ended"));

@@ -39,6 +39,8 @@ export class StepContext {
   readonly builtIn: boolean;
   /** The result of the last `send` step, whose conversation the next one continues. */
   last?: Result;
+  /** Whether the test has waited out a rate limit after some call, or a fixture's, was served. */
+  pausedMidway = false;
   /** The checks that hold only if the agent turns out to report its tools. */
   readonly doubts: Doubt[] = [];
   /** The answers of steps, the values of fixtures, and the captures of `send` steps, by name. */

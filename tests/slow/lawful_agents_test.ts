@@ -71,7 +71,7 @@ for (const version of ["1.0", "0.3"] as const) {
       const entries = runs.flatMap(({ name, entries }) => entries.map((it) => ({ ...it, name })));
       const wrong = entries.filter(({ id, outcome, skipReason = "", skipHint, notApplicable }) =>
         outcome === "skip"
-          ? (/are spent|set up/.test(skipReason) && !LAST_TO_SEND.test(id)) ||
+          ? (/are spent|set-up/.test(skipReason) && !LAST_TO_SEND.test(id)) ||
             !skipHint === !notApplicable
           : outcome !== "pass"
       );

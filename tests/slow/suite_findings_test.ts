@@ -118,7 +118,7 @@ Deno.test("tasks that fail only when they overlap are reported, and nothing else
     assert.deepEqual([how, failed.map(({ id }) => id), verdict], [
       how,
       ["rule/overlapping-tasks"],
-      "passed",
+      how === "a failed task" ? "passed" : "inconclusive",
     ]);
     assert.match(
       failed[0].failure!.got!,
@@ -138,16 +138,6 @@ Deno.test("a binding that takes no message is named, and is not blamed on overla
   assert.ok(
     bindings.every(({ tests }) => tests.every(({ id }) => id !== "rule/overlapping-tasks")),
   );
-});
-
-Deno.test("a run that a rate limit has mostly stopped does not pass", async () => {
-  let calls = 0;
-  const { verdict, reason } = await runUnder({
-    route: ({ method }) =>
-      method === "POST" && ++calls > 30 ? new Response(null, { status: 429 }) : undefined,
-  });
-  assert.equal(verdict, "inconclusive", reason);
-  assert.match(reason, /^\d+ tests could not run, because the agent is limiting/);
 });
 
 Deno.test("the verdict on an agent of A2A 0.2 says that it was tested as 0.3", async () => {

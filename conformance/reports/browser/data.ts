@@ -23,7 +23,7 @@ export interface RunOverview {
 export interface TestRow {
   id: string;
   name: string;
-  level: Level;
+  level?: Level;
   /** The name of its suite. */
   suite: string;
   citations: string[];

@@ -156,7 +156,7 @@ export class ResultsView {
       for (const test of tests) {
         const { element, text } = this.#drawn.get(test.id)!;
         element.hidden = !wanted.some((standing) => has(test, standing)) ||
-          (level !== "" && level !== test.level) || !pattern.test(text);
+          (level !== "" && level !== (test.level ?? "must")) || !pattern.test(text);
         if (!element.hidden) shown++;
       }
       heading.hidden = shown === before;
@@ -172,7 +172,7 @@ export class ResultsView {
         "span",
         "test-name",
         h("span", {}, test.name),
-        h("span", "level muted", test.level.toUpperCase()),
+        test.level && h("span", "level muted", test.level.toUpperCase()),
       ),
       bindings.map((label) => cell(label, test.standings[label])),
     );

@@ -128,9 +128,9 @@ function callView(
 
 /** A failure as text to paste into an issue. */
 function asText(test: TestRow, { bindings, source, facts }: TestOutcome): string {
-  const rule = [test.level.toUpperCase(), ...test.citations].join(", ");
+  const rule = [test.level?.toUpperCase() ?? [], test.citations].flat().join(", ");
   return [
-    `${test.name}  [${bindings.join(", ")}]  ${rule}`,
+    `${test.name}  [${bindings.join(", ")}]  ${rule}`.trimEnd(),
     ...source ? [`   ${source.file}:${source.line}:${source.column}`] : [],
     ...facts.map(({ name, text, only }) =>
       `   ${name.padEnd(8)} ${only ? `[${only}] ` : ""}${text}`

@@ -10,7 +10,7 @@ import { compareWith } from "./baseline.ts";
 import type { BindingState } from "../binding_state.ts";
 import { ruleEntry } from "./rule_results.ts";
 import { isWhole } from "../selection.ts";
-import { isBlocking } from "./verdict.ts";
+import { HINDRANCES, isBlocking } from "./verdict.ts";
 
 /** A result as it is published: compared with the baseline, marked if it fails the run, and masked. */
 export function weigh(
@@ -75,7 +75,7 @@ function excusedByOverlap(result: TestResult, { run }: BindingState): TestResult
     ...result,
     outcome: "skip",
     race: true,
-    skipReason: "the agent gave an internal error while its tasks overlapped",
+    skipReason: HINDRANCES.overlap,
     skipHint: "Let the agent work on several tasks at once, or run this test alone with --filter.",
     blocking: false,
     baseline: undefined,

@@ -5,10 +5,12 @@ import { count } from "../../../lib/view/text.ts";
 import { countCauses, hasFailed, type RunResult, type TestResult } from "../../results.ts";
 import type { Profile } from "../profile.ts";
 
-/** Why a test is skipped when the agent answers that it is busy. */
-export const RATE_LIMITED = "the agent is limiting the rate of requests";
-/** A run cannot pass if a rate limit stopped more than this share of the tests that it tried. */
-const MAX_LIMITED_SHARE = 0.1;
+/** How the reason for a skip begins if something went wrong, so that the run cannot pass. */
+export const HINDRANCES = {
+  rateLimit: "the agent is limiting the rate of requests",
+  overlap: "the agent gave an internal error while its tasks overlapped",
+  setUp: "the set-up failed",
+} as const;
 
 /** Whether an entry fails the run. In conformance only a MUST does, unless the run is strict. */
 export function isBlocking(result: TestResult, anyLevel: boolean): boolean {
@@ -62,11 +64,15 @@ export function judge(
     return inconclusive(counts.skipped > 0 ? "every test was skipped" : whyNoTests);
   }
   if (refusals.length > 0) return inconclusive(refusals[0]);
-  const limited = entries.filter(({ skipReason }) => skipReason?.includes(RATE_LIMITED)).length;
-  if (limited > (limited + ran.length) * MAX_LIMITED_SHARE) {
-    return inconclusive(`${count(limited, "test")} could not run, because ${RATE_LIMITED}`);
-  }
   const known = entries.some(({ baseline }) => baseline === "known");
+  for (const why of Object.values(HINDRANCES)) {
+    // A failure that the baseline accepts may be what breaks the set-up.
+    if (why === HINDRANCES.setUp && known) continue;
+    const hindered = entries.filter(({ skipReason }) => skipReason?.startsWith(why));
+    if (hindered.length === 0) continue;
+    const tests = count(new Set(hindered.map(({ id }) => id)).size, "test");
+    return inconclusive(`${tests} could not run, because ${hindered[0].skipReason}`);
+  }
   const what = counts.failed + counts.errors > 0 && onlyMustBlocks ? "MUST test" : "test";
   const passed = `no ${what} failed${known ? " beyond the baseline" : ""}`;
   return { verdict: "passed", reason: [passed, ...older].join("; ") };

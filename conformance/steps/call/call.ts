@@ -8,13 +8,14 @@ import { isObject } from "../../../lib/protocol/json.ts";
 import { OPERATIONS } from "../../../lib/protocol/operations.ts";
 import { stateName } from "../../../lib/protocol/states.ts";
 import { formatDuration } from "../../../lib/protocol/units.ts";
+import type { Reply } from "../../../lib/wire/wire.ts";
 import { type Caller, callerFor } from "../../runner/step_caller.ts";
 import { CallTimer } from "../../runner/trials/call_timer.ts";
-import { RATE_LIMITED } from "../../runner/verdict/verdict.ts";
+import { isBusy, rateLimited } from "../../runner/rate_limit.ts";
 import type { Location } from "../../loader/source.ts";
 import type { ExpectStream } from "../../loader/expectation_schema.ts";
 import type { StepOf } from "../../loader/step_schema.ts";
-import { attempt, fail, holds, shorten, show, skip, StepEnd } from "../../assertions/check.ts";
+import { attempt, fail, holds, shorten, show, StepEnd } from "../../assertions/check.ts";
 import { checkAnswer, checkSkipIf, type StepResponse } from "../answer.ts";
 import type { Finish, StepContext } from "../context.ts";
 import { checkEvents, checkSameEvents, checkUntil, eventView } from "../events.ts";
@@ -163,13 +164,13 @@ class Call {
         },
       };
       using stack = new DisposableStack();
-      try {
-        const reply = await run.paced(() => {
+      const open = (stack: DisposableStack, isFirstTry: boolean): Promise<Reply> =>
+        run.paced(() => {
           const options = { timeout: timeout || undefined, signal: context.lifetime.signal };
           const timedAs = sends ? "send_message" : operation ?? "get_task";
           const deadline = stack.use(connection.deadline(timedAs, options));
           deadline.signal.throwIfAborted();
-          if (sends) target.spend();
+          if (sends && isFirstTry) target.spend();
           // Time blocking sends, to judge when a stream is overdue. Only in the built-in suite,
           // where every message has the same text and so takes about as long.
           if (sends && !streams && run.profile.comparesReplyTimes) stack.use(target.pace.time());
@@ -181,7 +182,11 @@ class Call {
           if (opening) run.leftovers.sending(opening, agent);
           return send(deadline);
         });
+      try {
+        const reply = await this.#pastRateLimit(open, stack);
         const received = await receive(reply, readOptions);
+        // A stream may open, and be refused only in its first event.
+        if (run.profile.excusesRateLimits && isBusy(received)) throw rateLimited();
         sending?.answered(reply.exchange, received.failure?.error);
         // The built-in suite writes a send by hand only to malform it, and the agent may echo that.
         if (sends && context.builtIn && "raw" in step && !received.error) {
@@ -203,6 +208,27 @@ class Call {
     };
   }
 
+  /** Opens a call, again while the agent is busy. `stack` takes over the timers of the last try. */
+  async #pastRateLimit(
+    open: (stack: DisposableStack, isFirstTry: boolean) => Promise<Reply>,
+    stack: DisposableStack,
+  ): Promise<Reply> {
+    const context = this.#context;
+    const { rateLimit, run } = this.#caller.target;
+    for (let tries = 0;; tries++) {
+      const timers = stack.use(new DisposableStack());
+      const reply = await open(timers, tries === 0);
+      if (!run.profile.excusesRateLimits || !isBusy(reply)) {
+        rateLimit.noteServed();
+        return reply;
+      }
+      reply.close();
+      timers.dispose();
+      context.pausedMidway ||= context.exchanges.some(({ response: it }) => it && !isBusy(it));
+      await rateLimit.waitOut(reply, tries, context.lifetime, run.timeLimit);
+    }
+  }
+
   /** `unmet` is the failure of `repeat` or `all_pages`. A failed `expect` is reported instead. */
   #check(all: Received[], unmet?: StepEnd): void {
     const [step, context, place] = [this.#step, this.#context, this.#place];
@@ -222,15 +248,6 @@ class Call {
 
     const conditions = context.expand({ skip_if }, place);
     for (const each of all) checkSkipIf(each, conditions, place);
-    const busy = answer.status === 429 ||
-      (answer.status === 503 && "retry-after" in answer.headers);
-    if (busy && this.#caller.target.run.profile.excusesRateLimits) {
-      skip(
-        RATE_LIMITED,
-        true,
-        "Run fewer tests at once with --jobs, or raise the agent's limit for the run.",
-      );
-    }
     const expected = { ...step, ...context.expand({ expect, expect_error }, place) };
     for (const each of all) checkAnswer(each, expected, place);
     if (!answer.error) this.#checkKindOfAnswer(all[0]);

@@ -32,6 +32,19 @@ Deno.test("JUnit is red for what fails the run, and its totals agree with its el
   ]);
 });
 
+Deno.test("no report calls a user's own test a MUST, unless it cites a specification", () => {
+  const reportsOf = (specRef?: string) => {
+    const run = mixedRun();
+    for (const test of run.bindings.flatMap(({ tests }) => tests)) {
+      Object.assign(test, { level: "must", specRef });
+    }
+    return [junit, markdown, html].map((format) => format({ ...run, reason: "2 tests failed" }));
+  };
+  const label = /MUST ·|\| MUST|] {2}MUST|type="must"|"level\\?":\\?"must|\| Level/;
+  for (const report of reportsOf()) assert.equal(label.exec(report)?.[0], undefined);
+  for (const report of reportsOf("A2A §3.1")) assert.match(report, label);
+});
+
 Deno.test("ACTS gives a report for each binding, with counts that add up", () => {
   const [first, second] = JSON.parse(acts(mixedRun()));
   assert.deepEqual([first.transport, second.transport], ["jsonrpc", "rest"]);

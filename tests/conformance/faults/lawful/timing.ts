@@ -141,7 +141,7 @@ export const TIMING_IN_10: Record<string, Variant> = {
   "a busy agent says when to try again": {
     route: ({ method, url }) =>
       method === "POST" && url.endsWith(":cancel")
-        ? new Response(null, { status: 503, headers: { "retry-after": "60" } })
+        ? new Response(null, { status: 503, headers: { "retry-after": "3600" } })
         : undefined,
     binding: "rest",
     keeps: "get-task",
