@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { lookup as resolveName } from "node:dns/promises";
 import { once } from "node:events";
 import { connect as connectTcp, isIP, type Socket } from "node:net";
-import { connect as connectTls, getCACertificates, type TLSSocket } from "node:tls";
+import { connect as connectTls, createSecureContext, type TLSSocket } from "node:tls";
 import { A2ashError } from "../protocol/error.ts";
 import { percentDecoded } from "../protocol/percent.ts";
 import { bareHost } from "./hosts.ts";
@@ -74,15 +74,18 @@ function firstThatWorks(
 
 /** Makes the TLS handshake with a URL's host over an open socket. */
 export async function secure(socket: Socket, url: URL, options: DialOptions): Promise<TLSSocket> {
-  const { caCert, cert, key, insecure, alpn, identifiesTo = () => true, signal } = options;
+  const { caCert, onlyCa, cert, key, insecure, alpn, identifiesTo = () => true, signal } = options;
   const host = bareHost(url);
+  const identity = cert && identifiesTo(url) && { cert, key };
+  const secureContext = createSecureContext({ ca: onlyCa, ...identity });
+  // Listing the usual authorities in `ca` would make Deno parse them all for each connection.
+  if (caCert && !onlyCa) secureContext.context.addCACert(caCert);
   const tls = connectTls({
     socket,
     host,
     servername: isIP(host) ? undefined : host,
     ALPNProtocols: alpn ? [alpn] : ["h2", "http/1.1"],
-    ca: options.onlyCa ?? (caCert ? [...getCACertificates(), caCert] : undefined),
-    ...cert && identifiesTo(url) && { cert, key },
+    secureContext,
     rejectUnauthorized: !insecure,
   });
   await waitFor(tls, "secureConnect", signal).catch(async (cause) => {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { connect, startDemoAgent } from "../../mod.ts";
 import { events, serve, status } from "../support/agents/mock.ts";
 import { authority, certificate, client, HOSTS, server } from "../support/certificates.ts";
+import { a2ash, tempDir } from "../support/cli.ts";
 import { behindTls, BINDINGS, terminator } from "../support/servers.ts";
 
 const trusting = { caCert: authority.cert };
@@ -34,6 +35,18 @@ for (const [name, [tls, options]] of Object.entries(WORKING)) {
     }
   });
 }
+
+Deno.test("an authority is trusted beside those that Deno trusts already", async () => {
+  await using home = await tempDir();
+  await using demo = await startDemoAgent();
+  await using gateway = await behindTls(demo.url, server);
+  await Deno.writeTextFile(`${home.path}/usual.pem`, authority.cert);
+  await Deno.writeTextFile(`${home.path}/more.pem`, homemade.cert);
+  const args = ["send", "Ahoy", "-a", gateway.url, "--ca-cert", "more.pem"];
+  const env = { DENO_CERT: `${home.path}/usual.pem` };
+  const { stdout, stderr } = await a2ash(args, { home: home.path, env });
+  assert.equal(stdout, "Echo: Ahoy\n", stderr);
+});
 
 const FAILING = {
   "an unknown authority": [server, {}, "unreachable", /certificate is not trusted/],
