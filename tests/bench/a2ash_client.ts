@@ -1,7 +1,8 @@
 import { type Binding, connect } from "../../mod.ts";
 
-export async function open(url: string, transport: Binding, amount: number) {
-  const agent = await connect(url, { transport });
+/** `options` are more options for `connect`, as JSON. */
+export async function open(url: string, transport: Binding, amount: number, options = "{}") {
+  const agent = await connect(url, { transport, ...JSON.parse(options) });
   return {
     send: () => agent.send("When?"),
     async stream(text: string) {

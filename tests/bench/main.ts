@@ -11,6 +11,7 @@ import { unpainted } from "../../lib/view/text.ts";
 import { bundleProject } from "../../packaging/bundle.ts";
 import { spawnAgent } from "../support/agents/spawn.ts";
 import { cleanEnv, CLI, tempDir } from "../support/cli.ts";
+import { openRoutes, type Route } from "./routes.ts";
 
 const here = (name: string) => fileURLToPath(import.meta.resolve(`./${name}`));
 await using agent = await spawnAgent(Deno.execPath(), ["run", "-A", here("agent.ts")]);
@@ -20,6 +21,7 @@ await using real = await spawnAgent(Deno.execPath(), [
   here("../support/agents/js_sdk_agent.ts"),
 ]);
 await using home = await tempDir();
+await using others = await openRoutes(agent.url, home.path);
 
 const cli = (...args: string[]) => [CLI, ...args, "-a", agent.url];
 const work = (
@@ -114,6 +116,20 @@ function startUp(from: string, path: string): Row[] {
   ];
 }
 
+/** The same work by a route, and straight to the agent. */
+function versusPlain({ name, url, flags, options }: Route): Row[] {
+  const send = [CLI, "send", "When?", "-a", url, ...flags];
+  const inLibrary = (what: string, kind: string, amount: number): Row => {
+    const routed = [...work("a2ash", "jsonrpc", kind, amount, url), JSON.stringify(options)];
+    return [`${what}, by way of ${name}`, routed, "without", library(kind)(amount), 5];
+  };
+  return [
+    [`one-shot send, by way of ${name}`, send, "without", cli("send", "When?"), 11],
+    ...options ? [inLibrary("2,000 calls, 50 at once", "crowd", 2000)] : [],
+    ...options ? [inLibrary("200,000 chunks", "chunks", 200_000)] : [],
+  ];
+}
+
 const bundle = `${home.path}/bundle`;
 bundleProject(here("../.."), `${home.path}/build`, bundle);
 
@@ -153,6 +169,7 @@ const ROWS: Row[] = [
     work("sdk", "jsonrpc", kind, 500, real.url),
     5,
   ]),
+  ...others.routes.flatMap(versusPlain),
   versusTenth("one 50 MiB event", library("bytes"), 50 * MIB),
   versusTenth("10,000 scenario tests", scenarios, 10_000),
   versusTenth(
@@ -172,7 +189,7 @@ async function measure(args: string[], probe = false) {
     : [Deno.execPath(), "run", "-A", ...probe ? ["--preload", here("peak.ts")] : [], ...args];
   const { success, stderr } = await new Deno.Command(program, {
     args: rest,
-    env: cleanEnv(home.path),
+    env: { ...cleanEnv(home.path), PATH: `${home.path}/bin:${Deno.env.get("PATH")}` },
     stdout: "null",
   }).output();
   const whole = performance.now() - started;

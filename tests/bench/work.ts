@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import process from "node:process";
 
-const [client, url, transport, work, size] = Deno.args;
+const [client, url, transport, work, size, options] = Deno.args;
 const amount = Number(size);
 
 interface Client {
@@ -12,11 +12,8 @@ interface Client {
   list?(): Promise<number>;
 }
 
-const { open }: { open(url: string, transport: string, amount: number): Promise<Client> } =
-  await import(
-    import.meta.resolve(`./${client}_client.ts`)
-  );
-const agent = await open(url, transport, amount);
+const { open } = await import(import.meta.resolve(`./${client}_client.ts`));
+const agent: Client = await open(url, transport, amount, options);
 await agent.send();
 
 const [started, cpuBefore] = [performance.now(), process.cpuUsage()];

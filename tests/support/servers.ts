@@ -22,7 +22,7 @@ async function listening(server: Server, host = "127.0.0.1") {
 }
 
 function splice(socket: Socket, host: string) {
-  const onward = connect(Number(host.split(":")[1]), host.split(":")[0]);
+  const onward = connect(Number(host.split(":")[1]), host.split(":")[0]).setNoDelay();
   onward.on("error", () => socket.destroy());
   socket.on("error", () => {}).on("close", () => onward.destroy()).pipe(onward).pipe(socket);
   return onward;
