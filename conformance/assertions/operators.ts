@@ -108,6 +108,14 @@ function comparison(order: Order): Operator {
   };
 }
 
+/** Whether two timestamps are equal to the precision of the coarser, be it cut or rounded. */
+function isSameTime(a: unknown, b: unknown): Truth {
+  if (!magnitude(a)?.isTime) return undefined;
+  const [left, right] = [a, b].map((time) => Date.parse(String(time)));
+  const unit = [1000, 100, 10].find((unit) => left % unit === 0 || right % unit === 0) ?? 1;
+  return Math.abs(left - right) <= unit;
+}
+
 function count(order: Order): Operator {
   return {
     takes: "a whole number",
@@ -232,6 +240,12 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(Object.entries<O
   gte: comparison((a, b) => a >= b),
   lt: comparison((a, b) => a < b),
   lte: comparison((a, b) => a <= b),
+  same_time: {
+    takes: "a timestamp",
+    fits: (argument) => magnitude(argument)?.isTime === true,
+    needs: "a timestamp",
+    holds: isSameTime,
+  },
   count: count((a, b) => a === b),
   count_gte: count((a, b) => a >= b),
   count_lte: count((a, b) => a <= b),

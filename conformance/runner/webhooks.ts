@@ -90,6 +90,11 @@ export class Webhooks {
     return [...this.#deliveries.get(taskId) ?? [], ...others];
   }
 
+  /** Every delivery so far, about any task or none. */
+  all(): Delivery[] {
+    return [...this.#deliveries.values()].flat();
+  }
+
   /** Resolves at the next delivery. */
   next(): Promise<void> {
     return this.#arrival.promise;

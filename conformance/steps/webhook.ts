@@ -26,10 +26,9 @@ export async function runWebhook(
   const limit = written === undefined || context.builtIn ? timeLimit : Infinity;
   const timeout = Math.min(written ?? DEFAULT_TIMEOUT, limit);
   const urlOf = ({ exchange }: Delivery): string => exchange.request.url;
-  const wanted = (): Delivery[] =>
-    webhooks.about(taskId).filter((delivery) =>
-      holds(urlOf(delivery), checks.url ?? {}, place.at("url"))
-    );
+  const isAtUrl = (delivery: Delivery): boolean =>
+    holds(urlOf(delivery), checks.url ?? {}, place.at("url"));
+  const wanted = (): Delivery[] => webhooks.about(taskId).filter(isAtUrl);
   const events = (): unknown[] =>
     wanted().map(({ json, event, exchange }) => exchange.version === "0.3" ? event : json);
   // Unlike a stream, a webhook has no end, so wait until the latest event matches `final_event`.
@@ -56,6 +55,7 @@ export async function runWebhook(
     events: events(),
     headers: deliveries[0]?.headers,
     urls: webhooks.about(taskId).map(urlOf),
+    taskIds: [...new Set(webhooks.all().filter(isAtUrl).flatMap(({ taskId }) => taskId || []))],
   });
   if (deliveries.length === 0 && incomplete()) {
     const registration = context.exchanges.findLast(({ request }) =>

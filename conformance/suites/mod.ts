@@ -31,6 +31,7 @@ import pushInline from "./push/inline.acts.yaml" with { type: "text" };
 import pushInlineWaiting from "./push/inline_waiting.acts.yaml" with { type: "text" };
 import pushNotifications from "./push/notifications.acts.yaml" with { type: "text" };
 import pushRefusals from "./push/refusals.acts.yaml" with { type: "text" };
+import pushTruthful from "./push/truthful.acts.yaml" with { type: "text" };
 import securityAuthentication from "./security/authentication.acts.yaml" with { type: "text" };
 import securityIsolation from "./security/isolation.acts.yaml" with { type: "text" };
 import streamsContent from "./streams/content.acts.yaml" with { type: "text" };
@@ -92,6 +93,7 @@ const FILES = {
   "push/notifications": pushNotifications,
   "push/inline": pushInline,
   "push/inline_waiting": pushInlineWaiting,
+  "push/truthful": pushTruthful,
   "bindings/versions": bindingsVersions,
   "bindings/jsonrpc": bindingsJsonrpc,
   "bindings/error_info": bindingsErrorInfo,

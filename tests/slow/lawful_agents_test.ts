@@ -5,6 +5,7 @@ import type { RunOptions } from "../../conformance/mod.ts";
 import { connect, startDemoAgent } from "../../mod.ts";
 import { BINDING_FAULTS } from "../conformance/faults/tables/binding.ts";
 import { listingIn03, type Setup, SETUPS } from "../conformance/faults/fault.ts";
+import { POLICIES_IN_10 } from "../conformance/faults/lawful/policies.ts";
 import { TIMING_IN_03, TIMING_IN_10 } from "../conformance/faults/lawful/timing.ts";
 import { LAWFUL_IN_03 } from "../conformance/faults/lawful/v03.ts";
 import { LAWFUL_IN_10 } from "../conformance/faults/lawful/v1.ts";
@@ -13,7 +14,7 @@ import { runSuite, SUITE } from "../conformance/faults/suite.ts";
 import { staggered } from "../support/staggered.ts";
 
 const VARIANTS = {
-  "1.0": { ...LAWFUL_IN_10, ...TIMING_IN_10 },
+  "1.0": { ...LAWFUL_IN_10, ...TIMING_IN_10, ...POLICIES_IN_10 },
   "0.3": { ...LAWFUL_IN_03, ...TIMING_IN_03 },
 };
 const UNSANITIZED = { sanitizeOps: false, sanitizeResources: false };

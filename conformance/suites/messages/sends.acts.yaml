@@ -231,6 +231,32 @@ suites:
               or_skip: the agent refuses a second message in a context
           - assertion: { source: "{{unknown-fields-send.answer}}", match: "{{ACCEPTED}}" }
 
+      # An agent may lack "a specific aspect" of an operation (A2A §3.3.2), so this only warns.
+      - id: send-optional-fields
+        name: A message with metadata and referenceTaskIds is accepted
+        level: should
+        spec_ref: A2A §3.2.5, §3.4.3
+        v03: { spec_ref: "§6.4, §7.1.1" }
+        requirements: [send-result]
+        sends: >-
+          SendMessage with metadata on the request and on the message, and an earlier task of its
+          context in referenceTaskIds
+        wants: the same answer as without them
+        fix: Accept metadata and referenceTaskIds, even if the agent has no use for them.
+        fixtures: [annotated-send, follow-up-send]
+        steps:
+          - assertion:
+              source: "{{follow-up-send.answer}}"
+              match: "{{ACCEPTED}}"
+              or_skip: the agent refused the message without them too
+              hint: "{{NEEDS_OTHER_FIX}}"
+          - assertion:
+              source: "{{annotated-send.answer}}"
+              match: { not: { error: { error_type: TaskNotFoundError } } }
+              or_skip: the task was purged
+              race: true
+          - assertion: { source: "{{annotated-send.answer}}", match: "{{ACCEPTED}}" }
+
       - id: send-artifacts
         name: A completed task gives its results as artifacts
         level: should

@@ -18,13 +18,19 @@ suites:
           Store the config and return it, or set capabilities.pushNotifications to false on the
           card.
         fixtures: [settled, config-creation]
-        before_failing: &unless-purged
-          - operation: get_task
+        before_failing: &unless-gone
+          - id: now
+            operation: get_task
             params: { id: "{{settled.id}}" }
             skip_if:
               reason: the task was purged
               race: true
               error: { stands_for: "{{NOT_FOUND}}" }
+          - assertion:
+              source: ["{{settled.task.status.state}}", "{{now.response.status.state}}"]
+              match: { not: ["{{WAITING}}", "{{ENDED}}"] }
+              or_skip: the task ended meanwhile, so its configs may have lapsed
+              race: true
         steps:
           - assertion:
               source: ["{{config-creation.answer}}", "{{settled.task.status.state}}"]
@@ -78,7 +84,7 @@ suites:
         wants: that config, with its id and URL
         fix: Store each config under its task and its id.
         fixtures: [settled, stored-config]
-        before_failing: *unless-purged
+        before_failing: *unless-gone
         steps:
           - operation: get_push_config
             params: { taskId: "{{stored-config.taskId}}", id: "{{stored-config.id}}" }
@@ -101,7 +107,7 @@ suites:
         wants: that token, scheme and credentials, unless they are left out or masked
         fix: Store each config's token and authentication as they came, apart from other configs.
         fixtures: [settled, stored-config]
-        before_failing: *unless-purged
+        before_failing: *unless-gone
         steps:
           - id: made
             operation: create_push_config
@@ -199,7 +205,7 @@ suites:
         wants: both configs, each once
         fix: Keep every config of a task, instead of replacing one with the next.
         fixtures: [settled, stored-config]
-        before_failing: *unless-purged
+        before_failing: *unless-gone
         steps:
           - &another
             id: another
@@ -207,7 +213,8 @@ suites:
             params:
               taskId: "{{stored-config.taskId}}"
               id: "{{$uuid}}"
-              url: "{{stored-config.base}}/another"
+              # An agent may keep one config for each URL, and other tests add theirs meanwhile.
+              url: "{{stored-config.base}}/another-{{$uuid}}"
             skip_if: { reason: the agent refused a second webhook, error: {} }
             capture: { configId: id }
           - &list
@@ -244,7 +251,7 @@ suites:
         wants: no sign of the deleted config, and the other one still listed
         fix: Delete the config with that id, and only that one.
         fixtures: [settled, stored-config]
-        before_failing: *unless-purged
+        before_failing: *unless-gone
         steps:
           - *another
           - &delete
@@ -270,7 +277,7 @@ suites:
         wants: success or TaskNotFoundError the second time, and the task's other config still there
         fix: Treat a config that is already gone as deleted.
         fixtures: [settled, stored-config]
-        before_failing: *unless-purged
+        before_failing: *unless-gone
         steps:
           - *another
           - *delete

@@ -53,6 +53,10 @@ suites:
         steps:
           - operation: create_push_config
             params: { taskId: "{{stored-config.taskId}}", id: "{{$uuid}}", url: not a URL }
+            skip_if:
+              reason: the task has ended, and takes no more configs
+              race: true
+              error: { error_type: UnsupportedOperationError }
             expect_error: { code: "{{INVALID}}" }
 
       - id: push-undeclared

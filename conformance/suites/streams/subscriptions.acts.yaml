@@ -179,12 +179,21 @@ suites:
                 {{subscribers.streams[0][-1]}} at the end of one stream, and
                 {{subscribers.streams[1][-1]}} at the end of the other
           - assertion:
-              source: ["{{open-task.task.status.state}}", "{{subscribers.streams[0]}}"]
+              source:
+                state: "{{open-task.task.status.state}}"
+                whole: "{{subscribers.streams[0]}}"
+                snapshot: "{{subscribers.streams[0][0]}}"
+                statuses: "{{subscribers.streams[0][*].statusUpdate}}"
+                chunks: "{{subscribers.streams[0][*].artifactUpdate}}"
               about: *subscription
               match:
                 any_of:
-                  - [{ not: TASK_STATE_INPUT_REQUIRED }]
-                  - [{}, { equals: "{{subscribers.streams[1]}}" }]
+                  - state: { not: TASK_STATE_INPUT_REQUIRED }
+                  - whole: { equals: "{{subscribers.streams[1]}}" }
+                  # The first Task is made for each subscriber (A2A §3.1.6), so it may differ.
+                  - snapshot: { not: { equals: "{{subscribers.streams[1][0]}}" } }
+                    statuses: { equals: "{{subscribers.streams[1][*].statusUpdate}}" }
+                    chunks: { equals: "{{subscribers.streams[1][*].artifactUpdate}}" }
               message: two streams whose events differ before the end
 
       - id: subscribe-closes

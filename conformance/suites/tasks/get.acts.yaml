@@ -45,10 +45,10 @@ suites:
         sends: GetTask for a task that a send had returned as ended or waiting for input
         wants: the same state, and every artifact that the send returned
         fix: Store each change of status and each artifact, and return them all from GetTask.
-        fixtures: [reply, first-task-answered]
+        fixtures: [reply, first-read]
         before_failing:
           - assertion:
-              source: "{{get.response.status.state}}"
+              source: "{{first-read.answer.response.status.state}}"
               match: { not: "{{reply.response.task.status.state}}" }
           - operation: get_task
             delay_ms: 1000
@@ -56,32 +56,30 @@ suites:
             skip_if:
               reason: GetTask caught up only a moment later
               race: true
-              body: { status: { state: "{{reply.response.task.status.state}}" } }
+              body:
+                status:
+                  state:
+                    all_of: ["{{SETTLED}}", { not: "{{first-read.answer.response.status.state}}" }]
         steps:
-          - assertion:
-              source: "{{first-task-answered.is}}"
-              match: false
-              or_skip: the task went on with the next message in its context
-              hint: "{{NEEDS_COMPLETION}}"
           - assertion:
               source: "{{reply.response}}"
               match: { task: { status: { state: "{{AT_REST}}" } } }
               or_skip: the reply was not a task that had ended or asked a question
               hint: "{{NEEDS_COMPLETION}}"
-          - { id: get, operation: get_task, params: *first }
+          - assertion: { source: "{{first-read.answer}}", match: "{{ACCEPTED}}" }
           - assertion:
-              source: "{{get.response}}"
+              source: "{{first-read.answer.response}}"
               match: { status: { state: "{{reply.response.task.status.state}}" } }
               message: >-
-                {{get.response.status.state}} from GetTask, though the send gave
+                {{first-read.answer.response.status.state}} from GetTask, though the send gave
                 {{reply.response.task.status.state}}
           - assertion:
               source: "{{reply.response.task.artifacts[*].artifactId}}"
-              about: "{{get}}"
-              match: { items: { one_of: "{{get.response.artifacts[*].artifactId}}" } }
+              about: "{{first-read.answer}}"
+              match: { items: { one_of: "{{first-read.answer.response.artifacts[*].artifactId}}" } }
               message: >-
-                the artifacts {{get.response.artifacts[*].artifactId}} from GetTask, though the send
-                gave {{reply.response.task.artifacts[*].artifactId}}
+                the artifacts {{first-read.answer.response.artifacts[*].artifactId}} from GetTask,
+                though the send gave {{reply.response.task.artifacts[*].artifactId}}
 
       - id: get-unknown
         name: GetTask of an unknown id gets TaskNotFoundError

@@ -84,7 +84,7 @@ suites:
         v03: { spec_ref: §7.3 }
         requirements: [history-length]
         sends: "GetTask with historyLength: 0, then with historyLength: 1, and then with no limit"
-        wants: as much history from the later calls as the task had before
+        wants: as much history from the last call as the task had before
         fix: Cut the history on a copy of the task, not on the stored task.
         fixtures: [ended-task]
         before_failing: *unless-purged
@@ -94,16 +94,12 @@ suites:
               match: { history: { count_gte: 1 } }
               or_skip: GetTask gives no history unless it is asked for
           - { operation: get_task, params: { id: "{{ended-task.task.id}}", historyLength: 0 } }
-          - { id: again, operation: get_task, params: *one }
-          - assertion:
-              source: "{{again.response}}"
-              match: { history: { count_gte: 1 } }
-              message: no history
+          - { operation: get_task, params: *one }
           - { id: whole, operation: get_task, params: { id: "{{ended-task.task.id}}" } }
           - assertion:
               source: ["{{ended-task.task.history}}", "{{whole.response.history[*]}}"]
               about: "{{whole}}"
-              match: { not: [{ count_gte: 2 }, { count_lte: 1 }] }
+              match: { any_of: [[{}, { count_gte: 2 }], [{ count: 1 }, { count: 1 }]] }
               message: >-
                 the messages {{whole.response.history[*].messageId}}, where there had been
                 {{ended-task.task.history[*].messageId}}

@@ -52,6 +52,52 @@ suites:
                 the states {{three-listed.tasks[*].status.state}}, though GetTask gave
                 {{three-tasks.tasks[*].status.state}}
 
+      # No sentence demands it, and a list may come from a store whose clock is coarser.
+      - id: list-timestamps
+        name: A listed task has the status timestamp that GetTask gives
+        level: should
+        spec_ref: A2A §3.1.4, §4.1.2
+        requirements: [list-order]
+        sends: ListTasks for a context, after GetTask for each of its tasks
+        wants: the same status timestamp from both
+        fix: List each task's own status, not the time at which it was made, stored or read.
+        fixtures: [three-tasks, three-listed]
+        # The status may have been renewed, or the list may lag.
+        before_failing:
+          - { <<: *read-again, id: now, params: { id: &third "{{three-tasks.tasks[2].id}}" } }
+          - id: again
+            operation: list_tasks
+            delay_ms: 1000
+            params: { contextId: "{{three-tasks.contextId}}" }
+            all_pages: true
+          - assertion:
+              source: "{{now.response.status}}"
+              match: { timestamp: &stamped "{{three-tasks.tasks[2].status.timestamp}}" }
+              or_skip: a task changed while the tasks were being listed
+              race: true
+          - assertion:
+              source: "{{again.response}}"
+              any: &other-time
+                path: tasks[*]
+                match:
+                  id: *third
+                  status: { timestamp: { type: string, not: { same_time: *stamped } } }
+              or_skip: the list caught up only a moment later
+              race: true
+        steps:
+          - assertion:
+              source:
+                - "{{three-tasks.tasks[*].status.timestamp}}"
+                - "{{three-listed.tasks[*].status.timestamp}}"
+              match: { items: { count: 3, items: { matches: "^\\d{4}-\\d\\d-\\d\\dT.+Z$" } } }
+              or_skip: the agent's tasks have no timestamps
+          - assertion:
+              source: "{{three-listed}}"
+              none: *other-time
+              message: >-
+                the timestamps {{three-listed.tasks[*].status.timestamp}}, though GetTask gave
+                {{three-tasks.tasks[2].status.timestamp}} for one of those tasks
+
       - <<: *on-three-tasks
         id: list-order
         name: The task whose status changed last comes first

@@ -103,6 +103,23 @@ export const MESSAGE_FAULTS: Faults = {
     on: "send_streaming_message",
     ...ignoring("message", "contextId"),
   },
+  "a stream replaces the client's context only in its updates": {
+    catches: "rule/ids-agree",
+    via: "stream-context-chosen",
+    on: "send_streaming_message",
+    result({ statusUpdate }, { params }) {
+      if (statusUpdate && params.message.contextId) statusUpdate.contextId = "new";
+    },
+  },
+  "referenceTaskIds are refused": {
+    catches: "send-optional-fields",
+    request: ({ params }) => params.message?.referenceTaskIds?.length && refusing(-32602).request(),
+  },
+  "a request's metadata is refused": {
+    catches: "send-optional-fields",
+    setup: "message",
+    request: ({ params }) => params.metadata && refusing(-32602).request(),
+  },
   "an answer starts a new task": {
     catches: "id-context-inferred",
     setup: "question",

@@ -145,6 +145,32 @@ export const PUSH_FAULTS: Faults = {
     setup,
     webhook: ({ body }) => !JSON.stringify(body).includes("CANCELED"),
   },
+  "a webhook hears of another task": {
+    catches: "push-own-task",
+    webhook({ body: { statusUpdate: it } }) {
+      if (it?.status.state === "TASK_STATE_WORKING") it.taskId = "other";
+    },
+  },
+  "a message's webhook hears of another context": {
+    catches: "push-own-task",
+    webhook: ({ body: { statusUpdate: it } }) => it && (it.contextId = "other"),
+  },
+  "a task's notifications go to another task's webhook too": {
+    catches: "push-own-task",
+    async webhook({ url, body }) {
+      const copy = { method: "POST", body: JSON.stringify(body) };
+      await fetch(url.replace(/streamed.*/, "stored"), copy);
+    },
+  },
+  "a webhook is told of a failure that never was": {
+    catches: "push-one-end",
+    setup,
+    webhook: (it) => it.body = JSON.parse(JSON.stringify(it.body).replace("_WORKING", "_FAILED")),
+  },
+  "a webhook gets other text than the stream": {
+    catches: "push-content",
+    webhook: (it) => it.body = JSON.parse(JSON.stringify(it.body).replaceAll("Echo", "Other")),
+  },
   "notifications are plain JSON": {
     catches: "push-media-type",
     setup: "slow",

@@ -1,4 +1,13 @@
-import { accepting, type Faults, ignoring, onTask, recoding, refusing, TASK } from "../fault.ts";
+import {
+  accepting,
+  type Faults,
+  ignoring,
+  onTask,
+  recoding,
+  refusing,
+  shifting,
+  TASK,
+} from "../fault.ts";
 import type { Call } from "../proxy.ts";
 
 const get = { on: "get_task" } as const;
@@ -113,6 +122,11 @@ export const TASK_FAULTS: Faults = {
     result: ({ tasks }) => {
       for (const it of tasks) it.status.state = "TASK_STATE_WORKING";
     },
+  },
+  "a list has other timestamps than GetTask": {
+    catches: "list-timestamps",
+    ...list,
+    text: shifting(-1),
   },
   "a list has the oldest first": {
     catches: "list-order",
