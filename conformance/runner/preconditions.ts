@@ -1,7 +1,7 @@
 /** Why a test does not apply to an agent. */
 
 import { bindingOf } from "../../lib/protocol/endpoint.ts";
-import { members } from "../../lib/protocol/json.ts";
+import { members, stringifyJson } from "../../lib/protocol/json.ts";
 import type { AgentCard } from "../../lib/protocol/types.ts";
 import { holds } from "../assertions/check.ts";
 import type { Procedure } from "../loader/types.ts";
@@ -28,10 +28,21 @@ export const RUNNER_ABILITIES: string[] = [
 export const DECLARE_AUTH =
   "The card must declare a security scheme, and require it of every call.";
 const NO_AUTH = "the card requires no authentication";
+const NO_CARD = "no card was given, so what the agent declares is unknown";
 
 /** How to make a test run that an unmet condition skips. Most only say that it does not apply. */
 export function hintFor(unmet: string): string | undefined {
   if (unmet === NO_AUTH) return `${DECLARE_AUTH} Then give credentials, such as --bearer.`;
+  if (unmet === NO_CARD) return "Name the agent or its card, beside or in place of --endpoint.";
+}
+
+/**
+ * Why a built-in test cannot judge an agent that is known only by its endpoint, if it cannot. Such
+ * an agent has an empty card, which would seem to deny all that the agent can do.
+ */
+export function needOfCard({ builtIn, preconditions, steps }: Procedure): string | undefined {
+  if (!builtIn) return undefined;
+  if (preconditions?.capabilities || stringifyJson(steps).includes("{{card")) return NO_CARD;
 }
 
 /** The first precondition or behaviour that an agent does not meet, as a reason to skip. */

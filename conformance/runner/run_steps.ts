@@ -7,7 +7,7 @@ import { callerFor } from "./step_caller.ts";
 import type { Fixture, Make } from "./fixtures.ts";
 import type { Location } from "../loader/source.ts";
 import type { TestMocks } from "../mock/scenario_mocks.ts";
-import { hintFor, unmetCondition } from "./preconditions.ts";
+import { hintFor, needOfCard, unmetCondition } from "./preconditions.ts";
 import { rateLimited } from "./rate_limit.ts";
 import type { StepResult } from "../results.ts";
 import type { Procedure, Recipe, ScenarioScope, Step } from "../loader/types.ts";
@@ -190,7 +190,9 @@ async function prepare(
   const { target } = context;
   const { run } = target;
   const { steps, fixtures = [], fresh_fixtures: own = [] } = procedure;
-  const unmet = unmetCondition(procedure, run.agent.card, run.behaviors);
+  const { card, connection: { site } } = run.agent;
+  const unmet = (!site.found && needOfCard(procedure)) ||
+    unmetCondition(procedure, card, run.behaviors);
   if (unmet) skip(unmet, false, hintFor(unmet));
   const applicable = steps.filter((step) => appliesTo(step, target));
   if (steps.length > 0 && applicable.length === 0 && !procedure.builtIn) {
