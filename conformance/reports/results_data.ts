@@ -86,7 +86,7 @@ function outcomeOf(cells: Cells, kind: RunResult["kind"], traffic: TrafficSummar
     standing: standingOf(result),
     isError: outcome === "error",
     bindings: cells.map(({ binding }) => BINDINGS[binding].label),
-    remarks: [...ran ? [time] : [], ...failure ? [] : remarksOn(result)],
+    remarks: [...ran ? [time] : [], ...failure && !result.trials ? [] : remarksOn(result)],
     source: failure && isInUsersFile(result, kind)
       ? failure.position ?? result.position
       : undefined,
