@@ -58,6 +58,11 @@ async function diff(session: CommandSession, values: Values<typeof PARAMS>): Pro
     const hint = "name both agents as arguments: a2ash diff OLD NEW";
     throw new A2ashError("usage", "Cannot use -a with diff", { hint });
   }
+  if (paths.length === 0 && (flags.trials || flags.filter?.length || flags.tag?.length)) {
+    throw new A2ashError("usage", "Cannot use --trials, --filter or --tag with no scenarios", {
+      hint: "name them after the two agents",
+    });
+  }
   session.warnings = false;
   const { tests: scenarios, leftOut } = paths.length > 0
     ? await (await runner()).loadAndPrint(paths)

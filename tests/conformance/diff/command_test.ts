@@ -131,6 +131,7 @@ Deno.test("a comparison that could show nothing is refused", async () => {
     [[old.url, copy.url, "flow.yaml"], 2, /both cards lead to/],
     [[old.url, ""], 2, /name is empty/],
     [[old.url, copy.url, "-a", old.url], 2, /Cannot use -a with diff/],
+    [[old.url, copy.url, "--tag", "smoke"], 2, /with no scenarios/],
     [[old.url, gone], 3, /connection was refused/],
   ] as const;
   for (const [args, status, message] of cases) {
