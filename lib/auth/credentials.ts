@@ -178,6 +178,7 @@ export class Credentials {
     this.#token = headerValue("the bearer token", token).replace(/^Bearer +/i, "");
     if (this.#token !== earlier) this.#tokenSince = performance.timeOrigin + performance.now();
     this.#secrets.add(this.#token);
+    if (earlier && this.#token !== earlier) this.#secrets.retire(earlier);
     this.#set(name, /^authorization$/i.test(name) ? `Bearer ${this.#token}` : this.#token);
   }
 

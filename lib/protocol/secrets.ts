@@ -4,7 +4,7 @@ import { LargeInteger } from "./large_integer.ts";
 import type { Meter } from "./metered.ts";
 import { MIN_LENGTH, SecretFinder } from "./secrets/finder.ts";
 import { credentialsIn, isSecretName, mayBeWord } from "./secrets/names.ts";
-import { JSON_STRING, MASKED, overlap, PieceMasker, unquoted } from "./secrets/pieces.ts";
+import { JSON_STRING, MASKED, maskEnd, overlap, PieceMasker, unquoted } from "./secrets/pieces.ts";
 import { weightOf } from "./weight.ts";
 
 export { isSecretName, MASKED };
@@ -15,8 +15,17 @@ const JSON_TOKEN = new RegExp(`${JSON_STRING.source}|-?\\d[\\d.eE+-]*`, "g");
 const MIN_CUT_LENGTH = 4;
 /** How many of the credentials that other callers have used are masked at a time. */
 const MAX_OVERHEARD = 32;
+/** How many tokens that have been replaced are still masked. */
+const MAX_RETIRED = 1000;
 /** Masking that compares at most this many characters is brief. */
 const BRIEF_WORK = 2 ** 25;
+
+/** One pass over some data, whose strings are numbered in order. */
+interface Pass {
+  count: number;
+  /** For each string that ends in the start of a credential, the length of that start. */
+  starts: Map<number, number>;
+}
 
 /**
  * The start of a text. Cut text in this way only: the ellipsis is how
@@ -36,6 +45,8 @@ export class Secrets {
   readonly #values = new Set<string>();
   /** Those of the values that only other callers have used, the oldest first. */
   readonly #overheard = new Set<string>();
+  /** Those of the values that are no longer sent, the oldest first. */
+  readonly #retired = new Set<string>();
   readonly #finder = new SecretFinder();
   /** How much text is sure to be brief to mask. It is worked out when next needed. */
   #briefSize?: number;
@@ -68,8 +79,10 @@ export class Secrets {
   /** Masks these values from now on. */
   add(...values: (string | undefined)[]): void {
     for (const value of values) {
-      if (value) this.#overheard.delete(value);
-      if (!value || this.#values.has(value)) continue;
+      if (!value) continue;
+      this.#overheard.delete(value);
+      this.#retired.delete(value);
+      if (this.#values.has(value)) continue;
       this.#admit?.(value);
       this.#values.add(value);
       this.#finder.add(value);
@@ -94,16 +107,25 @@ export class Secrets {
   #overhear(secret: string): void {
     if (!secret || (this.#values.has(secret) && !this.#overheard.has(secret))) return;
     this.add(secret);
-    this.#overheard.add(secret);
-    if (this.#overheard.size <= MAX_OVERHEARD) return;
-    const [oldest] = this.#overheard;
-    this.#overheard.delete(oldest);
+    this.#keepLatest(this.#overheard.add(secret), MAX_OVERHEARD);
+  }
+
+  /** Notes that a token is no longer sent. Only the latest are kept: every call may have its own. */
+  retire(token: string): void {
+    this.#keepLatest(this.#retired.add(token), MAX_RETIRED);
+  }
+
+  #keepLatest(secrets: Set<string>, count: number): void {
+    if (secrets.size <= count) return;
+    const [oldest] = secrets;
+    secrets.delete(oldest);
     this.#forget(oldest);
   }
 
   #forget(secret: string): void {
     this.#values.delete(secret);
     this.#finder.delete(secret);
+    this.#pieces.forget(secret);
     if (this.#forAnswers) this.#forAnswers.#forget(secret);
   }
 
@@ -153,12 +175,13 @@ export class Secrets {
 
   /**
    * Masks the next of a series of JSON texts, such as the events of a stream. A credential is also
-   * found when it is spread over several strings, in this text or in earlier ones.
+   * found when it is spread over several strings, in this text or in earlier ones. If the result is
+   * put in `kept`, the start of a credential is masked there once a later text shows it to be one.
    */
-  maskSeries(text: string): string {
+  maskSeries(text: string, kept?: { text: string }): string {
     return this.#values.size === 0
       ? text
-      : this.#metered(text, () => this.#pieces.inJson(this.mask(text)));
+      : this.#metered(text, () => this.#pieces.inJson(this.mask(text), kept));
   }
 
   /**
@@ -167,16 +190,33 @@ export class Secrets {
    */
   maskData<T>(data: T, isAnswer?: (value: object) => boolean): T {
     if (this.#values.size === 0) return data;
-    return this.#metered(data, () => this.#dataMasker(isAnswer)(data, "") as T);
+    return this.#metered(data, () => {
+      const starts = new Map<number, number>();
+      const masked = this.#dataMasker({ starts, count: 0 }, isAnswer)(data, "");
+      // A credential's start is known only from what follows it, so that takes a second pass.
+      return starts.size === 0
+        ? masked
+        : this.#dataMasker({ starts, count: 0 }, isAnswer)(data, "");
+    }) as T;
   }
 
-  #dataMasker(isAnswer?: (value: object) => boolean): (value: unknown, key: string) => unknown {
+  #dataMasker(
+    pass: Pass,
+    isAnswer?: (value: object) => boolean,
+  ): (value: unknown, key: string) => unknown {
+    const { starts } = pass;
+    const given = {
+      mark: (index: number, length: number) => () =>
+        starts.set(index, Math.max(length, starts.get(index) ?? 0)),
+    };
     const pieces = new PieceMasker(this.#values);
     const done = new Map<object, unknown>();
-    const visitAnswer = isAnswer && this.forAnswers.#dataMasker();
+    const visitAnswer = isAnswer && this.forAnswers.#dataMasker(pass);
     const visit = (value: unknown, key: string): unknown => {
       if (typeof value === "string") {
-        return pieces.inString(key, pieces.inJson(this.maskMessage(value)));
+        const index = pass.count++;
+        const masked = pieces.inString(key, pieces.inJson(this.maskMessage(value)), given, index);
+        return starts.has(index) ? maskEnd(masked, starts.get(index)!) : masked;
       }
       if (typeof value === "number" || value instanceof LargeInteger) {
         const digits = String(value);

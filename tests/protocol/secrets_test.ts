@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { isSecretName, Secrets } from "../../lib/protocol/secrets.ts";
+import { TrafficLog } from "../../lib/wire/traffic/log.ts";
+import { connect } from "../../mod.ts";
 import { answer, chunk, events, said, serveAgent, status, task } from "../support/agents/mock.ts";
 import { a2ash, tempDir } from "../support/cli.ts";
 
 const TOKEN = "sk-live-Zq8Xw3Vb7Nm2Kj5Hg9Fd4R";
+const STREAM = { operation: "other", request: { method: "POST", url: "", headers: {} } };
 const SEEDED = { seed: 13, numRuns: 200 };
 
 function secretsOf(...values) {
@@ -53,7 +56,7 @@ Deno.test("masked JSON is still JSON, and has lost the secret", () => {
   );
 });
 
-Deno.test("however a credential is cut up, at most five characters of it are kept", () => {
+Deno.test("however a credential is cut up, none of it is kept", () => {
   const cuts = fc.uniqueArray(fc.integer({ min: 1, max: TOKEN.length - 1 }), { maxLength: 29 });
   fc.assert(
     fc.property(cuts, (cuts) => {
@@ -63,13 +66,42 @@ Deno.test("however a credential is cut up, at most five characters of it are kep
       pieces.push(`${pieces.pop()}, I think`);
       const sent = pieces.flatMap((text) => [{ id: "e", text }, { text: "…" }]);
       const secrets = secretsOf(TOKEN);
-      const series = sent.map((it) => JSON.parse(secrets.maskSeries(JSON.stringify(it))));
-      for (const masked of [series, secrets.maskData(sent)]) {
+      const log = new TrafficLog(secrets);
+      const exchange = log.begin(STREAM);
+      // A page of the log is packed somewhere among the pieces.
+      log.stream(exchange, [{ text: " ".repeat(2 ** 17 - 150 * cuts.length) }]);
+      for (const it of sent) log.stream(exchange, [{ text: JSON.stringify(it) }]);
+      const logged = exchange.events.slice(1).map(({ text }) => JSON.parse(text));
+      const body = JSON.parse(secretsOf(TOKEN).maskSeries(JSON.stringify(sent)));
+      for (const masked of [logged, body, secrets.maskData(sent)]) {
         const text = masked.map(({ text }) => text).join("").replace(/…|\[masked]/g, "");
-        assert.match(text, /^It is (s(k(-(li?)?)?)?)?, I think$/);
+        assert.equal(text, "It is , I think");
       }
     }),
     SEEDED,
+  );
+});
+
+Deno.test("each copy of a credential's start is masked, and no word that only ends alike", () => {
+  const masked = (...texts) => secretsOf(TOKEN).maskData(texts).join("|");
+  const rest = TOKEN.slice(3);
+  assert.equal(masked("sk-", "sk-", rest), "[masked]|[masked]|[masked]");
+  assert.equal(masked("cats", "is s", "k-", rest), "cats|is [masked]|[masked]|[masked]");
+  assert.equal(masked("a task", "-l", "ist"), "a task|-l|ist");
+});
+
+Deno.test("of the tokens that were replaced, only the latest are kept", async () => {
+  await using server = serveAgent((seen) => answer(seen, { task: task("COMPLETED") }));
+  let count = 0;
+  const bearer = () => `${++count}-Zq8Xw3Vb7Nm2-${count}.`;
+  await using agent = await connect(server.url, { bearer, headers: { "x-secret": TOKEN } });
+  const { credentials } = agent.connection;
+  const request = { method: "POST", url: server.url, headers: {} };
+  while (count < 1050) await credentials.sign(request, agent.card);
+  const tokens = [1, 100, count].map((n) => `${n}-Zq8Xw3Vb7Nm2-${n}.`);
+  assert.deepEqual(
+    [TOKEN, ...tokens].map((token) => agent.session.secrets.mask(token) !== token),
+    [true, false, true, true],
   );
 });
 
@@ -108,7 +140,7 @@ Deno.test("a credential in pieces is in no saved file", async () => {
   const { code, stdout } = await a2ash(args, { home: home.path });
   assert.equal(code, 1);
   for (const text of [stdout, ...files.map((it) => Deno.readTextFileSync(`${home.path}/${it}`))]) {
-    assert.deepEqual(pieces.slice(2, -1).filter((piece) => text.includes(piece)), []);
+    assert.deepEqual(pieces.slice(0, -1).filter((piece) => text.includes(piece)), []);
   }
 });
 

@@ -4,6 +4,8 @@ import type { Exchange, WireEvent } from "../../protocol/exchange.ts";
 const EVENT_WEIGHT = 96;
 /** Events are packed into a page once they weigh this much together. */
 const PAGE_WEIGHT = 2 ** 17;
+/** The latest events stay unpacked up to this weight, since masking may still change them. */
+const TAIL_WEIGHT = 2 ** 13;
 
 /** The pages of each exchange that has streamed. */
 export const STREAMS = new WeakMap<Exchange, EventPages>();
@@ -88,10 +90,10 @@ export class EventPages {
     let weight = 0;
     for (const event of events) {
       this.#latest.push(event);
-      weight += EVENT_WEIGHT + event.text.length;
+      weight += weightOf(event);
     }
     this.#unpacked = undefined;
-    if ((this.#latestWeight += weight) >= PAGE_WEIGHT) this.#packLatest();
+    if ((this.#latestWeight += weight) >= PAGE_WEIGHT) this.#packLatest(TAIL_WEIGHT);
     return weight;
   }
 
@@ -100,7 +102,7 @@ export class EventPages {
     const dropped = { count: 0, weight: 0 };
     this.#unpacked = undefined;
     while (dropped.weight < wanted && (this.isPacked || this.#latest.length > 0)) {
-      if (!this.isPacked) this.#packLatest();
+      if (!this.isPacked) this.#packLatest(0);
       const { weight, bytes, timesAndLengths } = this.#pages.shift()!;
       dropped.count += timesAndLengths.length / 2;
       dropped.weight += weight;
@@ -110,8 +112,15 @@ export class EventPages {
     return dropped;
   }
 
-  #packLatest(): void {
+  /** Packs the latest events, but for the last ones that together weigh no more than `spared`. */
+  #packLatest(spared: number): void {
     const events = this.#latest;
+    const tail: WireEvent[] = [];
+    let tailWeight = 0;
+    while (tailWeight + weightOf(events.at(-1)!) <= spared) {
+      tail.unshift(events.pop()!);
+      tailWeight += weightOf(tail[0]);
+    }
     const [timesAndLengths, names] = [
       new Float64Array(events.length * 2),
       new Map<number, string>(),
@@ -122,13 +131,17 @@ export class EventPages {
       if (event.name) names.set(index, event.name);
     });
     this.#pages.push({
-      weight: this.#latestWeight,
+      weight: this.#latestWeight - tailWeight,
       bytes: encoder.encode(events.map(({ text }) => text).join("")),
       timesAndLengths,
       names,
     });
-    [this.#latest, this.#latestWeight] = [[], 0];
+    [this.#latest, this.#latestWeight] = [tail, tailWeight];
   }
+}
+
+function weightOf({ text }: WireEvent): number {
+  return EVENT_WEIGHT + text.length;
 }
 
 function unpack({ bytes, timesAndLengths, names }: Page): WireEvent[] {

@@ -98,9 +98,11 @@ export class TrafficLog {
   /** Records the next events of a stream. */
   stream(exchange: Exchange, pieces: readonly { text: string; name?: string }[]): void {
     const at = elapsed(exchange);
-    const events = pieces.map(({ text, name }): WireEvent =>
-      name ? { at, text: this.#keep(text), name } : { at, text: this.#keep(text) }
-    );
+    const events = pieces.map(({ text, name }) => {
+      const event: WireEvent = name ? { at, text, name } : { at, text };
+      event.text = this.#keep(text, event);
+      return event;
+    });
     const pages = STREAMS.get(exchange) ?? new EventPages();
     STREAMS.set(exchange, pages);
     const weight = pages.add(events);
@@ -143,8 +145,8 @@ export class TrafficLog {
     for (const listener of this.#listeners) listener(notice);
   }
 
-  #keep(text: string): string {
-    if (text.length <= this.capacity / 2) return this.secrets.maskSeries(text);
+  #keep(text: string, event?: WireEvent): string {
+    if (text.length <= this.capacity / 2) return this.secrets.maskSeries(text, event);
     // A slice would keep the whole long string in memory. A clone does not.
     const head = structuredClone(this.secrets.maskMessage(cut(text, CLIPPED_LENGTH)));
     return `${head} [the traffic log dropped the rest of ${formatSize(text.length)}]`;
