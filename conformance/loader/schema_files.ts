@@ -17,6 +17,7 @@ import {
 } from "../assertions/schema_keywords.ts";
 import { escapeReferences } from "../assertions/variables.ts";
 import { besideScenario } from "./files.ts";
+import { withLooseFormat } from "./loose_formats.ts";
 import type { Complain } from "./mistake.ts";
 import { type Location, parseSource } from "./source.ts";
 
@@ -96,8 +97,10 @@ export function withSchemaFiles(
     // Another file may make the whole schema one of an old draft, so nothing stays beside a `$ref`.
     if (link) own.allOf = [own.allOf ?? [], link].flat();
     if (document.root.openapi) numberExclusiveBounds(own);
+    const isInFile = document.place !== place;
+    const copied = isInFile ? withLooseFormat(own) : own;
     // OpenAPI 3.0 has no type for null.
-    return nullable === true ? { anyOf: [own, { type: "null" }] } : own;
+    return nullable === true ? { anyOf: [copied, { type: "null" }] } : copied;
   }
 
   try {

@@ -113,6 +113,17 @@ Deno.test("schemas in the forms that Pydantic, Zod, TypeBox and OpenAPI write ca
   /** A file, data that fits it, data that does not, and the place in the file. */
   const cases = [
     [{ type: "string", format: "directory-path" }, "/a", 1],
+    // What Pydantic and Zod write under a standard format.
+    ...[
+      ["date-time", "2025-01-02T03:04:05.000678", "2025-01-02"],
+      ["date-time", "2025-01-02T03:04:05+01:00", "2025-13-02T03:04:05"],
+      ["time", "09:00:00", "25:00:00"],
+      ["duration", "-P1Y35DT1H1.5S", "PT"],
+      ["uri", "https://x.test/a?f[x]=1|2", "x.test/a"],
+      ["email", "jörg@müller.de", "a..b@x.test"],
+      ["hostname", "a.test.", "a b"],
+      ["regex", "(?P<a>x)", 1],
+    ].map(([format, good, bad]) => [{ type: "string", format }, good, bad]),
     [{ type: "string", format: "ulid", pattern: "^[0-9A-Z]+$" }, "01A", "01a"],
     [{ type: "string", pattern: String.raw`^[\w-.]+\@\-\\-\p{L}$` }, "a-.@-\\-é", "a,@-\\-é"],
     [{ type: "array", items: [{ type: "string" }], additionalItems: false }, ["a"], ["a", "b"]],
