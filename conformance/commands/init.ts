@@ -1,5 +1,4 @@
-import { dirname, relative } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join } from "node:path";
 import type { Command } from "../../lib/args/command.ts";
 import { byDefault, param, toggle } from "../../lib/args/params.ts";
 import { sessionCommand } from "../../lib/commands/runtime/session.ts";
@@ -8,13 +7,11 @@ import { A2ashError } from "../../lib/protocol/error.ts";
 import { fileError } from "../../lib/store/read.ts";
 import { writeAtomic, writeNew } from "../../lib/store/write.ts";
 import { count, plain } from "../../lib/view/text.ts";
+import schema from "../scenario.schema.json" with { type: "json" };
 import { starterFor } from "./starter_scenario.ts";
 
-/** Where an editor finds the JSON Schema from a file in this folder. */
-function schemaFrom(folder: string): string {
-  const url = import.meta.resolve("../scenario.schema.json");
-  return url.startsWith("file:") ? relative(folder, fileURLToPath(url)) : url;
-}
+/** A copy beside the scenarios works on every machine. The dot keeps `test` from reading it. */
+const SCHEMA_FILE = ".a2ash.schema.json";
 
 async function create(path: string, text: string, force?: boolean): Promise<void> {
   try {
@@ -38,10 +35,16 @@ export const command: Command = sessionCommand({
   examples: ["init -a localhost:9999", "init flows/smoke.yaml -a demo"],
   async run(session, { path, force }): Promise<void> {
     const { card } = await session.connect();
-    const { text, tests } = starterFor(card, schemaFrom(dirname(path)));
+    const { text, tests } = starterFor(card);
     if (path === "-") return stdout.text(text);
-    await create(path, session.secrets.forAnswers.mask(text), force);
-    stderr.line(`Wrote ${count(tests, "test")} to ${plain(path)}. To run them:`);
+    const head = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
+    await create(path, head + session.secrets.forAnswers.mask(text), force);
+    await create(join(dirname(path), SCHEMA_FILE), `${JSON.stringify(schema, null, 2)}\n`, true);
+    stderr.line(
+      `Wrote ${count(tests, "test")} to ${
+        plain(path)
+      }, and ${SCHEMA_FILE} for your editor. To run them:`,
+    );
     stderr.line(`  ${session.commandLine("test", path)}`);
   },
 });

@@ -28,8 +28,8 @@ function testFor(name: string, send: unknown, tags?: string[]): object {
   return { name, tags, steps: [{ send, expect: { state } }] };
 }
 
-/** The text of the file, and how many tests it has. `schema` is the JSON Schema's path or URL. */
-export function starterFor(card: AgentCard, schema: string): { text: string; tests: number } {
+/** The text of the file, and how many tests it has. */
+export function starterFor(card: AgentCard): { text: string; tests: number } {
   // The tck-* skills are scripts for ACTS tests, and some of them fail or never end.
   const tests = card.skills.filter(({ id }) => !id.startsWith("tck-")).flatMap((skill) => {
     const example = skill.examples?.find((text) => text.trim());
@@ -43,9 +43,5 @@ export function starterFor(card: AgentCard, schema: string): { text: string; tes
       if (["tags", "state"].includes(String(key)) && isCollection(value)) value.flow = true;
     },
   });
-  const body = document.toString({ lineWidth: 100 });
-  return {
-    text: `# yaml-language-server: $schema=${schema}\n${GUIDE}${body}`,
-    tests: tests.length,
-  };
+  return { text: GUIDE + document.toString({ lineWidth: 100 }), tests: tests.length };
 }

@@ -10,6 +10,7 @@ import {
   task,
 } from "../support/agents/mock.ts";
 import { spawnJsSdkAgent } from "../support/agents/spawn.ts";
+import { SCHEMA_FILE } from "./json_schema.ts";
 import { a2ash, spawnCli, tempDir } from "../support/cli.ts";
 import { folderWith } from "./scenario_files.ts";
 import { closedPort } from "../support/servers.ts";
@@ -203,9 +204,12 @@ Deno.test("init writes a file that passes, and overwrites nothing", async () => 
   await using dir = await tempDir();
   const run = (...args: string[]) => a2ash([...args, "-a", "demo"], { cwd: dir.path });
   assert.equal((await run("init")).code, 0);
-  const { code, stdout } = await run("test", "scenarios.yaml");
+  const { code, stdout } = await run("test", ".");
   assert.equal(code, 0, stdout);
   assert.match(stdout, /^PASS Book a ferry/m);
+  const read = (name: string) => Deno.readTextFileSync(join(dir.path, name));
+  const [, schema] = /^# yaml-language-server: \$schema=([^/\n]+)\n/.exec(read("scenarios.yaml"))!;
+  assert.deepEqual(JSON.parse(read(schema)), JSON.parse(Deno.readTextFileSync(SCHEMA_FILE)));
   await Deno.writeTextFile(join(dir.path, "scenarios.yaml"), "mine");
   assert.equal((await run("init")).code, 2);
   assert.equal(await Deno.readTextFile(join(dir.path, "scenarios.yaml")), "mine");
