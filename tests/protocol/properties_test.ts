@@ -47,6 +47,13 @@ Deno.test("a message is lawful in each dialect of 0.3, and comes back the same",
   );
 });
 
+Deno.test("references are sent only in the dialect of 0.3 that has them", () => {
+  const params = { message: { parts: [], referenceTaskIds: ["earlier"] } };
+  const sent = (["0.3-json", "0.3-proto"] as const)
+    .map((dialect) => JSON.stringify(downgrade("send_message", params, dialect)));
+  assert.deepEqual(sent.map((text) => text.includes("referenceTaskIds")), [true, false]);
+});
+
 Deno.test("a lawful message is changed by neither protobuf nor decoding", async () => {
   const codec = codecFor(MODELS["1.0"], "Message");
   await fc.assert(

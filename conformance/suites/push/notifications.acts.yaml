@@ -73,6 +73,7 @@ suites:
         name: A notification names its task's own context
         spec_ref: A2A §4.2.1, §4.3.3
         requirements: [push-delivered]
+        covers: [push-own-task]
         sends: a webhook for a task, which then changed its state
         wants: the task's contextId in each notification
         fix: Send webhooks the same events as streams.

@@ -48,7 +48,8 @@ export function downgrade(
 
 function downgradeMessage({ parts, ...message }: JsonObject, dialect: V03Dialect): JsonObject {
   const content = elements(parts).map((part) => downgradePart(members(part), dialect));
-  if (dialect === "0.3-proto") return { ...message, content };
+  // That proto has no references, and a strict parser refuses a field that it does not know.
+  if (dialect === "0.3-proto") return { ...message, referenceTaskIds: undefined, content };
   const role = message.role && String(message.role).replace("ROLE_", "").toLowerCase();
   return { kind: "message", ...message, role, parts: content };
 }

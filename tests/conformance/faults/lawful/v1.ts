@@ -48,6 +48,9 @@ const prefixedIds: Tampering = {
   webhook: (it) => it.body = JSON.parse(prefixedIds.text!(JSON.stringify(it.body)) as string),
 };
 
+const escaped = (json: string) =>
+  json.replace(/(?<=Echo: [^"]*)é✓𝄞/g, "\\\\xe9\\\\u2713\\\\U0001d11e");
+
 function deletingOnce() {
   const deleted = new Set<string>();
   return ({ params }: Call) => deleted.size === deleted.add(params.id).size && no(-32001);
@@ -155,7 +158,8 @@ export const LAWFUL_IN_10: Record<string, Variant> = {
     keeps: "version-unsupported version-minor",
   },
   "our text is quoted with escapes": {
-    text: (it) => it.replace(/(?<=Echo: [^"]*)é✓𝄞/g, "\\\\xe9\\\\u2713\\\\U0001d11e"),
+    text: escaped,
+    webhook: (it) => it.body = JSON.parse(escaped(JSON.stringify(it.body))),
     keeps: "send-unicode stream-unicode",
   },
   "timestamps have whole seconds": {
