@@ -38,8 +38,8 @@ interface Held {
 }
 
 /**
- * Prints a stream's steps as they happen. Tool calls are printed at once. Text is held back for a
- * moment, so that tokens make one line and an answer that first comes as a note is not shown twice.
+ * Prints a stream's steps as they happen. Text is held back for a moment, so that tokens make one
+ * line and an answer that first comes as a note is not shown twice.
  */
 export class StepPrinter implements Disposable {
   readonly #held = new Map<TextStep, Held>();
@@ -49,6 +49,8 @@ export class StepPrinter implements Disposable {
   readonly #printed = new WeakMap<Step, number>();
   readonly #beforePrinting: () => void;
   readonly #timer = setInterval(() => this.#releaseOld(), HOLD_MS / 4);
+  /** The lines of tool calls that wait behind a held note, and since when. */
+  #calls?: { lines: string[]; since: number };
   #latest?: Step;
   #answering = false;
   /** The end of the text printed so far, if it may be the start of a credential. */
@@ -72,6 +74,7 @@ export class StepPrinter implements Disposable {
   take(step: Step): void {
     this.#latest = step;
     if (step.kind === "tool") return this.#printTool(step);
+    if (this.#calls) this.#release([...this.#held.keys()]);
     // On a terminal, a note would break the line of the answer that is being printed.
     if (step.kind === "progress" && this.#answering && stderr.isTerminal) return;
     const held = this.#held.get(step);
@@ -109,11 +112,19 @@ export class StepPrinter implements Disposable {
     const printed = this.#printed.get(step) ?? 0;
     this.#printed.set(step, step.done ? 2 : 1);
     const lines = [printed < 1 && callLine(step), printed < 2 && resultLine(step)];
-    this.#release([...this.#held.keys()], lines.filter((line) => typeof line === "string"));
+    this.#calls ??= { lines: [], since: performance.now() };
+    this.#calls.lines.push(...lines.filter((line) => typeof line === "string"));
+    // If the call turns out to need approval, the turn ends and the note before it is the answer.
+    const held = [...this.#held.keys()];
+    if (step.done || held.at(-1)?.kind !== "progress") this.#release(held);
   }
 
   /** Prints the text that has been held long enough, unless it may still grow or be the answer. */
   #releaseOld(): void {
+    if (this.#calls) {
+      if (performance.now() - this.#calls.since >= HOLD_MS) this.#release([...this.#held.keys()]);
+      return;
+    }
     // A log would have the answer twice, so with no terminal a note waits for a sign that it is one.
     const lastSure = stderr.isTerminal || this.#held.size > MAX_WAITING
       ? Infinity
@@ -128,13 +139,14 @@ export class StepPrinter implements Disposable {
     this.#release(old.map(([step]) => step));
   }
 
-  #release(steps: TextStep[], moreLines: string[] = []): void {
+  #release(steps: TextStep[]): void {
     const lines = steps.flatMap((step) => {
       const text = step.text.slice(this.#printed.get(step));
       this.#printed.set(step, step.text.length);
       this.#held.delete(step);
       return text.trim() === "" ? [] : textLine({ ...step, text: this.#masked(text) });
-    }).concat(moreLines);
+    }).concat(this.#calls?.lines ?? []);
+    this.#calls = undefined;
     if (lines.length > 0) this.#beforePrinting();
     print(lines);
   }

@@ -41,6 +41,28 @@ Deno.test("with no terminal, tokens make one line and the answer is not repeated
   assert.deepEqual(stderr.match(/^ {2}·.*/gm), ["  · Looking it up."]);
 });
 
+Deno.test("what the model says before a call that needs approval is shown once", async () => {
+  const { call, confirm, result } = adkParts();
+  const booking = { id: "2", name: "book_seat", args: {} };
+  await using server = streamsInTurn([
+    START,
+    update("WORKING", ["Let me look.", call("1", "find", {})]),
+    update("WORKING", [result("1", "find", { seat: "14A" })]),
+    update("WORKING", ["I will book 14A.", call("2", "book_seat", {})]),
+    update("WORKING", [confirm("3", booking)]),
+    update("WORKING", [
+      result("2", "book_seat", {
+        error: "This tool call requires confirmation, please approve or reject.",
+      }),
+    ]),
+    update("INPUT_REQUIRED", [confirm("3", booking)]),
+  ]);
+  const { stdout, stderr } = await a2ash(["send", "-a", server.url, "--stream", "Book"]);
+  assert.equal(stdout, "I will book 14A.\n");
+  assert.match(stderr, /· Let me look\.\n {2}→ find.*\n {2}← find.*\n {2}→ book_seat.*\n/);
+  assert.doesNotMatch(stderr, /I will/);
+});
+
 Deno.test("with no terminal, a slow answer is not repeated, and progress is shown", async () => {
   /** The stream ends once `pause` is over. */
   async function sendSlowly(said: string[], pause, end = END) {

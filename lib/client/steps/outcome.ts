@@ -71,6 +71,10 @@ export function outcomeOf(task: Task | undefined, log: StepLog, answer: Answer):
   const { usage, reportsTools, toolsOnlyInStreams, missingTools } = log;
   const steps = log.steps.map((step) => ({ ...step }));
   const approvals = task && phaseOf(task.status.state) === "waiting" ? pendingIn(task, log) : [];
+  if (approvals.length > 0 && answer.text === answer.words && answer.statusText === "") {
+    const words = afterLastResult(answer.words, steps);
+    answer = { ...answer, words, text: words };
+  }
   const questions = new Set(approvals.flatMap(({ request }) => request.question ?? []));
   const more = [...questions].filter((question) => !answer.text.includes(question));
   // If the whole text never came, its draft is the best answer that there is.
@@ -83,6 +87,18 @@ export function outcomeOf(task: Task | undefined, log: StepLog, answer: Answer):
     answer = { ...answer, words: extended(answer.words), text: extended(answer.text) };
   }
   return { answer, steps, usage, approvals, reportsTools, toolsOnlyInStreams, missingTools };
+}
+
+/** Words from the history, without the notes that led up to tool calls which have ended. */
+function afterLastResult(words: string, steps: Step[]): string {
+  const last = steps.findLastIndex((step) => step.kind === "tool" && step.done);
+  for (const step of steps.slice(0, last + 1)) {
+    const note = step.kind === "progress" ? step.text.trim() : "";
+    if (note && words.trimStart().startsWith(note)) {
+      words = words.trimStart().slice(note.length).trimStart();
+    }
+  }
+  return words;
 }
 
 function pendingIn(task: Task, log: StepLog): PendingApproval[] {
