@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { TaskStore } from "../../lib/server/agent/task_store.ts";
+import { connect, startDemoAgent } from "../../mod.ts";
 
 Deno.test("the oldest tasks are dropped once the tasks together are too large", async () => {
   const store = new TaskStore();
@@ -17,4 +18,14 @@ Deno.test("the oldest tasks are dropped once the tasks together are too large", 
   assert.deepEqual(dropped, []);
   grow("c");
   assert.deepEqual(dropped, ["a"]);
+});
+
+Deno.test("a long conversation keeps its latest messages", async () => {
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url);
+  let result = await agent.send("tck-multi-turn");
+  for (let turn = 1; turn <= 60; turn++) result = await result.reply(`turn ${turn}`);
+  const { history } = result.task!;
+  assert.deepEqual([history!.length, history!.at(-2)!.parts[0].text], [101, "turn 60"]);
+  assert.match(result.text, /^Say more/);
 });

@@ -9,6 +9,8 @@ import { demand } from "./validation.ts";
 
 /** Past either limit, the task that has gone longest without a change is dropped. */
 const [MAX_TASKS, MAX_SIZE] = [10_000, 256 * 2 ** 20];
+/** How many messages a task keeps when it gets a new one. Every answer carries them all. */
+const MAX_HISTORY = 100;
 const CURSOR = /^\d{4}-[\d\-T:.]+Z [\da-f-]{36}$/;
 
 interface Entry {
@@ -62,13 +64,13 @@ export class TaskStore {
     const scope = { tenant: context.tenant, user: { userName: context.user?.userName } };
     this.#size -= this.#entries.get(task.id)?.size ?? 0;
     const entry = {
-      task: copyOf(task),
+      task: copyOf({ ...task, history: task.history.slice(-MAX_HISTORY) }),
       owner: ownerOf(context),
       context: scope as ServerCallContext,
       size: 0,
       cursor: "",
     };
-    this.#keep(entry, sizeOf(task));
+    this.#keep(entry, sizeOf(entry.task));
     return Promise.resolve();
   }
 
