@@ -155,13 +155,17 @@ async function refuseExisting(path: string): Promise<void> {
 }
 
 /** Runs scenario files. */
-export function test(files: string[], context: CommandContext): Promise<void> {
-  return runTests(context, files);
+export function test(args: string[], context: CommandContext): Promise<void> {
+  const files = args.flatMap((arg) => arg.startsWith("--trials=") ? arg.split("=") : arg);
+  const at = files.indexOf("--trials");
+  const trials = at < 0 ? undefined : Number(files.splice(at, 2)[1]);
+  if (files.length === 0 || Number.isNaN(trials)) throw new BadArguments();
+  return runTests(context, files, { trials });
 }
 
 /** Runs the built-in suite, or the tests that match. */
 export function conformance(filter: string[], context: CommandContext): Promise<void> {
-  return runTests(context, undefined, filter.length > 0 ? filter : undefined);
+  return runTests(context, undefined, filter.length > 0 ? { filter } : {});
 }
 
 async function builtInTests(): Promise<Test[]> {
@@ -173,14 +177,14 @@ async function builtInTests(): Promise<Test[]> {
 
 async function runTests(
   { workspace, signal, interactive }: CommandContext,
-  files?: string[],
-  filter?: string[],
+  files: string[] | undefined,
+  chosen: { filter?: string[]; trials?: number },
 ): Promise<void> {
   const { loadAndPrint, runAndPrint }: typeof import("../../conformance/commands/print_run.ts") =
     await import(import.meta.resolve("../../conformance/commands/print_run.ts"));
   const { webhookUrl, webhookBind } = workspace.options;
   const { tests, leftOut } = files ? await loadAndPrint(files) : { tests: await builtInTests() };
-  const options = { signal, filter, webhookUrl, webhookBind, leftOut };
+  const options = { ...chosen, signal, webhookUrl, webhookBind, leftOut };
   const { verdict } = await workspace.outsideConversation((agent) =>
     runAndPrint(agent, files ? "scenarios" : "conformance", tests, options)
   );

@@ -66,7 +66,7 @@ export const DOT_COMMANDS: Commands = {
     run: (_, { workspace }) => workspace.conversation.forget(),
   },
   ".test": {
-    usage: "PATH…",
+    usage: "PATH… [--trials=N]",
     about: "Run scenarios",
     example: ".test ferry.yaml",
     choices: paths,

@@ -257,6 +257,15 @@ Deno.test("piped tests that do not pass end the input", async () => {
   assert.match(stdout, /PASSED[^]*FAILED.*\n$/);
 });
 
+Deno.test(".test takes --trials, and refuses it without a number", async () => {
+  using home = new Home();
+  home.write("hi.yaml", "steps: [{ send: hi }]");
+  const lines = ".test hi.yaml --trials 3\n.test --trials=2 hi.yaml\n.test hi.yaml --trials";
+  const { stdout, stderr } = await home.run(["demo"], lines);
+  assert.match(stdout, /3 needed[^]*2 needed/);
+  assert.match(stderr, /write \.test PATH… \[--trials=N]/);
+});
+
 Deno.test("console masks credentials when the output is a pipe", async () => {
   using home = new Home();
   const code = "const { options } = agent.connection; console.log(options); console.error(options)";
