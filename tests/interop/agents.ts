@@ -13,9 +13,6 @@ const AGENTS = fileURLToPath(new URL("../support/agents", import.meta.url));
 const CACHE = fileURLToPath(new URL("../../.cache/interop", import.meta.url));
 
 const UV = "uv==0.14.0";
-/** What the Python agents share, besides their SDK. */
-const SERVER_PACKAGES = ["uvicorn==0.58.0", "starlette==1.11.2", "pydantic==2.14.4"];
-const GRPC_PACKAGES = ["grpcio==1.86.1", "protobuf==7.37.1", "sse-starlette==5.0.1"];
 
 /** Runs a program, and throws with its error output if it fails. */
 export async function run(command: string, ...args: string[]): Promise<void> {
@@ -44,47 +41,30 @@ export async function installedOnce(
 }
 
 /**
- * The interpreter of a virtual environment, made on first use. `packages` are the arguments of
- * `uv pip install`, which takes seconds where pip takes a minute. If they name a file, `contents`
- * is its text.
+ * The interpreter of a virtual environment, made on first use by uv, which takes seconds where pip
+ * takes a minute. The requirements pin every package, so that no new release can break a test.
  */
-export async function pythonWith(packages: string[], contents = packages.join()): Promise<string> {
+export async function pythonWith(name: string, folder = AGENTS): Promise<string> {
+  const file = `${folder}/requirements/${name}.txt`;
   const tools = await installedOnce(
     "uv",
     UV,
     (folder) => run("python3", "-m", "pip", "install", "--quiet", "--target", folder, UV),
   );
-  const venv = await installedOnce("python", contents, async (venv) => {
+  const venv = await installedOnce("python", await Deno.readTextFile(file), async (venv) => {
     await run(`${tools}/bin/uv`, "venv", "--clear", "--python", "python3", venv);
-    await run(`${tools}/bin/uv`, "pip", "install", "--python", venv, ...packages);
+    await run(`${tools}/bin/uv`, "pip", "install", "--python", venv, "--no-deps", "-r", file);
   });
   return `${venv}/bin/python`;
 }
 
-function pythonAgent(script: string, packages: string[]) {
-  return async (flags: string[] = []) =>
-    spawnAgent(await pythonWith([...packages, ...SERVER_PACKAGES]), [
-      `${AGENTS}/${script}`,
-      ...flags,
-    ]);
+async function pythonAgent(name: string, flags: string[] = []): Promise<SpawnedAgent> {
+  return await spawnAgent(await pythonWith(name), [`${AGENTS}/${name}_agent.py`, ...flags]);
 }
 
-const pySdk = pythonAgent("py_sdk_agent.py", [
-  "a2a-sdk[http-server,grpc]==1.4.1",
-  ...GRPC_PACKAGES,
-]);
-const pySdk03 = pythonAgent("py_sdk_03_agent.py", [
-  "a2a-sdk[http-server,grpc]==0.3.26",
-  "fastapi==0.170.9",
-  ...GRPC_PACKAGES,
-]);
-const fasta2a = pythonAgent("fasta2a_agent.py", ["fasta2a==2.1.1"]);
-
 /** A SLIM node with an agent on it. Its `url` is JSON, with the `node` and the `card`. */
-export async function startSlima2a(flags: string[]): Promise<SpawnedAgent> {
-  const packages = ["slima2a==0.9.3", "slim-bindings==3.3.9", "a2a-sdk[grpc]==1.2.3"];
-  const python = await pythonWith([...packages, "grpcio==1.86.1", "protobuf==7.37.1"]);
-  return await spawnAgent(python, [`${AGENTS}/slima2a_agent.py`, ...flags]);
+export function startSlima2a(flags: string[]): Promise<SpawnedAgent> {
+  return pythonAgent("slima2a", flags);
 }
 
 async function goSdk(): Promise<SpawnedAgent> {
@@ -95,10 +75,10 @@ async function goSdk(): Promise<SpawnedAgent> {
 
 const STARTERS = {
   "js-sdk": spawnJsSdkAgent,
-  "py-sdk": (style: AgentStyle) => pySdk(styleFlags(style)),
+  "py-sdk": (style: AgentStyle) => pythonAgent("py_sdk", styleFlags(style)),
   "js-sdk-0.3": (style: AgentStyle) => spawnJsSdkAgent(style, "0.3"),
-  "py-sdk-0.3": (style: AgentStyle) => pySdk03(styleFlags(style)),
-  "fasta2a": () => fasta2a(),
+  "py-sdk-0.3": (style: AgentStyle) => pythonAgent("py_sdk_03", styleFlags(style)),
+  "fasta2a": () => pythonAgent("fasta2a"),
   "go-sdk": goSdk,
 };
 

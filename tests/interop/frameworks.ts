@@ -5,6 +5,8 @@ import { installedOnce, pythonWith, run } from "./agents.ts";
 
 const FOLDER = fileURLToPath(new URL("frameworks", import.meta.url));
 const MASTRA_PACKAGES = [
+  // The date pins the packages that these depend on.
+  "--before=2027-01-04T12:00Z",
   "@hono/node-server@2.1.13",
   "@mastra/core@1.85.0",
   "@mastra/hono@1.7.9",
@@ -38,9 +40,7 @@ async function start(program: string, args: string[]): Promise<SpawnedAgent> {
 }
 
 async function installPython(name: Framework): Promise<[string, string]> {
-  const file = `${FOLDER}/requirements/${name}.txt`;
-  const python = await pythonWith(["--no-deps", "-r", file], await Deno.readTextFile(file));
-  return [python, `${FOLDER}/${name}_agent.py`];
+  return [await pythonWith(name, FOLDER), `${FOLDER}/${name}_agent.py`];
 }
 
 async function installMastra(): Promise<[string, string]> {

@@ -9,7 +9,7 @@ const SCRIPT = fileURLToPath(import.meta.resolve("../support/agents/botocore_sig
 const ARN = encodeURIComponent("arn:aws:bedrock-agentcore:eu-west-1:111122223333:runtime/ferry-1");
 
 Deno.test("a gateway that checks signatures with botocore lets each request in", async () => {
-  const python = await pythonWith(["botocore==1.45.11"]);
+  const python = await pythonWith("botocore");
   let accepted = 0;
   await using gateway = Deno.serve(
     { hostname: "127.0.0.1", port: 0, onListen() {} },
