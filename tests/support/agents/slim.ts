@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { startDemoAgent } from "../../../mod.ts";
 import { spawnAgent, type SpawnedAgent } from "./spawn.ts";
+import { closedPort } from "../servers.ts";
 
 export const SECRET = "a-secret-that-has-over-thirty-two-bytes";
 export const NAME = "harbour/desk/demo";
@@ -12,7 +13,8 @@ function peer(...args: string[]): Promise<SpawnedAgent> {
 
 /** Starts a SLIM node, with TLS if it is given a certificate, a key and perhaps a client CA. */
 export function spawnNode(...tls: string[]): Promise<SpawnedAgent> {
-  return peer("node", ...tls);
+  // The port is ours and not the node's, so no other server takes it once the node is killed.
+  return peer("node", `127.0.0.1:${closedPort()}`, ...tls);
 }
 
 /** Puts the demo agent on a node. Disposing of `relay` kills the process that is on SLIM. */

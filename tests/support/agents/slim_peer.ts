@@ -2,7 +2,7 @@
  * A SLIM node, or an agent on one. It prints the node's address once it is ready. Run it with
  * `--no-lock`, or SLIM's library would be added to the lock file.
  *
- *   slim_peer.ts node [CERT KEY [CLIENT_CA]]
+ *   slim_peer.ts node ADDRESS [CERT KEY [CLIENT_CA]]
  *   slim_peer.ts agent NODE NAME SECRET GRPC_ORIGIN     passes each call on to a gRPC agent
  */
 import { Buffer } from "node:buffer";
@@ -11,16 +11,13 @@ import { slimPackage } from "../../../lib/deps/slim.ts";
 import { GRPC_SERVICES, OPERATIONS } from "../../../lib/protocol/operations.ts";
 import { readError } from "../../../lib/protocol/wire_errors.ts";
 import { readStatus } from "../../../lib/wire/grpc/status.ts";
-import { closedPort } from "../servers.ts";
 
 const slim = await import(slimPackage(Deno.build.target)!);
 const tracing = { ...slim.newTracingConfig(), logLevel: "off" };
 slim.initializeWithConfigs(slim.newRuntimeConfig(), tracing, [slim.newServiceConfig()]);
 const service = slim.getGlobalService();
 
-async function runNode(cert?: string, key?: string, clientCa?: string) {
-  // The library cannot tell which port it was given, so a free one is found first.
-  const address = `127.0.0.1:${closedPort()}`;
+async function runNode(address: string, cert?: string, key?: string, clientCa?: string) {
   const config = cert
     ? slim.newSecureServerConfig(address, new slim.TlsSource.Pem({ cert, key }))
     : slim.newInsecureServerConfig(address);
