@@ -45,7 +45,8 @@ Deno.test("the wait for the server's rate is not counted as the agent's latency"
 Deno.test("endless trials that call nothing leave the server free, and are stopped in time", async () => {
   await using agent = replying();
   const text = 'name: Spin\ntrials: 1000000000\nsteps: [{ send: "{{env.HOME}}" }]';
-  const { overview, problem } = await runOn(agent.url, text, { maxStreamDuration: 1500 });
+  // In over a second, a run on a busy machine could use up its share of the server's time first.
+  const { overview, problem } = await runOn(agent.url, text, { maxStreamDuration: 300 });
   assert.equal(overview, undefined);
   assert.match(problem.message, /A test run may last .* \(--max-stream-duration\)/);
 });
