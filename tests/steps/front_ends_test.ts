@@ -59,8 +59,12 @@ Deno.test("what the model says before a call that needs approval is shown once",
   ]);
   const { stdout, stderr } = await a2ash(["send", "-a", server.url, "--stream", "Book"]);
   assert.equal(stdout, "I will book 14A.\n");
-  assert.match(stderr, /· Let me look\.\n {2}→ find.*\n {2}← find.*\n {2}→ book_seat.*\n/);
-  assert.doesNotMatch(stderr, /I will/);
+  assert.deepEqual(stderr.match(/(?<=^ {2})[·→←] \w+/gm), [
+    "· Let",
+    "→ find",
+    "← find",
+    "→ book_seat",
+  ]);
 });
 
 Deno.test("with no terminal, a slow answer is not repeated, and progress is shown", async () => {
