@@ -1,6 +1,8 @@
 /** Why a test does not apply to an agent. */
 
-import { bindingOf } from "../../lib/protocol/endpoint.ts";
+import type { Agent } from "../../lib/client/agent.ts";
+import { endpointsOf } from "../../lib/client/discovery/choose_endpoint.ts";
+import { bindingOf, type Endpoint } from "../../lib/protocol/endpoint.ts";
 import { members, stringifyJson } from "../../lib/protocol/json.ts";
 import type { AgentCard } from "../../lib/protocol/types.ts";
 import { holds } from "../assertions/check.ts";
@@ -77,4 +79,14 @@ export function unmetCondition(
     const missing = wanted?.find((each) => !present?.includes(each));
     if (missing) return `the agent does not declare the ${what} ${missing}`;
   }
+}
+
+/** The card's interfaces that share an endpoint's URL. `--endpoint` stands for the first of its kind. */
+export function interfacesBeside({ url, binding, version }: Endpoint, agent: Agent): Endpoint[] {
+  const { site: { found }, options } = agent.connection;
+  const all = found ? endpointsOf(found, options) : [];
+  const alike = all.filter((it) => it.binding === binding && it.version === version);
+  const home = alike.find((it) => it.url === url) ?? alike.at(0);
+  const bare = (it?: Endpoint): string | undefined => it?.url.replace(/\/$/, "");
+  return all.filter((it) => bare(it) === bare(home));
 }

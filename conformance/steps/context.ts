@@ -3,6 +3,7 @@ import type { Doubt } from "./tool_reporting.ts";
 import type { Exchange } from "../../lib/protocol/exchange.ts";
 import type { Deadline } from "../../lib/net/deadline.ts";
 import type { Fixture } from "../runner/fixtures.ts";
+import { interfacesBeside } from "../runner/preconditions.ts";
 import type { Location } from "../loader/source.ts";
 import { valueAt } from "../assertions/paths.ts";
 import type { ScenarioScope } from "../loader/types.ts";
@@ -65,6 +66,7 @@ export class StepContext {
       card: endpoint.version === "1.0" && found ? found.json : agent.card,
       transport: endpoint.binding,
       interfaceUrl: endpoint.url,
+      ...builtIn && { cardAtThisUrl: interfacesBeside(endpoint, agent) },
       // For raw steps, which must put the tenant into their path or params themselves.
       tenant: endpoint.tenant ?? "",
       insufficientAuthToken: "itk-insufficient-token",

@@ -110,10 +110,8 @@ suites:
         fix: Treat a missing A2A-Version as 0.3, and refuse it unless the interface serves 0.3.
         steps:
           - assertion:
-              source: "{{card}}"
-              none:
-                path: supportedInterfaces[*]
-                match: { url: "{{interfaceUrl}}", protocolVersion: { starts_with: "0.3" } }
+              source: "{{cardAtThisUrl}}"
+              none: { path: "[*]", match: { version: "0.3" } }
               or_skip: the interface's URL also serves 0.3
           - &unversioned
             operation: list_tasks
@@ -133,13 +131,8 @@ suites:
         fixtures: [unknown-task]
         steps:
           - assertion:
-              source: "{{card}}"
-              any:
-                path: supportedInterfaces[*]
-                match:
-                  url: "{{interfaceUrl}}"
-                  protocolBinding: JSONRPC
-                  protocolVersion: { starts_with: "0.3" }
+              source: "{{cardAtThisUrl}}"
+              any: { path: "[*]", match: { binding: jsonrpc, version: "0.3" } }
               or_skip: the interface's URL does not serve 0.3
           - credentials: own
             raw: &legacy
