@@ -4,6 +4,7 @@ import type { CredentialOptions } from "../../lib/auth/credentials.ts";
 import { isSecretName } from "../../lib/protocol/secrets.ts";
 import type { Agent } from "../../lib/client/agent.ts";
 import { BINDINGS } from "../../lib/protocol/endpoint.ts";
+import { members } from "../../lib/protocol/json.ts";
 import { OPERATIONS } from "../../lib/protocol/operations.ts";
 import type { StepOf } from "../loader/step_schema.ts";
 import { skip } from "../assertions/check.ts";
@@ -119,6 +120,9 @@ function credentialsFor(who: Calling["credentials"], { run }: BindingState): Cre
   if (who === "other" || who === "limited") {
     const theirs = run.options[who] ??
       skip(`no ${who} caller was given by ${FLAGS[who]}`, false, HINTS[who]);
+    const isOurs = Object.values(theirs).some(Boolean) &&
+      Object.entries(theirs).every(([key, value]) => !value || value === members(own)[key]);
+    if (isOurs) skip(`the ${who} caller's credentials are your own`, false, HINTS[who]);
     return { ...nobody, headers: harmless, ...theirs };
   }
   if (site.options.cert) skip("the client certificate cannot be left out of a single call");

@@ -23,7 +23,7 @@ suites:
         sends: GetTask for a task of ours, as the other caller
         wants: an error, such as TaskNotFoundError
         fix: &scope Store each task's owner, and look tasks up only among the caller's own.
-        fixtures: [unauthenticated-calls, settled]
+        fixtures: [other-caller, settled]
         steps:
           - {
               operation: get_task,
@@ -41,7 +41,7 @@ suites:
         sends: GetTask for a task of ours and for an unknown one, as the other caller
         wants: the same error for both
         fix: Answer TaskNotFoundError for another caller's task, so that its existence stays hidden.
-        fixtures: [unauthenticated-calls, settled, unknown-task]
+        fixtures: [other-caller, settled, unknown-task]
         steps:
           - id: unknown
             operation: get_task
@@ -60,7 +60,7 @@ suites:
         sends: ListTasks as the other caller, for our context and with no filter
         wants: none of our tasks, in the list or in totalSize
         fix: Limit every list to the caller's own tasks, before counting them.
-        fixtures: [unauthenticated-calls, settled, listing-works]
+        fixtures: [other-caller, settled, listing-works]
         steps:
           - operation: list_tasks
             credentials: other
@@ -87,7 +87,7 @@ suites:
         wants: >-
           TaskNotFoundError or an authorisation error, not an answer that shows the task's state
         fix: *scope
-        fixtures: [unauthenticated-calls, settled]
+        fixtures: [other-caller, settled]
         steps:
           - operation: cancel_task
             credentials: other
@@ -108,7 +108,7 @@ suites:
           TaskNotFoundError or an authorisation error, not an answer that shows the task's state
         fix: *scope
         preconditions: { capabilities: { streaming: true } }
-        fixtures: [unauthenticated-calls, settled]
+        fixtures: [other-caller, settled]
         steps:
           - operation: subscribe_to_task
             credentials: other
@@ -124,7 +124,7 @@ suites:
         sends: calls that read, list and add the configs of a task of ours, as the other caller
         wants: TaskNotFoundError or an authorisation error
         fix: Check that the task is the caller's own before touching its configs.
-        fixtures: [unauthenticated-calls, stored-config]
+        fixtures: [other-caller, stored-config]
         steps:
           - &as-other {
               operation: get_push_config,
@@ -149,7 +149,7 @@ suites:
         wants: >-
           TaskNotFoundError or an authorisation error, not an answer that shows the task's state
         fix: *scope
-        fixtures: [unauthenticated-calls, disposable-ended-task, after-other-messages]
+        fixtures: [other-caller, disposable-ended-task, after-other-messages]
         steps:
           - operation: send_message
             credentials: other

@@ -68,5 +68,5 @@ suites:
         sends: GET /v1/tasks as the other caller
         wants: none of our tasks
         fix: Limit the list to the caller's own tasks.
-        fixtures: [unauthenticated-calls, settled, v03-list]
+        fixtures: [other-caller, settled, v03-list]
         steps: [{ <<: *list, credentials: other }, *not-ours]
