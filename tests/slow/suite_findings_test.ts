@@ -177,3 +177,22 @@ Deno.test("a stream that breaks off is told as that, in the test that wanted ano
     "HTTP 200, and then a stream that broke off after 0 events",
   ]);
 });
+
+Deno.test("cancelled work that completes after all is not blamed on a refused message", async () => {
+  let refused = false;
+  const { failed, bindings: [{ tests }] } = await runUnder({
+    request({ operation, params }) {
+      refused ||= operation === "send_message" && Boolean(params.message?.taskId);
+    },
+    result(it) {
+      if (refused && it.status?.state === "TASK_STATE_CANCELED") {
+        it.status.state = "TASK_STATE_COMPLETED";
+      }
+    },
+  }, { ...SETUPS.question.run, filter: ["refusal-ended-task"] });
+  assert.deepEqual(failed.filter(({ rule }) => !rule).map(({ id }) => id), []);
+  assert.match(
+    tests.find(({ id }) => id === "refusal-ended-task").skipReason,
+    /went on to complete/,
+  );
+});

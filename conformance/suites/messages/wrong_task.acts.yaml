@@ -112,6 +112,17 @@ suites:
           ended-task-send,
           ended-task-stream-if-possible,
         ]
+        # Work that outlives its cancellation is the fault that cancel-lasts looks for.
+        before_failing:
+          - assertion:
+              source: "{{disposable-ended-task.task.status.state}}"
+              match: TASK_STATE_CANCELED
+          - operation: get_task
+            params: { id: "{{disposable-ended-task.task.id}}" }
+            skip_if:
+              reason: the cancelled work went on to complete
+              race: true
+              body: { status: { state: TASK_STATE_COMPLETED } }
         steps:
           - assertion:
               source: ["{{ended-task-send.answer}}", "{{ended-task-stream-if-possible.answer}}"]
