@@ -51,3 +51,23 @@ Deno.test("isolation is tested only with a second caller whom the agent lets in"
     }
   }
 });
+
+Deno.test("permissions are tested only with a limited token that the agent knows", async () => {
+  await using demo = await startDemoAgent({ requireAuth: true });
+  await using agent = await connect(demo.url, { bearer: "itk-valid-token" });
+  const filter = ["auth-permission", "extended-card-permission"];
+  const cases = [["itk-insufficient-token", /^pass$/], ["expired-token-1", /not accept/]] as const;
+  for (const [bearer, wanted] of cases) {
+    const { bindings } = await runConformance(agent, { filter, limited: { bearer } });
+    const results = bindings.flatMap(({ tests }) => tests.filter(({ id }) => filter.includes(id)));
+    assert.equal(results.length, 6);
+    for (const { skipReason, outcome } of results) assert.match(skipReason ?? outcome, wanted);
+  }
+});
+
+Deno.test("a version among the user's headers does not reach a test's raw request", async () => {
+  await using demo = await startDemoAgent();
+  await using agent = await connect(demo.url, { headers: { "A2A-Version": "1.0" } });
+  const { bindings: [{ tests }] } = await runConformance(agent, { filter: ["version-legacy"] });
+  assert.equal(tests.find(({ id }) => id === "version-legacy").outcome, "pass");
+});

@@ -121,11 +121,13 @@ function rawRequest(raw: StepOf<"raw">["raw"], { agent }: Caller, credentials: b
   const legacy = /^(0\.|$)/.test(headers["a2a-version"] ?? "");
   if (extensions) headers[legacy ? "x-a2a-extensions" : "a2a-extensions"] ??= extensions;
   const request: WireRequest = { method: raw.method, url: url.href, headers, body };
+  // The run's own headers go with its credentials, and must not change the request's version.
+  const version = { "a2a-version": headers["a2a-version"] ?? null };
   const json = members(parseJson(body ?? ""));
   return {
     operation: identify(request, endpoint.binding).operation,
     message: members(members(json.params ?? json).message),
-    send: (deadline) => connection.request(request, { deadline, credentials }),
+    send: (deadline) => connection.request(request, { deadline, credentials, headers: version }),
   };
 }
 

@@ -61,6 +61,10 @@ suites:
           - id: limited
             operation: get_extended_agent_card
             credentials: limited
+            skip_if:
+              reason: the agent does not accept the token of --limited-bearer
+              hint: Give it a token that is valid, and has no rights.
+              status: 401
             expect: { any_of: [{}, { error: {} }] }
           # Each caller may get a card of its own (A2A §3.1.11).
           - assertion:

@@ -181,4 +181,11 @@ suites:
         fix: Check the caller's permissions before looking at the task.
         fixtures: [unauthenticated-calls, settled]
         steps:
-          - { operation: cancel_task, credentials: limited, params: *ours, expect: *kept-out }
+          - operation: cancel_task
+            credentials: limited
+            params: *ours
+            skip_if:
+              reason: the agent does not accept the token of --limited-bearer
+              hint: Give it a token that is valid, and has no rights.
+              status: 401
+            expect: *kept-out
