@@ -8,8 +8,6 @@ import { dirname, join, posix } from "node:path";
 const SOURCES = "{lib,repl,conformance}";
 /** A module that is named by a string outside an import statement, as for `import.meta.resolve`. */
 const LAZY_MODULE = /(?<!from |import |import\()"(\.\.?\/[^"\n]*\.ts)"/g;
-/** A file that the code finds beside itself. Each is copied into the flat folder. */
-const ASSET = /(?<=import\.meta\.resolve\()"(\.\.?\/[^"\n]*\.json)"/g;
 /**
  * Bundled CommonJS packages still require Node's own modules. `createRequire` would serve, but it
  * would load all of Node's module system at every start.
@@ -56,10 +54,6 @@ export function bundleProject(root: string, work: string, out: string): void {
         const isWorker = code.endsWith("new Worker(import.meta.resolve(", place);
         lazy.push({ module: target(relative), importer: path, isWorker });
         return `"./${flatName(target(relative))}.js"`;
-      })
-      .replace(ASSET, (_, relative) => {
-        cpSync(join(root, target(relative)), join(out, posix.basename(relative)));
-        return `"./${posix.basename(relative)}"`;
       });
     Deno.writeTextFileSync(join(work, path), text);
   }
