@@ -56,12 +56,14 @@ for (const version of ["1.0", "0.3"] as const) {
     async () => {
       const limit = staggered(4);
       const runs = await Promise.all([
-        ...Object.entries<Setup>(SETUPS).map(async ([name, setup]) => {
-          const tampering = name === "bare" && version === "1.0" ? only10 : side;
-          // Three setups are enough to show that the other bindings work.
-          const transports = /task|question|guarded/.test(name) ? "all" : ["jsonrpc" as const];
-          return { name, ...await limit(runOn, setup, tampering, { transports }) };
-        }),
+        ...Object.entries<Setup>(SETUPS).filter(([name]) => name !== "slower").map(
+          async ([name, setup]) => {
+            const tampering = name === "bare" && version === "1.0" ? only10 : side;
+            // Three setups are enough to show that the other bindings work.
+            const transports = /task|question|guarded/.test(name) ? "all" : ["jsonrpc" as const];
+            return { name, ...await limit(runOn, setup, tampering, { transports }) };
+          },
+        ),
         limit(runOn, SETUPS.question, { ...side, ...withDraft }, {
           transports: ["jsonrpc"],
           filter: ["answer-keeps-artifacts"],

@@ -16,6 +16,8 @@ export const SETUPS = {
   message: { run: { prompt: "hello" } },
   question: { run: { prompt: "book a ferry" } },
   slow: { run: { prompt: "slow 1" } },
+  /** For tests that must make many calls while the task runs. */
+  slower: { run: { prompt: "slow 2" } },
   running: { run: { behaviors: ["tck-long-running"] } },
   chunks: { run: { prompt: "story" } },
   authorising: { run: { prompt: "tck-auth-required" } },
@@ -42,8 +44,6 @@ export interface Fault extends Tampering {
   /** Set if the fault is none in A2A 0.3, or cannot be shown there, though its tests apply. */
   only10?: true;
   setup?: keyof typeof SETUPS;
-  /** Replaces some of the setup's options for the run. */
-  run?: Setup["run"];
   bindings?: Binding[];
 }
 

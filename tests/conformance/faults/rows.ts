@@ -64,7 +64,7 @@ export async function entriesUnder(fault: Fault, bridged: boolean, isTapped = fa
   }
   const named = [...fault.catches.split(" "), fault.via];
   const tests = SUITE.filter(({ id }) => named.includes(id));
-  const options = { ...setup.run, ...fault.run, transports: fault.bindings ?? ["jsonrpc"] };
+  const options = { ...setup.run, transports: fault.bindings ?? ["jsonrpc"] };
   const { bindings } = await runTests(agent, "conformance", tests, options);
   return bindings.flatMap(({ tests }) => tests).map(
     ({ id, outcome, skipReason, failure, race }) => {

@@ -216,7 +216,7 @@ export const LAWFUL_IN_10: Record<string, Variant> = {
     keeps: "get-history-recent answer-latest subscribe-broadcast push-delivered",
   },
   "a context that the client chose is refused": {
-    setup: "slow",
+    setup: "slower",
     ...ownContextsOnly(),
     keeps:
       `${WATCHING} push-delivered push-final-state send-history-faithful send-parts ${LISTS} ` +

@@ -102,13 +102,13 @@ export const PUSH_FAULTS: Faults = {
   },
   "webhooks get no credentials": {
     catches: "push-credentials push-inline-credentials",
-    setup: "slow",
+    setup: "slower",
     webhook: ({ headers }) => headers.delete("authorization"),
   },
   "a webhook in a message is ignored": {
     catches: "push-inline",
     via: "push-delivered",
-    setup: "slow",
+    setup: "slower",
     ...ignoring("configuration", "taskPushNotificationConfig"),
   },
   "a webhook in a streamed message is ignored": {

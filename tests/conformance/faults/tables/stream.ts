@@ -123,9 +123,7 @@ export const STREAM_FAULTS: Faults = {
   },
   "hanging up cancels the task": {
     catches: "stream-hang-up",
-    setup: "slow",
-    // The cancellation must reach the agent before the task ends, even on a busy machine.
-    run: { prompt: "slow 4" },
+    setup: "slower",
     on,
     hungUp: (first, { ask }) => ask("CancelTask", { id: first.task.id }),
   },
