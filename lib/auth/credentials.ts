@@ -1,6 +1,7 @@
 import { A2ashError } from "../protocol/error.ts";
 import type { Exchange, WireRequest } from "../protocol/exchange.ts";
 import { isSecretName, type Secrets } from "../protocol/secrets.ts";
+import { credentialsIn } from "../protocol/secrets/names.ts";
 import { apiKeySchemeOf } from "./schemes.ts";
 import type { AgentCard } from "../protocol/types.ts";
 import { hostKey, parseAddress } from "../net/hosts.ts";
@@ -172,14 +173,16 @@ export class Credentials {
   }
 
   #useToken(token: string): void {
-    const { apiKey, authHeader } = this.#options;
-    const name = (!apiKey && authHeader) || "authorization";
+    const { apiKey, authHeader, bearer } = this.#options;
+    const name = headerName((!apiKey && authHeader) || "authorization");
     const earlier = this.#token;
     this.#token = headerValue("the bearer token", token).replace(/^Bearer +/i, "");
     if (this.#token !== earlier) this.#tokenSince = performance.timeOrigin + performance.now();
-    this.#secrets.add(this.#token);
-    if (earlier && this.#token !== earlier) this.#secrets.retire(earlier);
-    this.#set(name, /^authorization$/i.test(name) ? `Bearer ${this.#token}` : this.#token);
+    this.#headers[name] = name === "authorization" ? `Bearer ${this.#token}` : this.#token;
+    for (const secret of [this.#token, ...credentialsIn(name, this.#headers[name])]) {
+      if (typeof bearer === "function") this.#secrets.addTemporary(secret);
+      else this.#secrets.add(secret);
+    }
   }
 
   #set(name: string, given: string): void {

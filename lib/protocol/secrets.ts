@@ -15,8 +15,8 @@ const JSON_TOKEN = new RegExp(`${JSON_STRING.source}|-?\\d[\\d.eE+-]*`, "g");
 const MIN_CUT_LENGTH = 4;
 /** How many of the credentials that other callers have used are masked at a time. */
 const MAX_OVERHEARD = 32;
-/** How many tokens that have been replaced are still masked. */
-const MAX_RETIRED = 1000;
+/** How many of the tokens that a function has given are masked at a time. */
+const MAX_TEMPORARY = 1000;
 /** Masking that compares at most this many characters is brief. */
 const BRIEF_WORK = 2 ** 25;
 
@@ -45,8 +45,8 @@ export class Secrets {
   readonly #values = new Set<string>();
   /** Those of the values that only other callers have used, the oldest first. */
   readonly #overheard = new Set<string>();
-  /** Those of the values that are no longer sent, the oldest first. */
-  readonly #retired = new Set<string>();
+  /** Those of the values that were used only as temporary tokens, the oldest first. */
+  readonly #temporary = new Set<string>();
   readonly #finder = new SecretFinder();
   /** How much text is sure to be brief to mask. It is worked out when next needed. */
   #briefSize?: number;
@@ -81,7 +81,7 @@ export class Secrets {
     for (const value of values) {
       if (!value) continue;
       this.#overheard.delete(value);
-      this.#retired.delete(value);
+      this.#temporary.delete(value);
       if (this.#values.has(value)) continue;
       this.#admit?.(value);
       this.#values.add(value);
@@ -101,24 +101,24 @@ export class Secrets {
    * since a caller may use a new one for every call.
    */
   addOverheard(name: string, value: string): void {
-    for (const secret of credentialsIn(name, value)) this.#overhear(secret);
+    for (const secret of credentialsIn(name, value)) {
+      if (!this.#temporary.has(secret)) this.#addRecent(secret, this.#overheard, MAX_OVERHEARD);
+    }
   }
 
-  #overhear(secret: string): void {
-    if (!secret || (this.#values.has(secret) && !this.#overheard.has(secret))) return;
+  /** Masks a token that will be replaced. Only the latest are kept: every call may have its own. */
+  addTemporary(token: string): void {
+    this.#addRecent(token, this.#temporary, MAX_TEMPORARY);
+  }
+
+  /** Makes a secret the latest of `recent`, unless it is masked for good, and keeps `count` of them. */
+  #addRecent(secret: string, recent: Set<string>, count: number): void {
+    const isRecent = this.#overheard.has(secret) || this.#temporary.has(secret);
+    if (!secret || (this.#values.has(secret) && !isRecent)) return;
     this.add(secret);
-    this.#keepLatest(this.#overheard.add(secret), MAX_OVERHEARD);
-  }
-
-  /** Notes that a token is no longer sent. Only the latest are kept: every call may have its own. */
-  retire(token: string): void {
-    this.#keepLatest(this.#retired.add(token), MAX_RETIRED);
-  }
-
-  #keepLatest(secrets: Set<string>, count: number): void {
-    if (secrets.size <= count) return;
-    const [oldest] = secrets;
-    secrets.delete(oldest);
+    if (recent.add(secret).size <= count) return;
+    const [oldest] = recent;
+    recent.delete(oldest);
     this.#forget(oldest);
   }
 

@@ -94,14 +94,33 @@ Deno.test("of the tokens that were replaced, only the latest are kept", async ()
   await using server = serveAgent((seen) => answer(seen, { task: task("COMPLETED") }));
   let count = 0;
   const bearer = () => `${++count}-Zq8Xw3Vb7Nm2-${count}.`;
-  await using agent = await connect(server.url, { bearer, headers: { "x-secret": TOKEN } });
+  // The second token is also a header's value, and so stays in use.
+  const headers = { "x-secret": "2-Zq8Xw3Vb7Nm2-2." };
+  await using agent = await connect(server.url, { bearer, headers });
   const { credentials } = agent.connection;
   const request = { method: "POST", url: server.url, headers: {} };
   while (count < 1050) await credentials.sign(request, agent.card);
-  const tokens = [1, 100, count].map((n) => `${n}-Zq8Xw3Vb7Nm2-${n}.`);
+  const tokens = [2, 1, 100, count].map((n) => `${n}-Zq8Xw3Vb7Nm2-${n}.`);
   assert.deepEqual(
-    [TOKEN, ...tokens].map((token) => agent.session.secrets.mask(token) !== token),
+    tokens.map((token) => agent.session.secrets.mask(token) !== token),
     [true, false, true, true],
+  );
+});
+
+Deno.test("texts that never give six characters of a credential are left alone", () => {
+  const piece = fc.constantFrom("s", "k", "sk", "sk-", "-l", "ask-l", " ", '"', "\\", "e-Zq", "4R");
+  const texts = fc.array(fc.array(piece, { maxLength: 3 }).map((it) => it.join("")));
+  fc.assert(
+    fc.property(texts, (texts) => {
+      const secrets = secretsOf(TOKEN);
+      const log = new TrafficLog(secrets);
+      const exchange = log.begin(STREAM);
+      const sent = texts.map((text) => JSON.stringify({ text }));
+      for (const text of sent) log.stream(exchange, [{ text }]);
+      assert.deepEqual(exchange.events.map(({ text }) => text), sent);
+      assert.equal(secrets.maskData(texts), texts);
+    }),
+    SEEDED,
   );
 });
 
