@@ -67,6 +67,19 @@ Deno.test("what the model says before a call that needs approval is shown once",
   ]);
 });
 
+Deno.test("words before a call that needs approval outlast a call made beside it", async () => {
+  const { call, confirm, result } = adkParts();
+  const booking = { id: "1", name: "book_seat", args: {} };
+  await using server = streamsInTurn([
+    START,
+    update("WORKING", ["I will book 14A.", call("1", "book_seat", {}), call("2", "weather", {})]),
+    update("WORKING", [result("2", "weather", { wind: 3 })]),
+    update("INPUT_REQUIRED", [confirm("3", booking)]),
+  ]);
+  await using agent = await connect(server.url);
+  assert.equal((await agent.stream("Book")).text, "I will book 14A.");
+});
+
 Deno.test("with no terminal, a slow answer is not repeated, and progress is shown", async () => {
   /** The stream ends once `pause` is over. */
   async function sendSlowly(said: string[], pause, end = END) {

@@ -91,8 +91,9 @@ export function outcomeOf(task: Task | undefined, log: StepLog, answer: Answer):
 
 /** Words from the history, without the notes that led up to tool calls which have ended. */
 function afterLastResult(words: string, steps: Step[]): string {
-  const last = steps.findLastIndex((step) => step.kind === "tool" && step.done);
-  for (const step of steps.slice(0, last + 1)) {
+  const waiting = steps.findIndex((step) => step.kind === "tool" && !step.done);
+  const earlier = waiting < 0 ? steps : steps.slice(0, waiting);
+  for (const step of earlier.slice(0, earlier.findLastIndex(({ kind }) => kind === "tool") + 1)) {
     const note = step.kind === "progress" ? step.text.trim() : "";
     if (note && words.trimStart().startsWith(note)) {
       words = words.trimStart().slice(note.length).trimStart();
