@@ -113,7 +113,8 @@ function isSameTime(a: unknown, b: unknown): Truth {
   if (!magnitude(a)?.isTime) return undefined;
   const [left, right] = [a, b].map((time) => Date.parse(String(time)));
   const unit = [1000, 100, 10].find((unit) => left % unit === 0 || right % unit === 0) ?? 1;
-  return Math.abs(left - right) <= unit;
+  // Date.parse cuts off microseconds, which the other timestamp may have rounded up.
+  return Math.abs(left - right) < Math.max(unit, 2);
 }
 
 function count(order: Order): Operator {

@@ -38,6 +38,7 @@ const CASES: [unknown, unknown, ...unknown[]][] = [
   [{ gt: 1, lte: 2 }, 2, 1, 3, "x", null],
   [{ gte: "9007199254740993" }, "9007199254740993", "9007199254740992"],
   [{ same_time: LATE }, EARLY, "2027-01-02T10:00:02Z", "2027-01-02T10:00:00.750Z", "soon", 1],
+  [{ same_time: EARLY }, "2027-01-02T10:00:00.999Z", "2027-01-02T10:00:01Z"],
   [{ same_time: "2027-01-02T10:00:00.123999Z" }, "2027-01-02T10:00:00.124Z", LATE],
   [{ lt: LATE }, EARLY, LATE, "soon"],
   [{ count: 0 }, [], undefined, "", {}],

@@ -117,6 +117,9 @@ Deno.test("schemas in the forms that Pydantic, Zod, TypeBox and OpenAPI write ca
     ...[
       ["date-time", "2025-01-02T03:04:05.000678", "2025-01-02"],
       ["date-time", "2025-01-02T03:04:05+01:00", "2025-13-02T03:04:05"],
+      ["date-time", "2024-02-29T03:04:05", "2025-02-29T03:04:05Z"],
+      ["date-time", "2025-03-31T03:04Z", "2025-04-31T03:04:05"],
+      ["uri", "https://x.test/a b", "https://x.test is the link"],
       ["time", "09:00:00", "25:00:00"],
       ["duration", "-P1Y35DT1H1.5S", "PT"],
       ["uri", "https://x.test/a?f[x]=1|2", "x.test/a"],
