@@ -22,7 +22,7 @@ export interface Profile {
   comparesReplyTimes: boolean;
   /** Whether the first message is sent alone, and tasks that all fail, or fail together, are reported. */
   watchesWorkload: boolean;
-  /** Whether to wait out a 429, or a 503 with Retry-After: our own burst may have caused it. */
+  /** Whether to wait out a rate limit: our own burst may have caused it. */
   excusesRateLimits: boolean;
   /** Whether each notification that arrives restarts the wait for a webhook. */
   waitsForQueuedWebhooks: boolean;

@@ -16,9 +16,10 @@ interface Head {
   headers: Record<string, string>;
 }
 
-/** Whether an answer says to come back later. */
+/** Whether an answer says to come back later. By default, nginx says so with a 503 page in HTML. */
 export function isBusy({ status, headers }: Head): boolean {
-  return status === 429 || (status === 503 && "retry-after" in headers);
+  if (status !== 503) return status === 429;
+  return "retry-after" in headers || /^text\/html/i.test(headers["content-type"] ?? "");
 }
 
 /** The end of a test that a rate limit has stopped, or may have spoilt. */

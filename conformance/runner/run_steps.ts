@@ -120,10 +120,8 @@ export async function runProcedure(
     if (trial.end.outcome === "fail") {
       trial.end = await skipOnRecheck(procedure, context) ?? trial.end;
     }
-    // A task goes on while a test waits out a rate limit, so the wait may be why the test ended.
-    if (context.pausedMidway && (trial.end.outcome !== "skip" || trial.end.race)) {
-      trial.end = rateLimited();
-    }
+    // A task goes on while a test waits out a rate limit, so the wait may be why the test failed.
+    if (context.pausedMidway && trial.end.outcome !== "skip") trial.end = rateLimited();
   } finally {
     lifetime.abort(new Error("The test has ended"));
     await mocks?.[Symbol.asyncDispose]();

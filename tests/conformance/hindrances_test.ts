@@ -4,7 +4,7 @@ import { REPORT_FORMATS } from "../../conformance/reports/formats.ts";
 import { summaryView } from "../../conformance/reports/terminal.ts";
 import { connect, type ConnectOptions, type RunOptions, startDemoAgent } from "../../mod.ts";
 import { refusing } from "./faults/fault.ts";
-import { startProxy, type Tampering } from "./faults/proxy.ts";
+import { type Call, startProxy, type Tampering } from "./faults/proxy.ts";
 import { runSuite } from "./faults/suite.ts";
 
 async function runUnder(fault: Tampering, options: RunOptions, client?: ConnectOptions) {
@@ -27,7 +27,12 @@ function limiting(url: RegExp, times: number, headers = {}, status = 429) {
 }
 
 Deno.test("a busy agent is waited for, and a refused message is not counted", async () => {
-  const limits = [limiting(/:send/, 2), limiting(/:send/, 1, { "retry-after": "0.5" }, 503)];
+  const limits = [
+    limiting(/:send/, 2),
+    limiting(/:send/, 1, { "retry-after": "0.5" }, 503),
+    // What nginx's limit_req answers by default.
+    limiting(/:send/, 1, { "content-type": "text/html" }, 503),
+  ];
   for (const limit of limits) {
     const { verdict, bindings } = await runUnder(limit, only("get-task"));
     assert.deepEqual([verdict, bindings[0].messages], ["passed", 1]);
@@ -61,6 +66,18 @@ Deno.test("the agent is not blamed for a failure that a wait may have caused", a
   assert.equal(await outcomeOf("cancel-ended", 2), "skip");
 });
 
+Deno.test("a task that ends during a wait is only too quick for its test", async () => {
+  let tries = 0;
+  const gone: Tampering = {
+    on: "subscribe_to_task",
+    request: ({ params }) => params.id = crypto.randomUUID(),
+    head: (head) => ++tries === 1 && (head.status = 429),
+  };
+  const options = { ...only("get-task", "jsonrpc-stream-ids"), transports: ["jsonrpc" as const] };
+  const { verdict, reason } = await runUnder(gone, options);
+  assert.deepEqual([verdict, tries], ["passed", 2], reason);
+});
+
 Deno.test("an error in the set-up makes the run inconclusive", async () => {
   let sends = 0;
   const hiccup: Tampering = {
@@ -71,6 +88,19 @@ Deno.test("an error in the set-up makes the run inconclusive", async () => {
   const { verdict, reason } = await runUnder(hiccup, options);
   assert.equal(verdict, "inconclusive");
   assert.match(reason, /could not run, because the set-up failed: SendMessage gave InternalError/);
+});
+
+Deno.test("a lawful refusal or a direct reply is no failure of the set-up", async () => {
+  const message = { messageId: "m", role: "ROLE_AGENT", parts: [{ text: "Hello" }] };
+  const request = ({ operation, params }: Call) =>
+    operation === "list_tasks"
+      ? { error: { code: -32050, message: "Permission denied" } }
+      : params.configuration?.returnImmediately && { result: { message } };
+  const { verdict, reason } = await runUnder({ request }, {
+    ...only("get-task", "list-bad-token", "cancel-task"),
+    transports: ["jsonrpc"],
+  });
+  assert.equal(verdict, "passed", reason);
 });
 
 Deno.test("a run names the version on the card that it did not test", async () => {
