@@ -2,6 +2,7 @@
 
 import { pauseAskedBy } from "../../lib/client/calls/retry.ts";
 import type { Deadline } from "../../lib/net/deadline.ts";
+import type { Exchange } from "../../lib/protocol/exchange.ts";
 import { StepEnd } from "../assertions/check.ts";
 import { HINDRANCES } from "./verdict/verdict.ts";
 
@@ -9,6 +10,8 @@ import { HINDRANCES } from "./verdict/verdict.ts";
 const PATIENCE = 70_000;
 /** The first and the longest pause in milliseconds, unless `Retry-After` asks for more. */
 const [FIRST_PAUSE, MAX_PAUSE] = [100, 3000];
+/** A 503 page that takes this long is a gateway's timeout, and the agent may have done the work. */
+const GATEWAY_TIMEOUT = 10_000;
 const HINT = "Raise the agent's limit for the run, or run these tests alone with --filter.";
 
 interface Head {
@@ -17,9 +20,10 @@ interface Head {
 }
 
 /** Whether an answer says to come back later. By default, nginx says so with a 503 page in HTML. */
-export function isBusy({ status, headers }: Head): boolean {
+export function isBusy({ status, headers }: Head, { response }: Exchange): boolean {
   if (status !== 503) return status === 429;
-  return "retry-after" in headers || /^text\/html/i.test(headers["content-type"] ?? "");
+  const isPage = /^text\/html/i.test(headers["content-type"] ?? "");
+  return "retry-after" in headers || (isPage && (response?.at ?? 0) < GATEWAY_TIMEOUT);
 }
 
 /** The end of a test that a rate limit has stopped, or may have spoilt. */

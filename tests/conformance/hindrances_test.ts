@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { REPORT_FORMATS } from "../../conformance/reports/formats.ts";
 import { summaryView } from "../../conformance/reports/terminal.ts";
 import { connect, type ConnectOptions, type RunOptions, startDemoAgent } from "../../mod.ts";
+import { stopClock } from "../support/clock.ts";
 import { refusing } from "./faults/fault.ts";
 import { type Call, startProxy, type Tampering } from "./faults/proxy.ts";
 import { runSuite } from "./faults/suite.ts";
@@ -39,6 +40,19 @@ Deno.test("a busy agent is waited for, and a refused message is not counted", as
   }
   const [refused, served] = limits[1].seen;
   assert.ok(served - refused > 450);
+});
+
+Deno.test("a message is not sent again after a gateway has timed out on it", async () => {
+  using clock = stopClock();
+  let sends = 0;
+  const route = ({ url }: Request) => {
+    if (!/:(send|stream)$/.test(url)) return undefined;
+    sends++;
+    clock.advance(11_000);
+    return new Response(null, { status: 503, headers: { "content-type": "text/html" } });
+  };
+  const { bindings } = await runUnder({ route }, only("send-accepted"));
+  assert.equal(sends, bindings[0].messages);
 });
 
 Deno.test("one test that a rate limit stops makes the run inconclusive", async () => {

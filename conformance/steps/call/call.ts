@@ -186,7 +186,7 @@ class Call {
         const reply = await this.#pastRateLimit(open, stack);
         const received = await receive(reply, readOptions);
         // A stream may open, and be refused only in its first event.
-        if (run.profile.excusesRateLimits && isBusy(received)) throw rateLimited();
+        if (run.profile.excusesRateLimits && isBusy(received, reply.exchange)) throw rateLimited();
         sending?.answered(reply.exchange, received.failure?.error);
         // The built-in suite writes a send by hand only to malform it, and the agent may echo that.
         if (sends && context.builtIn && "raw" in step && !received.error) {
@@ -218,13 +218,15 @@ class Call {
     for (let tries = 0;; tries++) {
       const timers = stack.use(new DisposableStack());
       const reply = await open(timers, tries === 0);
-      if (!run.profile.excusesRateLimits || !isBusy(reply)) {
+      if (!run.profile.excusesRateLimits || !isBusy(reply, reply.exchange)) {
         rateLimit.noteServed();
         return reply;
       }
       reply.close();
       timers.dispose();
-      context.pausedMidway ||= context.exchanges.some(({ response: it }) => it && !isBusy(it));
+      context.pausedMidway ||= context.exchanges.some((it) =>
+        it.response && !isBusy(it.response, it)
+      );
       await rateLimit.waitOut(reply, tries, context.lifetime, run.timeLimit);
     }
   }
