@@ -74,7 +74,9 @@ function firstThatWorks(
 
 /** Makes the TLS handshake with a URL's host over an open socket. */
 export async function secure(socket: Socket, url: URL, options: DialOptions): Promise<TLSSocket> {
-  const { caCert, onlyCa, cert, key, insecure, alpn, identifiesTo = () => true, signal } = options;
+  const { onlyCa, insecure, alpn, identifiesTo = () => true, signal } = options;
+  // Trimming removes a byte order mark, behind which TLS would not see the first block.
+  const [caCert, cert, key] = [options.caCert, options.cert, options.key].map((it) => it?.trim());
   const host = bareHost(url);
   const identity = cert && identifiesTo(url) && { cert, key };
   const secureContext = createSecureContext({ ca: onlyCa, ...identity });

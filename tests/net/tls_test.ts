@@ -21,6 +21,11 @@ const WORKING = {
   "a bad certificate, when insecure": [expired, { insecure: true }],
   "mutual TLS": [mutual, identified],
   "a certificate and key in one CRLF file": [mutual, { ...trusting, cert: both, key: both }],
+  "PEM text that begins with a BOM": [mutual, {
+    caCert: `\uFEFF${authority.cert}`,
+    cert: `\uFEFF${client.cert}`,
+    key: `\uFEFF${client.key}`,
+  }],
 } as const;
 
 for (const [name, [tls, options]] of Object.entries(WORKING)) {
