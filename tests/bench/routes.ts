@@ -22,7 +22,7 @@ export async function openRoutes(url: string, home: string) {
   const bearer = `eyJ${randomBytes(600).toString("base64url")}`;
 
   // A login belongs to one address, so the other rows do not use it.
-  const guarded = url.replace("127.0.0.1", "localhost");
+  const guarded = `${url}/guarded`;
   const provider = stack.use(await identityProvider());
   const client = ["--client-id", "robot", "--client-secret", CLIENT_SECRET];
   const login = ["auth", "login", "-a", guarded, "--token-url", `${provider.url}/token`, ...client];
